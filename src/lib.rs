@@ -1,0 +1,10 @@
+//! Probabilistic regression with honest error bands.
+
+mod error;
+mod text;
+
+mod table;
+
+mod plot;
+
+pub use error::{Error, ErrorKind, Result, Warning};
