@@ -76,7 +76,7 @@ pub fn to_within(value: f64, sd: f64) -> String {
 /// Seconds since 1970 as ISO 8601 in UTC; midnight is the date alone.
 pub fn iso_time(seconds: f64) -> String {
     let instant = Timestamp::from_microsecond((seconds * 1e6).round() as i64).ok().filter(|_| seconds.is_finite());
-    match instant.map(|instant| instant.to_zoned(TimeZone::UTC).datetime()) {
+    match instant.map(|instant| instant.to_zoned_datetime(TimeZone::UTC).datetime()) {
         Some(civil) if civil.time() == jiff::civil::Time::midnight() => civil.date().to_string(),
         Some(civil) => civil.to_string(),
         None => exact(seconds),

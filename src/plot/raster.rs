@@ -1,0 +1,251 @@
+//! Layers as dots and shades, two by four to a terminal cell.
+
+use super::figure::{Heat, Ink, Interval, Layer, Mark, Point, Shape};
+use super::scale::Projection;
+use super::theme::{Glyphs, Palette, Theme, heat_colour, heat_symbol, on_heat};
+use super::{Cloud, Figure};
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Modifier};
+
+/// Braille's bit for each dot, by row and column.
+const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+/// The order in which a crowded cell's dots are kept, spread so that any number of them looks even.
+const THINNING: [u8; 8] = [0x02, 0x80, 0x08, 0x04, 0x10, 0x40, 0x01, 0x20];
+/// Up to this many points get a whole cell each, since a lone dot is easy to miss.
+const FEW: usize = 40;
+
+/// A cell has one colour: that of the highest stroke in it.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Stroke {
+    #[default]
+    Guide,
+    Edge,
+    Bar,
+    /// Points so many that a line would be lost among them.
+    Crowd,
+    Line,
+    Point,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shade {
+    Band(Ink),
+    Heat(f64),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Patch {
+    dots: u8,
+    stroke: Stroke,
+    ink: Option<Ink>,
+    symbol: Option<char>,
+    /// One for each row of dots, from the top.
+    shades: [Option<Shade>; 4],
+}
+
+impl Patch {
+    fn add(&mut self, dots: u8, stroke: Stroke, ink: Ink) {
+        if self.symbol.is_some() && stroke <= self.stroke && self.stroke != Stroke::Guide {
+            return;
+        }
+        let yields = |stroke| matches!(stroke, Stroke::Guide | Stroke::Crowd);
+        if stroke > self.stroke && yields(self.stroke) {
+            (self.dots, self.symbol) = (0, None);
+        }
+        if stroke >= self.stroke {
+            (self.stroke, self.ink) = (stroke, Some(ink));
+        }
+        if stroke == self.stroke || !yields(stroke) {
+            self.dots |= dots;
+        }
+    }
+
+    fn glyph(&self, glyphs: Glyphs) -> Option<char> {
+        let lit = |mask: u8| usize::from(self.dots & mask != 0);
+        let (top, bottom) = (lit(0x1b), lit(0xe4));
+        let drawn = match (glyphs, self.stroke) {
+            (Glyphs::Braille, _) => char::from_u32(0x2800 + u32::from(self.dots)),
+            (Glyphs::Block, _) => {
+                "\0▘▝▀▖▌▞▛▗▚▐▜▄▙▟█".chars().nth(lit(0x03) + 2 * lit(0x18) + 4 * lit(0x44) + 8 * lit(0xa0))
+            }
+            (Glyphs::Ascii, Stroke::Point) => Some('o'),
+            (Glyphs::Ascii, Stroke::Crowd) => "..::oo%#".chars().nth(self.dots.count_ones().saturating_sub(1) as usize),
+            (Glyphs::Ascii, Stroke::Bar) => Some('|'),
+            (Glyphs::Ascii, Stroke::Line) if lit(0x09) + lit(0xc0) == 2 => Some('|'),
+            (Glyphs::Ascii, Stroke::Line) => Some(if self.dots & 0x3f == 0 { '_' } else { '-' }),
+            (Glyphs::Ascii, _) => Some(if top > bottom { '\'' } else { '.' }),
+        };
+        self.symbol.or(drawn.filter(|_| self.dots != 0))
+    }
+
+    fn paint(&self, cell: &mut Cell, Theme { glyphs, palette }: Theme) {
+        let colour = |shade| match shade {
+            Some(Shade::Band(ink)) => palette.colour(ink),
+            Some(Shade::Heat(level)) => heat_colour(level),
+            None => Color::Reset,
+        };
+        let middle = self.shades[1].or(self.shades[2]);
+        cell.reset();
+        if palette == Palette::Plain {
+            let shading = if let Some(Shade::Heat(level)) = middle { heat_symbol(level) } else { ' ' };
+            cell.set_char(self.glyph(glyphs).unwrap_or(shading));
+        } else if let (Some(glyph), Some(ink)) = (self.glyph(glyphs), self.ink) {
+            cell.set_char(glyph).set_bg(colour(middle)).set_fg(match middle {
+                Some(Shade::Heat(level)) => on_heat(level),
+                Some(Shade::Band(_)) if ink == Ink::Data => palette.on_band(),
+                _ => palette.colour(ink),
+            });
+        } else {
+            // A block that is part of a cell high gives a band's edge the resolution of the dots.
+            let shades = self.shades.map(colour);
+            let (above, below) = (shades[0], shades[3]);
+            let height = shades.iter().rev().take_while(|shade| **shade == below).count();
+            if above == below || glyphs == Glyphs::Ascii {
+                cell.set_bg(colour(middle));
+            } else if below == Color::Reset {
+                // The terminal's own background has no name as a foreground.
+                cell.set_char(['▂', '▄', '▆'][height - 1]).set_fg(above).modifier = Modifier::REVERSED;
+            } else {
+                cell.set_char(['▂', '▄', '▆'][height - 1]).set_fg(below).set_bg(above);
+            }
+        }
+    }
+}
+
+struct Raster {
+    patches: Vec<Patch>,
+    columns: usize,
+    rows: usize,
+    projection: Projection,
+    palette: Palette,
+}
+
+/// Draws the layers of `figure` over all of `area`, which lies within `buffer`.
+pub fn draw_layers(figure: &Figure, projection: Projection, area: Rect, buffer: &mut Buffer, theme: Theme) {
+    if area.is_empty() {
+        return;
+    }
+    let (columns, rows) = (usize::from(area.width), usize::from(area.height));
+    let projection = Projection { size: [2.0 * columns as f64, 4.0 * rows as f64], ..projection };
+    let patches = vec![Patch::default(); columns * rows];
+    let mut raster = Raster { patches, columns, rows, projection, palette: theme.palette };
+    figure.layers.iter().for_each(|layer| raster.layer(layer));
+    for (patch, position) in raster.patches.iter().zip(area.positions()) {
+        patch.paint(&mut buffer[position], theme);
+    }
+}
+
+impl Raster {
+    /// The index of the patch at a place, and the bit of the dot there.
+    fn locate(&self, [x, y]: Point) -> (usize, u8) {
+        let (x, y) = ((x as usize).min(2 * self.columns - 1), (y as usize).min(4 * self.rows - 1));
+        (y / 4 * self.columns + x / 2, BITS[y % 4][x % 2])
+    }
+
+    fn dot(&mut self, place: Point, stroke: Stroke, ink: Ink) {
+        let (index, bit) = self.locate(place);
+        self.patches[index].add(bit, stroke, ink);
+    }
+
+    fn symbol(&mut self, place: Point, symbol: char, stroke: Stroke, ink: Ink) {
+        let (index, _) = self.locate(place);
+        let patch = &mut self.patches[index];
+        if stroke >= patch.stroke {
+            (patch.symbol, patch.stroke, patch.ink) = (Some(symbol), stroke, Some(ink));
+        }
+    }
+
+    fn layer(&mut self, &Layer { ink, ref shape, .. }: &Layer) {
+        let projection = self.projection;
+        let [across, up] = projection.ranges;
+        match shape {
+            Shape::Points(cloud) => self.cloud(cloud, ink),
+            Shape::Marks(mark, points) => {
+                for place in points.iter().filter_map(|point| projection.visible(*point)) {
+                    self.symbol(place, mark.symbol(), Stroke::Point, ink);
+                }
+            }
+            Shape::Bars(bars) => bars.iter().for_each(|&[x, a, b]| self.segment([x, a], [x, b], Stroke::Bar, ink)),
+            Shape::Line(points) => points.windows(2).for_each(|ends| self.segment(ends[0], ends[1], Stroke::Line, ink)),
+            Shape::Band(intervals) => intervals.windows(2).for_each(|ends| self.band(ends[0], ends[1], ink)),
+            Shape::Heat(heat) => self.heat(heat),
+            Shape::Upright(x) => {
+                if let Some([x, _]) = projection.visible([*x, up.0]) {
+                    (0..self.rows).for_each(|row| self.symbol([x, 4.0 * row as f64], '│', Stroke::Guide, ink));
+                }
+            }
+            Shape::Level(y) => {
+                if let Some([_, y]) = projection.visible([across.0, *y]) {
+                    (0..self.columns).for_each(|column| self.dot([2.0 * column as f64, y], Stroke::Guide, ink));
+                }
+            }
+        }
+    }
+
+    fn segment(&mut self, from: Point, to: Point, stroke: Stroke, ink: Ink) {
+        let Some([from, to]) = self.projection.clip(from, to) else { return };
+        let [from, to] = [from, to].map(|place| place.map(f64::floor));
+        let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).max(1.0);
+        for step in 0..=steps as usize {
+            let place = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step as f64 / steps + 0.5);
+            self.dot(place, stroke, ink);
+        }
+    }
+
+    /// Shades the columns whose centres lie between two intervals.
+    fn band(&mut self, from: Interval, to: Interval, ink: Ink) {
+        let projection = self.projection;
+        let (left, right) = (projection.x(from[0]), projection.x(to[0]));
+        let column_at = |x: f64| (((x - 1.0) / 2.0).ceil() as usize).min(self.columns);
+        for column in column_at(left)..column_at(right) {
+            let x = 2.0 * column as f64 + 1.0;
+            let [bottom, top] = [1, 2].map(|edge| {
+                let (start, end) = (projection.y(from[edge]), projection.y(to[edge]));
+                start + (end - start) * (x - left) / (right - left)
+            });
+            if bottom.is_nan() || top.is_nan() {
+                continue;
+            }
+            if self.palette != Palette::Plain {
+                for y in top.round() as usize..(bottom.round() as usize).min(4 * self.rows) {
+                    self.patches[y / 4 * self.columns + column].shades[y % 4] = Some(Shade::Band(ink));
+                }
+            } else if ink != Ink::InnerBand || column % 2 == 0 {
+                for y in [bottom, top].into_iter().filter(|y| (0.0..=projection.size[1]).contains(y)) {
+                    self.dot([x, y], Stroke::Edge, ink);
+                }
+            }
+        }
+    }
+
+    fn heat(&mut self, heat: &Heat) {
+        for (index, patch) in self.patches.iter_mut().enumerate() {
+            let across = ((index % self.columns) as f64 + 0.5) / self.columns as f64;
+            let up = |dot: usize| 1.0 - ((index / self.columns * 4 + dot) as f64 + 0.5) / (4 * self.rows) as f64;
+            patch.shades = std::array::from_fn(|dot| heat.level(across, up(dot)).map(Shade::Heat));
+        }
+    }
+
+    fn cloud(&mut self, cloud: &Cloud, ink: Ink) {
+        let mut cells = vec![(0_u8, 0_usize); self.patches.len()];
+        cloud.groups(&self.projection, 1.0, |place, count| {
+            let (index, bit) = self.locate(place);
+            cells[index] = (cells[index].0 | bit, cells[index].1 + count);
+        });
+        let total: usize = cells.iter().map(|cell| cell.1).sum();
+        let most = cells.iter().map(|cell| cell.1).max().unwrap_or(0);
+        let stroke = if total > cells.len() / 2 { Stroke::Crowd } else { Stroke::Point };
+        let few = total <= FEW.min(self.columns) && ink == Ink::Data;
+        for (patch, (mut dots, count)) in self.patches.iter_mut().zip(cells).filter(|(_, cell)| cell.1 > 0) {
+            if most > 3 * THINNING.len() {
+                let kept = (8.0 * (count as f64 / most as f64).sqrt()).ceil() as usize;
+                dots = THINNING.iter().filter(|bit| dots & **bit != 0).take(kept).sum();
+            }
+            patch.add(dots, stroke, ink);
+            if few {
+                patch.symbol = Some(Mark::Dot.symbol());
+            }
+        }
+    }
+}
