@@ -8,3 +8,4 @@ mod table;
 mod plot;
 
 pub use error::{Error, ErrorKind, Result, Warning};
+pub use table::{ReadOptions, Table};

@@ -1,1 +1,185 @@
 //! Files as typed columns.
+//!
+//! A file passes through `source` (bytes), `decode` or `sheet` (text), `dialect` (delimiter), `layout` and `header`
+//! (where the rows begin), `body` (cells), `footer` (where they end) and `typing` (columns). `load` joins the steps.
+
+mod body;
+mod cell;
+mod column;
+mod condition;
+mod dates;
+mod decode;
+mod dialect;
+pub(crate) mod examples;
+pub(crate) mod follow;
+mod footer;
+mod header;
+mod layout;
+mod load;
+mod number;
+mod options;
+mod reading;
+mod records;
+mod roles;
+mod sentinel;
+mod sheet;
+mod source;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod time;
+mod typing;
+mod unit;
+mod wording;
+
+pub(crate) use column::{Column, Kind};
+pub use options::ReadOptions;
+pub(crate) use options::{OVERRIDES, Override};
+pub(crate) use reading::Reading;
+pub(crate) use source::read_source;
+pub(crate) use summary::Summary;
+pub(crate) use time::parse_time;
+pub(crate) use wording::{csv_safe, line_list};
+
+use crate::{Error, Result, Warning, text};
+use rayon::prelude::*;
+use std::{cmp::Ordering, collections::HashMap, path::Path};
+
+/// Named, typed columns of equal length, with an account of how they were read.
+#[derive(Clone, Debug)]
+pub struct Table {
+    name: String,
+    columns: Vec<Column>,
+    lines: Vec<u32>,
+    reading: Reading,
+    warnings: Vec<Warning>,
+}
+
+impl Table {
+    /// Reads a file, standard input (`-`) or a built-in example (`@NAME`).
+    pub fn open(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let source = source.as_ref();
+        Self::from_bytes(&source::name_of(source), &read_source(source, options)?, options)
+    }
+
+    /// Reads the contents of a file. `name` stands for it in messages.
+    pub fn from_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
+        let lack = if bytes.trim_ascii().is_empty() { "is empty" } else { "has no rows of data" };
+        load::table(name, bytes, options)?.ok_or_else(|| Error::failed(format!("{} {lack}", text::printable(name))))
+    }
+
+    /// The number of rows of data.
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Everything that was dropped or guessed while reading.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    pub(crate) fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    /// The line of the file, from 1, on which `row` begins.
+    pub(crate) fn line_of(&self, row: usize) -> usize {
+        self.lines[row] as usize
+    }
+
+    /// The column with this name, or else with this number from 1.
+    pub(crate) fn find(&self, name_or_number: &str) -> Result<usize> {
+        let wanted = name_or_number.trim();
+        let numbered = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < self.columns.len());
+        self.named(wanted)?.or_else(numbered).ok_or_else(|| {
+            let names = || self.columns.iter().map(Column::name);
+            let hint = text::nearest(wanted, names()).map(|name| format!(" Did you mean '{name}'?"));
+            Error::usage(format!(
+                "{} has no column '{}'.{} Its columns are {}",
+                self.name,
+                text::printable(wanted),
+                hint.unwrap_or_default(),
+                wording::name_list(names(), 30),
+            ))
+        })
+    }
+
+    /// Tries the exact name, then any case, then the name without its unit.
+    fn named(&self, wanted: &str) -> Result<Option<usize>> {
+        let lower = wanted.to_lowercase();
+        let likenesses: [&dyn Fn(&str) -> bool; 4] = [
+            &|name| name == wanted,
+            &|name| name.to_lowercase() == lower,
+            &|name| unit::split_name(name).0 == wanted,
+            &|name| unit::split_name(name).0.to_lowercase() == lower,
+        ];
+        for alike in likenesses {
+            let found: Vec<_> = (0..self.columns.len()).filter(|&index| alike(self.columns[index].name())).collect();
+            match found[..] {
+                [] => {}
+                [index] => return Ok(Some(index)),
+                _ => {
+                    let names = wording::name_list(found.iter().map(|&index| self.columns[index].name()), 30);
+                    return Err(Error::usage(format!("'{wanted}' could be any of {names}; give the whole name")));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Computes every column's summary, in parallel.
+    pub(crate) fn summarise_all(&self) {
+        self.columns.par_iter().for_each(|column| {
+            column.summary();
+        });
+    }
+
+    /// The rows for each value of a column, in order of first appearance.
+    pub(crate) fn groups(&self, column: usize) -> Vec<(String, Vec<usize>)> {
+        let column = &self.columns[column];
+        let mut groups: Vec<(String, Vec<usize>)> = Vec::new();
+        let mut places = HashMap::new();
+        for row in 0..self.rows() {
+            let label = if column.is_missing(row) { "(missing)".into() } else { column.cell(row) };
+            let place = *places.entry(label).or_insert_with_key(|label| {
+                groups.push((label.clone(), Vec::new()));
+                groups.len() - 1
+            });
+            groups[place].1.push(row);
+        }
+        groups
+    }
+
+    /// Every row, ordered by a column. Equal cells keep their order, and missing ones come last.
+    pub(crate) fn sorted_rows(&self, column: usize, descending: bool) -> Vec<u32> {
+        let column = &self.columns[column];
+        let (mut present, missing): (Vec<u32>, Vec<u32>) =
+            (0..self.rows() as u32).partition(|&row| !column.is_missing(row as usize));
+        let directed = |order: Ordering| if descending { order.reverse() } else { order };
+        present.par_sort_by(|&a, &b| directed(column.compare_rows(a as usize, b as usize)));
+        present.extend(missing);
+        present
+    }
+
+    /// The first cell that holds `text` in any case, from `from_row` on and then from the top: (row, column).
+    pub(crate) fn find_cell(&self, text: &str, from_row: usize) -> Option<(usize, usize)> {
+        let wanted = text.to_lowercase();
+        let could_be_value = wanted.bytes().all(|byte| b"0123456789+-.:et".contains(&byte));
+        let searched: Vec<_> = (self.columns.iter().enumerate())
+            .filter(|(_, column)| could_be_value || column.kind() == Kind::Text)
+            .collect();
+        (0..self.rows()).into_par_iter().by_exponential_blocks().find_map_first(|step| {
+            let row = (from_row.min(self.rows()) + step) % self.rows();
+            let found = searched.iter().find(|(_, column)| column.cell(row).to_lowercase().contains(&wanted));
+            found.map(|(index, _)| (row, *index))
+        })
+    }
+}
