@@ -318,6 +318,8 @@ impl Reader<'_> {
             Flaw::Words
         } else if footer::is_total(label) {
             if leads_with_value && self.options.footer.is_none() { Flaw::Words } else { Flaw::Total }
+        } else if word_leads && (footer::is_statistic(label) || label.ends_with([':', '='])) {
+            Flaw::Total
         } else {
             let is_labelled =
                 word_leads || lead.is_empty() || footer::is_statistic(label) || is_short && !leads_with_value;

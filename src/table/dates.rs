@@ -114,5 +114,8 @@ pub(super) fn settle_packed_dates(typed: &mut Typed, context: Context) {
         (typed.kind, typed.values) = (Kind::Datetime, values);
         let message = "read numbers such as 20200131 as dates; --date-order none keeps them as numbers";
         typed.warnings.push(context.warning("date_order", message));
+    } else if name.contains("dat") && !typed.values.iter().any(|days| *days < 20_000.0 || *days > 70_000.0) {
+        let message = "these look like a spreadsheet's day numbers, and were kept as numbers; to get dates, format the cells as dates and save again";
+        typed.warnings.push(context.warning("date_order", message));
     }
 }

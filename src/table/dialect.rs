@@ -151,13 +151,24 @@ pub(super) fn declared(text: &str) -> Option<Delimiter> {
     Delimiter::named(mark).filter(|_| !line[5..].contains(char::is_alphanumeric))
 }
 
+/// Undoes the quotes that a spreadsheet puts around whole lines when it has opened a file as one column.
+pub(super) fn unwrapped(text: &str) -> Option<String> {
+    fn inside(line: &str) -> Option<&str> {
+        line.strip_prefix('"')?.strip_suffix('"').filter(|inside| !inside.split("\"\"").any(|part| part.contains('"')))
+    }
+    let first = inside(text.lines().next()?)?;
+    let delimiter = first.matches([',', ';', '\t']).next().filter(|_| !cell::is_value(first))?;
+    let unwrap = |line| inside(line).filter(|inside| inside.contains(delimiter)).or(line.is_empty().then_some(line));
+    text.lines().map(|line| Some(unwrap(line)?.replace("\"\"", "\"") + "\n")).collect()
+}
+
 pub(super) fn guess(sample: Sample, known: Option<Delimiter>, options: &ReadOptions) -> Result<Dialect> {
     let dialect = |delimiter| Dialect { delimiter, comments: comment_prefixes(sample, delimiter, options) };
     if let Some(delimiter) = known {
         return Ok(dialect(delimiter));
     }
     let mut best = (0.0, Delimiter::None);
-    let mut steady_mark = false;
+    let (mut steady_mark, mut headed_mark) = (false, false);
     for (_, delimiter) in NAMED {
         let occurs = match delimiter {
             Delimiter::Byte(b',') if options.decimal == Some(super::number::Mark::Comma) => sample.text.contains(",\""),
@@ -175,13 +186,15 @@ pub(super) fn guess(sample: Sample, known: Option<Delimiter>, options: &ReadOpti
             rows => rows?,
         };
         let Some(fit) = Fit::of(&rows, delimiter) else { continue };
-        // Blanks occur inside cells too, so they displace a mark only by leaving nothing but values.
+        // Blanks occur inside cells too, so they displace a mark only by leaving nothing but values, or a better header.
+        let is_better = fit.only_values || fit.headed && !headed_mark;
         let trust = match delimiter {
-            Delimiter::Blanks if steady_mark && !fit.only_values => 0.05,
+            Delimiter::Blanks if steady_mark && !is_better => 0.05,
             Delimiter::Blanks => 0.99,
             _ => 1.0,
         };
         steady_mark |= fit.steady;
+        headed_mark |= fit.steady && fit.headed;
         if fit.score * trust > best.0 {
             best = (fit.score * trust, delimiter);
         }
@@ -199,9 +212,8 @@ fn comment_prefixes(sample: Sample, delimiter: Delimiter, options: &ReadOptions)
         let marked = || sample.lines().filter_map(|line| line.strip_prefix(*prefix));
         // Labels such as #1 and #2 start rows, not comments.
         let labels = marked().filter(|rest| rest.starts_with(char::is_alphanumeric)).count();
-        let starts_rows = labels > 1
-            && labels + 2 >= sample.lines().count()
-            && sample.lines().last().is_some_and(|last| last.starts_with(*prefix));
+        let ends_sample = sample.lines().last().is_some_and(|last| last.starts_with(*prefix));
+        let starts_rows = labels > 1 && labels + 2 >= sample.lines().count() && ends_sample;
         !starts_rows
             && delimiter != Delimiter::Byte(prefix.as_bytes()[0])
             && (*prefix == "#" || top().any(|line| line.starts_with(prefix)) && !is_units_row(sample, prefix))
@@ -219,6 +231,7 @@ struct Fit {
     score: f64,
     /// Nearly every row of values has the same number of cells.
     steady: bool,
+    headed: bool,
     only_values: bool,
 }
 
@@ -234,7 +247,7 @@ impl Fit {
         let is_typical = |row: &&Row| row.classes.len() == width && has_values(row);
         let Some(first) = rows.iter().position(|row| is_typical(&row)) else {
             let share = rows.iter().filter(|row| row.classes.len() == width).count() as f64 / rows.len() as f64;
-            return (share > 0.5).then_some(Self { score: total, steady: false, only_values: false });
+            return (share > 0.5).then_some(Self { score: total, steady: false, headed: false, only_values: false });
         };
         let is_header = |row: &Row| match delimiter {
             Delimiter::None => !row.record.is_comment && !row.record.raw.contains([',', ';', '\t', '|']),
@@ -250,6 +263,7 @@ impl Fit {
         Some(Self {
             score: total * share * if headed { 4.0 } else { 1.0 },
             steady: share >= 0.95 && typical().count() * 2 > rows[first..].len(),
+            headed,
             only_values: typical().all(|row| row.count(|class| class == Class::Text) == 0),
         })
     }

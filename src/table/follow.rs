@@ -1,6 +1,6 @@
 //! A table that grows: a file being written, or an open pipe.
 
-use super::{Column, ReadOptions, Table, load, read_source, source};
+use super::{Column, Kind, ReadOptions, Table, load, read_source, source};
 use crate::Result;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -72,10 +72,7 @@ impl Follower {
         let table = if self.ended() {
             Some(Table::from_bytes(&self.name, &self.bytes, &self.options)?)
         } else {
-            // Lines of words alone are a preamble whose rows are still to come.
-            let has_values =
-                |table: &Table| table.columns().iter().flat_map(Column::values).any(|value| !value.is_nan());
-            load::table(&self.name, &self.bytes[..complete], &self.options)?.filter(has_values)
+            load::table(&self.name, &self.bytes[..complete], &self.options)?.filter(is_past_preamble)
         };
         Ok(table.map(|table| {
             let names: Vec<_> = table.columns().iter().map(|column| column.name().to_owned()).collect();
@@ -124,6 +121,12 @@ impl Follower {
         }
         source::check_memory(self.bytes.len() as u64, &self.options)
     }
+}
+
+/// Words alone, or a few settings such as `Gain,10`, are a preamble whose rows are still to come.
+fn is_past_preamble(table: &Table) -> bool {
+    let is_settings = table.reading.header_line.is_none() && table.columns[0].kind() == Kind::Text && table.rows() < 5;
+    !is_settings && table.columns.iter().flat_map(Column::values).any(|value| !value.is_nan())
 }
 
 /// Makes `bytes` the contents of the file, and returns whether it merely grew.

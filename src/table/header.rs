@@ -97,7 +97,7 @@ pub(super) fn read(
     let named_width = names.len().max(header.as_ref().map_or(0, |header| header.classes.len()));
     let width = names.len().max(profile.width()).max(1);
     if options.header.is_none() {
-        warnings.extend(doubt(header.as_ref(), named_width, body[0].line(), profile));
+        warnings.extend(doubt(header.as_ref(), named_width, body[0].line(), profile, dialect));
     }
     names.resize(width, String::new());
     unit_cells.resize(width, String::new());
@@ -118,37 +118,31 @@ fn choose<'a, 'b>(
         could_name(row, profile) && (!is_prose || row.record.filled().abs_diff(profile.width()) <= slack)
     };
     let merit = |row: &Row| {
-        let names: Vec<_> = (row.record.cells.iter().zip(&row.classes).take(profile.width()))
-            .filter(|(_, class)| **class != Class::Blank)
-            .collect();
+        let cells = row.record.cells.iter().zip(&row.classes).take(profile.width());
+        let names: Vec<_> = cells.filter(|(_, class)| **class != Class::Blank).collect();
         let words = names.iter().filter(|(_, class)| !class.is_data()).count();
         let distinct = names.iter().map(|(name, _)| name).collect::<HashSet<_>>().len();
-        let mismatch = dialect.delimiter == Delimiter::Blanks && row.record.filled() != profile.width();
-        (names.len() + words + distinct) as f64
-            * if is_units(row) {
-                0.3
-            } else if mismatch {
-                0.4
-            } else {
-                1.0
-            }
+        let trust = if is_units(row) {
+            // Names such as T and V look like units too, but names come first.
+            0.3 + 0.01 / row.line() as f64
+        } else if dialect.delimiter == Delimiter::Blanks && row.record.filled() != profile.width() {
+            0.4
+        } else {
+            1.0
+        };
+        (names.len() + words + distinct) as f64 * trust
     };
     let best = |comments: bool, depth: usize| {
         let mut block: Vec<&Row> = Vec::new();
         for row in near.iter().filter(|row| row.record.is_comment == comments && row.record.filled() > 0).take(depth) {
-            let apart =
-                block.last().is_some_and(|below| below.line() > row.line() + 1 && fits(below) && !is_units(below));
-            if apart
-                || !block.is_empty()
-                    && profile.tally(row).0 > 0
-                    && block.iter().any(|below| fits(below) && (!is_units(below) || profile.width() == 2))
-            {
+            // Once there are names, a blank line or a setting with a value ends the search.
+            let has_names = block.iter().any(|below| fits(below) && !is_units(below));
+            let is_apart = block.last().is_some_and(|below| below.line() > row.line() + 1);
+            let has_values = profile.tally(row).0 > 0;
+            if has_names && (is_apart || has_values) || has_values && profile.width() == 2 && row.line() > 1 {
                 break;
             }
             block.push(row);
-            if profile.tally(row).0 > 0 && profile.width() == 2 {
-                break;
-            }
         }
         // Of equals, the last that `max_by` meets wins: the one nearest the data.
         block.into_iter().rev().filter(|row| fits(row)).max_by(|a, b| merit(a).total_cmp(&merit(b)))
@@ -229,7 +223,13 @@ fn unnamed_column(body: &[&Row], names: &[String], profile: &Profile, dialect: &
 }
 
 /// Says so if the header was not plain to see.
-fn doubt(header: Option<&Row>, named_width: usize, first_line: usize, profile: &Profile) -> Option<Warning> {
+fn doubt(
+    header: Option<&Row>,
+    named_width: usize,
+    first_line: usize,
+    profile: &Profile,
+    dialect: &Dialect,
+) -> Option<Warning> {
     let Some(header) = header else {
         let message = format!(
             "found no header, so the data start on line {first_line} and the columns are numbered; if a line holds names, set --header LINE"
@@ -237,7 +237,7 @@ fn doubt(header: Option<&Row>, named_width: usize, first_line: usize, profile: &
         return Some(Warning::new("header", message));
     };
     let (line, shown) = (header.line(), excerpt(header.record.raw));
-    if named_width < profile.width() {
+    if named_width < profile.width() || named_width > profile.width() && dialect.delimiter == Delimiter::Blanks {
         let message = format!(
             "line {line} has {named_width} names for {} columns, and they were matched from the left; if it is no header, use --header none",
             profile.width()

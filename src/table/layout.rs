@@ -190,8 +190,13 @@ fn first_typical_row(rows: &[&Row], profile: &Profile) -> Option<usize> {
         let repeats = rows[..first].iter().any(|row| row.record.cells == rows[names].record.cells);
         // Settings such as `Gain,10` cannot be told from rows that start with a label, however many they are.
         let is_preamble = before <= 2 && after > before || rows[first].starts_with_text() && profile.width() == 2;
+        // `B,pending` between `A,1` and `C,3` is one of them.
+        let label = |index: usize| look(rows[index].record.cell(profile.lead));
+        let is_row = |next| {
+            !profile.holds_values(profile.lead) && label(names) == label(next) && label(names) == label(names - 1)
+        };
         match typical_from(names) {
-            Some(next) if is_preamble && !repeats => first = next,
+            Some(next) if is_preamble && !repeats && !is_row(next) => first = next,
             _ => break,
         }
     }
@@ -205,7 +210,10 @@ fn is_flawed_row(rows: &[&Row], index: usize, profile: &Profile) -> bool {
     let above = index.checked_sub(1).map(|above| rows[above]);
     let below_names = above.is_some_and(|above| profile.is_names(above));
     if row.classes.len() < profile.width() {
-        let continues = |above: &Row| below_names || profile.tally(above).0 > 0 && !profile.starts_with_word(above);
+        let continues = |above: &Row| match profile.tally(above) {
+            (0, _) => header::could_name(above, profile),
+            _ => !profile.starts_with_word(above),
+        };
         return values > 0 && words == 0 && above.is_some_and(continues);
     }
     if values > 0 {
@@ -214,24 +222,18 @@ fn is_flawed_row(rows: &[&Row], index: usize, profile: &Profile) -> bool {
     if words == 0 {
         return above.is_some() && !header::is_units(row, profile);
     }
-    // `A,pending` under `sample,mass`: its words recur below, or its label has the look of the labels below.
+    // `A,pending` under `sample,mass`: its words recur in rows below, or its label looks like theirs.
+    let Some(above) = above.filter(|above| above.record.filled() >= profile.width()) else { return false };
     let below = &rows[index + 1..];
     let recurs = |column| {
-        below.iter().any(|other| {
-            other.record.cell(column) == row.record.cell(column)
-                && other.record.cells != row.record.cells
-                && profile.tally(other).0 > 0
-        })
+        below.iter().any(|other| other.record.cell(column) == row.record.cell(column) && profile.tally(other).0 > 0)
     };
     let like_next = |row: &Row| look(row.record.cell(profile.lead)) == look(below[0].record.cell(profile.lead));
-    above.is_some_and(|above| {
-        profile.value_columns().all(recurs)
-            || !profile.holds_values(profile.lead)
-                && like_next(row)
-                && (!like_next(above) || index == 1 && profile.width() > 2)
-                && !header::is_units(row, profile)
-                && above.record.filled() >= profile.width()
-    })
+    let has_row_label = !profile.holds_values(profile.lead)
+        && like_next(row)
+        && profile.tally(above).0 == 0
+        && !header::is_units(row, profile);
+    profile.value_columns().all(recurs) || has_row_label && (!like_next(above) || index == 1 && profile.width() > 2)
 }
 
 /// `Aa 9` for `Sample 12`.

@@ -35,7 +35,8 @@ fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Option<Table>
     } else {
         (decode::text(bytes, options, &mut warnings)?, None)
     };
-    let text = footer::without_last_lines(&text, options.footer.unwrap_or(0));
+    let unwrapped = dialect::unwrapped(&text).filter(|_| options.delimiter != Some(Delimiter::None));
+    let text = footer::without_last_lines(unwrapped.as_deref().unwrap_or(&text), options.footer.unwrap_or(0));
 
     let declared = dialect::declared(text);
     let skip = options.skip.unwrap_or(0).max(usize::from(declared.is_some()));

@@ -1,6 +1,6 @@
 //! Which columns are x and y when the user does not say.
 
-use super::{Column, Kind, Table, summary, unit, wording};
+use super::{Column, Kind, Table, summary, time::DAY, unit, wording};
 use crate::{Error, Result};
 
 const ID_WORDS: [&str; 14] =
@@ -66,13 +66,12 @@ impl Table {
         let is_full = |index: usize| present(column(index)).count() * 2 > self.rows();
         let usable: Vec<_> =
             free.iter().copied().filter(|&index| is_informative(column(index)) && is_full(index)).collect();
-        let mut dates = usable.iter().copied().filter(|&index| column(index).kind() == Kind::Datetime);
-        let changes =
-            |index: usize| column(index).values().windows(2).filter(|pair| (pair[1] - pair[0]).abs() > 0.0).count();
         // A date with its time of day says more than the date alone.
-        let date = dates
-            .next()
-            .map(|first| dates.fold(first, |best, next| if changes(next) > changes(best) { next } else { best }));
+        let dates = || usable.iter().copied().filter(|&index| column(index).kind() == Kind::Datetime);
+        let has_times = |&index: &usize| present(column(index)).any(|seconds| seconds % DAY != 0.0);
+        let fullest = dates().map(|index| present(column(index)).count()).max();
+        let full_dates = || dates().filter(|&index| Some(present(column(index)).count() * 20 / 19) >= fullest);
+        let date = full_dates().find(has_times).or_else(|| full_dates().next());
         let rises = |&index: &usize| present(column(index)).is_sorted();
         let rises_strictly = |&index: &usize| present(column(index)).is_sorted_by(|a, b| a < b);
         let rising = || usable.iter().copied().find(rises_strictly).or_else(|| usable.iter().copied().find(rises));

@@ -150,7 +150,7 @@ pub(super) fn clock(cell: &str) -> Option<f64> {
 }
 
 /// The text that is still to be read.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Scanner<'a>(&'a str);
 
 impl<'a> Scanner<'a> {
@@ -180,7 +180,7 @@ impl<'a> Scanner<'a> {
 
     /// Reads on only if `read` succeeds.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut ahead = *self;
+        let mut ahead = self.clone();
         read(&mut ahead).inspect(|_| *self = ahead)
     }
 
@@ -219,8 +219,8 @@ impl<'a> Scanner<'a> {
         let (mut months, mut numbers, mut time) = (Vec::new(), Vec::new(), None);
         while !self.0.is_empty() && (months.is_empty() || numbers.len() < 2) {
             self.skip(&[' ', '-', '/', '.', ',']);
-            if let Some(found) = self.attempt(|ahead| ahead.time_of_day().filter(|_| ahead.0.starts_with(' '))) {
-                time = Some(found);
+            if self.clone().clock().is_some() {
+                time = Some(self.time_of_day()?);
             } else if self.0.starts_with(|c: char| c.is_ascii_digit()) {
                 numbers.push(self.digits());
                 self.attempt(|ahead| ["st", "nd", "rd", "th"].contains(&ahead.word()).then_some(()));
