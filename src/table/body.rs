@@ -5,7 +5,7 @@ use super::dialect::{Delimiter, Dialect, Row};
 use super::layout::Layout;
 use super::number::{self, Mark};
 use super::records::{self, Place, Record, Records};
-use super::{ReadOptions, footer, source};
+use super::{ReadOptions, footer, memory, source};
 use crate::Result;
 use rayon::prelude::*;
 
@@ -109,10 +109,10 @@ impl Reader<'_> {
         let line_counts: Vec<_> = cuts.par_windows(2).map(count_lines).collect();
         let room: usize = line_counts.iter().sum();
         let kept_text = if self.wordy.contains(&true) { bytes.len() + 32 * room } else { 0 };
-        source::check_memory((bytes.len() + kept_text + room * (8 * self.wordy.len() + 4)) as u64, self.options)?;
+        memory::check((bytes.len() + kept_text + room * (8 * self.wordy.len() + 4)) as u64, self.options)?;
 
-        let mut columns: Vec<_> = self.wordy.iter().map(|&wordy| vec![0.0; if wordy { 0 } else { room }]).collect();
-        let mut lines = vec![0; room];
+        let mut columns: Vec<_> = self.wordy.iter().map(|&wordy| memory::zeros(if wordy { 0 } else { room })).collect();
+        let mut lines = memory::zeros(room);
         let mut unclaimed: Vec<_> = columns.iter_mut().map(Vec::as_mut_slice).collect();
         let (mut unclaimed_lines, mut line) = (&mut lines[..], self.layout.start.line);
         let mut chunks = Vec::new();

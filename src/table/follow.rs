@@ -1,6 +1,6 @@
 //! A table that grows: a file being written, or an open pipe.
 
-use super::{Column, Kind, ReadOptions, Table, load, read_source, source};
+use super::{Column, Kind, ReadOptions, Table, load, memory, read_source, source};
 use crate::Result;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -108,7 +108,7 @@ impl Follower {
                 let Ok(metadata) = fs::metadata(&path) else { return Ok(()) };
                 let state = Some((metadata.len(), metadata.modified().ok()));
                 if *seen != state {
-                    source::check_memory(metadata.len(), &self.options)?;
+                    memory::check(metadata.len(), &self.options)?;
                     match catch_up(path, &mut self.bytes) {
                         Ok(true) => {}
                         Ok(false) => (self.read, self.restarted) = (0, true),
@@ -119,7 +119,7 @@ impl Follower {
                 }
             }
         }
-        source::check_memory(self.bytes.len() as u64, &self.options)
+        memory::check(self.bytes.len() as u64, &self.options)
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn table(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<O
 fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Option<Table>> {
     let mut warnings = Vec::new();
     let gzip = bytes.starts_with(b"\x1f\x8b");
-    let unpacked = gzip.then(|| source::read_all(flate2::read::MultiGzDecoder::new(bytes), 0, options));
+    let unpacked = gzip.then(|| source::read_all(flate2::read::MultiGzDecoder::new(bytes), options));
     let unpacked = unpacked.transpose().map_err(|error| error.within("gzip data"))?;
     let bytes = unpacked.as_deref().unwrap_or(bytes);
     let ((text, encoding), sheet) = if sheet::is_workbook(bytes) {

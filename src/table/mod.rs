@@ -16,6 +16,7 @@ mod footer;
 mod header;
 mod layout;
 mod load;
+mod memory;
 mod number;
 mod options;
 mod reading;

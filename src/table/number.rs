@@ -36,7 +36,32 @@ impl Mark {
 /// The finite number with a decimal point that `bytes` starts with, and its length.
 #[inline]
 pub(super) fn leading(bytes: &[u8]) -> Option<(f64, usize)> {
-    fast_float2::parse_partial::<f64, _>(bytes).ok().filter(|(value, _)| value.is_finite())
+    let general = || fast_float2::parse_partial::<f64, _>(bytes).ok().filter(|(value, _)| value.is_finite());
+    short_decimal(bytes).or_else(general)
+}
+
+/// Up to 15 digits are exact in an `f64`, as is the power of ten, so one division rounds correctly.
+#[inline]
+fn short_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
+    const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    // Signs come in no order that a processor could predict, so they take no branch.
+    let sign_length = usize::from(*bytes.first()? == b'-');
+    let (mut at, mut mantissa) = (sign_length, 0_i64);
+    let mut read_digits = |at: &mut usize| {
+        let start = *at;
+        while let Some(digit @ 0..=9) = bytes.get(*at).map(|byte| byte.wrapping_sub(b'0')) {
+            mantissa = mantissa.wrapping_mul(10).wrapping_add(digit.into());
+            *at += 1;
+        }
+        *at - start
+    };
+    let (whole, mut decimals) = (read_digits(&mut at), 0);
+    if bytes.get(at) == Some(&b'.') {
+        at += 1;
+        decimals = read_digits(&mut at);
+    }
+    let is_short = (1..=15).contains(&(whole + decimals)) && !matches!(bytes.get(at), Some(b'e' | b'E'));
+    is_short.then(|| (f64::from_bits((mantissa as f64 / POWERS[decimals]).to_bits() | (sign_length as u64) << 63), at))
 }
 
 /// A number as programs write it: a sign, digits, a decimal mark and an exponent.

@@ -1,6 +1,6 @@
 //! One sheet of a workbook as comma-separated text with a line for each row, so that the same rules read it.
 
-use super::{ReadOptions, source, wording};
+use super::{ReadOptions, memory, wording};
 use crate::{Error, Result, Warning, text};
 use calamine::{Cell, Data, Range, Reader, SheetVisible, Sheets};
 use std::{fmt::Display, io::Cursor};
@@ -85,7 +85,7 @@ fn cells_of(workbook: &mut Workbook, name: &str, options: &ReadOptions) -> Resul
             cells.push(Cell::new((row, column), value));
         }
     }
-    source::check_memory(rows.saturating_mul(columns).saturating_mul(size_of::<Data>() as u64), options)?;
+    memory::check(rows.saturating_mul(columns).saturating_mul(size_of::<Data>() as u64), options)?;
     Range::from_sparse(cells).map_err(damaged)
 }
 

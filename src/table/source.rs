@@ -1,8 +1,10 @@
 //! The bytes of a file, a pipe or an example, within the limits.
 
-use super::{ReadOptions, examples};
+use super::{ReadOptions, examples, memory};
 use crate::{Error, Result, text};
-use std::{fs, io, io::Read, path::Path};
+use rayon::prelude::*;
+use std::io::{self, Read, Seek};
+use std::{fs, path::Path};
 
 pub(super) const LONGEST_LINE: usize = 16 << 20;
 
@@ -17,11 +19,28 @@ pub(crate) fn read_source(source: &Path, options: &ReadOptions) -> Result<Vec<u8
         return Ok(examples::require(example)?.csv.into());
     }
     if source == Path::new("-") {
-        return read_all(io::stdin().lock(), 0, options).map_err(|error| error.within(&name));
+        return read_all(io::stdin().lock(), options).map_err(|error| error.within(&name));
     }
     let file = open(source)?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
-    read_all(file, size, options).map_err(|error| error.within(&name))
+    memory::check(size, options).map_err(|error| error.within(&name))?;
+    match read_in_parallel(source, size) {
+        Some(bytes) => Ok(bytes),
+        None => read_all(file, options).map_err(|error| error.within(&name)),
+    }
+}
+
+/// Reads a large file in blocks. Gives up on any fault, which a plain read then meets and reports.
+fn read_in_parallel(path: &Path, size: u64) -> Option<Vec<u8>> {
+    const BLOCK: usize = 4 << 20;
+    let mut bytes = memory::zeros(usize::try_from(size).ok().filter(|&size| size > BLOCK)?);
+    let read_block = |(index, block): (usize, &mut [u8])| {
+        let mut file = fs::File::open(path)?;
+        file.seek(io::SeekFrom::Start((index * BLOCK) as u64))?;
+        file.read_exact(block)
+    };
+    bytes.par_chunks_mut(BLOCK).enumerate().try_for_each(read_block).ok()?;
+    Some(bytes)
 }
 
 pub(super) fn open(path: &Path) -> Result<fs::File> {
@@ -54,15 +73,12 @@ pub(super) fn unreadable(error: &io::Error) -> Error {
 }
 
 /// Reads to the end, unless the stream shows itself to be too large first.
-pub(super) fn read_all(mut stream: impl Read, expected_size: u64, options: &ReadOptions) -> Result<Vec<u8>> {
-    check_memory(expected_size, options)?;
+pub(super) fn read_all(mut stream: impl Read, options: &ReadOptions) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let refused = |_| Error::failed("there is not enough memory to hold it");
-    bytes.try_reserve_exact(expected_size as usize).map_err(refused)?;
     loop {
         let step = LONGEST_LINE + 1;
         let read = stream.by_ref().take(step as u64).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
-        check_memory(bytes.len() as u64, options)?;
+        memory::check(bytes.len() as u64, options)?;
         if read < step {
             return Ok(bytes);
         }
@@ -74,23 +90,4 @@ pub(super) fn read_all(mut stream: impl Read, expected_size: u64, options: &Read
 
 pub(super) fn line_too_long() -> Error {
     Error::failed("a line is longer than the limit of 16 MiB")
-}
-
-pub(super) fn check_memory(needed: u64, options: &ReadOptions) -> Result<()> {
-    // Asking the system takes longer than reading a small file.
-    let limit = options.max_memory.unwrap_or_else(|| if needed < 1 << 24 { u64::MAX } else { machine_memory() / 2 });
-    if needed <= limit {
-        return Ok(());
-    }
-    let [needed, limit] = [needed, limit].map(|size| text::byte_size(size as f64));
-    Err(Error::failed(format!("reading it needs at least {needed}, over the limit of {limit}; raise --max-memory")))
-}
-
-/// What the machine or its cgroup allows.
-fn machine_memory() -> u64 {
-    let first_number =
-        |path: &str| fs::read_to_string(path).ok()?.split_whitespace().find_map(|word| word.parse::<u64>().ok());
-    let installed = first_number("/proc/meminfo").map(|kibibytes| kibibytes << 10);
-    let allowed = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"].map(first_number);
-    allowed.into_iter().flatten().chain(installed).min().unwrap_or(8 << 30)
 }

@@ -18,7 +18,8 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub(super) fn of(column: &[f64]) -> Self {
-        let mut values = column.to_vec();
+        let mut values = super::memory::zeros(column.len());
+        values.copy_from_slice(column);
         values.retain(|value| !value.is_nan());
         let missing = column.len() - values.len();
         let Some((min, max)) = range(values.iter().copied()) else { return Self { missing, ..Self::default() } };

@@ -1,4 +1,5 @@
 use super::*;
+use crate::table::number::{self, Mark};
 use crate::text;
 
 /// A seeded generator (SplitMix64), so that a failure repeats.
@@ -62,6 +63,17 @@ fn any_table_in_any_dialect_reads_back_the_same() {
         let file = in_random_dialect(&rows, dice);
         let expected = rows.iter().map(|row| row.join("|")).collect::<Vec<_>>().join(" / ");
         assert_eq!(shown(&read(&file)), expected, "seed {seed}: {:?}", String::from_utf8_lossy(&file));
+    }
+}
+
+#[test]
+fn numbers_round_as_the_standard_library_rounds_them() {
+    let dice = &mut Dice(0);
+    for _ in 0..20_000 {
+        let mut cell: String = (0..1 + dice.below(20)).map(|_| dice.below(10).to_string()).collect();
+        cell.insert_str(dice.below(cell.len() + 1), dice.pick(&[".", ".", ""]));
+        let cell = format!("{}{cell}{}", dice.pick(&["", "-", "+"]), dice.pick(&["", "", "e-7", "e"]));
+        assert_eq!(number::plain(&cell, Mark::Point).map(f64::to_bits), cell.parse().ok().map(f64::to_bits), "{cell}");
     }
 }
 

@@ -53,6 +53,14 @@ fn what_is_no_table_is_refused() {
 }
 
 #[test]
+fn a_large_file_arrives_whole() {
+    let bytes: Vec<_> = (0..9_000_000_u32).map(|at| (at % 251) as u8).collect();
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(&bytes).unwrap();
+    assert!(crate::table::read_source(file.path(), &options(&[])).unwrap() == bytes);
+}
+
+#[test]
 fn examples_read_without_warnings() {
     for example in EXAMPLES {
         let table = Table::open(format!("@{}", example.name), &options(&[])).unwrap();
