@@ -149,6 +149,9 @@ pub(super) fn clock(cell: &str) -> Option<f64> {
     scanner.clock().filter(|_| scanner.0.is_empty())
 }
 
+/// Seconds from midnight UTC, and whether a zone was written.
+type TimeOfDay = (f64, bool);
+
 /// The text that is still to be read.
 #[derive(Clone)]
 struct Scanner<'a>(&'a str);
@@ -215,7 +218,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A date with a month's name. The time may stand before the year, as C's `ctime` puts it.
-    fn worded_date(&mut self) -> Option<([u16; 3], Option<(f64, bool)>)> {
+    fn worded_date(&mut self) -> Option<([u16; 3], Option<TimeOfDay>)> {
         let (mut months, mut numbers, mut time) = (Vec::new(), Vec::new(), None);
         while !self.0.is_empty() && (months.is_empty() || numbers.len() < 2) {
             self.skip(&[' ', '-', '/', '.', ',']);
@@ -245,8 +248,7 @@ impl<'a> Scanner<'a> {
         Some(([year, month, day.parse().ok()?], time))
     }
 
-    /// Seconds from midnight UTC, and whether a zone was written.
-    fn time_of_day(&mut self) -> Option<(f64, bool)> {
+    fn time_of_day(&mut self) -> Option<TimeOfDay> {
         let seconds = self.attempt(Self::clock).or_else(|| self.colonless_clock()).filter(|&seconds| seconds <= DAY)?;
         let named = self.attempt(|ahead| {
             ahead.skip(&[' ']);
