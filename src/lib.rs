@@ -3,6 +3,8 @@
 mod error;
 mod text;
 
+mod numerics;
+
 mod table;
 
 mod plot;

@@ -1,0 +1,217 @@
+//! Finding the values that maximise the evidence: many starts on a few rows, then the best ones on all.
+
+use super::objective::{Objective, log_prior};
+use super::options::Options;
+use super::scan::fit_formula;
+use crate::error::{ErrorKind, Result};
+use crate::numerics::control::Control;
+use crate::numerics::data::Data;
+use crate::numerics::kernel::noise::NoiseKind;
+use crate::numerics::math::Vector;
+use crate::numerics::math::optimise::{Climb, Stopping, maximise};
+use crate::numerics::model::Model;
+use crate::numerics::model::starts::{PLANNED_STARTS, Starts, is_open};
+use crate::numerics::param::Role;
+use crate::numerics::solver::{AUTO, Want, is_linear_in_rows};
+use rayon::prelude::*;
+
+/// How hard to look.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// Starts that are always climbed from.
+    pub planned: usize,
+    /// Further starts that are evaluated, and how many of the best of them are climbed from.
+    pub screened: usize,
+    pub promoted: usize,
+    pub stopping: Stopping,
+}
+
+impl Effort {
+    pub const FULL: Self =
+        Self { planned: PLANNED_STARTS, screened: 24, promoted: 3, stopping: Stopping { gain: 1e-7, evaluations: 300 } };
+    pub const QUICK: Self = Self { planned: 2, screened: 10, promoted: 1, stopping: Stopping { gain: 1e-3, evaluations: 60 } };
+}
+
+const ROUGHLY: Stopping = Stopping { gain: 1e-3, evaluations: 60 };
+
+/// A local maximum.
+#[derive(Clone)]
+pub struct Summit {
+    pub model: Model,
+    pub climb: Climb,
+}
+
+impl Summit {
+    pub fn log_evidence(&self) -> f64 {
+        self.climb.local.value - log_prior(&self.model)
+    }
+
+    /// The ranking score on `rows` rows.
+    pub fn score(&self, rows: usize) -> f64 {
+        super::score(self.log_evidence(), self.climb.at.len(), rows)
+    }
+}
+
+/// The distinct maxima that were found, the best first.
+pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, effort: Effort) -> Result<Vec<Summit>> {
+    let (mut model, mut formula_converged) = (model.clone(), true);
+    if let Some(formula) = model.mean.as_mut().filter(|mean| mean.params.iter().any(|param| param.learned)) {
+        control.report("fitting the formula", 0.0);
+        formula_converged = fit_formula(formula, data, control)?;
+    }
+    let starts = Starts::new(&model, data, None);
+    let model = starts.prepare(&model);
+    let mut objective = Objective::new(data, options, control);
+    if let Some(model) = closed_form(&model, &mut objective, options)? {
+        let climb = Climb { at: model.encode(), local: objective.local(&model)?, converged: formula_converged, path: Vec::new() };
+        return Ok(vec![Summit { model, climb }]);
+    }
+    if options.solver.name != AUTO.name {
+        // A solver that cannot apply should say so before the starts are tried without it.
+        (options.solver.check)(&model.kernel, &data.x, options.max_memory)?;
+    }
+    let cheap = is_linear_in_rows(&model.kernel, data.inputs.len()) && model.noise_kind() != Some(NoiseKind::Student);
+    let (whole_up_to, sample) = if cheap { (6000, 4000) } else { (320, if data.inputs.len() > 1 { 260 } else { 200 }) };
+    let few = (data.len() > whole_up_to).then(|| data.thinned(sample));
+    let exploring = Options { solver: &AUTO, ..*options };
+    let found = explore(&model, &[&starts], few.as_ref().unwrap_or(data), &exploring, control, effort)?;
+    let margin = if few.is_some() && data.len() <= 20_000 { f64::INFINITY } else { 10.0 };
+    let close = found.iter().filter(|summit| found[0].climb.local.value - summit.climb.local.value < margin);
+    let mut leads: Vec<Model> = close.take(4).map(|summit| if few.is_some() { reopened(&summit.model, data) } else { summit.model.clone() }).collect();
+    let independent_of_rows = data.inputs.len() == 1 && !cheap && model.kernel.bandwidth().is_finite();
+    if data.len() > 64 * sample && !independent_of_rows {
+        let some = data.thinned(data.len() / 16);
+        leads = refine(leads, &mut Objective::new(&some, options, control), control, ROUGHLY)?.into_iter().take(2).map(|summit| summit.model).collect();
+    }
+    // The evidence grows with the rows, and so does its rounding error.
+    let stopping = Stopping { gain: effort.stopping.gain.max(if few.is_some() { 1e-4 } else { 0.0 }).max(1e-8 * data.len() as f64), ..effort.stopping };
+    let mut summits = refine(leads, &mut objective, control, stopping)?;
+    if few.is_none() {
+        let first_leg = found.iter().find(|first| first.model.encode() == summits[0].climb.path[0]).map(|first| first.climb.path.clone());
+        summits[0].climb.path.splice(..0, first_leg.unwrap_or_default());
+    }
+    settle_on_bounds(&mut summits[0], &mut objective);
+    Ok(summits)
+}
+
+/// With only Gaussian noise left to learn beside least-squares values, its variance is the mean squared residual.
+fn closed_form(model: &Model, objective: &mut Objective, options: &Options) -> Result<Option<Model>> {
+    let (in_mean, in_all) = (model.learned_in_mean(), model.learned().count());
+    let plain = (model.kernel.is_zero() || (options.is_least_squares() && in_mean == 0))
+        && model.kernel.learned() == 0
+        && model.learned().all(|param| param.written.prior.is_none());
+    let mut model = model.clone();
+    match model.noise_kind() {
+        _ if in_all == 0 => {}
+        None if plain => {}
+        Some(NoiseKind::Gaussian) if plain && objective.data.errors.is_none() => {
+            let misfit = objective.evaluate(&model, Want::Evidence).map(|done| done.solution.gram[(0, 0)] * done.noise[0])?;
+            for sd in model.noise.iter_mut().flat_map(|noise| &mut noise.params).filter(|sd| sd.learned) {
+                sd.range = sd.written.bounds.map_or((1e-150, 1e150), |_| sd.range);
+                sd.value = (misfit / objective.data.len() as f64).sqrt().clamp(sd.range.0, sd.range.1);
+            }
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(model))
+}
+
+pub fn climb_from(start: &Model, objective: &mut Objective, stopping: Stopping, mut on_step: impl FnMut()) -> Result<Summit> {
+    let local = |codes: &Vector| {
+        on_step();
+        objective.local(&start.with_codes(codes))
+    };
+    let climb = maximise(local, &start.encode(), &start.encoded_bounds(), stopping)?;
+    Ok(Summit { model: start.with_codes(&climb.at), climb })
+}
+
+/// Keeps what succeeded. Fails if the work was cancelled, or with the first error if nothing succeeded.
+pub fn successes<T>(outcomes: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut good, mut first_error) = (Vec::new(), None);
+    for outcome in outcomes {
+        match outcome {
+            Ok(value) => good.push(value),
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    first_error.filter(|_| good.is_empty()).map_or(Ok(good), Err)
+}
+
+/// Climbs roughly from the starts that the first proposer plans, and from the most promising of all proposers' others.
+pub fn explore(model: &Model, proposers: &[&Starts], data: &Data, options: &Options, control: &Control, effort: Effort) -> Result<Vec<Summit>> {
+    let mut chosen = vec![model.clone()];
+    if model.params().any(|param| is_open(param) && !matches!(param.role, Role::Free)) {
+        let more = if proposers.iter().any(|starts| starts.is_rugged()) { 2 } else { 1 };
+        chosen = (0..effort.planned).map(|index| proposers[0].start(model, index)).collect();
+        let indices = effort.planned..effort.planned + more * effort.screened;
+        let others: Vec<Model> = indices.flat_map(|index| proposers.iter().map(move |starts| starts.start(model, index))).collect();
+        let screen = |objective: &mut Objective, start: Model| Ok((objective.afresh().value(&start)?, start));
+        let mut screened = successes(others.into_par_iter().map_init(|| Objective::new(data, options, control), screen).collect::<Vec<_>>())?;
+        screened.sort_by(|a, b| b.0.total_cmp(&a.0));
+        chosen.extend(screened.into_iter().take(more * effort.promoted).map(|(_, start)| start));
+    }
+    let (done, count) = (std::sync::atomic::AtomicUsize::new(0), chosen.len());
+    let stopping = Stopping { evaluations: ROUGHLY.evaluations.min(effort.stopping.evaluations), gain: ROUGHLY.gain.max(effort.stopping.gain) };
+    let climb = |start: Model| {
+        control.report("trying starts", done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / count as f64);
+        climb_from(&start, &mut Objective::new(data, options, control), stopping, || {})
+    };
+    Ok(distinct(successes(chosen.into_par_iter().with_max_len(1).map(climb).collect::<Vec<_>>())?))
+}
+
+fn distinct(mut summits: Vec<Summit>) -> Vec<Summit> {
+    summits.sort_by(|a, b| b.climb.local.value.total_cmp(&a.climb.local.value));
+    summits.dedup_by(|worse, better| {
+        better.climb.local.value - worse.climb.local.value < 0.03 || (&better.climb.at - &worse.climb.at).amax() < 0.1
+    });
+    summits
+}
+
+/// An input that a few rows find irrelevant may matter to all of them, but the evidence is flat at a very long length.
+fn reopened(model: &Model, data: &Data) -> Model {
+    let mut model = model.clone();
+    for param in model.params_mut().filter(|param| is_open(param) && matches!(param.role, Role::Length)) {
+        let long = 3.0 * data.extents[param.input.unwrap_or(0)].range();
+        param.value = param.value.min(long.max(param.range.0));
+    }
+    model
+}
+
+/// Climbs from the lead that is best on these rows, and from others that come near it.
+fn refine(leads: Vec<Model>, objective: &mut Objective, control: &Control, stopping: Stopping) -> Result<Vec<Summit>> {
+    let (n, several) = (objective.data.len(), leads.len() > 1);
+    let mut rated = successes(leads.into_iter().map(|lead| Ok((if several { objective.afresh().value(&lead)? } else { 0.0 }, lead))))?;
+    rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (margin, most) = if n <= 700 { (10.0 + 0.1 * n as f64, 4) } else { (15.0, 2) };
+    let (floor, mut steps) = (rated[0].0 - margin, 0.0);
+    let mut on_step = || {
+        steps += 1.0;
+        control.report("optimising", steps / (steps + 8.0));
+    };
+    let climb = |(_, lead): (f64, Model)| {
+        let mut summit = climb_from(&lead, objective.afresh(), stopping, &mut on_step)?;
+        while objective.memo.refresh(&summit.model.kernel, &objective.data.x) {
+            summit = climb_from(&summit.model, objective, stopping, &mut on_step)?;
+        }
+        Ok(summit)
+    };
+    Ok(distinct(successes(rated.into_iter().take(most).filter(|lead| lead.0 >= floor).map(climb))?))
+}
+
+/// A value that is drifting to a bound along a plateau is put on it, so that it is reported the same from any start.
+fn settle_on_bounds(summit: &mut Summit, objective: &mut Objective) {
+    let (climb, bounds) = (&summit.climb, summit.model.encoded_bounds());
+    let target = |j: usize, _| {
+        let (slope, bound) = (climb.local.gradient[j], if climb.local.gradient[j] > 0.0 { bounds[j].1 } else { bounds[j].0 });
+        let drifting = climb.local.curvature[(j, j)] < 0.3 * slope.abs() && slope.abs() < 0.01;
+        if drifting && bound.is_finite() { bound } else { climb.at[j] }
+    };
+    let at = Vector::from_fn(bounds.len(), target);
+    if at != climb.at {
+        let model = summit.model.with_codes(&at);
+        if let Some(local) = objective.local(&model).ok().filter(|local| local.value > climb.local.value - 1e-6) {
+            (summit.model, summit.climb.at, summit.climb.local) = (model, at, local);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What the optimiser found beyond the best values: their errors, rival optima, and what deserves a warning.
+
+use super::integrate::Chains;
+use super::learn::Summit;
+use super::objective::Objective;
+use crate::error::{Result, Warning};
+use crate::numerics::data::Data;
+use crate::numerics::math::{Matrix, linalg};
+use crate::numerics::model::{Model, Style};
+use crate::numerics::param::{Param, Role};
+use crate::text::{printable, rounded};
+use serde::{Deserialize, Serialize};
+
+/// Up to this many rows, errors come from the evidence's own curvature; beyond, its expectation is as good.
+const MOST_ROWS_FOR_HESSIAN: usize = 600;
+/// A rival this close in log evidence is not ruled out.
+const RIVAL_MARGIN: f64 = 3.0;
+
+/// Lists of values are those of the learned parameters, in order. This is part of the saved format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tuning {
+    /// Of the kernel's and the noise's learned values, row by row. Zeros where a value has no error.
+    pub covariance: Vec<Vec<f64>>,
+    /// Every distinct optimum, the best first. Empty if nothing was optimised.
+    pub optima: Vec<Optimum>,
+    /// The optimiser's steps to the best one.
+    pub path: Vec<Vec<f64>>,
+    pub chains: Option<Chains>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Optimum {
+    pub values: Vec<f64>,
+    pub log_evidence: f64,
+}
+
+pub fn learned_values(model: &Model) -> Vec<f64> {
+    model.learned().map(|param| param.value).collect()
+}
+
+pub fn is_at_bound(param: &Param) -> bool {
+    [param.range.0, param.range.1].iter().any(|bound| (param.encode(*bound) - param.encode(param.value)).abs() < 1e-6)
+}
+
+impl Tuning {
+    pub fn of(summits: &[Summit], objective: &mut Objective) -> Result<Self> {
+        let (best, data) = (&summits[0], objective.data);
+        let covariance = covariance(best, objective)?;
+        let mut warnings = if data.y_sd > 0.0 { bound_warnings(&best.model, data) } else { Vec::new() };
+        if !best.climb.converged && data.y_sd > 0.0 {
+            let advice = "the optimiser stopped before it converged; give starting values with ~, or simplify the model";
+            warnings.push(Warning::new("not_converged", advice));
+        }
+        warnings.extend(summits.get(1).and_then(|rival| rival_warning(best, rival)));
+        Ok(Self {
+            covariance: covariance.row_iter().map(|row| row.iter().copied().collect()).collect(),
+            optima: summits.iter().map(|summit| Optimum { values: learned_values(&summit.model), log_evidence: summit.log_evidence() }).collect(),
+            path: best.climb.path.iter().map(|codes| learned_values(&best.model.with_codes(codes))).collect(),
+            chains: None,
+            warnings,
+        })
+    }
+}
+
+/// The inverse of the curvature at the optimum, over the values that are not held by a bound.
+fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
+    let (params, local): (Vec<&Param>, _) = (best.model.learned().collect(), &best.climb.local);
+    let first = best.model.learned_in_mean();
+    let free: Vec<usize> = (first..params.len()).filter(|&j| !is_at_bound(params[j])).collect();
+    let mut curvature = local.curvature.select_rows(&free).select_columns(&free);
+    if objective.data.len() <= MOST_ROWS_FOR_HESSIAN && free.len() <= 40 {
+        let mut observed = Matrix::zeros(free.len(), free.len());
+        for (k, &j) in free.iter().enumerate() {
+            let (mut codes, step) = (best.climb.at.clone(), 1e-3 / (local.curvature[(j, j)] + 1.0).sqrt());
+            codes[j] += step;
+            if let Ok(beside) = objective.local(&best.model.with_codes(&codes)) {
+                observed.set_column(k, &((&local.gradient - beside.gradient) / step).select_rows(&free));
+            }
+        }
+        let observed = observed.symmetric_part();
+        if observed.clone().cholesky().is_some() {
+            curvature = observed;
+        }
+    }
+    let (inverse, open) = linalg::partial_inverse(&curvature)?;
+    let mut covariance = Matrix::zeros(params.len() - first, params.len() - first);
+    let known = || free.iter().enumerate().filter(|(k, _)| !open[*k]);
+    for ((a, &i), (b, &j)) in known().flat_map(|row| known().map(move |column| (row, column))) {
+        covariance[(i - first, j - first)] = (inverse[(a, b)] * params[i].rate() * params[j].rate()).clamp(-f64::MAX, f64::MAX);
+    }
+    Ok(covariance)
+}
+
+fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
+    let held = model.param_names().into_iter().zip(model.params()).filter(|(_, param)| param.learned && is_at_bound(param));
+    let warn = |(name, param): (String, &Param)| {
+        let upper = param.range.1 - param.value < param.value - param.range.0;
+        let meaning = match (param.role, upper) {
+            _ if param.written.bounds.is_some() => "the data pulls it further, so widen the bounds unless they are certain",
+            (Role::Length, true) if data.inputs.len() > 1 => "this input hardly matters to the term, and could be left out",
+            (Role::Length, true) => "the term is nearly constant over the data, so a simpler one would do",
+            (Role::Length, false) => "the term acts like noise, so it could be removed",
+            (Role::Scale, false) => "the term does nothing, so it could be removed",
+            (Role::Noise, false) => "the data shows no scatter at all; write noise(0) if that is so",
+            (Role::Dof, true) => "there are no outliers, so plain noise would do",
+            (Role::Dof, false) => "the tails are as heavy as they can be, so the noise's sd means little",
+            (Role::Width, false) => "the data cannot tell it from zero",
+            _ => "the data does not settle it, so fix it or give bounds with ~LOW..HIGH",
+        };
+        let (side, value) = (if upper { "upper" } else { "lower" }, param.show(param.value, &model.inputs, 3));
+        Warning::new("at_bound", format!("{} is at its {side} bound, {value}: {meaning}", printable(&name)))
+    };
+    held.map(warn).collect()
+}
+
+fn rival_warning(best: &Summit, rival: &Summit) -> Option<Warning> {
+    let gap = best.climb.local.value - rival.climb.local.value;
+    let mut other = rival.model.clone();
+    for param in other.params_mut().filter(|param| param.learned) {
+        param.start_at(rounded(param.value, if param.role.is_place() { 8 } else { 3 }).parse().unwrap_or(param.value));
+    }
+    let (text, shown_gap) = (other.text(Style::Written), rounded(gap, 2));
+    let message = format!("another explanation is only {shown_gap} lower in log evidence; to see it, fit {}", printable(&text));
+    (gap < RIVAL_MARGIN).then(|| Warning::new("second_optimum", message))
+}

@@ -1,0 +1,22 @@
+//! The numerics: no files, no terminal, no globals. The caller brings the seed and a [`Control`].
+//!
+//! Each module imports only from those listed before it.
+
+pub mod control;
+pub mod math;
+
+pub mod data;
+
+pub mod param;
+
+pub mod kernel;
+
+pub mod model;
+
+pub mod solver;
+
+pub mod fit;
+
+pub mod search;
+
+pub mod bayes_rule;
