@@ -1,13 +1,42 @@
-//! Probabilistic regression with honest error bands.
+//! Probabilistic regression with honest error bands: Gaussian processes, polynomials and your own formulas.
+//!
+//! Read a [`Table`], describe a [`Study`] of it, and ask the [`Fit`]:
+//!
+//! ```
+//! use krige::{Fit, ReadOptions, Study, Table};
+//!
+//! let csv = "dose,response\n0,0.1\n1,0.9\n2,2.1\n3,2.9\n4,4.1\n5,4.9\n";
+//! let table = Table::from_bytes("doses", csv.as_bytes(), &ReadOptions::default())?;
+//! let fit = Study::new(table).x(["dose"]).y("response").model("linear + noise").fit()?;
+//!
+//! let said = fit.predict(&[[2.5]], 0.95)?[0];
+//! assert!((said.mean - 2.5).abs() < 0.01 && said.sd_f < said.sd_y);
+//! assert_eq!(fit.sample(&[[0.0], [5.0]], 3, 0)?.len(), 3);
+//! assert_eq!(Fit::from_json(&fit.to_json())?.log_evidence(), fit.log_evidence());
+//! # Ok::<(), krige::Error>(())
+//! ```
 
+#![warn(missing_docs)]
+
+// Each module imports only from those in earlier groups.
 mod error;
 mod text;
 
 mod numerics;
-
+mod plot;
 mod table;
 
-mod plot;
+mod study;
+
+mod report;
+
+mod api;
+mod cli;
+
+mod program;
 
 pub use error::{Error, ErrorKind, Result, Warning};
+pub use numerics::fit::{Estimate, Fit, Method, Prediction};
+pub use program::main;
+pub use study::Study;
 pub use table::{ReadOptions, Table};

@@ -102,6 +102,9 @@ pub struct Data {
 }
 
 impl Data {
+    /// The name of a what-if row, which is in no table.
+    pub const ADDED_ROW: u32 = u32::MAX;
+
     pub fn new(
         inputs: Vec<Variable>,
         output: Variable,
@@ -120,7 +123,9 @@ impl Data {
             let (min, max) = min_max(values);
             if !values.iter().all(|value| value.abs() < 1e100) || (max > min && max - min < 1e-100) {
                 let name = printable(&variable.name);
-                return Err(Error::failed(format!("'{name}' needs values between 1e-100 and 1e100 in size; rescale it")));
+                return Err(Error::failed(format!(
+                    "'{name}' needs values between 1e-100 and 1e100 in size; rescale it"
+                )));
             }
         }
         if errors.iter().flatten().any(|error| !(1e-100..1e100).contains(error)) {
@@ -229,10 +234,17 @@ pub struct Slice {
 impl Slice {
     /// Through the mean of every other input.
     pub fn central(data: &Data, along: usize) -> Self {
-        Self { along, held: data.inputs.iter().zip(&data.extents).map(|(input, extent)| input.to_natural(extent.mean)).collect() }
+        Self {
+            along,
+            held: data.inputs.iter().zip(&data.extents).map(|(input, extent)| input.to_natural(extent.mean)).collect(),
+        }
     }
 
     pub fn points(&self, positions: &[f64]) -> Points {
-        Points::from_fn(positions.len(), self.held.len(), |i, j| if j == self.along { positions[i] } else { self.held[j] })
+        Points::from_fn(
+            positions.len(),
+            self.held.len(),
+            |i, j| if j == self.along { positions[i] } else { self.held[j] },
+        )
     }
 }

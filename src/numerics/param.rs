@@ -22,11 +22,19 @@ pub enum Role {
     /// A distance from zero, in the inputs' units.
     Offset,
     /// A positive number with no unit, and its default bounds.
-    Shape { start: f64, low: f64, high: f64 },
+    Shape {
+        start: f64,
+        low: f64,
+        high: f64,
+    },
     /// Degrees of freedom, above 2.
     Dof,
     /// A whole number. Never learned.
-    Count { default: usize, least: usize, most: usize },
+    Count {
+        default: usize,
+        least: usize,
+        most: usize,
+    },
     /// A place that the data gives. Never learned.
     GivenPlace(fn(&Extent) -> f64),
     /// A distance that the data gives. Never learned.
@@ -63,7 +71,9 @@ impl Role {
         let may_vanish = !learned && matches!(self, Role::Scale | Role::Noise | Role::Offset);
         match (self, self.floor()) {
             _ if !value.is_finite() => Some("a finite number".into()),
-            (Role::Count { least, most, .. }, _) if value.fract() != 0.0 || !(least as f64..=most as f64).contains(&value) => {
+            (Role::Count { least, most, .. }, _)
+                if value.fract() != 0.0 || !(least as f64..=most as f64).contains(&value) =>
+            {
                 Some(format!("a whole number from {least} to {}", text::grouped(most)))
             }
             (_, Some(floor)) if may_vanish && value < floor => Some("0 or more".into()),
@@ -161,7 +171,13 @@ pub struct Param {
 }
 
 impl Param {
-    pub fn new(name: impl Into<Cow<'static, str>>, role: Role, about: &'static str, input: Option<usize>, written: Written) -> Self {
+    pub fn new(
+        name: impl Into<Cow<'static, str>>,
+        role: Role,
+        about: &'static str,
+        input: Option<usize>,
+        written: Written,
+    ) -> Self {
         let default = if let Role::Count { default, .. } = role { default as f64 } else { 1.0 };
         Self {
             name: name.into(),

@@ -72,6 +72,13 @@ impl Column {
         summary::correlation(&self.values, &other.values)
     }
 
+    pub(super) fn with_rows(&self, rows: &[usize]) -> Self {
+        let mut cells = Cells::default();
+        rows.iter().filter(|_| self.kind == Kind::Text).for_each(|&row| cells.push(self.text(row)));
+        let values = rows.iter().filter_map(|&row| self.values.get(row).copied()).collect();
+        Self::new(self.name.clone(), self.unit.clone(), self.kind, values, cells)
+    }
+
     pub(super) fn text(&self, row: usize) -> &str {
         self.cells.get(row)
     }

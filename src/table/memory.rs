@@ -28,7 +28,7 @@ fn advise_huge_pages<T>(_: &mut [T]) {}
 
 pub(super) fn check(needed: u64, options: &ReadOptions) -> Result<()> {
     // Asking the system takes longer than reading a small file.
-    let limit = options.max_memory.unwrap_or_else(|| if needed < 1 << 24 { u64::MAX } else { machine_memory() / 2 });
+    let limit = options.max_memory.unwrap_or_else(|| if needed < 1 << 24 { u64::MAX } else { default_memory_limit() });
     if needed <= limit {
         return Ok(());
     }
@@ -36,11 +36,11 @@ pub(super) fn check(needed: u64, options: &ReadOptions) -> Result<()> {
     Err(Error::failed(format!("reading it needs at least {needed}, over the limit of {limit}; raise --max-memory")))
 }
 
-/// What the machine or its cgroup allows.
-fn machine_memory() -> u64 {
+/// Half of what the machine or its cgroup allows.
+pub(crate) fn default_memory_limit() -> u64 {
     let first_number =
         |path: &str| fs::read_to_string(path).ok()?.split_whitespace().find_map(|word| word.parse::<u64>().ok());
     let installed = first_number("/proc/meminfo").map(|kibibytes| kibibytes << 10);
     let allowed = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"].map(first_number);
-    allowed.into_iter().flatten().chain(installed).min().unwrap_or(8 << 30)
+    allowed.into_iter().flatten().chain(installed).min().unwrap_or(8 << 30) / 2
 }

@@ -34,6 +34,7 @@ mod unit;
 mod wording;
 
 pub(crate) use column::{Column, Kind};
+pub(crate) use memory::default_memory_limit;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};
 pub(crate) use reading::Reading;
@@ -134,6 +135,17 @@ impl Table {
             }
         }
         Ok(None)
+    }
+
+    /// The same table with only these rows.
+    pub(crate) fn with_rows(&self, rows: &[usize]) -> Self {
+        Self {
+            name: self.name.clone(),
+            columns: self.columns.iter().map(|column| column.with_rows(rows)).collect(),
+            lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            reading: self.reading.clone(),
+            warnings: self.warnings.clone(),
+        }
     }
 
     /// Computes every column's summary, in parallel.

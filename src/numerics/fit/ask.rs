@@ -69,8 +69,10 @@ impl Fit {
         }?;
         if self.data.inputs.len() > 1 && !matches!(question, Question::Next(_)) {
             let others = self.data.inputs.iter().zip(&slice.held).enumerate().filter(|(j, _)| *j != slice.along);
-            let held: Vec<String> = others.map(|(_, (input, value))| format!("{} = {}", input.name, input.show(*value))).collect();
-            let message = format!("this is along {}, at {}; choose with --along and --hold", asker.name(), held.join(", "));
+            let held: Vec<String> =
+                others.map(|(_, (input, value))| format!("{} = {}", input.name, input.show(*value))).collect();
+            let message =
+                format!("this is along {}, at {}; choose with --along and --hold", asker.name(), held.join(", "));
             answers.warnings.push(Warning::new("slice", printable(&message)));
         }
         Ok(answers)
@@ -98,14 +100,20 @@ impl Asker<'_> {
 
     /// The shortest distance over which the curve can change much, as the model sees the input.
     fn detail(&self) -> f64 {
-        let along = self.fit.model.kernel.params().filter(|param| param.role.is_distance() && param.input == Some(self.slice.along));
+        let along = self
+            .fit
+            .model
+            .kernel
+            .params()
+            .filter(|param| param.role.is_distance() && param.input == Some(self.slice.along));
         let distances = along.map(|param| param.value / if matches!(param.role, Role::Period) { 8.0 } else { 1.0 });
         distances.fold(0.1 * self.fit.data.extents[self.slice.along].range(), f64::min)
     }
 
     /// Over the data's range, finely enough to show every wiggle.
     fn grid(&self) -> Vec<f64> {
-        let ((from, to), range) = (self.fit.data.span(self.slice.along), self.fit.data.extents[self.slice.along].range());
+        let ((from, to), range) =
+            (self.fit.data.span(self.slice.along), self.fit.data.extents[self.slice.along].range());
         self.between(from, to, ((6.0 * range / self.detail()) as usize).clamp(GRID, 20 * GRID))
     }
 
@@ -114,7 +122,7 @@ impl Asker<'_> {
         let points = self.slice.points(positions);
         self.fit.predict_at(&points, self.level)?;
         let (means, covariance) = self.fit.joint(&points)?;
-        let value = weights.dot(&means.into());
+        let value = weights.dot(&Vector::from(means));
         let sd = finite(weights.dot(&(covariance * &weights))).map(|variance| variance.max(0.0).sqrt());
         let bound = |sign: f64| sd.map(|sd| value + sign * sd * central_width(self.level, self.fit.dof));
         let answer = Answer { name: name.into(), value, sd, lower: bound(-1.0), upper: bound(1.0), input: None };
@@ -149,7 +157,10 @@ impl Asker<'_> {
         let mut answers = self.combination("area", &positions, Vector::from_fn(steps + 1, weight))?;
         answers.warnings.extend(self.fit.extrapolation(&self.slice.points(&[from, to])));
         if wanted > 4500.0 {
-            answers.warnings.push(Warning::new("approximate", "the curve has more detail than the sum resolves; ask for shorter stretches"));
+            answers.warnings.push(Warning::new(
+                "approximate",
+                "the curve has more detail than the sum resolves; ask for shorter stretches",
+            ));
         }
         Ok(answers)
     }
@@ -171,7 +182,10 @@ impl Asker<'_> {
         let at_end = top == 0 || top + 1 == whole.len();
         let value = if at_end { whole[top] } else { grid[10] };
         if at_end {
-            answers.warnings.push(Warning::new("extrapolation", "the curve is highest at the end of the data, so a peak may lie beyond it; measure further"));
+            answers.warnings.push(Warning::new(
+                "extrapolation",
+                "the curve is highest at the end of the data, so a peak may lie beyond it; measure further",
+            ));
         }
         if self.fit.dof == 0.0 {
             answers.answers.push(self.place(value, None, None));
@@ -180,7 +194,12 @@ impl Asker<'_> {
         // Curves are drawn only where they could be highest, so that the grid is fine there.
         let could_win = |i: &usize| said[*i].mean + 4.0 * said[*i].sd_f >= said[top].mean - 4.0 * said[top].sd_f;
         let cells: Vec<usize> = (0..whole.len()).filter(could_win).collect();
-        let (edge, count) = (|i: usize, offset: f64| whole[i] + offset * (whole[(i + 1).min(whole.len() - 1)] - whole[i.saturating_sub(1)]) / 2.0, 500);
+        let (edge, count) = (
+            |i: usize, offset: f64| {
+                whole[i] + offset * (whole[(i + 1).min(whole.len() - 1)] - whole[i.saturating_sub(1)]) / 2.0
+            },
+            500,
+        );
         let position = |k: usize| {
             let place = (k as f64 + 0.5) * cells.len() as f64 / count as f64;
             edge(cells[place as usize], place.fract() - 0.5).clamp(whole[0], whole[whole.len() - 1])
@@ -188,7 +207,10 @@ impl Asker<'_> {
         let positions: Vec<f64> = (0..count).map(position).collect();
         let draws = self.fit.draws_at(&self.slice.points(&positions), 2000, self.fit.options.seed)?;
         let mut tops: Vec<f64> = draws.column_iter().map(|draw| positions[argmax(draw.iter().copied())]).collect();
-        let bounds = (quantile(&mut tops, 0.5 - 0.5 * self.level).min(value), quantile(&mut tops, 0.5 + 0.5 * self.level).max(value));
+        let bounds = (
+            quantile(&mut tops, 0.5 - 0.5 * self.level).min(value),
+            quantile(&mut tops, 0.5 + 0.5 * self.level).max(value),
+        );
         answers.answers.push(self.place(value, Some(stats::sd(&tops)), Some(bounds)));
         Ok(answers)
     }
@@ -217,7 +239,9 @@ impl Asker<'_> {
         let rows: Vec<usize> = (0..=last).collect();
         let runs = rows.chunk_by(|&a, &b| in_band(&said[a]) == in_band(&said[b])).filter(|run| in_band(&said[run[0]]));
         let mut grazing = false;
-        for run in runs.filter(|run| (run[0].saturating_sub(1)..=last.min(run[run.len() - 1] + 1)).all(|i| side(&said[i]) == side(&said[run[0]]))) {
+        for run in runs.filter(|run| {
+            (run[0].saturating_sub(1)..=last.min(run[run.len() - 1] + 1)).all(|i| side(&said[i]) == side(&said[run[0]]))
+        }) {
             let i = run[argmax(run.iter().map(|&i| -(said[i].mean - reading).abs()))];
             let bounds = (edge(grid[i], Box::new((0..i).rev()), 0), edge(grid[i], Box::new(i + 1..=last), last));
             grazing = true;
@@ -232,7 +256,10 @@ impl Asker<'_> {
             let span = format!("over the data the curve runs from {} to {}", rounded(least, 4), rounded(most, 4));
             warn("out_of_range", format!("a reading of {} is out of range: {span}{nearest}", rounded(reading, 6)));
         } else if grazing {
-            warn("ambiguous", "the band also holds this reading where the curve itself never reaches it; look at the plot".into());
+            warn(
+                "ambiguous",
+                "the band also holds this reading where the curve itself never reaches it; look at the plot".into(),
+            );
         }
         if cut_off {
             warn("extrapolation", "an interval runs to the end of the data, and may go on beyond it".into());
@@ -244,10 +271,14 @@ impl Asker<'_> {
     fn next(&self, goal: Goal) -> Result<Answers> {
         let (fit, data) = (self.fit, &self.fit.data);
         if fit.options.method == Method::Map || fit.dof == 0.0 {
-            return Err(Error::failed("this fit has no uncertainty in its curve to choose by; refit with --method bayes"));
+            return Err(Error::failed(
+                "this fit has no uncertainty in its curve to choose by; refit with --method bayes",
+            ));
         }
         let sign = if goal == Goal::Min { -1.0 } else { 1.0 };
-        let mut leaders = stats::order(&data.y.iter().zip(&*fit.residuals).map(|(y, residual)| -sign * (y - residual)).collect::<Vec<_>>());
+        let mut leaders = stats::order(
+            &data.y.iter().zip(&*fit.residuals).map(|(y, residual)| -sign * (y - residual)).collect::<Vec<_>>(),
+        );
         leaders.truncate(20);
         let at_rows = fit.predict_at(&data.to_natural(&data.x.select_rows(&leaders)), self.level)?;
         let record = at_rows.iter().map(|said| sign * said.mean).fold(f64::NEG_INFINITY, f64::max);
@@ -255,7 +286,8 @@ impl Asker<'_> {
             let z = (sign * said.mean - record) / said.sd_f.max(1e-300);
             if goal == Goal::Explore { said.sd_f } else { said.sd_f * (z * normal_below(z) + normal_density(z)) }
         };
-        let (mut best, mut reach): (Vec<f64>, f64) = (data.extents.iter().map(|extent| extent.middle()).collect(), 0.55);
+        let (mut best, mut reach): (Vec<f64>, f64) =
+            (data.extents.iter().map(|extent| extent.middle()).collect(), 0.55);
         for count in [3 * GRID, 200, 200, 200, 200] {
             let coordinate = |i: usize, j: usize| {
                 let extent = data.extents[j];
@@ -268,7 +300,14 @@ impl Asker<'_> {
         }
         let answer = |(j, value): (usize, &f64)| {
             let input = &data.inputs[j];
-            Answer { name: input.name.clone(), value: input.to_natural(*value), sd: None, lower: None, upper: None, input: Some(j) }
+            Answer {
+                name: input.name.clone(),
+                value: input.to_natural(*value),
+                sd: None,
+                lower: None,
+                upper: None,
+                input: Some(j),
+            }
         };
         Ok(Answers { answers: best.iter().enumerate().map(answer).collect(), warnings: Vec::new() })
     }

@@ -44,7 +44,7 @@ pub fn fit(data: &Arc<Data>, model: Model, options: &Options, tuning: Tuning, co
     };
     let mut objective = Objective::new(data, options, control);
     let weights = match fit.model.noise_kind() {
-        Some(NoiseKind::Uniform) => fit.sample(&objective, control)?,
+        Some(NoiseKind::Uniform) => fit.reject(&objective, control)?,
         _ => fit.condition(&mut objective)?,
     };
     (fit.estimates, fit.correlations) = estimates(&fit);
@@ -52,7 +52,11 @@ pub fn fit(data: &Arc<Data>, model: Model, options: &Options, tuning: Tuning, co
     fit.warnings.extend(fit.coefficients.as_ref().and_then(Coefficients::warning));
     fit.warnings.extend(verdict::findings(&fit));
     if let Some(chains) = &fit.tuning.chains {
-        fit.members = chains.draws.iter().map(|values| member_at(&fit.model, values, objective.afresh())).collect::<Result<_>>()?;
+        fit.members = chains
+            .draws
+            .iter()
+            .map(|values| member_at(&fit.model, values, objective.afresh()))
+            .collect::<Result<_>>()?;
         fit.dof = f64::INFINITY;
     }
     Ok(fit)
@@ -62,15 +66,24 @@ fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
     let (mut warnings, learned) = (Vec::new(), model.learned().count());
     if data.y_sd == 0.0 && data.len() > 1 {
         let (name, value) = (printable(&data.output.name), data.output.show(data.output.to_natural(data.y_mean)));
-        warnings.push(Warning::new("constant_y", format!("'{name}' is {value} in every row, so the bands say nothing; check -y")));
+        warnings.push(Warning::new(
+            "constant_y",
+            format!("'{name}' is {value} in every row, so the bands say nothing; check -y"),
+        ));
     }
-    for (input, _) in data.inputs.iter().zip(&data.extents).filter(|(_, extent)| extent.min == extent.max && data.len() > 1) {
-        let message = format!("'{}' is the same in every row, so nothing is learned about it; leave it out of -x", printable(&input.name));
+    for (input, _) in
+        data.inputs.iter().zip(&data.extents).filter(|(_, extent)| extent.min == extent.max && data.len() > 1)
+    {
+        let message = format!(
+            "'{}' is the same in every row, so nothing is learned about it; leave it out of -x",
+            printable(&input.name)
+        );
         warnings.push(Warning::new("constant_x", message));
     }
     if data.len() < 2 * learned {
         let (rows, values) = (counted(data.len(), "row"), counted(learned, "value"));
-        warnings.push(Warning::new("few_rows", format!("{rows} can hardly settle {values}; fix some, or use --integrate")));
+        warnings
+            .push(Warning::new("few_rows", format!("{rows} can hardly settle {values}; fix some, or use --integrate")));
     }
     warnings
 }
@@ -84,30 +97,43 @@ fn member_at(model: &Model, values: &[f64], objective: &mut Objective) -> Result
 }
 
 impl Fit {
-    fn sample(&mut self, objective: &Objective, control: &Control) -> Result<Option<Weights>> {
+    fn reject(&mut self, objective: &Objective, control: &Control) -> Result<Option<Weights>> {
         let (data, Options { samples, seed, max_memory, .. }) = (self.data.clone(), self.options);
-        let (residual, limit) = (objective.targets(&self.model, false)?, self.model.noise.as_ref().map_or(0.0, |noise| noise.value("limit")));
+        let (residual, limit) = (
+            objective.targets(&self.model, false)?,
+            self.model.noise.as_ref().map_or(0.0, |noise| noise.value("limit")),
+        );
         let (kernel, x) = (&self.model.kernel, &data.x);
-        let accepted = rejection::Sampling { kernel, x, residual: residual.as_slice(), limit, samples, seed, max_memory, control }.run()?;
+        let accepted =
+            rejection::Sampling { kernel, x, residual: residual.as_slice(), limit, samples, seed, max_memory, control }
+                .run()?;
         let (accepted, share) = (Arc::new(accepted), |count: usize| count as f64 / samples as f64);
         self.log_evidence = share(accepted.count).ln() - data.len() as f64 * (2.0 * limit).ln() + data.log_jacobian();
         let log_evidence_se = ((1.0 - share(accepted.count)) / accepted.count as f64).sqrt();
         self.sampling = Some(Sampling { samples, accepted: accepted.count, log_evidence_se });
         let (count, error) = (counted(accepted.count, "accepted draw"), rounded(log_evidence_se, 2));
         self.warnings.push(match accepted.count {
-            ..100 => Warning::new("few_accepted", format!("the fit rests on only {count}; raise --samples or the limit")),
-            _ => Warning::new("approximate", format!("the fit is estimated from {count}; the log evidence is good to ±{error}")),
+            ..100 => {
+                Warning::new("few_accepted", format!("the fit rests on only {count}; raise --samples or the limit"))
+            }
+            _ => Warning::new(
+                "approximate",
+                format!("the fit is estimated from {count}; the log evidence is good to ±{error}"),
+            ),
         });
         self.residuals = (residual - accepted.moments(x, None)?.means).as_slice().into();
-        self.members = vec![Member { model: self.model.clone(), posterior: accepted.clone(), mean_root: Matrix::zeros(0, 0) }];
+        self.members =
+            vec![Member { model: self.model.clone(), posterior: accepted.clone(), mean_root: Matrix::zeros(0, 0) }];
         Ok(self.accepted.insert(accepted).weights())
     }
 
     fn condition(&mut self, objective: &mut Objective) -> Result<Option<Weights>> {
         let (data, n) = (self.data.clone(), self.data.len());
-        let Evaluated { log_evidence, mut solution, noise, raised } = objective.evaluate(&self.model, Want::Posterior)?;
+        let Evaluated { log_evidence, mut solution, noise, raised } =
+            objective.evaluate(&self.model, Want::Posterior)?;
         let Conditioned { posterior, left_out } = solution.take_conditioned()?;
-        (self.log_evidence, self.solver, self.exact) = (log_evidence, solution.solver, solution.approximation.is_none());
+        (self.log_evidence, self.solver, self.exact) =
+            (log_evidence, solution.solver, solution.approximation.is_none());
         self.warnings.extend(solution.approximation.map(|what| Warning::new("approximate", what)));
         // The share of a row's own reading that the curve leaves in its residual: 1 − leverage.
         let kept = |i: usize| noise[i] / left_out.variances[i];
@@ -115,7 +141,9 @@ impl Fit {
         let exact_fit = self.options.is_least_squares() || self.model.kernel.is_zero();
         if let Some(&row) = raised.iter().find(|&&row| kept(row) > 1e-3 && !exact_fit && data.y_sd > 0.0) {
             let size = rounded(noise[row].sqrt(), 2);
-            let message = format!("scatter of sd {size} was added to keep the fit stable; allow noise, or use a rougher term such as matern52");
+            let message = format!(
+                "scatter of sd {size} was added to keep the fit stable; allow noise, or use a rougher term such as matern52"
+            );
             self.warnings.push(Warning::new("jitter", message));
         }
         let weights = posterior.weights();
@@ -142,7 +170,11 @@ impl Fit {
     }
 
     fn count_weights(&mut self, weights: Option<&Weights>) {
-        let Some((count, rank)) = weights.filter(|_| self.options.is_least_squares()).map(|weights| weights.root.shape()) else { return };
+        let Some((count, rank)) =
+            weights.filter(|_| self.options.is_least_squares()).map(|weights| weights.root.shape())
+        else {
+            return;
+        };
         self.optimised_weights = rank;
         if rank < count {
             let message = format!(
@@ -157,10 +189,15 @@ impl Fit {
     fn mean_root(&mut self, gram: &Matrix) -> Result<Matrix> {
         let m = self.model.learned_in_mean();
         let priors = Vector::from_iterator(m, prior_deviations(&self.model).take(m).map(|(_, rate)| rate * rate));
-        let (covariance, open) = linalg::partial_inverse(&(gram.view((1, 1), (m, m)) + Matrix::from_diagonal(&priors)))?;
-        let names: Vec<&str> = self.model.learned().zip(&open).filter(|(_, open)| **open).map(|(param, _)| &*param.name).collect();
+        let (covariance, open) =
+            linalg::partial_inverse(&(gram.view((1, 1), (m, m)) + Matrix::from_diagonal(&priors)))?;
+        let names: Vec<&str> =
+            self.model.learned().zip(&open).filter(|(_, open)| **open).map(|(param, _)| &*param.name).collect();
         if !names.is_empty() {
-            let message = format!("the data cannot determine {}: other values fit as well; fix one, or simplify the formula", names.join(", "));
+            let message = format!(
+                "the data cannot determine {}: other values fit as well; fix one, or simplify the formula",
+                names.join(", ")
+            );
             self.warnings.push(Warning::new("rank_deficient", printable(&message)));
         }
         self.undetermined = open;
@@ -179,7 +216,9 @@ impl Fit {
         let scatter = Scatter { variances: noise.to_vec(), slopes: Vec::new() };
         let gram = objective.afresh().solve(&self.model, &targets, scatter, Want::Evidence)?.solution.gram;
         let covariance = Matrix::identity(basis.len(), basis.len()) - gram.view_range(first.., first..);
-        Ok(linalg::covariance_root(&covariance).ok().map(|root| Weights { means: gram.view_range(first.., ..first).into_owned(), root }))
+        Ok(linalg::covariance_root(&covariance)
+            .ok()
+            .map(|root| Weights { means: gram.view_range(first.., ..first).into_owned(), root }))
     }
 
     /// A solver saw each row's working variance; what is kept has the model's own, allowing for spent rows.
@@ -187,7 +226,9 @@ impl Fit {
         if self.model.noise_kind() == Some(NoiseKind::Student) {
             let own = self.model.noise_at(&self.data.x);
             for (i, variance) in left_out.variances.iter_mut().enumerate() {
-                *variance = (*variance - working[i]).max(0.0) + own[i] + self.data.errors.as_ref().map_or(0.0, |errors| errors[i].powi(2));
+                *variance = (*variance - working[i]).max(0.0)
+                    + own[i]
+                    + self.data.errors.as_ref().map_or(0.0, |errors| errors[i].powi(2));
             }
         }
         let inflation = self.inflation();

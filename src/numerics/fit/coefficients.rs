@@ -45,15 +45,28 @@ impl Coefficients {
         if !Self::are_wanted(&fit.model) || basis.len() > MOST_WEIGHTS {
             return None;
         }
-        let names: Vec<String> = data.inputs.iter().map(|input| if input.log { format!("log({})", input.name) } else { input.name.clone() }).collect();
+        let names: Vec<String> = data
+            .inputs
+            .iter()
+            .map(|input| if input.log { format!("log({})", input.name) } else { input.name.clone() })
+            .collect();
         let (plain, correlations, powers) = in_frame(fit, &basis, weights, &vec![(0.0, 1.0); names.len()], &names);
         let reach = |input: &usize| data.extents[*input].max.abs().max(data.extents[*input].min.abs());
-        let size: f64 = plain.iter().zip(&powers).map(|(term, powers)| term.value.abs() * powers.1.iter().map(reach).product::<f64>()).sum();
+        let size: f64 = plain
+            .iter()
+            .zip(&powers)
+            .map(|(term, powers)| term.value.abs() * powers.1.iter().map(reach).product::<f64>())
+            .sum();
         let cancellation = (size / (data.y_mean.abs() + data.y_sd).max(f64::MIN_POSITIVE)).min(1e300);
         let centred = (cancellation > MOST_CANCELLATION).then(|| {
-            let frame: Vec<(f64, f64)> = data.extents.iter().map(|extent| (extent.middle(), 0.5 * extent.range())).collect();
-            let letters: Vec<String> = (1..=names.len()).map(|k| if names.len() == 1 { "u".into() } else { format!("u{k}") }).collect();
-            let meaning = |j: usize| format!("{} = ({} - {})/{}", letters[j], names[j], exact(frame[j].0), exact(frame[j].1)).replace("- -", "+ ");
+            let frame: Vec<(f64, f64)> =
+                data.extents.iter().map(|extent| (extent.middle(), 0.5 * extent.range())).collect();
+            let letters: Vec<String> =
+                (1..=names.len()).map(|k| if names.len() == 1 { "u".into() } else { format!("u{k}") }).collect();
+            let meaning = |j: usize| {
+                format!("{} = ({} - {})/{}", letters[j], names[j], exact(frame[j].0), exact(frame[j].1))
+                    .replace("- -", "+ ")
+            };
             (in_frame(fit, &basis, weights, &frame, &letters).0, (0..names.len()).map(meaning).collect())
         });
         let plain = if plain.iter().all(|term| term.value.is_finite()) { plain } else { Vec::new() };
@@ -62,13 +75,21 @@ impl Coefficients {
 
     pub fn warning(&self) -> Option<Warning> {
         let (digits, meaning) = (self.cancellation.log10().round(), self.centred.as_ref()?.1.join(", "));
-        let message = format!("the plain-power coefficients cancel to about {digits} digits; copy the centred ones, with {meaning}");
+        let message = format!(
+            "the plain-power coefficients cancel to about {digits} digits; copy the centred ones, with {meaning}"
+        );
         Some(Warning::new("ill_conditioned", printable(&message)))
     }
 }
 
 /// The curve's coefficients in powers of (x − origin)/unit for each input's (origin, unit).
-fn in_frame(fit: &Fit, basis: &Basis, weights: &Weights, frame: &[(f64, f64)], names: &[String]) -> (Vec<Coefficient>, Matrix, Vec<Powers>) {
+fn in_frame(
+    fit: &Fit,
+    basis: &Basis,
+    weights: &Weights,
+    frame: &[(f64, f64)],
+    names: &[String],
+) -> (Vec<Coefficient>, Matrix, Vec<Powers>) {
     let (model, p) = (&fit.model, basis.len());
     let (mut rows, mut bumps) = (BTreeMap::<Powers, Vec<f64>>::new(), Vec::new());
     for (j, feature) in basis.features.iter().enumerate() {
@@ -93,13 +114,19 @@ fn in_frame(fit: &Fit, basis: &Basis, weights: &Weights, frame: &[(f64, f64)], n
     }
     let through_mean = linalg::stacked(&[-weights.means.columns(1, mean_root.nrows()), level_slopes]) * mean_root;
     let own = weights.root.clone().insert_row(p, 0.0);
-    let root = Matrix::from_vec(p + 1, own.ncols() + through_mean.ncols(), [own.as_slice(), through_mean.as_slice()].concat());
+    let root =
+        Matrix::from_vec(p + 1, own.ncols() + through_mean.ncols(), [own.as_slice(), through_mean.as_slice()].concat());
     let powers: Vec<Powers> = rows.keys().cloned().collect();
-    let named: Vec<(String, Vec<f64>)> = rows.into_iter().map(|((_, inputs), row)| (monomial_name(&inputs, names), row)).chain(bumps).collect();
+    let named: Vec<(String, Vec<f64>)> =
+        rows.into_iter().map(|((_, inputs), row)| (monomial_name(&inputs, names), row)).chain(bumps).collect();
     let map = Matrix::from_fn(named.len(), p + 1, |i, j| named[i].1[j]);
     let (values, spread) = (&map * weights.means.column(0).insert_row(p, level), linalg::product(&map, &root));
     let covariance = linalg::outer(&spread, &spread) * fit.inflation();
-    let coefficient = |(i, (name, _)): (usize, (String, _))| Coefficient { name, value: values[i], sd: Some(covariance[(i, i)].sqrt()).filter(|sd| sd.is_finite()) };
+    let coefficient = |(i, (name, _)): (usize, (String, _))| Coefficient {
+        name,
+        value: values[i],
+        sd: Some(covariance[(i, i)].sqrt()).filter(|sd| sd.is_finite()),
+    };
     (named.into_iter().enumerate().map(coefficient).collect(), correlations(&covariance), powers)
 }
 
@@ -112,7 +139,11 @@ fn expand(factors: &[Factor], frame: &[(f64, f64)]) -> Vec<(Vec<usize>, f64)> {
         for k in 0..=power {
             let share = choices * a.powi(k) * b.powi(power - k);
             if b != 0.0 || k == power {
-                next.extend(terms.iter().map(|(inputs, value)| ([&inputs[..], &vec![input; k as usize]].concat(), value * share)));
+                next.extend(
+                    terms
+                        .iter()
+                        .map(|(inputs, value)| ([&inputs[..], &vec![input; k as usize]].concat(), value * share)),
+                );
             }
             choices = choices * f64::from(power - k) / f64::from(k + 1);
         }
@@ -123,6 +154,11 @@ fn expand(factors: &[Factor], frame: &[(f64, f64)]) -> Vec<(Vec<usize>, f64)> {
 }
 
 fn monomial_name(inputs: &[usize], names: &[String]) -> String {
-    let power = |run: &[usize]| if run.len() == 1 { names[run[0]].clone() } else { format!("{}^{}", names[run[0]], run.len()) };
-    if inputs.is_empty() { "constant".into() } else { inputs.chunk_by(|a, b| a == b).map(power).collect::<Vec<_>>().join("*") }
+    let power =
+        |run: &[usize]| if run.len() == 1 { names[run[0]].clone() } else { format!("{}^{}", names[run[0]], run.len()) };
+    if inputs.is_empty() {
+        "constant".into()
+    } else {
+        inputs.chunk_by(|a, b| a == b).map(power).collect::<Vec<_>>().join("*")
+    }
 }

@@ -30,14 +30,22 @@ impl<'a> Curve<'a> {
     pub fn new(formula: &Formula, data: &'a Data) -> Self {
         let learned: Vec<usize> = (0..formula.params.len()).filter(|&index| formula.params[index].learned).collect();
         let mut chosen = Vec::new();
-        for &index in learned.iter().filter(|&&index| formula.params[index].range == (f64::NEG_INFINITY, f64::INFINITY)) {
+        for &index in learned.iter().filter(|&&index| formula.params[index].range == (f64::NEG_INFINITY, f64::INFINITY))
+        {
             chosen.push(index);
             if !formula.is_linear_in(&chosen) {
                 chosen.pop();
             }
         }
-        let row_weights = data.errors.as_ref().map_or(vec![1.0; data.len()], |errors| errors.iter().map(|e| e.recip()).collect());
-        Self { formula: formula.clone(), data, row_weights, linear: learned.iter().map(|index| chosen.contains(index)).collect(), learned }
+        let row_weights =
+            data.errors.as_ref().map_or(vec![1.0; data.len()], |errors| errors.iter().map(|e| e.recip()).collect());
+        Self {
+            formula: formula.clone(),
+            data,
+            row_weights,
+            linear: learned.iter().map(|index| chosen.contains(index)).collect(),
+            learned,
+        }
     }
 
     /// Treats every parameter as nonlinear.
@@ -61,7 +69,8 @@ impl<'a> Curve<'a> {
         let mut jacobian = jacobian.select_columns(columns);
         (0..columns.len()).for_each(|j| multiply(column_mut(&mut jacobian, j), &self.row_weights));
         let residual = Matrix::from_fn(data.len(), 1, |i, _| (data.y[i] - fitted[i]) * self.row_weights[i]);
-        Some(linalg::qr_triangle(&jacobian, &residual)).filter(|triangle| triangle.iter().all(|value| value.abs() < 1e150))
+        Some(linalg::qr_triangle(&jacobian, &residual))
+            .filter(|triangle| triangle.iter().all(|value| value.abs() < 1e150))
     }
 
     /// The point with its linear parameters at their best.
@@ -71,7 +80,10 @@ impl<'a> Curve<'a> {
             *value = if self.linear[j] { 0.0 } else { value.clamp(self.range(j).0, self.range(j).1) };
         }
         if let Some(triangle) = (!linear.is_empty()).then(|| self.linearised(&values, &linear)).flatten() {
-            linear.iter().zip(&damped_step(&triangle, &vec![0.0; linear.len()])).for_each(|(&j, value)| values[j] = *value);
+            linear
+                .iter()
+                .zip(&damped_step(&triangle, &vec![0.0; linear.len()]))
+                .for_each(|(&j, value)| values[j] = *value);
         }
         let data = self.data;
         let fitted = self.formula_at(&values).values(&data.x);
@@ -91,7 +103,9 @@ impl<'a> Curve<'a> {
             control.check()?;
             let Some(triangle) = self.linearised(&here.values, &all) else { break };
             let downhill = triangle.columns(0, p).tr_mul(&triangle.column(p));
-            let pinned: Vec<bool> = (0..p).map(|j| here.values[j] == if downhill[j] > 0.0 { self.range(j).1 } else { self.range(j).0 }).collect();
+            let pinned: Vec<bool> = (0..p)
+                .map(|j| here.values[j] == if downhill[j] > 0.0 { self.range(j).1 } else { self.range(j).0 })
+                .collect();
             // Moré's scaling: each parameter is damped by the largest effect that it has had.
             scales.iter_mut().enumerate().for_each(|(j, scale)| *scale = scale.max(triangle.column(j).norm()));
             let step_under = |damping: f64, linear: &[bool]| {

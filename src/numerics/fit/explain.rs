@@ -32,17 +32,23 @@ impl Fit {
         let band = |part: Option<usize>| {
             let (mut means, mut squares) = (Vec::new(), vec![0.0; at.nrows()]);
             for member in &self.members {
-                let (own, variances, moved) = match part.map(|part| member.posterior.moments(&at, Some(part))).transpose()? {
-                    Some(moments) => (column(&moments.means, 0).to_vec(), moments.variances, moments.means.remove_column(0)),
-                    None => (member.model.mean_at(&at), vec![0.0; at.nrows()], member.mean_slopes(&at)),
-                };
+                let (own, variances, moved) =
+                    match part.map(|part| member.posterior.moments(&at, Some(part))).transpose()? {
+                        Some(moments) => {
+                            (column(&moments.means, 0).to_vec(), moments.variances, moments.means.remove_column(0))
+                        }
+                        None => (member.model.mean_at(&at), vec![0.0; at.nrows()], member.mean_slopes(&at)),
+                    };
                 let through_mean = linalg::row_squares(&(moved * &member.mean_root));
                 (0..at.nrows()).for_each(|i| squares[i] += (variances[i].max(0.0) + through_mean[i]) / count);
                 means.push(own);
             }
             let pooled = |i: usize| {
                 let values: Vec<f64> = means.iter().map(|own| own[i]).collect();
-                (stats::mean(&values), (if squares[i] > 0.0 { factor * squares[i] } else { 0.0 } + stats::sd(&values).powi(2)).sqrt())
+                (
+                    stats::mean(&values),
+                    (if squares[i] > 0.0 { factor * squares[i] } else { 0.0 } + stats::sd(&values).powi(2)).sqrt(),
+                )
             };
             Ok((0..at.nrows()).map(pooled).unzip())
         };
@@ -52,16 +58,32 @@ impl Fit {
     /// In the order of [`Self::component_bands`].
     pub(crate) fn components(&self) -> Result<Vec<Component>> {
         let (data, model) = (&self.data, &self.model);
-        let rows: Vec<usize> = (0..data.len().min(300)).map(|k| if data.len() <= 300 { k } else { (stats::evenly_filling(k, 0) * data.len() as f64) as usize }).collect();
-        let variances: Vec<f64> = self.component_bands(&data.to_natural(&data.x.select_rows(&rows)))?.iter().map(|band| stats::sd(&band.0).powi(2)).collect();
+        let rows: Vec<usize> = (0..data.len().min(300))
+            .map(|k| if data.len() <= 300 { k } else { (stats::evenly_filling(k, 0) * data.len() as f64) as usize })
+            .collect();
+        let variances: Vec<f64> = self
+            .component_bands(&data.to_natural(&data.x.select_rows(&rows)))?
+            .iter()
+            .map(|band| stats::sd(&band.0).powi(2))
+            .collect();
         let total = (variances.iter().sum::<f64>() + stats::sd(&self.residuals).powi(2)).max(f64::MIN_POSITIVE);
         let mean = match &model.mean {
             Some(mean) if mean.uses_inputs() => format!("the formula {}", mean.text),
             _ => format!("a constant level of {}", height(data, model.mean_at(&data.x.rows(0, 1).into_owned())[0])),
         };
-        let addends = model.kernel.addends().iter().map(|addend| (model.kernel_text(addend, Style::Outline), describe(addend, data)));
+        let addends = model
+            .kernel
+            .addends()
+            .iter()
+            .map(|addend| (model.kernel_text(addend, Style::Outline), describe(addend, data)));
         let named = std::iter::once(("mean".to_owned(), mean)).chain(addends).zip(variances);
-        Ok(named.map(|((name, words), variance)| Component { name, description: printable(&words).into(), share: variance / total }).collect())
+        Ok(named
+            .map(|((name, words), variance)| Component {
+                name,
+                description: printable(&words).into(),
+                share: variance / total,
+            })
+            .collect())
     }
 
     /// One sentence for each component that varies, the largest first, and one for the noise.
@@ -72,7 +94,10 @@ impl Fit {
         components.sort_by(|a, b| b.share.total_cmp(&a.share));
         let name = printable(&self.data.output.name);
         let percent = |share: f64| if share < 0.001 { "under 0.1".into() } else { rounded(100.0 * share, 3) };
-        let mut sentences: Vec<String> = components.iter().map(|part| format!("{name} has {} ({}% of the variance).", part.description, percent(part.share))).collect();
+        let mut sentences: Vec<String> = components
+            .iter()
+            .map(|part| format!("{name} has {} ({}% of the variance).", part.description, percent(part.share)))
+            .collect();
         if let Some(level) = level.filter(|_| sentences.is_empty()) {
             sentences.push(format!("{name} shows no structure: it stays at {}.", level.description));
         }
@@ -80,9 +105,17 @@ impl Fit {
             let (least, most) = stats::min_max(&self.model.noise_at(&self.data.thinned(200).x));
             let size = |variance: f64| height(&self.data, variance.sqrt());
             sentences.push(match self.model.noise_kind() {
-                Some(NoiseKind::Uniform) => format!("Readings lie within {} of the curve.", height(&self.data, noise.value("limit"))),
-                Some(NoiseKind::Varying) => format!("Readings scatter about the curve by {} to {}, depending on the place.", size(least), size(most)),
-                Some(NoiseKind::Student) => format!("Readings scatter about the curve by {}, with occasional outliers.", size(most)),
+                Some(NoiseKind::Uniform) => {
+                    format!("Readings lie within {} of the curve.", height(&self.data, noise.value("limit")))
+                }
+                Some(NoiseKind::Varying) => format!(
+                    "Readings scatter about the curve by {} to {}, depending on the place.",
+                    size(least),
+                    size(most)
+                ),
+                Some(NoiseKind::Student) => {
+                    format!("Readings scatter about the curve by {}, with occasional outliers.", size(most))
+                }
                 _ => format!("Readings scatter about the curve by {}.", size(most)),
             });
         }
@@ -93,7 +126,9 @@ impl Fit {
     pub(crate) fn relevance(&self) -> Result<Vec<f64>> {
         let few = self.data.thinned(150);
         let (x, others) = (few.to_natural(&few.x), stats::shuffled(few.len(), 0));
-        let curve = |points: &Points| -> Result<Vec<f64>> { Ok(self.predict_at(points, 0.5)?.iter().map(|said| said.mean).collect()) };
+        let curve = |points: &Points| -> Result<Vec<f64>> {
+            Ok(self.predict_at(points, 0.5)?.iter().map(|said| said.mean).collect())
+        };
         let unmoved = curve(&x)?;
         let effect = |j: usize| {
             let moved = curve(&x.map_with_location(|i, k, value| if k == j { x[(others[i], j)] } else { value }))?;
@@ -146,7 +181,12 @@ fn describe(kernel: &Kernel, data: &Data) -> String {
         Kernel::Change(term, sides) => {
             let (input, sides) = (&data.inputs[term.inputs[0]], list(&sides[..]));
             let place = input.show(input.to_natural(term.value("at")));
-            format!("a change at {} = {place}, from {} to {}", input.name, sides[0], if sides[0] == sides[1] { "another" } else { &sides[1] })
+            format!(
+                "a change at {} = {place}, from {} to {}",
+                input.name,
+                sides[0],
+                if sides[0] == sides[1] { "another" } else { &sides[1] }
+            )
         }
         Kernel::Product(factors) => {
             // A cycle names the product if there is one, else a smooth term; the other factors qualify it.
@@ -157,7 +197,12 @@ fn describe(kernel: &Kernel, data: &Data) -> String {
                 _ => 2.0,
             };
             let head = stats::argmax(factors.iter().map(rank));
-            let clauses: Vec<String> = factors.iter().enumerate().filter(|(k, _)| *k != head).map(|(_, factor)| clause(factor, data)).collect();
+            let clauses: Vec<String> = factors
+                .iter()
+                .enumerate()
+                .filter(|(k, _)| *k != head)
+                .map(|(_, factor)| clause(factor, data))
+                .collect();
             format!("{} {}", describe(&factors[head], data), clauses.join(" and "))
         }
     }
@@ -182,13 +227,22 @@ fn noun(term: &Term, data: &Data) -> String {
 
 fn clause(factor: &Kernel, data: &Data) -> String {
     match factor {
-        Kernel::Term(term) if has(term, |role| matches!(role, Role::Length)) => format!("whose shape drifts over {}", reach(term, data)),
+        Kernel::Term(term) if has(term, |role| matches!(role, Role::Length)) => {
+            format!("whose shape drifts over {}", reach(term, data))
+        }
         Kernel::Term(term) if term.name() == "linear" => {
-            let (input, extent, origin) = (&data.inputs[term.inputs[0]], data.extents[term.inputs[0]], term.value("origin"));
+            let (input, extent, origin) =
+                (&data.inputs[term.inputs[0]], data.extents[term.inputs[0]], term.value("origin"));
             match () {
-                () if origin <= extent.min + 0.1 * extent.range() => format!("whose amplitude grows with {}", input.name),
-                () if origin >= extent.max - 0.1 * extent.range() => format!("whose amplitude shrinks with {}", input.name),
-                () => format!("whose amplitude grows away from {} = {}", input.name, input.show(input.to_natural(origin))),
+                () if origin <= extent.min + 0.1 * extent.range() => {
+                    format!("whose amplitude grows with {}", input.name)
+                }
+                () if origin >= extent.max - 0.1 * extent.range() => {
+                    format!("whose amplitude shrinks with {}", input.name)
+                }
+                () => {
+                    format!("whose amplitude grows away from {} = {}", input.name, input.show(input.to_natural(origin)))
+                }
             }
         }
         _ => format!("scaled by {}", describe(factor, data)),

@@ -72,7 +72,8 @@ pub struct Sampling {
 /// The parameters that the method uses, and the correlations of the learned ones.
 pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
     let (m, p, root) = (fit.model.learned_in_mean(), fit.model.learned().count(), &fit.members[0].mean_root);
-    let (of_mean, strides): (_, Vec<f64>) = (linalg::outer(root, root) * fit.inflation(), fit.model.learned().map(|param| param.stride).collect());
+    let (of_mean, strides): (_, Vec<f64>) =
+        (linalg::outer(root, root) * fit.inflation(), fit.model.learned().map(|param| param.stride).collect());
     let covariance = Matrix::from_fn(p, p, |i, j| match (i.checked_sub(m), j.checked_sub(m)) {
         (None, None) if !fit.undetermined[i] && !fit.undetermined[j] => of_mean[(i, j)] * strides[i] * strides[j],
         (Some(i), Some(j)) => fit.tuning.covariance.get(i).and_then(|row| row.get(j)).copied().unwrap_or(0.0),
@@ -80,12 +81,20 @@ pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
     });
     let mut learned = 0..;
     let named = fit.model.param_names().into_iter().zip(fit.model.params()).enumerate();
-    let used = named.filter(|(_, (_, param))| !(fit.options.is_least_squares() && matches!(param.role, Role::Scale | Role::Offset)));
+    let used = named.filter(|(_, (_, param))| {
+        !(fit.options.is_least_squares() && matches!(param.role, Role::Scale | Role::Offset))
+    });
     let estimates = used.map(|(place, (name, param))| {
         let j = param.learned.then(|| learned.next()).flatten();
         let marginal = j.and_then(|j| fit.tuning.chains.as_ref()?.marginals.get(j));
-        let sd = marginal.map(|marginal| marginal.sd).or(j.map(|j| covariance[(j, j)].sqrt())).filter(|sd| sd.is_normal());
-        let marginal = marginal.map(|m| Interval { lower: m.lower, upper: m.upper, r_hat: m.r_hat, effective_draws: m.effective_draws });
+        let sd =
+            marginal.map(|marginal| marginal.sd).or(j.map(|j| covariance[(j, j)].sqrt())).filter(|sd| sd.is_normal());
+        let marginal = marginal.map(|m| Interval {
+            lower: m.lower,
+            upper: m.upper,
+            r_hat: m.r_hat,
+            effective_draws: m.effective_draws,
+        });
         Estimate { name, value: param.value, sd, fixed: !param.learned, place, marginal }
     });
     (estimates.collect(), correlations(&covariance))
@@ -94,7 +103,9 @@ pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
 /// Zero wherever a variance is zero or unknown.
 pub fn correlations(covariance: &Matrix) -> Matrix {
     let sds = covariance.map_diagonal(f64::sqrt);
-    covariance.map_with_location(|i, j, value| Some(value / sds[i] / sds[j]).filter(|r| r.is_finite()).map_or(0.0, |r| r.clamp(-1.0, 1.0)))
+    covariance.map_with_location(|i, j, value| {
+        Some(value / sds[i] / sds[j]).filter(|r| r.is_finite()).map_or(0.0, |r| r.clamp(-1.0, 1.0))
+    })
 }
 
 impl Fit {
@@ -104,13 +115,22 @@ impl Fit {
     }
 
     pub(super) fn student_dof(&self) -> Option<f64> {
-        self.model.noise.as_ref().filter(|_| self.model.noise_kind() == Some(NoiseKind::Student)).map(|noise| noise.value("dof"))
+        self.model
+            .noise
+            .as_ref()
+            .filter(|_| self.model.noise_kind() == Some(NoiseKind::Student))
+            .map(|noise| noise.value("dof"))
     }
 
     /// The root mean square distance from the rows to the curve, in y's own units.
     pub(crate) fn training_rmse(&self) -> f64 {
         let output = &self.data.output;
-        let errors = self.data.y.iter().zip(&*self.residuals).map(|(y, r)| if output.log { y.exp() - (y - r).exp() } else { *r });
+        let errors = self
+            .data
+            .y
+            .iter()
+            .zip(&*self.residuals)
+            .map(|(y, r)| if output.log { y.exp() - (y - r).exp() } else { *r });
         stats::rms_about(&errors.collect::<Vec<_>>(), 0.0)
     }
 }
@@ -122,7 +142,10 @@ impl Loo {
         let width = central_width(0.95, heavy.unwrap_or(fit.dof));
         let (mut squares, mut log_density, mut inside) = (0.0, data.log_jacobian(), 0.0);
         for ((residual, variance), y) in left_out.residuals.iter().zip(&left_out.variances).zip(&data.y) {
-            let (scale, error) = ((narrowing * variance).sqrt(), if data.output.log { y.exp() - (y - residual + 0.5 * variance).exp() } else { *residual });
+            let (scale, error) = (
+                (narrowing * variance).sqrt(),
+                if data.output.log { y.exp() - (y - residual + 0.5 * variance).exp() } else { *residual },
+            );
             let z = residual / scale;
             squares += error * error;
             log_density += heavy.map_or(-0.5 * (z * z + TAU.ln()), |dof| student_log_density(z, dof)) - scale.ln();
@@ -136,7 +159,11 @@ impl LeastSquares {
     /// `spent` values were fitted. With error bars, R² weighs the rows by them.
     pub fn of(fit: &Fit, spent: usize) -> Self {
         let (data, n) = (&fit.data, fit.data.len() as f64);
-        let weighted_sum = |term: &dyn Fn(usize) -> f64| (0..data.len()).map(|i| term(i) * data.errors.as_ref().map_or(1.0, |errors| errors[i].powi(-2))).sum::<f64>();
+        let weighted_sum = |term: &dyn Fn(usize) -> f64| {
+            (0..data.len())
+                .map(|i| term(i) * data.errors.as_ref().map_or(1.0, |errors| errors[i].powi(-2)))
+                .sum::<f64>()
+        };
         let centre = data.y_mean + weighted_sum(&|i| data.y[i] - data.y_mean) / weighted_sum(&|_| 1.0);
         let unexplained = weighted_sum(&|i| fit.residuals[i].powi(2)) / weighted_sum(&|i| (data.y[i] - centre).powi(2));
         let sse: f64 = fit.residuals.iter().map(|residual| residual * residual).sum();
@@ -154,7 +181,12 @@ impl LeastSquares {
 
 impl ChiSquare {
     pub fn of(fit: &Fit, dof: f64) -> Option<Self> {
-        let chi2 = fit.residuals.iter().zip(fit.data.errors.as_ref()?).map(|(residual, error)| (residual / error).powi(2)).sum();
+        let chi2 = fit
+            .residuals
+            .iter()
+            .zip(fit.data.errors.as_ref()?)
+            .map(|(residual, error)| (residual / error).powi(2))
+            .sum();
         let dof = dof.round() as usize;
         Some(Self { chi2, dof, p_value: (dof > 0).then(|| chi_square_above(chi2, dof)) })
     }

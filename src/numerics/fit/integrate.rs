@@ -54,7 +54,10 @@ impl Target<'_> {
             return Ok(f64::NEG_INFINITY);
         }
         let model = self.model.with_codes(codes);
-        let defaults = codes.iter().zip(&self.centres).filter_map(|(code, centre)| centre.map(|centre| -0.5 * ((code - centre) / DEFAULT_PRIOR_SD).powi(2)));
+        let defaults = codes
+            .iter()
+            .zip(&self.centres)
+            .filter_map(|(code, centre)| centre.map(|centre| -0.5 * ((code - centre) / DEFAULT_PRIOR_SD).powi(2)));
         // A written prior is a density of the value or of its log, and the chain moves in codes.
         let jacobians = model.learned().filter_map(|param| match param.written.prior? {
             Prior::Normal { .. } => Some(param.rate().ln()),
@@ -72,7 +75,8 @@ pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) 
     let typical = Starts::new(model, data, None).typical(model);
     let centres = model.learned().zip(typical.learned()).map(|(param, typical)| {
         let unwritten = param.written.prior.is_none() && param.written.bounds.is_none();
-        (unwritten && param.role.floor().is_some() && !matches!(param.role, Role::Period)).then(|| param.encode(typical.value))
+        (unwritten && param.role.floor().is_some() && !matches!(param.role, Role::Period))
+            .then(|| param.encode(typical.value))
     });
     let target = Target { model, bounds: model.encoded_bounds(), centres: centres.collect() };
     let widest = Matrix::identity(p, p) * DEFAULT_PRIOR_SD.powi(-2);
@@ -80,18 +84,28 @@ pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) 
     let steps = ((2e11 / (n.powi(3) + 300.0 * n * n)) as usize).clamp(100 * p.max(3), 800 * p.max(2));
     let run = |chain: usize| {
         let mut objective = Objective::new(data, options, control);
-        let progress = |step: usize| (chain == 0).then(|| control.report("sampling hyperparameters", step as f64 / steps as f64));
+        let progress =
+            |step: usize| (chain == 0).then(|| control.report("sampling hyperparameters", step as f64 / steps as f64));
         run_chain(&target, &mut objective, first_root.clone(), steps, random(options.seed, chain as u64), progress)
     };
     let chains = (0..CHAINS).into_par_iter().map(run).collect::<Result<Vec<_>>>()?;
     // Each draw becomes a posterior of its own, which may hold an n×n factor.
-    let each = ((options.max_memory as f64 / 4.0).min(1e9) / (8.0 * n * n.min(4000.0)) / CHAINS as f64).clamp(2.0, if n <= 200.0 { 50.0 } else { 12.0 }) as usize;
-    let draws = chains.iter().flat_map(|chain| (0..each).map(move |k| learned_values(&model.with_codes(&chain[k * chain.len() / each]))));
+    let each = ((options.max_memory as f64 / 4.0).min(1e9) / (8.0 * n * n.min(4000.0)) / CHAINS as f64)
+        .clamp(2.0, if n <= 200.0 { 50.0 } else { 12.0 }) as usize;
+    let draws = chains
+        .iter()
+        .flat_map(|chain| (0..each).map(move |k| learned_values(&model.with_codes(&chain[k * chain.len() / each]))));
     let marginal = |(j, param): (usize, &Param)| {
         let series: Vec<Vec<f64>> = chains.iter().map(|chain| chain.iter().map(|codes| codes[j]).collect()).collect();
         let mut values: Vec<f64> = series.iter().flatten().map(|code| param.decode(*code)).collect();
         let (r_hat, effective_draws) = agreement(&series);
-        Marginal { sd: stats::sd(&values), lower: quantile(&mut values, 0.025), upper: quantile(&mut values, 0.975), r_hat, effective_draws }
+        Marginal {
+            sd: stats::sd(&values),
+            lower: quantile(&mut values, 0.025),
+            upper: quantile(&mut values, 0.975),
+            r_hat,
+            effective_draws,
+        }
     };
     Ok(Chains { draws: draws.collect(), marginals: model.learned().enumerate().map(marginal).collect() })
 }
@@ -107,7 +121,8 @@ fn run_chain<T>(
 ) -> Result<Vec<Vector>> {
     let (p, warm_up) = (root.nrows(), steps / 3);
     let mut here = target.model.encode();
-    let (mut density, mut size, mut visited) = (target.log_density(&here, objective)?, 2.4 / (p as f64).sqrt(), Vec::new());
+    let (mut density, mut size, mut visited) =
+        (target.log_density(&here, objective)?, 2.4 / (p as f64).sqrt(), Vec::new());
     for step in 0..steps {
         progress(step);
         let trial = &here + &root * Vector::from_fn(p, |_, _| size * normal(&mut random));
@@ -124,7 +139,9 @@ fn run_chain<T>(
             let mut spread = Matrix::from_columns(&visited);
             let centre = spread.column_mean();
             spread.column_iter_mut().for_each(|mut column| column -= &centre);
-            root = linalg::covariance_root(&(linalg::outer(&spread, &spread) / visited.len() as f64 + linalg::outer(&root, &root) * 0.2))?;
+            root = linalg::covariance_root(
+                &(linalg::outer(&spread, &spread) / visited.len() as f64 + linalg::outer(&root, &root) * 0.2),
+            )?;
         }
     }
     Ok(visited.split_off(warm_up))
@@ -136,7 +153,8 @@ fn agreement(chains: &[Vec<f64>]) -> (f64, f64) {
     let within = stats::mean(&halves().map(|half| stats::sd(half).powi(2)).collect::<Vec<_>>());
     let between = stats::sd(&halves().map(stats::mean).collect::<Vec<_>>()).powi(2);
     let effective = |chain: &Vec<f64>| {
-        let correlations = (1..chain.len() / 2).map(|lag| autocorrelation(chain, lag)).take_while(|correlation| *correlation > 0.05);
+        let correlations =
+            (1..chain.len() / 2).map(|lag| autocorrelation(chain, lag)).take_while(|correlation| *correlation > 0.05);
         chain.len() as f64 / (1.0 + 2.0 * correlations.sum::<f64>())
     };
     if within > 0.0 { ((1.0 + between / within).sqrt(), chains.iter().map(effective).sum()) } else { (99.0, 1.0) }
@@ -145,7 +163,8 @@ fn agreement(chains: &[Vec<f64>]) -> (f64, f64) {
 impl Chains {
     pub fn warning(&self) -> Option<Warning> {
         let worst = self.marginals.iter().map(|marginal| marginal.r_hat).fold(1.0, f64::max);
-        let message = format!("the sampler's chains disagree (R-hat {}); give priors, or simplify the model", rounded(worst, 3));
+        let message =
+            format!("the sampler's chains disagree (R-hat {}); give priors, or simplify the model", rounded(worst, 3));
         (worst > 1.1).then(|| Warning::new("not_converged", message))
     }
 }

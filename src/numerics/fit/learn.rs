@@ -27,9 +27,14 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub const FULL: Self =
-        Self { planned: PLANNED_STARTS, screened: 24, promoted: 3, stopping: Stopping { gain: 1e-7, evaluations: 300 } };
-    pub const QUICK: Self = Self { planned: 2, screened: 10, promoted: 1, stopping: Stopping { gain: 1e-3, evaluations: 60 } };
+    pub const FULL: Self = Self {
+        planned: PLANNED_STARTS,
+        screened: 24,
+        promoted: 3,
+        stopping: Stopping { gain: 1e-7, evaluations: 300 },
+    };
+    pub const QUICK: Self =
+        Self { planned: 2, screened: 10, promoted: 1, stopping: Stopping { gain: 1e-3, evaluations: 60 } };
 }
 
 const ROUGHLY: Stopping = Stopping { gain: 1e-3, evaluations: 60 };
@@ -63,7 +68,12 @@ pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, e
     let model = starts.prepare(&model);
     let mut objective = Objective::new(data, options, control);
     if let Some(model) = closed_form(&model, &mut objective, options)? {
-        let climb = Climb { at: model.encode(), local: objective.local(&model)?, converged: formula_converged, path: Vec::new() };
+        let climb = Climb {
+            at: model.encode(),
+            local: objective.local(&model)?,
+            converged: formula_converged,
+            path: Vec::new(),
+        };
         return Ok(vec![Summit { model, climb }]);
     }
     if options.solver.name != AUTO.name {
@@ -77,17 +87,30 @@ pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, e
     let found = explore(&model, &[&starts], few.as_ref().unwrap_or(data), &exploring, control, effort)?;
     let margin = if few.is_some() && data.len() <= 20_000 { f64::INFINITY } else { 10.0 };
     let close = found.iter().filter(|summit| found[0].climb.local.value - summit.climb.local.value < margin);
-    let mut leads: Vec<Model> = close.take(4).map(|summit| if few.is_some() { reopened(&summit.model, data) } else { summit.model.clone() }).collect();
+    let mut leads: Vec<Model> = close
+        .take(4)
+        .map(|summit| if few.is_some() { reopened(&summit.model, data) } else { summit.model.clone() })
+        .collect();
     let independent_of_rows = data.inputs.len() == 1 && !cheap && model.kernel.bandwidth().is_finite();
     if data.len() > 64 * sample && !independent_of_rows {
         let some = data.thinned(data.len() / 16);
-        leads = refine(leads, &mut Objective::new(&some, options, control), control, ROUGHLY)?.into_iter().take(2).map(|summit| summit.model).collect();
+        leads = refine(leads, &mut Objective::new(&some, options, control), control, ROUGHLY)?
+            .into_iter()
+            .take(2)
+            .map(|summit| summit.model)
+            .collect();
     }
     // The evidence grows with the rows, and so does its rounding error.
-    let stopping = Stopping { gain: effort.stopping.gain.max(if few.is_some() { 1e-4 } else { 0.0 }).max(1e-8 * data.len() as f64), ..effort.stopping };
+    let stopping = Stopping {
+        gain: effort.stopping.gain.max(if few.is_some() { 1e-4 } else { 0.0 }).max(1e-8 * data.len() as f64),
+        ..effort.stopping
+    };
     let mut summits = refine(leads, &mut objective, control, stopping)?;
     if few.is_none() {
-        let first_leg = found.iter().find(|first| first.model.encode() == summits[0].climb.path[0]).map(|first| first.climb.path.clone());
+        let first_leg = found
+            .iter()
+            .find(|first| first.model.encode() == summits[0].climb.path[0])
+            .map(|first| first.climb.path.clone());
         summits[0].climb.path.splice(..0, first_leg.unwrap_or_default());
     }
     settle_on_bounds(&mut summits[0], &mut objective);
@@ -105,7 +128,8 @@ fn closed_form(model: &Model, objective: &mut Objective, options: &Options) -> R
         _ if in_all == 0 => {}
         None if plain => {}
         Some(NoiseKind::Gaussian) if plain && objective.data.errors.is_none() => {
-            let misfit = objective.evaluate(&model, Want::Evidence).map(|done| done.solution.gram[(0, 0)] * done.noise[0])?;
+            let misfit =
+                objective.evaluate(&model, Want::Evidence).map(|done| done.solution.gram[(0, 0)] * done.noise[0])?;
             for sd in model.noise.iter_mut().flat_map(|noise| &mut noise.params).filter(|sd| sd.learned) {
                 sd.range = sd.written.bounds.map_or((1e-150, 1e150), |_| sd.range);
                 sd.value = (misfit / objective.data.len() as f64).sqrt().clamp(sd.range.0, sd.range.1);
@@ -116,7 +140,12 @@ fn closed_form(model: &Model, objective: &mut Objective, options: &Options) -> R
     Ok(Some(model))
 }
 
-pub fn climb_from(start: &Model, objective: &mut Objective, stopping: Stopping, mut on_step: impl FnMut()) -> Result<Summit> {
+pub fn climb_from(
+    start: &Model,
+    objective: &mut Objective,
+    stopping: Stopping,
+    mut on_step: impl FnMut(),
+) -> Result<Summit> {
     let local = |codes: &Vector| {
         on_step();
         objective.local(&start.with_codes(codes))
@@ -139,20 +168,33 @@ pub fn successes<T>(outcomes: impl IntoIterator<Item = Result<T>>) -> Result<Vec
 }
 
 /// Climbs roughly from the starts that the first proposer plans, and from the most promising of all proposers' others.
-pub fn explore(model: &Model, proposers: &[&Starts], data: &Data, options: &Options, control: &Control, effort: Effort) -> Result<Vec<Summit>> {
+pub fn explore(
+    model: &Model,
+    proposers: &[&Starts],
+    data: &Data,
+    options: &Options,
+    control: &Control,
+    effort: Effort,
+) -> Result<Vec<Summit>> {
     let mut chosen = vec![model.clone()];
     if model.params().any(|param| is_open(param) && !matches!(param.role, Role::Free)) {
         let more = if proposers.iter().any(|starts| starts.is_rugged()) { 2 } else { 1 };
         chosen = (0..effort.planned).map(|index| proposers[0].start(model, index)).collect();
         let indices = effort.planned..effort.planned + more * effort.screened;
-        let others: Vec<Model> = indices.flat_map(|index| proposers.iter().map(move |starts| starts.start(model, index))).collect();
+        let others: Vec<Model> =
+            indices.flat_map(|index| proposers.iter().map(move |starts| starts.start(model, index))).collect();
         let screen = |objective: &mut Objective, start: Model| Ok((objective.afresh().value(&start)?, start));
-        let mut screened = successes(others.into_par_iter().map_init(|| Objective::new(data, options, control), screen).collect::<Vec<_>>())?;
+        let mut screened = successes(
+            others.into_par_iter().map_init(|| Objective::new(data, options, control), screen).collect::<Vec<_>>(),
+        )?;
         screened.sort_by(|a, b| b.0.total_cmp(&a.0));
         chosen.extend(screened.into_iter().take(more * effort.promoted).map(|(_, start)| start));
     }
     let (done, count) = (std::sync::atomic::AtomicUsize::new(0), chosen.len());
-    let stopping = Stopping { evaluations: ROUGHLY.evaluations.min(effort.stopping.evaluations), gain: ROUGHLY.gain.max(effort.stopping.gain) };
+    let stopping = Stopping {
+        evaluations: ROUGHLY.evaluations.min(effort.stopping.evaluations),
+        gain: ROUGHLY.gain.max(effort.stopping.gain),
+    };
     let climb = |start: Model| {
         control.report("trying starts", done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / count as f64);
         climb_from(&start, &mut Objective::new(data, options, control), stopping, || {})
@@ -181,7 +223,9 @@ fn reopened(model: &Model, data: &Data) -> Model {
 /// Climbs from the lead that is best on these rows, and from others that come near it.
 fn refine(leads: Vec<Model>, objective: &mut Objective, control: &Control, stopping: Stopping) -> Result<Vec<Summit>> {
     let (n, several) = (objective.data.len(), leads.len() > 1);
-    let mut rated = successes(leads.into_iter().map(|lead| Ok((if several { objective.afresh().value(&lead)? } else { 0.0 }, lead))))?;
+    let mut rated = successes(
+        leads.into_iter().map(|lead| Ok((if several { objective.afresh().value(&lead)? } else { 0.0 }, lead))),
+    )?;
     rated.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (margin, most) = if n <= 700 { (10.0 + 0.1 * n as f64, 4) } else { (15.0, 2) };
     let (floor, mut steps) = (rated[0].0 - margin, 0.0);
@@ -203,7 +247,8 @@ fn refine(leads: Vec<Model>, objective: &mut Objective, control: &Control, stopp
 fn settle_on_bounds(summit: &mut Summit, objective: &mut Objective) {
     let (climb, bounds) = (&summit.climb, summit.model.encoded_bounds());
     let target = |j: usize, _| {
-        let (slope, bound) = (climb.local.gradient[j], if climb.local.gradient[j] > 0.0 { bounds[j].1 } else { bounds[j].0 });
+        let (slope, bound) =
+            (climb.local.gradient[j], if climb.local.gradient[j] > 0.0 { bounds[j].1 } else { bounds[j].0 });
         let drifting = climb.local.curvature[(j, j)] < 0.3 * slope.abs() && slope.abs() < 0.01;
         if drifting && bound.is_finite() { bound } else { climb.at[j] }
     };

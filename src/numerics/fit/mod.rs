@@ -101,7 +101,12 @@ impl Fit {
         Self::at_summits(data, &learn::learn(&model, data, options, control, Effort::FULL)?, options, control)
     }
 
-    pub(crate) fn at_summits(data: &Arc<Data>, summits: &[learn::Summit], options: &Options, control: &Control) -> Result<Self> {
+    pub(crate) fn at_summits(
+        data: &Arc<Data>,
+        summits: &[learn::Summit],
+        options: &Options,
+        control: &Control,
+    ) -> Result<Self> {
         let mut tuning = Tuning::of(summits, &mut Objective::new(data, options, control))?;
         if options.integrate && !summits[0].climb.at.is_empty() {
             let chains = integrate::sample(&summits[0], data, options, control)?;
@@ -118,7 +123,13 @@ impl Fit {
     }
 
     /// A fit again, from its model at the optimum and what the optimiser found.
-    pub(crate) fn restore(data: &Arc<Data>, model: &Model, options: &Options, tuning: Tuning, control: &Control) -> Result<Self> {
+    pub(crate) fn restore(
+        data: &Arc<Data>,
+        model: &Model,
+        options: &Options,
+        tuning: Tuning,
+        control: &Control,
+    ) -> Result<Self> {
         assemble::fit(data, prepared(&setup::adapt(model, data, options)?, data), options, tuning, control)
     }
 
@@ -161,11 +172,14 @@ impl Fit {
             }
             if model.noise_kind() == Some(NoiseKind::Uniform) {
                 let options = Options { samples: self.options.samples.min(50_000), ..self.options };
-                return assemble::fit(&self.data, model, &options, Tuning::default(), &control.silent()).ok().map(|fit| fit.log_evidence);
+                return assemble::fit(&self.data, model, &options, Tuning::default(), &control.silent())
+                    .ok()
+                    .map(|fit| fit.log_evidence);
             }
             objective.afresh().evaluate(&model, Want::Evidence).ok().map(|evaluated| evaluated.log_evidence)
         };
-        let values = changes.par_iter().map_init(|| Objective::new(&self.data, &self.options, control), evaluate).collect();
+        let values =
+            changes.par_iter().map_init(|| Objective::new(&self.data, &self.options, control), evaluate).collect();
         control.check().map(|()| values)
     }
 }

@@ -5,8 +5,8 @@ use super::student;
 use crate::error::{Error, ErrorKind, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::kernel::noise::{self, NoiseKind};
 use crate::numerics::kernel::Evaluator;
+use crate::numerics::kernel::noise::{self, NoiseKind};
 use crate::numerics::math::optimise::Local;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
@@ -61,7 +61,9 @@ impl<'a> Objective<'a> {
         if let Some(place) = values.iter().position(|value| !value.is_finite()) {
             let (input, x) = (&data.inputs[0], data.x[place % data.len()]);
             let at = format!("{} = {}", printable(&input.name), input.show(input.to_natural(x)));
-            return Err(Error::failed(format!("the formula has no finite value or slope at {at}; give starting values with ~")));
+            return Err(Error::failed(format!(
+                "the formula has no finite value or slope at {at}; give starting values with ~"
+            )));
         }
         Ok(Matrix::from_vec(data.len(), 1 + jacobian.ncols(), values))
     }
@@ -72,7 +74,10 @@ impl<'a> Objective<'a> {
         let mut variances = model.noise_at(&self.data.x);
         let learning = model.noise.as_ref().filter(|_| want == Want::Slopes);
         let slopes = learning.map_or_else(Vec::new, |term| noise::variance_slopes(term, &self.data.x, &variances));
-        variances.iter_mut().zip(self.data.errors.iter().flatten()).for_each(|(variance, error)| *variance += error * error);
+        variances
+            .iter_mut()
+            .zip(self.data.errors.iter().flatten())
+            .for_each(|(variance, error)| *variance += error * error);
         let scatter = Scatter { variances, slopes };
         let mut evaluated = match &model.noise {
             Some(term) if model.noise_kind() == Some(NoiseKind::Student) => {
@@ -125,7 +130,10 @@ impl<'a> Objective<'a> {
             }
             for &row in &raised {
                 noise[row] = floors[row];
-                noise_slopes.iter_mut().enumerate().for_each(|(j, slope)| slope[row] = if j == own_slopes { floors[row] } else { 0.0 });
+                noise_slopes
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(j, slope)| slope[row] = if j == own_slopes { floors[row] } else { 0.0 });
             }
             let problem = Problem {
                 kernel: &model.kernel,
@@ -171,9 +179,13 @@ fn fold_jitter(slopes: &mut Slopes, model: &Model, data: &Data, raised: &[usize]
     if let Some(&row) = raised.get(raised.len() / 2) {
         let mut evaluator = Evaluator::with_slopes(&model.kernel, data.inputs.len());
         evaluator.between(&data.x, &[(row, row)]);
-        evaluator.slopes().enumerate().for_each(|(j, slope)| chain[(j, p)] = slope[0] / evaluator.values()[0].max(1e-300));
+        evaluator
+            .slopes()
+            .enumerate()
+            .for_each(|(j, slope)| chain[(j, p)] = slope[0] / evaluator.values()[0].max(1e-300));
     }
-    *slopes = Slopes { gradient: &chain * &slopes.gradient, information: &chain * &slopes.information * chain.transpose() };
+    *slopes =
+        Slopes { gradient: &chain * &slopes.gradient, information: &chain * &slopes.information * chain.transpose() };
 }
 
 /// For each learned parameter, its distance from its prior's centre in sds and that distance's slope; 0 with no prior.

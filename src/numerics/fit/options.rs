@@ -53,7 +53,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { method: Method::Bayes, solver: &AUTO, seed: 0, samples: DEFAULT_SAMPLES, integrate: false, max_memory: 1 << 32 }
+        Self {
+            method: Method::Bayes,
+            solver: &AUTO,
+            seed: 0,
+            samples: DEFAULT_SAMPLES,
+            integrate: false,
+            max_memory: 1 << 32,
+        }
     }
 }
 

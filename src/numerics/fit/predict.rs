@@ -53,7 +53,8 @@ impl Member {
         let means = self.model.mean_at(at).iter().zip(column(&moments.means, 0)).map(|(a, b)| a + b).collect();
         // The kernel takes up part of any change in the mean.
         let moved = (self.mean_slopes(at) - moments.means.columns(1, self.mean_root.nrows())) * &self.mean_root;
-        let variances = moments.variances.iter().zip(linalg::row_squares(&moved)).map(|(own, more)| own.max(0.0) + more).collect();
+        let variances =
+            moments.variances.iter().zip(linalg::row_squares(&moved)).map(|(own, more)| own.max(0.0) + more).collect();
         Ok((means, variances, moved))
     }
 
@@ -76,24 +77,40 @@ impl Fit {
             return Err(Error::usage("the level must lie between 0 and 1, such as 0.95"));
         }
         let (at, mut out) = (self.data.to_model(points)?, Vec::with_capacity(points.nrows()));
-        let widths = (central_width(level, self.dof), self.student_dof().map(|dof| central_width(level, dof) * (1.0 - 2.0 / dof).sqrt()));
+        let widths = (
+            central_width(level, self.dof),
+            self.student_dof().map(|dof| central_width(level, dof) * (1.0 - 2.0 / dof).sqrt()),
+        );
         for first in (0..at.nrows()).step_by(BATCH) {
             let batch = at.rows(first, BATCH.min(at.nrows() - first)).into_owned();
             let views = self.members.iter().map(|member| self.normals(member, &batch)).collect::<Result<Vec<_>>>()?;
-            let mut spreads = self.accepted.as_ref().map(|accepted| accepted.spreads(&batch).zip(self.model.mean_at(&batch)));
+            let mut spreads =
+                self.accepted.as_ref().map(|accepted| accepted.spreads(&batch).zip(self.model.mean_at(&batch)));
             for i in 0..batch.nrows() {
                 let normals: Vec<Normal> = views.iter().map(|view| view[i]).collect();
                 let mut prediction = self.moments(&normals);
                 if !prediction.mean.is_finite() {
-                    let place: Vec<String> = self.data.inputs.iter().enumerate().map(|(j, input)| format!("{} = {}", input.name, input.show(points[(first + i, j)]))).collect();
-                    return Err(Error::failed(format!("the curve has no finite value at {}", printable(&place.join(", ")))));
+                    let place: Vec<String> = self
+                        .data
+                        .inputs
+                        .iter()
+                        .enumerate()
+                        .map(|(j, input)| format!("{} = {}", input.name, input.show(points[(first + i, j)])))
+                        .collect();
+                    return Err(Error::failed(format!(
+                        "the curve has no finite value at {}",
+                        printable(&place.join(", "))
+                    )));
                 }
                 let bounds = match (spreads.as_mut().and_then(Iterator::next), &normals[..]) {
-                    (Some((values, mean)), _) => sample_bounds(values, (3.0 * normals[0].noise).sqrt(), level).map(|bound| bound + mean),
+                    (Some((values, mean)), _) => {
+                        sample_bounds(values, (3.0 * normals[0].noise).sqrt(), level).map(|bound| bound + mean)
+                    }
                     (None, [only]) => only.bounds(widths),
                     (None, _) => mixture_bounds(&normals, level),
                 };
-                [prediction.lower_f, prediction.upper_f, prediction.lower_y, prediction.upper_y] = bounds.map(|bound| self.data.output.to_natural(bound));
+                [prediction.lower_f, prediction.upper_f, prediction.lower_y, prediction.upper_y] =
+                    bounds.map(|bound| self.data.output.to_natural(bound));
                 out.push(prediction);
             }
         }
@@ -103,7 +120,11 @@ impl Fit {
     fn normals(&self, member: &Member, at: &Points) -> Result<Vec<Normal>> {
         let (means, variances, _) = member.curve(at)?;
         let scaled = |variance: f64, factor: f64| if factor.is_finite() { variance * factor } else { f64::INFINITY };
-        let normal = |((mean, curve), noise)| Normal { mean, curve: scaled(curve, self.curve_factor()), noise: scaled(noise, self.inflation()) };
+        let normal = |((mean, curve), noise)| Normal {
+            mean,
+            curve: scaled(curve, self.curve_factor()),
+            noise: scaled(noise, self.inflation()),
+        };
         Ok(means.into_iter().zip(variances).zip(member.model.noise_at(at)).map(normal).collect())
     }
 
@@ -111,19 +132,29 @@ impl Fit {
     fn moments(&self, normals: &[Normal]) -> Prediction {
         let pooled = |variance: fn(&Normal) -> f64| {
             let natural = |normal: &Normal| match (self.data.output.log, variance(normal)) {
-                (true, v) if v.is_finite() => ((normal.mean + 0.5 * v).exp(), v.exp_m1() * (2.0 * normal.mean + v).exp()),
+                (true, v) if v.is_finite() => {
+                    ((normal.mean + 0.5 * v).exp(), v.exp_m1() * (2.0 * normal.mean + v).exp())
+                }
                 (_, v) => (self.data.output.to_natural(normal.mean), v),
             };
             let (means, variances): (Vec<f64>, Vec<f64>) = normals.iter().map(natural).unzip();
-            (stats::mean(&means), (variances.iter().sum::<f64>() / means.len() as f64 + stats::sd(&means).powi(2)).sqrt())
+            (
+                stats::mean(&means),
+                (variances.iter().sum::<f64>() / means.len() as f64 + stats::sd(&means).powi(2)).sqrt(),
+            )
         };
         let ((mean, sd_f), (_, sd_y)) = (pooled(|normal| normal.curve), pooled(|normal| normal.curve + normal.noise));
         Prediction { mean, sd_f, sd_y, lower_f: mean, upper_f: mean, lower_y: mean, upper_y: mean }
     }
 
     fn afford_joint(&self, points: usize, draws: usize) -> Result<()> {
-        let numbers = points as f64 * (4.0 * points as f64 + 3.0 * draws as f64 + 2.0 * self.data.len().min(20_000) as f64);
-        afford(&format!("drawing {} at {}", counted(draws, "curve"), counted(points, "point")), numbers, self.options.max_memory)
+        let numbers =
+            points as f64 * (4.0 * points as f64 + 3.0 * draws as f64 + 2.0 * self.data.len().min(20_000) as f64);
+        afford(
+            &format!("drawing {} at {}", counted(draws, "curve"), counted(points, "point")),
+            numbers,
+            self.options.max_memory,
+        )
     }
 
     /// The mean and covariance of the curve's values at these points.
@@ -151,7 +182,9 @@ impl Fit {
     pub(crate) fn draws_at(&self, points: &Points, count: usize, seed: u64) -> Result<Matrix> {
         self.afford_joint(points.nrows(), count)?;
         if self.dof == 0.0 {
-            return Err(Error::failed("no rows are left over to measure the noise, so there is nothing to draw from; use --method bayes"));
+            return Err(Error::failed(
+                "no rows are left over to measure the noise, so there is nothing to draw from; use --method bayes",
+            ));
         }
         let at = self.data.to_model(points)?;
         let mut draws = normals(at.nrows(), count, seed);
@@ -175,7 +208,8 @@ impl Fit {
             let (extent, value) = (self.data.extents[j], self.data.inputs[j].to_model(points[(i, j)]));
             (value - extent.middle()).abs() > 0.5 * (extent.max - extent.min) + 1e-9 * extent.range()
         };
-        let strays: Vec<usize> = (0..points.nrows()).filter_map(|i| (0..points.ncols()).find(|&j| outside(i, j))).collect();
+        let strays: Vec<usize> =
+            (0..points.nrows()).filter_map(|i| (0..points.ncols()).find(|&j| outside(i, j))).collect();
         let (input, (min, max)) = (&self.data.inputs[*strays.first()?], self.data.span(strays[0]));
         let message = format!(
             "{} outside the data ({} runs from {} to {}), where the model's assumptions decide the answer; test them with --holdout",
@@ -199,19 +233,40 @@ impl Normal {
 
 fn mixture_bounds(normals: &[Normal], level: f64) -> [f64; 4] {
     let bound = |with_noise: f64, share: f64| {
-        let sds: Vec<f64> = normals.iter().map(|normal| (normal.curve + with_noise * normal.noise).sqrt().max(1e-300)).collect();
-        let (low, high) = min_max(&normals.iter().zip(&sds).flat_map(|(normal, sd)| [normal.mean - 9.0 * sd, normal.mean + 9.0 * sd]).collect::<Vec<_>>());
-        bisect(low, high, |y| normals.iter().zip(&sds).map(|(normal, sd)| normal_below((y - normal.mean) / sd)).sum::<f64>() < share * sds.len() as f64)
+        let sds: Vec<f64> =
+            normals.iter().map(|normal| (normal.curve + with_noise * normal.noise).sqrt().max(1e-300)).collect();
+        let (low, high) = min_max(
+            &normals
+                .iter()
+                .zip(&sds)
+                .flat_map(|(normal, sd)| [normal.mean - 9.0 * sd, normal.mean + 9.0 * sd])
+                .collect::<Vec<_>>(),
+        );
+        bisect(low, high, |y| {
+            normals.iter().zip(&sds).map(|(normal, sd)| normal_below((y - normal.mean) / sd)).sum::<f64>()
+                < share * sds.len() as f64
+        })
     };
-    [bound(0.0, 0.5 - 0.5 * level), bound(0.0, 0.5 + 0.5 * level), bound(1.0, 0.5 - 0.5 * level), bound(1.0, 0.5 + 0.5 * level)]
+    [
+        bound(0.0, 0.5 - 0.5 * level),
+        bound(0.0, 0.5 + 0.5 * level),
+        bound(1.0, 0.5 - 0.5 * level),
+        bound(1.0, 0.5 + 0.5 * level),
+    ]
 }
 
 /// Quantiles of accepted curves, without and with noise that is even on ±limit.
 fn sample_bounds(mut values: Vec<f64>, limit: f64, level: f64) -> [f64; 4] {
     let (count, offset) = (values.len(), evenly_filling(1, 0));
-    let mut readings: Vec<f64> = (0..count.max(2000)).map(|k| values[k % count] + limit * (2.0 * (k as f64 * offset).fract() - 1.0)).collect();
+    let mut readings: Vec<f64> =
+        (0..count.max(2000)).map(|k| values[k % count] + limit * (2.0 * (k as f64 * offset).fract() - 1.0)).collect();
     let (low, high) = (0.5 - 0.5 * level, 0.5 + 0.5 * level);
-    [quantile(&mut values, low), quantile(&mut values, high), quantile(&mut readings, low), quantile(&mut readings, high)]
+    [
+        quantile(&mut values, low),
+        quantile(&mut values, high),
+        quantile(&mut readings, low),
+        quantile(&mut readings, high),
+    ]
 }
 
 fn shifted(mut draws: Matrix, means: &[f64]) -> Matrix {
@@ -220,15 +275,25 @@ fn shifted(mut draws: Matrix, means: &[f64]) -> Matrix {
 }
 
 fn natural(data: &Data, draws: Matrix) -> Result<Matrix> {
-    Some(draws.map(|value| data.output.to_natural(value))).filter(|draws| draws.iter().all(|value| value.is_finite())).ok_or_else(|| Error::failed("the curve has no finite value at some of these points"))
+    Some(draws.map(|value| data.output.to_natural(value)))
+        .filter(|draws| draws.iter().all(|value| value.is_finite()))
+        .ok_or_else(|| Error::failed("the curve has no finite value at some of these points"))
 }
 
 /// Curves that a [`super::prepared`] model expects before it sees the data, one in each column.
-pub fn prior_draws(model: &Model, data: &Data, points: &Points, count: usize, seed: u64, max_memory: u64) -> Result<Matrix> {
+pub fn prior_draws(
+    model: &Model,
+    data: &Data,
+    points: &Points,
+    count: usize,
+    seed: u64,
+    max_memory: u64,
+) -> Result<Matrix> {
     let (at, basis) = (data.to_model(points)?, Basis::of(&model.kernel));
     let by_weights = model.kernel.addends().iter().all(Basis::covers);
     let (q, width) = (at.nrows() as f64, if by_weights { basis.len() } else { at.nrows() } as f64);
     afford("drawing from the prior", 2.0 * q * width + (2.0 * q + width) * count as f64, max_memory)?;
-    let root = if by_weights { basis.design(&at, None) } else { linalg::covariance_root(&model.kernel.cross(&at, &at))? };
+    let root =
+        if by_weights { basis.design(&at, None) } else { linalg::covariance_root(&model.kernel.cross(&at, &at))? };
     natural(data, shifted(linalg::product(&root, &normals(root.ncols(), count, seed)), &model.mean_at(&at)))
 }

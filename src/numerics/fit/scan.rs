@@ -19,9 +19,15 @@ const MOST_STEPS: usize = 2000;
 /// Moves the learned parameters to their least-squares values, and says whether the descent converged.
 pub fn fit_formula(formula: &mut Formula, data: &Data, control: &Control) -> Result<bool> {
     let learned: Vec<Param> = formula.params.iter().filter(|param| param.learned).cloned().collect();
-    let start: Vec<f64> = learned.iter().map(|param| param.written.prior.filter(|_| param.written.value.is_none()).map_or(param.value, |prior| prior.centre())).collect();
+    let start: Vec<f64> = learned
+        .iter()
+        .map(|param| {
+            param.written.prior.filter(|_| param.written.value.is_none()).map_or(param.value, |prior| prior.centre())
+        })
+        .collect();
     let mut curve = Curve::new(formula, data);
-    let open: Vec<usize> = (0..learned.len()).filter(|&j| learned[j].written.value.is_none() && !curve.linear[j]).collect();
+    let open: Vec<usize> =
+        (0..learned.len()).filter(|&j| learned[j].written.value.is_none() && !curve.linear[j]).collect();
     let mut found = Vec::new();
     if open.is_empty() {
         // The plain descent keeps closest to the user's start, so it wins a tie; the projected one goes farther.
@@ -40,7 +46,8 @@ pub fn fit_formula(formula: &mut Formula, data: &Data, control: &Control) -> Res
         let mut leads = (0..SCANS).into_par_iter().map(scan).collect::<Result<Vec<_>>>()?;
         leads.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
         let roughness = |lead: &Descent| roughness(small.clone().formula_at(&lead.values), &few.x);
-        let tied = leads.iter().take_while(|lead| lead.misfit <= leads[0].misfit * (1.0 + 1e-6) + small.rounding()).count();
+        let tied =
+            leads.iter().take_while(|lead| lead.misfit <= leads[0].misfit * (1.0 + 1e-6) + small.rounding()).count();
         // Aliases of an oscillation fit evenly spaced rows equally well; the slowest is the one meant.
         leads[..tied].sort_by(|a, b| roughness(a).total_cmp(&roughness(b)));
         leads.dedup_by(|a, b| (a.misfit - b.misfit).abs() <= 1e-6 * b.misfit);
@@ -90,7 +97,9 @@ fn scan(curve: &mut Curve, start: &[f64], open: &[usize], guesses: &Guesses, ran
 /// The squared second differences of the curve at points between the rows.
 fn roughness(formula: &Formula, x: &Points) -> f64 {
     let last = x.nrows() - 1;
-    let between = Points::from_fn(7 * last, x.ncols(), |i, j| x[(i / 7, j)] + (x[(i / 7 + 1, j)] - x[(i / 7, j)]) * (i % 7) as f64 / 7.0);
+    let between = Points::from_fn(7 * last, x.ncols(), |i, j| {
+        x[(i / 7, j)] + (x[(i / 7 + 1, j)] - x[(i / 7, j)]) * (i % 7) as f64 / 7.0
+    });
     formula.values(&between).windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).powi(2)).sum()
 }
 
@@ -107,7 +116,11 @@ impl<'a> Guesses<'a> {
         let inputs = 0..data.inputs.len();
         let periods = |j| spectral_peaks(data, j, &data.y).iter().take(3).map(|peak| peak.period).collect();
         let rows = [1.0, -1.0].map(|sign| argmax(data.y.iter().map(|y| sign * y)));
-        Self { data, periods: inputs.clone().map(periods).collect(), extremes: inputs.map(|j| rows.map(|row| data.x[(row, j)])).collect() }
+        Self {
+            data,
+            periods: inputs.clone().map(periods).collect(),
+            extremes: inputs.map(|j| rows.map(|row| data.x[(row, j)])).collect(),
+        }
     }
 
     fn draw(&self, (low, high): (f64, f64), random: &mut Random) -> f64 {
@@ -125,7 +138,9 @@ impl<'a> Guesses<'a> {
             4 | 5 => sign / distance,
             6 => sign * distance.powf([2.0, -2.0, -3.0][pick(3, v)]),
             7 => [period, period.recip(), TAU / period][pick(3, v)],
-            8 => sign * spread(0.1, 10.0) * extent.max.abs().max(extent.min.abs()).powf(if v < 0.5 { 1.0 } else { -1.0 }),
+            8 => {
+                sign * spread(0.1, 10.0) * extent.max.abs().max(extent.min.abs()).powf(if v < 0.5 { 1.0 } else { -1.0 })
+            }
             9 => sign * spread(0.1, 10.0) * stats::rms_about(&self.data.y[..self.data.len().min(1000)], 0.0),
             _ => sign * spread(0.1, 10.0),
         };

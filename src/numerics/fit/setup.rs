@@ -26,13 +26,16 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
     let uses_inputs = !model.kernel.is_zero() || model.mean.as_ref().is_some_and(|mean| mean.uses_inputs());
     if data.len() > 1 && uses_inputs && data.extents.iter().all(|extent| extent.min == extent.max) {
         let (name, rows) = (printable(&data.inputs[0].name), counted(data.len(), "row"));
-        return Err(Error::failed(format!("'{name}' is the same in all {rows}; a fit needs at least 2 distinct values of x")));
+        return Err(Error::failed(format!(
+            "'{name}' is the same in all {rows}; a fit needs at least 2 distinct values of x"
+        )));
     }
     Ok(model)
 }
 
 fn check_uniform(model: &Model, data: &Data, options: &Options) -> Result<()> {
-    if options.method != Method::Bayes || options.integrate || options.solver.name != AUTO.name || data.errors.is_some() {
+    if options.method != Method::Bayes || options.integrate || options.solver.name != AUTO.name || data.errors.is_some()
+    {
         return Err(Error::usage(
             "uniform noise is inferred by rejection sampling, which takes no --method, --solver, --integrate or --yerr",
         ));
@@ -66,7 +69,11 @@ fn without_prior(model: &Model, data: &Data, options: &Options) -> Result<Model>
         return refuse(&format!("runs on the weights solver, not {}", options.solver.name));
     }
     let (mut model, basis) = (model.clone(), Basis::of(&model.kernel));
-    let degrees = || basis.features.iter().filter_map(|feature| if let Shape::Monomial(factors) = &feature.shape { Some(factors.len()) } else { None });
+    let degrees = || {
+        basis.features.iter().filter_map(|feature| {
+            if let Shape::Monomial(factors) = &feature.shape { Some(factors.len()) } else { None }
+        })
+    };
     // The sample mean is itself an estimate: as an intercept, it counts in the errors and the degrees of freedom.
     if model.mean.is_none() && degrees().all(|degree| degree > 0) && (degrees().count() > 0 || basis.len() == 0) {
         model.kernel = Kernel::sum(vec![Model::parse("const", data)?.kernel, model.kernel]);
@@ -76,7 +83,9 @@ fn without_prior(model: &Model, data: &Data, options: &Options) -> Result<Model>
         let recentre = term.name() == "poly" && basis.len() <= data.len();
         for param in &mut term.params {
             match param.role {
-                Role::Scale | Role::Offset => (param.written, param.learned, param.value) = (Written::default(), false, 1.0),
+                Role::Scale | Role::Offset => {
+                    (param.written, param.learned, param.value) = (Written::default(), false, 1.0)
+                }
                 Role::GivenPlace(_) | Role::GivenSpan(_) if recentre => param.written = Written::default(),
                 _ => {}
             }

@@ -19,10 +19,13 @@ pub fn evaluate(
 ) -> Result<Evaluated> {
     let dof = &term.all("dof")[0];
     let (nu, narrowing) = (dof.value, 1.0 - 2.0 / dof.value);
-    let weighted = |values: &[f64], weights: &[f64]| -> Vec<f64> { values.iter().zip(weights).map(|(v, w)| narrowing * v / w).collect() };
+    let weighted = |values: &[f64], weights: &[f64]| -> Vec<f64> {
+        values.iter().zip(weights).map(|(v, w)| narrowing * v / w).collect()
+    };
     let mut weights = vec![1.0; scatter.variances.len()];
     for sweep in 0..MOST_SWEEPS {
-        let mut step = solve(Scatter { variances: weighted(&scatter.variances, &weights), slopes: Vec::new() }, Want::Posterior)?;
+        let mut step =
+            solve(Scatter { variances: weighted(&scatter.variances, &weights), slopes: Vec::new() }, Want::Posterior)?;
         let (left_out, mut largest_change) = (step.solution.take_conditioned()?.left_out, 0f64);
         for (i, weight) in weights.iter_mut().enumerate() {
             let (scale, before) = ((narrowing * scatter.variances[i]).max(step.noise[i] * *weight), *weight);

@@ -45,18 +45,36 @@ pub fn is_at_bound(param: &Param) -> bool {
 }
 
 impl Tuning {
+    /// Whether every list has one value for each of the model's learned parameters.
+    pub fn suits(&self, model: &Model) -> bool {
+        let count = model.learned().count();
+        let sound = |values: &Vec<f64>| {
+            values.len() == count
+                && model.learned().zip(values).all(|(param, value)| param.role.objection(*value, true).is_none())
+        };
+        let chains_suit = |chains: &Chains| {
+            chains.marginals.len() == count && !chains.draws.is_empty() && chains.draws.iter().all(sound)
+        };
+        self.optima.iter().map(|optimum| &optimum.values).chain(&self.path).all(sound)
+            && self.chains.as_ref().is_none_or(chains_suit)
+    }
+
     pub fn of(summits: &[Summit], objective: &mut Objective) -> Result<Self> {
         let (best, data) = (&summits[0], objective.data);
         let covariance = covariance(best, objective)?;
         let mut warnings = if data.y_sd > 0.0 { bound_warnings(&best.model, data) } else { Vec::new() };
         if !best.climb.converged && data.y_sd > 0.0 {
-            let advice = "the optimiser stopped before it converged; give starting values with ~, or simplify the model";
+            let advice =
+                "the optimiser stopped before it converged; give starting values with ~, or simplify the model";
             warnings.push(Warning::new("not_converged", advice));
         }
         warnings.extend(summits.get(1).and_then(|rival| rival_warning(best, rival)));
         Ok(Self {
             covariance: covariance.row_iter().map(|row| row.iter().copied().collect()).collect(),
-            optima: summits.iter().map(|summit| Optimum { values: learned_values(&summit.model), log_evidence: summit.log_evidence() }).collect(),
+            optima: summits
+                .iter()
+                .map(|summit| Optimum { values: learned_values(&summit.model), log_evidence: summit.log_evidence() })
+                .collect(),
             path: best.climb.path.iter().map(|codes| learned_values(&best.model.with_codes(codes))).collect(),
             chains: None,
             warnings,
@@ -88,18 +106,24 @@ fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
     let mut covariance = Matrix::zeros(params.len() - first, params.len() - first);
     let known = || free.iter().enumerate().filter(|(k, _)| !open[*k]);
     for ((a, &i), (b, &j)) in known().flat_map(|row| known().map(move |column| (row, column))) {
-        covariance[(i - first, j - first)] = (inverse[(a, b)] * params[i].rate() * params[j].rate()).clamp(-f64::MAX, f64::MAX);
+        covariance[(i - first, j - first)] =
+            (inverse[(a, b)] * params[i].rate() * params[j].rate()).clamp(-f64::MAX, f64::MAX);
     }
     Ok(covariance)
 }
 
 fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
-    let held = model.param_names().into_iter().zip(model.params()).filter(|(_, param)| param.learned && is_at_bound(param));
+    let held =
+        model.param_names().into_iter().zip(model.params()).filter(|(_, param)| param.learned && is_at_bound(param));
     let warn = |(name, param): (String, &Param)| {
         let upper = param.range.1 - param.value < param.value - param.range.0;
         let meaning = match (param.role, upper) {
-            _ if param.written.bounds.is_some() => "the data pulls it further, so widen the bounds unless they are certain",
-            (Role::Length, true) if data.inputs.len() > 1 => "this input hardly matters to the term, and could be left out",
+            _ if param.written.bounds.is_some() => {
+                "the data pulls it further, so widen the bounds unless they are certain"
+            }
+            (Role::Length, true) if data.inputs.len() > 1 => {
+                "this input hardly matters to the term, and could be left out"
+            }
             (Role::Length, true) => "the term is nearly constant over the data, so a simpler one would do",
             (Role::Length, false) => "the term acts like noise, so it could be removed",
             (Role::Scale, false) => "the term does nothing, so it could be removed",
@@ -122,6 +146,7 @@ fn rival_warning(best: &Summit, rival: &Summit) -> Option<Warning> {
         param.start_at(rounded(param.value, if param.role.is_place() { 8 } else { 3 }).parse().unwrap_or(param.value));
     }
     let (text, shown_gap) = (other.text(Style::Written), rounded(gap, 2));
-    let message = format!("another explanation is only {shown_gap} lower in log evidence; to see it, fit {}", printable(&text));
+    let message =
+        format!("another explanation is only {shown_gap} lower in log evidence; to see it, fit {}", printable(&text));
     (gap < RIVAL_MARGIN).then(|| Warning::new("second_optimum", message))
 }

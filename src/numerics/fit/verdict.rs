@@ -5,9 +5,9 @@
 use super::Fit;
 use crate::error::Warning;
 use crate::numerics::kernel::noise::NoiseKind;
+use crate::numerics::math::column;
 use crate::numerics::math::distribution::{central_width, chi_square_above, normal_quantile};
 use crate::numerics::math::stats::{self, autocorrelation, order, quantile};
-use crate::numerics::math::column;
 use crate::text::{counted, printable, rounded};
 
 const FALSE_ALARM: f64 = 0.005;
@@ -15,34 +15,52 @@ const FEWEST_ROWS: usize = 10;
 const MOST_TESTED_ROWS: usize = 20_000;
 
 /// The codes of the warnings that make up the verdict.
-pub const VERDICT_CODES: [&str; 6] = ["leftover_structure", "changing_scatter", "outliers", "narrow_bands", "excess_scatter", "loose_error_bars"];
+pub const VERDICT_CODES: [&str; 6] =
+    ["leftover_structure", "changing_scatter", "outliers", "narrow_bands", "excess_scatter", "loose_error_bars"];
 
 impl Fit {
     /// Each row's leave-one-out error in units of its predicted sd.
     pub(crate) fn standardised_residuals(&self) -> Option<Vec<f64>> {
         let left_out = self.left_out.as_ref()?;
-        Some(left_out.residuals.iter().zip(&left_out.variances).map(|(residual, variance)| residual / variance.sqrt()).collect())
+        Some(
+            left_out
+                .residuals
+                .iter()
+                .zip(&left_out.variances)
+                .map(|(residual, variance)| residual / variance.sqrt())
+                .collect(),
+        )
     }
 
     /// The places in the data of rows that lie implausibly far out, the farthest first.
     pub(crate) fn outliers(&self) -> Vec<usize> {
-        let Some(z) = self.standardised_residuals().filter(|z| z.len() >= FEWEST_ROWS && self.data.y_sd > 0.0) else { return Vec::new() };
+        let Some(z) = self.standardised_residuals().filter(|z| z.len() >= FEWEST_ROWS && self.data.y_sd > 0.0) else {
+            return Vec::new();
+        };
         // Outliers inflate the fitted noise and hide behind it, so they are measured against the median size too.
         // That yardstick is as uncertain as an sd from a third of the rows.
         let n = z.len() as f64;
-        let typical = quantile(&mut z.iter().step_by(z.len() / MOST_TESTED_ROWS + 1).map(|z| z.abs()).collect::<Vec<_>>(), 0.5) / normal_quantile(0.75);
+        let typical =
+            quantile(&mut z.iter().step_by(z.len() / MOST_TESTED_ROWS + 1).map(|z| z.abs()).collect::<Vec<_>>(), 0.5)
+                / normal_quantile(0.75);
         let limit = central_width(1.0 - FALSE_ALARM / n, 0.37 * n) * typical.max(0.2);
         let mut rows: Vec<usize> = (0..z.len()).filter(|&i| z[i].abs() > limit).collect();
         rows.sort_by(|&a, &b| z[b].abs().total_cmp(&z[a].abs()));
         rows
     }
 
+    pub(super) fn verdict_findings(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter().filter(|warning| VERDICT_CODES.contains(&warning.code.as_str()))
+    }
+
     /// Plain sentences: what speaks against the model, or that nothing does.
     pub(crate) fn verdict(&self) -> Vec<String> {
-        let found: Vec<String> = self.warnings.iter().filter(|w| VERDICT_CODES.contains(&w.code.as_str())).map(|w| w.message.clone()).collect();
+        let found: Vec<String> = self.verdict_findings().map(|finding| finding.message.clone()).collect();
         match () {
             () if !found.is_empty() => found,
-            () if self.left_out.is_none() || self.data.y_sd == 0.0 => vec!["the residuals of this fit cannot be tested".into()],
+            () if self.left_out.is_none() || self.data.y_sd == 0.0 => {
+                vec!["the residuals of this fit cannot be tested".into()]
+            }
             () if self.data.len() < FEWEST_ROWS => vec!["there are too few rows to test the residuals".into()],
             () => vec!["the residuals show nothing that the model has missed".into()],
         }
@@ -52,7 +70,10 @@ impl Fit {
 pub fn findings(fit: &Fit) -> Vec<Warning> {
     let mut found: Vec<Warning> = error_bars(fit).into_iter().collect();
     let noiseless = stats::rms_about(&fit.residuals, 0.0) <= 1e-7 * fit.data.y_sd;
-    let Some(z) = fit.standardised_residuals().filter(|z| z.len() >= FEWEST_ROWS && !noiseless && fit.data.y_sd > 0.0) else { return found };
+    let Some(z) = fit.standardised_residuals().filter(|z| z.len() >= FEWEST_ROWS && !noiseless && fit.data.y_sd > 0.0)
+    else {
+        return found;
+    };
     let (inputs, tested) = (fit.data.inputs.len(), z.len().min(MOST_TESTED_ROWS));
     let (alarm, mut structure, mut scatter) = (FALSE_ALARM / inputs as f64, None, None);
     for input in 0..inputs.min(30) {
@@ -84,7 +105,8 @@ fn leftover_structure(along: &[f64], name: &str, alarm: f64) -> Option<Warning> 
         "neighbouring rows along {name} miss the curve on the same side (correlation {}), so there is structure left; add a term, or search",
         rounded(correlation, 2)
     );
-    (correlation > (normal_quantile(1.0 - alarm) / (along.len() as f64).sqrt()).max(0.1)).then(|| Warning::new("leftover_structure", message))
+    (correlation > (normal_quantile(1.0 - alarm) / (along.len() as f64).sqrt()).max(0.1))
+        .then(|| Warning::new("leftover_structure", message))
 }
 
 /// Kruskal and Wallis's test on the errors' sizes, in up to five stretches.
@@ -92,7 +114,8 @@ fn changing_scatter(along: &[f64], name: &str, alarm: f64) -> Option<Warning> {
     let (n, sizes) = (along.len(), along.iter().map(|z| z.abs()).collect::<Vec<_>>());
     let (groups, ranks) = ((n / 10).clamp(2, 5), ranks(&sizes));
     let stretch = |k: usize| k * n / groups..(k + 1) * n / groups;
-    let shifts = (0..groups).map(|k| stretch(k).len() as f64 * (stats::mean(&ranks[stretch(k)]) - 0.5 * (n - 1) as f64).powi(2));
+    let shifts =
+        (0..groups).map(|k| stretch(k).len() as f64 * (stats::mean(&ranks[stretch(k)]) - 0.5 * (n - 1) as f64).powi(2));
     let statistic = 12.0 * shifts.sum::<f64>() / (n * (n + 1)) as f64;
     let levels: Vec<f64> = (0..groups).map(|k| stats::mean(&sizes[stretch(k)])).collect();
     let (least, most) = stats::min_max(&levels);
@@ -105,21 +128,29 @@ fn changing_scatter(along: &[f64], name: &str, alarm: f64) -> Option<Warning> {
         "the scatter changes along {name}: it is widest {side} {name}, {} times its narrowest; use varying noise, or --log-y",
         rounded(most / least.max(1e-3 * most), 2)
     );
-    (chi_square_above(statistic, groups - 1) < alarm && most > 1.5 * least).then(|| Warning::new("changing_scatter", message))
+    (chi_square_above(statistic, groups - 1) < alarm && most > 1.5 * least)
+        .then(|| Warning::new("changing_scatter", message))
 }
 
 fn outliers(fit: &Fit) -> Option<Warning> {
     let (rows, input) = (fit.outliers(), &fit.data.inputs[0]);
     let place = input.show(input.to_natural(fit.data.x[*rows.first()?]));
     let verb = if rows.len() == 1 { "looks like an outlier," } else { "look like outliers, the worst" };
-    let message = format!("{} {verb} at {} = {place}; use student noise, or exclude them", counted(rows.len(), "row"), printable(&input.name));
+    let message = format!(
+        "{} {verb} at {} = {place}; use student noise, or exclude them",
+        counted(rows.len(), "row"),
+        printable(&input.name)
+    );
     Some(Warning::new("outliers", message))
 }
 
 fn narrow_bands(fit: &Fit) -> Option<Warning> {
     let (held, n) = (fit.loo?.coverage95, fit.data.len() as f64);
     let shortfall = (normal_quantile(1.0 - FALSE_ALARM) * (0.95 * 0.05 / n).sqrt() + 0.7 / n).max(0.03);
-    let message = format!("the 95% band holds only {:.0}% of the rows left out; let the noise be learned, or try student noise", 100.0 * held);
+    let message = format!(
+        "the 95% band holds only {:.0}% of the rows left out; let the noise be learned, or try student noise",
+        100.0 * held
+    );
     (held < 0.95 - shortfall).then(|| Warning::new("narrow_bands", message))
 }
 
@@ -127,8 +158,14 @@ fn error_bars(fit: &Fit) -> Option<Warning> {
     let test = fit.chi_square.filter(|_| fit.model.noise.is_none())?;
     let figures = format!("chi-square {} on {} degrees of freedom", rounded(test.chi2, 3), test.dof);
     match test.p_value? {
-        p if p < 0.01 => Some(Warning::new("excess_scatter", format!("the scatter exceeds the error bars ({figures}); add + noise, or change the model"))),
-        p if p > 0.999 => Some(Warning::new("loose_error_bars", format!("the error bars exceed the scatter ({figures}); check that they are standard deviations"))),
+        p if p < 0.01 => Some(Warning::new(
+            "excess_scatter",
+            format!("the scatter exceeds the error bars ({figures}); add + noise, or change the model"),
+        )),
+        p if p > 0.999 => Some(Warning::new(
+            "loose_error_bars",
+            format!("the error bars exceed the scatter ({figures}); check that they are standard deviations"),
+        )),
         _ => None,
     }
 }

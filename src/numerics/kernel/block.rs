@@ -77,7 +77,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Visits the `rows` of `x`, a block at a time, paired with row `j` of `other`.
-    pub fn against(&mut self, x: &Points, rows: Range<usize>, other: &Points, j: usize, mut visit: impl FnMut(Range<usize>, &Self)) {
+    pub fn against(
+        &mut self,
+        x: &Points,
+        rows: Range<usize>,
+        other: &Points,
+        j: usize,
+        mut visit: impl FnMut(Range<usize>, &Self),
+    ) {
         for (input, right) in self.pairs.right.iter_mut().enumerate() {
             right[..rows.len().min(BLOCK)].fill(other[(j, input)]);
         }

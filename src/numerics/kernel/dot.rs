@@ -28,6 +28,7 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
 }
 
 fn features(term: &Term) -> Vec<Feature> {
-    let line = |&input: &usize| Feature::monomial(term, vec![1], vec![Factor { input, power: 1, origin: 0.0, unit: 1.0 }]);
+    let line =
+        |&input: &usize| Feature::monomial(term, vec![1], vec![Factor { input, power: 1, origin: 0.0, unit: 1.0 }]);
     std::iter::once(Feature::monomial(term, vec![0, 1], Vec::new())).chain(term.inputs.iter().map(line)).collect()
 }

@@ -43,7 +43,9 @@ impl Feature {
     pub fn at(&self, x: impl Fn(usize) -> f64) -> f64 {
         self.scale
             * match &self.shape {
-                Shape::Monomial(factors) => factors.iter().map(|f| ((x(f.input) - f.origin) / f.unit).powi(f.power)).product(),
+                Shape::Monomial(factors) => {
+                    factors.iter().map(|f| ((x(f.input) - f.origin) / f.unit).powi(f.power)).product()
+                }
                 Shape::Bump { input, centre, width } => (-0.5 * ((x(*input) - centre) / width).powi(2)).exp(),
             }
     }
@@ -73,7 +75,9 @@ impl Basis {
             let Kernel::Term(term) = addend else { continue };
             let Some(features) = term.covariance().and_then(|family| family.features) else { continue };
             let slot = |place: usize| {
-                term.params[place].learned.then(|| before + term.params[..place].iter().filter(|param| param.learned).count())
+                term.params[place]
+                    .learned
+                    .then(|| before + term.params[..place].iter().filter(|param| param.learned).count())
             };
             for feature in features(term) {
                 let scaled_by = feature.scaled_by.iter().copied().filter_map(slot).collect();
@@ -90,7 +94,10 @@ impl Basis {
 
     /// Φ, with the columns of other addends zeroed if `part` names one.
     pub fn design(&self, x: &Points, part: Option<usize>) -> Matrix {
-        self.tabulate(x, |j, point| if part.is_none_or(|part| self.parts[j] == part) { self.features[j].at(point) } else { 0.0 })
+        self.tabulate(
+            x,
+            |j, point| if part.is_none_or(|part| self.parts[j] == part) { self.features[j].at(point) } else { 0.0 },
+        )
     }
 
     /// dΦ with respect to one learned parameter.

@@ -65,7 +65,9 @@ pub fn variances(term: &Term, x: &Points) -> Vec<f64> {
     match kind(term) {
         Some(NoiseKind::Varying) => {
             let logs: Vec<f64> = term.all("sd").iter().map(|sd| sd.value.max(1e-150).ln()).collect();
-            let at = |x: &f64| (2.0 * knot_shares(term, *x).iter().map(|(knot, share)| share * logs[*knot]).sum::<f64>()).exp();
+            let at = |x: &f64| {
+                (2.0 * knot_shares(term, *x).iter().map(|(knot, share)| share * logs[*knot]).sum::<f64>()).exp()
+            };
             column(x, term.inputs[0]).iter().map(at).collect()
         }
         Some(NoiseKind::Uniform) => vec![term.value("limit").powi(2) / 3.0; x.nrows()],
@@ -79,7 +81,8 @@ pub fn variance_slopes(term: &Term, x: &Points, variances: &[f64]) -> Vec<Vec<f6
         Some(NoiseKind::Varying) => knot_shares(term, x).iter().filter(|near| near.0 == knot).map(|near| near.1).sum(),
         _ => 1.0,
     };
-    let slope = |knot| column(x, term.inputs[0]).iter().zip(variances).map(|(x, v)| 2.0 * v * share(knot, *x)).collect();
+    let slope =
+        |knot| column(x, term.inputs[0]).iter().zip(variances).map(|(x, v)| 2.0 * v * share(knot, *x)).collect();
     term.all("sd").iter().enumerate().filter(|(_, sd)| sd.learned).map(|(knot, _)| slope(knot)).collect()
 }
 

@@ -20,7 +20,9 @@ pub static PERIODIC: Family = Family {
         ),
         SD,
     ],
-    form: Form::Covariance(Covariance::new(fill, |term| TAU * (8.0 / term.value("length") + 4.0) / term.value("period"))),
+    form: Form::Covariance(Covariance::new(fill, |term| {
+        TAU * (8.0 / term.value("length") + 4.0) / term.value("period")
+    })),
 };
 
 fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {

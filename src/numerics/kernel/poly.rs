@@ -43,7 +43,12 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
 fn features(term: &Term) -> Vec<Feature> {
     let factor = |run: &[usize]| {
         let k = run[0];
-        Factor { input: term.inputs[k], power: run.len() as i32, origin: term.each("origin", k), unit: term.each("unit", k) }
+        Factor {
+            input: term.inputs[k],
+            power: run.len() as i32,
+            origin: term.each("origin", k),
+            unit: term.each("unit", k),
+        }
     };
     let (mut features, mut monomials) = (Vec::new(), vec![Vec::<usize>::new()]);
     for degree in 0..=term.value("degree") as usize {

@@ -5,12 +5,21 @@ use super::term::Term;
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::param::{Descriptor, Role};
 
-pub const LENGTH: Descriptor =
-    Descriptor::per_input("length", Role::Length, "How far x must move before y can change much; shorter wiggles faster.");
+pub const LENGTH: Descriptor = Descriptor::per_input(
+    "length",
+    Role::Length,
+    "How far x must move before y can change much; shorter wiggles faster.",
+);
 
 /// Fills a radial kernel and its lengths' slopes, and returns r². `profile` maps r² to (k, −2 dk/dr²) at sd = 1.
 #[inline(always)]
-pub fn fill_profile(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes, profile: impl Fn(f64) -> (f64, f64)) -> Lane {
+pub fn fill_profile(
+    term: &Term,
+    pairs: &Pairs,
+    out: &mut [f64],
+    slopes: &mut Slopes,
+    profile: impl Fn(f64) -> (f64, f64),
+) -> Lane {
     let variance = term.value("sd").powi(2);
     let (mut squares, mut decay) = ([0.0; BLOCK], [0.0; BLOCK]);
     vectorised! {

@@ -99,6 +99,9 @@ impl Term {
     /// Each parameter of this name with the term's inputs (as positions in `inputs`) that it governs.
     pub fn governing(&self, name: &str) -> impl Iterator<Item = (&Param, Range<usize>)> {
         let params = self.all(name);
-        params.iter().enumerate().map(move |(k, param)| (param, if params.len() == 1 { 0..self.inputs.len() } else { k..k + 1 }))
+        params
+            .iter()
+            .enumerate()
+            .map(move |(k, param)| (param, if params.len() == 1 { 0..self.inputs.len() } else { k..k + 1 }))
     }
 }

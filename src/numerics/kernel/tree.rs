@@ -128,7 +128,9 @@ impl Kernel {
     pub(super) fn fill(&self, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
         let first = slopes.used();
         match self {
-            Kernel::Term(term) => term.covariance().into_iter().for_each(|family| (family.fill)(term, pairs, out, slopes)),
+            Kernel::Term(term) => {
+                term.covariance().into_iter().for_each(|family| (family.fill)(term, pairs, out, slopes))
+            }
             Kernel::Sum(addends) => {
                 let scratch = &mut [0.0; BLOCK][..out.len()];
                 out.fill(0.0);

@@ -44,7 +44,8 @@ impl KdTree {
         let middle = from + (to - from) / 2;
         let axis = self.axes[middle] as usize;
         let offset = query.target[axis] - self.points[(axis, middle)];
-        let (near, far) = if offset < 0.0 { ((from, middle), (middle + 1, to)) } else { ((middle + 1, to), (from, middle)) };
+        let (near, far) =
+            if offset < 0.0 { ((from, middle), (middle + 1, to)) } else { ((middle + 1, to), (from, middle)) };
         self.visit(near.0, near.1, query);
         if offset * offset < query.reach() {
             self.offer(middle, query);
@@ -72,7 +73,8 @@ fn split(points: &Matrix, order: &mut [u32], axes: &mut [u16]) {
         return;
     }
     let axis = argmax((0..points.nrows()).map(|axis| {
-        let sample: Vec<f64> = order.iter().step_by(order.len() / 64 + 1).map(|&i| points[(axis, i as usize)]).collect();
+        let sample: Vec<f64> =
+            order.iter().step_by(order.len() / 64 + 1).map(|&i| points[(axis, i as usize)]).collect();
         let (min, max) = min_max(&sample);
         max - min
     }));

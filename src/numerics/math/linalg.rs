@@ -121,7 +121,8 @@ pub fn row_squares(a: &Matrix) -> Vec<f64> {
 /// The matrices one above another.
 pub fn stacked(parts: &[Matrix]) -> Matrix {
     let columns = parts.first().map_or(0, Matrix::ncols);
-    let entries: Vec<&[f64]> = (0..columns).flat_map(|j| parts.iter().map(move |part| super::column(part, j))).collect();
+    let entries: Vec<&[f64]> =
+        (0..columns).flat_map(|j| parts.iter().map(move |part| super::column(part, j))).collect();
     Matrix::from_vec(parts.iter().map(Matrix::nrows).sum(), columns, entries.concat())
 }
 

@@ -108,9 +108,14 @@ fn bounded_step(climb: &Climb, curvature: &Matrix, bounds: &[(f64, f64)], radius
         // Walk until the first bound, hold that variable there, and solve again for the others.
         let reach = |k: usize| {
             let (down, up) = room(free[k]);
-            if direction[k] == 0.0 { 1.0 } else { (if direction[k] > 0.0 { up } else { down } - step[free[k]]) / direction[k] }
+            if direction[k] == 0.0 {
+                1.0
+            } else {
+                (if direction[k] > 0.0 { up } else { down } - step[free[k]]) / direction[k]
+            }
         };
-        let (first, share) = (0..free.len()).map(|k| (k, reach(k))).fold((0, 1.0), |a, b| if b.1 < a.1 { b } else { a });
+        let (first, share) =
+            (0..free.len()).map(|k| (k, reach(k))).fold((0, 1.0), |a, b| if b.1 < a.1 { b } else { a });
         free.iter().zip(&direction).for_each(|(&i, length)| step[i] += share * length);
         if share >= 1.0 {
             break;

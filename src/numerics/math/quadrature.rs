@@ -25,7 +25,8 @@ pub fn gauss_rule(x: &[f64], noise: &[f64], mut targets: Matrix, most_nodes: usi
     let mut next: Vec<f64> = noise.iter().map(|noise| noise.sqrt().recip()).collect();
     (0..targets.ncols()).for_each(|c| multiply(column_mut(&mut targets, c), &next));
     let total = dot(&next, &next).sqrt();
-    let (mut jacobi, mut projections) = (Matrix::zeros(most_nodes, most_nodes), Matrix::zeros(most_nodes, targets.ncols()));
+    let (mut jacobi, mut projections) =
+        (Matrix::zeros(most_nodes, most_nodes), Matrix::zeros(most_nodes, targets.ncols()));
     let (mut basis, mut norm, mut drifting) = (Vec::<Vec<f64>>::new(), total, false);
     for k in 0..most_nodes {
         let shrink = norm.recip();
@@ -87,7 +88,8 @@ pub fn chebyshev_nodes(x: &[f64], count: usize) -> Vec<f64> {
 pub fn interpolate(samples: &[f64], x: &[f64]) -> Vec<f64> {
     const WIDTH: usize = 16;
     let ((centre, half), count) = (frame(x), samples.len());
-    let coefficient = |k: usize| samples.iter().enumerate().map(|(j, value)| value * (k as f64 * angle(j, count)).cos()).sum::<f64>();
+    let coefficient =
+        |k: usize| samples.iter().enumerate().map(|(j, value)| value * (k as f64 * angle(j, count)).cos()).sum::<f64>();
     let coefficients: Vec<f64> = (0..count).map(|k| 2.0 * coefficient(k) / count as f64).collect();
     let mut out = Vec::with_capacity(x.len());
     vectorised! {

@@ -35,8 +35,9 @@ pub fn peaks(x: &[f64], y: &[f64], shortest: f64, count: usize) -> Vec<Peak> {
     }
     let highest = ((PADDING as f64 * cycles) as usize + 2).min(spectrum.len());
     let power: Vec<f64> = spectrum[..highest].iter().map(|value| value.norm_sqr()).collect();
-    let mut tops: Vec<usize> =
-        (PADDING + 1..highest.saturating_sub(1)).filter(|&k| power[k] > power[k - 1] && power[k] >= power[k + 1]).collect();
+    let mut tops: Vec<usize> = (PADDING + 1..highest.saturating_sub(1))
+        .filter(|&k| power[k] > power[k - 1] && power[k] >= power[k + 1])
+        .collect();
     tops.sort_by(|&a, &b| power[b].total_cmp(&power[a]));
     let mut found: Vec<Peak> = tops.into_iter().take(200).map(|k| peak_at(&power, k, range)).collect();
     let mut chosen = Vec::new();

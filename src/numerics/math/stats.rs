@@ -70,13 +70,18 @@ pub fn order(values: &[f64]) -> Vec<usize> {
 
 /// The position of the largest value.
 pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
-    values.into_iter().enumerate().fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best }).0
+    values
+        .into_iter()
+        .enumerate()
+        .fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+        .0
 }
 
 /// The correlation of a series with itself `lag` places on.
 pub fn autocorrelation(values: &[f64], lag: usize) -> f64 {
     let centre = mean(values);
-    let sum = |lag: usize| values.iter().zip(values.iter().skip(lag)).map(|(a, b)| (a - centre) * (b - centre)).sum::<f64>();
+    let sum =
+        |lag: usize| values.iter().zip(values.iter().skip(lag)).map(|(a, b)| (a - centre) * (b - centre)).sum::<f64>();
     sum(lag) / sum(0).max(f64::MIN_POSITIVE)
 }
 

@@ -64,13 +64,16 @@ impl Formula {
     pub(super) fn parse(scanner: &mut Scanner, inputs: &[Variable]) -> Result<Self> {
         scanner.expect("(")?;
         let start = scanner.place();
-        let mut reader = Reader { scanner, inputs, formula: Self { text: String::new(), params: Vec::new(), steps: Vec::new() } };
+        let mut reader =
+            Reader { scanner, inputs, formula: Self { text: String::new(), params: Vec::new(), steps: Vec::new() } };
         reader.sum()?;
         let mut formula = reader.formula;
         formula.text = scanner.since(start).split(char::is_whitespace).collect::<Vec<_>>().join(" ");
         if formula.params.len() > 1 && !formula.uses_inputs() {
             let names: Vec<String> = inputs.iter().map(|input| quote_name(&input.name)).collect();
-            return Err(scanner.error(start, format!("this formula names no input; write it in terms of {}", names.join(", "))));
+            return Err(
+                scanner.error(start, format!("this formula names no input; write it in terms of {}", names.join(", ")))
+            );
         }
         while scanner.eat(",") {
             formula.read_argument(scanner, inputs.iter().any(|input| input.time))?;
@@ -126,7 +129,8 @@ impl Formula {
     /// The values, and their derivatives with respect to each learned parameter.
     pub fn with_jacobian(&self, x: &Points) -> (Vec<f64>, Matrix) {
         let learned: Vec<usize> = (0..self.params.len()).filter(|&index| self.params[index].learned).collect();
-        let (mut jacobian, mut values, mut rates) = (Matrix::zeros(x.nrows(), learned.len()), Vec::new(), vec![0.0; self.steps.len()]);
+        let (mut jacobian, mut values, mut rates) =
+            (Matrix::zeros(x.nrows(), learned.len()), Vec::new(), vec![0.0; self.steps.len()]);
         let mut results = Vec::with_capacity(x.nrows());
         for row in 0..x.nrows() {
             results.push(self.run(x, row, &mut values));
@@ -135,13 +139,19 @@ impl Formula {
             for (place, step) in self.steps.iter().enumerate().rev() {
                 let (rate, value) = (rates[place], values[place]);
                 // A factor of exactly 0 wins over an infinite one, as in d/db of (b·x)^½ at x = 0.
-                let mut pass = |to: usize, factor: f64| rates[to] += if rate == 0.0 || factor == 0.0 { 0.0 } else { rate * factor };
+                let mut pass = |to: usize, factor: f64| {
+                    rates[to] += if rate == 0.0 || factor == 0.0 { 0.0 } else { rate * factor }
+                };
                 match *step {
                     Step::Number(_) | Step::Input(_) => {}
-                    Step::Param(index) => learned.binary_search(&index).into_iter().for_each(|j| jacobian[(row, j)] += rate),
+                    Step::Param(index) => {
+                        learned.binary_search(&index).into_iter().for_each(|j| jacobian[(row, j)] += rate)
+                    }
                     Step::Negate(a) => pass(a, -1.0),
                     Step::Add(a, b) => [a, b].into_iter().for_each(|to| pass(to, 1.0)),
-                    Step::Multiply(a, b) => [(a, b), (b, a)].into_iter().for_each(|(to, other)| pass(to, values[other])),
+                    Step::Multiply(a, b) => {
+                        [(a, b), (b, a)].into_iter().for_each(|(to, other)| pass(to, values[other]))
+                    }
                     Step::Divide(a, b) => {
                         pass(a, values[b].recip());
                         pass(b, -value / values[b]);
@@ -260,7 +270,10 @@ impl Reader<'_, '_> {
         let step = if self.scanner.eat("(") {
             let known: Vec<&str> = FUNCTIONS.iter().map(|function| function.0).collect();
             let function = FUNCTIONS.iter().find(|function| function.0 == name);
-            Step::Call(function.ok_or_else(|| self.scanner.unknown(place, "function", name, &known))?, self.bracketed()?)
+            Step::Call(
+                function.ok_or_else(|| self.scanner.unknown(place, "function", name, &known))?,
+                self.bracketed()?,
+            )
         } else if let Some(input) = input(name).or((name == "x" && names.len() == 1).then_some(0)) {
             Step::Input(input)
         } else if name == "pi" {
@@ -275,7 +288,9 @@ impl Reader<'_, '_> {
         let params = &mut self.formula.params;
         let index = params.iter().position(|param| param.name == name).unwrap_or(params.len());
         if index == MOST_PARAMS {
-            return Err(self.scanner.error(place, format!("the formula is over the limit of {MOST_PARAMS} parameters")));
+            return Err(self
+                .scanner
+                .error(place, format!("the formula is over the limit of {MOST_PARAMS} parameters")));
         }
         if index == params.len() {
             params.push(free_param(name, Written::default()));

@@ -53,7 +53,8 @@ impl Model {
 
     /// Such as `rbf_2.length[temp]`.
     pub fn param_names(&self) -> Vec<String> {
-        let mut names: Vec<String> = self.mean.iter().flat_map(|mean| &mean.params).map(|p| format!("mean.{}", p.name)).collect();
+        let mut names: Vec<String> =
+            self.mean.iter().flat_map(|mean| &mean.params).map(|p| format!("mean.{}", p.name)).collect();
         let terms: Vec<&Term> = self.terms().collect();
         for (index, term) in terms.iter().enumerate() {
             let prefix = match terms[..index].iter().filter(|earlier| earlier.name() == term.name()).count() {

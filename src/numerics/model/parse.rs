@@ -119,7 +119,8 @@ impl Parser<'_> {
                 Err(self.scanner.error(place, "auto chooses the whole model, so it stands alone"))
             }
             None if !name.eq_ignore_ascii_case("mean") => {
-                let known: Vec<&str> = FAMILIES.iter().flat_map(|family| family.names).copied().chain(["mean"]).collect();
+                let known: Vec<&str> =
+                    FAMILIES.iter().flat_map(|family| family.names).copied().chain(["mean"]).collect();
                 Err(self.scanner.unknown(place, "term", name, &known))
             }
             _ => Err(self.only_added(place, name)),
@@ -136,7 +137,9 @@ impl Parser<'_> {
         let open = self.scanner.eat("(");
         if matches!(family.form, Form::Changepoint) {
             if !open {
-                return Err(self.scanner.error(place, format!("changepoint needs two terms, as in {}", family.example)));
+                return Err(self
+                    .scanner
+                    .error(place, format!("changepoint needs two terms, as in {}", family.example)));
             }
             let before = self.sum()?;
             self.scanner.expect(",")?;
@@ -219,7 +222,11 @@ impl Parser<'_> {
         }
         let mut term = Term { family, shared: arguments.shared && inputs.len() > 1, inputs, params: Vec::new() };
         for descriptor in family.params {
-            self.add_params(&mut term, descriptor, arguments.values.iter().find(|given| given.name == descriptor.name))?;
+            self.add_params(
+                &mut term,
+                descriptor,
+                arguments.values.iter().find(|given| given.name == descriptor.name),
+            )?;
         }
         if weight_count(&term) > MOST_WEIGHTS as f64 {
             let message = format!("{} is over the limit of {} weights", term.name(), grouped(MOST_WEIGHTS));
@@ -238,7 +245,9 @@ impl Parser<'_> {
         };
         if let Some(given) = given.filter(|given| given.rules.len() != 1 && given.rules.len() != count) {
             let (want, got) = (counted(count, "value"), given.rules.len());
-            return Err(self.scanner.error(given.place, format!("{}.{} takes {want} here, not {got}", term.name(), given.name)));
+            return Err(self
+                .scanner
+                .error(given.place, format!("{}.{} takes {want} here, not {got}", term.name(), given.name)));
         }
         let dated = on_axis && term.inputs.iter().any(|&input| self.inputs[input].time);
         for k in 0..count {
@@ -257,7 +266,9 @@ impl Parser<'_> {
 /// How many basis functions a term's leading count asks for, worked out before any is made.
 fn weight_count(term: &Term) -> f64 {
     match &term.params[0] {
-        degree if degree.name == "degree" => (1..=term.inputs.len()).map(|k| 1.0 + degree.value / k as f64).product::<f64>().round(),
+        degree if degree.name == "degree" => {
+            (1..=term.inputs.len()).map(|k| 1.0 + degree.value / k as f64).product::<f64>().round()
+        }
         count if matches!(count.role, Role::Count { .. }) => count.value * term.inputs.len() as f64,
         _ => 0.0,
     }
@@ -266,23 +277,30 @@ fn weight_count(term: &Term) -> f64 {
 /// One text for each whole number of each range such as `poly(0..17)` or `bumps(count=3..9)`.
 pub fn expand_ranges(text: &str) -> Result<Vec<String>> {
     const MOST_MODELS: usize = 1000;
-    let counts: Vec<(&str, &str)> = (FAMILIES.iter().filter(|family| matches!(family.params[0].role, Role::Count { .. })))
-        .map(|family| (family.names[0], family.params[0].name))
-        .collect();
+    let counts: Vec<(&str, &str)> =
+        (FAMILIES.iter().filter(|family| matches!(family.params[0].role, Role::Count { .. })))
+            .map(|family| (family.names[0], family.params[0].name))
+            .collect();
     let (mut texts, mut copied) = (vec![String::new()], 0);
     for (dots, _) in text.match_indices("..") {
         let head = text[..dots].trim_end().trim_end_matches(|c: char| c.is_ascii_digit());
         let tail = text[dots + 2..].trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
         let lead: String = head.split_whitespace().collect::<String>().to_lowercase();
-        let leads_a_count = counts.iter().any(|(term, name)| lead.ends_with(&format!("{term}(")) || lead.ends_with(&format!("{name}=")));
+        let leads_a_count = counts
+            .iter()
+            .any(|(term, name)| lead.ends_with(&format!("{term}(")) || lead.ends_with(&format!("{name}=")));
         let whole = |piece: &str| piece.trim().parse::<usize>().ok().filter(|_| leads_a_count);
-        let (Some(from), Some(to)) = (whole(&text[head.len()..dots]), whole(&text[dots + 2..text.len() - tail.len()])) else { continue };
+        let (Some(from), Some(to)) = (whole(&text[head.len()..dots]), whole(&text[dots + 2..text.len() - tail.len()]))
+        else {
+            continue;
+        };
         if from > to || (to - from).saturating_add(1).saturating_mul(texts.len()) > MOST_MODELS {
             let message = format!("a range must rise, and give at most {} models", grouped(MOST_MODELS));
             return Err(Scanner::new(text).error(head.len(), message));
         }
         let between = &text[copied..head.len()];
-        texts = texts.iter().flat_map(|start| (from..=to).map(move |count| format!("{start}{between}{count}"))).collect();
+        texts =
+            texts.iter().flat_map(|start| (from..=to).map(move |count| format!("{start}{between}{count}"))).collect();
         copied = text.len() - tail.len();
     }
     Ok(texts.into_iter().map(|start| start + &text[copied..]).collect())

@@ -31,7 +31,9 @@ impl Model {
     }
 
     pub fn mean_text(&self, style: Style) -> Option<String> {
-        let Some(mean) = &self.mean else { return (style == Style::Fixed).then(|| format!("mean({})", exact(self.level))) };
+        let Some(mean) = &self.mean else {
+            return (style == Style::Fixed).then(|| format!("mean({})", exact(self.level)));
+        };
         let arguments = mean.params.chunks(1).filter_map(|param| argument(param, style));
         Some(format!("mean({})", std::iter::once(mean.text.clone()).chain(arguments).collect::<Vec<_>>().join(", ")))
     }
@@ -65,7 +67,11 @@ impl Model {
         let all = if matches!(term.family.form, Form::Covariance(_)) { self.inputs.len() } else { 1 };
         if !term.inputs.iter().copied().eq(0..all) {
             let names: Vec<String> = term.inputs.iter().map(|&input| quote_name(&self.inputs[input].name)).collect();
-            arguments.push(if names.len() == 1 { format!("on={}", names[0]) } else { format!("on=[{}]", names.join(", ")) });
+            arguments.push(if names.len() == 1 {
+                format!("on={}", names[0])
+            } else {
+                format!("on=[{}]", names.join(", "))
+            });
         }
         if term.shared {
             arguments.push("shared=true".into());
@@ -85,7 +91,9 @@ fn argument(group: &[Param], style: Style) -> Option<String> {
     }
     let rules: Vec<String> = group.iter().map(|param| rule(param, style)).collect();
     Some(match &rules[0] {
-        first if rules.iter().all(|rule| rule == first) => format!("{name}{}{first}", if first.starts_with('~') { "" } else { "=" }),
+        first if rules.iter().all(|rule| rule == first) => {
+            format!("{name}{}{first}", if first.starts_with('~') { "" } else { "=" })
+        }
         _ if rules.iter().all(|rule| rule.starts_with('~') && rule.len() > 1) => {
             format!("{name}~[{}]", rules.iter().map(|rule| &rule[1..]).collect::<Vec<_>>().join(", "))
         }

@@ -89,10 +89,12 @@ impl Argument {
             return Ok(seconds);
         }
         let sign = if !scanner.eat("+") && scanner.eat("-") { -1.0 } else { 1.0 };
-        let mut value = sign * scanner.unsigned().ok_or_else(|| scanner.unexpected(&format!("a number for {}", self.name)))?;
+        let mut value =
+            sign * scanner.unsigned().ok_or_else(|| scanner.unexpected(&format!("a number for {}", self.name)))?;
         if let Some(suffix) = scanner.suffix() {
             let unit = TIME_UNITS.iter().find(|unit| unit.0 == suffix);
-            value *= unit.ok_or_else(|| scanner.error(place, format!("unknown unit '{suffix}'; use ms s min h d w y")))?.2;
+            value *=
+                unit.ok_or_else(|| scanner.error(place, format!("unknown unit '{suffix}'; use ms s min h d w y")))?.2;
             self.timed = true;
         }
         if value.is_finite() { Ok(value) } else { Err(scanner.error(place, format!("{} is too large", self.name))) }
@@ -103,7 +105,9 @@ impl Argument {
         let (written, role) = (param.written, param.role);
         let refuse = |why: String| Err(scanner.error(self.place, format!("{owner}.{} {why}", param.name)));
         if self.timed && !dated {
-            return refuse("takes a plain number: dates and durations are for places and distances on a date input".into());
+            return refuse(
+                "takes a plain number: dates and durations are for places and distances on a date input".into(),
+            );
         }
         if written.learn && !role.is_learnable() {
             let hint = if matches!(role, Role::Count { .. }) { ", or compare a range such as poly(0..8)" } else { "" };
@@ -119,7 +123,9 @@ impl Argument {
         }
         match (written.bounds, written.value) {
             (Some((low, high)), _) if low >= high => refuse("needs its lower bound first, below the upper one".into()),
-            (Some((low, high)), Some(start)) if start < low || start > high => refuse("starts outside its bounds".into()),
+            (Some((low, high)), Some(start)) if start < low || start > high => {
+                refuse("starts outside its bounds".into())
+            }
             _ => Ok(()),
         }
     }

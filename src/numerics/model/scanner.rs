@@ -54,7 +54,9 @@ impl<'a> Scanner<'a> {
     pub fn enter(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > DEEPEST {
-            return Err(self.error(self.place(), format!("the model is nested over the limit of {DEEPEST} brackets deep")));
+            return Err(
+                self.error(self.place(), format!("the model is nested over the limit of {DEEPEST} brackets deep"))
+            );
         }
         Ok(())
     }
@@ -74,7 +76,9 @@ impl<'a> Scanner<'a> {
         let Some(quote) = self.rest().chars().next().filter(|c| matches!(c, '"' | '\'')) else { return Ok(None) };
         let (mut content, opening) = (String::new(), self.place());
         loop {
-            let Some(length) = self.rest()[1..].find(quote) else { return Err(self.error(opening, "this quote is never closed")) };
+            let Some(length) = self.rest()[1..].find(quote) else {
+                return Err(self.error(opening, "this quote is never closed"));
+            };
             content += &self.take(length + 2)[1..=length];
             if !self.text[self.at..].starts_with(quote) {
                 return Ok(Some(content));

@@ -3,9 +3,9 @@
 use super::Model;
 use crate::numerics::data::{Data, Extent, Points};
 use crate::numerics::kernel::{Kernel, Term};
+use crate::numerics::math::column;
 use crate::numerics::math::spectrum::{Peak, peaks};
 use crate::numerics::math::stats::{self, argmax, evenly_filling};
-use crate::numerics::math::column;
 use crate::numerics::param::{Param, Prior, Role, Written};
 
 /// Starts below this index are set by hand; later ones fill the space evenly.
@@ -53,7 +53,8 @@ impl<'a> Starts<'a> {
     /// `unexplained` is what the terms with open values have to account for: by default, y minus the mean.
     pub fn new(model: &Model, data: &'a Data, unexplained: Option<&[f64]>) -> Self {
         let mean = model.mean.as_ref().map_or_else(|| vec![data.y_mean; data.len()], |mean| mean.values(&data.x));
-        let residual: Vec<f64> = data.y.iter().zip(mean).map(|(y, mean)| if mean.is_finite() { y - mean } else { 0.0 }).collect();
+        let residual: Vec<f64> =
+            data.y.iter().zip(mean).map(|(y, mean)| if mean.is_finite() { y - mean } else { 0.0 }).collect();
         let residual = unexplained.unwrap_or(&residual);
         let usable = |size: f64| Some(size).filter(|size| (1e-120..1e120).contains(size));
         let fallback = usable(data.y_sd).or(usable(1e-9 * data.y_mean.abs())).unwrap_or(1e-9);
@@ -108,7 +109,10 @@ impl<'a> Starts<'a> {
         let own = self.data.extents[param.input.unwrap_or(term.inputs[0])];
         let serves_all = term.shared && term.all(&param.name).len() == 1;
         let others = term.inputs.iter().map(|&input| self.data.extents[input]).filter(|_| serves_all);
-        others.fold(own, |a, b| Extent { small_gap: a.small_gap.min(b.small_gap), ..if b.range() > a.range() { b } else { a } })
+        others.fold(own, |a, b| Extent {
+            small_gap: a.small_gap.min(b.small_gap),
+            ..if b.range() > a.range() { b } else { a }
+        })
     }
 
     fn set_range(&self, param: &mut Param, term: &Term, typical: &Param) {
@@ -193,7 +197,11 @@ impl<'a> Starts<'a> {
 
     fn set_term(&self, term: &mut Term, stretch: f64, dice: &mut Dice) {
         let (inputs, length_throw) = (term.inputs.len() as f64, dice.throw());
-        let noise = dice.planned([self.scatter, 0.5 * self.scatter, 0.6 * self.spread, 0.1 * self.spread], 0.1 * self.scatter, self.spread);
+        let noise = dice.planned(
+            [self.scatter, 0.5 * self.scatter, 0.6 * self.spread, 0.1 * self.spread],
+            0.1 * self.scatter,
+            self.spread,
+        );
         for place in 0..term.params.len() {
             let param = &term.params[place];
             if param.written.value.is_some() {
@@ -204,7 +212,9 @@ impl<'a> Starts<'a> {
             term.params[place].value = match param.role {
                 Role::Length if inputs > 1.0 => {
                     let share = [0.25, 0.1, 0.7, 0.04].get(dice.index).copied();
-                    range * inputs.sqrt() * share.unwrap_or_else(|| 0.05 * 20f64.powf(length_throw) * dice.between(0.4, 2.5))
+                    range
+                        * inputs.sqrt()
+                        * share.unwrap_or_else(|| 0.05 * 20f64.powf(length_throw) * dice.between(0.4, 2.5))
                 }
                 Role::Length => {
                     let (finest, middle) = ((2.0 * extent.gap).min(0.1 * range), (range * extent.gap).sqrt());
@@ -212,13 +222,22 @@ impl<'a> Starts<'a> {
                     dice.planned(plan.map(|length| (stretch * length).clamp(finest, 2.0 * range)), finest, 2.0 * range)
                 }
                 Role::Period => self.period(param, dice).unwrap_or(0.25 * range),
-                Role::Width if !term.places("count").is_empty() => range / term.value("count") * dice.planned([1.0, 0.5, 2.0, 4.0], 0.3, 5.0),
-                Role::Width => dice.planned([0.01 * range, 0.3 * extent.gap, 0.05 * range, extent.gap], 0.2 * extent.gap, 0.1 * range),
+                Role::Width if !term.places("count").is_empty() => {
+                    range / term.value("count") * dice.planned([1.0, 0.5, 2.0, 4.0], 0.3, 5.0)
+                }
+                Role::Width => dice.planned(
+                    [0.01 * range, 0.3 * extent.gap, 0.05 * range, extent.gap],
+                    0.2 * extent.gap,
+                    0.1 * range,
+                ),
                 Role::Place => match &self.changes[input] {
                     likely if dice.index < 2 * likely.len() => likely[dice.index / 2],
                     _ => extent.min + range * (0.05 + 0.9 * dice.throw()),
                 },
-                Role::Origin if param.learned => extent.mean + range * [-0.8, 0.8, 0.0, -2.0].get(dice.index).map_or(4.0 * dice.throw() - 2.0, |t| *t),
+                Role::Origin if param.learned => {
+                    extent.mean
+                        + range * [-0.8, 0.8, 0.0, -2.0].get(dice.index).map_or(4.0 * dice.throw() - 2.0, |t| *t)
+                }
                 Role::Origin => extent.mean,
                 Role::Offset => extent.mean.hypot(0.5 * range) * dice.planned([1.0; PLANNED_STARTS], 0.1, 10.0),
                 Role::Shape { start, .. } => start * dice.planned([1.0; PLANNED_STARTS], 0.4, 3.0),
@@ -234,7 +253,11 @@ impl<'a> Starts<'a> {
     fn period(&self, param: &Param, dice: &mut Dice) -> Option<f64> {
         let allowed = |period: &&f64| (param.range.0..=param.range.1).contains(*period);
         let likely: Vec<&f64> = self.periods[param.input?].iter().filter(allowed).collect();
-        let turn = if self.data.inputs.len() > 1 { dice.index / 2 } else { dice.index + dice.periods * (1 + dice.index / likely.len().max(1)) };
+        let turn = if self.data.inputs.len() > 1 {
+            dice.index / 2
+        } else {
+            dice.index + dice.periods * (1 + dice.index / likely.len().max(1))
+        };
         dice.periods += 1;
         likely.get(turn.checked_rem(likely.len())?).map(|period| **period)
     }
@@ -252,7 +275,11 @@ impl<'a> Starts<'a> {
                     sd.value = sd.input.map_or(1.0, |input| self.data.extents[input].range().recip());
                 }
                 let factor = (target / self.mean_variance(kernel)).sqrt();
-                let open = kernel.terms_mut().into_iter().flat_map(|term| &mut term.params).filter(|param| is_open_size(param));
+                let open = kernel
+                    .terms_mut()
+                    .into_iter()
+                    .flat_map(|term| &mut term.params)
+                    .filter(|param| is_open_size(param));
                 open.for_each(|sd| sd.value *= if factor.is_normal() { factor } else { 1.0 });
             }
             Kernel::Sum(addends) => {
@@ -264,7 +291,8 @@ impl<'a> Starts<'a> {
             Kernel::Product(factors) => {
                 let Some(carrier) = factors.iter().position(|factor| factor.params().any(is_open_size)) else { return };
                 factors.iter_mut().for_each(|factor| self.set_sizes(factor, 1.0, dice));
-                let others: f64 = (0..factors.len()).filter(|&k| k != carrier).map(|k| self.mean_variance(&factors[k])).product();
+                let others: f64 =
+                    (0..factors.len()).filter(|&k| k != carrier).map(|k| self.mean_variance(&factors[k])).product();
                 self.set_sizes(&mut factors[carrier], target / others, dice);
             }
             Kernel::Power(base, power) => self.set_sizes(base, target.powf(f64::from(*power).recip()), dice),

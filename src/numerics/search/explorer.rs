@@ -24,7 +24,8 @@ const LEADERS: usize = 10;
 const PATIENCE: usize = 3;
 /// A gain in score below this is no reason to go on.
 const WORTHWHILE: f64 = 0.1;
-const SCOUTING: Effort = Effort { planned: 0, screened: 5, promoted: 1, stopping: Stopping { gain: 0.02, evaluations: 25 } };
+const SCOUTING: Effort =
+    Effort { planned: 0, screened: 5, promoted: 1, stopping: Stopping { gain: 0.02, evaluations: 25 } };
 
 pub struct Found {
     /// The best first.
@@ -42,16 +43,30 @@ struct Explorer<'a> {
 }
 
 /// `on_leaders` sees the leaderboard whenever it may have changed; on a large file its figures are for a sample.
-pub fn search(data: &Arc<Data>, budget: Duration, options: &Options, control: &Control, mut on_leaders: impl FnMut(&[Ranked])) -> Result<Found> {
+pub fn search(
+    data: &Arc<Data>,
+    budget: Duration,
+    options: &Options,
+    control: &Control,
+    mut on_leaders: impl FnMut(&[Ranked]),
+) -> Result<Found> {
     if options.is_least_squares() {
-        return Err(Error::usage("the search ranks Gaussian processes by evidence, so it cannot use --method ls; try compare with poly(0..8)"));
+        return Err(Error::usage(
+            "the search ranks Gaussian processes by evidence, so it cannot use --method ls; try compare with poly(0..8)",
+        ));
     }
     let (began, sampled) = (Instant::now(), data.len() > MOST_SEARCHED_ROWS);
     // The rest of the budget is for fitting the leaders to all the rows.
     let allowed = budget.mul_f64(if sampled { 0.6 } else { 0.92 });
     let (timed, few) = (control.with_budget(allowed).silent(), Arc::new(data.thinned(MOST_SEARCHED_ROWS)));
     let scouting = Options { solver: &AUTO, integrate: false, ..*options };
-    let mut explorer = Explorer { data: few.clone(), options: scouting, control: &timed, tried: BTreeMap::new(), expanded: BTreeSet::new() };
+    let mut explorer = Explorer {
+        data: few.clone(),
+        options: scouting,
+        control: &timed,
+        tried: BTreeMap::new(),
+        expanded: BTreeSet::new(),
+    };
     shortlist::rank(&few, data, &scouting, control)?.into_iter().for_each(|summit| explorer.record(summit));
     let mut fruitless = 0;
     while fruitless < PATIENCE && timed.check().is_ok() {
@@ -60,28 +75,55 @@ pub fn search(data: &Arc<Data>, budget: Duration, options: &Options, control: &C
             control.report("searching", began.elapsed().as_secs_f64() / budget.as_secs_f64());
             on_leaders(&explorer.leaderboard());
         });
-        fruitless = if !expanded { PATIENCE } else if explorer.best_score() > before + WORTHWHILE { 0 } else { fruitless + 1 };
+        fruitless = if !expanded {
+            PATIENCE
+        } else if explorer.best_score() > before + WORTHWHILE {
+            0
+        } else {
+            fruitless + 1
+        };
     }
     control.check()?;
-    let mut found = finish(&explorer, data, options, control, &control.with_budget(budget.saturating_sub(began.elapsed())))?;
+    let mut found =
+        finish(&explorer, data, options, control, &control.with_budget(budget.saturating_sub(began.elapsed())))?;
     let mut warn = |code: &str, message: String| found.ranking.warnings.push(Warning::new(code, message));
     if fruitless < PATIENCE || began.elapsed() > allowed && !sampled {
         let seconds = rounded(budget.as_secs_f64(), 3);
-        warn("out_of_time", format!("the search was cut short by its budget of {seconds} s, so another run may differ; raise --budget"));
+        warn(
+            "out_of_time",
+            format!("the search was cut short by its budget of {seconds} s, so another run may differ; raise --budget"),
+        );
     }
     if sampled {
-        warn("approximate", format!("structures were compared on {} of the rows, and only the leaders were fitted to all", grouped(few.len())));
+        warn(
+            "approximate",
+            format!(
+                "structures were compared on {} of the rows, and only the leaders were fitted to all",
+                grouped(few.len())
+            ),
+        );
     }
     Ok(found)
 }
 
 /// Fits the leaders properly, the first whatever the time.
-fn finish(explorer: &Explorer, data: &Arc<Data>, options: &Options, control: &Control, timed: &Control) -> Result<Found> {
+fn finish(
+    explorer: &Explorer,
+    data: &Arc<Data>,
+    options: &Options,
+    control: &Control,
+    timed: &Control,
+) -> Result<Found> {
     let sampled = explorer.data.len() < data.len();
     let (mut fits, mut first_error) = (Vec::new(), None);
     for summit in explorer.leaders().into_iter().take(if sampled { 4 } else { LEADERS }) {
         let model = Model::parse(&started(&summit.model).text(Style::Written), data)?;
-        match Fit::learn(data, &model, &Options { integrate: false, ..*options }, if fits.is_empty() { control } else { timed }) {
+        match Fit::learn(
+            data,
+            &model,
+            &Options { integrate: false, ..*options },
+            if fits.is_empty() { control } else { timed },
+        ) {
             Ok(fit) => fits.push(fit),
             Err(error) => first_error = first_error.or(Some(error)),
         }
@@ -90,7 +132,10 @@ fn finish(explorer: &Explorer, data: &Arc<Data>, options: &Options, control: &Co
     fits.sort_by(|a, b| b.score().total_cmp(&a.score()));
     let mut models: Vec<Ranked> = fits.iter().map(Ranked::of).collect();
     set_probabilities(&mut models, &[]);
-    let best = fits.into_iter().next().ok_or_else(|| first_error.unwrap_or_else(|| Error::failed("no model could be fitted")))?;
+    let best = fits
+        .into_iter()
+        .next()
+        .ok_or_else(|| first_error.unwrap_or_else(|| Error::failed("no model could be fitted")))?;
     let best = if options.integrate { Fit::learn(data, &started(&best.model), options, control)? } else { best };
     Ok(Found { ranking: Ranking { warnings: mixed_evidence(&models).into_iter().collect(), models }, best })
 }
@@ -126,7 +171,10 @@ impl Explorer<'_> {
 
     /// Tries the neighbours of the best model that has not had its turn. False if there is none.
     fn expand(&mut self, on_progress: &mut dyn FnMut(&Self)) -> bool {
-        let Some(parent) = self.leaders().into_iter().find(|summit| !self.expanded.contains(&structure(&summit.model))) else { return false };
+        let Some(parent) = self.leaders().into_iter().find(|summit| !self.expanded.contains(&structure(&summit.model)))
+        else {
+            return false;
+        };
         let mut parent = started(&parent.model);
         self.expanded.insert(structure(&parent));
         // Scouting stops early, so a model is tuned fully before others are built on it.
@@ -136,11 +184,16 @@ impl Explorer<'_> {
         }
         let residuals = Fit::hold(&self.data, &parent, &self.options, self.control).map(|fit| fit.residuals).ok();
         let mut seen = self.expanded.clone();
-        let children = neighbours(&parent, &self.data).into_iter().filter_map(|text| Model::parse(&text, &self.data).ok());
+        let children =
+            neighbours(&parent, &self.data).into_iter().filter_map(|text| Model::parse(&text, &self.data).ok());
         let children: Vec<Model> = children.filter(|child| seen.insert(structure(child))).collect();
         for batch in children.chunks(16) {
             on_progress(self);
-            let found: Vec<Summit> = batch.par_iter().with_max_len(1).filter_map(|child| self.scout(child, residuals.as_deref()).ok()).collect();
+            let found: Vec<Summit> = batch
+                .par_iter()
+                .with_max_len(1)
+                .filter_map(|child| self.scout(child, residuals.as_deref()).ok())
+                .collect();
             found.into_iter().for_each(|summit| self.record(summit));
         }
         on_progress(self);
@@ -151,6 +204,7 @@ impl Explorer<'_> {
     fn scout(&self, child: &Model, residuals: Option<&[f64]>) -> Result<Summit> {
         self.control.check()?;
         let (afresh, on_top) = (Starts::new(child, &self.data, None), Starts::new(child, &self.data, residuals));
-        Ok(explore(&afresh.prepare(child), &[&afresh, &on_top], &self.data, &self.options, self.control, SCOUTING)?.swap_remove(0))
+        Ok(explore(&afresh.prepare(child), &[&afresh, &on_top], &self.data, &self.options, self.control, SCOUTING)?
+            .swap_remove(0))
     }
 }

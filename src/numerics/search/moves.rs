@@ -69,18 +69,28 @@ impl Editor<'_> {
 
     /// `term(arguments, on=input)` for each input.
     fn on_each(&self, term: &str, arguments: impl Fn(usize) -> Vec<String>) -> Vec<String> {
-        let on = |j: usize| [arguments(j), vec![format!("on={}", quote_name(&self.data.inputs[j].name))]].concat().join(", ");
+        let on = |j: usize| {
+            [arguments(j), vec![format!("on={}", quote_name(&self.data.inputs[j].name))]].concat().join(", ")
+        };
         (0..self.data.inputs.len()).map(|j| format!("{term}({})", on(j))).collect()
     }
 
     fn new_addends(&self) -> Vec<String> {
         let mut texts: Vec<String> = vec!["rbf".into(), "matern32".into()];
         if self.data.inputs.len() == 1 {
-            texts.extend(["periodic", "periodic * rbf", "rq", "matern12", "changepoint(const, const)"].map(String::from));
+            texts.extend(
+                ["periodic", "periodic * rbf", "rq", "matern12", "changepoint(const, const)"].map(String::from),
+            );
         } else {
             texts.extend(["rbf", "periodic", "linear"].iter().flat_map(|term| self.on_each(term, |_| Vec::new())));
         }
-        if !self.model.kernel.addends().iter().any(|addend| matches!(addend, Kernel::Term(term) if term.name() == "linear")) {
+        if !self
+            .model
+            .kernel
+            .addends()
+            .iter()
+            .any(|addend| matches!(addend, Kernel::Term(term) if term.name() == "linear"))
+        {
             texts.push("linear".into());
         }
         texts
@@ -90,17 +100,38 @@ impl Editor<'_> {
     fn elaborations(&self, addend: &Kernel) -> Vec<String> {
         let (text, one_input) = (self.text(addend), self.data.inputs.len() == 1);
         // A line of about unit size leaves the product's own scale as it was.
-        let mut factors = self.on_each("linear", |j| vec![format!("sd={}", exact(self.data.extents[j].range().recip())), "origin~".into()]);
+        let mut factors = self.on_each("linear", |j| {
+            vec![format!("sd={}", exact(self.data.extents[j].range().recip())), "origin~".into()]
+        });
         if one_input {
             factors.push("periodic".into());
         }
-        let smoothed = |j: usize| addend.factors().iter().any(|factor| matches!(factor, Kernel::Term(term) if is_radial(term) && term.inputs.contains(&j)));
+        let smoothed = |j: usize| {
+            addend
+                .factors()
+                .iter()
+                .any(|factor| matches!(factor, Kernel::Term(term) if is_radial(term) && term.inputs.contains(&j)))
+        };
         for term in if one_input { &["rbf", "matern32"][..] } else { &["rbf"] } {
-            factors.extend(self.on_each(term, |_| Vec::new()).into_iter().enumerate().filter(|(j, _)| !smoothed(*j)).map(|pair| pair.1));
+            factors.extend(
+                self.on_each(term, |_| Vec::new())
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(j, _)| !smoothed(*j))
+                    .map(|pair| pair.1),
+            );
         }
-        let mut texts: Vec<String> = factors.iter().filter(|_| addend.factors().len() < MOST_FACTORS).map(|factor| format!("{text} * {factor}")).collect();
+        let mut texts: Vec<String> = factors
+            .iter()
+            .filter(|_| addend.factors().len() < MOST_FACTORS)
+            .map(|factor| format!("{text} * {factor}"))
+            .collect();
         if one_input && !self.has(addend, "changepoint") {
-            texts.extend([format!("changepoint({text}, {text})"), format!("changepoint({text}, const)"), format!("changepoint(const, {text})")]);
+            texts.extend([
+                format!("changepoint({text}, {text})"),
+                format!("changepoint({text}, const)"),
+                format!("changepoint(const, {text})"),
+            ]);
         }
         texts
     }
@@ -111,7 +142,11 @@ impl Editor<'_> {
         for k in (0..addend.factors().len()).filter(|_| addend.factors().len() > 1) {
             let mut rest = Kernel::product([&addend.factors()[..k], &addend.factors()[k + 1..]].concat());
             // The scale may have gone with the factor.
-            let scales = rest.terms_mut().into_iter().flat_map(|term| &mut term.params).filter(|param| matches!(param.role, Role::Scale));
+            let scales = rest
+                .terms_mut()
+                .into_iter()
+                .flat_map(|term| &mut term.params)
+                .filter(|param| matches!(param.role, Role::Scale));
             scales.for_each(|sd| sd.written = Written::default());
             kernels.push(rest);
         }
@@ -129,20 +164,36 @@ impl Editor<'_> {
         if let Kernel::Term(term) = addend
             && is_radial(term)
         {
-            let apart = self.on_each(term.name(), |_| Vec::new()).into_iter().enumerate().filter(|(j, _)| term.inputs.contains(j));
-            texts.push(if term.inputs.len() > 1 { apart.map(|pair| pair.1).collect::<Vec<_>>().join(" + ") } else { "linear".into() });
+            let apart = self
+                .on_each(term.name(), |_| Vec::new())
+                .into_iter()
+                .enumerate()
+                .filter(|(j, _)| term.inputs.contains(j));
+            texts.push(if term.inputs.len() > 1 {
+                apart.map(|pair| pair.1).collect::<Vec<_>>().join(" + ")
+            } else {
+                "linear".into()
+            });
         }
         texts
     }
 
     fn variants(&self, term: &Term) -> Vec<Term> {
         let mut variants = Vec::new();
-        for family in RADIAL.iter().filter(|name| is_radial(term) && **name != term.name()).filter_map(|name| kernel::family(name)) {
+        for family in RADIAL
+            .iter()
+            .filter(|name| is_radial(term) && **name != term.name())
+            .filter_map(|name| kernel::family(name))
+        {
             let params = term.params.iter().filter(|param| family.params.iter().any(|known| known.name == param.name));
             variants.push(Term { family, params: params.cloned().collect(), ..term.clone() });
         }
         if is_radial(term) && term.inputs.len() == 1 {
-            variants.extend(kernel::family("const").map(|family| Term { family, params: term.all("sd").to_vec(), ..term.clone() }));
+            variants.extend(kernel::family("const").map(|family| Term {
+                family,
+                params: term.all("sd").to_vec(),
+                ..term.clone()
+            }));
         }
         for &input in term.inputs.iter().filter(|_| term.inputs.len() > 1) {
             let mut fewer = term.clone();

@@ -53,7 +53,8 @@ impl Ranked {
 
 /// The softmax of score + log prior.
 pub(super) fn set_probabilities(models: &mut [Ranked], prior: &[f64]) {
-    let log_weight = |(k, model): (usize, &Ranked)| model.score.unwrap_or(f64::NEG_INFINITY) + prior.get(k).map_or(0.0, |p| p.ln());
+    let log_weight =
+        |(k, model): (usize, &Ranked)| model.score.unwrap_or(f64::NEG_INFINITY) + prior.get(k).map_or(0.0, |p| p.ln());
     let logs: Vec<f64> = models.iter().enumerate().map(log_weight).collect();
     let top = logs.iter().copied().fold(f64::MIN, f64::max);
     let total = logs.iter().map(|log| (log - top).exp()).sum::<f64>().max(f64::MIN_POSITIVE);
@@ -61,12 +62,24 @@ pub(super) fn set_probabilities(models: &mut [Ranked], prior: &[f64]) {
 }
 
 /// Fits each text, ranges expanded, in the order given. `prior` has a weight for each model, or none for even odds.
-pub fn compare(data: &Arc<Data>, texts: &[String], prior: &[f64], options: &Options, control: &Control) -> Result<Ranking> {
+pub fn compare(
+    data: &Arc<Data>,
+    texts: &[String],
+    prior: &[f64],
+    options: &Options,
+    control: &Control,
+) -> Result<Ranking> {
     let texts: Vec<String> = texts.iter().map(|text| expand_ranges(text)).collect::<Result<Vec<_>>>()?.concat();
     if !prior.is_empty() && prior.len() != texts.len() {
-        return Err(Error::usage(format!("the prior has {} for {}", counted(prior.len(), "weight"), counted(texts.len(), "model"))));
+        return Err(Error::usage(format!(
+            "the prior has {} for {}",
+            counted(prior.len(), "weight"),
+            counted(texts.len(), "model")
+        )));
     }
-    if prior.iter().any(|weight| !(0.0..f64::INFINITY).contains(weight)) || (!prior.is_empty() && prior.iter().all(|weight| *weight == 0.0)) {
+    if prior.iter().any(|weight| !(0.0..f64::INFINITY).contains(weight))
+        || (!prior.is_empty() && prior.iter().all(|weight| *weight == 0.0))
+    {
         return Err(Error::usage("the prior's weights must be 0 or more, and not all 0"));
     }
     for text in texts.iter().filter(|text| !super::is_auto(text)) {
@@ -78,16 +91,31 @@ pub fn compare(data: &Arc<Data>, texts: &[String], prior: &[f64], options: &Opti
         let label = format!("model {}", k + 1);
         match super::fit_text(data, text, options, &control.silent()) {
             Ok(fit) => {
-                let doubts = fit.warnings.iter().filter(|w| ["not_converged", "rank_deficient", "few_accepted", "jitter", "no_residual"].contains(&w.code.as_str()));
-                ranking.warnings.extend(doubts.map(|doubt| Warning::new(&doubt.code, format!("{label}: {}", doubt.message))));
+                let doubts = fit.warnings.iter().filter(|w| {
+                    ["not_converged", "rank_deficient", "few_accepted", "jitter", "no_residual"]
+                        .contains(&w.code.as_str())
+                });
+                ranking
+                    .warnings
+                    .extend(doubts.map(|doubt| Warning::new(&doubt.code, format!("{label}: {}", doubt.message))));
                 // A curve through every row has a likelihood that only rounding keeps finite.
                 let unbounded = fit.warnings.iter().any(|warning| warning.code == "no_residual");
-                ranking.models.push(if unbounded { Ranked { log_evidence: None, score: None, ..Ranked::of(&fit) } } else { Ranked::of(&fit) });
+                ranking.models.push(if unbounded {
+                    Ranked { log_evidence: None, score: None, ..Ranked::of(&fit) }
+                } else {
+                    Ranked::of(&fit)
+                });
             }
             Err(error) if error.kind() == ErrorKind::Failed => {
                 ranking.warnings.push(Warning::new("model_failed", format!("{label} is given probability 0: {error}")));
                 let text = printable(text).into_owned();
-                ranking.models.push(Ranked { name: text.clone(), model: text.clone(), model_free: text, error: Some(error.to_string()), ..Ranked::default() });
+                ranking.models.push(Ranked {
+                    name: text.clone(),
+                    model: text.clone(),
+                    model_free: text,
+                    error: Some(error.to_string()),
+                    ..Ranked::default()
+                });
                 first_failure = first_failure.or(Some(error));
             }
             Err(error) => return Err(error.within(label)),
@@ -107,7 +135,18 @@ pub fn compare(data: &Arc<Data>, texts: &[String], prior: &[f64], options: &Opti
 
 pub(super) fn mixed_evidence(models: &[Ranked]) -> Option<Warning> {
     let inexact = models.iter().enumerate().filter(|(_, model)| model.exact == Some(false));
-    let named: Vec<String> = inexact.map(|(k, model)| format!("{} ({})", k + 1, if model.model.contains("student(") { "a lower bound" } else { model.solver.unwrap_or_default() })).collect();
-    let message = format!("the evidence is approximate for model {}; fit one alone to see how, before trusting a small difference", named.join(", "));
+    let named: Vec<String> = inexact
+        .map(|(k, model)| {
+            format!(
+                "{} ({})",
+                k + 1,
+                if model.model.contains("student(") { "a lower bound" } else { model.solver.unwrap_or_default() }
+            )
+        })
+        .collect();
+    let message = format!(
+        "the evidence is approximate for model {}; fit one alone to see how, before trusting a small difference",
+        named.join(", ")
+    );
     (!named.is_empty()).then(|| Warning::new("approximate", message))
 }

@@ -29,18 +29,29 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
     if options.is_least_squares() {
         let degrees = 0..=if data.inputs.len() == 1 { 6 } else { 2 };
         let fits = successes(degrees.map(|degree| fit_text(data, &format!("poly({degree})"), options, control)))?;
-        return best_of(fits.into_iter().enumerate().filter(|(degree, fit)| *degree == 0 || fit.loo.is_some()).map(|(_, fit)| fit).collect());
+        return best_of(
+            fits.into_iter()
+                .enumerate()
+                .filter(|(degree, fit)| *degree == 0 || fit.loo.is_some())
+                .map(|(_, fit)| fit)
+                .collect(),
+        );
     }
     let few = data.thinned(MOST_RANKED_ROWS);
     let ranked = rank(&few, data, options, control)?;
     let refit = |summit: &Summit| {
         // On the whole data the search for values starts afresh, as more rows can show finer detail.
-        let text = if few.len() < data.len() && !has_period(&summit.model) { summit.model.text(Style::Written) } else { started(&summit.model).text(Style::Written) };
+        let text = if few.len() < data.len() && !has_period(&summit.model) {
+            summit.model.text(Style::Written)
+        } else {
+            started(&summit.model).text(Style::Written)
+        };
         fit_text(data, &text, options, control)
     };
     // A sample can hide a weak signal, so a plain winner has to beat the best curve on all the rows too.
     let is_plain = |summit: &Summit| summit.model.kernel.addends().iter().all(Basis::covers);
-    let challenger = ranked.iter().find(|summit| !is_plain(summit)).filter(|_| is_plain(&ranked[0]) && few.len() < data.len());
+    let challenger =
+        ranked.iter().find(|summit| !is_plain(summit)).filter(|_| is_plain(&ranked[0]) && few.len() < data.len());
     best_of(successes([&ranked[0]].into_iter().chain(challenger).map(refit))?)
 }
 
@@ -83,7 +94,10 @@ pub(super) fn rank(few: &Data, whole: &Data, options: &Options, control: &Contro
     let (texts, exploring) = (candidates(whole), Options { solver: &AUTO, ..*options });
     let done = std::sync::atomic::AtomicUsize::new(0);
     let tune = |text: &String| {
-        control.report("choosing a model", done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / texts.len() as f64);
+        control.report(
+            "choosing a model",
+            done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / texts.len() as f64,
+        );
         let model = setup::adapt(&Model::parse(text, few)?, few, options)?;
         (options.solver.check)(&model.kernel, &whole.x, options.max_memory)?;
         Ok(learn(&model, few, &exploring, &control.silent(), Effort::QUICK)?.swap_remove(0))

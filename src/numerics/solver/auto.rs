@@ -8,7 +8,12 @@ use super::{Memo, Problem, Solution, Solver, Want, condensed, low_rank};
 use crate::error::Result;
 use crate::numerics::kernel::{Basis, Kernel};
 
-pub static AUTO: Solver = Solver { name: "auto", about: "the cheapest that is exact, or else accurate, or else feasible", check: |_, _, _| Ok(()), solve };
+pub static AUTO: Solver = Solver {
+    name: "auto",
+    about: "the cheapest that is exact, or else accurate, or else feasible",
+    check: |_, _, _| Ok(()),
+    solve,
+};
 
 /// Up to this many rows the final answer is dense, however smooth the model.
 const ALWAYS_EXACT: usize = 1000;
@@ -43,7 +48,8 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         }
         if memo.low_rank_rest == 0 && (inputs <= 2 || !dense_fits) {
             // The factorisation's cost, n·rank², is held below that of the solver that it would replace.
-            let highest_rank = if dense_fits { n / 4 } else { ((4e9 / n as f64).sqrt() as usize).max(100) / inputs.min(3) };
+            let highest_rank =
+                if dense_fits { n / 4 } else { ((4e9 / n as f64).sqrt() as usize).max(100) / inputs.min(3) };
             if let Some(solution) = low_rank::attempt(problem, want, highest_rank)? {
                 return Ok(solution);
             }

@@ -68,7 +68,11 @@ pub fn attempt(problem: &Problem, want: Want, memo: &mut Memo, inner: Solve) -> 
 /// The c with values = c·reference, if there is one.
 fn common_ratio(values: &[f64], reference: &[f64]) -> Option<f64> {
     let ratio = values[0] / reference[0];
-    values.iter().zip(reference).all(|(value, reference)| (value - ratio * reference).abs() <= 1e-14 * value.abs()).then_some(ratio)
+    values
+        .iter()
+        .zip(reference)
+        .all(|(value, reference)| (value - ratio * reference).abs() <= 1e-14 * value.abs())
+        .then_some(ratio)
 }
 
 fn cut(x: &[f64], width: f64) -> Vec<Range<usize>> {
@@ -116,9 +120,12 @@ impl Rows {
     fn solve(&mut self, problem: &Problem, want: Want, inner: Solve) -> Result<Solution> {
         let (factor, dropped) = (problem.noise[0] / self.source_noise[0], (problem.rows() - self.noise.len()) as f64);
         let noise: Vec<f64> = self.noise.iter().map(|noise| noise * factor).collect();
-        let rates: Option<Vec<f64>> = problem.noise_slopes.iter().map(|slope| common_ratio(slope, problem.noise)).collect();
-        let noise_slopes: Vec<Vec<f64>> = rates.iter().flatten().map(|rate| noise.iter().map(|noise| rate * noise).collect()).collect();
-        let small = Problem { x: &self.x, targets: &self.targets, noise: &noise, noise_slopes: &noise_slopes, ..*problem };
+        let rates: Option<Vec<f64>> =
+            problem.noise_slopes.iter().map(|slope| common_ratio(slope, problem.noise)).collect();
+        let noise_slopes: Vec<Vec<f64>> =
+            rates.iter().flatten().map(|rate| noise.iter().map(|noise| rate * noise).collect()).collect();
+        let small =
+            Problem { x: &self.x, targets: &self.targets, noise: &noise, noise_slopes: &noise_slopes, ..*problem };
         let mut solution = inner(&small, want, &mut self.inner)?;
         solution.log_det += self.log_det + dropped * factor.ln();
         solution.gram += &self.leftover / factor;
@@ -127,7 +134,9 @@ impl Rows {
                 let (first, leftover) = (problem.kernel.learned(), self.leftover[(0, 0)] / factor);
                 for (i, rate) in rates.iter().enumerate() {
                     slopes.gradient[first + i] += 0.5 * rate * (leftover - dropped);
-                    rates.iter().enumerate().for_each(|(j, other)| slopes.information[(first + i, first + j)] += 0.5 * rate * other * leftover);
+                    rates.iter().enumerate().for_each(|(j, other)| {
+                        slopes.information[(first + i, first + j)] += 0.5 * rate * other * leftover
+                    });
                 }
             }
             (Some(slopes), None) => {
@@ -154,14 +163,19 @@ impl Rows {
         let nodes: Vec<f64> = dense_panels.flat_map(|(rows, _)| chebyshev_nodes(&x[rows.clone()], SAMPLES)).collect();
         let moments = inner.posterior.moments(&Points::from_vec(nodes.len(), 1, nodes), None)?;
         let mut samples = moments.means.as_slice().chunks(SAMPLES).zip(moments.variances.chunks(SAMPLES));
-        let work: Vec<_> = self.panels.iter().map(|panel| (panel, (panel.0.len() > NODES).then(|| samples.next()).flatten())).collect();
+        let work: Vec<_> = self
+            .panels
+            .iter()
+            .map(|panel| (panel, (panel.0.len() > NODES).then(|| samples.next()).flatten()))
+            .collect();
         let (residuals, variances) = work
             .into_par_iter()
             .flat_map_iter(|((rows, own), samples)| -> Vec<(f64, f64)> {
                 let Some((means, variances)) = samples else {
                     return own.clone().map(|i| (inner.left_out.residuals[i], inner.left_out.variances[i])).collect();
                 };
-                let curve = interpolate(means, &x[rows.clone()]).into_iter().zip(interpolate(variances, &x[rows.clone()]));
+                let curve =
+                    interpolate(means, &x[rows.clone()]).into_iter().zip(interpolate(variances, &x[rows.clone()]));
                 let without = |(i, (mean, variance)): (usize, (f64, f64))| {
                     let kept = (1.0 - variance / problem.noise[i]).clamp(1e-9, 1.0);
                     ((problem.targets[i] - mean) / kept, problem.noise[i] / kept)
@@ -177,7 +191,8 @@ impl Rows {
 fn add_noise_slopes(slopes: &mut Slopes, problem: &Problem, left_out: &LeftOut) {
     let (first, count) = (slopes.gradient.len(), problem.noise_slopes.len());
     let relative = Matrix::from_fn(problem.rows(), count, |i, j| problem.noise_slopes[j][i] / left_out.variances[i]);
-    let surprise = Matrix::from_fn(problem.rows(), 1, |i, _| left_out.residuals[i].powi(2) / left_out.variances[i] - 1.0);
+    let surprise =
+        Matrix::from_fn(problem.rows(), 1, |i, _| left_out.residuals[i].powi(2) / left_out.variances[i] - 1.0);
     slopes.gradient.extend(linalg::inner(&relative, &surprise).iter().map(|sum| 0.5 * sum));
     slopes.information.resize_mut(first + count, first + count, 0.0);
     slopes.information.view_range_mut(first.., first..).copy_from(&(linalg::gram(&relative) * 0.5));

@@ -8,7 +8,12 @@ use crate::numerics::math::vector::{add_scaled, dot};
 use crate::numerics::math::{Matrix, column, column_mut, linalg};
 use rayon::prelude::*;
 
-pub static DENSE: Solver = Solver { name: "dense", about: "exact, for any model; time grows as rows³", check: |_, x, max_memory| afford("the dense solver", 2.0 * (x.nrows() as f64).powi(2), max_memory), solve };
+pub static DENSE: Solver = Solver {
+    name: "dense",
+    about: "exact, for any model; time grows as rows³",
+    check: |_, x, max_memory| afford("the dense solver", 2.0 * (x.nrows() as f64).powi(2), max_memory),
+    solve,
+};
 
 /// Kept between evaluations, as fresh pages cost as much as filling them.
 #[derive(Default)]
@@ -31,9 +36,13 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         let precision: Vec<f64> = (0..n).map(|i| dot(below(i), below(i))).collect();
         if want == Want::Posterior {
             let whiten = move |columns| linalg::solve_lower(&factor, columns);
-            let posterior = Projected { kernel: problem.kernel.clone(), x: problem.x.clone(), whiten, whitened_targets };
+            let posterior =
+                Projected { kernel: problem.kernel.clone(), x: problem.x.clone(), whiten, whitened_targets };
             let left_out = LeftOut::new(alpha.as_slice(), &precision);
-            return Ok(Solution { conditioned: Some(Conditioned { posterior: Box::new(posterior), left_out }), ..solution });
+            return Ok(Solution {
+                conditioned: Some(Conditioned { posterior: Box::new(posterior), left_out }),
+                ..solution
+            });
         }
         problem.control.check()?;
         linalg::lower_gram(&inverse, &mut factor);

@@ -58,7 +58,8 @@ impl Innovations {
         self.gram += Matrix::from_fn(self.targets, self.targets, |i, j| dot(&self.errors[i][..len], &self.errors[j]));
         let (errors, changes) = (&self.errors[0][..len], &self.changes);
         let surprises: Vec<f64> = errors.iter().map(|error| error * error - 1.0).collect();
-        self.slopes.gradient += Vector::from_fn(self.params, |j, _| 0.5 * dot(&surprises, &changes[j][1]) - dot(errors, &changes[j][0]));
+        self.slopes.gradient +=
+            Vector::from_fn(self.params, |j, _| 0.5 * dot(&surprises, &changes[j][1]) - dot(errors, &changes[j][0]));
         self.slopes.information += Matrix::from_fn(self.params, self.params, |i, j| {
             dot(&changes[i][0][..len], &changes[j][0]) + 0.5 * dot(&changes[i][1][..len], &changes[j][1])
         });

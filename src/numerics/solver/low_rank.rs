@@ -20,7 +20,9 @@ const HIGHEST_RANK: usize = 2000;
 
 fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
     if kernel.bandwidth().is_infinite() {
-        return Err(Error::usage("the low-rank solver needs a smooth model, and Matérn terms are rough; use --solver auto"));
+        return Err(Error::usage(
+            "the low-rank solver needs a smooth model, and Matérn terms are rough; use --solver auto",
+        ));
     }
     afford("the low-rank solver", 10.0 * x.nrows() as f64, max_memory)
 }
@@ -37,7 +39,9 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
 pub fn attempt(problem: &Problem, want: Want, highest_rank: usize) -> Result<Option<Solution>> {
     let n = problem.rows();
     let affordable = (problem.max_memory / 8 / 4 / n as u64) as usize;
-    let Some(Pivoted { factor, pivots, remainder }) = factorise(problem, highest_rank.min(affordable))? else { return Ok(None) };
+    let Some(Pivoted { factor, pivots, remainder }) = factorise(problem, highest_rank.min(affordable))? else {
+        return Ok(None);
+    };
     let (rank, corner) = (pivots.len(), factor.select_rows(&pivots));
     let row_scales = row_scales(problem.noise);
     let design = scale_rows(factor, &row_scales);
@@ -49,18 +53,21 @@ pub fn attempt(problem: &Problem, want: Want, highest_rank: usize) -> Result<Opt
     let log_det = sum_of_logs(problem.noise) + linalg::log_det(&lower);
     let mut solution = Solution::new(&LOW_RANK, log_det, linalg::gram(&whitened_targets));
     let error = rounded(remainder.max(TOLERANCE), 1);
-    solution.approximation = Some(format!("the covariance was reduced to rank {rank}, which moves the log evidence by about {error}"));
+    solution.approximation =
+        Some(format!("the covariance was reduced to rank {rank}, which moves the log evidence by about {error}"));
     if want == Want::Evidence {
         return Ok(Some(solution));
     }
     let (alpha, (influence, precision)) = (woodbury.alpha(&whitened_targets), woodbury.influence());
     if want == Want::Slopes {
         let reduced = Reduced { woodbury: &woodbury, influence, overlap, corner, pivots };
-        solution.slopes = Some(reduced.slopes(problem, &alpha, &precision, whitened_targets.view((n, 0), (rank, 1)).into_owned()));
+        solution.slopes =
+            Some(reduced.slopes(problem, &alpha, &precision, whitened_targets.view((n, 0), (rank, 1)).into_owned()));
     } else {
         let whiten = move |columns| woodbury.whiten(columns);
         let posterior = Projected { kernel: problem.kernel.clone(), x: problem.x.clone(), whiten, whitened_targets };
-        solution.conditioned = Some(Conditioned { posterior: Box::new(posterior), left_out: LeftOut::new(&alpha, &precision) });
+        solution.conditioned =
+            Some(Conditioned { posterior: Box::new(posterior), left_out: LeftOut::new(&alpha, &precision) });
     }
     Ok(Some(solution))
 }
@@ -124,9 +131,11 @@ impl Reduced<'_> {
         let rotated = linalg::inner(&woodbury.root, &uncorner.transpose());
         // tr(C⁻¹dK) = Σ weights ∘ dK_nm, where weights = 2C⁻¹Aᵀ, less AC⁻¹Aᵀ on the pivots' rows.
         let mut weights = scale_rows(linalg::product(&self.influence, &(&rotated * 2.0)), &woodbury.row_scales);
-        let on_pivots = linalg::product(&linalg::product(&uncorner, &linalg::product(&self.overlap, &woodbury.root)), &rotated);
+        let on_pivots =
+            linalg::product(&linalg::product(&uncorner, &linalg::product(&self.overlap, &woodbury.root)), &rotated);
         let at_pivots = linalg::product(&uncorner, &mean);
-        let (mut pushes, mut pulled, mut traces) = (Matrix::zeros(n, p), Matrix::zeros(self.pivots.len(), p), vec![0.0; p]);
+        let (mut pushes, mut pulled, mut traces) =
+            (Matrix::zeros(n, p), Matrix::zeros(self.pivots.len(), p), vec![0.0; p]);
         let mut evaluator = Evaluator::with_slopes(problem.kernel, problem.x.ncols());
         for (c, &pivot) in self.pivots.iter().enumerate() {
             self.pivots.iter().enumerate().for_each(|(r, &row)| weights[(row, c)] -= on_pivots[(r, c)]);

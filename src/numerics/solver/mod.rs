@@ -38,8 +38,14 @@ impl Solver {
     }
 }
 
-pub const SOLVERS: &[&Solver] =
-    &[&auto::AUTO, &dense::DENSE, &weights::WEIGHTS, &state_space::STATE_SPACE, &low_rank::LOW_RANK, &neighbours::NEIGHBOURS];
+pub const SOLVERS: &[&Solver] = &[
+    &auto::AUTO,
+    &dense::DENSE,
+    &weights::WEIGHTS,
+    &state_space::STATE_SPACE,
+    &low_rank::LOW_RANK,
+    &neighbours::NEIGHBOURS,
+];
 
 pub use auto::{AUTO, is_linear_in_rows, suits_weights};
 pub use weights::WEIGHTS;
@@ -156,7 +162,9 @@ pub fn afford(work: &str, numbers: f64, max_memory: u64) -> Result<()> {
         return Ok(());
     }
     let (need, limit) = (byte_size(8.0 * numbers), byte_size(max_memory as f64));
-    Err(Error::failed(format!("{work} needs about {need} of memory, over the limit of {limit}; ask for less, or raise --max-memory")))
+    Err(Error::failed(format!(
+        "{work} needs about {need} of memory, over the limit of {limit}; ask for less, or raise --max-memory"
+    )))
 }
 
 impl Solution {

@@ -12,8 +12,14 @@ use crate::numerics::math::{Matrix, column, linalg};
 use crate::numerics::param::Role;
 use rayon::prelude::*;
 
-pub static NEIGHBOURS: Solver =
-    Solver { name: "neighbours", about: "approximate, for many rows and several inputs; time grows with the rows", check: |_, x, max_memory| afford("the neighbours solver", (x.nrows() * (FOR_EVIDENCE + 4 * x.ncols())) as f64, max_memory), solve };
+pub static NEIGHBOURS: Solver = Solver {
+    name: "neighbours",
+    about: "approximate, for many rows and several inputs; time grows with the rows",
+    check: |_, x, max_memory| {
+        afford("the neighbours solver", (x.nrows() * (FOR_EVIDENCE + 4 * x.ncols())) as f64, max_memory)
+    },
+    solve,
+};
 
 const FOR_EVIDENCE: usize = 24;
 const FOR_PREDICTION: usize = 120;
@@ -34,10 +40,15 @@ fn metric(kernel: &Kernel, x: &Points) -> Vec<f64> {
     let of_input = |input: usize| {
         let governing = terms.iter().flat_map(|term| {
             let sees = move |k: usize| term.inputs[k] == input;
-            term.governing("length").filter(move |(length, governed)| matches!(length.role, Role::Length) && governed.clone().any(sees))
+            term.governing("length")
+                .filter(move |(length, governed)| matches!(length.role, Role::Length) && governed.clone().any(sees))
         });
         let (min, max) = min_max(column(x, input));
-        governing.map(|(length, _)| length.value.recip()).reduce(f64::max).unwrap_or(if max > min { 1.0 / (max - min) } else { 0.0 })
+        governing.map(|(length, _)| length.value.recip()).reduce(f64::max).unwrap_or(if max > min {
+            1.0 / (max - min)
+        } else {
+            0.0
+        })
     };
     (0..x.ncols()).map(of_input).collect()
 }
@@ -99,7 +110,12 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
     };
     let mut sums = fresh();
     for batch in graph.groups.chunks(64 * SHARE) {
-        sums = batch.par_chunks(SHARE).map(sum_share).collect::<Result<Vec<_>>>()?.into_iter().fold(sums, Innovations::merged);
+        sums = batch
+            .par_chunks(SHARE)
+            .map(sum_share)
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .fold(sums, Innovations::merged);
     }
     let mut solution = sums.solution(&NEIGHBOURS);
     solution.approximation = Some(format!(
@@ -126,9 +142,20 @@ struct Local<'a> {
 
 impl<'a> Local<'a> {
     fn new(problem: &'a Problem, params: usize) -> Self {
-        let (make, learned) = if params > 0 { (Evaluator::with_slopes as fn(_, _) -> _, problem.kernel.learned()) } else { (Evaluator::new as _, 0) };
+        let (make, learned) = if params > 0 {
+            (Evaluator::with_slopes as fn(_, _) -> _, problem.kernel.learned())
+        } else {
+            (Evaluator::new as _, 0)
+        };
         let evaluator = make(problem.kernel, problem.x.ncols());
-        Self { problem, evaluator, pairs: Vec::new(), slopes: vec![Vec::new(); learned], errors: Vec::new(), changes: vec![(0.0, 0.0); params] }
+        Self {
+            problem,
+            evaluator,
+            pairs: Vec::new(),
+            slopes: vec![Vec::new(); learned],
+            errors: Vec::new(),
+            changes: vec![(0.0, 0.0); params],
+        }
     }
 
     /// Gives the variance S of the last row's prediction, and leaves its errors and their changes in `self`.
@@ -164,7 +191,8 @@ impl<'a> Local<'a> {
     }
 
     fn set_changes(&mut self, rows: &[usize], w: &[f64], a: &[f64]) {
-        let (mut for_error, mut for_variance) = (Vec::with_capacity(self.pairs.len()), Vec::with_capacity(self.pairs.len()));
+        let (mut for_error, mut for_variance) =
+            (Vec::with_capacity(self.pairs.len()), Vec::with_capacity(self.pairs.len()));
         for j in 0..rows.len() {
             for_error.push(-a[j] * w[j]);
             for_error.extend(a[j + 1..].iter().zip(&w[j + 1..]).map(|(a_i, w_i)| -a_i * w[j] - a[j] * w_i));
@@ -173,7 +201,8 @@ impl<'a> Local<'a> {
         }
         let of_kernel = self.slopes.iter().map(|slope| (dot(slope, &for_error), dot(slope, &for_variance)));
         let of_noise = self.problem.noise_slopes.iter().map(|slope| {
-            let terms = rows.iter().zip(w.iter().zip(a)).map(|(&row, (w, a))| (-a * w * slope[row], w * w * slope[row]));
+            let terms =
+                rows.iter().zip(w.iter().zip(a)).map(|(&row, (w, a))| (-a * w * slope[row], w * w * slope[row]));
             terms.fold((0.0, 0.0), |sum, term| (sum.0 + term.0, sum.1 + term.1))
         });
         self.changes.iter_mut().zip(of_kernel.chain(of_noise)).for_each(|(change, value)| *change = value);
@@ -193,7 +222,14 @@ struct Nearby {
 impl Nearby {
     fn new(problem: &Problem, metric: Vec<f64>) -> Self {
         let tree = KdTree::new(&scaled(problem.x, &metric), problem.rows());
-        Self { kernel: problem.kernel.clone(), x: problem.x.clone(), targets: problem.targets.clone(), noise: problem.noise.to_vec(), metric, tree }
+        Self {
+            kernel: problem.kernel.clone(),
+            x: problem.x.clone(),
+            targets: problem.targets.clone(),
+            noise: problem.noise.to_vec(),
+            metric,
+            tree,
+        }
     }
 
     fn left_out(&self, problem: &Problem) -> Result<LeftOut> {
@@ -201,7 +237,8 @@ impl Nearby {
         let without = |local: &mut Local, row: usize| {
             problem.control.check()?;
             let others = self.tree.nearest(column(&points, row), FOR_EVIDENCE, |other| other != row);
-            let variance = local.predict_last(&others.into_iter().chain([row]).map(|row| row as u32).collect::<Vec<_>>())?;
+            let variance =
+                local.predict_last(&others.into_iter().chain([row]).map(|row| row as u32).collect::<Vec<_>>())?;
             Ok((local.errors[0], variance))
         };
         let rows = (0..problem.rows()).into_par_iter().map_init(|| Local::new(problem, 0), without);
@@ -215,7 +252,10 @@ impl Nearby {
         self.kernel.fill_lower(&x, &mut factor);
         rows.iter().enumerate().for_each(|(i, &row)| factor[(i, i)] += self.noise[row]);
         linalg::cholesky(&mut factor)?;
-        Ok((linalg::solve_lower(&factor, kernel.cross(&x, at)), linalg::solve_lower(&factor, self.targets.select_rows(rows))))
+        Ok((
+            linalg::solve_lower(&factor, kernel.cross(&x, at)),
+            linalg::solve_lower(&factor, self.targets.select_rows(rows)),
+        ))
     }
 }
 
@@ -227,14 +267,16 @@ impl Posterior for Nearby {
             let (link, targets) = self.whitened(&rows, kernel, &at.rows(i, 1).into_owned())?;
             Ok((link.tr_mul(&targets), prior - link.norm_squared()))
         };
-        let (means, variances): (Vec<_>, Vec<_>) = kernel.diagonal(at).into_par_iter().enumerate().map(at_point).collect::<Result<_>>()?;
+        let (means, variances): (Vec<_>, Vec<_>) =
+            kernel.diagonal(at).into_par_iter().enumerate().map(at_point).collect::<Result<_>>()?;
         Ok(Moments { means: linalg::stacked(&means), variances })
     }
 
     /// One exact fit to all the points' neighbours together, the nearest first.
     fn covariance(&self, at: &Points) -> Result<Matrix> {
         let points = scaled(at, &self.metric);
-        let near: Vec<Vec<usize>> = (0..at.nrows()).map(|i| self.tree.nearest(column(&points, i), FOR_PREDICTION, |_| true)).collect();
+        let near: Vec<Vec<usize>> =
+            (0..at.nrows()).map(|i| self.tree.nearest(column(&points, i), FOR_PREDICTION, |_| true)).collect();
         let mut seen = std::collections::HashSet::new();
         let by_rank = (0..FOR_PREDICTION).flat_map(|rank| near.iter().filter_map(move |rows| rows.get(rank).copied()));
         let rows: Vec<usize> = by_rank.filter(|row| seen.insert(*row)).take(MOST_FOR_COVARIANCE).collect();

@@ -31,7 +31,11 @@ pub struct Sampling<'a> {
 enum Prior {
     Basis(Basis),
     /// z whitens the curve at the rows; between them the Gaussian process fills in.
-    Process { kernel: Kernel, x: Points, root: Matrix },
+    Process {
+        kernel: Kernel,
+        x: Points,
+        root: Matrix,
+    },
 }
 
 pub struct Accepted {
@@ -56,7 +60,8 @@ impl Sampling<'_> {
                 (root.transpose(), Prior::Process { kernel: self.kernel.clone(), x: self.x.clone(), root })
             }
         };
-        let (mut count, mut sum, mut squares, mut kept) = (0, Matrix::zeros(size, 1), Matrix::zeros(size, size), Vec::new());
+        let (mut count, mut sum, mut squares, mut kept) =
+            (0, Matrix::zeros(size, 1), Matrix::zeros(size, size), Vec::new());
         let batches: Vec<usize> = (0..self.samples.div_ceil(BATCH)).collect();
         for round in batches.chunks(16) {
             self.control.check()?;
@@ -78,13 +83,21 @@ impl Sampling<'_> {
         }
         let means = sum / count as f64;
         let root = linalg::covariance_root(&(squares / count as f64 - linalg::outer(&means, &means)))?;
-        Ok(Accepted { prior, count, moments: Weights { means, root }, kept: Matrix::from_vec(size, count.min(MOST_KEPT), kept) })
+        Ok(Accepted {
+            prior,
+            count,
+            moments: Weights { means, root },
+            kept: Matrix::from_vec(size, count.min(MOST_KEPT), kept),
+        })
     }
 
     /// How many draws of this batch pass, and their z. A normal is drawn only once a row needs it.
     fn batch(&self, rows: &Matrix, batch: usize) -> (usize, Vec<f64>) {
-        let trimmed = |i: usize| &column(rows, i)[..column(rows, i).iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1)];
-        let rows_needed: Vec<(&[f64], f64)> = self.residual.iter().enumerate().map(|(i, target)| (trimmed(i), *target)).collect();
+        let trimmed = |i: usize| {
+            &column(rows, i)[..column(rows, i).iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1)]
+        };
+        let rows_needed: Vec<(&[f64], f64)> =
+            self.residual.iter().enumerate().map(|(i, target)| (trimmed(i), *target)).collect();
         let (mut random, mut z) = (random(self.seed, batch as u64), vec![0.0; rows.nrows()]);
         let (mut found, mut draws) = (0, Vec::new());
         for _ in batch * BATCH..self.samples.min((batch + 1) * BATCH) {
@@ -117,7 +130,13 @@ impl Accepted {
 
     fn independent_variances(&self, at: &Points, part: Option<usize>, link: &Matrix) -> Vec<f64> {
         let Prior::Process { kernel, .. } = &self.prior else { return vec![0.0; at.nrows()] };
-        kernel.part(part).diagonal(at).iter().zip(linalg::row_squares(link)).map(|(all, known)| (all - known).max(0.0)).collect()
+        kernel
+            .part(part)
+            .diagonal(at)
+            .iter()
+            .zip(linalg::row_squares(link))
+            .map(|(all, known)| (all - known).max(0.0))
+            .collect()
     }
 
     fn independent_covariance(&self, at: &Points, link: &Matrix) -> Option<Matrix> {
@@ -128,7 +147,8 @@ impl Accepted {
     /// The accepted curves, one in each column; they repeat once all that were kept are used.
     pub fn draws(&self, at: &Points, count: usize, seed: u64) -> Result<Matrix> {
         let (link, kept) = (self.link(at, None), self.kept.ncols() as u64);
-        let chosen: Vec<usize> = (0..count as u64).map(|k| (seed.wrapping_mul(count as u64).wrapping_add(k) % kept) as usize).collect();
+        let chosen: Vec<usize> =
+            (0..count as u64).map(|k| (seed.wrapping_mul(count as u64).wrapping_add(k) % kept) as usize).collect();
         let curves = linalg::product(&link, &self.kept.select_columns(&chosen));
         let Some(covariance) = self.independent_covariance(at, &link) else { return Ok(curves) };
         Ok(curves + linalg::product(&linalg::covariance_root(&covariance)?, &normals(at.nrows(), count, seed)))
@@ -155,7 +175,10 @@ impl Posterior for Accepted {
     fn covariance(&self, at: &Points) -> Result<Matrix> {
         let link = self.link(at, None);
         let spread = linalg::product(&link, &self.moments.root);
-        Ok(self.independent_covariance(at, &link).into_iter().fold(linalg::outer(&spread, &spread), |sum, more| sum + more))
+        Ok(self
+            .independent_covariance(at, &link)
+            .into_iter()
+            .fold(linalg::outer(&spread, &spread), |sum, more| sum + more))
     }
 
     fn weights(&self) -> Option<Weights> {

@@ -1,15 +1,21 @@
 //! Exact inference in weight space, by QR, for sums of terms with finitely many basis functions.
 
 use super::woodbury::{Woodbury, inverse_root, row_scales, scale_rows};
-use super::{Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, Weights, afford, projected};
+use super::{
+    Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, Weights, afford, projected,
+};
 use crate::error::{Error, Result};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Basis, Kernel};
 use crate::numerics::math::vector::{dot, sum_of_logs};
 use crate::numerics::math::{Matrix, linalg};
 
-pub static WEIGHTS: Solver =
-    Solver { name: "weights", about: "exact, for sums of poly, linear, bumps, dot and const; time grows with the rows", check, solve };
+pub static WEIGHTS: Solver = Solver {
+    name: "weights",
+    about: "exact, for sums of poly, linear, bumps, dot and const; time grows with the rows",
+    check,
+    solve,
+};
 
 pub fn applies(kernel: &Kernel) -> bool {
     kernel.addends().iter().all(Basis::covers)
@@ -44,7 +50,8 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
         return Ok(solution);
     }
     // With dK = dΦΦᵀ + ΦdΦᵀ and Φᵀα = μ: dK·α = dΦμ + ΦdΦᵀα, and tr(C⁻¹dK) = 2 tr(ΣΦᵀD⁻¹dΦ).
-    let (mean, alpha_column) = (weights.means.columns(0, 1).into_owned(), Matrix::from_column_slice(alpha.len(), 1, &alpha));
+    let (mean, alpha_column) =
+        (weights.means.columns(0, 1).into_owned(), Matrix::from_column_slice(alpha.len(), 1, &alpha));
     let sds: Vec<f64> = problem.noise.iter().map(|noise| noise.sqrt()).collect();
     let (mut pushes, mut traces) = (Matrix::zeros(problem.rows(), problem.kernel.learned()), Vec::new());
     for slot in 0..pushes.ncols() {
@@ -61,7 +68,8 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
         }
     }
     let precision = if problem.flat { problem.noise.iter().map(|noise| noise.recip()).collect() } else { precision };
-    solution.slopes = Some(projected::slopes(problem, &alpha, &precision, pushes, traces, |pushes| woodbury.whiten(pushes)));
+    solution.slopes =
+        Some(projected::slopes(problem, &alpha, &precision, pushes, traces, |pushes| woodbury.whiten(pushes)));
     Ok(solution)
 }
 

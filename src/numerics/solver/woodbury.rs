@@ -57,7 +57,9 @@ impl Woodbury {
         let influence = linalg::product(&self.design, &self.root);
         // A least-squares row with leverage 1 cannot be predicted from the others at all.
         let least = if self.flat { 1e-10 } else { 0.0 };
-        let precision = |(leverage, scale): (&f64, &f64)| if 1.0 - leverage > least { (1.0 - leverage) * scale * scale } else { 0.0 };
+        let precision = |(leverage, scale): (&f64, &f64)| {
+            if 1.0 - leverage > least { (1.0 - leverage) * scale * scale } else { 0.0 }
+        };
         let precision = linalg::row_squares(&influence).iter().zip(&self.row_scales).map(precision).collect();
         (influence, precision)
     }

@@ -65,7 +65,8 @@ pub fn innovations<const D: usize>(system: &System<D>, problem: &Problem, with_s
         let transition = system.transition(step);
         let before = belief.moved(&transition);
         belief = before;
-        let Update { reading, gain, variance, error } = belief.observe(system, x[row], targets[row], problem.noise[row]);
+        let Update { reading, gain, variance, error } =
+            belief.observe(system, x[row], targets[row], problem.noise[row]);
         errors[0] = error;
         for (c, mean) in other_means.iter_mut().enumerate() {
             *mean = times(&transition, mean);

@@ -26,7 +26,9 @@ fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
     match state_size(kernel) {
         _ if x.ncols() > 1 => refuse(format!("one input, and there are {}", x.ncols())),
         None => refuse("a sum of matern12, matern32, matern52, const, linear and poly terms".into()),
-        Some(size) if size > LARGEST_STATE => refuse(format!("a state of at most {LARGEST_STATE} numbers, and this model has {size}")),
+        Some(size) if size > LARGEST_STATE => {
+            refuse(format!("a state of at most {LARGEST_STATE} numbers, and this model has {size}"))
+        }
         Some(size) => afford("the state-space solver", (x.nrows() * (10 + size * size / 8)) as f64, max_memory),
     }
 }

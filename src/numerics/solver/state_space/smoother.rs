@@ -66,7 +66,9 @@ impl<const D: usize> Smoothed<D> {
             let (mut hindsight, mut steps) = (Hindsight::none(), Vec::new());
             for (run, checkpoint) in checkpoints.iter_mut().enumerate().rev() {
                 (belief, checkpoint.1) = (checkpoint.0, hindsight);
-                steps.extend((run * RUN..n.min((run + 1) * RUN)).map(|row| (row, smoothed.advance(&mut belief, target, row))));
+                steps.extend(
+                    (run * RUN..n.min((run + 1) * RUN)).map(|row| (row, smoothed.advance(&mut belief, target, row))),
+                );
                 for (row, (transition, update)) in steps.drain(..).rev() {
                     let own = hindsight.include(&update);
                     hindsight = hindsight.moved_back(&transition);
@@ -99,7 +101,8 @@ impl<const D: usize> Smoothed<D> {
         let steps: Vec<_> = (next..n.min((run + 1) * RUN)).map(|row| self.advance(&mut belief, target, row)).collect();
         for (k, (transition, update)) in steps.iter().enumerate().rev() {
             hindsight.include(update);
-            hindsight = hindsight.moved_back(&if k == 0 { self.system.transition(self.x[next] - x) } else { *transition });
+            hindsight =
+                hindsight.moved_back(&if k == 0 { self.system.transition(self.x[next] - x) } else { *transition });
         }
         (here, hindsight)
     }
@@ -125,12 +128,18 @@ impl<const D: usize> Posterior for Smoothed<D> {
             let at_point = |x: &f64| {
                 let ((belief, hindsight), reading) = (self.locate(*x, target), self.system.part_reading(*x, part));
                 let link = times(&belief.covariance(&self.system), &reading);
-                (reading.dot(&belief.mean) + link.dot(&hindsight.pull), link.dot(&(reading - times(&hindsight.tightening, &link))))
+                (
+                    reading.dot(&belief.mean) + link.dot(&hindsight.pull),
+                    link.dot(&(reading - times(&hindsight.tightening, &link))),
+                )
             };
             column(at, 0).par_iter().with_min_len(256).map(at_point).unzip()
         };
         let (means, mut variances): (Vec<_>, Vec<_>) = (0..self.targets.ncols()).map(of_target).unzip();
-        Ok(Moments { means: Matrix::from_vec(at.nrows(), means.len(), means.concat()), variances: variances.swap_remove(0) })
+        Ok(Moments {
+            means: Matrix::from_vec(at.nrows(), means.len(), means.concat()),
+            variances: variances.swap_remove(0),
+        })
     }
 
     /// cov(s, t) = hₛᵀPₛΨᵀ(I − NₜPₜ)hₜ for s ≤ t, where Ψ is the error map between them (de Jong and Mackinnon).

@@ -70,8 +70,14 @@ impl<const D: usize> System<D> {
         let basis = Basis::of(kernel);
         let constant = Square::from_fn(|i, j| if i == j && i < basis.len() { 1.0 } else { 0.0 });
         let (mut offset, zero) = (basis.len(), Square::zeros());
-        let mut system =
-            Self { chains: Vec::new(), basis, constant, stationary: zero, influences: Vec::new(), chain_reading: State::zeros() };
+        let mut system = Self {
+            chains: Vec::new(),
+            basis,
+            constant,
+            stationary: zero,
+            influences: Vec::new(),
+            chain_reading: State::zeros(),
+        };
         for (part, addend) in kernel.addends().iter().enumerate() {
             let Some((term, order)) = markov(addend) else {
                 let first = system.influences.len();
@@ -80,16 +86,26 @@ impl<const D: usize> System<D> {
             };
             let own = offset..offset + order;
             let embed = |block: Matrix3<f64>| {
-                Square::from_fn(|i, j| if own.contains(&i) && own.contains(&j) { block[(i - offset, j - offset)] } else { 0.0 })
+                Square::from_fn(|i, j| {
+                    if own.contains(&i) && own.contains(&j) { block[(i - offset, j - offset)] } else { 0.0 }
+                })
             };
             let (sd, rate) = (term.value("sd"), ((2 * order - 1) as f64).sqrt() / term.value("length"));
             let (identity, nilpotent) = (Matrix3::identity(), drift(order) + Matrix3::identity());
-            system.chains.push(Chain { part, offset, sd, rate, series: [identity, nilpotent, nilpotent * nilpotent * 0.5].map(embed) });
+            system.chains.push(Chain {
+                part,
+                offset,
+                sd,
+                rate,
+                series: [identity, nilpotent, nilpotent * nilpotent * 0.5].map(embed),
+            });
             system.stationary += embed(stationary(order));
             system.chain_reading[offset] = sd;
             let reading = State::from_fn(|i, _| if i == offset { sd } else { 0.0 });
             let influences = [Influence::Transition(embed(drift(order) * -rate)), Influence::Reading(reading)];
-            system.influences.extend(influences.into_iter().zip(&term.params).filter(|(_, param)| param.learned).map(|pair| pair.0));
+            system
+                .influences
+                .extend(influences.into_iter().zip(&term.params).filter(|(_, param)| param.learned).map(|pair| pair.0));
             offset += order;
         }
         system
@@ -116,7 +132,9 @@ impl<const D: usize> System<D> {
     pub fn part_reading(&self, x: f64, part: Option<usize>) -> State<D> {
         let Some(part) = part else { return self.reading(x) };
         let mut reading = State::zeros();
-        (0..self.basis.len()).filter(|&j| self.basis.parts[j] == part).for_each(|j| reading[j] = self.basis.features[j].at(|_| x));
+        (0..self.basis.len())
+            .filter(|&j| self.basis.parts[j] == part)
+            .for_each(|j| reading[j] = self.basis.features[j].at(|_| x));
         self.chains.iter().filter(|chain| chain.part == part).for_each(|chain| reading[chain.offset] = chain.sd);
         reading
     }
@@ -128,7 +146,10 @@ impl<const D: usize> System<D> {
 
 /// AB by plain loops, which unroll at these sizes where nalgebra's general product does not.
 #[inline(always)]
-pub fn times<const R: usize, const K: usize, const C: usize>(a: &SMatrix<f64, R, K>, b: &SMatrix<f64, K, C>) -> SMatrix<f64, R, C> {
+pub fn times<const R: usize, const K: usize, const C: usize>(
+    a: &SMatrix<f64, R, K>,
+    b: &SMatrix<f64, K, C>,
+) -> SMatrix<f64, R, C> {
     let mut out = [[0.0; R]; C];
     for (out, weights) in out.iter_mut().zip(&b.data.0) {
         for (column, weight) in a.data.0.iter().zip(weights) {

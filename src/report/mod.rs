@@ -1,0 +1,14 @@
+//! Results as text, CSV, JSON and figures, and the saved fit. Both front ends write through here.
+
+pub mod answers;
+pub mod csv;
+pub mod describe;
+pub mod figure;
+pub mod fit;
+pub mod ranking;
+pub mod saved;
+
+mod file;
+mod layout;
+
+pub use file::write_atomically;

@@ -1,0 +1,251 @@
+//! From a table's columns to the rows that are fitted, and back.
+
+use super::{Prepared, Settings, Study};
+use crate::error::{Error, Result, Warning};
+use crate::numerics::data::{Data, Points, Variable};
+use crate::numerics::fit::Fit;
+use crate::table::{Kind, ReadOptions, Table, line_list};
+use crate::text::{counted, exact, iso_time, printable};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// The name of the input when it is the row number.
+const ROW_NUMBER: &str = "row";
+
+/// The columns in use. No x means the row number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Roles {
+    pub x: Vec<usize>,
+    pub y: usize,
+    pub yerr: Option<usize>,
+}
+
+/// Why a row is left out, and the lines of the rows that were.
+type Drops = Vec<(String, Vec<usize>)>;
+
+impl Study {
+    pub(crate) fn roles(&self) -> Result<Roles> {
+        self.roles_without(&[])
+    }
+
+    /// `reserved` columns are never chosen by default.
+    pub(crate) fn roles_without(&self, reserved: &[usize]) -> Result<Roles> {
+        let (table, settings) = (&self.table, &self.settings);
+        let find = |name: &Option<String>| name.as_deref().map(|name| table.find(name)).transpose();
+        // A name may itself hold commas.
+        let listed = |text: &String| match table.find(text) {
+            Err(_) if text == "0" => Vec::new(),
+            Err(_) if text.contains(',') => text.split(',').map(|name| table.find(name)).collect(),
+            found => vec![found],
+        };
+        let x =
+            settings.x.as_ref().map(|texts| texts.iter().flat_map(listed).collect::<Result<Vec<_>>>()).transpose()?;
+        let yerr = find(&settings.yerr)?;
+        let (x, y) = table.default_roles(x, find(&settings.y)?, &[reserved, yerr.as_slice()].concat())?;
+        let used: Vec<usize> = x.iter().copied().chain([y]).chain(yerr).collect();
+        for (k, &index) in used.iter().enumerate() {
+            let (column, is_input) = (&table.columns()[index], k < x.len());
+            let name = printable(column.name());
+            if used[..k].contains(&index) {
+                return Err(Error::usage(format!(
+                    "'{name}' is chosen twice; x, y and the error bars need different columns"
+                )));
+            }
+            let fault = match column.kind() {
+                Kind::Text => "holds text, not numbers",
+                Kind::Empty => "is empty",
+                Kind::Datetime if !is_input => "holds dates, which can only be an input",
+                _ => continue,
+            };
+            return Err(Error::failed(format!(
+                "column '{name}' {fault}; `krige describe` shows how the file was read"
+            )));
+        }
+        Ok(Roles { x, y, yerr })
+    }
+
+    /// A column as a model's variable; None is the row number.
+    pub(crate) fn variable(&self, column: Option<usize>, log: bool) -> Variable {
+        let Some(column) = column.map(|index| &self.table.columns()[index]) else {
+            return Variable { log, ..Variable::named(ROW_NUMBER) };
+        };
+        let time = column.kind() == Kind::Datetime;
+        Variable { name: column.name().into(), unit: column.unit().filter(|_| !time).map(String::from), time, log }
+    }
+
+    /// The rows that the condition, the exclusions and the group leave.
+    pub(crate) fn chosen_rows(&self) -> Result<Vec<usize>> {
+        let (table, settings) = (&self.table, &self.settings);
+        let matching = settings.condition.as_deref().map(|condition| table.matching(condition)).transpose()?;
+        let mut rows = self.group.as_ref().map_or_else(|| (0..table.rows()).collect(), |group| group.to_vec());
+        rows.retain(|&row| {
+            matching.as_ref().is_none_or(|matching| matching[row]) && !settings.excluded.contains(&table.line_of(row))
+        });
+        Ok(rows)
+    }
+
+    pub(crate) fn prepare(&self) -> Result<Prepared> {
+        let (table, settings, roles) = (&self.table, &self.settings, self.roles()?);
+        let input_columns: Vec<Option<usize>> =
+            if roles.x.is_empty() { vec![None] } else { roles.x.iter().copied().map(Some).collect() };
+        let inputs: Vec<Variable> = input_columns.iter().map(|column| self.variable(*column, settings.log_x)).collect();
+        if let Some(input) = inputs.iter().find(|input| input.time && input.log) {
+            return Err(Error::usage(format!(
+                "'{}' holds dates, which have no logarithm; drop --log-x",
+                printable(&input.name)
+            )));
+        }
+        let output = self.variable(Some(roles.y), settings.log_y);
+        let values = |column: Option<usize>| match column {
+            Some(index) => Cow::Borrowed(table.columns()[index].values()),
+            None => (1..=table.rows()).map(|row| row as f64).collect(),
+        };
+        let sources: Vec<(Cow<[f64]>, &Variable)> =
+            input_columns.into_iter().map(values).zip(&inputs).chain([(values(Some(roles.y)), &output)]).collect();
+        let (mut rows, mut drops) = (self.chosen_rows()?, Drops::new());
+        let chosen = rows.len();
+        for (values, variable) in &sources {
+            self.drop_rows(&mut rows, &mut drops, format!("'{}' is missing", variable.name), |row| {
+                !values[row].is_finite()
+            });
+            if variable.log {
+                self.drop_rows(
+                    &mut rows,
+                    &mut drops,
+                    format!("'{}' is not positive, so it has no logarithm", variable.name),
+                    |row| values[row] <= 0.0,
+                );
+            }
+        }
+        let bars = roles.yerr.map(|column| &table.columns()[column]);
+        if let Some(bars) = bars {
+            let unusable = |row: usize| !bars.values()[row].is_finite() || bars.values()[row] <= 0.0;
+            self.drop_rows(
+                &mut rows,
+                &mut drops,
+                format!("the error bar '{}' is zero, negative or missing", bars.name()),
+                unusable,
+            );
+        }
+        let reasons = drops.iter().map(|(why, lines)| {
+            printable(&format!("{} left out because {why}: {}", counted(lines.len(), "row"), line_list(lines)))
+                .into_owned()
+        });
+        if rows.is_empty() {
+            let why = if chosen == 0 {
+                "--where and --exclude leave none".into()
+            } else {
+                reasons.collect::<Vec<_>>().join("; ")
+            };
+            return Err(Error::failed(format!("{} has no usable rows: {why}", printable(table.name()))));
+        }
+        let mut warnings: Vec<Warning> = table
+            .warnings()
+            .iter()
+            .cloned()
+            .chain(reasons.map(|reason| Warning::new("rows_dropped", reason)))
+            .collect();
+        warnings.extend(self.added_warning(&sources)?);
+        let gather = |(j, (values, variable)): (usize, &(Cow<[f64]>, &Variable))| -> Vec<f64> {
+            rows.iter()
+                .map(|&row| values[row])
+                .chain(settings.added.iter().map(|added| added[j]))
+                .map(|value| variable.to_model(value))
+                .collect()
+        };
+        let mut columns: Vec<Vec<f64>> = sources.iter().enumerate().map(gather).collect();
+        let y = columns.pop().unwrap_or_default();
+        // A what-if row takes the last row's bar, and an error e in y is e/y in its logarithm.
+        let bar =
+            |bars: &[f64], k: usize| bars[rows[k.min(rows.len() - 1)]] / if output.log { y[k].exp() } else { 1.0 };
+        let errors = bars.map(|bars| (0..y.len()).map(|k| bar(bars.values(), k)).collect());
+        let names = rows.iter().map(|&row| row as u32).chain(settings.added.iter().map(|_| Data::ADDED_ROW)).collect();
+        let x = Points::from_vec(y.len(), inputs.len(), columns.concat());
+        Ok(Prepared { data: Arc::new(Data::new(inputs.clone(), output.clone(), x, y, errors, names)?), warnings })
+    }
+
+    fn drop_rows(&self, rows: &mut Vec<usize>, drops: &mut Drops, why: String, is_bad: impl Fn(usize) -> bool) {
+        let lines: Vec<usize> = rows.extract_if(.., |row| is_bad(*row)).map(|row| self.table.line_of(row)).collect();
+        if !lines.is_empty() {
+            drops.push((why, lines));
+        }
+    }
+
+    fn added_warning(&self, sources: &[(Cow<[f64]>, &Variable)]) -> Result<Option<Warning>> {
+        let added = &self.settings.added;
+        let is_usable = |row: &Vec<f64>| {
+            row.len() == sources.len()
+                && row.iter().zip(sources).all(|(value, source)| source.1.to_model(*value).is_finite())
+        };
+        if !added.iter().all(is_usable) {
+            return Err(Error::usage(format!(
+                "a what-if row needs {} values, the inputs and then y, positive where logs are taken",
+                sources.len()
+            )));
+        }
+        let message = format!("the fit includes {} that the file does not hold", counted(added.len(), "what-if row"));
+        Ok((!added.is_empty()).then(|| Warning::new("rows_added", message)))
+    }
+
+    /// A study of the rows that a saved fit holds, with its model and options.
+    pub(crate) fn from_fit(fit: &Fit, source: &str) -> Result<Self> {
+        let (data, options) = (&fit.data, &fit.options);
+        let bars = data
+            .errors
+            .as_ref()
+            .map(|_| Variable { name: format!("{} error", data.output.name), ..data.output.clone() });
+        let variables: Vec<&Variable> = data.inputs.iter().chain([&data.output]).chain(&bars).collect();
+        let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+        let has_units = variables.iter().any(|variable| variable.unit.is_some());
+        let names = variables.iter().map(|variable| variable.name.clone()).collect();
+        let units =
+            has_units.then(|| variables.iter().map(|variable| variable.unit.clone().unwrap_or_default()).collect());
+        let row = |i: usize| -> Vec<String> {
+            let (y, cell) =
+                (
+                    data.output.to_natural(data.y[i]),
+                    |input: &Variable, value: f64| if input.time { iso_time(value) } else { exact(value) },
+                );
+            let bar = data.errors.as_ref().map(|errors| errors[i] * if data.output.log { y } else { 1.0 });
+            let inputs = data.inputs.iter().enumerate().map(|(j, input)| cell(input, input.to_natural(data.x[(i, j)])));
+            inputs.chain([y].into_iter().chain(bar).map(exact)).collect()
+        };
+        let written = [names]
+            .into_iter()
+            .chain(units)
+            .chain((0..data.len()).map(row))
+            .try_for_each(|cells| writer.write_record(cells));
+        let bytes = written
+            .ok()
+            .and_then(|()| writer.into_inner().ok())
+            .ok_or_else(|| Error::failed("the saved rows do not form a table"))?;
+        let mut read = ReadOptions::default();
+        for (flag, value) in [
+            ("delimiter", ","),
+            ("decimal", "."),
+            ("comment", "none"),
+            ("header", "1"),
+            ("units", if has_units { "2" } else { "none" }),
+        ] {
+            read.set(flag, value)?;
+        }
+        let table = Table::from_bytes(source, &bytes, &read)?;
+        let name = |index: usize| table.columns().get(index).map(|column| column.name().to_owned());
+        let settings = Settings {
+            source: source.into(),
+            x: (0..data.inputs.len()).map(name).collect(),
+            y: name(data.inputs.len()),
+            yerr: bars.and(name(data.inputs.len() + 1)),
+            log_x: data.inputs[0].log,
+            log_y: data.output.log,
+            model: fit.model_free(),
+            method: options.method,
+            solver: options.solver.name.into(),
+            seed: options.seed,
+            samples: options.samples,
+            integrate: options.integrate,
+            ..Settings::default()
+        };
+        Ok(Self::with(Arc::new(table), settings))
+    }
+}

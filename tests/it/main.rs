@@ -1,0 +1,1 @@
+//! Tests of the built program. One binary, so that it links once.
