@@ -32,6 +32,7 @@ mod report;
 
 mod api;
 mod cli;
+mod tui;
 
 mod program;
 

@@ -1,7 +1,8 @@
 //! The whole program: the command line, and the TUI when no command is named.
 
 use crate::cli::{self, Interactive};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
+use crate::tui;
 use std::process::ExitCode;
 
 /// Runs `krige` with the arguments of this process, and gives its exit status.
@@ -16,5 +17,5 @@ pub fn main() -> ExitCode {
 }
 
 fn explore(Interactive { settings, glyphs, follow }: Interactive) -> Result<()> {
-    Err(Error::usage(format!("{} {glyphs:?} {follow}: use krige fit", settings.source)))
+    tui::run(tui::Launch { settings, glyphs, follow })
 }

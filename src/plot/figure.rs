@@ -18,15 +18,15 @@ const MARGIN: f64 = 0.03;
 /// One side of a figure.
 #[derive(Clone, Debug, Default)]
 pub struct Axis {
+    /// With its unit.
     pub label: String,
-    pub unit: Option<String>,
     pub scale: Scale,
     /// Chosen from the layers when absent.
     pub range: Option<Range>,
 }
 
 impl Axis {
-    /// A linear axis with no unit.
+    /// A linear axis.
     pub fn named(label: impl Into<String>) -> Self {
         Self { label: label.into(), ..Self::default() }
     }
@@ -36,12 +36,9 @@ impl Axis {
         Self { range: Some(range), ..self }
     }
 
-    /// `label (unit)`, safe to show.
-    pub fn caption(&self) -> String {
-        match &self.unit {
-            Some(unit) => format!("{} ({})", printable(&self.label), printable(unit)),
-            None => printable(&self.label).into_owned(),
-        }
+    /// The label, safe to show.
+    pub(super) fn caption(&self) -> String {
+        printable(&self.label).into_owned()
     }
 }
 
@@ -137,6 +134,21 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// Points that are drawn only once.
+    pub fn points(points: impl IntoIterator<Item = Point>) -> Self {
+        Self::Points(Arc::new(Cloud::new(points)))
+    }
+
+    /// A line through each x with its y.
+    pub fn line(xs: &[f64], ys: impl IntoIterator<Item = f64>) -> Self {
+        Self::Line(xs.iter().zip(ys).map(|(x, y)| [*x, y]).collect())
+    }
+
+    /// A band through each x with its lower and upper y.
+    pub fn band(xs: &[f64], bounds: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        Self::Band(xs.iter().zip(bounds).map(|(x, (lower, upper))| [*x, lower, upper]).collect())
+    }
+
     /// The points that decide which ranges show this shape.
     fn outline(&self, window: [Range; 2]) -> Vec<Point> {
         match self {

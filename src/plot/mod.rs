@@ -12,7 +12,7 @@ mod ticks;
 
 pub use cells::{draw, to_text};
 pub use cloud::Cloud;
-pub use figure::{Axis, Figure, Heat, Ink, Interval, Mark, Point, Shape};
+pub use figure::{Axis, Figure, Heat, Ink, Mark, Point, Shape};
 pub use image::to_image;
 pub use scale::{Range, Scale};
 pub use theme::{Glyphs, Palette, Theme};

@@ -4,18 +4,14 @@ use ratatui::{buffer::Buffer, layout::Rect};
 use std::path::Path;
 use std::sync::Arc;
 
-fn points(points: impl IntoIterator<Item = Point>) -> Shape {
-    Shape::Points(Arc::new(Cloud::new(points)))
-}
-
 fn wave() -> Figure {
     let xs = Scale::Linear.steps((0.0, 10.0), 101);
     let band = |half: f64| Shape::Band(xs.iter().map(|&x| [x, x.sin() - half, x.sin() + half]).collect());
-    let mut figure = Figure::new(Axis { unit: Some("s".into()), ..Axis::named("time") }, Axis::named("<height> & co"));
+    let mut figure = Figure::new(Axis::named("time (s)"), Axis::named("<height> & co"));
     figure.add("new reading", Ink::OuterBand, band(0.7));
     figure.add("curve", Ink::InnerBand, band(0.3));
     figure.add("mean", Ink::Mean, Shape::Line(xs.iter().map(|&x| [x, x.sin()]).collect()));
-    figure.add("data", Ink::Data, points(xs.iter().step_by(2).map(|&x| [x, x.sin() + 0.5 * (x * 37.0).sin()])));
+    figure.add("data", Ink::Data, Shape::points(xs.iter().step_by(2).map(|&x| [x, x.sin() + 0.5 * (x * 37.0).sin()])));
     figure
 }
 
@@ -76,7 +72,7 @@ fn no_size_or_value_panics() {
             Shape::Marks(Mark::Cross, vec![[a, b]]),
             Shape::Upright(a),
             Shape::Level(b),
-            points([[a, b], [b, a]]),
+            Shape::points([[a, b], [b, a]]),
         ] {
             figure.add("layer", Ink::Data, shape);
         }

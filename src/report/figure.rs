@@ -1,14 +1,15 @@
 //! A fit as a figure.
 
+use super::percent;
 use crate::error::Result;
 use crate::numerics::data::{Data, Slice, Variable};
 use crate::numerics::fit::{Fit, Method, Prediction};
 use crate::numerics::math::spaced;
-use crate::plot::{Axis, Cloud, Figure, Ink, Range, Scale, Shape};
-use std::sync::Arc;
+use crate::plot::{Axis, Figure, Ink, Range, Scale, Shape};
 
 const CURVE_POINTS: usize = 400;
-const MOST_BARS: usize = 2000;
+/// Beyond this many, bars would hide the points.
+pub const MOST_BARS: usize = 1000;
 
 pub fn axis(variable: &Variable) -> Axis {
     let scale = match variable {
@@ -25,28 +26,22 @@ pub fn point(data: &Data, along: usize, i: usize) -> [f64; 2] {
 }
 
 /// `count` positions over a range, evenly spaced as the model sees the input.
-pub fn positions(input: &Variable, (from, to): Range, count: usize) -> Vec<f64> {
+fn positions(input: &Variable, (from, to): Range, count: usize) -> Vec<f64> {
     spaced(input.to_model(from), input.to_model(to), count).into_iter().map(|x| input.to_natural(x)).collect()
 }
 
-/// Both 95% bands and the mean.
-pub fn add_curve(figure: &mut Figure, fit: &Fit, positions: &[f64], predictions: &[Prediction]) {
-    let band = |ends: fn(&Prediction) -> [f64; 2]| {
-        Shape::Band(positions.iter().zip(predictions).map(|(x, said)| [*x, ends(said)[0], ends(said)[1]]).collect())
-    };
-    figure.add("95% new reading", Ink::OuterBand, band(|said| [said.lower_y, said.upper_y]));
+/// The bands, which hold `level`, and the mean.
+pub fn add_curve(figure: &mut Figure, fit: &Fit, positions: &[f64], predictions: &[Prediction], level: f64) {
+    let band = |ends: fn(&Prediction) -> (f64, f64)| Shape::band(positions, predictions.iter().map(ends));
+    figure.add(format!("{} new reading", percent(level)), Ink::OuterBand, band(|said| (said.lower_y, said.upper_y)));
     if fit.options.method != Method::Map {
-        figure.add("95% curve", Ink::InnerBand, band(|said| [said.lower_f, said.upper_f]));
+        figure.add(format!("{} curve", percent(level)), Ink::InnerBand, band(|said| (said.lower_f, said.upper_f)));
     }
-    figure.add(
-        "mean",
-        Ink::Mean,
-        Shape::Line(positions.iter().zip(predictions).map(|(x, said)| [*x, said.mean]).collect()),
-    );
+    figure.add("mean", Ink::Mean, Shape::line(positions, predictions.iter().map(|said| said.mean)));
 }
 
 /// The error bars, if there are any and few enough to see.
-pub fn bars(data: &Data, along: usize) -> Option<Shape> {
+fn bars(data: &Data, along: usize) -> Option<Shape> {
     let errors = data.errors.as_ref().filter(|_| data.len() <= MOST_BARS)?;
     let bar = |i: usize| {
         [
@@ -70,7 +65,7 @@ pub fn predicted_against_observed(fit: &Fit) -> Figure {
     figure.add("equal", Ink::Faint, Shape::Line([min, max].map(|y| [output.to_natural(y); 2]).to_vec()));
     let pairs =
         data.y.iter().zip(residuals).map(|(y, residual)| [y - residual, *y].map(|value| output.to_natural(value)));
-    figure.add("data", Ink::Data, Shape::Points(Arc::new(Cloud::new(pairs))));
+    figure.add("data", Ink::Data, Shape::points(pairs));
     figure
 }
 
@@ -82,8 +77,8 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
     }
     let mut figure = Figure::new(axis(&data.inputs[0]), axis(&data.output));
     let positions = positions(&data.inputs[0], data.span(0), (data.len() / 2).clamp(CURVE_POINTS, 3 * CURVE_POINTS));
-    add_curve(&mut figure, fit, &positions, &fit.predict_at(&Slice::central(data, 0).points(&positions), 0.95)?);
+    add_curve(&mut figure, fit, &positions, &fit.predict_at(&Slice::central(data, 0).points(&positions), 0.95)?, 0.95);
     bars(data, 0).into_iter().for_each(|bars| figure.add("", Ink::Data, bars));
-    figure.add("data", Ink::Data, Shape::Points(Arc::new(Cloud::new((0..data.len()).map(|i| point(data, 0, i))))));
+    figure.add("data", Ink::Data, Shape::points((0..data.len()).map(|i| point(data, 0, i))));
     Ok(figure)
 }

@@ -12,3 +12,4 @@ mod file;
 mod layout;
 
 pub use file::write_atomically;
+pub use layout::percent;

@@ -134,7 +134,7 @@ impl Study {
     }
 
     /// Puts what is known about the rows before the fit's own warnings.
-    fn annotated(&self, mut fit: Fit, prepared: &Prepared) -> Fit {
+    pub(crate) fn annotated(&self, mut fit: Fit, prepared: &Prepared) -> Fit {
         let parameters = fit.model.mean.iter().flat_map(|mean| &mean.params);
         let is_column = |name: &&str| self.table.columns().iter().any(|column| column.name() == *name);
         let shadows = parameters.map(|param| &*param.name).filter(is_column).map(|name| {

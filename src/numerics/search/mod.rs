@@ -6,5 +6,5 @@ mod ranking;
 mod shortlist;
 
 pub use explorer::{Found, search};
-pub use ranking::{Ranked, Ranking, compare};
-pub use shortlist::{AUTO_MODEL, fit_text, is_auto};
+pub use ranking::{Ranked, Ranking, compare, set_probabilities};
+pub use shortlist::{AUTO_MODEL, fit_text, is_auto, started};

@@ -39,7 +39,7 @@ impl Ranked {
         Self { name, model, model_free, log_evidence: Some(log_evidence), score: Some(score), ..Self::default() }
     }
 
-    pub(super) fn of(fit: &Fit) -> Self {
+    pub fn of(fit: &Fit) -> Self {
         Self {
             train_rmse: Some(fit.training_rmse()),
             loo_rmse: fit.loo.map(|loo| loo.rmse),
@@ -52,7 +52,7 @@ impl Ranked {
 }
 
 /// The softmax of score + log prior.
-pub(super) fn set_probabilities(models: &mut [Ranked], prior: &[f64]) {
+pub fn set_probabilities(models: &mut [Ranked], prior: &[f64]) {
     let log_weight =
         |(k, model): (usize, &Ranked)| model.score.unwrap_or(f64::NEG_INFINITY) + prior.get(k).map_or(0.0, |p| p.ln());
     let logs: Vec<f64> = models.iter().enumerate().map(log_weight).collect();

@@ -64,7 +64,7 @@ fn has_period(model: &Model) -> bool {
 }
 
 /// The model with each learned value written as its start.
-pub(super) fn started(model: &Model) -> Model {
+pub fn started(model: &Model) -> Model {
     let mut model = model.clone();
     model.params_mut().filter(|param| param.learned).for_each(|param| param.start_at(param.value));
     model

@@ -1,0 +1,78 @@
+//! The figures beside the plot: how good the fit is, what it says at the cursor, and whether to trust it.
+
+use super::{fit::current_backtest, questions};
+use crate::numerics::fit::{Estimate, Fit, Prediction, VERDICT_CODES};
+use crate::numerics::model::Style;
+use crate::plot::Ink;
+use crate::report::fit::{figures, shown_estimate, verdict};
+use crate::report::percent;
+use crate::text::{to_within, with_error};
+use crate::tui::app::App;
+use crate::tui::widgets::Surface;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use std::sync::Arc;
+
+/// Panels lower than this show the values of a formula alone.
+const ROOMY: u16 = 22;
+
+pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
+    let (area, roomy) = (&mut area.clone(), area.height >= ROOMY);
+    let backtest = current_backtest(app).map(|backtest| &**backtest);
+    surface.paragraph(area, Ink::Mean, &fit.model.text(Style::Outline));
+    let answered = questions::draw_answers(app, fit, surface, area);
+    if app.curve.has_cursor() && !answered {
+        draw_readout(app, fit, surface, area);
+    }
+    surface.line(area, "");
+    for (name, value) in figures(fit, backtest) {
+        surface.spread(area, surface.faint(name), value);
+    }
+    let wanted = |estimate: &&Estimate| !estimate.fixed && (roomy || estimate.name.starts_with("mean."));
+    for (index, estimate) in fit.estimates.iter().filter(wanted).take(usize::from(area.height / 2).max(3)).enumerate() {
+        if index == 0 {
+            surface.line(area, "");
+        }
+        let (value, error) = shown_estimate(fit, estimate);
+        let error = error.map(|error| format!(" ± {error}")).unwrap_or_default();
+        surface.spread(area, surface.faint(estimate.name.trim_start_matches("mean.")), value + &error);
+    }
+    surface.line(area, "");
+    draw_verdict(app, fit, surface, area);
+}
+
+pub fn draw_verdict(app: &App, fit: &Fit, surface: &mut Surface, area: &mut Rect) {
+    let sentences = verdict(fit, current_backtest(app).map(|backtest| &**backtest));
+    let troubled = sentences.len() > 1 || fit.warnings.iter().any(|warning| VERDICT_CODES.contains(&&*warning.code));
+    let (ink, sign) = if troubled { (Ink::Alert, "! ") } else { (Ink::Faint, "") };
+    surface.paragraph(area, ink, &sentences.iter().map(|sentence| format!("{sign}{sentence}\n")).collect::<String>());
+}
+
+pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut Rect) {
+    let (source, slice, level) = (fit.clone(), app.curve.slice(&fit.data), app.curve.level);
+    let second = app.curve.second(&fit.data);
+    let key = (app.revisions.fit, slice.clone(), level);
+    let latest = app.memo.get("readout", key, move |_| {
+        let point = slice.points(&[slice.held[slice.along]]);
+        Ok((source.predict_at(&point, level)?[0], source.extrapolation(&point).is_some(), slice))
+    });
+    surface.line(area, "");
+    let (at, outside, slice) = match latest {
+        Some(Ok(found)) => (found.0, found.1, found.2.clone()),
+        Some(Err(error)) => return surface.paragraph(area, Ink::Alert, &error.to_string()),
+        None => return,
+    };
+    for input in [slice.along].into_iter().chain(second) {
+        let variable = &fit.data.inputs[input];
+        surface.spread(area, surface.inked(Ink::Accent, &variable.name), variable.show(slice.held[input]).bold());
+    }
+    let Prediction { mean, sd_f, sd_y, lower_f, upper_f, lower_y, upper_y } = at;
+    for (name, sd, lower, upper) in [("curve", sd_f, lower_f, upper_f), ("new reading", sd_y, lower_y, upper_y)] {
+        surface.spread(area, name, with_error(mean, sd));
+        let interval = format!("{} to {}", to_within(lower, sd), to_within(upper, sd));
+        surface.spread(area, surface.faint(format!("  {}", percent(level))), surface.faint(interval));
+    }
+    if outside {
+        surface.line(area, surface.inked(Ink::Alert, "beyond the data"));
+    }
+}
