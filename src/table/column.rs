@@ -69,7 +69,7 @@ impl Column {
 
     /// Pearson's correlation over the rows that have both values.
     pub(crate) fn correlation(&self, other: &Column) -> Option<f64> {
-        summary::correlation(&self.values, &other.values)
+        summary::correlation(&self.values, &other.values, [self.summary(), other.summary()])
     }
 
     pub(super) fn with_rows(&self, rows: &[usize]) -> Self {

@@ -11,7 +11,7 @@ pub(crate) struct Reading {
     pub(super) sheet: Option<String>,
     pub(super) delimiter: Delimiter,
     pub(super) decimal: Mark,
-    pub(super) header_line: Option<usize>,
+    pub header_line: Option<usize>,
     pub(super) units_line: Option<usize>,
     /// The lines above the header, or above the first row if there is none.
     pub(super) skipped_lines: usize,

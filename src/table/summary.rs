@@ -16,27 +16,75 @@ pub(crate) struct Summary {
     pub histogram: [u32; 10],
 }
 
+/// Quartiles are sought in this many slices of each of the histogram's bars. A power of two, so that edges agree.
+const SLICES: usize = 256;
+
 impl Summary {
+    /// Three passes and no copy, as a column may hold millions of values.
     pub(super) fn of(column: &[f64]) -> Self {
-        let mut values = super::memory::zeros(column.len());
-        values.copy_from_slice(column);
-        values.retain(|value| !value.is_nan());
-        let missing = column.len() - values.len();
-        let Some((min, max)) = range(values.iter().copied()) else { return Self { missing, ..Self::default() } };
+        let Some((min, max)) = range(column.iter().copied()) else {
+            return Self { missing: column.len(), ..Self::default() };
+        };
         let scale = Scale::over(min, max);
-        let count = values.len() as f64;
-        let mean = scale.mean(&values);
-        let centre = scale.apply(mean);
-        let squares = sum(&values, |value| (scale.apply(value) - centre).powi(2));
-        let sd = Some((squares / (count - 1.0)).sqrt() * scale.unit).filter(|sd| sd.is_finite());
-        let mut histogram = [0; 10];
-        let (low, bins_per_unit) = (scale.apply(min), 10.0 / (scale.apply(max) - scale.apply(min)));
-        for &value in &values {
-            histogram[(((scale.apply(value) - low) * bins_per_unit) as usize).min(9)] += 1;
+        let (low, slices_per_unit) = (scale.apply(min), (10 * SLICES) as f64 / (scale.apply(max) - scale.apply(min)));
+        let slice_of = |scaled: f64| (((scaled - low) * slices_per_unit) as u32 as usize).min(10 * SLICES - 1);
+        let mut counts = [0_u32; 10 * SLICES];
+        let total = sum(column, |value| {
+            let scaled = scale.apply(value);
+            counts[slice_of(scaled)] += 1;
+            scaled
+        });
+        let histogram: [u32; 10] = std::array::from_fn(|bar| counts[bar * SLICES..][..SLICES].iter().sum());
+        let count = histogram.iter().sum::<u32>() as usize;
+        let centre = total / count as f64;
+
+        let (wanted, ranks) = slices_at_quartiles(&counts, count);
+        let mut candidates = Vec::new();
+        let squares = sum(column, |value| {
+            let scaled = scale.apply(value);
+            if wanted[slice_of(scaled)] {
+                candidates.push(value);
+            }
+            (scaled - centre).powi(2)
+        });
+        let quartile = |k: usize| {
+            let [below, above] = ranks[k].map(|rank| *candidates.select_nth_unstable_by(rank, f64::total_cmp).1);
+            let weight = ((count - 1) * (k + 1) % 4) as f64 / 4.0;
+            if above > below { below * (1.0 - weight) + above * weight } else { below }
+        };
+        Self {
+            missing: column.len() - count,
+            min: Some(min),
+            max: Some(max),
+            mean: Some(scale.origin + centre * scale.unit),
+            sd: Some((squares / (count as f64 - 1.0)).sqrt() * scale.unit).filter(|sd| sd.is_finite()),
+            quartiles: Some([0, 1, 2].map(quartile)),
+            histogram,
         }
-        let quartiles = Some(quartiles(&mut values));
-        Self { missing, min: Some(min), max: Some(max), mean: Some(mean), sd, quartiles, histogram }
     }
+
+    /// Turns a value into its distance from the mean in sds, if none is missing and that cannot overflow.
+    fn standardiser(&self) -> Option<impl Fn(f64) -> f64> {
+        let (mean, sd) = self.mean.zip(self.sd).filter(|(_, sd)| self.missing == 0 && (1e-300..1e300).contains(sd))?;
+        Some(move |value| (value - mean) * sd.recip())
+    }
+}
+
+/// The slices that hold the two neighbours of each quartile, and the neighbours' ranks among those slices' values.
+fn slices_at_quartiles(counts: &[u32; 10 * SLICES], count: usize) -> ([bool; 10 * SLICES], [[usize; 2]; 3]) {
+    let overall = [1, 2, 3].map(|quarters| (count - 1) * quarters).map(|place| [place / 4, place.div_ceil(4)]);
+    let (mut wanted, mut ranks) = ([false; 10 * SLICES], overall);
+    let (mut passed, mut skipped) = (0, 0);
+    for (slice, &held) in counts.iter().enumerate().filter(|(_, held)| **held > 0) {
+        for (rank, among_all) in ranks.as_flattened_mut().iter_mut().zip(overall.as_flattened()) {
+            if (passed..passed + held as usize).contains(among_all) {
+                (wanted[slice], *rank) = (true, among_all - skipped);
+            }
+        }
+        passed += held as usize;
+        skipped += if wanted[slice] { 0 } else { held as usize };
+    }
+    (wanted, ranks)
 }
 
 /// Brings values near ±1 without rounding them, so that squares neither overflow nor vanish.
@@ -58,15 +106,12 @@ impl Scale {
     fn apply(&self, value: f64) -> f64 {
         (value - self.origin) * self.unit.recip()
     }
-
-    fn mean(&self, values: &[f64]) -> f64 {
-        self.origin + sum(values, |value| self.apply(value)) / values.len() as f64 * self.unit
-    }
 }
 
-/// Sums in blocks, which keeps rounding small.
-fn sum(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    values.chunks(1024).map(|block| block.iter().map(|&value| term(value)).sum::<f64>()).sum()
+/// Sums over what is present, in blocks, which keeps rounding small.
+fn sum(values: &[f64], mut term: impl FnMut(f64) -> f64) -> f64 {
+    let block = |block: &[f64]| block.iter().filter(|value| !value.is_nan()).map(|&value| term(value)).sum::<f64>();
+    values.chunks(1024).map(block).sum()
 }
 
 /// The least and the greatest, ignoring NaN.
@@ -77,22 +122,15 @@ pub(super) fn range(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     Some(values.fold((f64::INFINITY, f64::NEG_INFINITY), widen)).filter(|(min, max)| min <= max)
 }
 
-fn quartiles(values: &mut [f64]) -> [f64; 3] {
-    let last = values.len() - 1;
-    // Each selection leaves the larger values to its right, so the next one searches only those.
-    let mut settled = 0;
-    [1, 2, 3].map(|quarters| {
-        let (rank, weight) = (last * quarters / 4, (last * quarters % 4) as f64 / 4.0);
-        let (_, &mut below, larger) = values[settled..].select_nth_unstable_by(rank - settled, f64::total_cmp);
-        settled = rank;
-        match range(larger.iter().copied()) {
-            Some((above, _)) if above > below => below * (1.0 - weight) + above * weight,
-            _ => below,
-        }
-    })
+pub(super) fn correlation(a: &[f64], b: &[f64], summaries: [&Summary; 2]) -> Option<f64> {
+    let [Some(from_a), Some(from_b)] = summaries.map(Summary::standardiser) else { return paired_correlation(a, b) };
+    let products: f64 = a.iter().zip(b).map(|(&a, &b)| from_a(a) * from_b(b)).sum();
+    // A column's rounding must not keep it from matching itself.
+    Some(if std::ptr::eq(a, b) { 1.0 } else { (products / (a.len() - 1) as f64).clamp(-1.0, 1.0) })
 }
 
-pub(super) fn correlation(a: &[f64], b: &[f64]) -> Option<f64> {
+/// With gaps, the means and sds are those of the complete pairs.
+fn paired_correlation(a: &[f64], b: &[f64]) -> Option<f64> {
     let pairs = || a.iter().zip(b).map(|(&a, &b)| [a, b]).filter(|[a, b]| !a.is_nan() && !b.is_nan());
     let count = pairs().count() as f64;
     let centred = |side: usize| {
