@@ -23,16 +23,20 @@ Examples:
 
 /// Ask a saved fit for a slope, an area, its peak, the x behind a reading, or where to measure next
 #[derive(Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = EXAMPLES)]
 pub struct Ask {
     /// A fit that --save wrote
     fit: PathBuf,
     question: Kind,
-    /// X for slope, FROM TO for area, Y for invert
-    values: Vec<String>,
-    /// What the next measurement is for
-    #[arg(long, default_value = "explore")]
-    goal: Aim,
+    /// X for slope, FROM for area, Y for invert
+    #[arg(allow_hyphen_values = true)]
+    value: Option<String>,
+    /// Where an area ends
+    #[arg(allow_hyphen_values = true)]
+    to: Option<String>,
+    /// What the next measurement is for [default: explore]
+    #[arg(long)]
+    goal: Option<Aim>,
     /// With several inputs, the one that moves [default: the first]
     #[arg(long, value_name = "INPUT")]
     along: Option<String>,
@@ -90,12 +94,20 @@ impl Ask {
 
     fn question(&self, data: &Data, along: usize) -> Result<Question> {
         let x = |text: &str| parse_value(text, &data.inputs[along]);
-        Ok(match (self.question, &self.values[..]) {
-            (Kind::Slope, [at]) => Question::Slope(x(at)?),
-            (Kind::Area, [from, to]) => Question::Area(x(from)?, x(to)?),
-            (Kind::Peak, []) => Question::Peak,
-            (Kind::Invert, [reading]) => Question::Invert(parse_value(reading, &data.output)?),
-            (Kind::Next, []) => Question::Next([Goal::Explore, Goal::Max, Goal::Min][self.goal as usize]),
+        match (self.question, self.goal) {
+            (Kind::Next, _) if self.along.is_some() || !self.hold.is_empty() => {
+                return Err(Error::usage("next moves every input, so it takes no --along or --hold"));
+            }
+            (Kind::Next, _) | (_, None) => {}
+            _ => return Err(Error::usage("--goal is only for next")),
+        }
+        let goal = self.goal.map_or(Goal::Explore, |aim| [Goal::Explore, Goal::Max, Goal::Min][aim as usize]);
+        Ok(match (self.question, &self.value, &self.to) {
+            (Kind::Slope, Some(at), None) => Question::Slope(x(at)?),
+            (Kind::Area, Some(from), Some(to)) => Question::Area(x(from)?, x(to)?),
+            (Kind::Peak, None, _) => Question::Peak,
+            (Kind::Invert, Some(reading), None) => Question::Invert(parse_value(reading, &data.output)?),
+            (Kind::Next, None, _) => Question::Next(goal),
             _ => return Err(Error::usage("ask one of: slope X, area FROM TO, peak, invert Y, next")),
         })
     }
@@ -114,7 +126,12 @@ impl Ask {
         let mut slice = Slice::central(data, self.along.as_deref().map_or(Ok(0), find)?);
         for held in &self.hold {
             let (name, value) = held.rsplit_once('=').ok_or_else(|| Error::usage("--hold takes INPUT=VALUE"))?;
-            slice.held[find(name.trim())?] = parse_value(value, &data.inputs[find(name.trim())?])?;
+            let input = find(name.trim())?;
+            if input == slice.along {
+                let message = format!("'{}' is the input that moves; name another with --along", names[input]);
+                return Err(Error::usage(printable(&message)));
+            }
+            slice.held[input] = parse_value(value, &data.inputs[input])?;
         }
         Ok(slice)
     }

@@ -1,10 +1,10 @@
 //! `krige fit`: one file, many files, the groups of a file, or a file that grows.
 
 use super::flags::{DataFlags, ModelFlags, Shared};
-use super::output::{Outputs, complain, print, print_json, report_width, warn, with_progress};
+use super::output::{Outputs, complain, is_pattern, output_name, print, print_json, report_width, warn, with_progress};
 use crate::error::{Error, ErrorKind, Result};
-use crate::numerics::fit::{Fit, VERDICT_CODES};
-use crate::numerics::model::Style;
+use crate::numerics::fit::{Backtest, Fit, VERDICT_CODES};
+use crate::numerics::param::Role;
 use crate::report::fit::{json, merge, text};
 use crate::report::saved;
 use crate::study::{Settings, Study, parse_share};
@@ -12,6 +12,7 @@ use crate::table::follow::Follower;
 use crate::text::{counted, printable};
 use clap::Args;
 use serde_json::json;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -49,23 +50,25 @@ pub struct FitCommand {
     shared: Shared,
 }
 
-/// Which of several fits this is.
+/// A fit, with its back-test if one was asked for.
+struct Tested {
+    fit: Fit,
+    backtest: Option<Backtest>,
+}
+
+/// Which fit this is.
 struct Label<'a> {
     file: &'a str,
     group: Option<String>,
+    /// What `{}` stands for in an output's path.
+    name: String,
+    /// None when it is the only one.
+    title: Option<String>,
 }
 
-impl Label<'_> {
-    fn text(&self) -> String {
-        printable(&self.group.as_ref().map_or(self.file.into(), |group| format!("{} [{group}]", self.file))).into()
-    }
-
-    /// Safe as part of a file's name.
-    fn stem(&self, with_file: bool) -> String {
-        let file =
-            Path::new(self.file).file_stem().filter(|_| with_file).map(|stem| stem.to_string_lossy().into_owned());
-        let parts: Vec<String> = file.into_iter().chain(self.group.clone()).collect();
-        parts.join("-").replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_").replace("..", "__")
+impl<'a> Label<'a> {
+    fn alone(file: &'a str) -> Self {
+        Self { file, group: None, name: output_name(Some(file), None), title: None }
     }
 }
 
@@ -76,7 +79,7 @@ impl FitCommand {
         match &self.files[..] {
             [file] if self.follow => self.follow(self.settings(file)?),
             _ if self.follow => Err(Error::usage("--follow takes one file")),
-            [file] if self.by.is_none() => self.report(&self.fit(&self.open(file)?)?, None),
+            [file] if self.by.is_none() => self.report(&self.fit(&self.open(file)?)?, &Label::alone(file)),
             _ => self.run_many(),
         }
     }
@@ -97,24 +100,26 @@ impl FitCommand {
         Ok(Study { settings: self.model.applied(self.data.applied(study.settings.clone(), &self.shared)?)?, ..study })
     }
 
-    fn fit(&self, study: &Study) -> Result<Fit> {
-        with_progress(|control| study.fit_with(control))
+    fn fit(&self, study: &Study) -> Result<Tested> {
+        with_progress(|control| {
+            let fit = study.fit_with(control)?;
+            Ok(Tested { backtest: self.holdout.map(|share| fit.backtest(share, control)).transpose()?, fit })
+        })
     }
 
-    fn report(&self, fit: &Fit, label: Option<(&Label, &str)>) -> Result<()> {
-        let backtest = self.holdout.map(|share| with_progress(|control| fit.backtest(share, control))).transpose()?;
-        self.outputs.write(fit, label.map(|(_, stem)| stem))?;
-        let prefix = label.map_or("warning".into(), |(label, _)| format!("warning: {}", label.text()));
+    fn report(&self, Tested { fit, backtest }: &Tested, label: &Label) -> Result<()> {
+        self.outputs.write(fit, &label.name, &self.files)?;
+        let prefix = label.title.as_ref().map_or("warning".into(), |title| format!("warning: {title}"));
         let unreported = fit
             .warnings()
             .iter()
             .filter(|warning| self.outputs.json || !VERDICT_CODES.contains(&warning.code.as_str()));
         let outcome = if self.outputs.json {
-            let mut report = label.map_or(json!({}), |(label, _)| json!({ "file": label.file, "group": label.group }));
+            let mut report = json!({ "file": label.file, "group": label.group });
             merge(&mut report, json(fit, backtest.as_ref()));
             print_json(&report)
         } else {
-            let title = label.map_or(String::new(), |(label, _)| format!("\n== {}\n", label.text()));
+            let title = label.title.as_ref().map_or(String::new(), |title| format!("\n== {title}\n"));
             print(&(title + &text(fit, backtest.as_ref(), report_width(), self.shared.glyphs())?))
         };
         unreported.for_each(|warning| complain(&prefix, &warning.message));
@@ -123,10 +128,10 @@ impl FitCommand {
 
     /// A fit that fails is reported, and the rest go on.
     fn run_many(&self) -> Result<()> {
-        if self.outputs.save.iter().chain(&self.outputs.plot).any(|path| !path.to_string_lossy().contains("{}")) {
+        if !self.outputs.paths().all(|path| is_pattern(path)) {
             return Err(Error::usage("with several fits, --save and --plot need {} in the path, for each fit's name"));
         }
-        let (mut stems, mut failures) = (Vec::<String>::new(), Vec::new());
+        let (mut names, mut failures) = (HashSet::new(), Vec::new());
         for file in &self.files {
             let studies = self.open(file).and_then(|study| self.groups(study));
             let jobs = studies.map_or_else(
@@ -134,16 +139,22 @@ impl FitCommand {
                 |groups| groups.into_iter().map(|(group, study)| (group, Ok(study))).collect(),
             );
             for (group, study) in jobs {
-                let label = Label { file, group };
-                let mut stem = label.stem(self.files.len() > 1);
-                while stems.contains(&stem) {
-                    stem += "_";
+                let named = Some(file.as_str()).filter(|_| self.files.len() > 1);
+                let mut name = output_name(named, group.as_deref());
+                while !names.insert(name.to_lowercase()) {
+                    name += "_";
                 }
-                stems.push(stem.clone());
-                match study.and_then(|study| self.report(&self.fit(&study)?, Some((&label, &stem)))) {
+                let title =
+                    printable(&group.as_ref().map_or(file.clone(), |group| format!("{file} [{group}]"))).into_owned();
+                let label = Label { file, group, name, title: Some(title.clone()) };
+                match study.and_then(|study| self.report(&self.fit(&study)?, &label)) {
                     Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                     Err(error) => {
-                        complain(&format!("krige: {}", label.text()), &error.to_string());
+                        let is_named = error.to_string().starts_with(&format!("{title}: "));
+                        complain(
+                            "krige",
+                            &if is_named { error.clone() } else { error.clone().within(title) }.to_string(),
+                        );
                         if self.outputs.json {
                             print_json(
                                 &json!({ "file": file, "group": label.group, "error": error.to_string(), "warnings": [] }),
@@ -155,10 +166,10 @@ impl FitCommand {
                 }
             }
         }
-        let summary = format!("{} of {} failed", failures.len(), counted(stems.len(), "fit"));
+        let summary = format!("{} of {} failed", failures.len(), counted(names.len(), "fit"));
         match failures.len() {
             0 => Ok(()),
-            count if count == stems.len() && failures.iter().all(|kind| *kind == ErrorKind::Usage) => {
+            count if count == names.len() && failures.iter().all(|kind| *kind == ErrorKind::Usage) => {
                 Err(Error::usage(summary))
             }
             _ => Err(Error::failed(summary)),
@@ -170,32 +181,48 @@ impl FitCommand {
         Ok(study.groups(by)?.into_iter().map(|(name, group)| (Some(name), group)).collect())
     }
 
-    /// Each fit starts from the last one's values. Too few rows so far is no failure while more may come.
+    /// Too few rows so far is no failure while more may come.
     fn follow(&self, settings: Settings) -> Result<()> {
         let mut follower = Follower::new(Path::new(&settings.source), &settings.read)?;
-        let (mut last, mut outcome) = (None::<Fit>, Err(Error::failed("the input ended before it held a table")));
+        let label = Label::alone(&settings.source);
+        let mut outcome = Err(Error::failed("the input ended before it held a table"));
+        let (mut last, mut rows_when_cold, mut unfinished) = (None::<Fit>, 0, None);
         while !follower.ended() {
             let Some(followed) = follower.poll()? else {
                 std::thread::sleep(Duration::from_millis(100));
                 continue;
             };
-            let mut study = Study::with(Arc::new(followed.table), settings.clone());
-            let warm = last
-                .take()
-                .filter(|fit| !followed.restarted && fit.is_settled() && 2 * fit.data.len() > study.table.rows());
-            study.settings.model = warm.as_ref().map_or(study.settings.model, |fit| fit.model.text(Style::Free));
-            outcome = match self.fit(&study) {
+            let study = Study::with(Arc::new(followed.table), settings.clone());
+            let earlier = last.take().filter(|fit| !followed.restarted && fit.is_settled());
+            let is_near = !follower.ended() && 4 * study.table.rows() < 5 * rows_when_cold;
+            let start = earlier.as_ref().filter(|_| is_near).and_then(warm_start);
+            unfinished = start.is_some().then(|| study.clone());
+            if start.is_none() {
+                rows_when_cold = study.table.rows();
+            }
+            outcome = match self.fit(&study.model(start.unwrap_or_else(|| settings.model.clone()))) {
                 Err(error) if error.kind() == ErrorKind::Failed => {
-                    complain("waiting", &error.to_string());
+                    if !follower.ended() {
+                        complain("waiting", &error.to_string());
+                    }
                     Err(error)
                 }
-                fit => {
-                    let fit = fit?;
-                    warn(&warm.and_then(|earlier| earlier.surprises(&fit.data)));
-                    Ok(self.report(last.insert(fit), None)?)
+                tested => {
+                    let tested = tested?;
+                    warn(&earlier.and_then(|earlier| earlier.surprises(&tested.fit.data)));
+                    self.report(&tested, &label)?;
+                    last = Some(tested.fit);
+                    Ok(())
                 }
             };
         }
-        outcome
+        // The last report must not depend on how the rows happened to arrive.
+        unfinished.map_or(outcome, |study| self.report(&self.fit(&study)?, &label))
     }
+}
+
+/// The model at its last values, unless that would also pin it to the range of the earlier rows.
+fn warm_start(fit: &Fit) -> Option<String> {
+    let is_pinned = fit.model.params().any(|param| matches!(param.role, Role::GivenPlace(_)));
+    (!is_pinned).then(|| fit.model_free())
 }

@@ -3,9 +3,9 @@
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Points, Variable};
 use crate::numerics::fit::{Method, solver_named};
-use crate::numerics::solver::SOLVERS;
+use crate::numerics::solver::{AUTO, SOLVERS};
 use crate::plot::Glyphs;
-use crate::study::{Settings, grid_points, parse_lines, parse_value, points_from};
+use crate::study::{Settings, grid_points, parse_count, parse_lines, parse_value, points_from};
 use crate::table::{OVERRIDES, ReadOptions, Table, default_memory_limit};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
@@ -159,10 +159,16 @@ pub struct ModelFlags {
 }
 
 impl ModelFlags {
-    /// Naming a model sets an example's own method aside.
+    /// Naming a model sets aside the method and the solver that an example or a saved fit had for its own.
     pub fn applied(&self, mut settings: Settings) -> Result<Settings> {
         if let Some(model) = &self.model {
-            (settings.model, settings.method) = (model.clone(), Method::Bayes);
+            settings = Settings {
+                model: model.clone(),
+                method: Method::Bayes,
+                solver: AUTO.name.into(),
+                integrate: false,
+                ..settings
+            };
         }
         self.inference.applied(settings)
     }
@@ -174,18 +180,18 @@ pub struct InferenceFlags {
     /// bayes integrates the weights out, map plugs in their mode, ls (or ml) is least squares [default: bayes]
     #[arg(long, value_parser = Method::from_name)]
     method: Option<Method>,
-    /// How the linear algebra is done
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = solver_names())]
-    solver: String,
+    /// How the linear algebra is done [default: auto]
+    #[arg(long, ignore_case = true, value_parser = solver_names())]
+    solver: Option<String>,
     /// Average predictions over the posterior of the hyperparameters
     #[arg(long)]
     integrate: bool,
     /// Draws from the prior, under uniform noise [default: 1000000]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
-    samples: Option<u64>,
-    /// The seed of all random numbers
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    samples: Option<usize>,
+    /// The seed of all random numbers [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
 }
 
 fn solver_names() -> PossibleValuesParser {
@@ -196,10 +202,10 @@ impl InferenceFlags {
     pub fn applied(&self, settings: Settings) -> Result<Settings> {
         Ok(Settings {
             method: self.method.unwrap_or(settings.method),
-            solver: solver_named(&self.solver)?.name.into(),
-            integrate: self.integrate,
-            samples: self.samples.map_or(settings.samples, |samples| samples as usize),
-            seed: self.seed,
+            solver: solver_named(self.solver.as_ref().unwrap_or(&settings.solver))?.name.into(),
+            integrate: self.integrate || settings.integrate,
+            samples: self.samples.unwrap_or(settings.samples),
+            seed: self.seed.unwrap_or(settings.seed),
             ..settings
         })
     }

@@ -14,11 +14,13 @@ mod search;
 
 pub use output::complain;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plot::Glyphs;
 use crate::study::Settings;
-use clap::{Parser, Subcommand};
+use clap::error::ContextKind;
+use clap::{CommandFactory, Parser, Subcommand};
 use flags::{DataFlags, ModelFlags, Shared};
+use std::path::Path;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,9 +71,34 @@ pub struct Interactive {
     pub follow: bool,
 }
 
+/// A misspelt command is read as a file, and so is one that follows a flag. The next word then makes no sense.
+fn misplaced_command(error: &clap::Error) -> Option<Error> {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let whole = Call::command();
+    let names = || whole.get_subcommands().map(|command| command.get_name());
+    let first = words.first().filter(|first| !names().any(|name| name == *first))?;
+    let hint = match names().find(|name| words.iter().any(|word| word == name)) {
+        Some(name) => format!("the command comes first: krige {name} …"),
+        None if error.get(ContextKind::InvalidSubcommand).is_none() => return None,
+        None => {
+            match names().find(|name| strsim::damerau_levenshtein(name, first) <= 2 && !Path::new(first).exists()) {
+                Some(name) => format!("there is no command '{first}'; did you mean {name}?"),
+                None => {
+                    "the TUI opens one file; `krige fit` takes several, and `krige --help` lists the commands".into()
+                }
+            }
+        }
+    };
+    Some(Error::usage(hint))
+}
+
 /// Runs the command that the process was called with, or says what the TUI should open.
 pub fn run() -> Result<Option<Interactive>> {
-    let call = Call::parse();
+    let call = match Call::try_parse() {
+        Ok(call) => call,
+        Err(help) if !help.use_stderr() => return output::stream(|_| help.print()).map(|()| None),
+        Err(error) => return Err(misplaced_command(&error).unwrap_or_else(|| error.exit())),
+    };
     let Some(command) = call.command else {
         call.shared.start_threads();
         let settings = call.model.applied(call.data.settings(&call.file.unwrap_or_default(), &call.shared)?)?;

@@ -86,31 +86,54 @@ impl Outputs {
         if let Some(path) = &self.plot {
             plot::to_image(&plot::Figure::default(), path)?;
         }
-        for path in self.save.iter().chain(&self.plot) {
-            let name = printable(&path.to_string_lossy()).into_owned();
-            if sources.iter().any(|source| {
-                path.canonicalize()
-                    .is_ok_and(|path| Path::new(source).canonicalize().is_ok_and(|source| source == path))
-            }) {
-                return Err(Error::usage(format!("{name} is the input file, which is never written to")));
-            }
-            if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-                return Err(Error::failed(format!("cannot write {name}: its folder does not exist")));
-            }
-        }
-        Ok(())
+        self.paths().filter(|path| !is_pattern(path)).try_for_each(|path| check_path(path, sources))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.save.iter().chain(&self.plot)
     }
 
     /// `name` stands in for `{}` in the paths.
-    pub fn write(&self, fit: &Fit, name: Option<&str>) -> Result<()> {
-        let named =
-            |path: &PathBuf| name.map_or(path.clone(), |name| path.to_string_lossy().replace("{}", name).into());
-        if let Some(path) = self.save.as_ref().map(named) {
+    pub fn write(&self, fit: &Fit, name: &str, sources: &[String]) -> Result<()> {
+        let named = |path: &PathBuf| {
+            let path = if is_pattern(path) { path.to_string_lossy().replace("{}", name).into() } else { path.clone() };
+            check_path(&path, sources).map(|()| path)
+        };
+        if let Some(path) = self.save.as_ref().map(named).transpose()? {
             write_atomically(&path, saved::to_json(fit).as_bytes())?;
         }
-        if let Some(path) = self.plot.as_ref().map(named) {
+        if let Some(path) = self.plot.as_ref().map(named).transpose()? {
             write_atomically(&path, &plot::to_image(&figure::overview(fit)?, &path)?)?;
         }
+        Ok(())
+    }
+}
+
+pub fn is_pattern(path: &Path) -> bool {
+    path.to_string_lossy().contains("{}")
+}
+
+/// What `{}` stands for: the file's name and the group's, safe as part of a path.
+pub fn output_name(file: Option<&str>, group: Option<&str>) -> String {
+    let file = file.and_then(|file| Path::new(file.trim_start_matches('@')).file_stem()?.to_str());
+    let parts: Vec<&str> = file.into_iter().chain(group).collect();
+    parts.join("-").replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_").replace("..", "__")
+}
+
+fn check_path(path: &Path, sources: &[String]) -> Result<()> {
+    let name = printable(&path.to_string_lossy()).into_owned();
+    let is_source = |path: PathBuf| {
+        sources.iter().any(|source| Path::new(source).canonicalize().is_ok_and(|source| source == path))
+    };
+    if name == "-" {
+        Err(Error::usage("standard output is for the report; name a file to write"))
+    } else if path.canonicalize().is_ok_and(is_source) {
+        Err(Error::usage(format!("{name} is an input file, which is never written to")))
+    } else if path.is_dir() {
+        Err(Error::failed(format!("cannot write {name}: it is a folder")))
+    } else if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        Err(Error::failed(format!("cannot write {name}: its folder does not exist")))
+    } else {
         Ok(())
     }
 }

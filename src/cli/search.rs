@@ -1,7 +1,7 @@
 //! `krige search`
 
 use super::flags::{DataFlags, InferenceFlags, Shared};
-use super::output::{Outputs, print, print_json, report_width, warn, with_progress};
+use super::output::{Outputs, output_name, print, print_json, report_width, warn, with_progress};
 use crate::error::{Error, Result};
 use crate::numerics::fit::Method;
 use crate::numerics::search::Found;
@@ -42,7 +42,7 @@ impl Search {
         let settings = Settings { method: Method::Bayes, ..self.data.settings(&self.file, &self.shared)? };
         let study = Study::open(self.inference.applied(settings)?)?;
         let Found { ranking: found, best } = with_progress(|control| study.search(self.budget, control, |_| {}))?;
-        self.outputs.write(&best, None)?;
+        self.outputs.write(&best, &output_name(Some(&self.file), None), std::slice::from_ref(&self.file))?;
         let warnings = [&found.warnings, best.warnings()].concat();
         let outcome = if self.outputs.json {
             print_json(

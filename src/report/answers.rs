@@ -3,10 +3,11 @@
 use super::layout::{heads, percent, table};
 use crate::numerics::bayes_rule::{POPULATION, Screening};
 use crate::numerics::fit::{Answer, Fit};
-use crate::text::{duration, grouped, printable, rounded, to_within};
+use crate::text::{duration, grouped, in_time_unit, printable, rounded, to_within};
 
 /// Such as `conc = 36.51, sd 0.42, 95% from 35.64 to 37.39`.
 pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
+    let (answer, note) = in_readable_time(fit, answer);
     let dated = answer.input.map(|input| &fit.data.inputs[input]).filter(|input| input.time);
     let show = |value: f64| match (dated, answer.sd) {
         (Some(input), _) => input.show(value),
@@ -18,8 +19,6 @@ pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
         .lower
         .zip(answer.upper)
         .map(|(lower, upper)| format!(", {} from {} to {}", percent(level), show(lower), show(upper)));
-    let per_second = answer.input.is_none() && fit.data.inputs.iter().any(|input| input.time);
-    let note = if per_second { " (time counts in seconds)" } else { "" };
     printable(&format!(
         "{} = {}{}{}{note}",
         answer.name,
@@ -28,6 +27,24 @@ pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
         interval.unwrap_or_default()
     ))
     .into()
+}
+
+/// A slope or an area along a date, in a unit of time that suits the data, with the words that say so.
+fn in_readable_time(fit: &Fit, answer: &Answer) -> (Answer, String) {
+    match &fit.data.inputs[..] {
+        inputs if answer.input.is_some() || inputs.iter().all(|input| !input.time) => (answer.clone(), String::new()),
+        [_] => {
+            let part = fit.data.extents[0].range() / 3.0;
+            let (count, _, unit) = in_time_unit(part);
+            let factor = if answer.name == "slope" { part / count } else { count / part };
+            let [sd, lower, upper] = [answer.sd, answer.lower, answer.upper].map(|value| Some(value? * factor));
+            (
+                Answer { value: answer.value * factor, sd, lower, upper, ..answer.clone() },
+                format!(" (time counts in {unit})"),
+            )
+        }
+        _ => (answer.clone(), " (time counts in seconds)".into()),
+    }
 }
 
 /// The table of counts, and what a positive result means.

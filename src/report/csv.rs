@@ -4,11 +4,10 @@ use crate::error::Result;
 use crate::numerics::data::{Points, Variable};
 use crate::numerics::fit::Fit;
 use crate::numerics::math::Matrix;
+use crate::study::{INPUT_SUFFIX, PREDICTION_COLUMNS};
 use crate::table::csv_safe;
 use crate::text::{exact, iso_time};
 use std::io::{self, Write};
-
-const PREDICTION_COLUMNS: [&str; 7] = ["mean", "sd_f", "sd_y", "lower_f", "upper_f", "lower_y", "upper_y"];
 
 /// Points with named results beside them.
 pub struct Sheet<'a> {
@@ -46,7 +45,7 @@ impl<'a> Sheet<'a> {
         for input in self.inputs {
             let mut name = csv_safe(&input.name).into_owned();
             while self.names.contains(&name) || header.contains(&name) {
-                name += "_x";
+                name += INPUT_SUFFIX;
             }
             header.push(name);
         }

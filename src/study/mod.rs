@@ -1,14 +1,15 @@
 //! A table, the chosen columns, a model and options: the one way in for the command line, the TUI and the library.
 
 mod points;
+mod reopen;
 mod rows;
 mod settings;
 mod values;
 
-pub use points::{grid_points, points_from};
+pub use points::{INPUT_SUFFIX, PREDICTION_COLUMNS, grid_points, points_from};
 pub use rows::Roles;
 pub use settings::Settings;
-pub use values::{parse_lines, parse_share, parse_value};
+pub use values::{parse_count, parse_lines, parse_share, parse_value};
 
 use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
@@ -128,6 +129,9 @@ impl Study {
             (self.roles_without(&[column])?, |index: usize| self.table.columns()[index].name().to_owned());
         let whole = self.clone().x(roles.x.into_iter().map(name)).y(name(roles.y));
         let chosen: std::collections::HashSet<usize> = self.chosen_rows()?.into_iter().collect();
+        if chosen.is_empty() {
+            return Err(self.no_rows(rows::NONE_CHOSEN));
+        }
         let groups =
             self.table.groups(column).into_iter().filter(|(_, rows)| rows.iter().any(|row| chosen.contains(row)));
         Ok(groups.map(|(name, rows)| (name, Self { group: Some(rows.into()), ..whole.clone() })).collect())

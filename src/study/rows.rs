@@ -1,16 +1,17 @@
-//! From a table's columns to the rows that are fitted, and back.
+//! From a table's columns to the rows that are fitted.
 
-use super::{Prepared, Settings, Study};
+use super::{Prepared, Study};
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Data, Points, Variable};
-use crate::numerics::fit::Fit;
-use crate::table::{Kind, ReadOptions, Table, line_list};
-use crate::text::{counted, exact, iso_time, printable};
+use crate::table::{Kind, line_list};
+use crate::text::{counted, printable};
 use std::borrow::Cow;
 use std::sync::Arc;
 
 /// The name of the input when it is the row number.
 const ROW_NUMBER: &str = "row";
+
+pub(super) const NONE_CHOSEN: &str = "--where and --exclude leave none";
 
 /// The columns in use. No x means the row number.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -132,12 +133,8 @@ impl Study {
                 .into_owned()
         });
         if rows.is_empty() {
-            let why = if chosen == 0 {
-                "--where and --exclude leave none".into()
-            } else {
-                reasons.collect::<Vec<_>>().join("; ")
-            };
-            return Err(Error::failed(format!("{} has no usable rows: {why}", printable(table.name()))));
+            let why = if chosen == 0 { NONE_CHOSEN.into() } else { reasons.collect::<Vec<_>>().join("; ") };
+            return Err(self.no_rows(&why));
         }
         let mut warnings: Vec<Warning> = table
             .warnings()
@@ -145,7 +142,9 @@ impl Study {
             .cloned()
             .chain(reasons.map(|reason| Warning::new("rows_dropped", reason)))
             .collect();
-        warnings.extend(self.added_warning(&sources)?);
+        warnings.extend(
+            [self.passed_over(&roles), self.idle_exclusions(), self.added_warning(&sources)?].into_iter().flatten(),
+        );
         let gather = |(j, (values, variable)): (usize, &(Cow<[f64]>, &Variable))| -> Vec<f64> {
             rows.iter()
                 .map(|&row| values[row])
@@ -162,6 +161,30 @@ impl Study {
         let names = rows.iter().map(|&row| row as u32).chain(settings.added.iter().map(|_| Data::ADDED_ROW)).collect();
         let x = Points::from_vec(y.len(), inputs.len(), columns.concat());
         Ok(Prepared { data: Arc::new(Data::new(inputs.clone(), output.clone(), x, y, errors, names)?), warnings })
+    }
+
+    pub(super) fn no_rows(&self, why: &str) -> Error {
+        Error::failed(format!("{} has no usable rows: {why}", printable(self.table.name())))
+    }
+
+    /// A failed export can leave the last column empty, and then another one becomes y.
+    fn passed_over(&self, roles: &Roles) -> Option<Warning> {
+        let columns = self.table.columns();
+        let last = columns.last().filter(|last| last.kind() == Kind::Empty && self.settings.y.is_none())?;
+        let message = format!(
+            "the last column, '{}', is empty, so y is '{}'; choose with -y",
+            last.name(),
+            columns[roles.y].name()
+        );
+        Some(Warning::new("columns_guessed", printable(&message)))
+    }
+
+    fn idle_exclusions(&self) -> Option<Warning> {
+        let excluded = &self.settings.excluded;
+        let is_idle =
+            !excluded.is_empty() && !(0..self.table.rows()).any(|row| excluded.contains(&self.table.line_of(row)));
+        let message = "--exclude left out nothing, as no row is on those lines; it counts the lines of the file from 1";
+        is_idle.then(|| Warning::new("nothing_excluded", message))
     }
 
     fn drop_rows(&self, rows: &mut Vec<usize>, drops: &mut Drops, why: String, is_bad: impl Fn(usize) -> bool) {
@@ -185,67 +208,5 @@ impl Study {
         }
         let message = format!("the fit includes {} that the file does not hold", counted(added.len(), "what-if row"));
         Ok((!added.is_empty()).then(|| Warning::new("rows_added", message)))
-    }
-
-    /// A study of the rows that a saved fit holds, with its model and options.
-    pub(crate) fn from_fit(fit: &Fit, source: &str) -> Result<Self> {
-        let (data, options) = (&fit.data, &fit.options);
-        let bars = data
-            .errors
-            .as_ref()
-            .map(|_| Variable { name: format!("{} error", data.output.name), ..data.output.clone() });
-        let variables: Vec<&Variable> = data.inputs.iter().chain([&data.output]).chain(&bars).collect();
-        let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
-        let has_units = variables.iter().any(|variable| variable.unit.is_some());
-        let names = variables.iter().map(|variable| variable.name.clone()).collect();
-        let units =
-            has_units.then(|| variables.iter().map(|variable| variable.unit.clone().unwrap_or_default()).collect());
-        let row = |i: usize| -> Vec<String> {
-            let (y, cell) =
-                (
-                    data.output.to_natural(data.y[i]),
-                    |input: &Variable, value: f64| if input.time { iso_time(value) } else { exact(value) },
-                );
-            let bar = data.errors.as_ref().map(|errors| errors[i] * if data.output.log { y } else { 1.0 });
-            let inputs = data.inputs.iter().enumerate().map(|(j, input)| cell(input, input.to_natural(data.x[(i, j)])));
-            inputs.chain([y].into_iter().chain(bar).map(exact)).collect()
-        };
-        let written = [names]
-            .into_iter()
-            .chain(units)
-            .chain((0..data.len()).map(row))
-            .try_for_each(|cells| writer.write_record(cells));
-        let bytes = written
-            .ok()
-            .and_then(|()| writer.into_inner().ok())
-            .ok_or_else(|| Error::failed("the saved rows do not form a table"))?;
-        let mut read = ReadOptions::default();
-        for (flag, value) in [
-            ("delimiter", ","),
-            ("decimal", "."),
-            ("comment", "none"),
-            ("header", "1"),
-            ("units", if has_units { "2" } else { "none" }),
-        ] {
-            read.set(flag, value)?;
-        }
-        let table = Table::from_bytes(source, &bytes, &read)?;
-        let name = |index: usize| table.columns().get(index).map(|column| column.name().to_owned());
-        let settings = Settings {
-            source: source.into(),
-            x: (0..data.inputs.len()).map(name).collect(),
-            y: name(data.inputs.len()),
-            yerr: bars.and(name(data.inputs.len() + 1)),
-            log_x: data.inputs[0].log,
-            log_y: data.output.log,
-            model: fit.model_free(),
-            method: options.method,
-            solver: options.solver.name.into(),
-            seed: options.seed,
-            samples: options.samples,
-            integrate: options.integrate,
-            ..Settings::default()
-        };
-        Ok(Self::with(Arc::new(table), settings))
     }
 }

@@ -26,6 +26,12 @@ pub fn parse_share(text: &str) -> Result<f64> {
     share.ok_or_else(|| Error::usage(format!("'{}' is not a share from 0 to 1, such as 0.2 or 20%", printable(text))))
 }
 
+/// `1000` or `1e6`.
+pub fn parse_count(text: &str) -> Result<usize> {
+    let count = text.trim().parse::<f64>().ok().filter(|count| count.fract() == 0.0 && (1.0..=1e12).contains(count));
+    count.map(|count| count as usize).ok_or_else(|| Error::usage("write a whole number from 1 to 1e12"))
+}
+
 /// `3,7-9`.
 pub fn parse_lines(text: &str) -> Result<BTreeSet<usize>> {
     const MOST_LINES: usize = 50_000_000;
