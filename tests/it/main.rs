@@ -1,1 +1,14 @@
 //! Tests of the built program. One binary, so that it links once.
+
+mod harness;
+
+mod commands;
+mod docs;
+mod fuzz;
+mod imports;
+mod many_fits;
+mod matrix;
+mod reference;
+mod replay;
+mod saved;
+mod stress;
