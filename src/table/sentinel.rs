@@ -17,7 +17,7 @@ pub(super) fn blank_named(values: &mut [f64], na: &[String]) {
 
 /// Flags the customary codes, where they lie far from the rest of the column. They stay in the data.
 pub(super) fn flag(values: &[f64], context: Context) -> Vec<Warning> {
-    let Some((min, max)) = summary::range(values.iter().copied()) else { return Vec::new() };
+    let Some((min, max)) = summary::extremes(values) else { return Vec::new() };
     let mut codes: Vec<_> = [min, max].into_iter().filter(|&value| is_customary(value)).collect();
     codes.dedup();
     if codes.is_empty() {

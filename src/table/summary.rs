@@ -18,34 +18,30 @@ pub(crate) struct Summary {
 
 /// Quartiles are sought in this many slices of each of the histogram's bars. A power of two, so that edges agree.
 const SLICES: usize = 256;
+/// The slice after the last.
+const MISSING: usize = 10 * SLICES;
+/// Independent running results, which the compiler turns into vector instructions.
+const LANES: usize = 8;
 
 impl Summary {
-    /// Three passes and no copy, as a column may hold millions of values.
+    /// A column may hold millions of values, so this copies only those near a quartile.
     pub(super) fn of(column: &[f64]) -> Self {
-        let Some((min, max)) = range(column.iter().copied()) else {
-            return Self { missing: column.len(), ..Self::default() };
-        };
+        let Some((min, max)) = extremes(column) else { return Self { missing: column.len(), ..Self::default() } };
         let scale = Scale::over(min, max);
-        let (low, slices_per_unit) = (scale.apply(min), (10 * SLICES) as f64 / (scale.apply(max) - scale.apply(min)));
-        let slice_of = |scaled: f64| (((scaled - low) * slices_per_unit) as u32 as usize).min(10 * SLICES - 1);
-        let mut counts = [0_u32; 10 * SLICES];
-        let total = sum(column, |value| {
-            let scaled = scale.apply(value);
-            counts[slice_of(scaled)] += 1;
-            scaled
-        });
-        let histogram: [u32; 10] = std::array::from_fn(|bar| counts[bar * SLICES..][..SLICES].iter().sum());
-        let count = histogram.iter().sum::<u32>() as usize;
-        let centre = total / count as f64;
+        let slice_of = slicer(scale, min, max);
+        let mut counts = [0_u32; MISSING + 1];
+        each_slice(column, slice_of, |_, slice| counts[slice] += 1);
+        let histogram = std::array::from_fn(|bar| counts[bar * SLICES..][..SLICES].iter().sum());
+        let count = column.len() - counts[MISSING] as usize;
+        let centre = sum(column, |value| scale.apply(value)) / count as f64;
+        let squares = sum(column, |value| (scale.apply(value) - centre).powi(2));
 
-        let (wanted, ranks) = slices_at_quartiles(&counts, count);
+        let (wanted, ranks) = slices_at_quartiles(&counts[..MISSING], count);
         let mut candidates = Vec::new();
-        let squares = sum(column, |value| {
-            let scaled = scale.apply(value);
-            if wanted[slice_of(scaled)] {
+        each_slice(column, slice_of, |value, slice| {
+            if wanted[slice] {
                 candidates.push(value);
             }
-            (scaled - centre).powi(2)
         });
         let quartile = |k: usize| {
             let [below, above] = ranks[k].map(|rank| *candidates.select_nth_unstable_by(rank, f64::total_cmp).1);
@@ -70,10 +66,31 @@ impl Summary {
     }
 }
 
+/// Which of the equal slices from `min` to `max` a value is in.
+fn slicer(scale: Scale, min: f64, max: f64) -> impl Fn(f64) -> u16 + Copy {
+    let low = scale.apply(min);
+    let rate = if max > min { MISSING as f64 / (scale.apply(max) - low) } else { 0.0 };
+    move |value| {
+        let (place, last) = ((scale.apply(value) - low) * rate, (MISSING - 1) as f64);
+        let place = if place > last { last } else { place };
+        let place = if place.is_nan() { MISSING as f64 } else { place };
+        // Adding 2³² leaves the whole part at bit 20. Unlike a cast, this vectorises.
+        ((place + 4_294_967_296.0).to_bits() >> 20) as u16
+    }
+}
+
+fn each_slice(column: &[f64], slice_of: impl Fn(f64) -> u16, mut visit: impl FnMut(f64, usize)) {
+    let mut slices = [0; 256];
+    for block in column.chunks(slices.len()) {
+        slices.iter_mut().zip(block).for_each(|(slice, &value)| *slice = slice_of(value));
+        slices.iter().zip(block).for_each(|(&slice, &value)| visit(value, slice.into()));
+    }
+}
+
 /// The slices that hold the two neighbours of each quartile, and the neighbours' ranks among those slices' values.
-fn slices_at_quartiles(counts: &[u32; 10 * SLICES], count: usize) -> ([bool; 10 * SLICES], [[usize; 2]; 3]) {
+fn slices_at_quartiles(counts: &[u32], count: usize) -> ([bool; MISSING + 1], [[usize; 2]; 3]) {
     let overall = [1, 2, 3].map(|quarters| (count - 1) * quarters).map(|place| [place / 4, place.div_ceil(4)]);
-    let (mut wanted, mut ranks) = ([false; 10 * SLICES], overall);
+    let (mut wanted, mut ranks) = ([false; MISSING + 1], overall);
     let (mut passed, mut skipped) = (0, 0);
     for (slice, &held) in counts.iter().enumerate().filter(|(_, held)| **held > 0) {
         for (rank, among_all) in ranks.as_flattened_mut().iter_mut().zip(overall.as_flattened()) {
@@ -88,6 +105,7 @@ fn slices_at_quartiles(counts: &[u32; 10 * SLICES], count: usize) -> ([bool; 10 
 }
 
 /// Brings values near ±1 without rounding them, so that squares neither overflow nor vanish.
+#[derive(Clone, Copy)]
 struct Scale {
     origin: f64,
     /// A power of two.
@@ -108,10 +126,29 @@ impl Scale {
     }
 }
 
+fn fold_lanes(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f64; LANES] {
+    let (mut lanes, (rows, rest)) = ([start; LANES], values.as_chunks::<LANES>());
+    for row in rows {
+        lanes = std::array::from_fn(|k| step(lanes[k], row[k]));
+    }
+    lanes[0] = rest.iter().fold(lanes[0], |lane, &value| step(lane, value));
+    lanes
+}
+
 /// Sums over what is present, in blocks, which keeps rounding small.
-fn sum(values: &[f64], mut term: impl FnMut(f64) -> f64) -> f64 {
-    let block = |block: &[f64]| block.iter().filter(|value| !value.is_nan()).map(|&value| term(value)).sum::<f64>();
-    values.chunks(1024).map(block).sum()
+fn sum(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let add = |total: f64, value: f64| total + if value.is_nan() { 0.0 } else { term(value) };
+    values.chunks(1024).flat_map(|block| fold_lanes(block, 0.0, add)).sum()
+}
+
+/// [`range`], but quicker.
+pub(super) fn extremes(values: &[f64]) -> Option<(f64, f64)> {
+    let ends = |block: &[f64]| {
+        let least = fold_lanes(block, f64::NAN, |min, value| if value < min || min.is_nan() { value } else { min });
+        let most = fold_lanes(block, f64::NAN, |max, value| if value > max || max.is_nan() { value } else { max });
+        [least, most]
+    };
+    range(values.chunks(2048).flat_map(ends).flatten())
 }
 
 /// The least and the greatest, ignoring NaN.
