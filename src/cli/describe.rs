@@ -2,7 +2,7 @@
 
 use super::flags::{DataFlags, Shared};
 use super::output::{print, print_json, warn};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::report::describe;
 use crate::study::Study;
 use clap::Args;
@@ -29,7 +29,12 @@ impl Describe {
     pub fn run(self) -> Result<()> {
         self.shared.start_threads();
         let study = Study::open(self.data.settings(&self.file, &self.shared)?)?;
-        let (settings, default_y) = (&study.settings, study.roles().ok().map(|roles| roles.y));
+        // A file with nothing to fit can still be described, but a wrong name is a wrong call.
+        let default_y = match study.roles() {
+            Err(error) if error.kind() == ErrorKind::Usage && study.settings.y.is_none() => return Err(error),
+            roles => roles.ok().map(|roles| roles.y),
+        };
+        let settings = &study.settings;
         let y = settings.y.as_ref().map(|name| study.table.find(name)).transpose()?.or(default_y);
         let whole = settings.condition.is_none() && settings.excluded.is_empty();
         let table = if whole { study.table.clone() } else { Arc::new(study.table.with_rows(&study.chosen_rows()?)) };

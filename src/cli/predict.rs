@@ -1,14 +1,13 @@
 //! `krige predict`
 
 use super::flags::{PointFlags, Shared};
-use super::output::{complain, print_json, stream, warn, with_progress};
+use super::output::{complain, stream, warn, with_progress};
 use crate::error::{Result, Warning};
 use crate::numerics::fit::Fit;
 use crate::report::csv::Sheet;
 use crate::report::saved;
 use crate::study::parse_share;
 use clap::Args;
-use serde_json::json;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -70,9 +69,5 @@ pub fn lasting_doubts(fit: &Fit) -> impl Iterator<Item = Warning> {
 
 pub fn write_sheet(sheet: &Sheet, warnings: &[Warning], as_json: bool) -> Result<()> {
     warn(warnings);
-    if as_json {
-        print_json(&json!({ "columns": sheet.json(), "warnings": warnings }))
-    } else {
-        stream(|out| sheet.write(out))
-    }
+    stream(|out| if as_json { sheet.write_json(out, warnings) } else { sheet.write(out) })
 }

@@ -1,13 +1,17 @@
-//! Predictions and draws as CSV.
+//! Predictions and draws as CSV or JSON.
 
-use crate::error::Result;
+use super::fit::json_line;
+use crate::error::{Result, Warning};
 use crate::numerics::data::{Points, Variable};
 use crate::numerics::fit::Fit;
-use crate::numerics::math::Matrix;
+use crate::numerics::math::{Matrix, column};
 use crate::study::{INPUT_SUFFIX, PREDICTION_COLUMNS};
 use crate::table::csv_safe;
 use crate::text::{exact, iso_time};
+use rayon::prelude::*;
+use serde::Serializer;
 use std::io::{self, Write};
+use std::ops::Range;
 
 /// Points with named results beside them.
 pub struct Sheet<'a> {
@@ -52,37 +56,54 @@ impl<'a> Sheet<'a> {
         [header, self.names.clone()].concat()
     }
 
-    /// A value that is not known is an empty cell.
-    fn row(&self, i: usize) -> impl Iterator<Item = String> {
-        let place = move |(j, input): (usize, &Variable)| {
-            if input.time { iso_time(self.points[(i, j)]) } else { exact(self.points[(i, j)]) }
-        };
-        let result =
-            move |j: usize| Some(self.values[(i, j)]).filter(|value| value.is_finite()).map_or(String::new(), exact);
-        self.inputs.iter().enumerate().map(place).chain((0..self.names.len()).map(result))
-    }
-
-    pub fn write(&self, out: impl Write) -> io::Result<()> {
-        let mut writer = csv::Writer::from_writer(out);
-        let rows = writer
-            .write_record(self.header())
-            .and_then(|()| (0..self.points.nrows()).try_for_each(|i| writer.write_record(self.row(i))));
-        match rows.map_err(csv::Error::into_kind) {
-            Err(csv::ErrorKind::Io(error)) => Err(error),
-            _ => writer.flush(),
+    /// Numbers and dates need no quotes. A value that is not known is an empty cell.
+    fn lines(&self, rows: Range<usize>) -> String {
+        let mut text = String::new();
+        for i in rows {
+            let places = self.inputs.iter().enumerate().map(|(j, input)| (self.points[(i, j)], input.time));
+            for (value, is_time) in places.chain(self.values.row(i).iter().map(|value| (*value, false))) {
+                if value.is_finite() {
+                    text += &if is_time { iso_time(value) } else { exact(value) };
+                }
+                text.push(',');
+            }
+            text.pop();
+            text.push('\n');
         }
+        text
     }
 
-    /// One list for each column.
-    pub fn json(&self) -> serde_json::Value {
-        let inputs = self.inputs.iter().enumerate().map(|(j, input)| {
-            self.points
-                .column(j)
-                .iter()
-                .map(|value| if input.time { iso_time(*value).into() } else { serde_json::json!(value) })
-                .collect()
-        });
-        let results = self.values.column_iter().map(|values| values.iter().copied().collect::<serde_json::Value>());
-        self.header().into_iter().zip(inputs.chain(results)).collect::<serde_json::Value>()
+    /// Printing the digits takes longer than finding them, so blocks of rows are printed in parallel.
+    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
+        const CELLS_IN_BLOCK: usize = 8192;
+        let mut header = csv::Writer::from_writer(Vec::new());
+        header.write_record(self.header())?;
+        out.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+        let (rows, step) = (self.points.nrows(), CELLS_IN_BLOCK.div_ceil(self.names.len()));
+        for firsts in (0..rows).step_by(step).collect::<Vec<_>>().chunks(16) {
+            let blocks: Vec<String> =
+                firsts.par_iter().map(|&first| self.lines(first..rows.min(first + step))).collect();
+            blocks.iter().try_for_each(|block| out.write_all(block.as_bytes()))?;
+        }
+        out.flush()
+    }
+
+    /// One line of JSON with a list for each column, written as it is made.
+    pub fn write_json(&self, out: impl Write, warnings: &[Warning]) -> io::Result<()> {
+        let mut out = io::BufWriter::new(out);
+        out.write_all(b"{\"columns\":{")?;
+        for (j, name) in self.header().iter().enumerate() {
+            write!(out, "{}{}:", if j == 0 { "" } else { "," }, json_line(name).trim_end())?;
+            let list = &mut serde_json::Serializer::new(&mut out);
+            match self.inputs.get(j) {
+                Some(input) if input.time => {
+                    list.collect_seq(column(self.points, j).iter().map(|time| iso_time(*time)))
+                }
+                Some(_) => list.collect_seq(column(self.points, j)),
+                None => list.collect_seq(column(&self.values, j - self.inputs.len())),
+            }?;
+        }
+        writeln!(out, "}},\"warnings\":{}}}", json_line(&warnings).trim_end())?;
+        out.flush()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layout::{heads, table};
 use crate::plot::Glyphs;
-use crate::table::{Column, Kind, Table};
+use crate::table::{Column, Kind, Table, examples};
 use crate::text::{counted, duration, grouped, iso_time, printable, rounded};
 use serde_json::{Value, json};
 
@@ -82,8 +82,10 @@ pub fn text(source: &Table, y: Option<usize>, glyphs: Glyphs) -> String {
     ]);
     let rows: Vec<Vec<String>> = [head].into_iter().chain(source.columns().iter().map(row)).collect();
     let (size, width) = (counted(source.rows(), "row"), counted(source.columns().len(), "column"));
+    let example = source.name().strip_prefix('@').and_then(examples::find);
+    let credit = example.map_or(String::new(), |example| format!("Source: {}\n", example.credit));
     format!(
-        "{}: {size}, {width}\n{}\n\n{}",
+        "{}: {size}, {width}\n{credit}{}\n\n{}",
         printable(source.name()),
         printable(&source.reading().summary()),
         table("lllrrrrrrrrlr", &rows)

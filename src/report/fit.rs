@@ -190,7 +190,7 @@ pub fn text(fit: &Fit, backtest: Option<&Backtest>, width: u16, glyphs: Glyphs) 
     let in_mean = fit.model.learned().take(fit.model.learned_in_mean()).map(|param| param.name.to_string());
     parts.extend(correlations(in_mean.collect(), &fit.correlations));
     if let Some(found) = &fit.coefficients {
-        parts.push(coefficients("coefficient", &found.plain));
+        parts.push(coefficients(if data.output.log { "coefficient of log(y)" } else { "coefficient" }, &found.plain));
         parts.extend(correlations(found.plain.iter().map(|term| term.name.clone()).collect(), &found.correlations));
         parts.extend(found.centred.iter().map(|(terms, meaning)| {
             format!("with {}:\n{}", printable(&meaning.join(", ")), coefficients("centred", terms))

@@ -64,13 +64,17 @@ pub fn to_json(fit: &Fit) -> String {
     super::fit::json_line(&saved)
 }
 
+/// Some editors add a byte order mark.
+fn content(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start()
+}
+
 /// Whether a file is meant as a saved fit rather than a table.
 pub fn is_saved_fit(path: &Path) -> bool {
     let mut start = [0; 64];
     let length =
         path.is_file().then(|| std::io::Read::read(&mut std::fs::File::open(path).ok()?, &mut start).ok()).flatten();
-    start[..length.unwrap_or(0)]
-        .trim_ascii_start()
+    content(&start[..length.unwrap_or(0)])
         .strip_prefix(b"{")
         .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
 }
@@ -86,7 +90,8 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit
     let damaged = |why: &dyn std::fmt::Display| {
         Error::failed(format!("this saved fit is damaged: {}", printable(&why.to_string())))
     };
-    if !bytes.trim_ascii_start().starts_with(b"{") {
+    let bytes = content(bytes);
+    if !bytes.starts_with(b"{") {
         return Err(Error::failed("this is not a saved fit; make one with `krige fit FILE --save FIT`"));
     }
     let Version { format } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;

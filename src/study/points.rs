@@ -34,7 +34,8 @@ pub fn grid_points(grids: &[String], inputs: &[Variable], max_memory: u64) -> Re
     let axes = grids.iter().zip(inputs).map(axis).collect::<Result<Vec<_>>>()?;
     afford(
         "this grid",
-        axes.iter().map(|axis| axis.2 as f64).product::<f64>() * (2 * inputs.len() + 8) as f64,
+        axes.iter().map(|axis| axis.2 as f64).product::<f64>()
+            * (2 * inputs.len() + 2 * PREDICTION_COLUMNS.len()) as f64,
         max_memory,
     )?;
     let axes: Vec<Vec<f64>> = axes.into_iter().map(|(from, to, count)| spaced(from, to, count)).collect();

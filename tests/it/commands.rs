@@ -18,6 +18,7 @@ fn faults_name_their_cause_and_set_the_status() {
         ("fit mad.csv", 1, "Did you mean made.csv?"),
         ("fit @wav", 2, "Did you mean @wave?"),
         ("fit made.csv -x dya", 2, "no column 'dya'"),
+        ("describe made.csv --yerr err", 2, "no column 'err'"),
         ("fit made.csv -y day", 1, "holds dates"),
         ("fit made.csv -x day --log-x", 2, "no logarithm"),
         ("fit made.csv -m 'rbf + mattern32'", 2, "column 7: unknown term 'mattern32'; did you mean matern32?"),
@@ -106,6 +107,18 @@ fn hostile_names_steer_nothing_and_predictions_read_back() {
     assert!(written.starts_with("'=cmd|?[31m<a>&,mean_x,mean,"), "{written}");
     folder.write("again.csv", &written);
     assert_eq!(folder.run("predict fit.json --at again.csv").done().out, written);
+}
+
+#[test]
+fn csv_and_json_hold_the_same_rows_in_order() {
+    let folder = with_fits();
+    folder.write("marked.json", format!("\u{feff}{}", folder.read("line.json")));
+    let call = "predict marked.json --grid 0:19999:20000";
+    let (text, object) = (folder.run(call).done().out, folder.json(call));
+    assert_eq!(csv_column(&text, "x"), (0..20_000).map(f64::from).collect::<Vec<_>>());
+    for name in ["x", "mean", "upper_y"] {
+        assert_eq!(object["columns"][name], serde_json::json!(csv_column(&text, name)));
+    }
 }
 
 #[test]
