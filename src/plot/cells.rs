@@ -1,7 +1,7 @@
 //! A figure in terminal cells: axes, captions and the legend around the layers.
 
 use super::figure::{Figure, Ink, Layer, Shape};
-use super::raster::draw_layers;
+use super::raster::{FEW, draw_layers};
 use super::theme::{Glyphs, Palette, Theme, heat_colour, heat_symbol};
 use super::ticks::{Tick, ticks};
 use crate::text::{printable, rounded};
@@ -136,6 +136,7 @@ fn swatch(layer: &Layer, Theme { glyphs, palette }: Theme) -> Vec<Span<'static>>
         Shape::Band(_) if palette != Palette::Plain => return vec!["  ".bg(palette.colour(layer.ink))],
         Shape::Band(_) if layer.ink == Ink::InnerBand => dotted("⠐ ⠐", ". ."),
         Shape::Band(_) | Shape::Level(_) => dotted("⠐⠐⠐", "..."),
+        Shape::Points(cloud) if cloud.len() <= FEW && layer.ink == Ink::Data => "●".to_owned(),
         Shape::Points(_) => dotted("⠢", "●"),
         Shape::Marks(mark, _) => mark.symbol().to_string(),
         Shape::Bars(_) | Shape::Upright(_) => "│".to_owned(),

@@ -35,6 +35,10 @@ impl Cloud {
         Self { points, nodes }
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.points.len()
+    }
+
     /// Offers each group of points to `settle` with its bounds and count, and opens those that it does not settle.
     fn walk(&self, settle: &mut impl FnMut(Bounds, usize) -> bool) {
         let mut open = vec![(0, self.points.as_slice())];

@@ -13,7 +13,7 @@ const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x8
 /// The order in which a crowded cell's dots are kept, spread so that any number of them looks even.
 const THINNING: [u8; 8] = [0x02, 0x80, 0x08, 0x04, 0x10, 0x40, 0x01, 0x20];
 /// Up to this many points get a whole cell each, since a lone dot is easy to miss.
-const FEW: usize = 40;
+pub const FEW: usize = 40;
 
 /// A cell has one colour: that of the highest stroke in it.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -26,6 +26,9 @@ enum Stroke {
     Crowd,
     Line,
     Point,
+    /// Its colour runs unbroken through the points.
+    Mean,
+    Mark,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +49,7 @@ struct Patch {
 
 impl Patch {
     fn add(&mut self, dots: u8, stroke: Stroke, ink: Ink) {
-        if self.symbol.is_some() && stroke <= self.stroke && self.stroke != Stroke::Guide {
+        if self.stroke == Stroke::Mark {
             return;
         }
         let yields = |stroke| matches!(stroke, Stroke::Guide | Stroke::Crowd);
@@ -72,8 +75,8 @@ impl Patch {
             (Glyphs::Ascii, Stroke::Point) => Some('o'),
             (Glyphs::Ascii, Stroke::Crowd) => "..::oo%#".chars().nth(self.dots.count_ones().saturating_sub(1) as usize),
             (Glyphs::Ascii, Stroke::Bar) => Some('|'),
-            (Glyphs::Ascii, Stroke::Line) if lit(0x09) + lit(0xc0) == 2 => Some('|'),
-            (Glyphs::Ascii, Stroke::Line) => Some(if self.dots & 0x3f == 0 { '_' } else { '-' }),
+            (Glyphs::Ascii, Stroke::Line | Stroke::Mean) if lit(0x09) + lit(0xc0) == 2 => Some('|'),
+            (Glyphs::Ascii, Stroke::Line | Stroke::Mean) => Some(if self.dots & 0x3f == 0 { '_' } else { '-' }),
             (Glyphs::Ascii, _) => Some(if top > bottom { '\'' } else { '.' }),
         };
         self.symbol.or(drawn.filter(|_| self.dots != 0))
@@ -163,12 +166,15 @@ impl Raster {
             Shape::Points(cloud) => self.cloud(cloud, ink),
             Shape::Marks(mark, points) => {
                 for place in points.iter().filter_map(|point| projection.visible(*point)) {
-                    self.symbol(place, mark.symbol(), Stroke::Point, ink);
+                    self.symbol(place, mark.symbol(), Stroke::Mark, ink);
                 }
             }
             Shape::Bars(bars) => bars.iter().for_each(|&[x, a, b]| self.segment([x, a], [x, b], Stroke::Bar, ink)),
-            Shape::Line(points) => points.windows(2).for_each(|ends| self.segment(ends[0], ends[1], Stroke::Line, ink)),
-            Shape::Band(intervals) => intervals.windows(2).for_each(|ends| self.band(ends[0], ends[1], ink)),
+            Shape::Line(points) => {
+                let stroke = if ink == Ink::Mean { Stroke::Mean } else { Stroke::Line };
+                points.windows(2).for_each(|ends| self.segment(ends[0], ends[1], stroke, ink));
+            }
+            Shape::Band(intervals) => self.band(intervals, ink),
             Shape::Heat(heat) => self.heat(heat),
             Shape::Upright(x) => {
                 if let Some([x, _]) = projection.visible([*x, up.0]) {
@@ -193,20 +199,33 @@ impl Raster {
         }
     }
 
-    /// Shades the columns whose centres lie between two intervals.
-    fn band(&mut self, from: Interval, to: Interval, ink: Ink) {
-        let projection = self.projection;
-        let (left, right) = (projection.x(from[0]), projection.x(to[0]));
-        let column_at = |x: f64| (((x - 1.0) / 2.0).ceil() as usize).min(self.columns);
-        for column in column_at(left)..column_at(right) {
-            let x = 2.0 * column as f64 + 1.0;
-            let [bottom, top] = [1, 2].map(|edge| {
-                let (start, end) = (projection.y(from[edge]), projection.y(to[edge]));
-                start + (end - start) * (x - left) / (right - left)
-            });
-            if bottom.is_nan() || top.is_nan() {
-                continue;
+    /// The bottom and top of a band in each column. A band that swings within a column gets its envelope there.
+    fn envelope(&self, intervals: &[Interval]) -> Vec<Option<(f64, f64)>> {
+        let (mut columns, projection) = (vec![None; self.columns], self.projection);
+        let placed =
+            intervals.iter().map(|&[x, lower, upper]| [projection.x(x), projection.y(lower), projection.y(upper)]);
+        let mut widen = |[x, bottom, top]: Interval| {
+            if let Some(column) = columns.get_mut((x / 2.0) as usize).filter(|_| x >= 0.0 && !(bottom + top).is_nan()) {
+                *column =
+                    Some(column.map_or((bottom, top), |(low, high): (f64, f64)| (low.max(bottom), high.min(top))));
             }
+        };
+        let column_at = |x: f64| (((x - 1.0) / 2.0).ceil() as usize).min(self.columns);
+        for (from, to) in placed.clone().zip(placed.skip(1)) {
+            widen(from);
+            for centre in (column_at(from[0])..column_at(to[0])).map(|column| 2.0 * column as f64 + 1.0) {
+                widen(
+                    [0, 1, 2].map(|part| from[part] + (to[part] - from[part]) * (centre - from[0]) / (to[0] - from[0])),
+                );
+            }
+        }
+        columns
+    }
+
+    fn band(&mut self, intervals: &[Interval], ink: Ink) {
+        let projection = self.projection;
+        for (column, ends) in self.envelope(intervals).into_iter().enumerate() {
+            let (Some((bottom, top)), x) = (ends, 2.0 * column as f64 + 1.0) else { continue };
             if self.palette != Palette::Plain {
                 for y in top.round() as usize..(bottom.round() as usize).min(4 * self.rows) {
                     self.patches[y / 4 * self.columns + column].shades[y % 4] = Some(Shade::Band(ink));
@@ -235,15 +254,18 @@ impl Raster {
         });
         let total: usize = cells.iter().map(|cell| cell.1).sum();
         let most = cells.iter().map(|cell| cell.1).max().unwrap_or(0);
-        let stroke = if total > cells.len() / 2 { Stroke::Crowd } else { Stroke::Point };
-        let few = total <= FEW.min(self.columns) && ink == Ink::Data;
+        let stroke = match total {
+            _ if total <= FEW.min(self.columns) && ink == Ink::Data => Stroke::Mark,
+            _ if total > cells.len() / 2 => Stroke::Crowd,
+            _ => Stroke::Point,
+        };
         for (patch, (mut dots, count)) in self.patches.iter_mut().zip(cells).filter(|(_, cell)| cell.1 > 0) {
             if most > 3 * THINNING.len() {
                 let kept = (8.0 * (count as f64 / most as f64).sqrt()).ceil() as usize;
                 dots = THINNING.iter().filter(|bit| dots & **bit != 0).take(kept).sum();
             }
             patch.add(dots, stroke, ink);
-            if few {
+            if stroke == Stroke::Mark {
                 patch.symbol = Some(Mark::Dot.symbol());
             }
         }

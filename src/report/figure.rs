@@ -33,8 +33,16 @@ fn positions(input: &Variable, (from, to): Range, count: usize) -> Vec<f64> {
 /// The bands, which hold `level`, and the mean.
 pub fn add_curve(figure: &mut Figure, fit: &Fit, positions: &[f64], predictions: &[Prediction], level: f64) {
     let band = |ends: fn(&Prediction) -> (f64, f64)| Shape::band(positions, predictions.iter().map(ends));
-    figure.add(format!("{} new reading", percent(level)), Ink::OuterBand, band(|said| (said.lower_y, said.upper_y)));
-    if fit.options.method != Method::Map {
+    // With no rows left over to estimate the noise from, there are no bands.
+    let bounded = predictions.iter().any(|said| said.sd_y.is_finite());
+    if bounded {
+        figure.add(
+            format!("{} new reading", percent(level)),
+            Ink::OuterBand,
+            band(|said| (said.lower_y, said.upper_y)),
+        );
+    }
+    if bounded && fit.options.method != Method::Map {
         figure.add(format!("{} curve", percent(level)), Ink::InnerBand, band(|said| (said.lower_f, said.upper_f)));
     }
     figure.add("mean", Ink::Mean, Shape::line(positions, predictions.iter().map(|said| said.mean)));

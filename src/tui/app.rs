@@ -17,6 +17,7 @@ use crate::study::{Prepared, Roles, Settings, Study};
 use crate::{Error, Result, Warning};
 use crossterm::event::KeyEvent;
 use ratatui::buffer::Buffer;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -81,6 +82,7 @@ pub enum Request {
     Quit,
     End(i32),
     Suspend,
+    Resume,
     Repaint,
 }
 
@@ -94,6 +96,8 @@ pub struct App {
     pub shown: Option<Arc<Fit>>,
     pub freshness: Freshness,
     pub following: Option<Following>,
+    /// Where a study that is cut off is kept.
+    pub state_folder: Option<PathBuf>,
 
     pub screen: Screen,
     pub data_screen: data::State,
@@ -128,6 +132,7 @@ impl App {
             freshness: if version.optimum.is_some() { Freshness::Current } else { Freshness::Due },
             version,
             following: None,
+            state_folder: None,
             screen: Screen::Data,
             data_screen: data::State::default(),
             model_screen: model::State::default(),
@@ -150,7 +155,8 @@ impl App {
     pub fn handle(&mut self, event: Event) {
         match event {
             Event::Input(Input::Key(key)) => self.press(key),
-            Event::Input(Input::Resize | Input::Continued) => self.request = Some(Request::Repaint),
+            Event::Input(Input::Resize) => self.request = Some(Request::Repaint),
+            Event::Input(Input::Continued) => self.request = Some(Request::Resume),
             Event::Input(Input::End(signal)) => self.request = Some(Request::End(signal)),
             Event::Input(Input::Background(_)) if self.theme.palette == Palette::Plain => {}
             Event::Input(Input::Background(palette)) => self.theme.palette = palette,
@@ -291,7 +297,15 @@ impl App {
     }
 
     /// Makes `version` the current one outside the history, and returns the one before.
-    pub fn replace(&mut self, version: Version) -> Version {
+    fn replace(&mut self, mut version: Version) -> Version {
+        let (now, then) = (self.study(), &mut version.study);
+        if self.following.is_some()
+            && now.settings.source == then.settings.source
+            && !Arc::ptr_eq(&now.table, &then.table)
+        {
+            // Undo takes back the user's changes, not the rows that arrived since.
+            (then.table, version.optimum) = (now.table.clone(), None);
+        }
         self.adopt(version.clone(), self.select(&version.study))
     }
 

@@ -8,15 +8,19 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+pub fn folder() -> Option<PathBuf> {
+    let named = |name| std::env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(named("XDG_STATE_HOME").or_else(|| Some(named("HOME")?.join(".local/state")))?.join("krige"))
+}
+
 /// None for a pipe, whose next opening holds other data.
 fn path(app: &App) -> Option<PathBuf> {
-    let folder = |name| std::env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let state = folder("XDG_STATE_HOME").or_else(|| Some(folder("HOME")?.join(".local/state")))?;
+    let folder = app.state_folder.as_ref()?;
     let source = Path::new(&app.study().settings.source);
     let mut hasher = DefaultHasher::new();
     source.canonicalize().unwrap_or_else(|_| source.into()).hash(&mut hasher);
     let has_name = app.version.piped.is_none() && source != Path::new("-");
-    has_name.then(|| state.join(format!("krige/{:016x}.json", hasher.finish())))
+    has_name.then(|| folder.join(format!("{:016x}.json", hasher.finish())))
 }
 
 /// Silent on failure, since there is nobody left to tell. An untouched study never replaces one with work in it.

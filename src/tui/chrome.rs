@@ -13,7 +13,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 /// These keep their place at the end of the footer, however many others are dropped.
-const ALWAYS: [(&str, &str); 3] = [(":", "commands"), ("?", "help"), ("q", "quit")];
+const ALWAYS: [(&str, &str); 3] = [(":", "menu"), ("?", "help"), ("q", "quit")];
 const MOST_STATUS_ROWS: usize = 4;
 
 /// Returns the screen's main figure.

@@ -19,7 +19,7 @@ pub static GROUPS: &[Group] = &[
         enter: |_| (),
         bindings: &[
             key("w", "write", "Write a file: plot, predictions, report, saved fit", write::menu),
-            key("o", "", "Optimise the hyperparameters", fitting::optimise),
+            key("o", "optimise", "Optimise the hyperparameters", fitting::optimise),
             key("S", "", "Search for the best model", |app| fitting::search(app, SEARCH_BUDGET)),
             key("", "", "Search with a time budget of your own", options::search_within),
             key("c", "", "Cancel the running work; a search keeps its best", fitting::stop),

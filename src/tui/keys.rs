@@ -86,6 +86,7 @@ impl Binding {
             (Run::Step(_), ["←", "→", ..]) => "←→".into(),
             (Run::Step(_), ["↑" | "↓", ..]) => "↑↓".into(),
             (Run::Step(_), [_, "Tab", ..]) => "Tab".into(),
+            (Run::Step(_), ["-", "+", ..]) => "+-".into(),
             (Run::Step(_), [less, more, ..]) => format!("{less} {more}"),
             (_, keys) => keys.first().copied().unwrap_or_default().into(),
         }
@@ -139,10 +140,13 @@ pub fn dispatch(app: &mut App, key: KeyEvent) -> Result<()> {
 
 /// Keys and what they do, for the footer, the most particular first.
 pub fn hints(app: &App) -> Vec<(String, &'static str)> {
-    active(app)
-        .filter(|binding| !binding.hint.is_empty())
-        .map(|binding| (binding.shown_briefly(), binding.hint))
-        .collect()
+    // Of the keys that work everywhere, each screen advertises the one that belongs to it.
+    let belongs = |binding: &&Binding| match binding.keys[1] {
+        "o" => app.screen == Screen::Tune,
+        "w" => app.screen == Screen::Results,
+        _ => !binding.hint.is_empty(),
+    };
+    active(app).filter(belongs).map(|binding| (binding.shown_briefly(), binding.hint)).collect()
 }
 
 pub fn help(app: &mut App) -> Result<()> {
@@ -162,12 +166,16 @@ pub fn palette(app: &mut App) -> Result<()> {
         let moves = |binding: &Binding| binding.keys == UP_DOWN || binding.keys[1].starts_with("PgDn");
         group.bindings.iter().filter(move |binding| !moves(binding)).map(move |binding| {
             let place = group.title.split(':').next().unwrap_or_default();
-            Choice::new(binding.help, format!("{} {place}", fitted(&binding.shown_briefly(), 6)), move |app| {
-                if !(group.works)(app) {
-                    (group.enter)(app);
-                }
-                binding.apply(app, 1)
-            })
+            Choice::new(
+                binding.help,
+                format!("{} {}", fitted(&binding.shown_briefly(), 6), fitted(place, 10)),
+                move |app| {
+                    if !(group.works)(app) {
+                        (group.enter)(app);
+                    }
+                    binding.apply(app, 1)
+                },
+            )
         })
     });
     Picker::new("Commands", choices).open(app)

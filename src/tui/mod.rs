@@ -20,6 +20,8 @@ mod open;
 mod options;
 mod screens;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod widgets;
 mod worker;
 mod write;
@@ -53,9 +55,11 @@ pub fn run(launch: Launch) -> Result<()> {
         Theme { glyphs: launch.glyphs.unwrap_or_else(Glyphs::from_locale), palette: Palette::from_environment() };
     let (post, events) = Post::new();
     let mut app = open::launch(launch, theme, post.clone())?;
+    app.state_folder = autosave::folder();
+    autosave::offer(&mut app);
     let unheard = |error| Error::failed(format!("cannot listen to the terminal: {error}"));
-    let mut terminal = Terminal::open()?;
     terminal::listen(move |input| post.input(input)).map_err(unheard)?;
+    let mut terminal = Terminal::open()?;
     // A terminal that cannot be written to has hung up.
     let signal = serve(&mut app, &mut terminal, &events).unwrap_or(Some(libc::SIGHUP));
     app.jobs.cancel();
@@ -95,7 +99,8 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io
                 Some(Request::Quit) => return Ok(None),
                 Some(Request::End(signal)) => return Ok(Some(signal)),
                 Some(Request::Suspend) => terminal.suspend()?,
-                Some(Request::Repaint) => terminal.take_over()?,
+                Some(Request::Resume) => terminal.take_over()?,
+                Some(Request::Repaint) => terminal.forget(),
                 None => {}
             }
         }

@@ -6,6 +6,8 @@ use super::screens::Screen;
 use super::widgets::{Choice, Picker};
 use super::{Launch, autosave, follow};
 use crate::numerics::control::Control;
+use crate::numerics::model::Model;
+use crate::numerics::search::is_auto;
 use crate::plot::Theme;
 use crate::report::saved;
 use crate::study::{Settings, Study};
@@ -77,9 +79,7 @@ pub fn launch(Launch { settings, follow, .. }: Launch, theme: Theme, post: Post)
         Err(error) if !follow && (x.is_some() || [y, yerr, condition].iter().any(|flag| flag.is_some())) => {
             return Err(error);
         }
-        Ok(data) if !crate::numerics::search::is_auto(model) => {
-            drop(crate::numerics::model::Model::parse(model, &data)?)
-        }
+        Ok(data) if !is_auto(model) => drop(Model::parse(model, &data)?),
         _ => {}
     }
     arrive(&mut app);
@@ -88,7 +88,6 @@ pub fn launch(Launch { settings, follow, .. }: Launch, theme: Theme, post: Post)
 
 fn arrive(app: &mut App) {
     app.screen = if app.version.optimum.is_some() { Screen::Results } else { Screen::Data };
-    autosave::offer(app);
 }
 
 /// Reads the current source with other settings. Columns that are gone lose their roles.
@@ -132,6 +131,7 @@ fn open(app: &mut App, source: &str) -> Result<()> {
             app.screen = Screen::Data;
             app.commit(version);
             arrive(app);
+            autosave::offer(app);
             Ok(())
         },
     );

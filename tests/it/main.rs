@@ -12,3 +12,4 @@ mod reference;
 mod replay;
 mod saved;
 mod stress;
+mod terminal;

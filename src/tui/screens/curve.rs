@@ -143,7 +143,7 @@ pub const MOVING: Group = Group {
     works: |app| shows(app, &[View::Fit, View::Samples, View::Components, View::Joint, View::Map]),
     enter: |app| results::enter(app, View::Fit),
     bindings: &[
-        pair(LEFT_RIGHT, "cursor", "Move the cursor, which reads out the fit", move_cursor),
+        pair(LEFT_RIGHT, "read", "Move the cursor, which reads out the fit", move_cursor),
         key("a", "ask", "Ask: slope, area, peak, invert, where to measure next", results::ask),
         key("g", "", "Go to a typed x and predict there", go_to),
         key("x", "", "Choose the input that runs across", choose_along),

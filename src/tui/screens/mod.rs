@@ -69,11 +69,6 @@ pub fn cycled(index: usize, step: isize, count: usize) -> usize {
     (index as isize + step).rem_euclid(count.max(1) as isize) as usize
 }
 
-/// The width of the panel on the left, which leaves the plot all that a wide window adds.
-fn panel_width(area: Rect) -> u16 {
-    (area.width * 9 / 20).min(42 + area.width / 16)
-}
-
 /// Says `text` in the middle of `area`, where a plot would be.
 fn notice(surface: &mut Surface, area: Rect, ink: Ink, text: &str) {
     let mut middle = area.centered(Constraint::Length(text.chars().count().min(64) as u16), Constraint::Ratio(2, 3));

@@ -50,13 +50,17 @@ impl Terminal {
         Ok(terminal)
     }
 
-    /// Also when something else has had the terminal: the next frame paints every cell.
+    /// Also after a stop, when the shell has had the terminal.
     pub fn take_over(&mut self) -> io::Result<()> {
         disable_raw_mode()?;
         enable_raw_mode()?;
-        TAKEN.store(true, Ordering::SeqCst);
+        self.forget();
+        if TAKEN.swap(true, Ordering::SeqCst) { Ok(()) } else { send(TAKE_OVER) }
+    }
+
+    /// Makes the next frame paint every cell.
+    pub fn forget(&mut self) {
         self.shown = Buffer::default();
-        send(TAKE_OVER)
     }
 
     /// The answer, if any, arrives as [`Input::Background`].

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use tui_input::Input;
 use unicode_width::UnicodeWidthStr;
 
-const WIDTH: u16 = 78;
+const WIDTH: u16 = 80;
 const PAGE: usize = 10;
 
 type Action = Rc<dyn Fn(&mut App) -> Result<()>>;

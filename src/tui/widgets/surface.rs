@@ -175,5 +175,5 @@ pub fn scrolled(chosen: usize, count: usize, rows: u16) -> std::ops::Range<usize
 /// A bar that fills `share` of `width` columns.
 pub fn bar(share: f64, width: usize) -> String {
     let filled = ((share * width as f64).round() as usize).min(width);
-    "█".repeat(filled) + &"░".repeat(width - filled)
+    "■".repeat(filled) + &"·".repeat(width - filled)
 }

@@ -35,8 +35,11 @@ pub fn status(app: &App) -> String {
 
 pub fn screen(app: &App, surface: &mut Surface, area: Rect) {
     let width = match app.data_screen.focus {
-        Focus::Columns => (area.width * 11 / 20).min(46 + area.width / 10),
-        Focus::Rows => table_width(&app.study().table).clamp(area.width / 3, area.width * 3 / 5),
+        Focus::Columns => {
+            let names = app.study().table.columns().iter().map(|column| column.name().width()).max().unwrap_or(0);
+            (names.clamp(8, WIDEST_CELL) as u16 + 30).max(area.width / 3).min(area.width * 11 / 20)
+        }
+        Focus::Rows => table_width(&app.study().table).clamp(area.width / 3, area.width * 2 / 3),
     };
     let [mut left, right] = surface.divide(area, width);
     if app.data_screen.focus == Focus::Columns {
@@ -50,7 +53,7 @@ pub fn screen(app: &App, surface: &mut Surface, area: Rect) {
 /// About what the rows need, judged by the first.
 fn table_width(table: &Table) -> u16 {
     let widths = table.columns().iter().take(100).map(|column| column_width(column, [0]) + 2);
-    (widths.sum::<usize>() + 10) as u16
+    (widths.sum::<usize>() + table.rows().to_string().len() + 6) as u16
 }
 
 fn column_width(column: &Column, rows: impl IntoIterator<Item = usize>) -> usize {
@@ -100,7 +103,7 @@ fn draw_columns(app: &App, surface: &mut Surface, area: &mut Rect) {
             surface.inked(Ink::Mean, role(app, index)).bold(),
             Span::raw(format!(" {} ", fitted(column.name(), names))),
             surface.faint(fitted(kind(column), 7)),
-            surface.inked(Ink::Series(0), histogram(&column.summary().histogram, app.theme.glyphs)),
+            surface.inked(Ink::Series(0), histogram(&column.summary().histogram, app.theme.glyphs).replace('█', "▇")),
             Span::raw(format!(" {correlation}")),
         ];
         surface.item(area, index == chosen, spans);
@@ -138,11 +141,14 @@ fn draw_rows(app: &App, surface: &mut Surface, mut area: Rect) {
     let places = scrolled(state.place, table.rows(), area.height.saturating_sub(1));
     let digits = table.rows().to_string().len().max(3);
     let width = |index: usize| column_width(&table.columns()[index], places.clone().map(|place| state.row_at(place)));
-    let mut room = usize::from(area.width).saturating_sub(digits + 2);
-    let fits = |index: &usize| room.checked_sub(width(*index) + 2).map(|left| room = left).is_some();
-    let first = (0..=state.column).rev().take_while(fits).last().unwrap_or(state.column);
-    let columns = (first..table.columns().len()).take(usize::from(area.width) / 7 + 1);
-    let columns: Vec<(usize, usize)> = columns.map(|index| (index, width(index))).collect();
+    let fitting = |indices: &mut dyn Iterator<Item = usize>| {
+        let mut room = usize::from(area.width).saturating_sub(digits + 2);
+        // Part of a number would read as another number, so a column is shown whole or not at all.
+        let whole = |(_, width): &(usize, usize)| room.checked_sub(width + 2).map(|left| room = left).is_some();
+        Vec::from_iter(indices.map(|index| (index, width(index))).take_while(whole))
+    };
+    let first = fitting(&mut (0..=state.column).rev()).last().map_or(state.column, |column| column.0);
+    let columns = fitting(&mut (first..table.columns().len()));
     let aligned = |text: &str, (index, width): (usize, usize)| match table.columns()[index].kind() {
         Kind::Text => fitted(text, width),
         _ => " ".repeat(width.saturating_sub(text.width())) + &fitted(text, width.min(text.width())),
@@ -155,6 +161,9 @@ fn draw_rows(app: &App, surface: &mut Surface, mut area: Rect) {
         let name = aligned(&format!("{arrow}{}", table.columns()[index].name()), (index, width));
         let ink = if index == state.column { Ink::Accent } else { Ink::Faint };
         heading.push(surface.inked(ink, format!("  {name}")));
+    }
+    if first + columns.len() < table.columns().len() {
+        heading.push(surface.faint(" ›"));
     }
     surface.line(&mut area, heading);
     for place in places.clone() {

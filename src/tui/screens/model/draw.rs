@@ -13,7 +13,7 @@ use crate::report::figure::axis;
 use crate::tui::app::App;
 use crate::tui::screens::curve::whole;
 use crate::tui::screens::picture::{DRAW_GRID, add_draws};
-use crate::tui::screens::{notice, panel_width, show};
+use crate::tui::screens::{notice, show};
 use crate::tui::widgets::{Surface, fitted, scrolled};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
@@ -31,7 +31,7 @@ pub fn status(app: &App) -> String {
 }
 
 pub fn screen(app: &App, surface: &mut Surface, area: Rect) {
-    let [mut left, right] = surface.divide(area, panel_width(area));
+    let [mut left, right] = surface.divide(area, (area.width / 2).min(50));
     draw_parts(app, surface, &mut left);
     surface.line(&mut left, "");
     let (menu, row) = (edit::menu(), app.model_screen.row);

@@ -130,7 +130,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
 }
 
 fn draw_table(app: &App, fit: &Fit, ranking: &[Entry], surface: &mut Surface, mut area: Rect) {
-    let (names, current) = (usize::from(area.width).saturating_sub(55).clamp(10, 60), fit.model.text(Style::Outline));
+    let (names, current) = (usize::from(area.width).saturating_sub(58).clamp(10, 60), fit.model.text(Style::Outline));
     let measure = if fit.options.is_least_squares() { "likelihood" } else { "evidence" };
     let heading = fitted(&counted(ranking.len(), "model"), names);
     surface.line(

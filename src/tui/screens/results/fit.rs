@@ -170,7 +170,7 @@ fn add_methods(figure: &mut Figure, app: &App, fit: &Arc<Fit>) {
         Ok(Vec::from_iter(Method::ALL.into_iter().rev().filter_map(line)))
     });
     let Some(Ok(lines)) = lines else { return };
-    figure.layers.retain(|layer| layer.ink != Ink::Mean);
+    figure.layers.retain(|layer| ![Ink::Mean, Ink::InnerBand, Ink::OuterBand].contains(&layer.ink));
     figure.title = if lines.len() < Method::ALL.len() {
         "least squares needs poly, bumps or a formula"
     } else {

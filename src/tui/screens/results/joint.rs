@@ -3,7 +3,6 @@
 use super::weights::gaussian;
 use crate::numerics::data::Slice;
 use crate::numerics::fit::Fit;
-use crate::numerics::math::distribution::normal_density;
 use crate::plot::{Axis, Figure, Ink, Mark, Range, Scale, Shape};
 use crate::text::{rounded, with_error};
 use crate::tui::app::App;
@@ -37,7 +36,7 @@ pub struct State {
 
 impl Default for State {
     fn default() -> Self {
-        Self { gap: 3, supposed: 1.0, stage: Stage::Posterior }
+        Self { gap: 2, supposed: 1.0, stage: Stage::Posterior }
     }
 }
 
@@ -74,9 +73,10 @@ fn moments(fit: &Fit, slice: &Slice, places: [f64; 2], stage: Stage) -> Result<(
     Ok((Vector2::from_vec(means), Matrix2::from_iterator(covariance.iter().copied())))
 }
 
+/// Scaled to a top of 1, so that a narrow one can share a plot with a wide one.
 fn density(range: Range, mean: f64, sd: f64) -> Shape {
     let values = Scale::Linear.steps(range, 200);
-    Shape::line(&values, values.iter().map(|value| normal_density((value - mean) / sd)))
+    Shape::line(&values, values.iter().map(|value| (-0.5 * ((value - mean) / sd).powi(2)).exp()))
 }
 
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
@@ -106,7 +106,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     joint.add("", Ink::Data, Shape::Upright(supposed));
     surface.figure(heat_area, &joint);
 
-    let height = Axis::default().over((0.0, 0.42));
+    let height = Axis::default().over((0.0, 1.05));
     let mut marginal = Figure::new(at_a, height.clone()).titled(format!("suppose f(A) = {}", rounded(supposed, 3)));
     marginal.add("marginal", Ink::Series(0), density(ranges[0], mean[0], sds[0]));
     marginal.add("", Ink::Mean, Shape::Upright(supposed));

@@ -6,18 +6,15 @@ use crate::numerics::model::Style;
 use crate::plot::Ink;
 use crate::report::fit::{figures, shown_estimate, verdict};
 use crate::report::percent;
-use crate::text::{to_within, with_error};
+use crate::text::{rounded, to_within, with_error};
 use crate::tui::app::App;
-use crate::tui::widgets::Surface;
+use crate::tui::widgets::{Surface, wrapped};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use std::sync::Arc;
 
-/// Panels lower than this show the values of a formula alone.
-const ROOMY: u16 = 22;
-
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
-    let (area, roomy) = (&mut area.clone(), area.height >= ROOMY);
+    let area = &mut area.clone();
     let backtest = current_backtest(app).map(|backtest| &**backtest);
     surface.paragraph(area, Ink::Mean, &fit.model.text(Style::Outline));
     let answered = questions::draw_answers(app, fit, surface, area);
@@ -28,8 +25,11 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     for (name, value) in figures(fit, backtest) {
         surface.spread(area, surface.faint(name), value);
     }
+    let verdict_rows: usize = verdict(fit, backtest).iter().map(|sentence| wrapped(sentence, area.width).len()).sum();
+    let roomy = usize::from(area.height) > fit.model.learned().count() + verdict_rows + 2;
+    // A formula's values are what its user came for; the others have a screen of their own.
     let wanted = |estimate: &&Estimate| !estimate.fixed && (roomy || estimate.name.starts_with("mean."));
-    for (index, estimate) in fit.estimates.iter().filter(wanted).take(usize::from(area.height / 2).max(3)).enumerate() {
+    for (index, estimate) in fit.estimates.iter().filter(wanted).enumerate() {
         if index == 0 {
             surface.line(area, "");
         }
@@ -67,6 +67,10 @@ pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut
         surface.spread(area, surface.inked(Ink::Accent, &variable.name), variable.show(slice.held[input]).bold());
     }
     let Prediction { mean, sd_f, sd_y, lower_f, upper_f, lower_y, upper_y } = at;
+    if !sd_y.is_finite() {
+        surface.spread(area, "curve", rounded(mean, 4));
+        return surface.paragraph(area, Ink::Faint, "no rows are left over to estimate its error");
+    }
     for (name, sd, lower, upper) in [("curve", sd_f, lower_f, upper_f), ("new reading", sd_y, lower_y, upper_y)] {
         surface.spread(area, name, with_error(mean, sd));
         let interval = format!("{} to {}", to_within(lower, sd), to_within(upper, sd));

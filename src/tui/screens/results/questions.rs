@@ -125,7 +125,11 @@ pub fn draw_answers(app: &App, fit: &Fit, surface: &mut Surface, area: &mut Rect
     surface.line(area, "");
     surface.paragraph(area, Ink::Accent, title);
     for answer in &answers.answers {
-        surface.paragraph(area, Ink::Data, &answers::line(fit, answer, app.curve.level).replace(", ", "\n  "));
+        surface.paragraph(
+            area,
+            Ink::Data,
+            &answers::line(fit, answer, app.curve.level).replace(", ", "\n").replace("% from", "%:"),
+        );
     }
     answers.warnings.iter().for_each(|warning| surface.paragraph(area, Ink::Alert, &warning.message));
     true

@@ -81,7 +81,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let diagnosis = app.memo.get("residuals", (app.revisions.fit, x.clone()), move |_| diagnose(&source, x, along));
     let Some(diagnosis) = ready(surface, area, diagnosis) else { return };
     let [plots, mut side] = beside_panel(surface, area);
-    let [top, bottom] = Layout::vertical([Constraint::Fill(1); 2]).areas(plots);
+    let [top, bottom] = Layout::vertical([Constraint::Fill(5), Constraint::Fill(4)]).areas(plots);
     let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).spacing(1).areas(bottom);
     diagnosis.figures.iter().zip([top, left, right]).for_each(|(figure, area)| surface.figure(area, figure));
     if !diagnosis.outliers.is_empty() {

@@ -8,7 +8,7 @@ use crate::report::fit::shown_estimate;
 use crate::text::{counted, rounded};
 use crate::tui::app::App;
 use crate::tui::screens::picture::{self, Lines};
-use crate::tui::screens::{model, notice, panel_width, ready, show};
+use crate::tui::screens::{model, notice, ready, show};
 use crate::tui::widgets::{Surface, fitted, scrolled};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
@@ -32,7 +32,8 @@ pub fn status(app: &App) -> String {
 
 pub fn screen(app: &App, surface: &mut Surface, area: Rect) {
     let Some(fit) = picture::shown(app, surface, area) else { return };
-    let ([mut left, mut right], view) = (surface.divide(area, panel_width(area)), app.tune_screen.view);
+    let ([mut left, mut right], view) =
+        (surface.divide(area, (area.width * 9 / 20).min(42 + area.width / 16)), app.tune_screen.view);
     let dials = shown_dials(app, &fit);
     draw_dials(app, &dials, surface, &mut left);
     draw_standing(app, &fit, &dials, surface, &mut left);

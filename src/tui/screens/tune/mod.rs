@@ -89,8 +89,8 @@ static KEYS: &[Group] = &[
         bindings: &[
             pair(TABS, "view", "View: fit, draws, landscape, covariance", next_view),
             key("f", "fix", "Fix the value, or let it be learned", toggle_fixed),
-            key("=", "type", "Type the value", type_value),
-            key("L", "landscape", "The landscape of the evidence over two values", toggle_landscape),
+            key("=", "", "Type the value", type_value),
+            key("L", "", "The landscape of the evidence over two values", toggle_landscape),
         ],
     },
 ];

@@ -1,0 +1,103 @@
+//! Whole jobs, done by keyboard.
+
+use super::{Launch, Session, key_named};
+use crate::numerics::fit::Method;
+use crate::study::{Settings, Study};
+use std::fs;
+
+fn evidence(session: &Session) -> f64 {
+    session.app.fit().unwrap().log_evidence()
+}
+
+#[test]
+fn values_set_by_hand_are_undone_redone_and_repeated() {
+    let mut session = Session::with_model("@wave", "rbf");
+    let best = evidence(session.press("3"));
+    let by_hand = evidence(session.press("→ → → → →"));
+    assert!(by_hand < best);
+    let repeated = Study::open(session.app.repeatable()).unwrap().fit().unwrap();
+    assert!((repeated.log_evidence() - by_hand).abs() < 1e-6);
+    assert_eq!(evidence(session.press("u u u u u")), best);
+    assert_eq!(evidence(session.press("U U U U U")), by_hand);
+    let others_optimised = evidence(session.press("f o"));
+    assert!(by_hand < others_optimised && others_optimised < best);
+    assert!(session.settings().model.contains("length="));
+}
+
+#[test]
+fn the_menu_builds_sums_and_products() {
+    let mut session = Session::open("@wave");
+    session.press("2 ↓ ↓ Space ↓ ↓ ↓ ↓ ↓ ↓ ↓ * ↓ ↓ ↓ ↓ +");
+    assert_eq!(session.settings().model, "rbf * periodic + matern32");
+    assert_eq!(session.press("d").settings().model, "matern32");
+    session.press("e").enter("mattern52").shows("matern52");
+    assert_eq!(session.settings().model, "matern32");
+}
+
+#[test]
+fn a_failed_fit_or_load_leaves_the_earlier_state() {
+    let mut session = Session::with_model("@wave", "rbf");
+    let before = evidence(session.press("4"));
+    session.press("m").enter("least").shows("Not changed");
+    session.press("O").enter("/no/such/file.csv").shows("no such file");
+    session.press("1 f").enter("x > 1e9").press("Esc 4");
+    assert_eq!((session.settings().method, evidence(&session)), (Method::Bayes, before));
+}
+
+#[test]
+fn roles_and_rows_are_chosen_on_the_data_screen() {
+    let mut session = Session::open("@stackloss");
+    session.press("↓ x").shows("stack_loss ~ water_temp").press("y").shows("water_temp ~ stack_loss");
+    session.press("s v ↓ ↓ d →").shows("18 of 21 rows").press("D ←").shows(" 21 rows");
+}
+
+#[test]
+fn a_command_from_the_palette_goes_to_its_screen_and_waits_for_the_fit() {
+    Session::open("@calibration").press(":").enter("ask").enter("peak").shows("[Fit]").shows("peak");
+    Session::open("@wave").press(":").enter("bayes rule").shows("7.8%").press("Enter").enter("50%").shows("89%");
+}
+
+#[test]
+fn a_stopped_search_keeps_its_best() {
+    let mut session = Session::open("@two-optima");
+    session.send(key_named("S"));
+    while session.app.results_screen.tried.leaders.is_empty() {
+        session.wait();
+    }
+    assert_ne!(session.press("c").settings().model, Settings::for_source("@two-optima").model);
+    assert!(session.app.fit().is_ok());
+}
+
+#[test]
+fn files_are_written_after_asking_and_a_saved_fit_reopens() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_string_lossy().into_owned();
+    fs::write(path("data.csv"), "x,y\n1,2\n2,4.1\n3,5.9\n4,8.2\n").unwrap();
+    fs::write(path("plot.svg"), "old").unwrap();
+    let mut session = Session::with_model(&path("data.csv"), "poly(1)");
+    session.press("4 w").enter("svg").enter(&path("plot.svg")).shows("overwrite").press("Enter");
+    assert_eq!(fs::read_to_string(path("plot.svg")).unwrap(), "old");
+    session.press("w").enter("svg").enter(&path("plot.svg")).enter("yes");
+    assert!(fs::read_to_string(path("plot.svg")).unwrap().starts_with("<svg"));
+    session.press("w").enter("predictions").enter("0..9..10").enter(&path("data.csv")).shows("never written");
+    session.enter(&path("at.csv")).press("w").enter("saved").enter(&path("fit.json"));
+    assert_eq!(fs::read_to_string(path("at.csv")).unwrap().lines().count(), 11);
+    assert_eq!(evidence(Session::open(&path("fit.json")).shows("[4 Results]")), evidence(&session));
+}
+
+#[test]
+fn a_growing_file_is_followed_and_each_group_is_fitted() {
+    let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
+    let rows = String::from_iter((0..20).map(|x| format!("{},{x},{}\n", ["a", "b"][x % 2], 10 * x + x % 3)));
+    fs::write(&file, format!("run,x,y\n{rows}")).unwrap();
+    let settings = Settings { model: "poly(1)".into(), ..Settings::for_source(file.path().to_str().unwrap()) };
+    let mut session = Session::launch(Launch { settings, follow: true, ..Launch::default() });
+    session.press("b").shows("10 rows").press("Esc 4");
+    std::io::Write::write_all(&mut fs::OpenOptions::new().append(true).open(&file).unwrap(), b"a,20,90\nb,21,")
+        .unwrap();
+    while session.app.study().table.rows() == 20 {
+        session.wait();
+    }
+    session.shows("1 new row, 1 outside the band");
+    assert_eq!(session.app.fit().unwrap().data.len(), 21);
+}
