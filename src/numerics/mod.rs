@@ -20,3 +20,6 @@ pub mod fit;
 pub mod search;
 
 pub mod bayes_rule;
+
+#[cfg(test)]
+mod tests;

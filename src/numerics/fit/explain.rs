@@ -8,7 +8,7 @@ use crate::numerics::kernel::{Kernel, Term};
 use crate::numerics::math::{column, linalg, stats};
 use crate::numerics::model::Style;
 use crate::numerics::param::Role;
-use crate::text::{in_time_unit, printable, rounded};
+use crate::text::{TIME_UNITS, in_time_unit, printable, rounded};
 use serde::Serialize;
 
 /// The mean, or one addend of the kernel.
@@ -153,7 +153,13 @@ fn distance(data: &Data, input: usize, value: f64) -> String {
         _ if variable.time => format!("{:.2} {}", in_time_unit(value).0, in_time_unit(value).2),
         _ if variable.log => format!("a factor of {} in {}", rounded(value.exp(), 3), variable.name),
         Some(unit) if data.inputs.len() == 1 => format!("{} {unit}", rounded(value, 3)),
-        _ => format!("{} in {}", rounded(value, 3), variable.name),
+        _ => match TIME_UNITS
+            .iter()
+            .find(|unit| unit.1.trim_end_matches('s') == variable.name.to_lowercase().trim_end_matches('s'))
+        {
+            Some(unit) if value >= 0.1 => format!("{value:.2} {}", unit.1),
+            _ => format!("{} in {}", rounded(value, 3), variable.name),
+        },
     }
 }
 
@@ -197,12 +203,13 @@ fn describe(kernel: &Kernel, data: &Data) -> String {
                 _ => 2.0,
             };
             let head = stats::argmax(factors.iter().map(rank));
-            let clauses: Vec<String> = factors
+            let mut clauses: Vec<String> = factors
                 .iter()
                 .enumerate()
                 .filter(|(k, _)| *k != head)
                 .map(|(_, factor)| clause(factor, data))
                 .collect();
+            clauses.dedup();
             format!("{} {}", describe(&factors[head], data), clauses.join(" and "))
         }
     }

@@ -9,7 +9,7 @@ mod explain;
 mod figures;
 mod integrate;
 pub mod learn;
-mod objective;
+pub(super) mod objective;
 mod options;
 mod predict;
 mod scan;

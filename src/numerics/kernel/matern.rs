@@ -33,7 +33,11 @@ pub static MATERN52: Family = Family {
 };
 
 const fn form<const ORDER: usize>() -> Form {
-    Form::Covariance(Covariance { markov_order: Some(ORDER), ..Covariance::new(fill::<ORDER>, |_| f64::INFINITY) })
+    Form::Covariance(Covariance {
+        markov_order: Some(ORDER),
+        reach: |term| 46.0 / ((2 * ORDER - 1) as f64).sqrt() * term.value("length"),
+        ..Covariance::new(fill::<ORDER>, |_| f64::INFINITY)
+    })
 }
 
 fn fill<const ORDER: usize>(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {

@@ -10,10 +10,13 @@ pub static RBF: Family = Family {
     about: "Nearby x give nearly the same y; beyond a few lengths they are unrelated.",
     example: "rbf",
     params: &[LENGTH, SD],
-    form: Form::Covariance(Covariance::new(
-        |term, pairs, out, slopes| radial::fill(term, pairs, out, slopes, profile),
-        |term| 8.0 / term.value("length"),
-    )),
+    form: Form::Covariance(
+        Covariance::new(
+            |term, pairs, out, slopes| radial::fill(term, pairs, out, slopes, profile),
+            |term| 8.0 / term.value("length"),
+        )
+        .with_reach(|term| 9.0 * term.value("length")),
+    ),
 };
 
 #[inline(always)]

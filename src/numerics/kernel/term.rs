@@ -33,6 +33,8 @@ pub struct Covariance {
     pub fill: fn(&Term, &Pairs, &mut [f64], &mut Slopes),
     /// On one input, the angular frequency above which under 1e-14 of the variance lies; infinite if rough.
     pub bandwidth: fn(&Term) -> f64,
+    /// On one input, the distance beyond which the correlation is under 1e-17; infinite if it never dies away.
+    pub reach: fn(&Term) -> f64,
     /// Functions φ with k(x, x′) = Σ φ(x) φ(x′), if a finite set exists.
     pub features: Option<fn(&Term) -> Vec<Feature>>,
     /// On one input, the order of the differential equation whose solution has this covariance.
@@ -41,7 +43,11 @@ pub struct Covariance {
 
 impl Covariance {
     pub const fn new(fill: fn(&Term, &Pairs, &mut [f64], &mut Slopes), bandwidth: fn(&Term) -> f64) -> Self {
-        Self { fill, bandwidth, features: None, markov_order: None }
+        Self { fill, bandwidth, reach: |_| f64::INFINITY, features: None, markov_order: None }
+    }
+
+    pub const fn with_reach(self, reach: fn(&Term) -> f64) -> Self {
+        Self { reach, ..self }
     }
 
     pub const fn with_features(self, features: fn(&Term) -> Vec<Feature>) -> Self {

@@ -125,6 +125,16 @@ impl Kernel {
         }
     }
 
+    /// See [`super::Covariance::reach`].
+    pub fn reach(&self) -> f64 {
+        let children = self.children().iter().map(Kernel::reach);
+        match self {
+            Kernel::Term(term) => term.covariance().map_or(0.0, |covariance| (covariance.reach)(term)),
+            Kernel::Product(_) => children.fold(f64::INFINITY, f64::min),
+            _ => children.fold(0.0, f64::max),
+        }
+    }
+
     pub(super) fn fill(&self, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
         let first = slopes.used();
         match self {

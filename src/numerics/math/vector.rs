@@ -111,9 +111,20 @@ pub fn multiply(target: &mut [f64], factors: &[f64]) {
     }
 }
 
-/// Σ ln v, taking the logarithm once for a run of equal values.
+/// Σ ln v for positive v. Exponents are added and mantissas multiplied, so a logarithm is taken once in 512 values.
 pub fn sum_of_logs(values: &[f64]) -> f64 {
-    values.chunk_by(|a, b| a == b).map(|run| run.len() as f64 * run[0].ln()).sum()
+    const MANTISSA: u64 = (1 << 52) - 1;
+    let of_chunk = |chunk: &[f64]| {
+        let exponents: i64 = chunk.iter().map(|value| (value.to_bits() >> 52) as i64 - 1023).sum();
+        let mantissas: f64 =
+            chunk.iter().map(|value| f64::from_bits(value.to_bits() & MANTISSA | 1f64.to_bits())).product();
+        if chunk.iter().all(|value| value.is_normal() && *value > 0.0) {
+            exponents as f64 * LN_2 + mantissas.ln()
+        } else {
+            f64::NAN
+        }
+    };
+    values.chunks(512).map(of_chunk).sum()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The choice of solver. For a final answer it depends on the model and the rows alone, so that a fit repeats.
 
+use super::banded::{self, BANDED};
 use super::dense::DENSE;
 use super::neighbours::NEIGHBOURS;
 use super::state_space::{LARGEST_STATE, STATE_SPACE, state_size};
@@ -16,10 +17,12 @@ pub static AUTO: Solver = Solver {
 };
 
 /// Up to this many rows the final answer is dense, however smooth the model.
-const ALWAYS_EXACT: usize = 1000;
-/// Above this many rows a low rank is tried during tuning.
+const ALWAYS_DENSE: usize = 1000;
+/// Above this many rows cheaper solvers are tried during tuning.
 const WORTH_REDUCING: usize = 300;
 const MOST_DENSE_ROWS: usize = 4000;
+/// The most arithmetic that one evaluation may take before an approximation is preferred.
+const MOST_WORK: f64 = 1e11;
 
 /// Whether weight space is the cheaper side to work on.
 pub fn suits_weights(kernel: &Kernel, rows: usize) -> bool {
@@ -41,21 +44,28 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         return STATE_SPACE.run(problem, want, memo);
     }
     let dense_fits = n <= MOST_DENSE_ROWS && (DENSE.check)(kernel, problem.x, problem.max_memory).is_ok();
-    let small = n <= if want == Want::Posterior { ALWAYS_EXACT } else { WORTH_REDUCING };
-    if !(small && dense_fits) && kernel.bandwidth().is_finite() {
-        if let Some(solution) = condensed::attempt(problem, want, memo, solve)? {
+    if dense_fits && n <= if want == Want::Posterior { ALWAYS_DENSE } else { WORTH_REDUCING } {
+        return DENSE.run(problem, want, memo);
+    }
+    let smooth = kernel.bandwidth().is_finite();
+    if smooth && let Some(solution) = condensed::attempt(problem, want, memo, solve)? {
+        return Ok(solution);
+    }
+    let band_fits = (BANDED.check)(kernel, problem.x, problem.max_memory).is_ok();
+    let band_cost = if band_fits { banded::cost(kernel, problem.x) } else { f64::INFINITY };
+    let (fallback, fallback_cost) = match if dense_fits { (n as f64).powi(3) } else { MOST_WORK } {
+        cost if band_cost < cost => (&BANDED, band_cost),
+        cost => (if dense_fits { &DENSE } else { &NEIGHBOURS }, cost),
+    };
+    if smooth && memo.low_rank_rest == 0 && (inputs <= 2 || !dense_fits) {
+        // A low rank costs about 16·n·rank², and is given up where that passes the other solver's cost.
+        let highest_rank = (fallback_cost / (16 * n) as f64).sqrt() as usize / inputs.saturating_sub(1).clamp(1, 3);
+        if let Some(solution) = low_rank::attempt(problem, want, highest_rank)? {
             return Ok(solution);
         }
-        if memo.low_rank_rest == 0 && (inputs <= 2 || !dense_fits) {
-            // The factorisation's cost, n·rank², is held below that of the solver that it would replace.
-            let highest_rank =
-                if dense_fits { n / 4 } else { ((4e9 / n as f64).sqrt() as usize).max(100) / inputs.min(3) };
-            if let Some(solution) = low_rank::attempt(problem, want, highest_rank)? {
-                return Ok(solution);
-            }
-            memo.low_rank_rest = if dense_fits { 8 } else { usize::MAX };
-        }
-        memo.low_rank_rest = memo.low_rank_rest.saturating_sub(1);
+        // An objective that moved between an exact and a rough solver would jump.
+        memo.low_rank_rest = if fallback.name == NEIGHBOURS.name { usize::MAX } else { 8 };
     }
-    (if dense_fits { &DENSE } else { &NEIGHBOURS }).run(problem, want, memo)
+    memo.low_rank_rest = memo.low_rank_rest.saturating_sub(1);
+    fallback.run(problem, want, memo)
 }

@@ -3,10 +3,8 @@
 use super::projected::{self, Projected};
 use super::{Conditioned, LeftOut, Memo, Problem, Solution, Solver, Want, afford};
 use crate::error::Result;
-use crate::numerics::kernel::Evaluator;
-use crate::numerics::math::vector::{add_scaled, dot};
-use crate::numerics::math::{Matrix, column, column_mut, linalg};
-use rayon::prelude::*;
+use crate::numerics::math::vector::dot;
+use crate::numerics::math::{Matrix, column, linalg};
 
 pub static DENSE: Solver = Solver {
     name: "dense",
@@ -46,39 +44,11 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         }
         problem.control.check()?;
         linalg::lower_gram(&inverse, &mut factor);
-        let (pushes, traces) = kernel_sums(problem, alpha.as_slice(), &factor);
+        let (pushes, traces) = projected::kernel_sums(problem, alpha.as_slice(), |j| &column(&factor, j)[j..]);
         // The upper triangle of `inverse` is still the zeros that it was made with.
         let whiten = |pushes: Matrix| linalg::product(&inverse, &pushes);
         solution.slopes = Some(projected::slopes(problem, alpha.as_slice(), &precision, pushes, traces, whiten));
     }
     memo.dense.0 = Some([factor, inverse]);
     Ok(solution)
-}
-
-/// dKⱼ·α and tr(C⁻¹dKⱼ) for every parameter, in one pass over the lower triangle that stores no dK.
-fn kernel_sums(problem: &Problem, alpha: &[f64], inverse: &Matrix) -> (Matrix, Vec<f64>) {
-    let (n, p) = (problem.rows(), problem.kernel.learned());
-    // A fixed number of shares keeps the order of the sums the same on any number of threads.
-    let shares = (n / 150).clamp(1, 8);
-    let sum_share = |share: usize| {
-        let (mut pushes, mut traces) = (Matrix::zeros(n, p), vec![0.0; p]);
-        let mut evaluator = Evaluator::with_slopes(problem.kernel, problem.x.ncols());
-        for j in (share..n).step_by(shares) {
-            evaluator.against(problem.x, j..n, problem.x, j, |rows, block| {
-                for (k, slope) in block.slopes().enumerate() {
-                    let (push, diagonal) = (column_mut(&mut pushes, k), if rows.start == j { slope[0] } else { 0.0 });
-                    add_scaled(&mut push[rows.clone()], alpha[j], slope);
-                    push[j] += dot(slope, &alpha[rows.clone()]) - diagonal * alpha[j];
-                    traces[k] += 2.0 * dot(slope, &column(inverse, j)[rows.clone()]) - diagonal * inverse[(j, j)];
-                }
-            });
-        }
-        (pushes, traces)
-    };
-    let (mut pushes, mut traces) = (Matrix::zeros(n, p), vec![0.0; p]);
-    for (more_pushes, more_traces) in (0..shares).into_par_iter().map(sum_share).collect::<Vec<_>>() {
-        pushes += more_pushes;
-        add_scaled(&mut traces, 1.0, &more_traces);
-    }
-    (pushes, traces)
 }

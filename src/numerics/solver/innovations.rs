@@ -37,7 +37,7 @@ impl Innovations {
     }
 
     /// Adds a row. `changes` holds (de, dS) for each parameter, where e is the first target's.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, variance: f64, errors: &[f64], changes: &[(f64, f64)]) {
         let (row, precision) = (self.filled, variance.recip());
         let scale = precision.sqrt();

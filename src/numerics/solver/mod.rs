@@ -3,6 +3,7 @@
 //! Throughout, C = K + diag(noise) and α = C⁻¹r.
 
 mod auto;
+mod banded;
 mod condensed;
 mod dense;
 mod innovations;
@@ -43,6 +44,7 @@ pub const SOLVERS: &[&Solver] = &[
     &dense::DENSE,
     &weights::WEIGHTS,
     &state_space::STATE_SPACE,
+    &banded::BANDED,
     &low_rank::LOW_RANK,
     &neighbours::NEIGHBOURS,
 ];

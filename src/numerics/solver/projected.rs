@@ -3,9 +3,10 @@
 use super::{Moments, Posterior, Problem, Slopes};
 use crate::error::Result;
 use crate::numerics::data::Points;
-use crate::numerics::kernel::Kernel;
-use crate::numerics::math::vector::{dot, multiply};
+use crate::numerics::kernel::{Evaluator, Kernel};
+use crate::numerics::math::vector::{add_scaled, dot, multiply};
 use crate::numerics::math::{Matrix, Vector, column, column_mut, linalg};
+use rayon::prelude::*;
 
 pub struct Projected<W> {
     pub kernel: Kernel,
@@ -53,4 +54,38 @@ pub fn slopes(
     }
     let gradient = Vector::from_fn(traces.len(), |j, _| 0.5 * (dot(alpha, column(&pushes, j)) - traces[j]));
     Slopes { gradient, information: linalg::gram(&whiten(pushes)) * 0.5 }
+}
+
+/// dKⱼ·α and tr(C⁻¹dKⱼ) for every parameter, in one pass over the lower triangle that stores no dK.
+/// `below(j)` is column j of C⁻¹ from the diagonal down, as far as K is not zero.
+pub fn kernel_sums<'a>(
+    problem: &Problem,
+    alpha: &[f64],
+    below: impl Fn(usize) -> &'a [f64] + Sync,
+) -> (Matrix, Vec<f64>) {
+    let (n, p) = (problem.rows(), problem.kernel.learned());
+    // A fixed number of shares keeps the order of the sums the same on any number of threads.
+    let shares = (n / 150).clamp(1, 8);
+    let sum_share = |share: usize| {
+        let (mut pushes, mut traces) = (Matrix::zeros(n, p), vec![0.0; p]);
+        let mut evaluator = Evaluator::with_slopes(problem.kernel, problem.x.ncols());
+        for j in (share..n).step_by(shares) {
+            let inverse = below(j);
+            evaluator.against(problem.x, j..j + inverse.len(), problem.x, j, |rows, block| {
+                for (k, slope) in block.slopes().enumerate() {
+                    let (push, diagonal) = (column_mut(&mut pushes, k), if rows.start == j { slope[0] } else { 0.0 });
+                    add_scaled(&mut push[rows.clone()], alpha[j], slope);
+                    push[j] += dot(slope, &alpha[rows.clone()]) - diagonal * alpha[j];
+                    traces[k] += 2.0 * dot(slope, &inverse[rows.start - j..]) - diagonal * inverse[0];
+                }
+            });
+        }
+        (pushes, traces)
+    };
+    let (mut pushes, mut traces) = (Matrix::zeros(n, p), vec![0.0; p]);
+    for (more_pushes, more_traces) in (0..shares).into_par_iter().map(sum_share).collect::<Vec<_>>() {
+        pushes += more_pushes;
+        add_scaled(&mut traces, 1.0, &more_traces);
+    }
+    (pushes, traces)
 }

@@ -51,7 +51,7 @@ pub enum Influence<const D: usize> {
     /// dh, the same for all rows.
     Reading(State<D>),
     /// dh, from the basis functions.
-    Basis(usize),
+    Basis,
 }
 
 pub struct System<const D: usize> {
@@ -80,8 +80,7 @@ impl<const D: usize> System<D> {
         };
         for (part, addend) in kernel.addends().iter().enumerate() {
             let Some((term, order)) = markov(addend) else {
-                let first = system.influences.len();
-                system.influences.extend((first..first + addend.learned()).map(Influence::Basis));
+                system.influences.extend((0..addend.learned()).map(|_| Influence::Basis));
                 continue;
             };
             let own = offset..offset + order;
@@ -157,6 +156,18 @@ pub fn times<const R: usize, const K: usize, const C: usize>(
         }
     }
     out.into()
+}
+
+/// target += factor × source
+#[inline(always)]
+pub fn add_multiple<const R: usize, const C: usize>(
+    target: &mut SMatrix<f64, R, C>,
+    source: &SMatrix<f64, R, C>,
+    factor: f64,
+) {
+    for (target, source) in target.data.0.as_flattened_mut().iter_mut().zip(source.data.0.as_flattened()) {
+        *target += factor * source;
+    }
 }
 
 /// A·S·Aᵀ
