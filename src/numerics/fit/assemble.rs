@@ -148,7 +148,7 @@ impl Fit {
         }
         let weights = posterior.weights();
         self.count_weights(weights.as_ref());
-        let mean_root = self.mean_root(&solution.gram)?;
+        let mean_root = self.mean_root(solution.gram, objective, &noise)?;
         let spent = self.optimised_weights + self.model.learned_in_mean();
         let noise_learned = self.model.noise.iter().any(|noise| noise.all("sd").iter().all(|sd| sd.learned));
         if spent > 0 && noise_learned && data.errors.is_none() {
@@ -186,8 +186,18 @@ impl Fit {
     }
 
     /// From JᵀC⁻¹J and the priors. Warns of parameters that it leaves open.
-    fn mean_root(&mut self, gram: &Matrix) -> Result<Matrix> {
+    fn mean_root(&mut self, mut gram: Matrix, objective: &Objective, noise: &[f64]) -> Result<Matrix> {
         let m = self.model.learned_in_mean();
+        if m > 0 && self.options.is_least_squares() {
+            // Where the weights can mimic a parameter wholly, only rounding is left of its effect.
+            for (j, slope) in objective.targets(&self.model, true)?.column_iter().enumerate().skip(1) {
+                if gram[(j, j)]
+                    < 1e-22 * slope.iter().zip(noise).map(|(slope, noise)| slope * slope / noise).sum::<f64>()
+                {
+                    gram[(j, j)] = 0.0;
+                }
+            }
+        }
         let priors = Vector::from_iterator(m, prior_deviations(&self.model).take(m).map(|(_, rate)| rate * rate));
         let (covariance, open) =
             linalg::partial_inverse(&(gram.view((1, 1), (m, m)) + Matrix::from_diagonal(&priors)))?;

@@ -101,9 +101,9 @@ impl Fit {
         if let Some(level) = level.filter(|_| sentences.is_empty()) {
             sentences.push(format!("{name} shows no structure: it stays at {}.", level.description));
         }
-        if let Some(noise) = &self.model.noise {
+        if let Some(noise) = self.model.noise.as_ref().filter(|_| self.dof > 0.0) {
             let (least, most) = stats::min_max(&self.model.noise_at(&self.data.thinned(200).x));
-            let size = |variance: f64| height(&self.data, variance.sqrt());
+            let size = |variance: f64| height(&self.data, (variance * self.inflation()).sqrt());
             sentences.push(match self.model.noise_kind() {
                 Some(NoiseKind::Uniform) => {
                     format!("Readings lie within {} of the curve.", height(&self.data, noise.value("limit")))

@@ -178,7 +178,9 @@ pub fn explore(
 ) -> Result<Vec<Summit>> {
     let mut chosen = vec![model.clone()];
     if model.params().any(|param| is_open(param) && !matches!(param.role, Role::Free)) {
-        let more = if proposers.iter().any(|starts| starts.is_rugged()) { 2 } else { 1 };
+        // Few rows leave the most optima, and make each start cheap.
+        let more =
+            (1 + usize::from(proposers.iter().any(|starts| starts.is_rugged()))) * (1 + usize::from(data.len() <= 70));
         chosen = (0..effort.planned).map(|index| proposers[0].start(model, index)).collect();
         let indices = effort.planned..effort.planned + more * effort.screened;
         let others: Vec<Model> =
@@ -199,7 +201,22 @@ pub fn explore(
         control.report("trying starts", done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / count as f64);
         climb_from(&start, &mut Objective::new(data, options, control), stopping, || {})
     };
-    Ok(distinct(successes(chosen.into_par_iter().with_max_len(1).map(climb).collect::<Vec<_>>())?))
+    let mut summits = distinct(successes(chosen.into_par_iter().with_max_len(1).map(climb).collect::<Vec<_>>())?);
+    let hops: Vec<_> =
+        if effort.planned > 0 { harmonics(&summits[0].model) } else { Vec::new() }.into_par_iter().map(climb).collect();
+    summits.extend(hops.into_iter().flatten());
+    control.check().map(|()| distinct(summits))
+}
+
+/// The model with one open period doubled or halved: a cycle is easily taken for its own overtone.
+fn harmonics(model: &Model) -> Vec<Model> {
+    let periods = model.params().enumerate().filter(|(_, param)| is_open(param) && matches!(param.role, Role::Period));
+    let scaled = |place: usize, factor: f64| {
+        let mut model = model.clone();
+        model.params_mut().nth(place).into_iter().for_each(|period| period.value *= factor);
+        model
+    };
+    periods.flat_map(|(place, _)| [2.0, 0.5].map(|factor| scaled(place, factor))).collect()
 }
 
 fn distinct(mut summits: Vec<Summit>) -> Vec<Summit> {

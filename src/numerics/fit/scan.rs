@@ -10,7 +10,7 @@ use crate::numerics::model::starts::spectral_peaks;
 use crate::numerics::param::Param;
 use rand::RngExt;
 use rayon::prelude::*;
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 const SCANNED_ROWS: usize = 300;
 const SCANS: u64 = 24;
@@ -44,12 +44,14 @@ pub fn fit_formula(formula: &mut Formula, data: &Data, control: &Control) -> Res
             small.descend(best.values, 60, control)
         };
         let mut leads = (0..SCANS).into_par_iter().map(scan).collect::<Result<Vec<_>>>()?;
+        // Aliases of an oscillation fit evenly spaced rows as well as it does; the slowest is the one meant.
+        let rated: Vec<(f64, f64)> =
+            leads.iter().map(|lead| (lead.misfit, roughness(small.clone().formula_at(&lead.values), &few.x))).collect();
+        let as_good = |misfit: f64| misfit * (1.0 + 6.0 / few.len() as f64) + small.rounding();
+        let mut is_alias =
+            rated.iter().map(|own| rated.iter().any(|other| other.0 <= as_good(own.0) && 3.0 * other.1 < own.1));
+        leads.retain(|_| is_alias.next() == Some(false));
         leads.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
-        let roughness = |lead: &Descent| roughness(small.clone().formula_at(&lead.values), &few.x);
-        let tied =
-            leads.iter().take_while(|lead| lead.misfit <= leads[0].misfit * (1.0 + 1e-6) + small.rounding()).count();
-        // Aliases of an oscillation fit evenly spaced rows equally well; the slowest is the one meant.
-        leads[..tied].sort_by(|a, b| roughness(a).total_cmp(&roughness(b)));
         leads.dedup_by(|a, b| (a.misfit - b.misfit).abs() <= 1e-6 * b.misfit);
         for lead in leads.into_iter().take(if data.len() > 20_000 { 1 } else { 3 }) {
             found.push(curve.descend(lead.values, MOST_STEPS, control)?);
@@ -60,14 +62,9 @@ pub fn fit_formula(formula: &mut Formula, data: &Data, control: &Control) -> Res
     let best = found.into_iter().reduce(|best, next| if is_better(&next, &best) { next } else { best });
     let no_value = "the formula has no finite value on this data at any values tried; check it, or give starts with ~";
     let mut best = best.filter(|best| best.misfit.is_finite()).ok_or_else(|| Error::failed(no_value))?;
-    // Where a sign makes no difference, as in a width that is squared, report the positive value.
-    for &j in &open {
-        let mut values = best.values.clone();
-        values[j] = values[j].abs();
-        let flipped = Descent { converged: best.converged, ..curve.settled(values) };
-        if best.values[j] < 0.0 && !is_better(&best, &flipped) {
-            best = flipped;
-        }
+    if !open.is_empty() {
+        let plainest = plainest_equivalent(&mut curve, best, &open);
+        best = curve.descend(plainest, MOST_STEPS, control)?;
     }
     let errors = curve.errors(&best).unwrap_or_default();
     *formula = curve.formula_at(&best.values).clone();
@@ -75,6 +72,43 @@ pub fn fit_formula(formula: &mut Formula, data: &Data, control: &Control) -> Res
         param.stride = if error.is_normal() { (10.0 * error).max(1e-7 * param.value.abs()) } else { param.stride };
     }
     Ok(best.converged)
+}
+
+/// The same curve with positive widths and frequencies, and phases within half a turn, where those are symmetries.
+fn plainest_equivalent(curve: &mut Curve, mut best: Descent, open: &[usize]) -> Vec<f64> {
+    let mut adopt = |best: &mut Descent, changes: &[(usize, f64)]| {
+        let mut values = best.values.clone();
+        changes.iter().for_each(|&(j, value)| values[j] = value);
+        let trial = curve.settled(values);
+        if (trial.misfit - best.misfit).abs() <= 1e-6 * best.misfit + curve.rounding() {
+            *best = trial;
+        }
+    };
+    for &j in open {
+        let own = best.values[j];
+        if own.abs() > PI {
+            adopt(&mut best, &[(j, (own + PI).rem_euclid(TAU) - PI)]);
+        }
+    }
+    // A frequency changes sign together with its phase, which is written after it.
+    for (j, partner) in open.iter().enumerate().flat_map(|(k, &j)| open[k..].iter().map(move |&partner| (j, partner))) {
+        let changes = [j, partner].map(|j| (j, -best.values[j]));
+        if changes[0].1 > 0.0 {
+            adopt(&mut best, &changes);
+        }
+    }
+    // Half a turn of a phase is a change of its amplitude's sign.
+    let negatives = |descent: &Descent| {
+        descent.values.iter().enumerate().filter(|(j, value)| !open.contains(j) && **value < 0.0).count()
+    };
+    for &j in open {
+        let mut turned = best.clone();
+        adopt(&mut turned, &[(j, best.values[j] - PI.copysign(best.values[j]))]);
+        if negatives(&turned) < negatives(&best) {
+            best = turned;
+        }
+    }
+    best.values
 }
 
 /// Random points, then sweeps that try many values of one parameter at a time.

@@ -8,7 +8,7 @@ use crate::numerics::data::Data;
 use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::{Param, Role};
-use crate::text::{printable, rounded};
+use crate::text::{iso_time, printable, rounded};
 use serde::{Deserialize, Serialize};
 
 /// Up to this many rows, errors come from the evidence's own curvature; beyond, its expectation is as good.
@@ -64,9 +64,10 @@ impl Tuning {
         let covariance = covariance(best, objective)?;
         let mut warnings = if data.y_sd > 0.0 { bound_warnings(&best.model, data) } else { Vec::new() };
         if !best.climb.converged && data.y_sd > 0.0 {
-            let advice =
-                "the optimiser stopped before it converged; give starting values with ~, or simplify the model";
-            warnings.push(Warning::new("not_converged", advice));
+            warnings.push(Warning::new(
+                "not_converged",
+                format!("the optimiser stopped before it converged; {}", remedy(&best.model, data)),
+            ));
         }
         warnings.extend(summits.get(1).and_then(|rival| rival_warning(best, rival)));
         Ok(Self {
@@ -79,6 +80,19 @@ impl Tuning {
             chains: None,
             warnings,
         })
+    }
+}
+
+/// A formula is not shifted as the kernels are, so an input far from zero can overflow it.
+fn remedy(model: &Model, data: &Data) -> String {
+    let far = data.inputs.iter().zip(&data.extents).find(|(_, extent)| extent.middle().abs() > 5.0 * extent.range());
+    match far.filter(|_| model.learned_in_mean() > 0) {
+        Some((input, extent)) => {
+            let (name, first) =
+                (printable(&input.name), if input.time { iso_time(extent.min) } else { rounded(extent.min, 9) });
+            format!("{name} lies far from zero, so write ({name} - {first}) in the formula")
+        }
+        None => "give starting values with ~, or simplify the model".into(),
     }
 }
 

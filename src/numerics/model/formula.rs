@@ -1,9 +1,9 @@
 //! The user's own mean function: parsed to a list of steps, and differentiated in reverse mode.
 
-use super::rules::Argument;
+use super::rules::{Argument, date, time_unit};
 use super::scanner::{Scanner, quote_name};
 use crate::error::Result;
-use crate::numerics::data::{Points, Variable};
+use crate::numerics::data::{Points, Variable, find_input};
 use crate::numerics::math::Matrix;
 use crate::numerics::param::{Param, Prior, Role, Written};
 use std::f64::consts::{FRAC_2_SQRT_PI, LN_10, PI};
@@ -257,11 +257,16 @@ impl Reader<'_, '_> {
         if self.scanner.eat("(") {
             return self.bracketed();
         }
+        let dated = self.inputs.iter().any(|input| input.time);
+        if let Some(seconds) = dated.then(|| date(self.scanner)).flatten() {
+            return Ok(self.push(Step::Number(seconds)));
+        }
         if let Some(value) = self.scanner.unsigned() {
-            return Ok(self.push(Step::Number(value)));
+            let unit = if dated { time_unit(self.scanner)? } else { None };
+            return Ok(self.push(Step::Number(value * unit.unwrap_or(1.0))));
         }
         let names: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
-        let input = |name: &str| names.iter().position(|known| *known == name);
+        let input = |name: &str| find_input(self.inputs, name, |a, b| a == b);
         if let Some(name) = self.scanner.quoted()? {
             let input = input(&name).ok_or_else(|| self.scanner.unknown(place, "input", &name, &names))?;
             return Ok(self.push(Step::Input(input)));

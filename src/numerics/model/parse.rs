@@ -4,7 +4,7 @@ use super::rules::Argument;
 use super::scanner::Scanner;
 use super::{Formula, Model};
 use crate::error::{Error, Result};
-use crate::numerics::data::Variable;
+use crate::numerics::data::{Variable, find_input};
 use crate::numerics::kernel::{self, FAMILIES, Family, Form, Kernel, Term};
 use crate::numerics::param::{Arity, Descriptor, Param, Role, Written};
 use crate::text::{counted, grouped};
@@ -197,8 +197,8 @@ impl Parser<'_> {
             let place = self.scanner.place();
             let name = self.scanner.quoted()?.or_else(|| self.scanner.word().map(String::from));
             let name = name.ok_or_else(|| self.scanner.unexpected("an input's name"))?;
-            let input = (names.iter().position(|known| *known == name))
-                .or_else(|| names.iter().position(|known| known.to_lowercase() == name.to_lowercase()))
+            let input = find_input(self.inputs, &name, |a, b| a == b)
+                .or_else(|| find_input(self.inputs, &name, |a, b| a.to_lowercase() == b.to_lowercase()))
                 .or((name == "x" && names.len() == 1).then_some(0))
                 .ok_or_else(|| self.scanner.unknown(place, "input", &name, &names))?;
             if chosen.contains(&input) {

@@ -4,7 +4,7 @@ use super::scanner::Scanner;
 use crate::error::Result;
 use crate::numerics::param::{Param, Prior, Role, Written};
 use crate::text::{TIME_UNITS, exact};
-use jiff::{civil::DateTime, tz::TimeZone};
+use jiff::{Timestamp, civil::Date, civil::DateTime, tz::TimeZone};
 
 /// One argument of a term, as written.
 pub struct Argument {
@@ -91,10 +91,8 @@ impl Argument {
         let sign = if !scanner.eat("+") && scanner.eat("-") { -1.0 } else { 1.0 };
         let mut value =
             sign * scanner.unsigned().ok_or_else(|| scanner.unexpected(&format!("a number for {}", self.name)))?;
-        if let Some(suffix) = scanner.suffix() {
-            let unit = TIME_UNITS.iter().find(|unit| unit.0 == suffix);
-            value *=
-                unit.ok_or_else(|| scanner.error(place, format!("unknown unit '{suffix}'; use ms s min h d w y")))?.2;
+        if let Some(seconds) = time_unit(scanner)? {
+            value *= seconds;
             self.timed = true;
         }
         if value.is_finite() { Ok(value) } else { Err(scanner.error(place, format!("{} is too large", self.name))) }
@@ -131,11 +129,29 @@ impl Argument {
     }
 }
 
-fn date(scanner: &mut Scanner) -> Option<f64> {
-    let rest = scanner.rest().split("..").next()?;
-    let length = rest.find(|c: char| !c.is_ascii_digit() && !"-T:.".contains(c)).unwrap_or(rest.len());
-    let civil: DateTime = rest[..length].parse().ok().filter(|_| rest.as_bytes().get(4) == Some(&b'-'))?;
-    let instant = TimeZone::UTC.to_timestamp(civil).ok()?;
-    scanner.take(length);
+/// An ISO date or time, as seconds since 1970. With no offset it is in UTC, as in a file.
+pub fn date(scanner: &mut Scanner) -> Option<f64> {
+    let rest =
+        scanner.rest().split("..").next().filter(|rest| {
+            rest.get(..10).is_some_and(|day| day.as_bytes()[4] == b'-' && day.parse::<Date>().is_ok())
+        })?;
+    // A sign after a bare date is arithmetic; after a time it starts an offset.
+    let in_time = |c: char| c.is_ascii_digit() || "T:.Z+-".contains(c);
+    let length =
+        10 + if rest[10..].starts_with('T') { rest[10..].find(|c| !in_time(c)).unwrap_or(rest.len() - 10) } else { 0 };
+    let text = rest[..length].trim_end_matches(['+', '-']);
+    let instant = text
+        .parse::<Timestamp>()
+        .or_else(|_| text.parse::<DateTime>().and_then(|civil| TimeZone::UTC.to_timestamp(civil)))
+        .ok()?;
+    scanner.take(text.len());
     Some(instant.as_microsecond() as f64 / 1e6)
+}
+
+/// The seconds in the unit that touches the last number, if one does.
+pub fn time_unit(scanner: &mut Scanner) -> Result<Option<f64>> {
+    let place = scanner.place();
+    let Some(suffix) = scanner.suffix() else { return Ok(None) };
+    let unit = TIME_UNITS.iter().find(|unit| unit.0 == suffix).map(|unit| Some(unit.2));
+    unit.ok_or_else(|| scanner.error(place, format!("unknown unit '{suffix}'; use ms s min h d w y")))
 }

@@ -217,8 +217,8 @@ impl<'a> Starts<'a> {
                         * share.unwrap_or_else(|| 0.05 * 20f64.powf(length_throw) * dice.between(0.4, 2.5))
                 }
                 Role::Length => {
-                    let (finest, middle) = ((2.0 * extent.gap).min(0.1 * range), (range * extent.gap).sqrt());
-                    let plan = [0.12 * range, 0.4 * middle, 0.6 * range, (0.4 * middle * finest).sqrt()];
+                    let (finest, middle) = (extent.gap.min(0.1 * range), (range * extent.gap).sqrt());
+                    let plan = [0.12 * range, 0.4 * middle, 0.6 * range, 1.5 * finest];
                     dice.planned(plan.map(|length| (stretch * length).clamp(finest, 2.0 * range)), finest, 2.0 * range)
                 }
                 Role::Period => self.period(param, dice).unwrap_or(0.25 * range),

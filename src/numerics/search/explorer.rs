@@ -147,7 +147,8 @@ impl Explorer<'_> {
 
     fn record(&mut self, summit: Summit) {
         let key = structure(&summit.model);
-        if self.tried.get(&key).is_none_or(|known| self.score(&summit) > self.score(known)) {
+        let improves = self.tried.get(&key).is_none_or(|known| self.score(&summit) > self.score(known));
+        if improves && shortlist::repeats_in_view(&summit.model, &self.data) {
             self.tried.insert(key, summit);
         }
     }

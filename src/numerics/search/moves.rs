@@ -84,15 +84,10 @@ impl Editor<'_> {
         } else {
             texts.extend(["rbf", "periodic", "linear"].iter().flat_map(|term| self.on_each(term, |_| Vec::new())));
         }
-        if !self
-            .model
-            .kernel
-            .addends()
-            .iter()
-            .any(|addend| matches!(addend, Kernel::Term(term) if term.name() == "linear"))
-        {
-            texts.push("linear".into());
-        }
+        let present = |name: &str| {
+            self.model.kernel.addends().iter().any(|addend| matches!(addend, Kernel::Term(term) if term.name() == name))
+        };
+        texts.extend(["linear", "const"].into_iter().filter(|name| !present(name)).map(String::from));
         texts
     }
 

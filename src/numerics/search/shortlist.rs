@@ -9,6 +9,7 @@ use crate::numerics::kernel::Basis;
 use crate::numerics::math::stats::argmax;
 use crate::numerics::model::starts::spectral_peaks;
 use crate::numerics::model::{Model, Style};
+use crate::numerics::param::Role;
 use crate::numerics::solver::AUTO;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -63,6 +64,12 @@ fn has_period(model: &Model) -> bool {
     model.kernel.terms().iter().any(|term| term.name() == "periodic")
 }
 
+/// A cycle is believed only if the data shows it nearly twice: any one bump fits a period as long as the data.
+pub(super) fn repeats_in_view(model: &Model, data: &Data) -> bool {
+    let mut periods = model.params().filter(|param| matches!(param.role, Role::Period));
+    periods.all(|period| period.value < 0.6 * data.extents[period.input.unwrap_or(0)].range())
+}
+
 /// The model with each learned value written as its start.
 pub fn started(model: &Model) -> Model {
     let mut model = model.clone();
@@ -107,6 +114,7 @@ pub(super) fn rank(few: &Data, whole: &Data, options: &Options, control: &Contro
     // The line's refusal, such as of a constant x, stands for all: a constant is no answer to it.
     setup::adapt(&Model::parse("linear", whole)?, whole, options)?;
     let mut summits = successes(texts.par_iter().with_max_len(1).map(tune).collect::<Vec<_>>())?;
+    summits.retain(|summit| repeats_in_view(&summit.model, whole));
     summits.sort_by(|a, b| b.score(few.len()).total_cmp(&a.score(few.len())));
     Ok(summits)
 }

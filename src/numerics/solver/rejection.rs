@@ -9,7 +9,7 @@ use crate::numerics::data::Points;
 use crate::numerics::kernel::{Basis, Kernel};
 use crate::numerics::math::stats::{normal, normals, random};
 use crate::numerics::math::{Matrix, column, linalg};
-use crate::text::{counted, rounded};
+use crate::text::{counted, grouped, rounded};
 use rayon::prelude::*;
 
 /// Each batch has its own random stream, so the result does not depend on the number of threads.
@@ -65,7 +65,8 @@ impl Sampling<'_> {
         let batches: Vec<usize> = (0..self.samples.div_ceil(BATCH)).collect();
         for round in batches.chunks(16) {
             self.control.check()?;
-            self.control.report("sampling", round[0] as f64 / batches.len() as f64);
+            self.control
+                .report(&format!("sampling, {} accepted", grouped(count)), round[0] as f64 / batches.len() as f64);
             for (found, draws) in round.par_iter().map(|&batch| self.batch(&rows, batch)).collect::<Vec<_>>() {
                 kept.extend(draws.iter().take(size * MOST_KEPT.saturating_sub(count)));
                 let draws = Matrix::from_vec(size, found, draws);

@@ -100,11 +100,7 @@ fn ready_formulas_need_no_starts_at_any_scale() {
             let (found, from_truth) = (fit(&data, text), fit(&data, &given.replace('=', "~")));
             assert_near(&[found.log_evidence()], &[from_truth.log_evidence()], 1e-7, &given);
             let sizes = |fit: &Fit| {
-                fit.parameters()
-                    .iter()
-                    .filter(|e| e.name != "mean.phase")
-                    .map(|e| e.value.abs().ln())
-                    .collect::<Vec<_>>()
+                fit.parameters().iter().flat_map(|e| [e.value.signum(), e.value.abs().ln()]).collect::<Vec<_>>()
             };
             assert_near(&sizes(&found), &sizes(&from_truth), 1e-4, &given);
         }

@@ -55,6 +55,8 @@ fn dates_and_durations_are_seconds() {
     let text = model("changepoint(const(1), rbf(1.5h, sd=1), at=1970-01-03, width=2d) + noise(1)", &dated)
         .text(Style::Written);
     assert_eq!(text, "changepoint(const(sd=1), rbf(length=5400, sd=1), at=172800, width=172800) + noise(sd=1)");
+    let formula = model("mean((t - 1970-01-02T01:00+01:00)/12h - 1)", &dated);
+    assert_eq!(formula.mean_at(&Points::from_element(1, 1, 259_200.0)), [3.0]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub static STATE_SPACE: Solver = Solver {
     solve,
 };
 
-pub const LARGEST_STATE: usize = 14;
+pub const LARGEST_STATE: usize = 12;
 
 fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
     let refuse = |need: String| Err(Error::usage(format!("the state-space solver needs {need}; use --solver auto")));
