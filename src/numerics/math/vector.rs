@@ -5,10 +5,17 @@ use std::f64::consts::{LN_2, LOG2_E, PI};
 /// Runs the body with the widest vector instructions that this processor has.
 macro_rules! vectorised {
     ($($body:tt)*) => {
-        pulp::Arch::new().dispatch(#[inline(always)] || { $($body)* })
+        $crate::numerics::math::vector::dispatch(#[inline(always)] || { $($body)* })
     };
 }
 pub(crate) use vectorised;
+
+/// The bound makes the closure `FnOnce` itself. Any other kind is called through a shim that is compiled for the
+/// baseline processor.
+#[inline(always)]
+pub fn dispatch<R>(body: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(body)
+}
 
 /// Adding 1.5 × 2⁵² rounds to a whole number and leaves it in the low bits.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;

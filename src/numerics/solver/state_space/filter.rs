@@ -55,6 +55,8 @@ impl<const D: usize> Belief<D> {
 /// Parameters are differentiated four at a time, one in each row of these, so that the arithmetic vectorises.
 type Wide<const C: usize> = SMatrix<f64, LANES, C>;
 const LANES: usize = 4;
+/// For how many rows the transitions are made at once.
+const AHEAD: usize = 128;
 
 /// The belief's derivatives with respect to up to [`LANES`] parameters. Square matrices are held column by column.
 struct Tangent<const D: usize> {
@@ -69,7 +71,7 @@ struct Tangent<const D: usize> {
 
 #[inline(always)]
 fn combined<const D: usize>(columns: &[Wide<D>; D], weight: impl Fn(usize) -> f64) -> Wide<D> {
-    let mut sum = Wide::zeros();
+    let mut sum = Wide::from([[-0.0; LANES]; D]);
     for (k, column) in columns.iter().enumerate() {
         add_multiple(&mut sum, column, weight(k));
     }
@@ -143,13 +145,18 @@ pub fn innovations<const D: usize>(system: &System<D>, problem: &Problem, with_s
     let of_basis: Vec<usize> =
         (0..params.min(in_kernel)).filter(|&j| matches!(system.influences[j], Influence::Basis)).collect();
     let (mut errors, mut changes) = (vec![0.0; targets.ncols()], vec![(0.0, 0.0); params.next_multiple_of(LANES)]);
+    let mut ahead = vec![(0.0, Square::zeros()); AHEAD];
     vectorised! {
         for row in 0..x.len() {
-            if row % 65_536 == 0 {
+            if row % AHEAD == 0 {
                 problem.control.check()?;
+                // In a loop of their own the exponentials overlap; inside this one each would stall the filter.
+                for (next, entry) in (row..x.len()).zip(&mut ahead) {
+                    let step = x[next] - x[next.saturating_sub(1)];
+                    *entry = (step, system.transition(step));
+                }
             }
-            let step = x[row] - x[row.saturating_sub(1)];
-            let transition = system.transition(step);
+            let (step, transition) = ahead[row % AHEAD];
             let before = belief.moved(&transition);
             belief = before;
             let update = belief.observe(system, x[row], targets[row], problem.noise[row]);

@@ -149,7 +149,8 @@ pub fn times<const R: usize, const K: usize, const C: usize>(
     a: &SMatrix<f64, R, K>,
     b: &SMatrix<f64, K, C>,
 ) -> SMatrix<f64, R, C> {
-    let mut out = [[0.0; R]; C];
+    // Adding to −0 changes nothing, so the compiler drops that step.
+    let mut out = [[-0.0; R]; C];
     for (out, weights) in out.iter_mut().zip(&b.data.0) {
         for (column, weight) in a.data.0.iter().zip(weights) {
             out.iter_mut().zip(column).for_each(|(out, value)| *out += value * weight);
