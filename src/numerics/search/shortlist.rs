@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, find_input};
 use crate::numerics::fit::learn::{Effort, Summit, learn, successes};
 use crate::numerics::fit::{Fit, Options, setup};
 use crate::numerics::kernel::Basis;
@@ -47,13 +47,27 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
         } else {
             started(&summit.model).text(Style::Written)
         };
-        fit_text(data, &text, options, control)
+        // A constant or a line cannot move the sample mean, so the curve's band would close there.
+        let pinned = is_plain(summit) && summit.model.mean.is_none() && data.y_sd > 0.0;
+        fit_text(data, &if pinned { format!("{} + {text}", learned_level(data)) } else { text }, options, control)
     };
     // A sample can hide a weak signal, so a plain winner has to beat the best curve on all the rows too.
-    let is_plain = |summit: &Summit| summit.model.kernel.addends().iter().all(Basis::covers);
     let challenger =
         ranked.iter().find(|summit| !is_plain(summit)).filter(|_| is_plain(&ranked[0]) && few.len() < data.len());
     best_of(successes([&ranked[0]].into_iter().chain(challenger).map(refit))?)
+}
+
+fn is_plain(summit: &Summit) -> bool {
+    summit.model.kernel.addends().iter().all(Basis::covers)
+}
+
+/// A mean that is one learned constant, under a name that no input has.
+fn learned_level(data: &Data) -> String {
+    let mut name = String::from("y0");
+    while find_input(&data.inputs, &name, |a, b| a == b).is_some() {
+        name.push('_');
+    }
+    format!("mean({name})")
 }
 
 fn best_of(mut fits: Vec<Fit>) -> Result<Fit> {
@@ -80,18 +94,18 @@ pub fn started(model: &Model) -> Model {
 fn candidates(data: &Data) -> Vec<String> {
     let mut kernels = vec!["linear", "rbf", "matern32"];
     if data.inputs.len() == 1 {
-        kernels.push("matern12");
+        kernels.extend(["matern12", "linear + matern32"]);
         let range = data.extents[0].range();
         let chance = 4.0 + 1.5 * (data.len() as f64).ln();
         if spectral_peaks(data, 0, &data.y).iter().any(|peak| peak.prominence > chance && peak.period < 0.4 * range) {
             // Only the dense solver takes a rough trend beside a season, so on many rows two smooth scales stand in.
-            let wandering = if data.len() <= 1000 { "matern32 + periodic" } else { "rbf + rbf + periodic" };
+            let wandering = if data.len() <= 1000 { "poly(2) + matern32 + periodic" } else { "rbf + rbf + periodic" };
             kernels.extend(["periodic", "rbf + periodic * rbf", wandering]);
         }
     }
     let mut texts: Vec<String> = kernels.into_iter().map(String::from).collect();
     if data.errors.is_some() {
-        texts.insert(0, "mean(level)".into());
+        texts.insert(0, learned_level(data));
         return texts.iter().flat_map(|text| [text.clone(), format!("{text} + noise")]).collect();
     }
     texts.insert(0, "noise".into());

@@ -35,7 +35,8 @@ pub struct Solver {
 impl Solver {
     pub fn run(&self, problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         (self.check)(problem.kernel, problem.x, problem.max_memory)?;
-        (self.solve)(problem, want, memo)
+        let solution = (self.solve)(problem, want, memo)?;
+        Ok(Solution { slopes: solution.slopes.filter(|_| want == Want::Slopes), ..solution })
     }
 }
 

@@ -13,8 +13,8 @@ fn searched(data: &Arc<Data>, seconds: f64) -> Found {
 fn the_shortlist_tells_plain_shapes_apart() {
     type Curve = fn(&[f64]) -> f64;
     let cases: [(Curve, &str); 4] = [
-        (|_| 5.0, "noise"),
-        (|x| 0.3 * x[0], "linear + noise"),
+        (|_| 5.0, "mean(y0) + noise"),
+        (|x| 0.3 * x[0], "mean(y0) + linear + noise"),
         (|x| (-(x[0] - 4.0).powi(2) / 4.0).exp() * 3.0, "rbf + noise"),
         (|x| 0.05 * x[0] * x[0] + (6.0 * x[0]).sin(), "periodic"),
     ];
