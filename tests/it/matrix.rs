@@ -3,7 +3,7 @@
 use crate::harness::{Folder, assert_close, csv_column, number, truth};
 
 const METHODS: [&str; 3] = ["bayes", "map", "ls"];
-const NOISES: [&str; 4] = ["noise", "student(dof=4)", "varying(3)", "uniform(1.2)"];
+const NOISES: [&str; 4] = ["noise", "student", "varying(3)", "uniform(1.2)"];
 const SOLVERS: [&str; 6] = ["auto", "dense", "weights", "state-space", "low-rank", "neighbours"];
 
 /// Why a combination is refused, as words of the message.
