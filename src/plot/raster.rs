@@ -171,7 +171,11 @@ impl Raster {
             }
             Shape::Bars(bars) => bars.iter().for_each(|&[x, a, b]| self.segment([x, a], [x, b], Stroke::Bar, ink)),
             Shape::Line(points) => {
-                let stroke = if ink == Ink::Mean { Stroke::Mean } else { Stroke::Line };
+                let stroke = match ink {
+                    Ink::Mean => Stroke::Mean,
+                    Ink::Faint => Stroke::Guide,
+                    _ => Stroke::Line,
+                };
                 points.windows(2).for_each(|ends| self.segment(ends[0], ends[1], stroke, ink));
             }
             Shape::Band(intervals) => self.band(intervals, ink),
@@ -199,11 +203,12 @@ impl Raster {
         }
     }
 
-    /// The bottom and top of a band in each column. A band that swings within a column gets its envelope there.
+    /// The bottom and top of a band at each column's centre, widened to any turning point in the column.
     fn envelope(&self, intervals: &[Interval]) -> Vec<Option<(f64, f64)>> {
         let (mut columns, projection) = (vec![None; self.columns], self.projection);
         let placed =
             intervals.iter().map(|&[x, lower, upper]| [projection.x(x), projection.y(lower), projection.y(upper)]);
+        let placed: Vec<Interval> = placed.collect();
         let mut widen = |[x, bottom, top]: Interval| {
             if let Some(column) = columns.get_mut((x / 2.0) as usize).filter(|_| x >= 0.0 && !(bottom + top).is_nan()) {
                 *column =
@@ -211,8 +216,10 @@ impl Raster {
             }
         };
         let column_at = |x: f64| (((x - 1.0) / 2.0).ceil() as usize).min(self.columns);
-        for (from, to) in placed.clone().zip(placed.skip(1)) {
-            widen(from);
+        let turns =
+            |run: &&[Interval]| (1..3).any(|edge| (run[1][edge] - run[0][edge]) * (run[2][edge] - run[1][edge]) < 0.0);
+        placed.windows(3).filter(turns).for_each(|run| widen(run[1]));
+        for (from, to) in placed.iter().zip(placed.iter().skip(1)) {
             for centre in (column_at(from[0])..column_at(to[0])).map(|column| 2.0 * column as f64 + 1.0) {
                 widen(
                     [0, 1, 2].map(|part| from[part] + (to[part] - from[part]) * (centre - from[0]) / (to[0] - from[0])),

@@ -15,7 +15,6 @@ use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::{Fit, Method};
-use crate::numerics::model::Model;
 use crate::numerics::search::{self, Found, Ranked, Ranking};
 use crate::table::Table;
 use std::sync::Arc;
@@ -96,11 +95,6 @@ impl Study {
         let prepared = self.prepare()?;
         let fit = search::fit_text(&prepared.data, &self.settings.model, &self.settings.options()?, control)?;
         Ok(self.annotated(fit, &prepared))
-    }
-
-    /// Conditions `model` at its starts, optimising nothing.
-    pub(crate) fn hold(&self, prepared: &Prepared, model: &Model, control: &Control) -> Result<Fit> {
-        Ok(self.annotated(Fit::hold(&prepared.data, model, &self.settings.options()?, control)?, prepared))
     }
 
     pub(crate) fn compare(&self, models: &[String], prior: &[f64], control: &Control) -> Result<Ranking> {

@@ -63,7 +63,7 @@ impl Settings {
     /// The defaults for a source. A built-in example brings its own columns, model and method.
     pub fn for_source(source: &str) -> Self {
         let plain = Self { source: source.into(), ..Self::default() };
-        let Some(preset) = source.strip_prefix('@').and_then(examples::find).map(|example| &example.flags) else {
+        let Some(preset) = plain.example().map(|example| &example.flags) else {
             return plain;
         };
         Self {
@@ -74,6 +74,11 @@ impl Settings {
             method: preset.method.and_then(|name| Method::from_name(name).ok()).unwrap_or_default(),
             ..plain
         }
+    }
+
+    /// The built-in example that is the source, if one is.
+    pub(crate) fn example(&self) -> Option<&'static examples::Example> {
+        self.source.strip_prefix('@').and_then(examples::find)
     }
 
     pub fn max_memory(&self) -> u64 {

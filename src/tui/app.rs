@@ -233,11 +233,12 @@ impl App {
         &self.selection.used
     }
 
-    /// The file's, and on the screens that show it the fit's.
+    /// The file's, and the fit's or the ranking's where that is shown.
     pub fn warnings(&self) -> Vec<&Warning> {
         let fit = self.shown.iter().filter(|_| self.screen.shows_fit()).flat_map(|fit| &fit.warnings);
+        let ranking = self.results_screen.tried.warnings.iter().filter(|_| results::on(self, results::View::Compare));
         let of_data = &self.selection.warnings;
-        of_data.iter().chain(fit.filter(|warning| !of_data.contains(warning))).collect()
+        of_data.iter().chain(ranking.chain(fit).filter(|warning| !of_data.contains(warning))).collect()
     }
 
     pub fn file_name(&self) -> String {

@@ -2,7 +2,7 @@
 
 use super::app::{App, Request};
 use super::keys::{self, Group, key, pair};
-use super::screens::{Screen, curve, model, moved};
+use super::screens::{Screen, curve, model, moved, results};
 use super::widgets::Reader;
 use super::{autosave, batch, bayes, fitting, follow, open, options, write};
 use crate::Result;
@@ -42,7 +42,7 @@ pub static GROUPS: &[Group] = &[
             key("1", "", "Data: what is in this file?", |app| app.go(Screen::Data)),
             key("2", "", "Model: what do I assume?", |app| app.go(Screen::Model)),
             key("3", "", "Hyperparameters: what does each value do?", |app| app.go(Screen::Tune)),
-            key("4", "", "Results: what did I learn, and can I trust it?", |app| app.go(Screen::Results)),
+            key("4", "", "Results: what did I learn, and can I trust it?", show_results),
             key("Esc", "", "Go back", |app| app.go(Screen::ALL[moved(app.screen as usize, -1, Screen::ALL.len())])),
             key("u", "undo", "Undo", App::undo),
             key("U Ctrl-R", "", "Redo", App::redo),
@@ -61,6 +61,14 @@ pub static GROUPS: &[Group] = &[
         ],
     },
 ];
+
+/// Pressed again, it goes back to the first view.
+fn show_results(app: &mut App) -> Result<()> {
+    if app.screen == Screen::Results {
+        results::enter(app, results::View::Fit);
+    }
+    app.go(Screen::Results)
+}
 
 fn warnings(app: &mut App) -> Result<()> {
     let sections =

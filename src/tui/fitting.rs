@@ -7,9 +7,10 @@ use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::{Fit, Options};
 use crate::numerics::model::{Model, Style};
+use crate::numerics::param::Role;
 use crate::numerics::search::{self, Ranked, fit_text, started};
 use crate::numerics::solver::AUTO;
-use crate::text::grouped;
+use crate::text::{grouped, rounded};
 use crate::{Error, Result};
 use std::sync::Arc;
 use std::time::Duration;
@@ -138,10 +139,24 @@ impl App {
         self.version.by_hand.clone().map_or_else(|| self.fit().map(|fit| fit.model.clone()), Ok)
     }
 
+    /// A model's text with its starts rounded, since the user will read and edit it.
+    pub fn readable(&self, text: &str) -> String {
+        let Ok(mut model) = self.data().and_then(|data| Model::parse(text, &data)) else { return text.into() };
+        for param in model.params_mut().filter(|param| param.written.bounds.is_none()) {
+            let digits = if param.role.is_place() || matches!(param.role, Role::Period | Role::Free) { 8 } else { 3 };
+            let start =
+                param.written.value.filter(|_| param.learned).and_then(|start| rounded(start, digits).parse().ok());
+            if let Some(start) = start.filter(|start| param.role.objection(*start, true).is_none()) {
+                param.start_at(start);
+            }
+        }
+        model.text(Style::Written)
+    }
+
     /// Sets the model's text, with its fit if that is known already.
-    fn adopt_model(&mut self, text: String, fit: Option<Fit>) {
+    fn adopt_model(&mut self, text: &str, fit: Option<Fit>) {
         let mut version = Version::of(self.study().clone(), self.version.piped.clone());
-        (version.study.settings.model, version.optimum) = (text, fit.map(|fit| self.annotated(fit)));
+        (version.study.settings.model, version.optimum) = (self.readable(text), fit.map(|fit| self.annotated(fit)));
         self.commit(version);
     }
 }
@@ -170,14 +185,14 @@ pub fn stop(app: &mut App) -> Result<()> {
     app.jobs.cancel();
     let leaders = std::mem::take(&mut app.results_screen.tried.leaders);
     if let Some(leader) = leaders.first() {
-        app.adopt_model(leader.model_free.clone(), None);
+        app.adopt_model(&leader.model_free, None);
         results::record(app, leaders);
         return app.say("Stopped, with the best model so far");
     }
     if app.freshness == Freshness::OnTrial {
         app.undo()?;
     } else if app.freshness == Freshness::Due && purpose != Purpose::Other {
-        app.freshness = Freshness::Failed(Error::failed("The fit was stopped. o starts it again."));
+        app.freshness = Freshness::Failed(Error::failed("The fit was stopped."));
     }
     app.say("Stopped")
 }
@@ -210,10 +225,9 @@ pub fn search(app: &mut App, budget: Duration) -> Result<()> {
         app.results_screen.tried.leaders.clear();
         let search::Found { ranking, best } = found?;
         let name = best.model.text(Style::Outline);
-        app.adopt_model(best.model_free(), Some(best));
-        results::record(app, ranking.models);
-        let notes = ranking.warnings.iter().map(|warning| format!("; {}", warning.message));
-        app.say(format!("The best model is {name}{}", notes.collect::<String>()))
+        app.adopt_model(&best.model_free(), Some(best));
+        results::record_ranking(app, ranking);
+        app.say(format!("The best model is {name}; 4 shows its fit"))
     });
     Ok(())
 }

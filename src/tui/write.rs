@@ -5,7 +5,7 @@ use super::open::expanded;
 use super::screens::{curve, results};
 use super::widgets::{Choice, Picker, Prompt};
 use crate::numerics::data::Points;
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, Options, prior_draws};
 use crate::plot::{Ink, Shape, to_image};
 use crate::report::csv::Sheet;
 use crate::report::{self, saved, write_atomically};
@@ -46,6 +46,7 @@ pub fn menu(app: &mut App) -> Result<()> {
                 ask_points(app, Rows::Components)
             }),
             Choice::new("draws", "CSV of sample curves from the posterior", |app| ask_points(app, Rows::Draws)),
+            Choice::new("prior draws", "CSV of sample curves before the data", |app| ask_points(app, Rows::PriorDraws)),
             file("saved fit", "to reopen, or for krige predict and ask", "fit.json", saved),
             file("report", "as text", "report.txt", Arc::new(move |_| text().map(String::into_bytes))),
             file(
@@ -70,6 +71,7 @@ enum Rows {
     Predictions,
     Components,
     Draws,
+    PriorDraws,
 }
 
 /// A grid along the current slice, or the rows of a file.
@@ -88,16 +90,21 @@ fn ask_points(app: &mut App, rows: Rows) -> Result<()> {
             let (fit, level) = (app.fit()?, app.curve.level);
             let points = points(app, &fit, text)?;
             let contents = move |_: &Path| {
+                let Options { seed, max_memory, .. } = fit.options;
+                let of_draws = |draws| Sheet::of_draws(&fit.data.inputs, &points, draws);
                 let sheet = match rows {
-                    Rows::Draws => {
-                        Sheet::of_draws(&fit.data.inputs, &points, fit.draws_at(&points, DRAWS, fit.options.seed)?)
-                    }
+                    Rows::Draws => of_draws(fit.draws_at(&points, DRAWS, seed)?),
+                    Rows::PriorDraws => of_draws(prior_draws(&fit.model, &fit.data, &points, DRAWS, seed, max_memory)?),
                     _ => Sheet::of_predictions(&fit, &points, level, rows == Rows::Components)?,
                 };
                 let mut bytes = Vec::new();
                 sheet.write(&mut bytes).map(|()| bytes).map_err(|error| Error::failed(error.to_string()))
             };
-            ask_path(app, ["predictions.csv", "components.csv", "draws.csv"][rows as usize], Arc::new(contents))
+            ask_path(
+                app,
+                ["predictions.csv", "components.csv", "draws.csv", "prior.csv"][rows as usize],
+                Arc::new(contents),
+            )
         });
     prompt.holding(format!("{}..200", curve::window_text(app)?)).open(app)
 }

@@ -26,7 +26,14 @@ const MOST_POINTS: usize = 20_000;
 /// The fit to draw, or else none after saying in `area` why not.
 pub fn shown(app: &App, surface: &mut Surface, area: Rect) -> Option<Arc<Fit>> {
     match (&app.freshness, &app.shown) {
-        (Freshness::Failed(error), _) => notice(surface, area, Ink::Alert, &error.to_string()),
+        (Freshness::Failed(error), _) => {
+            notice(
+                surface,
+                area,
+                Ink::Alert,
+                &format!("{error}\n\nu undoes the last change, 2 edits the model, o tries again"),
+            );
+        }
         (_, Some(fit)) => return Some(fit.clone()),
         (_, None) => {
             let with_points = app.data().and_then(|data| Ok((points(app, &data).transpose()?, data)));

@@ -40,6 +40,7 @@ fn walk(source: &str, seed: u64, steps: usize) {
     }
 }
 
+/// `KRIGE_WALKS=25` walks that many times as far.
 #[test]
 fn no_keys_at_any_size_panic() {
     let rounds = std::env::var("KRIGE_WALKS").map_or(1, |rounds| rounds.parse().unwrap());

@@ -1,6 +1,6 @@
 //! A buffer with its theme, and ways to put text on it that are safe at any size.
 
-use crate::plot::{self, Figure, Ink, Theme};
+use crate::plot::{self, Figure, Glyphs, Ink, Theme};
 use crate::text::printable;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -31,7 +31,8 @@ impl Surface<'_> {
     pub fn line<'a>(&mut self, area: &mut Rect, line: impl Into<Line<'a>>) {
         let mut line = line.into();
         for span in &mut line.spans {
-            span.content = printable(&span.content).into_owned().into();
+            let plus_minus = if self.theme.glyphs == Glyphs::Ascii { "+/-" } else { " ± " };
+            span.content = printable(&span.content).replace(" ± ", plus_minus).into();
         }
         line.render(Rect { height: area.height.min(1), ..*area }.intersection(self.buffer.area), self.buffer);
         (area.y, area.height) = (area.y + area.height.min(1), area.height.saturating_sub(1));

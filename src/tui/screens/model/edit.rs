@@ -1,10 +1,12 @@
 //! The menu of terms, and the edits that it makes to the model's text.
 
-use crate::numerics::fit::Method;
+use crate::numerics::fit::{Method, prepared};
+use crate::numerics::kernel::noise::NoiseKind;
 use crate::numerics::kernel::{Basis, FAMILIES, Form};
 use crate::numerics::model::{Model, READY_FORMULAS, Style};
 use crate::numerics::param::Role;
 use crate::numerics::search::{AUTO_MODEL, is_auto};
+use crate::text::rounded;
 use crate::tui::app::App;
 use crate::tui::widgets::Prompt;
 use crate::{Error, Result};
@@ -130,7 +132,17 @@ pub fn apply(app: &mut App, change: Move) -> Result<()> {
             format!("such as a*exp(-x/tau) + c, where x or {name} is the input; after a comma, starts such as tau~400");
         return Prompt::new("Formula", hint, |app, formula| set(app, &format!("mean({formula})"))).open(app);
     }
-    set(app, &proposal(app, change)?)
+    let (text, data) = (proposal(app, change)?, app.data()?);
+    // Nothing is optimised under uniform noise, so whatever is open gets a value to adjust from.
+    let Some(uniform) = Model::parse(&text, &data).ok().filter(|model| model.noise_kind() == Some(NoiseKind::Uniform))
+    else {
+        return set(app, &text);
+    };
+    let mut model = prepared(&uniform, &data);
+    for param in model.params_mut().filter(|param| param.learned) {
+        param.fix(rounded(param.value, 2).parse().unwrap_or(param.value));
+    }
+    set(app, &model.text(Style::Written))
 }
 
 fn set(app: &mut App, text: &str) -> Result<()> {

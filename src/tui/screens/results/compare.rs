@@ -64,7 +64,8 @@ fn chosen(app: &App) -> Result<Entry> {
 
 fn adopt(app: &mut App) -> Result<()> {
     let Entry { ranked, method, .. } = chosen(app)?;
-    app.change(|settings| (settings.model, settings.method) = (ranked.model_free, method))?;
+    let text = app.readable(&ranked.model_free);
+    app.change(|settings| (settings.model, settings.method) = (text, method))?;
     enter(app, View::Fit);
     Ok(())
 }

@@ -110,7 +110,7 @@ pub fn backtest(app: &mut App) -> Result<()> {
             move |app, test| {
                 app.results_screen.fit.backtest = Some((revision, Arc::new(test)));
                 super::enter(app, View::Fit);
-                app.say("The figures for the held-out rows are beside the plot; 0 goes back to the whole fit")
+                app.say("The held-out figures are beside the plot; 0 goes back to the whole fit")
             },
         );
         Ok(())

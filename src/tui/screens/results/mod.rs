@@ -12,7 +12,7 @@ mod tried;
 mod weights;
 
 pub use questions::ask;
-pub use tried::{prepare, record};
+pub use tried::{prepare, record, record_ranking};
 
 use super::{Parts, Screen, curve, cycled, picture};
 use crate::Result;
@@ -75,7 +75,7 @@ impl State {
 
 pub static PARTS: Parts = Parts { name: "Results", keys: KEYS, draw, status };
 
-fn on(app: &App, view: View) -> bool {
+pub fn on(app: &App, view: View) -> bool {
     app.screen == Screen::Results && app.results_screen.view == view
 }
 

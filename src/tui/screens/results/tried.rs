@@ -1,11 +1,10 @@
 //! Every model tried on the current rows, ranked.
 
 use super::{View, on};
-use crate::Result;
 use crate::numerics::fit::Method;
-use crate::numerics::search::{Ranked, set_probabilities};
-use crate::table::examples;
+use crate::numerics::search::{Ranked, Ranking, set_probabilities};
 use crate::tui::app::App;
+use crate::{Result, Warning};
 
 #[derive(Clone)]
 pub struct Entry {
@@ -20,6 +19,8 @@ pub struct Tried {
     entries: Vec<Entry>,
     /// The leaderboard while a search runs, the best first.
     pub leaders: Vec<Ranked>,
+    /// About the latest comparison or search.
+    pub warnings: Vec<Warning>,
     /// The revision of the fit that was last recorded.
     recorded: Option<u64>,
     /// The methods for which an example's own comparison has been started.
@@ -62,6 +63,11 @@ pub fn record(app: &mut App, models: Vec<Ranked>) {
     }
 }
 
+pub fn record_ranking(app: &mut App, Ranking { models, warnings }: Ranking) {
+    app.results_screen.tried.warnings = warnings;
+    record(app, models);
+}
+
 /// Records the current fit, and runs an example's own comparison when its view is first seen.
 pub fn prepare(app: &mut App) {
     let fresh = app.results_screen.tried.recorded.replace(app.revisions.fit) != Some(app.revisions.fit);
@@ -77,7 +83,7 @@ pub fn prepare(app: &mut App) {
 }
 
 fn preset(app: &App) -> Vec<String> {
-    let example = app.study().settings.source.strip_prefix('@').and_then(examples::find);
+    let example = app.study().settings.example();
     example.iter().flat_map(|example| example.flags.compare).map(|text| text.to_string()).collect()
 }
 
@@ -88,7 +94,7 @@ pub fn compare(app: &mut App, texts: Vec<String>) -> Result<()> {
         move |control| study.compare(&texts, &[], control),
         move |app, ranking| {
             if app.revisions.study == before {
-                record(app, ranking.models);
+                record_ranking(app, ranking);
             }
             Ok(())
         },

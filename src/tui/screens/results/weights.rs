@@ -2,6 +2,7 @@
 
 use super::beside_panel;
 use crate::numerics::fit::Fit;
+use crate::numerics::kernel::noise::NoiseKind;
 use crate::numerics::kernel::{Basis, Feature, Shape as Form};
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::plot::{Axis, Figure, Heat, Ink, Mark, Range, Scale, Shape};
@@ -139,7 +140,12 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let ([first, second], [third, mut note]) = (halves(top), halves(bottom));
     figures.iter().zip([first, second, third]).rev().for_each(|(figure, area)| surface.figure(area, figure));
     let text = "\nTwo weights of the model's own basis, with the others held at their best. Brighter is more probable.";
-    surface.paragraph(&mut note, Ink::Faint, text);
+    let roughly = matches!(fit.model.noise_kind(), Some(NoiseKind::Student | NoiseKind::Uniform));
+    surface.paragraph(
+        &mut note,
+        Ink::Faint,
+        &format!("{text}{}", if roughly { " The noise is drawn as if Gaussian." } else { "" }),
+    );
     surface.line(&mut side, "Coefficients");
     for term in fit.coefficients.iter().flat_map(|coefficients| &coefficients.plain) {
         let value = term.sd.map_or_else(|| rounded(term.value, 4), |sd| with_error(term.value, sd));

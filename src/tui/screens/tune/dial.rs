@@ -81,6 +81,9 @@ impl Dial {
             let quarters = (4.0 * scale.fraction(window, value)).floor();
             window = scale.drawable(scale.part(window, (quarters / 4.0).min(0.0), ((quarters + 1.0) / 4.0).max(1.0)));
         }
+        // Enough digits for one step to show.
+        let step = (scale.value(window, 0.5 + 1.0 / STEPS) / scale.value(window, 0.5) - 1.0).abs();
+        let digits = if param.role.is_place() { 3 } else { (1.0 - step.log10()).ceil().clamp(3.0, 7.0) as usize };
         let (count, _, units) = in_time_unit(centre);
         let unit = if dated && param.role.is_distance() {
             (centre / count, format!(" ({units})"))
@@ -90,7 +93,7 @@ impl Dial {
         Self {
             name,
             place,
-            shown: param.show(param.value, &anchor.data.inputs, 3),
+            shown: param.show(param.value, &anchor.data.inputs, digits),
             param: param.clone(),
             scale,
             window,

@@ -7,6 +7,8 @@ use crate::plot::{Axis, Figure, Heat, Ink, Mark, Shape};
 use crate::report::fit::shown_estimate;
 use crate::text::{counted, rounded};
 use crate::tui::app::App;
+use crate::tui::fitting::Freshness;
+use crate::tui::job::Purpose;
 use crate::tui::screens::picture::{self, Lines};
 use crate::tui::screens::{model, notice, ready, show};
 use crate::tui::widgets::{Surface, fitted, scrolled};
@@ -26,7 +28,8 @@ fn shown_dials(app: &App, fit: &Fit) -> Vec<Dial> {
 }
 
 pub fn status(app: &App) -> String {
-    let dials = app.shown.as_ref().map(|fit| shown_dials(app, fit)).unwrap_or_default();
+    let shown = app.shown.as_ref().filter(|_| !matches!(app.freshness, Freshness::Failed(_)));
+    let dials = shown.map(|fit| shown_dials(app, fit)).unwrap_or_default();
     app.tune_screen.chosen(&dials).map(|dial| format!("{}: {}", dial.param.name, dial.param.about)).unwrap_or_default()
 }
 
@@ -134,9 +137,7 @@ fn draw_profile(app: &App, fit: &Arc<Fit>, dial: &Dial, surface: &mut Surface, a
     if dial.is_count() {
         return notice(surface, area, Ink::Faint, "The Compare view of the results ranks the degrees.");
     }
-    if app.jobs.purpose() == Some(crate::tui::job::Purpose::Fit)
-        || (fit.solver == "dense" && fit.data.len() > MOST_DENSE_ROWS)
-    {
+    if app.jobs.purpose() == Some(Purpose::Fit) || (fit.solver == "dense" && fit.data.len() > MOST_DENSE_ROWS) {
         return;
     }
     let (source, along) = (fit.clone(), dial.clone());
