@@ -156,7 +156,7 @@ pub fn help(app: &mut App) -> Result<()> {
         (group.title.to_owned(), keyed.map(line).collect())
     };
     let sections = groups().filter(|group| (group.works)(app)).map(section).collect();
-    Reader::in_sections("Keys · q or Ctrl-C to quit", sections).open(app)
+    Reader::in_sections("Keys (Ctrl-C to quit)", sections).open(app)
 }
 
 /// Every command of every screen. Choosing one goes to where it works.
