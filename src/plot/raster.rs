@@ -26,8 +26,10 @@ enum Stroke {
     Crowd,
     Line,
     Point,
-    /// Its colour runs unbroken through the points.
+    /// Its colour runs unbroken through many points, of which enough lie clear of it.
     Mean,
+    /// Points so sparse that each must show.
+    Sparse,
     Mark,
 }
 
@@ -72,7 +74,7 @@ impl Patch {
             (Glyphs::Block, _) => {
                 "\0▘▝▀▖▌▞▛▗▚▐▜▄▙▟█".chars().nth(lit(0x03) + 2 * lit(0x18) + 4 * lit(0x44) + 8 * lit(0xa0))
             }
-            (Glyphs::Ascii, Stroke::Point) => Some('o'),
+            (Glyphs::Ascii, Stroke::Point | Stroke::Sparse) => Some('o'),
             (Glyphs::Ascii, Stroke::Crowd) => "..::oo%#".chars().nth(self.dots.count_ones().saturating_sub(1) as usize),
             (Glyphs::Ascii, Stroke::Bar) => Some('|'),
             (Glyphs::Ascii, Stroke::Line | Stroke::Mean) if lit(0x09) + lit(0xc0) == 2 => Some('|'),
@@ -263,6 +265,7 @@ impl Raster {
         let most = cells.iter().map(|cell| cell.1).max().unwrap_or(0);
         let stroke = match total {
             _ if total <= FEW.min(self.columns) && ink == Ink::Data => Stroke::Mark,
+            _ if total <= 2 * self.columns => Stroke::Sparse,
             _ if total > cells.len() / 2 => Stroke::Crowd,
             _ => Stroke::Point,
         };
