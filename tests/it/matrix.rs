@@ -4,7 +4,7 @@ use crate::harness::{Folder, assert_close, csv_column, number, truth};
 
 const METHODS: [&str; 3] = ["bayes", "map", "ls"];
 const NOISES: [&str; 4] = ["noise", "student", "varying(3)", "uniform(1.2)"];
-const SOLVERS: [&str; 6] = ["auto", "dense", "weights", "state-space", "low-rank", "neighbours"];
+const SOLVERS: [&str; 7] = ["auto", "dense", "weights", "state-space", "banded", "low-rank", "neighbours"];
 
 /// Why a combination is refused, as words of the message.
 fn refusal(kernel: &str, noise: &str, method: &str, solver: &str, flags: &str) -> Option<&'static str> {
@@ -18,6 +18,7 @@ fn refusal(kernel: &str, noise: &str, method: &str, solver: &str, flags: &str) -
         ("ls", "auto" | "weights") => None,
         ("ls", _) => Some("runs on the weights solver"),
         (_, "weights") if !has_weights => Some("weights solver"),
+        (_, "banded") if has_weights => Some("banded solver"),
         (_, "low-rank") if kernel.starts_with("matern") => Some("needs a smooth model"),
         (_, "state-space") if kernel.starts_with("rbf") => Some("state-space solver"),
         _ => None,

@@ -21,7 +21,6 @@ mod verdict;
 pub use ask::{Answer, Answers, Goal, Question};
 pub use backtest::Backtest;
 pub use coefficients::{Coefficient, Coefficients};
-pub use explain::Component;
 pub use figures::{ChiSquare, Estimate, LeastSquares, Loo, Sampling};
 pub use options::{DEFAULT_SAMPLES, Method, Options, solver_named};
 pub use predict::{Prediction, prior_draws};

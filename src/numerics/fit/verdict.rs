@@ -76,13 +76,14 @@ pub fn findings(fit: &Fit) -> Vec<Warning> {
     };
     let (inputs, tested) = (fit.data.inputs.len(), z.len().min(MOST_TESTED_ROWS));
     let (alarm, mut structure, mut scatter) = (FALSE_ALARM / inputs as f64, None, None);
+    let could_log = !fit.data.output.log && fit.data.y.iter().all(|y| *y > 0.0);
     for input in 0..inputs.min(30) {
         let rows: Vec<usize> = (0..tested).map(|k| k * z.len() / tested).collect();
         let x: Vec<f64> = rows.iter().map(|&i| column(&fit.data.x, input)[i]).collect();
         let along: Vec<f64> = order(&x).into_iter().map(|k| z[rows[k]]).collect();
         let name = printable(&fit.data.inputs[input].name);
         structure = structure.or_else(|| leftover_structure(&along, &name, alarm));
-        scatter = scatter.or_else(|| changing_scatter(&along, &name, alarm));
+        scatter = scatter.or_else(|| changing_scatter(&along, &name, alarm, could_log));
     }
     let kind = fit.model.noise_kind();
     let scatter = scatter.filter(|_| kind != Some(NoiseKind::Varying));
@@ -110,7 +111,7 @@ fn leftover_structure(along: &[f64], name: &str, alarm: f64) -> Option<Warning> 
 }
 
 /// Kruskal and Wallis's test on the errors' sizes, in up to five stretches.
-fn changing_scatter(along: &[f64], name: &str, alarm: f64) -> Option<Warning> {
+fn changing_scatter(along: &[f64], name: &str, alarm: f64, could_log: bool) -> Option<Warning> {
     let (n, sizes) = (along.len(), along.iter().map(|z| z.abs()).collect::<Vec<_>>());
     let (groups, ranks) = ((n / 10).clamp(2, 5), ranks(&sizes));
     let stretch = |k: usize| k * n / groups..(k + 1) * n / groups;
@@ -125,8 +126,9 @@ fn changing_scatter(along: &[f64], name: &str, alarm: f64) -> Option<Warning> {
         _ => "at middling",
     };
     let message = format!(
-        "the scatter changes along {name}: it is widest {side} {name}, {} times its narrowest; use varying noise, or --log-y",
-        rounded(most / least.max(1e-3 * most), 2)
+        "the scatter changes along {name}: it is widest {side} {name}, {} times its narrowest; use varying noise{}",
+        rounded(most / least.max(1e-3 * most), 2),
+        if could_log { ", or --log-y" } else { "" }
     );
     (chi_square_above(statistic, groups - 1) < alarm && most > 1.5 * least)
         .then(|| Warning::new("changing_scatter", message))

@@ -19,7 +19,7 @@ mod tree;
 
 pub use block::{BLOCK, Evaluator};
 pub use feature::{Basis, Factor, Feature, Shape};
-pub use term::{Covariance, Family, Form, Term};
+pub use term::{Family, Form, Term};
 pub use tree::Kernel;
 
 /// Every term of the model language, in the order of the menus. The parser, the search and the tests walk this.

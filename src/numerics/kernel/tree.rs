@@ -113,7 +113,7 @@ impl Kernel {
         }
     }
 
-    /// See [`super::Covariance::bandwidth`].
+    /// See [`super::term::Covariance::bandwidth`].
     pub fn bandwidth(&self) -> f64 {
         let children = self.children().iter().map(Kernel::bandwidth);
         match self {
@@ -125,7 +125,7 @@ impl Kernel {
         }
     }
 
-    /// See [`super::Covariance::reach`].
+    /// See [`super::term::Covariance::reach`].
     pub fn reach(&self) -> f64 {
         let children = self.children().iter().map(Kernel::reach);
         match self {

@@ -84,14 +84,19 @@ pub fn search(
         };
     }
     control.check()?;
-    let mut found =
-        finish(&explorer, data, options, control, &control.with_budget(budget.saturating_sub(began.elapsed())))?;
+    let closing = control.with_budget(budget.saturating_sub(began.elapsed()));
+    let cut_short = timed.check().is_err();
+    let mut found = finish(&explorer, data, options, control, &closing)?;
     let mut warn = |code: &str, message: String| found.ranking.warnings.push(Warning::new(code, message));
-    if fruitless < PATIENCE || began.elapsed() > allowed && !sampled {
+    if cut_short || closing.check().is_err() {
         let seconds = rounded(budget.as_secs_f64(), 3);
+        let untuned =
+            if found.best.tuning.optima.is_empty() && sampled { ", with values tuned on a sample" } else { "" };
         warn(
             "out_of_time",
-            format!("the search was cut short by its budget of {seconds} s, so another run may differ; raise --budget"),
+            format!(
+                "the search was cut short by its budget of {seconds} s{untuned}, so another run may differ; raise --budget"
+            ),
         );
     }
     if sampled {
@@ -106,7 +111,7 @@ pub fn search(
     Ok(found)
 }
 
-/// Fits the leaders properly, the first whatever the time.
+/// Fits the leaders to all the rows while there is time. The first is at least conditioned on them.
 fn finish(
     explorer: &Explorer,
     data: &Arc<Data>,
@@ -118,12 +123,9 @@ fn finish(
     let (mut fits, mut first_error) = (Vec::new(), None);
     for summit in explorer.leaders().into_iter().take(if sampled { 4 } else { LEADERS }) {
         let model = Model::parse(&started(&summit.model).text(Style::Written), data)?;
-        match Fit::learn(
-            data,
-            &model,
-            &Options { integrate: false, ..*options },
-            if fits.is_empty() { control } else { timed },
-        ) {
+        let plain = Options { integrate: false, ..*options };
+        let fit = Fit::learn(data, &model, &plain, if fits.is_empty() && !sampled { control } else { timed });
+        match fit.or_else(|error| if fits.is_empty() { Fit::hold(data, &model, &plain, control) } else { Err(error) }) {
             Ok(fit) => fits.push(fit),
             Err(error) => first_error = first_error.or(Some(error)),
         }

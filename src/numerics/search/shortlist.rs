@@ -98,9 +98,7 @@ fn candidates(data: &Data) -> Vec<String> {
         let range = data.extents[0].range();
         let chance = 4.0 + 1.5 * (data.len() as f64).ln();
         if spectral_peaks(data, 0, &data.y).iter().any(|peak| peak.prominence > chance && peak.period < 0.4 * range) {
-            // Only the dense solver takes a rough trend beside a season, so on many rows two smooth scales stand in.
-            let wandering = if data.len() <= 1000 { "poly(2) + matern32 + periodic" } else { "rbf + rbf + periodic" };
-            kernels.extend(["periodic", "rbf + periodic * rbf", wandering]);
+            kernels.extend(["periodic", "rbf + periodic * rbf", "poly(2) + matern32 + periodic"]);
         }
     }
     let mut texts: Vec<String> = kernels.into_iter().map(String::from).collect();

@@ -2,10 +2,11 @@
 
 use super::banded::{self, BANDED};
 use super::dense::DENSE;
+use super::low_rank::{self, LOW_RANK};
 use super::neighbours::NEIGHBOURS;
 use super::state_space::{LARGEST_STATE, STATE_SPACE, state_size};
 use super::weights::{self, WEIGHTS};
-use super::{Memo, Problem, Solution, Solver, Want, condensed, low_rank};
+use super::{Memo, Problem, Solution, Solver, Want, condensed};
 use crate::error::Result;
 use crate::numerics::kernel::{Basis, Kernel};
 
@@ -47,8 +48,7 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
     if dense_fits && n <= if want == Want::Posterior { ALWAYS_DENSE } else { WORTH_REDUCING } {
         return DENSE.run(problem, want, memo);
     }
-    let smooth = kernel.bandwidth().is_finite();
-    if smooth && let Some(solution) = condensed::attempt(problem, want, memo, solve)? {
+    if let Some(solution) = condensed::attempt(problem, want, memo, solve)? {
         return Ok(solution);
     }
     let band_fits = (BANDED.check)(kernel, problem.x, problem.max_memory).is_ok();
@@ -57,7 +57,8 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         cost if band_cost < cost => (&BANDED, band_cost),
         cost => (if dense_fits { &DENSE } else { &NEIGHBOURS }, cost),
     };
-    if smooth && memo.low_rank_rest == 0 && (inputs <= 2 || !dense_fits) {
+    let reducible = (LOW_RANK.check)(kernel, problem.x, problem.max_memory).is_ok();
+    if reducible && memo.low_rank_rest == 0 && (inputs <= 2 || !dense_fits) {
         // A low rank costs about 16·n·rank², and is given up where that passes the other solver's cost.
         let highest_rank = (fallback_cost / (16 * n) as f64).sqrt() as usize / inputs.saturating_sub(1).clamp(1, 3);
         if let Some(solution) = low_rank::attempt(problem, want, highest_rank)? {

@@ -1,27 +1,43 @@
 //! K ≈ LLᵀ by a pivoted Cholesky factorisation, stopped once what is left is negligible beside the noise.
+//!
+//! Matérn addends on one input have no low rank. They stay exact, in a Kalman filter that takes the place of the noise.
 
 use super::projected::{self, Projected};
-use super::woodbury::{Woodbury, inverse_root, row_scales, scale_rows};
-use super::{Conditioned, LeftOut, Memo, Problem, Slopes, Solution, Solver, Want, afford, condensed};
+use super::woodbury::{Base, Diagonal, Woodbury, inverse_root};
+use super::{Conditioned, LeftOut, Memo, Problem, Solution, Solver, Want, afford, condensed, state_space};
 use crate::error::{Error, Result};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Evaluator, Kernel};
 use crate::numerics::math::stats::argmax;
-use crate::numerics::math::vector::{add_scaled, dot, sum_of_logs};
+use crate::numerics::math::vector::{add_scaled, dot};
 use crate::numerics::math::{Matrix, column, column_mut, linalg};
 use crate::text::rounded;
 
-pub static LOW_RANK: Solver =
-    Solver { name: "low-rank", about: "accurate to a stated tolerance, for smooth models on many rows", check, solve };
+pub static LOW_RANK: Solver = Solver {
+    name: "low-rank",
+    about: "accurate to a stated tolerance, for smooth models on many rows, with or without Matérn addends on one input",
+    check,
+    solve,
+};
 
 /// The factorisation stops when Σ (K − LLᵀ)ᵢᵢ / noiseᵢ, which bounds the error in log |C|, is below this.
 const TOLERANCE: f64 = 1e-7;
 const HIGHEST_RANK: usize = 2000;
 
+/// The addends that are filtered, and those that are factorised.
+fn split(kernel: &Kernel, filtered: &[bool]) -> [Kernel; 2] {
+    let side = |wanted: bool| {
+        kernel.addends().iter().zip(filtered).filter(move |(_, is)| **is == wanted).map(|(addend, _)| addend.clone())
+    };
+    [true, false].map(|wanted| Kernel::sum(side(wanted).collect()))
+}
+
 fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
-    if kernel.bandwidth().is_infinite() {
+    let [rough, smooth] = split(kernel, &state_space::filtered_addends(kernel, x.ncols()));
+    if smooth.bandwidth().is_infinite() || (smooth.is_zero() && !rough.is_zero()) {
         return Err(Error::usage(
-            "the low-rank solver needs a smooth model, and Matérn terms are rough; use --solver auto",
+            "the low-rank solver needs a smooth model, and Matérn terms are rough: on one input they can only be \
+             added to one; use --solver auto",
         ));
     }
     afford("the low-rank solver", 10.0 * x.nrows() as f64, max_memory)
@@ -37,20 +53,22 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
 
 /// None if the rank would pass `highest_rank` or the memory.
 pub fn attempt(problem: &Problem, want: Want, highest_rank: usize) -> Result<Option<Solution>> {
-    let n = problem.rows();
-    let affordable = (problem.max_memory / 8 / 4 / n as u64) as usize;
-    let Some(Pivoted { factor, pivots, remainder }) = factorise(problem, highest_rank.min(affordable))? else {
+    let (n, filtered) = (problem.rows(), state_space::filtered_addends(problem.kernel, problem.x.ncols()));
+    let kernels = split(problem.kernel, &filtered);
+    let [rough, smooth] = [0, 1].map(|k| Problem { kernel: &kernels[k], ..*problem });
+    let affordable = (problem.max_memory / 8 / 5 / n as u64) as usize;
+    let Some(Pivoted { factor, pivots, remainder }) = factorise(&smooth, highest_rank.min(affordable))? else {
         return Ok(None);
     };
-    let (rank, corner) = (pivots.len(), factor.select_rows(&pivots));
-    let row_scales = row_scales(problem.noise);
-    let design = scale_rows(factor, &row_scales);
+    let base: Box<dyn Base> =
+        if rough.kernel.is_zero() { Box::new(Diagonal::new(problem.noise)) } else { state_space::base(&rough) };
+    let (rank, design) = (pivots.len(), base.whiten(factor.clone()));
     let overlap = linalg::gram(&design);
     let mut lower = &overlap + Matrix::identity(rank, rank);
     linalg::cholesky(&mut lower)?;
-    let woodbury = Woodbury { row_scales, design, root: inverse_root(&lower), flat: false };
+    let woodbury = Woodbury { base, design, root: inverse_root(&lower), flat: false };
     let whitened_targets = woodbury.whiten(problem.targets.clone());
-    let log_det = sum_of_logs(problem.noise) + linalg::log_det(&lower);
+    let log_det = woodbury.base.log_det() + linalg::log_det(&lower);
     let mut solution = Solution::new(&LOW_RANK, log_det, linalg::gram(&whitened_targets));
     let error = rounded(remainder.max(TOLERANCE), 1);
     solution.approximation =
@@ -59,17 +77,37 @@ pub fn attempt(problem: &Problem, want: Want, highest_rank: usize) -> Result<Opt
         return Ok(Some(solution));
     }
     let (alpha, (influence, precision)) = (woodbury.alpha(&whitened_targets), woodbury.influence());
+    let alpha = alpha.as_slice();
     if want == Want::Slopes {
-        let reduced = Reduced { woodbury: &woodbury, influence, overlap, corner, pivots };
+        let reduced = Reduced { root: &woodbury.root, influence: &influence, overlap, factor, pivots };
+        let of_smooth = reduced.sums(&smooth, alpha, whitened_targets.view((n, 0), (rank, 1)).into_owned());
+        let of_rough = if rough.kernel.is_zero() {
+            (Matrix::zeros(n, 0), Vec::new())
+        } else {
+            state_space::base_sums(&rough, alpha, &influence)?
+        };
+        let (pushes, traces) = interleaved(problem.kernel, &filtered, [of_smooth, of_rough]);
         solution.slopes =
-            Some(reduced.slopes(problem, &alpha, &precision, whitened_targets.view((n, 0), (rank, 1)).into_owned()));
+            Some(projected::slopes(problem, alpha, &precision, pushes, traces, |pushes| woodbury.whiten(pushes)));
     } else {
         let whiten = move |columns| woodbury.whiten(columns);
         let posterior = Projected { kernel: problem.kernel.clone(), x: problem.x.clone(), whiten, whitened_targets };
         solution.conditioned =
-            Some(Conditioned { posterior: Box::new(posterior), left_out: LeftOut::new(&alpha, &precision) });
+            Some(Conditioned { posterior: Box::new(posterior), left_out: LeftOut::new(alpha, &precision) });
     }
     Ok(Some(solution))
+}
+
+/// Puts the factorised and the filtered addends' sums back in the order of the kernel's parameters.
+fn interleaved(kernel: &Kernel, filtered: &[bool], sums: [(Matrix, Vec<f64>); 2]) -> (Matrix, Vec<f64>) {
+    let (mut pushes, mut traces, mut used) = (Matrix::zeros(sums[0].0.nrows(), kernel.learned()), Vec::new(), [0; 2]);
+    for side in kernel.addends().iter().zip(filtered).flat_map(|(addend, is)| vec![usize::from(*is); addend.learned()])
+    {
+        pushes.set_column(traces.len(), &sums[side].0.column(used[side]));
+        traces.push(sums[side].1[used[side]]);
+        used[side] += 1;
+    }
+    (pushes, traces)
 }
 
 struct Pivoted {
@@ -113,26 +151,26 @@ fn factorise(problem: &Problem, highest_rank: usize) -> Result<Option<Pivoted>> 
     }
 }
 
-/// LLᵀ = K_nm K_mm⁻¹ K_mn for the pivots m, where K_mm = corner·cornerᵀ.
+/// LLᵀ = K_nm K_mm⁻¹ K_mn for the pivots m, where K_mm = corner·cornerᵀ and the corner is L's rows m.
 struct Reduced<'a> {
-    woodbury: &'a Woodbury,
-    influence: Matrix,
-    /// LᵀD⁻¹L
+    root: &'a Matrix,
+    influence: &'a Matrix,
+    /// LᵀB⁻¹L
     overlap: Matrix,
-    corner: Matrix,
+    factor: Matrix,
     pivots: Vec<usize>,
 }
 
 impl Reduced<'_> {
-    /// With A = K_mm⁻¹K_mn and the pivots held, dK = dK_nm A + Aᵀ dK_mn − Aᵀ dK_mm A.
-    fn slopes(&self, problem: &Problem, alpha: &[f64], precision: &[f64], mean: Matrix) -> Slopes {
-        let (woodbury, n, p) = (self.woodbury, problem.rows(), problem.kernel.learned());
-        let uncorner = inverse_root(&self.corner);
-        let rotated = linalg::inner(&woodbury.root, &uncorner.transpose());
+    /// dK·α and tr(C⁻¹dK). With A = K_mm⁻¹K_mn and the pivots held, dK = dK_nm A + Aᵀ dK_mn − Aᵀ dK_mm A.
+    fn sums(&self, problem: &Problem, alpha: &[f64], mean: Matrix) -> (Matrix, Vec<f64>) {
+        let (corner, n, p) = (self.factor.select_rows(&self.pivots), problem.rows(), problem.kernel.learned());
+        let uncorner = inverse_root(&corner);
+        let rotated = linalg::inner(self.root, &uncorner.transpose());
         // tr(C⁻¹dK) = Σ weights ∘ dK_nm, where weights = 2C⁻¹Aᵀ, less AC⁻¹Aᵀ on the pivots' rows.
-        let mut weights = scale_rows(linalg::product(&self.influence, &(&rotated * 2.0)), &woodbury.row_scales);
+        let mut weights = linalg::product(self.influence, &(&rotated * 2.0));
         let on_pivots =
-            linalg::product(&linalg::product(&uncorner, &linalg::product(&self.overlap, &woodbury.root)), &rotated);
+            linalg::product(&linalg::product(&uncorner, &linalg::product(&self.overlap, self.root)), &rotated);
         let at_pivots = linalg::product(&uncorner, &mean);
         let (mut pushes, mut pulled, mut traces) =
             (Matrix::zeros(n, p), Matrix::zeros(self.pivots.len(), p), vec![0.0; p]);
@@ -147,9 +185,7 @@ impl Reduced<'_> {
                 }
             });
         }
-        let through = linalg::solve_lower(&self.corner, pulled - pushes.select_rows(&self.pivots));
-        let sds: Vec<f64> = problem.noise.iter().map(|noise| noise.sqrt()).collect();
-        pushes += scale_rows(linalg::product(&woodbury.design, &through), &sds);
-        projected::slopes(problem, alpha, precision, pushes, traces, |pushes| woodbury.whiten(pushes))
+        let through = linalg::solve_lower(&corner, pulled - pushes.select_rows(&self.pivots));
+        (pushes + linalg::product(&self.factor, &through), traces)
     }
 }

@@ -1,13 +1,13 @@
 //! Exact inference in weight space, by QR, for sums of terms with finitely many basis functions.
 
-use super::woodbury::{Woodbury, inverse_root, row_scales, scale_rows};
+use super::woodbury::{Base, Diagonal, Woodbury, inverse_root};
 use super::{
     Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, Weights, afford, projected,
 };
 use crate::error::{Error, Result};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Basis, Kernel};
-use crate::numerics::math::vector::{dot, sum_of_logs};
+use crate::numerics::math::vector::dot;
 use crate::numerics::math::{Matrix, linalg};
 
 pub static WEIGHTS: Solver = Solver {
@@ -26,33 +26,31 @@ fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
         return Err(Error::usage("the weights solver takes only sums of poly, linear, bumps, dot and const"));
     }
     let (n, p) = (x.nrows() as f64, Basis::of(kernel).len() as f64);
-    afford("the weights solver", 4.0 * n * p + 6.0 * p * p, max_memory)
+    afford("the weights solver", 5.0 * n * p + 6.0 * p * p, max_memory)
 }
 
 fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
     let basis = Basis::of(problem.kernel);
-    let row_scales = row_scales(problem.noise);
-    let design = scale_rows(basis.design(problem.x, None), &row_scales);
-    let targets = scale_rows(problem.targets.clone(), &row_scales);
+    let base = Diagonal::new(problem.noise);
+    let design = base.whiten(basis.design(problem.x, None));
+    let targets = base.whiten(problem.targets.clone());
     let triangle = linalg::qr_triangle(&design, &targets);
     let (weights, prior_log_det) =
         if problem.flat { (least_squares(&triangle, basis.len())?, 0.0) } else { under_prior(triangle, basis.len()) };
-    let woodbury = Woodbury { row_scales, design, root: weights.root.clone(), flat: problem.flat };
+    let woodbury = Woodbury { base: Box::new(base), design, root: weights.root.clone(), flat: problem.flat };
     let whitened = woodbury.residuals(targets, weights.means.clone());
-    let mut solution = Solution::new(&WEIGHTS, sum_of_logs(problem.noise) + prior_log_det, linalg::gram(&whitened));
+    let mut solution = Solution::new(&WEIGHTS, woodbury.base.log_det() + prior_log_det, linalg::gram(&whitened));
     if want == Want::Evidence {
         return Ok(solution);
     }
     let (alpha, (influence, precision)) = (woodbury.alpha(&whitened), woodbury.influence());
     if want == Want::Posterior {
-        let left_out = LeftOut::new(&alpha, &precision);
+        let left_out = LeftOut::new(alpha.as_slice(), &precision);
         solution.conditioned = Some(Conditioned { posterior: Box::new(WeightSpace { basis, weights }), left_out });
         return Ok(solution);
     }
     // With dK = dΦΦᵀ + ΦdΦᵀ and Φᵀα = μ: dK·α = dΦμ + ΦdΦᵀα, and tr(C⁻¹dK) = 2 tr(ΣΦᵀD⁻¹dΦ).
-    let (mean, alpha_column) =
-        (weights.means.columns(0, 1).into_owned(), Matrix::from_column_slice(alpha.len(), 1, &alpha));
-    let sds: Vec<f64> = problem.noise.iter().map(|noise| noise.sqrt()).collect();
+    let (mean, design) = (weights.means.columns(0, 1).into_owned(), basis.design(problem.x, None));
     let (mut pushes, mut traces) = (Matrix::zeros(problem.rows(), problem.kernel.learned()), Vec::new());
     for slot in 0..pushes.ncols() {
         let slope = basis.design_slope(problem.x, slot);
@@ -61,15 +59,16 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
             pushes.set_column(slot, &(direct * 2.0).column(0));
             traces.push(0.0);
         } else {
-            let through = linalg::product(&woodbury.design, &linalg::inner(&slope, &alpha_column));
-            pushes.set_column(slot, &(direct + scale_rows(through, &sds)).column(0));
-            let spread = linalg::product(&scale_rows(slope, &woodbury.row_scales), &woodbury.root);
+            let through = linalg::product(&design, &linalg::inner(&slope, &alpha));
+            pushes.set_column(slot, &(direct + through).column(0));
+            let spread = linalg::product(&slope, &woodbury.root);
             traces.push(2.0 * dot(influence.as_slice(), spread.as_slice()));
         }
     }
-    let precision = if problem.flat { problem.noise.iter().map(|noise| noise.recip()).collect() } else { precision };
-    solution.slopes =
-        Some(projected::slopes(problem, &alpha, &precision, pushes, traces, |pushes| woodbury.whiten(pushes)));
+    let precision = if problem.flat { woodbury.base.precision() } else { precision };
+    solution.slopes = Some(projected::slopes(problem, alpha.as_slice(), &precision, pushes, traces, |pushes| {
+        woodbury.whiten(pushes)
+    }));
     Ok(solution)
 }
 

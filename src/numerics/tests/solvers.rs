@@ -22,6 +22,8 @@ const CASES: &[(&str, &str, usize, usize, f64)] = &[
     ("low-rank", "rbf(length~0.6) + poly(2)", 500, 1, 1e-6),
     ("low-rank", "rq(length~2) + periodic(period~6) * rbf(length~9)", 600, 1, 1e-6),
     ("low-rank", "changepoint(rbf(length~3), const, width~1)", 500, 1, 1e-6),
+    ("low-rank", "matern32 + periodic(period~3) + matern12(length=2)", 150, 1, 1e-6),
+    ("low-rank", "poly(2) + matern52 + rbf(length~3)", 150, 1, 1e-6),
     ("low-rank", "rbf(length~4)", 300, 2, 1e-6),
     // With no more rows than neighbours, the approximation is exact.
     ("neighbours", "matern52 + linear", 24, 3, 1e-8),
@@ -117,6 +119,7 @@ fn the_automatic_choice_suits_the_model_and_repeats() {
         (&many, "poly(3)", "weights"),
         (&many, "matern32 + linear", "state-space"),
         (&many, "rbf", "low-rank"),
+        (&many, "matern32(3, sd=1) + periodic(6.3, length=2, sd=1)", "low-rank"),
         (&many, "rbf(length=0.002, sd=1) + noise(0.2)", "banded"),
         (&wide, "matern52(3, sd=1) + noise(0.2)", "neighbours"),
         (&wave(200, 1), "rbf", "dense"),

@@ -1,5 +1,6 @@
 //! Exact inference in time linear in the rows, for Matérn terms and basis functions on one input.
 
+mod base;
 mod filter;
 mod smoother;
 mod system;
@@ -10,6 +11,7 @@ use crate::numerics::data::Points;
 use crate::numerics::kernel::Kernel;
 use system::System;
 
+pub use base::{base, base_sums, filtered_addends};
 pub use system::state_size;
 
 pub static STATE_SPACE: Solver = Solver {

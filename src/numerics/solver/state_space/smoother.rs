@@ -14,23 +14,23 @@ const RUN: usize = 32;
 
 /// What later rows add: the smoothed mean is m + P·pull, and the covariance P − P·tightening·P.
 #[derive(Clone, Copy)]
-struct Hindsight<const D: usize> {
+pub struct Hindsight<const D: usize> {
     pull: State<D>,
     tightening: Square<D>,
 }
 
 impl<const D: usize> Hindsight<D> {
-    fn none() -> Self {
+    pub fn none() -> Self {
         Self { pull: State::zeros(), tightening: Square::zeros() }
     }
 
-    fn moved_back(&self, transition: &Square<D>) -> Self {
+    pub fn moved_back(&self, transition: &Square<D>) -> Self {
         let back = transition.transpose();
         Self { pull: times(&back, &self.pull), tightening: carried(&back, &self.tightening) }
     }
 
     /// Takes in one more row, and gives that row's α and C⁻¹ᵢᵢ.
-    fn include(&mut self, update: &Update<D>) -> (f64, f64) {
+    pub fn include(&mut self, update: &Update<D>) -> (f64, f64) {
         let leaning = times(&self.tightening, &update.gain);
         let alpha = update.error / update.variance - update.gain.dot(&self.pull);
         let precision = update.variance.recip() + update.gain.dot(&leaning);

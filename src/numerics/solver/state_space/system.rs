@@ -10,7 +10,7 @@ use nalgebra::{Matrix3, SMatrix, SVector};
 pub type Square<const D: usize> = SMatrix<f64, D, D>;
 pub type State<const D: usize> = SVector<f64, D>;
 
-fn markov(addend: &Kernel) -> Option<(&Term, usize)> {
+pub fn markov(addend: &Kernel) -> Option<(&Term, usize)> {
     let Kernel::Term(term) = addend else { return None };
     Some((term, term.covariance()?.markov_order?))
 }
