@@ -235,7 +235,13 @@ fn noun(term: &Term, data: &Data) -> String {
 fn clause(factor: &Kernel, data: &Data) -> String {
     match factor {
         Kernel::Term(term) if has(term, |role| matches!(role, Role::Length)) => {
-            format!("whose shape drifts over {}", reach(term, data))
+            let slow =
+                term.inputs.iter().enumerate().all(|(k, &j)| term.each("length", k) > 50.0 * data.extents[j].range());
+            if slow {
+                "whose shape hardly drifts".into()
+            } else {
+                format!("whose shape drifts over {}", reach(term, data))
+            }
         }
         Kernel::Term(term) if term.name() == "linear" => {
             let (input, extent, origin) =

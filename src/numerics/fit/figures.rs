@@ -87,8 +87,10 @@ pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
     let estimates = used.map(|(place, (name, param))| {
         let j = param.learned.then(|| learned.next()).flatten();
         let marginal = j.and_then(|j| fit.tuning.chains.as_ref()?.marginals.get(j));
-        let sd =
-            marginal.map(|marginal| marginal.sd).or(j.map(|j| covariance[(j, j)].sqrt())).filter(|sd| sd.is_normal());
+        let sd = marginal
+            .map(|marginal| marginal.sd)
+            .or(j.map(|j| covariance[(j, j)].sqrt()))
+            .filter(|sd| sd.is_normal() && fit.dof > 0.0);
         let marginal = marginal.map(|m| Interval {
             lower: m.lower,
             upper: m.upper,

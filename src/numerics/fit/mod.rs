@@ -162,6 +162,11 @@ impl Fit {
         &self.warnings
     }
 
+    /// False for a least-squares curve through every row, whose likelihood only rounding keeps finite.
+    pub(crate) fn has_evidence(&self) -> bool {
+        self.dof > 0.0
+    }
+
     /// The log evidence with some parameters (by place in [`Model::params`]) changed; None where it has no value.
     pub(crate) fn evidence_with(&self, changes: &[Vec<(usize, f64)>], control: &Control) -> Result<Vec<Option<f64>>> {
         let evaluate = |objective: &mut Objective, changes: &Vec<(usize, f64)>| {

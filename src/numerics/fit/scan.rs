@@ -80,7 +80,9 @@ fn plainest_equivalent(curve: &mut Curve, mut best: Descent, open: &[usize]) -> 
         let mut values = best.values.clone();
         changes.iter().for_each(|&(j, value)| values[j] = value);
         let trial = curve.settled(values);
-        if (trial.misfit - best.misfit).abs() <= 1e-6 * best.misfit + curve.rounding() {
+        // A phase of very many turns has lost digits, and the descent may have fitted that rounding.
+        let tolerance = (1e-6 + 1e-13 * best.values[changes[0].0].abs()).min(0.05);
+        if (trial.misfit - best.misfit).abs() <= tolerance * best.misfit + curve.rounding() {
             *best = trial;
         }
     };
@@ -128,13 +130,12 @@ fn scan(curve: &mut Curve, start: &[f64], open: &[usize], guesses: &Guesses, ran
     best
 }
 
-/// The squared second differences of the curve at points between the rows.
+/// How far the curve strays from straight lines between the rows, at places that no period keeps step with.
 fn roughness(formula: &Formula, x: &Points) -> f64 {
-    let last = x.nrows() - 1;
-    let between = Points::from_fn(7 * last, x.ncols(), |i, j| {
-        x[(i / 7, j)] + (x[(i / 7 + 1, j)] - x[(i / 7, j)]) * (i % 7) as f64 / 7.0
-    });
-    formula.values(&between).windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).powi(2)).sum()
+    let share = |i: usize| stats::evenly_filling(i, 0);
+    let between = Points::from_fn(x.nrows() - 1, x.ncols(), |i, j| x[(i, j)] + (x[(i + 1, j)] - x[(i, j)]) * share(i));
+    let (ends, middles) = (formula.values(x), formula.values(&between));
+    middles.iter().enumerate().map(|(i, middle)| (middle - ends[i] - (ends[i + 1] - ends[i]) * share(i)).powi(2)).sum()
 }
 
 /// A parameter may be a place, a distance, a rate, a frequency, a height or a pure number; nothing says which.

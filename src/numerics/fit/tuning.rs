@@ -123,6 +123,15 @@ fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
         covariance[(i - first, j - first)] =
             (inverse[(a, b)] * params[i].rate() * params[j].rate()).clamp(-f64::MAX, f64::MAX);
     }
+    // Between two rows the evidence is flat in the place of a sharp change, which those rows still pin down.
+    for (j, pair) in params.windows(2).enumerate().filter(|(_, pair)| matches!(pair[0].role, Role::Place)) {
+        let gap = objective.data.extents[pair[0].input.unwrap_or(0)].gap;
+        if matches!(pair[1].role, Role::Width) && pair[1].value < 0.2 * gap {
+            covariance.row_mut(j - first).fill(0.0);
+            covariance.column_mut(j - first).fill(0.0);
+            covariance[(j - first, j - first)] = gap * gap / 12.0;
+        }
+    }
     Ok(covariance)
 }
 

@@ -12,6 +12,7 @@ use crate::text::{counted, printable, rounded};
 
 const FALSE_ALARM: f64 = 0.005;
 const FEWEST_ROWS: usize = 10;
+const NEIGHBOURS: usize = 15;
 const MOST_TESTED_ROWS: usize = 20_000;
 
 /// The codes of the warnings that make up the verdict.
@@ -37,14 +38,20 @@ impl Fit {
         let Some(z) = self.standardised_residuals().filter(|z| z.len() >= FEWEST_ROWS && self.data.y_sd > 0.0) else {
             return Vec::new();
         };
-        // Outliers inflate the fitted noise and hide behind it, so they are measured against the median size too.
+        // Outliers inflate the fitted noise and hide behind it, so they are measured against the median size.
         // That yardstick is as uncertain as an sd from a third of the rows.
-        let n = z.len() as f64;
-        let typical =
-            quantile(&mut z.iter().step_by(z.len() / MOST_TESTED_ROWS + 1).map(|z| z.abs()).collect::<Vec<_>>(), 0.5)
-                / normal_quantile(0.75);
-        let limit = central_width(1.0 - FALSE_ALARM / n, 0.37 * n) * typical.max(0.2);
-        let mut rows: Vec<usize> = (0..z.len()).filter(|&i| z[i].abs() > limit).collect();
+        let typical = |z: &[f64]| {
+            let mut sizes: Vec<f64> = z.iter().step_by(z.len() / MOST_TESTED_ROWS + 1).map(|z| z.abs()).collect();
+            (quantile(&mut sizes, 0.5) / normal_quantile(0.75)).max(0.2)
+        };
+        let limit = central_width(1.0 - FALSE_ALARM / z.len() as f64, 0.37 * z.len() as f64);
+        let overall = limit * typical(&z);
+        // Where the scatter is wide, a row has to stand out from its neighbours too.
+        let stands_out = |&i: &usize| {
+            z[i].abs() > overall
+                && z[i].abs() > limit * typical(&z[i.saturating_sub(NEIGHBOURS)..z.len().min(i + NEIGHBOURS + 1)])
+        };
+        let mut rows: Vec<usize> = (0..z.len()).filter(stands_out).collect();
         rows.sort_by(|&a, &b| z[b].abs().total_cmp(&z[a].abs()));
         rows
     }
@@ -74,6 +81,13 @@ pub fn findings(fit: &Fit) -> Vec<Warning> {
     else {
         return found;
     };
+    let kind = fit.model.noise_kind();
+    let strays = if kind == Some(NoiseKind::Student) { Vec::new() } else { fit.outliers() };
+    found.extend(outliers(fit, &strays));
+    // Outliers that dominate drag the curve from their neighbours, which would pass for the other faults.
+    if strays.iter().map(|&i| z[i] * z[i]).sum::<f64>() > 0.4 * z.iter().map(|z| z * z).sum::<f64>() {
+        return found;
+    }
     let (inputs, tested) = (fit.data.inputs.len(), z.len().min(MOST_TESTED_ROWS));
     let (alarm, mut structure, mut scatter) = (FALSE_ALARM / inputs as f64, None, None);
     let could_log = !fit.data.output.log && fit.data.y.iter().all(|y| *y > 0.0);
@@ -85,11 +99,8 @@ pub fn findings(fit: &Fit) -> Vec<Warning> {
         structure = structure.or_else(|| leftover_structure(&along, &name, alarm));
         scatter = scatter.or_else(|| changing_scatter(&along, &name, alarm, could_log));
     }
-    let kind = fit.model.noise_kind();
     let scatter = scatter.filter(|_| kind != Some(NoiseKind::Varying));
-    // Where the scatter changes, the rows in its wide part are no outliers.
-    let outliers = if kind == Some(NoiseKind::Student) || scatter.is_some() { None } else { outliers(fit) };
-    found.extend([structure, scatter, outliers, narrow_bands(fit)].into_iter().flatten());
+    found.extend([structure, scatter, narrow_bands(fit)].into_iter().flatten());
     found
 }
 
@@ -134,8 +145,8 @@ fn changing_scatter(along: &[f64], name: &str, alarm: f64, could_log: bool) -> O
         .then(|| Warning::new("changing_scatter", message))
 }
 
-fn outliers(fit: &Fit) -> Option<Warning> {
-    let (rows, input) = (fit.outliers(), &fit.data.inputs[0]);
+fn outliers(fit: &Fit, rows: &[usize]) -> Option<Warning> {
+    let input = &fit.data.inputs[0];
     let place = input.show(input.to_natural(fit.data.x[*rows.first()?]));
     let verb = if rows.len() == 1 { "looks like an outlier," } else { "look like outliers, the worst" };
     let message = format!(

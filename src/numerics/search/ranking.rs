@@ -4,8 +4,9 @@ use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::{Fit, Options};
+use crate::numerics::math::stats::argmax;
 use crate::numerics::model::{Model, Style, expand_ranges};
-use crate::text::{counted, printable};
+use crate::text::{counted, printable, rounded};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -98,8 +99,7 @@ pub fn compare(
                 ranking
                     .warnings
                     .extend(doubts.map(|doubt| Warning::new(&doubt.code, format!("{label}: {}", doubt.message))));
-                // A curve through every row has a likelihood that only rounding keeps finite.
-                let unbounded = fit.warnings.iter().any(|warning| warning.code == "no_residual");
+                let unbounded = !fit.has_evidence();
                 ranking.models.push(if unbounded {
                     Ranked { log_evidence: None, score: None, ..Ranked::of(&fit) }
                 } else {
@@ -125,12 +125,28 @@ pub fn compare(
         return Err(error);
     }
     set_probabilities(&mut ranking.models, prior);
+    ranking.warnings.splice(..0, overfitting(&ranking.models));
     ranking.warnings.extend(mixed_evidence(&ranking.models));
     if options.is_least_squares() {
         let message = "least squares has no prior, so its evidence is the best likelihood and each weight counts in the score; --method bayes gives the true evidence";
         ranking.warnings.push(Warning::new("approximate", message));
     }
     Ok(ranking)
+}
+
+/// The score's penalty is too mild once a model has nearly as many free values as there are rows.
+fn overfitting(models: &[Ranked]) -> Option<Warning> {
+    let top = argmax(models.iter().map(|model| model.probability));
+    let safest = argmax(models.iter().map(|model| model.loo_rmse.map_or(f64::NEG_INFINITY, |error| -error)));
+    let (own, least) = (models.get(top)?.loo_rmse?, models[safest].loo_rmse?);
+    let message = format!(
+        "model {} has the best score but overfits: it misses rows left out by {}, and model {} by {}; prefer that one",
+        top + 1,
+        rounded(own, 3),
+        safest + 1,
+        rounded(least, 3)
+    );
+    (own > 2.0 * least).then(|| Warning::new("overfit", message))
 }
 
 pub(super) fn mixed_evidence(models: &[Ranked]) -> Option<Warning> {

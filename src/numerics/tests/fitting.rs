@@ -98,7 +98,7 @@ fn ready_formulas_need_no_starts_at_any_scale() {
             let noise = normals(80, 1, 7) * 0.03 * crate::numerics::math::stats::sd(&curve);
             let data = data_of(x, curve.iter().zip(&noise).map(|(y, noise)| y + noise).collect(), None);
             let (found, from_truth) = (fit(&data, text), fit(&data, &given.replace('=', "~")));
-            assert_near(&[found.log_evidence()], &[from_truth.log_evidence()], 1e-7, &given);
+            assert_near(&[found.log_evidence()], &[from_truth.log_evidence()], 1e-7, &found.model());
             let sizes = |fit: &Fit| {
                 fit.parameters().iter().flat_map(|e| [e.value.signum(), e.value.abs().ln()]).collect::<Vec<_>>()
             };

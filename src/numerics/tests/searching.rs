@@ -1,8 +1,9 @@
 //! The shortlist, the search, and the words for what they find.
 
 use super::*;
+use crate::numerics::fit::Method;
 use crate::numerics::model::Style;
-use crate::numerics::search::{Found, search};
+use crate::numerics::search::{Found, Ranking, compare, search};
 use std::time::Duration;
 
 fn searched(data: &Arc<Data>, seconds: f64) -> Found {
@@ -31,7 +32,10 @@ fn the_search_finds_a_growing_cycle_and_says_so() {
         600.0,
     );
     let sentence = &found.best.description().unwrap()[0];
-    assert!(sentence.contains("a cycle of 1.6 in x whose amplitude grows with x"), "{sentence}");
+    assert!(
+        sentence.contains("a cycle of 1.6 in x") && sentence.contains("whose amplitude grows with x"),
+        "{sentence}"
+    );
     assert!(found.ranking.models.is_sorted_by(|a, b| a.score >= b.score) && found.ranking.warnings.is_empty());
 }
 
@@ -56,6 +60,17 @@ fn a_search_with_no_time_keeps_the_shortlist_and_warns() {
     let found = searched(&wave(60, 1), 1e-6);
     assert!(found.ranking.warnings.iter().any(|warning| warning.code == "out_of_time"));
     assert!(found.best.loo.unwrap().rmse < 0.3);
+}
+
+#[test]
+fn a_comparison_warns_when_its_winner_overfits() {
+    let ranked = |method| {
+        let options = Options { method, ..Options::default() };
+        compare(&wave(12, 1), &["poly(0..11)".into()], &[], &options, &Control::default()).unwrap()
+    };
+    let overfits = |ranking: &Ranking| ranking.warnings.iter().any(|warning| warning.code == "overfit");
+    let unguarded = ranked(Method::LeastSquares);
+    assert!(overfits(&unguarded) && unguarded.models[11].score.is_none() && !overfits(&ranked(Method::Bayes)));
 }
 
 #[test]

@@ -42,7 +42,9 @@ fn each_finding_fires_on_its_fault_and_goes_with_its_remedy() {
         assert!(warns(&fit(&data, faulty), code) && !warns(&fit(&data, mended), code), "{code}");
     }
     assert!(warns(&fit(&with_bars(0.6), "rbf"), "loose_error_bars"));
-    assert_eq!(fit(&with_outliers(), "rbf").outliers().len(), 4);
+    let strayed = fit(&with_outliers(), "rbf");
+    assert_eq!((strayed.outliers().len(), strayed.verdict().len()), (4, 1));
+    assert!(fit(&fanning(), "rbf").outliers().is_empty());
 }
 
 #[test]
