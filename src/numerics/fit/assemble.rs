@@ -142,7 +142,7 @@ impl Fit {
         if let Some(&row) = raised.iter().find(|&&row| kept(row) > 1e-3 && !exact_fit && data.y_sd > 0.0) {
             let size = rounded(noise[row].sqrt(), 2);
             let message = format!(
-                "scatter of sd {size} was added to keep the fit stable; allow noise, or use a rougher term such as matern52"
+                "scatter of sd {size} was added to keep the fit stable; if that is too much, use a rougher term such as matern32"
             );
             self.warnings.push(Warning::new("jitter", message));
         }

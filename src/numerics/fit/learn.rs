@@ -80,41 +80,68 @@ pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, e
         // A solver that cannot apply should say so before the starts are tried without it.
         (options.solver.check)(&model.kernel, &data.x, options.max_memory)?;
     }
-    let cheap = is_linear_in_rows(&model.kernel, data.inputs.len()) && model.noise_kind() != Some(NoiseKind::Student);
-    let (whole_up_to, sample) = if cheap { (6000, 4000) } else { (320, if data.inputs.len() > 1 { 260 } else { 200 }) };
-    let few = (data.len() > whole_up_to).then(|| data.thinned(sample));
-    let exploring = Options { solver: &AUTO, ..*options };
-    let found = explore(&model, &[&starts], few.as_ref().unwrap_or(data), &exploring, control, effort)?;
-    let margin = if few.is_some() && data.len() <= 20_000 { f64::INFINITY } else { 10.0 };
-    let close = found.iter().filter(|summit| found[0].climb.local.value - summit.climb.local.value < margin);
-    let mut leads: Vec<Model> = close
-        .take(4)
-        .map(|summit| if few.is_some() { reopened(&summit.model, data) } else { summit.model.clone() })
-        .collect();
-    let independent_of_rows = data.inputs.len() == 1 && !cheap && model.kernel.bandwidth().is_finite();
-    if data.len() > 64 * sample && !independent_of_rows {
-        let some = data.thinned(data.len() / 16);
-        leads = refine(leads, &mut Objective::new(&some, options, control), control, ROUGHLY)?
-            .into_iter()
-            .take(2)
-            .map(|summit| summit.model)
-            .collect();
-    }
-    // The evidence grows with the rows, and so does its rounding error.
-    let stopping = Stopping {
-        gain: effort.stopping.gain.max(if few.is_some() { 1e-4 } else { 0.0 }).max(1e-8 * data.len() as f64),
-        ..effort.stopping
+    let (n, (whole_up_to, sample)) = (data.len(), sample_sizes(&model, data));
+    let (leads, first_legs) = if !has_open_values(&model) {
+        (vec![model], Vec::new())
+    } else if n <= whole_up_to {
+        let found = explore(&model, &[&starts], data, &Options { solver: &AUTO, ..*options }, control, effort)?;
+        (contenders(&found, 10.0).collect(), found)
+    } else {
+        (leads_from_samples(&model, &starts, data, sample, options, control, effort)?, Vec::new())
     };
+    // On many rows each step is dear, and the evidence's own rounding error is larger.
+    let least_gain = if n > whole_up_to { (1e-8 * n as f64).max(1e-4) } else { 0.0 };
+    let stopping = Stopping { gain: effort.stopping.gain.max(least_gain), ..effort.stopping };
     let mut summits = refine(leads, &mut objective, control, stopping)?;
-    if few.is_none() {
-        let first_leg = found
-            .iter()
-            .find(|first| first.model.encode() == summits[0].climb.path[0])
-            .map(|first| first.climb.path.clone());
-        summits[0].climb.path.splice(..0, first_leg.unwrap_or_default());
+    if let Some(first) = first_legs.into_iter().find(|first| first.model.encode() == summits[0].climb.path[0]) {
+        summits[0].climb.path.splice(..0, first.climb.path);
     }
     settle_on_bounds(&mut summits[0], &mut objective);
     Ok(summits)
+}
+
+fn has_open_values(model: &Model) -> bool {
+    model.params().any(|param| is_open(param) && !matches!(param.role, Role::Free))
+}
+
+/// Up to how many rows the starts are tried on all of them, and on how many beyond that.
+fn sample_sizes(model: &Model, data: &Data) -> (usize, usize) {
+    let cheap = is_linear_in_rows(&model.kernel, data.inputs.len()) && model.noise_kind() != Some(NoiseKind::Student);
+    if cheap { (6000, 4000) } else { (320, if data.inputs.len() > 1 { 260 } else { 200 }) }
+}
+
+/// The few best of `found`, which is sorted, within `margin` of the first.
+fn contenders(found: &[Summit], margin: f64) -> impl Iterator<Item = Model> {
+    let close = found.iter().filter(move |summit| found[0].climb.local.value - summit.climb.local.value < margin);
+    close.take(4).map(|summit| summit.model.clone())
+}
+
+/// Starts for all the rows, from the optima of a small sample and then, on a very large file, of a larger one.
+fn leads_from_samples(
+    model: &Model,
+    starts: &Starts,
+    data: &Data,
+    sample: usize,
+    options: &Options,
+    control: &Control,
+    effort: Effort,
+) -> Result<Vec<Model>> {
+    let found =
+        explore(model, &[starts], &data.thinned(sample), &Options { solver: &AUTO, ..*options }, control, effort)?;
+    let margin = if data.len() <= 20_000 { f64::INFINITY } else { 10.0 };
+    let mut leads: Vec<Model> = contenders(&found, margin).map(|lead| reopened(&lead, data)).collect();
+    // A sample can lead away from starts that the user chose with all the rows in mind.
+    if model.kernel.params().any(|param| param.learned && !is_open(param)) {
+        leads.push(model.clone());
+    }
+    let smooth = data.inputs.len() == 1 && model.kernel.bandwidth().is_finite();
+    let condenses = smooth && !is_linear_in_rows(&model.kernel, 1);
+    if data.len() <= 64 * sample || condenses {
+        return Ok(leads);
+    }
+    let larger = data.thinned(data.len() / 16);
+    let found = refine(leads, &mut Objective::new(&larger, options, control), control, ROUGHLY)?;
+    Ok(contenders(&found, 10.0).collect())
 }
 
 /// With only Gaussian noise left to learn beside least-squares values, its variance is the mean squared residual.
@@ -177,7 +204,7 @@ pub fn explore(
     effort: Effort,
 ) -> Result<Vec<Summit>> {
     let mut chosen = vec![model.clone()];
-    if model.params().any(|param| is_open(param) && !matches!(param.role, Role::Free)) {
+    if has_open_values(model) {
         // Few rows leave the most optima, and make each start cheap.
         let more =
             (1 + usize::from(proposers.iter().any(|starts| starts.is_rugged()))) * (1 + usize::from(data.len() <= 70));

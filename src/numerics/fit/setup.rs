@@ -11,6 +11,9 @@ use crate::numerics::param::{Role, Written};
 use crate::numerics::solver::{AUTO, WEIGHTS};
 use crate::text::{counted, printable, rounded};
 
+/// The optimiser's own steps grow as the cube of this.
+const MOST_LEARNED: usize = 600;
+
 /// The model as this method uses it.
 pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
     if options.integrate && options.method != Method::Bayes {
@@ -20,8 +23,17 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
         check_uniform(model, data, options)?;
     }
     let model = if options.is_least_squares() { without_prior(model, data, options)? } else { model.clone() };
-    if data.len() < 2 && (options.is_least_squares() || model.learned().count() > 0) {
-        return Err(Error::failed("there is only 1 usable row; a fit needs at least 2"));
+    if model.learned().count() > MOST_LEARNED {
+        let count = counted(model.learned().count(), "value");
+        let advice = "choose fewer inputs with -x, or write shared=true";
+        return Err(Error::usage(format!(
+            "the model has {count} to learn, over the limit of {MOST_LEARNED}; {advice}"
+        )));
+    }
+    let fewest = if options.is_least_squares() { 2 } else { 1 + model.learned().count().min(2) };
+    if data.len() < fewest {
+        let rows = counted(data.len(), "usable row");
+        return Err(Error::failed(format!("the data has only {rows}, and this fit needs at least {fewest}")));
     }
     let uses_inputs = !model.kernel.is_zero() || model.mean.as_ref().is_some_and(|mean| mean.uses_inputs());
     if data.len() > 1 && uses_inputs && data.extents.iter().all(|extent| extent.min == extent.max) {

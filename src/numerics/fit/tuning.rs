@@ -63,13 +63,23 @@ impl Tuning {
         let (best, data) = (&summits[0], objective.data);
         let covariance = covariance(best, objective)?;
         let mut warnings = if data.y_sd > 0.0 { bound_warnings(&best.model, data) } else { Vec::new() };
-        if !best.climb.converged && data.y_sd > 0.0 {
+        // With no scatter to speak of, rounding roughens the top of the evidence, and the curve is the same all over it.
+        let noiseless = data.y_sd == 0.0
+            || (!best.model.kernel.is_zero()
+                && data.errors.is_none()
+                && best
+                    .model
+                    .noise
+                    .iter()
+                    .flat_map(|noise| noise.all("sd"))
+                    .all(|sd| sd.learned && sd.value < 1e-6 * data.y_sd));
+        if !best.climb.converged && !noiseless {
             warnings.push(Warning::new(
                 "not_converged",
                 format!("the optimiser stopped before it converged; {}", remedy(&best.model, data)),
             ));
         }
-        warnings.extend(summits.get(1).and_then(|rival| rival_warning(best, rival)));
+        warnings.extend(summits.get(1).filter(|_| !noiseless).and_then(|rival| rival_warning(best, rival)));
         Ok(Self {
             covariance: covariance.row_iter().map(|row| row.iter().copied().collect()).collect(),
             optima: summits

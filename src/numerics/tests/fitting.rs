@@ -35,6 +35,15 @@ fn the_free_form_repeats_the_fit_and_its_errors() {
 }
 
 #[test]
+fn written_starts_are_climbed_from_on_all_the_rows() {
+    // The fast ripple is one explanation and noise another; a sample of the rows sees little of the first.
+    let data = noisy(scattered(900, 1), 0.3, 2, |x| x[0].sin() + 0.3 * (60.0 * x[0]).sin());
+    let [slow, fast] = [2.0, 0.03].map(|start| fit(&data, &format!("rbf(length~{start}, sd~0.7) + noise(sd~0.3)")));
+    assert!(value(&slow, "rbf.length") > 1.0 && value(&fast, "rbf.length") < 0.1);
+    assert!(fit(&data, &fast.model_free()).tuning.path.len() <= 2);
+}
+
+#[test]
 fn a_standard_error_is_the_curvature_of_the_evidence() {
     let fit = fit(&wave(60, 1), "rbf(sd=1) + noise(0.2)");
     let length = &fit.parameters()[0];
