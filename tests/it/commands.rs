@@ -27,7 +27,7 @@ fn faults_name_their_cause_and_set_the_status() {
         ("fit made.csv -m 'linear + uniform'", 2, "needs a value; try"),
         ("fit made.csv --where 'x > 99'", 1, "no usable rows"),
         ("fit made.csv --where 'x > 99' --by e", 1, "no usable rows"),
-        ("fit made.csv --where 'x < 2' -m rbf", 1, "at least 2"),
+        ("fit made.csv --where 'x < 2' -m rbf", 1, "only 1 usable row"),
         ("fit made.csv --save made.csv", 2, "never written to"),
         ("fit made.csv --save '{}.csv' -m linear", 2, "never written to"),
         ("fit made.csv --save -", 2, "name a file"),
