@@ -1,5 +1,6 @@
 //! The study with its history, and the state of every screen.
 
+use super::batch::Batch;
 use super::event::{Event, Post};
 use super::fitting::Freshness;
 use super::follow::Following;
@@ -40,6 +41,21 @@ pub struct Version {
 impl Version {
     pub fn of(study: Study, piped: Option<Arc<Vec<u8>>>) -> Self {
         Self { study, piped, by_hand: None, optimum: None }
+    }
+
+    fn difference(&self, other: &Self) -> &'static str {
+        let (a, b) = (&self.study.settings, &other.study.settings);
+        let changes = [
+            (a.source != b.source, "file"),
+            (a.read != b.read, "how the file is read"),
+            ((&a.x, &a.y, &a.yerr, a.log_x, a.log_y) != (&b.x, &b.y, &b.yerr, b.log_x, b.log_y), "columns"),
+            ((&a.condition, &a.excluded) != (&b.condition, &b.excluded), "rows"),
+            (a.added != b.added, "the what-if point"),
+            (a.model != b.model, "model"),
+            (a.method != b.method, "method"),
+            (self.by_hand.is_some() || other.by_hand.is_some(), "values"),
+        ];
+        changes.into_iter().find(|change| change.0).map_or("options", |change| change.1)
     }
 }
 
@@ -111,6 +127,9 @@ pub struct App {
     /// The main figure of the last frame.
     pub figure: Option<Figure>,
 
+    /// The fits to each group or file, until the study changes.
+    pub batch: Option<Arc<Batch>>,
+
     pub post: Post,
     pub jobs: Jobs,
     pub memo: Memo,
@@ -143,6 +162,7 @@ impl App {
             message: None,
             theme,
             figure: None,
+            batch: None,
             jobs: Jobs::default(),
             memo: Memo::new(post.clone()),
             post,
@@ -286,15 +306,17 @@ impl App {
     pub fn undo(&mut self) -> Result<()> {
         let version = self.past.pop().ok_or_else(|| Error::usage("there is nothing to undo"))?;
         let undone = self.replace(version);
+        let what = undone.difference(&self.version);
         self.future.push(undone);
-        self.say("Undone; U redoes it")
+        self.say(format!("Undid the change of {what}; U redoes it"))
     }
 
     pub fn redo(&mut self) -> Result<()> {
         let version = self.future.pop().ok_or_else(|| Error::usage("there is nothing to redo"))?;
         let before = self.replace(version);
+        let what = before.difference(&self.version);
         self.past.push(before);
-        self.say("Redone")
+        self.say(format!("Redid the change of {what}"))
     }
 
     /// Makes `version` the current one outside the history, and returns the one before.
@@ -332,7 +354,7 @@ impl App {
             self.take_selection(selection, &before.study);
         }
         self.revisions.study += 1;
-        self.freshness = Freshness::Due;
+        (self.freshness, self.batch) = (Freshness::Due, None);
         if let (None, Some(fit)) = (&self.version.by_hand, self.version.optimum.clone()) {
             self.show_fit(fit);
             self.freshness = Freshness::Current;
@@ -359,6 +381,7 @@ impl App {
         }
         if !same_file || variables(&selection) != variables(&self.selection) {
             (self.shown, self.curve, self.model_screen, self.tune_screen, self.results_screen) = Default::default();
+            self.results_screen.view = results::first_view(&selection.data);
             self.memo.clear();
         }
         if !Arc::ptr_eq(&before.table, &self.study().table) {

@@ -1,18 +1,33 @@
 //! The same fit on each group of rows, or on many files.
 
+use super::advice::in_keys;
 use super::app::App;
 use super::open::{data_files, expanded};
 use super::widgets::{Prompt, Reader};
 use crate::numerics::control::Control;
 use crate::numerics::fit::Fit;
 use crate::numerics::model::Style;
-use crate::report::fit::shown_estimate;
+use crate::report::fit::{json, json_line, merge, shown_estimate};
 use crate::study::{Settings, Study};
-use crate::text::counted;
+use crate::text::{counted, printable};
 use crate::{Error, Result};
 use std::path::Path;
+use std::sync::Arc;
 
 const MOST_GROUPS: usize = 500;
+
+#[derive(Default)]
+pub struct Batch {
+    /// Each fit's name and summary.
+    sections: Vec<(String, String)>,
+    pub json_lines: String,
+}
+
+impl Batch {
+    pub fn text(&self) -> String {
+        self.sections.iter().map(|(name, text)| format!("{}\n{text}\n\n", printable(name))).collect()
+    }
+}
 
 fn summary(fit: &Fit) -> String {
     let (model, rows) = (fit.model.text(Style::Outline), counted(fit.data.len(), "row"));
@@ -24,24 +39,34 @@ fn summary(fit: &Fit) -> String {
     format!("  {model} · {rows} · log evidence {:.2}{}", fit.log_evidence, values.chain(warnings).collect::<String>())
 }
 
-/// One section for each; a failure is reported in its place.
-fn fit_each(
-    studies: impl ExactSizeIterator<Item = (String, Result<Study>)>,
-    control: &Control,
-) -> Result<Vec<(String, String)>> {
-    let count = studies.len() as f64;
-    let section = |(index, (name, study)): (usize, (String, Result<Study>))| {
+/// A failure is reported in its place.
+fn fit_each(studies: impl ExactSizeIterator<Item = (String, Result<Study>)>, control: &Control) -> Result<Batch> {
+    let (count, mut batch) = (studies.len() as f64, Batch::default());
+    for (index, (name, study)) in studies.enumerate() {
         control.report(&name, index as f64 / count);
-        let fit = study.and_then(|study| study.fit_with(&control.silent()));
-        control.check().map(|()| (name, fit.map_or_else(|error| format!("  ! {error}"), |fit| summary(&fit))))
-    };
-    studies.enumerate().map(section).collect()
+        let (text, fields) = match study.and_then(|study| study.fit_with(&control.silent())) {
+            Ok(fit) => (summary(&fit), json(&fit, None)),
+            Err(error) => (format!("  ! {error}"), serde_json::json!({ "error": error.to_string() })),
+        };
+        control.check()?;
+        let mut report = serde_json::json!({ "name": name });
+        merge(&mut report, fields);
+        batch.json_lines += &json_line(&report);
+        batch.sections.push((name, text));
+    }
+    Ok(batch)
+}
+
+fn show(app: &mut App, title: &str, batch: Batch) -> Result<()> {
+    let sections = batch.sections.iter().map(|(name, text)| (name.clone(), in_keys(text))).collect();
+    app.batch = Some(Arc::new(batch));
+    Reader::in_sections(format!("{title}; w writes them"), sections).open(app)
 }
 
 pub fn by_column(app: &mut App, column: usize) -> Result<()> {
     let study = app.study().clone();
     let name = study.table.columns()[column].name().to_owned();
-    let title = format!("One fit for each {name}, as krige fit --by gives");
+    let title = format!("One fit for each {name}");
     let work = move |control: &Control| {
         let groups = study.groups(&name)?;
         if groups.len() > MOST_GROUPS {
@@ -52,7 +77,7 @@ pub fn by_column(app: &mut App, column: usize) -> Result<()> {
         }
         fit_each(groups.into_iter().map(|(group, study)| (group, Ok(study))), control)
     };
-    app.run_aside("Fitting each group", work, |app, sections| Reader::in_sections(title, sections).open(app));
+    app.run_aside("Fitting each group", work, move |app, batch| show(app, &title, batch));
     Ok(())
 }
 
@@ -77,7 +102,7 @@ pub fn files(app: &mut App) -> Result<()> {
         app.run_aside(
             "Fitting each file",
             |control| fit_each(studies, control),
-            |app, sections| Reader::in_sections("One fit for each file, as krige fit FILES gives", sections).open(app),
+            |app, batch| show(app, "One fit for each file", batch),
         );
         Ok(())
     });

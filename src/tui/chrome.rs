@@ -1,5 +1,6 @@
 //! What surrounds every screen: the tabs, the status line and the footer.
 
+use super::advice::in_keys;
 use super::app::App;
 use super::keys;
 use super::screens::Screen;
@@ -9,7 +10,7 @@ use crate::text::counted;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
 /// These keep their place at the end of the footer, however many others are dropped.
@@ -21,8 +22,9 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Figure> {
     let area = buffer.area;
     let surface = &mut Surface { buffer, theme: app.theme, main_figure: None };
     let status = status(app, surface, area.width);
+    let footer = footer(app, surface, area);
     let ruled = u16::from(area.height >= 16);
-    let heights = [1, ruled, 0, ruled, status.len() as u16, 1].map(Constraint::Length);
+    let heights = [1, ruled, 0, ruled, status.len() as u16, footer.len() as u16].map(Constraint::Length);
     let layout = Layout::vertical([heights[0], heights[1], Constraint::Fill(1), heights[3], heights[4], heights[5]]);
     let [header, above, body, below, mut status_area, mut footer_area] = layout.areas(area);
 
@@ -31,8 +33,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Figure> {
     surface.rule(below, '─');
     app.screen.draw(app, surface, body);
     status.into_iter().for_each(|line| surface.line(&mut status_area, line));
-    let footer = footer(app, surface, area.width);
-    surface.line(&mut footer_area, footer);
+    footer.into_iter().for_each(|line| surface.line(&mut footer_area, line));
     if let Some(overlay) = &app.overlay {
         overlay.draw(surface, above.union(status_area));
     }
@@ -58,7 +59,7 @@ fn status(app: &App, surface: &Surface, width: u16) -> Vec<Line<'static>> {
         rows.map(|row| surface.inked(ink, format!(" {row}")).into()).collect()
     };
     match (&app.message, &app.jobs.current) {
-        (Some((Ink::Alert, message)), _) => rows(Ink::Alert, message),
+        (Some((Ink::Alert, message)), _) => rows(Ink::Alert, &in_keys(message)),
         (_, Some(job)) => {
             let progress = job.progress.as_ref().map(|now| format!(" {} {}", bar(now.fraction, 12), now.stage));
             let text = format!(" {}…{}", job.title, progress.unwrap_or_default());
@@ -75,20 +76,28 @@ fn status(app: &App, surface: &Surface, width: u16) -> Vec<Line<'static>> {
     }
 }
 
-fn footer(app: &App, surface: &Surface, width: u16) -> Line<'static> {
-    let entry = |keys: &str, hint: &str| [format!(" {keys}").bold(), surface.faint(format!(" {hint} "))];
+/// A second row takes the keys that the first has no room for, if the window is tall enough.
+fn footer(app: &App, surface: &Surface, area: Rect) -> Vec<Line<'static>> {
+    let entry = |(keys, hint): (&str, &str)| [format!(" {keys}").bold(), surface.faint(format!(" {hint} "))];
+    let always: Line = ALWAYS.into_iter().flat_map(entry).collect();
+    let hints = Vec::from_iter(keys::hints(app).iter().map(|(keys, hint)| Line::from_iter(entry((keys, hint)))));
+    let width = usize::from(area.width) + 1;
+    let last = width.saturating_sub(always.width());
+    let crowded = area.height >= 22 && hints.iter().map(Line::width).sum::<usize>() > last;
+    let mut hints = hints.into_iter().peekable();
+    let mut row = |room: usize| {
+        let mut line = Line::default();
+        while let Some(hint) = hints.next_if(|hint| line.width() + hint.width() <= room) {
+            line.extend(hint);
+        }
+        line.push_span(" ".repeat(room - line.width()));
+        line
+    };
+    let mut rows = Vec::from_iter(crowded.then(|| row(width)));
+    rows.push(row(last).into_iter().chain(always).collect());
     if let Some(overlay) = &app.overlay {
-        return overlay.hints().into_iter().flat_map(|(keys, hint)| entry(keys, hint)).collect();
+        rows.fill(Line::default());
+        rows[0] = overlay.hints().into_iter().flat_map(entry).collect();
     }
-    let always: Line = ALWAYS.into_iter().flat_map(|(keys, hint)| entry(keys, hint)).collect();
-    let mut room = usize::from(width + 1).saturating_sub(always.width());
-    let mut line = Line::default();
-    for spans in keys::hints(app).into_iter().map(|(keys, hint)| entry(&keys, hint)) {
-        let Some(left) = room.checked_sub(spans.iter().map(Span::width).sum()) else { break };
-        room = left;
-        line.extend(spans);
-    }
-    line.push_span(" ".repeat(room));
-    line.extend(always);
-    line
+    rows
 }

@@ -1,11 +1,13 @@
 //! The commands that work on more than one screen.
 
+use super::advice::in_keys;
 use super::app::{App, Request};
 use super::keys::{self, Group, key, pair};
 use super::screens::{Screen, curve, model, moved, results};
 use super::widgets::Reader;
 use super::{autosave, batch, bayes, fitting, follow, open, options, write};
 use crate::Result;
+use crate::numerics::fit::Method;
 use std::time::Duration;
 
 const SEARCH_BUDGET: Duration = Duration::from_secs(60);
@@ -24,13 +26,16 @@ pub static GROUPS: &[Group] = &[
             key("", "", "Search with a time budget of your own", options::search_within),
             key("c", "", "Cancel the running work; a search keeps its best", fitting::stop),
             pair(["<", ">"], "", "Lower or raise the polynomial's degree", model::step_degree),
-            key("m", "", "Method: Bayes, MAP or least squares", options::method),
+            key("m", "method", "Method: Bayes, MAP or least squares", options::method),
+            key("", "", "Bayes as the method", |app| options::set_method(app, Method::Bayes)),
+            key("", "", "MAP as the method", |app| options::set_method(app, Method::Map)),
+            key("", "", "Least squares as the method", |app| options::set_method(app, Method::LeastSquares)),
             key("I", "", "Integrate over the hyperparameters, or stop", options::toggle_integrate),
             key("", "", "Choose the solver", options::solver),
             key("", "", "Set the random seed", options::seed),
             key("", "", "Set the number of samples for uniform noise", options::samples),
             key("", "", "Set the level of the bands", options::level),
-            key("!", "", "Read the warnings", warnings),
+            key("!", "warnings", "Read the warnings", warnings),
             key("C", "", "Show the command that repeats this fit", command),
         ],
     },
@@ -62,7 +67,7 @@ pub static GROUPS: &[Group] = &[
     },
 ];
 
-/// Pressed again, it goes back to the first view.
+/// Pressed again, it goes to the Fit view.
 fn show_results(app: &mut App) -> Result<()> {
     if app.screen == Screen::Results {
         results::enter(app, results::View::Fit);
@@ -71,8 +76,9 @@ fn show_results(app: &mut App) -> Result<()> {
 }
 
 fn warnings(app: &mut App) -> Result<()> {
-    let sections =
-        Vec::from_iter(app.warnings().iter().map(|warning| (warning.code.replace('_', " "), warning.message.clone())));
+    let sections = Vec::from_iter(
+        app.warnings().iter().map(|warning| (warning.code.replace('_', " "), in_keys(&warning.message))),
+    );
     if sections.is_empty() {
         app.say("There are no warnings")
     } else {

@@ -39,6 +39,12 @@ fn held(data: &Arc<Data>, model: &Model, options: &Options, control: &Control) -
     Fit::hold(data, &started(model), &Options { integrate: false, ..*options }, control)
 }
 
+/// Values set by hand count as fixed, as they do in the command that repeats them.
+fn fixed(mut model: Model) -> Model {
+    model.params_mut().filter(|param| param.learned).for_each(|param| param.fix(param.value));
+    model
+}
+
 fn optimised(data: &Arc<Data>, text: &str, options: &Options, control: &Control, line: &Line) -> Result<Fit> {
     if data.len() > MANY_ROWS {
         let rough = Options { solver: &AUTO, integrate: false, ..*options };
@@ -95,7 +101,7 @@ impl App {
             Ok(())
         };
         self.jobs.revision = revision;
-        match self.version.by_hand.clone() {
+        match self.version.by_hand.clone().map(fixed) {
             Some(model) => {
                 self.start(Purpose::Step, "Fitting", move |control, _| held(&data, &model, &options, control), finish)
             }

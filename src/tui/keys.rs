@@ -143,6 +143,8 @@ pub fn hints(app: &App) -> Vec<(String, &'static str)> {
     // Of the keys that work everywhere, each screen advertises the one that belongs to it.
     let belongs = |binding: &&Binding| match binding.keys[1] {
         "o" => app.screen == Screen::Tune,
+        "m" => app.screen != Screen::Data,
+        "!" => !app.warnings().is_empty(),
         "w" => app.screen == Screen::Results,
         _ => !binding.hint.is_empty(),
     };

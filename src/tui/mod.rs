@@ -3,6 +3,7 @@
 //! The loop blocks on one channel, handles all that is waiting there, and paints once. Nothing slow runs on it:
 //! what the user waits for is a `job`, and what a screen draws comes from the `memo`.
 
+mod advice;
 mod app;
 mod autosave;
 mod batch;
@@ -72,6 +73,9 @@ pub fn run(launch: Launch) -> Result<()> {
     app.writing.drain(..).for_each(|writer| drop(writer.join()));
     if app.shown.is_some() || !app.past.is_empty() {
         autosave::discard(&app);
+        if !app.study().settings.excluded.is_empty() {
+            writeln!(io::stderr(), "# --exclude counts the lines of the file, where the screens count its rows").ok();
+        }
         writeln!(io::stdout(), "{}", app.repeatable().command()).ok();
     }
     Ok(())

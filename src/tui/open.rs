@@ -2,7 +2,7 @@
 
 use super::app::{App, Version};
 use super::event::Post;
-use super::screens::Screen;
+use super::screens::{Screen, data, results};
 use super::widgets::{Choice, Picker};
 use super::{Launch, autosave, follow};
 use crate::numerics::control::Control;
@@ -87,6 +87,8 @@ pub fn launch(Launch { settings, follow, .. }: Launch, theme: Theme, post: Post)
 }
 
 fn arrive(app: &mut App) {
+    data::highlight_first(app);
+    app.results_screen.view = results::first_view(&app.data());
     app.screen = if app.version.optimum.is_some() { Screen::Results } else { Screen::Data };
 }
 

@@ -20,12 +20,15 @@ pub fn method_name(method: Method) -> &'static str {
 
 pub fn method(app: &mut App) -> Result<()> {
     let about = ["every plausible curve counts", "the one most probable curve", "the closest curve, with no prior"];
-    let choice = |(method, about)| {
-        Choice::new(method_name(method), about, move |app| app.change(|settings| settings.method = method))
-    };
+    let choice = |(method, about)| Choice::new(method_name(method), about, move |app| set_method(app, method));
     Picker::new("Method", Method::ALL.into_iter().zip(about).map(choice))
         .at(method_name(app.study().settings.method))
         .open(app)
+}
+
+pub fn set_method(app: &mut App, method: Method) -> Result<()> {
+    app.change(|settings| settings.method = method)?;
+    app.say(format!("The method is now {}", method_name(method)))
 }
 
 pub fn solver(app: &mut App) -> Result<()> {

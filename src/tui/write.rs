@@ -21,7 +21,22 @@ const DRAWS: usize = 10;
 type Contents = Arc<dyn Fn(&Path) -> Result<Vec<u8>> + Send + Sync>;
 
 pub fn menu(app: &mut App) -> Result<()> {
+    let file = |name, detail, suffix: &'static str, contents: Contents| {
+        Choice::new(name, detail, move |app| ask_path(app, suffix, contents.clone()))
+    };
     let mut choices = Vec::new();
+    if let Some(batch) = &app.batch {
+        let (text, lines) = (batch.text(), batch.json_lines.clone());
+        choices.extend([
+            file(
+                "all the fits",
+                "of each group or file, as text",
+                "fits.txt",
+                Arc::new(move |_| Ok(text.clone().into())),
+            ),
+            file("all the fits as JSON", "one line each", "fits.jsonl", Arc::new(move |_| Ok(lines.clone().into()))),
+        ]);
+    }
     if let Some(mut figure) = app.figure.clone() {
         figure.layers.retain(|layer| !matches!((layer.ink, &layer.shape), (Ink::Accent, Shape::Upright(_))));
         let image: Contents = Arc::new(move |path| to_image(&figure, path));
@@ -37,9 +52,6 @@ pub fn menu(app: &mut App) -> Result<()> {
         let fit = app.fit()?;
         let (text, json) = results::reports(app, &fit);
         let saved: Contents = Arc::new(move |_| Ok(saved::to_json(&fit).into_bytes()));
-        let file = |name, detail, suffix: &'static str, contents: Contents| {
-            Choice::new(name, detail, move |app| ask_path(app, suffix, contents.clone()))
-        };
         choices.extend([
             Choice::new("predictions", "CSV of the mean and both bands", |app| ask_points(app, Rows::Predictions)),
             Choice::new("components", "CSV of predictions with each component", |app| {

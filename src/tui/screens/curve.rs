@@ -145,7 +145,7 @@ pub const MOVING: Group = Group {
     bindings: &[
         pair(LEFT_RIGHT, "read", "Move the cursor, which reads out the fit", move_cursor),
         key("a", "ask", "Ask: slope, area, peak, invert, where to measure next", results::ask),
-        key("g", "", "Go to a typed x and predict there", go_to),
+        key("g", "go to x", "Go to a typed x and predict there", go_to),
         key("x", "", "Choose the input that runs across", choose_along),
         key("y", "", "Choose the other input that ↑ and ↓ move", choose_second),
     ],
@@ -222,7 +222,9 @@ pub fn across(app: &App) -> Result<Variable> {
 }
 
 fn go_to(app: &mut App) -> Result<()> {
-    let (input, span) = (across(app)?, window_text(app)?);
+    let (input, data) = (across(app)?, app.data()?);
+    let (from, to) = data.span(app.curve.slice(&data).along);
+    let span = format!("{}..{}", input.show(from), input.show(to));
     let prompt =
         Prompt::new(format!("Go to {}", input.name), format!("any value, also outside {span}"), |app, text| {
             let x = parse_value(text, &across(app)?)?;

@@ -12,7 +12,7 @@ use crate::report::figure::{MOST_BARS, add_curve, point};
 use crate::tui::app::App;
 use crate::tui::fitting::Freshness;
 use crate::tui::memo::Latest;
-use crate::tui::widgets::Surface;
+use crate::tui::widgets::{Surface, wrapped};
 use ratatui::layout::Rect;
 use std::sync::Arc;
 
@@ -46,6 +46,20 @@ pub fn shown(app: &App, surface: &mut Surface, area: Rect) -> Option<Arc<Fit>> {
         }
     }
     None
+}
+
+/// With several inputs, says in at most `rows` where those off the plot are held.
+pub fn say_held(app: &App, surface: &mut Surface, area: &mut Rect, rows: usize) {
+    let Some(data) = app.data().ok().filter(|data| data.inputs.len() > 1) else { return };
+    let slice = app.curve.slice(&data);
+    let others = data.inputs.iter().zip(&slice.held).enumerate().filter(|(index, _)| *index != slice.along);
+    let held = Vec::from_iter(others.map(|(_, (input, value))| format!("{}={}", input.name, input.show(*value))));
+    let text = |count: usize| {
+        let more = if count < held.len() { format!(" and {} more", held.len() - count) } else { String::new() };
+        format!("held at {}{more}", held[..count].join(", "))
+    };
+    let count = (1..=held.len()).take_while(|count| wrapped(&text(*count), area.width).len() <= rows).last();
+    surface.paragraph(area, Ink::Faint, &text(count.unwrap_or(1)));
 }
 
 /// Evenly spread places in the data, all of them if there are few.

@@ -17,6 +17,7 @@ fn values_set_by_hand_are_undone_redone_and_repeated() {
     assert!(by_hand < best);
     let repeated = Study::open(session.app.repeatable()).unwrap().fit().unwrap();
     assert!((repeated.log_evidence() - by_hand).abs() < 1e-6);
+    assert!((repeated.score() - session.app.fit().unwrap().score()).abs() < 1e-6);
     assert_eq!(evidence(session.press("u u u u u")), best);
     assert_eq!(evidence(session.press("U U U U U")), by_hand);
     let others_optimised = evidence(session.press("f o"));
@@ -92,7 +93,10 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
     fs::write(&file, format!("run,x,y\n{rows}")).unwrap();
     let settings = Settings { model: "poly(1)".into(), ..Settings::for_source(file.path().to_str().unwrap()) };
     let mut session = Session::launch(Launch { settings, follow: true, ..Launch::default() });
-    session.press("b").shows("10 rows").press("Esc 4");
+    let folder = tempfile::tempdir().unwrap();
+    let fits = folder.path().join("fits.jsonl");
+    session.press("↑ b").shows("10 rows").press("w").enter("fits json").enter(fits.to_str().unwrap()).press("4");
+    assert_eq!(fs::read_to_string(fits).unwrap().lines().count(), 2);
     std::io::Write::write_all(&mut fs::OpenOptions::new().append(true).open(&file).unwrap(), b"a,20,90\nb,21,")
         .unwrap();
     while session.app.study().table.rows() == 20 {
@@ -100,4 +104,30 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
     }
     session.shows("1 new row, 1 outside the band");
     assert_eq!(session.app.fit().unwrap().data.len(), 21);
+}
+
+#[test]
+fn an_error_column_is_pointed_out_and_a_formula_is_previewed_fitted() {
+    let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
+    fs::write(&file, "t,counts,err\n0,100,3\n1,62,2\n2,36,2\n3,23,1\n4,13,1\n5,8,1\n").unwrap();
+    let mut session = Session::open(file.path().to_str().unwrap());
+    session.shows("e makes it the error bars").press("e").shows("counts ± err ~ t");
+    session.press("Enter f").shows("▸ exponential decay").shows("the formula, fitted");
+}
+
+#[test]
+fn least_squares_shows_its_coefficients_and_advises_keys() {
+    let mut session = Session::with_model("@calibration", "poly(2)");
+    session.press("4").shows("m method").shows("g go to").press(":").enter("least").shows("coefficients");
+    assert_eq!(session.settings().method, Method::LeastSquares);
+    let mut session = Session::with_model("@seventeen", "poly(17)");
+    assert!(!session.press("3").shows("unknown").screen().contains("noise.sd"));
+    assert!(!session.shows("! warnings").press("!").shows("(key m)").screen().contains("--method"));
+}
+
+#[test]
+fn bounds_and_priors_are_typed_at_a_value() {
+    let mut session = Session::with_model("@wave", "rbf");
+    assert_eq!(session.press("3 =").enter("1..5").settings().model, "rbf(length~1..5)");
+    assert_eq!(session.press("=").enter("lognormal(2, 0.5)").settings().model, "rbf(length~lognormal(2, 0.5))");
 }

@@ -64,6 +64,6 @@ fn a_formula_with_error_bars() {
 
 #[test]
 fn several_inputs() {
-    let steps = [("slice", "4 → ↑"), ("results_map", "Shift-Tab"), ("results_inputs", "Shift-Tab")];
+    let steps = [("results_inputs", "4"), ("slice", "Enter → ↑"), ("results_map", "Shift-Tab")];
     tour(&mut Session::with_model("@stackloss", "poly(1)"), &steps);
 }

@@ -2,6 +2,7 @@
 
 use crate::plot::{self, Figure, Glyphs, Ink, Theme};
 use crate::text::printable;
+use crate::tui::advice::in_keys;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Style, Stylize};
@@ -47,9 +48,9 @@ impl Surface<'_> {
         self.line(area, right.right_aligned());
     }
 
-    /// Draws `text` wrapped, and takes its rows off `area`.
+    /// Draws `text` wrapped, with keys in place of flags, and takes its rows off `area`.
     pub fn paragraph(&mut self, area: &mut Rect, ink: Ink, text: &str) {
-        for row in wrapped(text, area.width) {
+        for row in wrapped(&in_keys(text), area.width) {
             self.line(area, self.inked(ink, row));
         }
     }
@@ -175,6 +176,6 @@ pub fn scrolled(chosen: usize, count: usize, rows: u16) -> std::ops::Range<usize
 
 /// A bar that fills `share` of `width` columns.
 pub fn bar(share: f64, width: usize) -> String {
-    let filled = ((share * width as f64).round() as usize).min(width);
+    let filled = ((share * width as f64).round() as usize).max(usize::from(share >= 0.005)).min(width);
     "■".repeat(filled) + &"·".repeat(width - filled)
 }

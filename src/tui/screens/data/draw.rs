@@ -27,6 +27,11 @@ pub fn status(app: &App) -> String {
     if app.data_screen.anchor.is_some() {
         return format!("{} marked: move to extend, d to exclude", counted(app.data_screen.marked().count(), "row"));
     }
+    if let Some(column) = super::overlooked_errors(app) {
+        let keys =
+            if super::on(app, Focus::Columns) && app.data_screen.column == column { "e" } else { "e on its column" };
+        return format!("{} is taken as y; {keys} makes it the error bars", table.columns()[column].name());
+    }
     let used = data.len().saturating_sub(settings.added.len());
     let part = if used < table.rows() { format!("{} of ", grouped(used)) } else { String::new() };
     let condition = settings.condition.as_ref().map(|condition| format!(" where {condition}")).unwrap_or_default();

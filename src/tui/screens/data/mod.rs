@@ -5,6 +5,7 @@ mod reading;
 mod roles;
 mod rows;
 
+pub use roles::overlooked_errors;
 pub use rows::exclude;
 
 use super::{Parts, Screen, moved};
@@ -111,6 +112,11 @@ static KEYS: &[Group] = &[
         ],
     },
 ];
+
+/// Starts on a column that needs a role, or else on x, so that the first picture is of y against x.
+pub fn highlight_first(app: &mut App) {
+    app.data_screen.column = overlooked_errors(app).or_else(|| app.roles()?.x.first().copied()).unwrap_or(0);
+}
 
 fn switch(app: &mut App, focus: Focus) -> Result<()> {
     enter(app, focus);

@@ -1,8 +1,41 @@
 //! Which columns are x, y and the error bars.
 
 use crate::study::Roles;
+use crate::table::Kind;
 use crate::tui::app::App;
 use crate::{Error, Result};
+
+const ERROR_WORDS: [&str; 15] = [
+    "err",
+    "error",
+    "errors",
+    "yerr",
+    "dy",
+    "sd",
+    "std",
+    "stdev",
+    "stddev",
+    "se",
+    "sem",
+    "sigma",
+    "stderr",
+    "unc",
+    "uncertainty",
+];
+
+/// The column that was only guessed to be y, if its name says that it holds error bars.
+pub fn overlooked_errors(app: &App) -> Option<usize> {
+    let roles = app.roles().filter(|roles| roles.yerr.is_none() && app.study().settings.y.is_none())?;
+    let name = app.study().table.columns()[roles.y].name().to_lowercase();
+    let named = name.split(|symbol: char| !symbol.is_alphabetic()).any(|word| ERROR_WORDS.contains(&word));
+    (named && measured_before(app, roles.y).is_some()).then_some(roles.y)
+}
+
+/// The nearest column of numbers before `column`, unless that is the only input.
+fn measured_before(app: &App, column: usize) -> Option<usize> {
+    let before = app.study().table.columns()[..column].iter().rposition(|column| column.kind() == Kind::Number);
+    before.filter(|before| app.roles().is_some_and(|roles| roles.x != [*before]))
+}
 
 /// Applies `change` to the roles, given the highlighted column, and names them all in the settings.
 fn assign(app: &mut App, change: impl FnOnce(&mut Roles, usize)) -> Result<()> {
@@ -59,12 +92,13 @@ pub fn toggle_input(app: &mut App) -> Result<()> {
 }
 
 pub fn toggle_errors(app: &mut App) -> Result<()> {
+    let measured = measured_before(app, app.data_screen.column);
     assign(app, |roles, column| {
         // With the columns x, y, error, the last one was only guessed to be y.
-        if roles.y == column && roles.x.len() > 1 {
-            roles.y = roles.x.pop().unwrap_or(column);
+        if roles.y == column {
+            roles.y = measured.unwrap_or(column);
         }
-        roles.x.retain(|input| *input != column);
+        roles.x.retain(|input| ![column, roles.y].contains(input));
         roles.yerr = (roles.yerr != Some(column)).then_some(column);
     })
 }

@@ -117,8 +117,13 @@ fn lines_of(app: &App, rows: &[usize]) -> BTreeSet<usize> {
 /// Leaves these rows of the table out of the fit.
 pub fn exclude(app: &mut App, rows: &[usize]) -> Result<()> {
     let lines = lines_of(app, rows);
+    let place = match Vec::from_iter(lines.iter().map(usize::to_string)).as_slice() {
+        [line] => format!("line {line}"),
+        [first, _, _, _, _, .., last] => format!("lines between {first} and {last}"),
+        few => format!("lines {}", few.join(", ")),
+    };
     app.change(|settings| settings.excluded.extend(lines))?;
-    app.say(format!("Excluded {}; u undoes it", counted(rows.len(), "row")))
+    app.say(format!("Excluded {}, on {place} of the file; u undoes it", counted(rows.len(), "row")))
 }
 
 pub fn restore_all(app: &mut App) -> Result<()> {

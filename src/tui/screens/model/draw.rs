@@ -4,12 +4,13 @@ use super::View;
 use super::edit::{self, Move};
 use crate::Result;
 use crate::numerics::data::{Data, Slice};
-use crate::numerics::fit::{prepared, prior_draws};
+use crate::numerics::fit::{Options, prepared, prior_draws};
 use crate::numerics::math::column;
 use crate::numerics::model::{Model, Style};
-use crate::numerics::search::is_auto;
+use crate::numerics::search::{fit_text, is_auto};
+use crate::numerics::solver::AUTO;
 use crate::plot::{Axis, Figure, Ink, Shape};
-use crate::report::figure::axis;
+use crate::report::figure::{axis, overview};
 use crate::tui::app::App;
 use crate::tui::screens::curve::whole;
 use crate::tui::screens::picture::{DRAW_GRID, add_draws};
@@ -18,6 +19,7 @@ use crate::tui::widgets::{Surface, fitted, scrolled};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
+use std::sync::Arc;
 use unicode_width::UnicodeWidthStr;
 
 const DRAWS: usize = 3;
@@ -34,15 +36,16 @@ pub fn screen(app: &App, surface: &mut Surface, area: Rect) {
     let [mut left, right] = surface.divide(area, (area.width / 2).min(50));
     draw_parts(app, surface, &mut left);
     surface.line(&mut left, "");
-    let (menu, row) = (edit::menu(), app.model_screen.row);
+    let (menu, row, formulas) = (edit::menu(), app.model_screen.row, edit::first_formula());
     let shown = scrolled(row, menu.len(), left.height.saturating_sub(1));
-    let room = usize::from(left.width).saturating_sub(14);
     for index in shown.clone() {
-        let spans = vec![Span::raw(fitted(menu[index].name, 12)), surface.faint(fitted(menu[index].summary, room))];
+        let names = if index < formulas { 12 } else { 18 };
+        let room = usize::from(left.width).saturating_sub(names + 2);
+        let spans = vec![Span::raw(fitted(menu[index].name, names)), surface.faint(fitted(menu[index].summary, room))];
         surface.item(&mut left, index == row, spans);
     }
     if shown.end < menu.len() {
-        surface.line(&mut left, surface.faint("  ↓ more, and formulas"));
+        surface.line(&mut left, surface.faint("  ↓ more; f goes to the formulas"));
     }
     if let Err(error) = draw_preview(app, surface, right) {
         notice(surface, right, Ink::Alert, &error.to_string());
@@ -70,8 +73,9 @@ fn draw_preview(app: &App, surface: &mut Surface, area: Rect) -> Result<()> {
     let (data, text, state) = (app.data()?, edit::proposal(app, Move::Replace)?, &app.model_screen);
     let (view, seed, slice, memory) =
         (state.view, state.seed, app.curve.line(&data), app.study().settings.max_memory());
-    let key = format!("{:?}", (app.revisions.data, &text, view as u8, seed, &slice));
-    let figure = app.memo.get("prior", key, move |_| {
+    let options = Options { solver: &AUTO, integrate: false, ..app.study().settings.options()? };
+    let key = format!("{:?}", (app.revisions.data, &text, view as u8, seed, &slice, options.method));
+    let figure = app.memo.get("prior", key, move |control| {
         let data = data.thinned(MOST_ROWS);
         let model = |text: &str| Model::parse(text, &data).map(|model| prepared(&model, &data));
         if view == View::Covariance {
@@ -89,6 +93,12 @@ fn draw_preview(app: &App, surface: &mut Surface, area: Rect) -> Result<()> {
             return Ok(figure.titled("kinds of curve that auto tries"));
         }
         let model = model(&text)?;
+        // A formula has no prior to draw from, and says nothing until it has values.
+        if model.kernel.is_zero() && model.learned_in_mean() > 0 {
+            let mut figure = overview(&fit_text(&Arc::new(data), &text, &options, control)?)?;
+            figure.layers.retain(|layer| ![Ink::InnerBand, Ink::OuterBand].contains(&layer.ink));
+            return Ok(figure.titled("the formula, fitted"));
+        }
         add_draws(&mut figure, &xs, &draws(&model, if model.kernel.is_zero() { 1 } else { DRAWS }, seed)?);
         Ok(figure.titled(format!("before the data: {}", model.text(Style::Outline))))
     });

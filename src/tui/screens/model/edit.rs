@@ -51,14 +51,21 @@ pub fn menu() -> Vec<Entry> {
         let kind = if matches!(family.form, Form::Noise(_)) { Kind::Noise } else { Kind::Kernel };
         Entry { name: family.names[0], summary: family.summary, about: family.about, text: family.example, kind }
     });
-    let formula = |&(summary, text)| Entry { name: "formula", summary, about: text, text, kind: Kind::Mean };
+    let formula = |&(name, text): &(&'static str, &'static str)| {
+        let summary = text.strip_prefix("mean(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+        Entry { name, summary, about: text, text, kind: Kind::Mean }
+    };
     let own = Entry {
         about: "Any function of the inputs; other names are parameters to fit.",
-        ..formula(&("your own…", ""))
+        ..formula(&("your own formula…", ""))
     };
     let mut menu: Vec<Entry> = first.into_iter().chain(terms).chain(READY_FORMULAS.iter().map(formula)).collect();
     menu.push(own);
     menu
+}
+
+pub fn first_formula() -> usize {
+    menu().iter().take_while(|entry| entry.kind != Kind::Mean).count()
 }
 
 pub struct Part {

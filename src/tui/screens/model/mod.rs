@@ -39,6 +39,7 @@ static KEYS: &[Group] = &[Group {
         key("Enter", "accept", "Use the highlighted term, and go on to tune", accept),
         pair(UP_DOWN, "", "Highlight a term and preview it", move_row),
         pair(["PgUp", "PgDn"], "", "Move by a page", |app, step| move_row(app, 10 * step)),
+        key("f", "formulas", "Go to the formulas: decay, peaks, your own", go_to_formulas),
         key("+", "add", "Add the highlighted term to the model", |app| edit::apply(app, Move::Add)),
         key("*", "multiply", "Multiply the underlined part by the term", |app| edit::apply(app, Move::Multiply)),
         key("e", "edit", "Edit the model as text: formulas, bounds, priors", edit::as_text),
@@ -59,6 +60,11 @@ fn accept(app: &mut App) -> Result<()> {
 
 fn move_row(app: &mut App, step: isize) -> Result<()> {
     app.model_screen.row = moved(app.model_screen.row, step, edit::menu().len());
+    Ok(())
+}
+
+fn go_to_formulas(app: &mut App) -> Result<()> {
+    app.model_screen.row = edit::first_formula();
     Ok(())
 }
 

@@ -114,8 +114,14 @@ fn set_prior(app: &mut App) -> Result<()> {
     prompt.open(app)
 }
 
-pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
+pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, mut area: Rect) {
     let (ranking, state) = (ranking(app), &app.results_screen.compare);
+    let about_top = |message: &str| ranking.first().is_some_and(|top| message.starts_with(&top.ranked.name));
+    for warning in app.results_screen.tried.warnings.iter().filter(|warning| warning.code == "overfit") {
+        if about_top(&warning.message) {
+            surface.paragraph(&mut area, Ink::Alert, &format!("! {}", warning.message));
+        }
+    }
     let rows = (ranking.len() as u16 + 2).min(area.height * 2 / 5).max(3);
     let [table, plots] = Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area);
     draw_table(app, fit, &ranking, surface, table);
@@ -136,7 +142,7 @@ fn draw_table(app: &App, fit: &Fit, ranking: &[Entry], surface: &mut Surface, mu
     let heading = fitted(&counted(ranking.len(), "model"), names);
     surface.line(
         &mut area,
-        surface.faint(format!("  {heading} probability    {measure:>10}    score  training  left out")),
+        surface.faint(format!("  {heading} probability    {measure:>10}    score RMSE: fit  left out")),
     );
     let chosen = moved(app.results_screen.compare.chosen, 0, ranking.len());
     for index in scrolled(chosen, ranking.len(), area.height) {
@@ -144,6 +150,7 @@ fn draw_table(app: &App, fit: &Fit, ranking: &[Entry], surface: &mut Surface, mu
         let log = |value: Option<f64>| value.map_or("none".into(), |value| format!("{value:.1}"));
         let error = |value: Option<f64>| value.map(|value| rounded(value, 3)).unwrap_or_default();
         let weight = if *prior == 1.0 { String::new() } else { format!(" (prior {})", rounded(*prior, 2)) };
+        let weight = if ranked.name == current { weight + " (in use)" } else { weight };
         let (evidence, score, rough) =
             (log(ranked.log_evidence), log(ranked.score), if ranked.exact == Some(false) { "~" } else { "" });
         let spans = vec![

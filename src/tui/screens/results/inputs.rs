@@ -4,13 +4,14 @@ use super::{View, beside_panel, enter, panel, questions};
 use crate::Result;
 use crate::numerics::data::Points;
 use crate::numerics::fit::Fit;
-use crate::numerics::math::stats::{argmax, order};
+use crate::numerics::math::stats::order;
 use crate::plot::{Figure, Heat, Ink, Mark, Shape};
 use crate::report::figure::{axis, point, predicted_against_observed};
 use crate::tui::app::App;
+use crate::tui::keys::{Binding, UP_DOWN, key, pair};
 use crate::tui::screens::curve::{only_one, whole};
-use crate::tui::screens::{notice, ready, show};
-use crate::tui::widgets::{Surface, bar, fitted};
+use crate::tui::screens::{moved, notice, ready, show};
+use crate::tui::widgets::{Surface, bar, fitted, scrolled};
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 use std::sync::Arc;
@@ -32,13 +33,21 @@ pub fn switch_quantity(app: &mut App) -> Result<()> {
     Ok(())
 }
 
-pub fn slice_along_first(app: &mut App) -> Result<()> {
-    let fit = app.fit()?;
+pub const KEYS: &[Binding] = &[
+    key("Enter", "slice", "Show the fit along the highlighted input", slice_along),
+    pair(UP_DOWN, "input", "Highlight an input", |app, step| {
+        app.results_screen.input = moved(app.results_screen.input, step, app.data()?.inputs.len());
+        Ok(())
+    }),
+];
+
+fn slice_along(app: &mut App) -> Result<()> {
+    let (fit, place) = (app.fit()?, app.results_screen.input);
     app.run_aside(
         "Ranking the inputs",
         move |_| fit.relevance(),
-        |app, shares: Vec<f64>| {
-            app.curve.run_along(argmax(shares));
+        move |app, shares: Vec<f64>| {
+            app.curve.run_along(order(&shares).into_iter().nth_back(place).unwrap_or(0));
             enter(app, View::Fit);
             Ok(())
         },
@@ -59,12 +68,18 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     else {
         return;
     };
-    surface.line(&mut list, surface.faint(" How far each input moves the curve"));
-    let names = usize::from(list.width).saturating_sub(19);
-    for input in order(&shares).into_iter().rev() {
-        let name = Span::raw(format!(" {} ", fitted(&fit.data.inputs[input].name, names)));
+    surface.line(&mut list, surface.faint("  Share of all the inputs' effect"));
+    let names = usize::from(list.width).saturating_sub(20);
+    let (ranked, chosen) = (order(&shares), app.results_screen.input);
+    for place in scrolled(chosen, ranked.len(), list.height) {
+        let input = ranked[ranked.len() - 1 - place];
+        let name = Span::raw(format!("{} ", fitted(&fit.data.inputs[input].name, names)));
         let share = Span::raw(format!(" {:>3.0}%", 100.0 * shares[input]));
-        surface.line(&mut list, vec![name, surface.inked(Ink::Series(0), bar(shares[input], 12)), share]);
+        surface.item(
+            &mut list,
+            place == chosen,
+            vec![name, surface.inked(Ink::Series(0), bar(shares[input], 12)), share],
+        );
     }
 }
 

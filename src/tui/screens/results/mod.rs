@@ -14,11 +14,13 @@ mod weights;
 pub use questions::ask;
 pub use tried::{prepare, record, record_ranking};
 
-use super::{Parts, Screen, curve, cycled, picture};
+use super::{Parts, Screen, curve, cycled, data, picture};
 use crate::Result;
+use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::report;
 use crate::text::counted;
+use crate::tui::advice::in_keys;
 use crate::tui::app::App;
 use crate::tui::keys::{DOWN_UP, Group, TABS, key, pair};
 use crate::tui::options::method_name;
@@ -64,6 +66,8 @@ pub struct State {
     joint: joint::State,
     map: inputs::Quantity,
     component: usize,
+    /// The highlighted place in the ranking of the inputs.
+    input: usize,
     asked: Option<questions::Asked>,
 }
 
@@ -77,6 +81,11 @@ pub static PARTS: Parts = Parts { name: "Results", keys: KEYS, draw, status };
 
 pub fn on(app: &App, view: View) -> bool {
     app.screen == Screen::Results && app.results_screen.view == view
+}
+
+/// One slice would say little about several inputs.
+pub fn first_view(data: &Result<Arc<Data>>) -> View {
+    if data.as_ref().is_ok_and(|data| data.inputs.len() > 1) { View::Inputs } else { View::Fit }
 }
 
 pub fn enter(app: &mut App, view: View) {
@@ -113,7 +122,7 @@ static KEYS: &[Group] = &[
     view_keys!(Compare, compare::KEYS),
     view_keys!(Weights, weights::KEYS),
     view_keys!(Joint, joint::KEYS),
-    view_keys!(Inputs, &[key("Enter", "slice", "Slice along the input that matters most", inputs::slice_along_first)]),
+    view_keys!(Inputs, inputs::KEYS),
     view_keys!(
         Map,
         &[
@@ -149,23 +158,31 @@ pub fn reports(
 
 fn read_report(app: &mut App) -> Result<()> {
     let (text, _) = reports(app, &app.fit()?);
-    app.run_aside("Writing the report", move |_| text(), |app, text| Reader::new("Report", text).open(app));
+    app.run_aside("Writing the report", move |_| text(), |app, text| Reader::new("Report", in_keys(&text)).open(app));
     Ok(())
 }
 
 fn status(app: &App) -> String {
     let Some(fit) = &app.shown else { return String::new() };
+    if data::overlooked_errors(app).is_some() {
+        return format!("{} is taken as y; 1, then e on it, makes it the error bars", fit.data.output.name);
+    }
+    let added = fit.data.rows.iter().filter(|row| **row == Data::ADDED_ROW).count();
+    let what_if = if added > 0 { format!(" + {added} what-if") } else { String::new() };
     let exactness = if fit.exact { "exact" } else { "approximate" };
     let integrated = if fit.tuning.chains.is_some() { ", integrated" } else { "" };
     let by_hand = if app.version.by_hand.is_some() { " · values set by hand" } else { "" };
     let following = if app.following.is_some() { " · following" } else { "" };
-    let (rows, method) = (counted(fit.data.len(), "row"), method_name(fit.options.method));
-    format!("{rows} · {method}{integrated} · {exactness} ({}){by_hand}{following}", fit.solver)
+    let (rows, method) = (counted(fit.data.len() - added, "row"), method_name(fit.options.method));
+    format!("{rows}{what_if} · {method}{integrated} · {exactness} ({}){by_hand}{following} · ± is 1 sd", fit.solver)
 }
 
 fn draw(app: &App, surface: &mut Surface, mut area: Rect) {
     let view = app.results_screen.view;
     surface.line(&mut area, surface.tabs(views(app).iter().map(|(each, name, _)| (*name, *each == view))));
+    if [View::Fit, View::Samples, View::Components, View::Joint].contains(&view) {
+        picture::say_held(app, surface, &mut area, 2);
+    }
     if let Some(fit) = picture::shown(app, surface, area) {
         VIEWS[view as usize].2(app, &fit, surface, area);
     }

@@ -2,16 +2,20 @@
 
 use super::{fit::current_backtest, questions};
 use crate::numerics::fit::{Estimate, Fit, Prediction, VERDICT_CODES};
+use crate::numerics::kernel::Basis;
 use crate::numerics::model::Style;
 use crate::plot::Ink;
 use crate::report::fit::{figures, shown_estimate, verdict};
 use crate::report::percent;
 use crate::text::{rounded, to_within, with_error};
+use crate::tui::advice::in_keys;
 use crate::tui::app::App;
 use crate::tui::widgets::{Surface, wrapped};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use std::sync::Arc;
+
+const MOST_COEFFICIENTS: usize = 6;
 
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let area = &mut area.clone();
@@ -21,14 +25,24 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     if app.curve.has_cursor() && !answered {
         draw_readout(app, fit, surface, area);
     }
+    draw_coefficients(fit, surface, area);
     surface.line(area, "");
-    for (name, value) in figures(fit, backtest) {
+    let known = |name: &str| fit.has_evidence() || !["log evidence", "log likelihood", "score"].contains(&name);
+    for (name, value) in figures(fit, backtest).into_iter().filter(|figure| known(figure.0)) {
         surface.spread(area, surface.faint(name), value);
     }
-    let verdict_rows: usize = verdict(fit, backtest).iter().map(|sentence| wrapped(sentence, area.width).len()).sum();
-    let roomy = usize::from(area.height) > fit.model.learned().count() + verdict_rows + 2;
+    let verdict_rows: usize =
+        verdict(fit, backtest).iter().map(|sentence| wrapped(&in_keys(sentence), area.width).len()).sum();
+    let model = app.version.by_hand.as_ref().unwrap_or(&fit.model);
+    let roomy = usize::from(area.height) > model.learned().count() + verdict_rows + 2;
+    // Least squares has its residual sd among the figures.
+    let noise_apart = !fit.has_evidence() || fit.least_squares.is_some_and(|least| least.residual_sd.is_some());
     // A formula's values are what its user came for; the others have a screen of their own.
-    let wanted = |estimate: &&Estimate| !estimate.fixed && (roomy || estimate.name.starts_with("mean."));
+    let wanted = |estimate: &&Estimate| {
+        model.params().nth(estimate.place).is_some_and(|param| param.learned)
+            && !(noise_apart && estimate.name == "noise.sd")
+            && (roomy || estimate.name.starts_with("mean."))
+    };
     for (index, estimate) in fit.estimates.iter().filter(wanted).enumerate() {
         if index == 0 {
             surface.line(area, "");
@@ -39,6 +53,22 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     }
     surface.line(area, "");
     draw_verdict(app, fit, surface, area);
+}
+
+/// Of a model that is made of weights alone.
+fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
+    let whole = fit.model.kernel.addends().iter().all(Basis::covers);
+    let Some(coefficients) = fit.coefficients.as_ref().filter(|_| whole) else { return };
+    // Powers that cancel are of no use once rounded.
+    if coefficients.plain.len() > MOST_COEFFICIENTS || coefficients.centred.is_some() {
+        return surface.line(area, surface.faint("i lists the coefficients"));
+    }
+    surface.line(area, surface.faint(if fit.data.output.log { "coefficients, for log y" } else { "coefficients" }));
+    for term in &coefficients.plain {
+        let sd = term.sd.filter(|sd| sd.is_finite());
+        let value = sd.map_or_else(|| rounded(term.value, 6), |sd| with_error(term.value, sd));
+        surface.spread(area, format!(" {}", term.name), value);
+    }
 }
 
 pub fn draw_verdict(app: &App, fit: &Fit, surface: &mut Surface, area: &mut Rect) {

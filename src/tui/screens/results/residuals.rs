@@ -87,7 +87,11 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     if !diagnosis.outliers.is_empty() {
         surface.line(&mut side, format!("{}; d excludes", counted(diagnosis.outliers.len(), "outlier")));
         for (row, z) in diagnosis.outliers.iter().take(MOST_LISTED) {
-            let name = if *row == Data::ADDED_ROW { "what if".into() } else { format!("row {}", row + 1) };
+            let name = if *row == Data::ADDED_ROW {
+                "what if".into()
+            } else {
+                format!("row {} (line {})", row + 1, app.study().table.line_of(*row as usize))
+            };
             surface.spread(&mut side, surface.faint(name), format!("{z:+.1} sd"));
         }
         surface.line(&mut side, "");

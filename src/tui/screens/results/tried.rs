@@ -63,7 +63,16 @@ pub fn record(app: &mut App, models: Vec<Ranked>) {
     }
 }
 
-pub fn record_ranking(app: &mut App, Ranking { models, warnings }: Ranking) {
+pub fn record_ranking(app: &mut App, Ranking { models, mut warnings }: Ranking) {
+    // The table is sorted and has no numbers, so the warnings go by name.
+    for warning in &mut warnings {
+        if warning.message.starts_with("the evidence is approximate for") {
+            warning.message = "the evidence marked ~ is approximate; do not trust a small difference".into();
+        }
+        for (index, model) in models.iter().enumerate().rev() {
+            warning.message = warning.message.replace(&format!("model {}", index + 1), &model.name);
+        }
+    }
     app.results_screen.tried.warnings = warnings;
     record(app, models);
 }
@@ -72,7 +81,11 @@ pub fn record_ranking(app: &mut App, Ranking { models, warnings }: Ranking) {
 pub fn prepare(app: &mut App) {
     let fresh = app.results_screen.tried.recorded.replace(app.revisions.fit) != Some(app.revisions.fit);
     if let Some(fit) = app.shown.as_ref().filter(|_| fresh && app.version.by_hand.is_none()) {
-        record(app, vec![Ranked::of(fit)]);
+        let ranked = Ranked::of(fit);
+        record(
+            app,
+            vec![if fit.has_evidence() { ranked } else { Ranked { log_evidence: None, score: None, ..ranked } }],
+        );
     }
     let (method, preset) = (app.study().settings.method, preset(app));
     let unseen = !preset.is_empty() && !app.results_screen.tried.preset_run.contains(&method);

@@ -31,6 +31,7 @@ pub fn dials(model: &Model, fit: &Fit, optimum: Option<&Fit>) -> Vec<Dial> {
     let all = model.params().zip(model.param_names()).enumerate();
     let turnable = all.filter(|(place, (param, _))| match param.role {
         Role::Count { .. } => true,
+        Role::Noise if !fit.has_evidence() => false,
         role => role.is_learnable() && used(place),
     });
     turnable.map(|(place, (param, name))| Dial::new(name, place, param, optimum.unwrap_or(fit))).collect()

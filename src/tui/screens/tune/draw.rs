@@ -9,6 +9,7 @@ use crate::text::{counted, rounded};
 use crate::tui::app::App;
 use crate::tui::fitting::Freshness;
 use crate::tui::job::Purpose;
+use crate::tui::options::method_name;
 use crate::tui::screens::picture::{self, Lines};
 use crate::tui::screens::{model, notice, ready, show};
 use crate::tui::widgets::{Surface, fitted, scrolled};
@@ -37,10 +38,16 @@ pub fn screen(app: &App, surface: &mut Surface, area: Rect) {
     let Some(fit) = picture::shown(app, surface, area) else { return };
     let ([mut left, mut right], view) =
         (surface.divide(area, (area.width * 9 / 20).min(42 + area.width / 16)), app.tune_screen.view);
+    if !fit.has_evidence() && view == View::Landscape {
+        return notice(surface, area, Ink::Data, "No rows are left over, so there is no evidence to map. L goes back.");
+    }
     let dials = shown_dials(app, &fit);
     draw_dials(app, &dials, surface, &mut left);
     draw_standing(app, &fit, &dials, surface, &mut left);
     surface.line(&mut right, surface.tabs(VIEWS.map(|(each, name)| (name, each == view))));
+    if [View::Fit, View::Draws].contains(&view) {
+        picture::say_held(app, surface, &mut right, 2);
+    }
     match view {
         View::Fit => draw_fit(app, &fit, Lines::Mean, surface, right),
         View::Draws => draw_fit(app, &fit, Lines::Draws(3, app.study().settings.seed), surface, right),
@@ -99,6 +106,12 @@ fn draw_dials(app: &App, dials: &[Dial], surface: &mut Surface, area: &mut Rect)
 
 /// The evidence against the optimiser's, and what is known of the chosen value.
 fn draw_standing(app: &App, fit: &Fit, dials: &[Dial], surface: &mut Surface, area: &mut Rect) {
+    if !fit.has_evidence() {
+        let text = "\nLeast squares meets every row, so the noise and the evidence are unknown. m changes the method.";
+        return surface.paragraph(area, Ink::Alert, text);
+    }
+    let measure = if fit.options.is_least_squares() { "  log lik. " } else { "  log evidence " };
+    let method = surface.faint(format!(" {}", method_name(fit.options.method)));
     let optima = fit.tuning.optima.len();
     let standing = match (&app.version.by_hand, &app.version.optimum) {
         (Some(_), Some(best)) => format!("{:+.1} by hand; o optimises", fit.log_evidence - best.log_evidence),
@@ -108,7 +121,7 @@ fn draw_standing(app: &App, fit: &Fit, dials: &[Dial], surface: &mut Surface, ar
         (None, _) => format!("optimised; best of {optima} optima"),
     };
     surface.line(area, "");
-    surface.line(area, vec![Span::raw("  log evidence "), format!("{:.1}", fit.log_evidence).bold()]);
+    surface.line(area, vec![Span::raw(measure), format!("{:.1}", fit.log_evidence).bold(), method]);
     surface.line(area, surface.faint(format!("  {standing}")));
     let dial = app.tune_screen.chosen(dials).ok();
     let found = dial.and_then(|dial| Some((dial, fit.estimates.iter().find(|estimate| estimate.place == dial.place)?)));
@@ -137,7 +150,10 @@ fn draw_profile(app: &App, fit: &Arc<Fit>, dial: &Dial, surface: &mut Surface, a
     if dial.is_count() {
         return notice(surface, area, Ink::Faint, "The Compare view of the results ranks the degrees.");
     }
-    if app.jobs.purpose() == Some(Purpose::Fit) || (fit.solver == "dense" && fit.data.len() > MOST_DENSE_ROWS) {
+    if !fit.has_evidence()
+        || app.jobs.purpose() == Some(Purpose::Fit)
+        || (fit.solver == "dense" && fit.data.len() > MOST_DENSE_ROWS)
+    {
         return;
     }
     let (source, along) = (fit.clone(), dial.clone());

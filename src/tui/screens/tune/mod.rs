@@ -89,7 +89,7 @@ static KEYS: &[Group] = &[
         bindings: &[
             pair(TABS, "view", "View: fit, draws, landscape, covariance", next_view),
             key("f", "fix", "Fix the value, or let it be learned", toggle_fixed),
-            key("=", "", "Type the value", type_value),
+            key("=", "type", "Type the value, its bounds or its prior", type_value),
             key("L", "", "The landscape of the evidence over two values", toggle_landscape),
         ],
     },
@@ -195,8 +195,35 @@ fn toggle_fixed(app: &mut App) -> Result<()> {
 fn type_value(app: &mut App) -> Result<()> {
     let dials = current_dials(app)?;
     let dial = app.tune_screen.chosen(&dials)?.clone();
-    let hint = format!("now {}. For bounds or a prior, edit the model's text: 2, then e", dial.shown);
-    Prompt::new(dial.name.clone(), hint, move |app, text| set_value(app, &dial, entry::value(text)?)).open(app)
+    let hint =
+        format!("now {}. Give a value, bounds such as 1..5, or a prior: lognormal(2, 0.5), normal(0, 1)", dial.shown);
+    let prompt = Prompt::new(dial.name.clone(), hint, move |app, text| {
+        if text.contains("..") || text.contains("normal") {
+            constrain(app, &dial, text)
+        } else {
+            set_value(app, &dial, entry::value(text)?)
+        }
+    });
+    prompt.open(app)
+}
+
+/// Writes bounds or a prior into the model's text, to be learned afresh within them.
+fn constrain(app: &mut App, dial: &Dial, rule: &str) -> Result<()> {
+    let (data, text) = (app.data()?, &app.study().settings.model);
+    let alone = Model::parse(&format!("mean(this_value, this_value~{})", rule.trim_start_matches('~')), &data)?;
+    let written = alone.params().next().map(|param| param.written).unwrap_or_default();
+    let mut model = if is_auto(text) { app.values()? } else { Model::parse(text, &data)? };
+    let names = model.param_names();
+    for (param, _) in model.params_mut().zip(names).filter(|(_, name)| *name == dial.name) {
+        (param.written, param.learned) = (written, true);
+    }
+    if dial.is_count() {
+        return Err(Error::usage(format!("{} is never learned; give a whole number", dial.name)));
+    }
+    let text = model.text(Style::Written);
+    Model::parse(&text, &data)?;
+    app.change(|settings| settings.model.clone_from(&text))?;
+    app.say(format!("The model is now {text}"))
 }
 
 fn next_optimum(app: &mut App) -> Result<()> {
@@ -212,8 +239,10 @@ fn next_optimum(app: &mut App) -> Result<()> {
         return app.say("All starts ended at one optimum; o goes there");
     }
     let is_here = |model: Model| model.params().zip(here.params()).all(|(a, b)| a.value == b.value);
-    let next =
-        optima.iter().position(|each| is_here(at(&each.values))).map_or(0, |index| cycled(index, 1, optima.len()));
-    app.commit(Version { by_hand: Some(at(&optima[next].values)), ..app.version.clone() });
-    app.say(format!("Optimum {} of {}", next + 1, optima.len()))
+    let current =
+        optima.iter().position(|each| is_here(at(&each.values))).or(app.version.by_hand.is_none().then_some(0));
+    let next = current.map_or(0, |index| cycled(index, 1, optima.len()));
+    app.commit(Version { by_hand: (next > 0).then(|| at(&optima[next].values)), ..app.version.clone() });
+    let note = if next == 0 { "the best" } else { "held fixed; the landscape is now cut through it" };
+    app.say(format!("Optimum {} of {}, {note}", next + 1, optima.len()))
 }
