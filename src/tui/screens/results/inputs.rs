@@ -81,6 +81,8 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
             vec![name, surface.inked(Ink::Series(0), bar(shares[input], 12)), share],
         );
     }
+    surface.line(&mut list, "");
+    panel::draw_verdict(app, fit, surface, &mut list);
 }
 
 pub fn draw_map(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
