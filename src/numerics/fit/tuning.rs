@@ -145,10 +145,12 @@ fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
     Ok(covariance)
 }
 
+/// One warning for each meaning, naming the values that share it.
 fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
     let held =
         model.param_names().into_iter().zip(model.params()).filter(|(_, param)| param.learned && is_at_bound(param));
-    let warn = |(name, param): (String, &Param)| {
+    let mut groups: Vec<(&str, Vec<String>)> = Vec::new();
+    for (name, param) in held {
         let upper = param.range.1 - param.value < param.value - param.range.0;
         let meaning = match (param.role, upper) {
             _ if param.written.bounds.is_some() => {
@@ -167,9 +169,17 @@ fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
             _ => "the data does not settle it, so fix it or give bounds with ~LOW..HIGH",
         };
         let (side, value) = (if upper { "upper" } else { "lower" }, param.show(param.value, &model.inputs, 3));
-        Warning::new("at_bound", format!("{} is at its {side} bound, {value}: {meaning}", printable(&name)))
+        let place = format!("{} is at its {side} bound, {value}", printable(&name));
+        match groups.iter_mut().find(|group| group.0 == meaning) {
+            Some((_, names)) => names.push(printable(&name).into()),
+            None => groups.push((meaning, vec![place])),
+        }
+    }
+    let warn = |(meaning, names): (&str, Vec<String>)| {
+        let others = if names.len() > 1 { format!("; likewise {}", names[1..].join(", ")) } else { String::new() };
+        Warning::new("at_bound", format!("{}: {meaning}{others}", names[0]))
     };
-    held.map(warn).collect()
+    groups.into_iter().map(warn).collect()
 }
 
 fn rival_warning(best: &Summit, rival: &Summit) -> Option<Warning> {
