@@ -147,17 +147,22 @@ fn height(data: &Data, value: f64) -> String {
     }
 }
 
+/// Three digits with their zeros, so that "1.00 years" shows how close to a year it is.
+fn time_span(count: f64, unit: &str) -> String {
+    format!("{count:.*} {unit}", (2.0 - count.log10().floor()).clamp(0.0, 2.0) as usize)
+}
+
 fn distance(data: &Data, input: usize, value: f64) -> String {
     let variable = &data.inputs[input];
     match &variable.unit {
-        _ if variable.time => format!("{:.2} {}", in_time_unit(value).0, in_time_unit(value).2),
+        _ if variable.time => time_span(in_time_unit(value).0, in_time_unit(value).2),
         _ if variable.log => format!("a factor of {} in {}", rounded(value.exp(), 3), variable.name),
         Some(unit) if data.inputs.len() == 1 => format!("{} {unit}", rounded(value, 3)),
         _ => match TIME_UNITS
             .iter()
             .find(|unit| unit.1.trim_end_matches('s') == variable.name.to_lowercase().trim_end_matches('s'))
         {
-            Some(unit) if value >= 0.1 => format!("{value:.2} {}", unit.1),
+            Some(unit) if value >= 0.1 => time_span(value, unit.1),
             _ => format!("{} in {}", rounded(value, 3), variable.name),
         },
     }
