@@ -62,6 +62,11 @@ pub fn rounded(value: f64, digits: usize) -> String {
     }
 }
 
+/// The number that [`rounded`] shows.
+pub fn to_digits(value: f64, digits: usize) -> f64 {
+    rounded(value, digits).parse().unwrap_or(value)
+}
+
 /// `value ± sd`, with the value given as far as the sd's second digit.
 pub fn with_error(value: f64, sd: f64) -> String {
     format!("{} ± {}", to_within(value, sd), rounded(sd, 2))

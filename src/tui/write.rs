@@ -39,6 +39,10 @@ pub fn menu(app: &mut App) -> Result<()> {
     }
     if let Some(mut figure) = app.figure.clone() {
         figure.layers.retain(|layer| !matches!((layer.ink, &layer.shape), (Ink::Accent, Shape::Upright(_))));
+        // The screen has no room to name the points, and a paper does.
+        let rows =
+            figure.layers.iter_mut().find(|layer| matches!((layer.ink, &layer.shape), (Ink::Data, Shape::Points(_))));
+        rows.into_iter().filter(|layer| layer.label.is_empty()).for_each(|layer| layer.label = "data".into());
         let image: Contents = Arc::new(move |path| to_image(&figure, path));
         choices.extend(["svg", "png"].map(|format| {
             let image = image.clone();

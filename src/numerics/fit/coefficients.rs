@@ -7,7 +7,7 @@ use crate::numerics::kernel::{Basis, Factor, Shape};
 use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::model::Model;
 use crate::numerics::solver::Weights;
-use crate::text::{exact, printable, rounded};
+use crate::text::{exact, printable, rounded, to_digits};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -59,8 +59,11 @@ impl Coefficients {
             .sum();
         let cancellation = (size / (data.y_mean.abs() + data.y_sd).max(f64::MIN_POSITIVE)).min(1e300);
         let centred = (cancellation > MOST_CANCELLATION).then(|| {
-            let frame: Vec<(f64, f64)> =
-                data.extents.iter().map(|extent| (extent.middle(), 0.5 * extent.range())).collect();
+            let frame: Vec<(f64, f64)> = data
+                .extents
+                .iter()
+                .map(|extent| (to_digits(extent.middle(), 15), to_digits(0.5 * extent.range(), 15)))
+                .collect();
             let letters: Vec<String> =
                 (1..=names.len()).map(|k| if names.len() == 1 { "u".into() } else { format!("u{k}") }).collect();
             let meaning = |j: usize| {

@@ -9,7 +9,7 @@ use crate::numerics::model::starts::Starts;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::{Role, Written};
 use crate::numerics::solver::{AUTO, WEIGHTS};
-use crate::text::{counted, printable, rounded};
+use crate::text::{counted, printable, to_digits};
 
 /// The optimiser's own steps grow as the cube of this.
 const MOST_LEARNED: usize = 600;
@@ -56,7 +56,7 @@ fn check_uniform(model: &Model, data: &Data, options: &Options) -> Result<()> {
         let mut suggested = Starts::new(model, data, None).prepare(model);
         for param in suggested.params_mut().filter(|param| param.learned) {
             let room = if matches!(param.role, Role::Noise) { 3.0 } else { 1.0 };
-            param.fix(rounded(room * param.value, 2).parse().unwrap_or(param.value));
+            param.fix(to_digits(room * param.value, 2));
         }
         let text = suggested.text(Style::Written);
         let message = format!("nothing is optimised under uniform noise, so {name} needs a value; try {text}");

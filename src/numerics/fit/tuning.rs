@@ -8,7 +8,7 @@ use crate::numerics::data::Data;
 use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::{Param, Role};
-use crate::text::{iso_time, printable, rounded};
+use crate::text::{iso_time, printable, rounded, to_digits};
 use serde::{Deserialize, Serialize};
 
 /// Up to this many rows, errors come from the evidence's own curvature; beyond, its expectation is as good.
@@ -186,7 +186,7 @@ fn rival_warning(best: &Summit, rival: &Summit) -> Option<Warning> {
     let gap = best.climb.local.value - rival.climb.local.value;
     let mut other = rival.model.clone();
     for param in other.params_mut().filter(|param| param.learned) {
-        param.start_at(rounded(param.value, if param.role.is_place() { 8 } else { 3 }).parse().unwrap_or(param.value));
+        param.start_at(to_digits(param.value, if param.role.is_place() { 8 } else { 3 }));
     }
     let (text, shown_gap) = (other.text(Style::Written), rounded(gap, 2));
     let message =
