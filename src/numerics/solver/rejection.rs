@@ -53,13 +53,14 @@ impl Sampling<'_> {
         let basis = weights::applies(self.kernel).then(|| Basis::of(self.kernel));
         let size = basis.as_ref().map_or(n, Basis::len);
         afford("rejection sampling", size as f64 * (3.0 * (n + size) as f64 + 17.0 * BATCH as f64), self.max_memory)?;
-        let (rows, prior) = match basis {
+        let (mut rows, prior) = match basis {
             Some(basis) => (basis.design(self.x, None).transpose(), Prior::Basis(basis)),
             None => {
                 let root = linalg::covariance_root(&self.kernel.cross(self.x, self.x))?;
                 (root.transpose(), Prior::Process { kernel: self.kernel.clone(), x: self.x.clone(), root })
             }
         };
+        let mirror = align_first(&mut rows);
         let (mut count, mut sum, mut squares, mut kept) =
             (0, Matrix::zeros(size, 1), Matrix::zeros(size, size), Vec::new());
         let batches: Vec<usize> = (0..self.samples.div_ceil(BATCH)).collect();
@@ -68,8 +69,8 @@ impl Sampling<'_> {
             self.control
                 .report(&format!("sampling, {} accepted", grouped(count)), round[0] as f64 / batches.len() as f64);
             for (found, draws) in round.par_iter().map(|&batch| self.batch(&rows, batch)).collect::<Vec<_>>() {
+                let draws = reflected(Matrix::from_vec(size, found, draws), &mirror);
                 kept.extend(draws.iter().take(size * MOST_KEPT.saturating_sub(count)));
-                let draws = Matrix::from_vec(size, found, draws);
                 count += found;
                 sum += draws.column_sum();
                 squares += linalg::outer(&draws, &draws);
@@ -118,6 +119,25 @@ impl Sampling<'_> {
         }
         (found, draws)
     }
+}
+
+/// Each column reflected in the plane that is normal to `mirror`, whose length is √2 or 0.
+fn reflected(columns: Matrix, mirror: &Matrix) -> Matrix {
+    let overlaps = linalg::inner(mirror, &columns);
+    columns - linalg::product(mirror, &overlaps)
+}
+
+/// Reflects z, which leaves its prior as it is, so that the first row depends on one normal and most draws end there.
+fn align_first(rows: &mut Matrix) -> Matrix {
+    let mut mirror = rows.columns(0, 1).into_owned();
+    if mirror.iter().skip(1).all(|value| *value == 0.0) {
+        return mirror * 0.0;
+    }
+    mirror[0] += mirror.norm().copysign(mirror[0]);
+    mirror *= std::f64::consts::SQRT_2 / mirror.norm();
+    *rows = reflected(std::mem::take(rows), &mirror);
+    rows.view_range_mut(1.., 0).fill(0.0);
+    mirror
 }
 
 impl Accepted {

@@ -6,7 +6,7 @@ use crate::numerics::kernel::{Basis, FAMILIES, Form};
 use crate::numerics::model::{Model, READY_FORMULAS, Style};
 use crate::numerics::param::Role;
 use crate::numerics::search::{AUTO_MODEL, is_auto};
-use crate::text::rounded;
+use crate::text::to_digits;
 use crate::tui::app::App;
 use crate::tui::widgets::Prompt;
 use crate::{Error, Result};
@@ -147,7 +147,7 @@ pub fn apply(app: &mut App, change: Move) -> Result<()> {
     };
     let mut model = prepared(&uniform, &data);
     for param in model.params_mut().filter(|param| param.learned) {
-        param.fix(rounded(param.value, 2).parse().unwrap_or(param.value));
+        param.fix(to_digits(param.value, 2));
     }
     set(app, &model.text(Style::Written))
 }

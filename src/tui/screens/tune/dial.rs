@@ -4,7 +4,7 @@ use crate::numerics::fit::Fit;
 use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Role};
 use crate::plot::{Axis, Range, Scale};
-use crate::text::{in_time_unit, rounded};
+use crate::text::{in_time_unit, to_digits};
 
 /// Key presses from one end of a window to the other.
 const STEPS: f64 = 60.0;
@@ -116,7 +116,7 @@ impl Dial {
         let at = |steps: f64| self.scale.value(self.window, self.position() + steps / STEPS);
         let (value, grain) = (at(steps), at(steps + 0.02) - at(steps));
         let digits = (value.abs() / grain).log10().ceil().clamp(3.0, 15.0);
-        rounded(value, digits as usize).parse().unwrap_or(value)
+        to_digits(value, digits as usize)
     }
 
     pub fn axis(&self) -> Axis {
