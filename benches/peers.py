@@ -104,8 +104,9 @@ class Bench:
 
         peers = {"GPy": best_time(gpy, 1), "scikit-learn": best_time(scikit_learn, 1)}
         faster = min(peers, key=lambda name: peers[name][0])
-        lead = run.report["log_evidence"] - max(evidence for _, evidence in peers.values())
-        return Row(run, faster, peers[faster][0], f"log evidence {lead:+.2f} on the better peer's")
+        own = run.report["log_evidence"]
+        leads = ", ".join(f"{own - evidence:+.2f} on {name}" for name, (_, evidence) in peers.items())
+        return Row(run, faster, peers[faster][0], f"log evidence {leads}")
 
     def million(self, model: str) -> Row:
         from celerite2 import GaussianProcess, terms

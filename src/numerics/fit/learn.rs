@@ -96,6 +96,13 @@ pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, e
     if let Some(first) = first_legs.into_iter().find(|first| first.model.encode() == summits[0].climb.path[0]) {
         summits[0].climb.path.splice(..0, first.climb.path);
     }
+    if let Some(start) = straightened(&summits[0].model, data) {
+        let glance = climb_from(&start, &mut objective, Stopping { evaluations: 5, ..stopping }, || {}).ok();
+        if let Some(better) = glance.filter(|glance| glance.climb.local.value > summits[0].climb.local.value + 0.1) {
+            summits.push(climb_from(&better.model, &mut objective, stopping, || {})?);
+            summits = distinct(summits);
+        }
+    }
     settle_on_bounds(&mut summits[0], &mut objective);
     Ok(summits)
 }
@@ -262,6 +269,23 @@ fn reopened(model: &Model, data: &Data) -> Model {
         param.value = param.value.min(long.max(param.range.0));
     }
     model
+}
+
+/// Inputs with long lengths may act as gentle curves, or as straight lines under still longer lengths and a larger sd.
+/// A valley parts the two optima, so this leaps from the first towards the second.
+fn straightened(model: &Model, data: &Data) -> Option<Model> {
+    let (mut model, mut worthwhile) = (model.clone(), false);
+    for param in model.params_mut().filter(|param| is_open(param) && data.inputs.len() > 1) {
+        let spans = param.value / data.extents[param.input.unwrap_or(0)].range();
+        worthwhile |= matches!(param.role, Role::Length) && (1.5..30.0).contains(&spans);
+        param.value *= match param.role {
+            Role::Length if spans > 1.5 => 12.0,
+            Role::Length => 1.5,
+            Role::Scale => 5.0,
+            _ => 1.0,
+        };
+    }
+    worthwhile.then_some(model)
 }
 
 /// Climbs from the lead that is best on these rows, and from others that come near it.
