@@ -1,6 +1,6 @@
 //! A fit split into its additive components, each put into words.
 
-use super::{Fit, Method};
+use super::Fit;
 use crate::error::Result;
 use crate::numerics::data::{Data, Points};
 use crate::numerics::kernel::noise::NoiseKind;
@@ -28,7 +28,7 @@ impl Fit {
     /// The mean first, then each addend; they add up to the curve.
     pub(crate) fn component_bands(&self, points: &Points) -> Result<Vec<Band>> {
         let (at, count) = (self.data.to_model(points)?, self.members.len() as f64);
-        let factor = if self.options.method == Method::Map { 0.0 } else { self.inflation() };
+        let factor = self.curve_factor();
         let band = |part: Option<usize>| {
             let (mut means, mut squares) = (Vec::new(), vec![0.0; at.nrows()]);
             for member in &self.members {

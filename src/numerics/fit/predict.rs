@@ -66,7 +66,7 @@ impl Member {
 
 impl Fit {
     /// What the curve's variance is multiplied by: 0 for a plugged-in mode.
-    fn curve_factor(&self) -> f64 {
+    pub(super) fn curve_factor(&self) -> f64 {
         if self.options.method == Method::Map { 0.0 } else { self.inflation() }
     }
 
@@ -290,7 +290,7 @@ pub fn prior_draws(
     max_memory: u64,
 ) -> Result<Matrix> {
     let (at, basis) = (data.to_model(points)?, Basis::of(&model.kernel));
-    let by_weights = model.kernel.addends().iter().all(Basis::covers);
+    let by_weights = Basis::covers_all(&model.kernel);
     let (q, width) = (at.nrows() as f64, if by_weights { basis.len() } else { at.nrows() } as f64);
     afford("drawing from the prior", 2.0 * q * width + (2.0 * q + width) * count as f64, max_memory)?;
     let root =

@@ -67,6 +67,11 @@ impl Basis {
         matches!(addend, Kernel::Term(term) if term.covariance().is_some_and(|family| family.features.is_some()))
     }
 
+    /// Whether every addend is.
+    pub fn covers_all(kernel: &Kernel) -> bool {
+        kernel.addends().iter().all(Self::covers)
+    }
+
     pub fn of(kernel: &Kernel) -> Self {
         let mut basis = Self::default();
         for (part, addend) in kernel.addends().iter().enumerate() {

@@ -58,7 +58,7 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
 }
 
 fn is_plain(summit: &Summit) -> bool {
-    summit.model.kernel.addends().iter().all(Basis::covers)
+    Basis::covers_all(&summit.model.kernel)
 }
 
 /// A mean that is one learned constant, under a name that no input has.

@@ -5,7 +5,7 @@ use super::dense::DENSE;
 use super::low_rank::{self, LOW_RANK};
 use super::neighbours::NEIGHBOURS;
 use super::state_space::{LARGEST_STATE, STATE_SPACE, state_size};
-use super::weights::{self, WEIGHTS};
+use super::weights::WEIGHTS;
 use super::{Memo, Problem, Solution, Solver, Want, condensed};
 use crate::error::Result;
 use crate::numerics::kernel::{Basis, Kernel};
@@ -27,13 +27,13 @@ const MOST_WORK: f64 = 1e11;
 
 /// Whether weight space is the cheaper side to work on.
 pub fn suits_weights(kernel: &Kernel, rows: usize) -> bool {
-    weights::applies(kernel) && Basis::of(kernel).len() <= rows.max(300)
+    Basis::covers_all(kernel) && Basis::of(kernel).len() <= rows.max(300)
 }
 
 /// Whether an exact solver takes this kernel at a small cost for each row.
 pub fn is_linear_in_rows(kernel: &Kernel, inputs: usize) -> bool {
     let small_state = inputs == 1 && state_size(kernel).is_some_and(|size| size <= 7);
-    small_state || (weights::applies(kernel) && Basis::of(kernel).len() <= 40)
+    small_state || (Basis::covers_all(kernel) && Basis::of(kernel).len() <= 40)
 }
 
 fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {

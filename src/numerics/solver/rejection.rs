@@ -2,7 +2,7 @@
 //!
 //! A curve is root·z at the rows, for standard normal z. The posterior is the sample of accepted z.
 
-use super::{Moments, Posterior, Weights, afford, weights};
+use super::{Moments, Posterior, Weights, afford};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Points;
@@ -50,7 +50,7 @@ pub struct Accepted {
 impl Sampling<'_> {
     pub fn run(&self) -> Result<Accepted> {
         let n = self.x.nrows();
-        let basis = weights::applies(self.kernel).then(|| Basis::of(self.kernel));
+        let basis = Basis::covers_all(self.kernel).then(|| Basis::of(self.kernel));
         let size = basis.as_ref().map_or(n, Basis::len);
         afford("rejection sampling", size as f64 * (3.0 * (n + size) as f64 + 17.0 * BATCH as f64), self.max_memory)?;
         let (mut rows, prior) = match basis {

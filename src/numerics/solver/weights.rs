@@ -17,12 +17,8 @@ pub static WEIGHTS: Solver = Solver {
     solve,
 };
 
-pub fn applies(kernel: &Kernel) -> bool {
-    kernel.addends().iter().all(Basis::covers)
-}
-
 fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
-    if !applies(kernel) {
+    if !Basis::covers_all(kernel) {
         return Err(Error::usage("the weights solver takes only sums of poly, linear, bumps, dot and const"));
     }
     let (n, p) = (x.nrows() as f64, Basis::of(kernel).len() as f64);

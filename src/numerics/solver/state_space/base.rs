@@ -3,7 +3,7 @@
 use super::STATE_SPACE;
 use super::filter::{Belief, Update};
 use super::smoother::Hindsight;
-use super::system::{Square, State, System, markov, times};
+use super::system::{Square, State, System, decay_rate, markov, times};
 use crate::error::Result;
 use crate::numerics::kernel::Kernel;
 use crate::numerics::math::vector::{dot, exp, sum_of_logs};
@@ -100,7 +100,7 @@ pub fn base_sums(problem: &Problem, alpha: &[f64], influence: &Matrix) -> Result
         alone.slopes.iter().flat_map(|slopes| &slopes.gradient).map(|slope| -2.0 * slope).collect();
     let (mut pushes, mut slot) = (Matrix::zeros(x.len(), traces.len()), 0);
     for (term, order) in problem.kernel.addends().iter().filter_map(markov) {
-        let (variance, rate) = (term.value("sd").powi(2), ((2 * order - 1) as f64).sqrt() / term.value("length"));
+        let (variance, rate) = (term.value("sd").powi(2), decay_rate(term, order));
         let steps: Vec<[f64; 2]> =
             x.windows(2).map(|pair| (rate * (pair[1] - pair[0])).min(1e3)).map(|tau| [tau, exp(-tau)]).collect();
         // k = sd² p(τ) e^−τ, so its slope in log length is sd² τ (p − p′) e^−τ, and in log sd it is 2k.

@@ -15,6 +15,11 @@ pub fn markov(addend: &Kernel) -> Option<(&Term, usize)> {
     Some((term, term.covariance()?.markov_order?))
 }
 
+/// √(2ν)/length, for ν = order − ½.
+pub fn decay_rate(term: &Term, order: usize) -> f64 {
+    ((2 * order - 1) as f64).sqrt() / term.value("length")
+}
+
 /// None if the kernel has no finite state.
 pub fn state_size(kernel: &Kernel) -> Option<usize> {
     let order = |addend| markov(addend).map(|(_, order)| order).or(Basis::covers(addend).then_some(0));
@@ -89,7 +94,7 @@ impl<const D: usize> System<D> {
                     if own.contains(&i) && own.contains(&j) { block[(i - offset, j - offset)] } else { 0.0 }
                 })
             };
-            let (sd, rate) = (term.value("sd"), ((2 * order - 1) as f64).sqrt() / term.value("length"));
+            let (sd, rate) = (term.value("sd"), decay_rate(term, order));
             let (identity, nilpotent) = (Matrix3::identity(), drift(order) + Matrix3::identity());
             system.chains.push(Chain {
                 part,

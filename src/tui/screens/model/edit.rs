@@ -154,7 +154,7 @@ pub fn apply(app: &mut App, change: Move) -> Result<()> {
 
 fn set(app: &mut App, text: &str) -> Result<()> {
     let model = (!is_auto(text)).then(|| Model::parse(text, &*app.data()?)).transpose()?;
-    let needs_prior = model.is_some_and(|model| !model.kernel.addends().iter().all(Basis::covers));
+    let needs_prior = model.is_some_and(|model| !Basis::covers_all(&model.kernel));
     let leaves_least_squares = needs_prior && app.study().settings.method == Method::LeastSquares;
     app.change(|settings| {
         settings.model = text.into();

@@ -57,7 +57,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
 
 /// Of a model that is made of weights alone.
 fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
-    let whole = fit.model.kernel.addends().iter().all(Basis::covers);
+    let whole = Basis::covers_all(&fit.model.kernel);
     let Some(coefficients) = fit.coefficients.as_ref().filter(|_| whole) else { return };
     // Powers that cancel are of no use once rounded.
     if coefficients.plain.len() > MOST_COEFFICIENTS || coefficients.centred.is_some() {

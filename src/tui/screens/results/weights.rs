@@ -51,7 +51,7 @@ pub const KEYS: &[Binding] = &[
 ];
 
 fn basis(fit: &Fit) -> Result<Basis> {
-    let basis = fit.model.kernel.addends().iter().all(Basis::covers).then(|| Basis::of(&fit.model.kernel));
+    let basis = Basis::covers_all(&fit.model.kernel).then(|| Basis::of(&fit.model.kernel));
     let none = "This view needs a model made of two or more weights. On the Model screen, choose poly or bumps.";
     basis.filter(|basis| basis.len() > 1).ok_or_else(|| Error::usage(none))
 }
