@@ -16,12 +16,20 @@ impl Fit {
     }
 
     /// `count` draws of the curve without noise, each with one value for each point.
-    pub fn sample(&self, points: &[impl AsRef<[f64]>], count: usize, seed: u64) -> Result<Vec<Vec<f64>>> {
+    pub fn sample(
+        &self,
+        points: &[impl AsRef<[f64]>],
+        count: usize,
+        seed: u64,
+    ) -> Result<Vec<Vec<f64>>> {
         if points.is_empty() {
             return Ok(vec![Vec::new(); count]);
         }
         let draws = self.draws_at(&self.points(points)?, count, seed)?;
-        Ok(draws.column_iter().map(|draw| draw.iter().copied().collect()).collect())
+        Ok(draws
+            .column_iter()
+            .map(|draw| draw.iter().copied().collect())
+            .collect())
     }
 
     /// The self-contained form that `krige fit --save` writes.
@@ -36,9 +44,18 @@ impl Fit {
 
     fn points(&self, points: &[impl AsRef<[f64]>]) -> Result<Points> {
         let inputs = self.data.inputs.len();
-        match points.iter().position(|point| point.as_ref().len() != inputs) {
-            Some(place) => Err(Error::usage(format!("point {} must have {}", place + 1, counted(inputs, "value")))),
-            None => Ok(Points::from_fn(points.len(), inputs, |i, j| points[i].as_ref()[j])),
+        match points
+            .iter()
+            .position(|point| point.as_ref().len() != inputs)
+        {
+            Some(place) => Err(Error::usage(format!(
+                "point {} must have {}",
+                place + 1,
+                counted(inputs, "value")
+            ))),
+            None => Ok(Points::from_fn(points.len(), inputs, |i, j| {
+                points[i].as_ref()[j]
+            })),
         }
     }
 }

@@ -27,20 +27,32 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Usage, message: message.into() }
+        Self {
+            kind: ErrorKind::Usage,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn failed(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Failed, message: message.into() }
+        Self {
+            kind: ErrorKind::Failed,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self { kind: ErrorKind::Cancelled, message: "cancelled".into() }
+        Self {
+            kind: ErrorKind::Cancelled,
+            message: "cancelled".into(),
+        }
     }
 
     /// Puts `place: ` before the message.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+        Self {
+            message: format!("{place}: {}", self.message),
+            ..self
+        }
     }
 
     /// Who has to act on this error.
@@ -69,6 +81,9 @@ pub struct Warning {
 
 impl Warning {
     pub(crate) fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into() }
+        Self {
+            code: code.into(),
+            message: message.into(),
+        }
     }
 }

@@ -10,12 +10,26 @@ pub fn main() -> ExitCode {
     match cli::run().and_then(|call| call.map_or(Ok(()), explore)) {
         Err(error) if error.kind() != ErrorKind::Cancelled => {
             cli::complain("krige", &error.to_string());
-            ExitCode::from(if error.kind() == ErrorKind::Usage { 2 } else { 1 })
+            ExitCode::from(if error.kind() == ErrorKind::Usage {
+                2
+            } else {
+                1
+            })
         }
         _ => ExitCode::SUCCESS,
     }
 }
 
-fn explore(Interactive { settings, glyphs, follow }: Interactive) -> Result<()> {
-    tui::run(tui::Launch { settings, glyphs, follow })
+fn explore(
+    Interactive {
+        settings,
+        glyphs,
+        follow,
+    }: Interactive,
+) -> Result<()> {
+    tui::run(tui::Launch {
+        settings,
+        glyphs,
+        follow,
+    })
 }

@@ -16,7 +16,8 @@ pub const TIME_UNITS: [(&str, &str, f64); 7] = [
 
 /// Replaces what could steer a terminal or reorder a line: control and bidirectional characters.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.chars().any(steers) {
         return Cow::Borrowed(text);
     }
@@ -33,7 +34,12 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let name = name.to_lowercase();
     candidates
         .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&name, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::jaro_winkler(&name, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|(likeness, _)| *likeness > 0.75)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
         .map(|(_, candidate)| candidate)
@@ -41,7 +47,11 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// The shortest text that reads back as exactly `value`.
 pub fn exact(value: f64) -> String {
-    if value == 0.0 || (1e-5..1e16).contains(&value.abs()) { format!("{value}") } else { format!("{value:e}") }
+    if value == 0.0 || (1e-5..1e16).contains(&value.abs()) {
+        format!("{value}")
+    } else {
+        format!("{value:e}")
+    }
 }
 
 /// `value` to `digits` significant digits, without trailing zeros. Whole digits are never rounded away below 10⁷.
@@ -50,13 +60,21 @@ pub fn rounded(value: f64, digits: usize) -> String {
         return format!("{}", value + 0.0);
     }
     let trimmed = |text: &str| -> String {
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+        if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            text
+        }
+        .to_owned()
     };
     let scientific = format!("{value:.*e}", digits.saturating_sub(1));
     let (mantissa, power) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     let power: i32 = power.parse().unwrap_or(0);
     if (-4..7.max(digits as i32)).contains(&power) {
-        trimmed(&format!("{value:.*}", (digits as i32 - 1 - power).max(0) as usize))
+        trimmed(&format!(
+            "{value:.*}",
+            (digits as i32 - 1 - power).max(0) as usize
+        ))
     } else {
         format!("{}e{power}", trimmed(mantissa))
     }
@@ -75,12 +93,21 @@ pub fn with_error(value: f64, sd: f64) -> String {
 /// `value` with just the digits that an uncertainty of `sd` supports.
 pub fn to_within(value: f64, sd: f64) -> String {
     let supported = value.abs().log10().floor() - sd.log10().floor() + 2.0;
-    rounded(value, if supported.is_finite() { supported.clamp(2.0, 12.0) as usize } else { 6 })
+    rounded(
+        value,
+        if supported.is_finite() {
+            supported.clamp(2.0, 12.0) as usize
+        } else {
+            6
+        },
+    )
 }
 
 /// Seconds since 1970 as ISO 8601 in UTC; midnight is the date alone.
 pub fn iso_time(seconds: f64) -> String {
-    let instant = Timestamp::from_microsecond((seconds * 1e6).round() as i64).ok().filter(|_| seconds.is_finite());
+    let instant = Timestamp::from_microsecond((seconds * 1e6).round() as i64)
+        .ok()
+        .filter(|_| seconds.is_finite());
     match instant.map(|instant| instant.to_zoned_datetime(TimeZone::UTC).datetime()) {
         Some(civil) if civil.time() == jiff::civil::Time::midnight() => civil.date().to_string(),
         Some(civil) => civil.to_string(),
@@ -104,13 +131,22 @@ pub fn duration(seconds: f64, digits: usize) -> String {
 /// A whole number with thousands marks.
 pub fn grouped(count: usize) -> String {
     let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     groups.join(",")
 }
 
 /// `1 row`, `2,000 rows`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// A size in bytes, in binary units.
@@ -147,7 +183,10 @@ mod tests {
     #[test]
     fn text_cannot_steer_the_terminal() {
         assert_eq!(printable("a\u{1b}[31m\tb\u{202e}"), "a?[31m b?");
-        assert_eq!(nearest("mattern32", ["matern12", "matern32", "rbf"]), Some("matern32"));
+        assert_eq!(
+            nearest("mattern32", ["matern12", "matern32", "rbf"]),
+            Some("matern32")
+        );
         assert_eq!(nearest("zzz", ["rbf"]), None);
     }
 }

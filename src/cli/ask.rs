@@ -80,7 +80,8 @@ enum Aim {
 impl Ask {
     pub fn run(self) -> Result<()> {
         self.shared.start_threads();
-        let fit = with_progress(|control| saved::open(&self.fit, self.shared.max_memory(), control))?;
+        let fit =
+            with_progress(|control| saved::open(&self.fit, self.shared.max_memory(), control))?;
         let slice = self.slice(&fit.data)?;
         let mut found = fit.ask(self.question(&fit.data, slice.along)?, &slice, self.level)?;
         found.warnings.extend(lasting_doubts(&fit));
@@ -88,47 +89,76 @@ impl Ask {
         if self.json {
             return print_json(&json!(found));
         }
-        let lines: String = found.answers.iter().map(|answer| answers::line(&fit, answer, self.level) + "\n").collect();
-        print(if lines.is_empty() { "no answer\n" } else { &lines })
+        let lines: String = found
+            .answers
+            .iter()
+            .map(|answer| answers::line(&fit, answer, self.level) + "\n")
+            .collect();
+        print(if lines.is_empty() {
+            "no answer\n"
+        } else {
+            &lines
+        })
     }
 
     fn question(&self, data: &Data, along: usize) -> Result<Question> {
         let x = |text: &str| parse_value(text, &data.inputs[along]);
         match (self.question, self.goal) {
             (Kind::Next, _) if self.along.is_some() || !self.hold.is_empty() => {
-                return Err(Error::usage("next moves every input, so it takes no --along or --hold"));
+                return Err(Error::usage(
+                    "next moves every input, so it takes no --along or --hold",
+                ));
             }
             (Kind::Next, _) | (_, None) => {}
             _ => return Err(Error::usage("--goal is only for next")),
         }
-        let goal = self.goal.map_or(Goal::Explore, |aim| [Goal::Explore, Goal::Max, Goal::Min][aim as usize]);
+        let goal = self.goal.map_or(Goal::Explore, |aim| {
+            [Goal::Explore, Goal::Max, Goal::Min][aim as usize]
+        });
         Ok(match (self.question, &self.value, &self.to) {
             (Kind::Slope, Some(at), None) => Question::Slope(x(at)?),
             (Kind::Area, Some(from), Some(to)) => Question::Area(x(from)?, x(to)?),
             (Kind::Peak, None, _) => Question::Peak,
-            (Kind::Invert, Some(reading), None) => Question::Invert(parse_value(reading, &data.output)?),
+            (Kind::Invert, Some(reading), None) => {
+                Question::Invert(parse_value(reading, &data.output)?)
+            }
             (Kind::Next, None, _) => Question::Next(goal),
-            _ => return Err(Error::usage("ask one of: slope X, area FROM TO, peak, invert Y, next")),
+            _ => {
+                return Err(Error::usage(
+                    "ask one of: slope X, area FROM TO, peak, invert Y, next",
+                ));
+            }
         })
     }
 
     fn slice(&self, data: &Data) -> Result<Slice> {
-        let names: Vec<&str> = data.inputs.iter().map(|input| input.name.as_str()).collect();
+        let names: Vec<&str> = data
+            .inputs
+            .iter()
+            .map(|input| input.name.as_str())
+            .collect();
         let find = |name: &str| {
-            let found = names
+            let found = names.iter().position(|known| *known == name).or(names
                 .iter()
-                .position(|known| *known == name)
-                .or(names.iter().position(|known| known.eq_ignore_ascii_case(name)));
+                .position(|known| known.eq_ignore_ascii_case(name)));
             found.ok_or_else(|| {
-                Error::usage(printable(&format!("the fit has no input '{name}'; its inputs are {}", names.join(", "))))
+                Error::usage(printable(&format!(
+                    "the fit has no input '{name}'; its inputs are {}",
+                    names.join(", ")
+                )))
             })
         };
         let mut slice = Slice::central(data, self.along.as_deref().map_or(Ok(0), find)?);
         for held in &self.hold {
-            let (name, value) = held.rsplit_once('=').ok_or_else(|| Error::usage("--hold takes INPUT=VALUE"))?;
+            let (name, value) = held
+                .rsplit_once('=')
+                .ok_or_else(|| Error::usage("--hold takes INPUT=VALUE"))?;
             let input = find(name.trim())?;
             if input == slice.along {
-                let message = format!("'{}' is the input that moves; name another with --along", names[input]);
+                let message = format!(
+                    "'{}' is the input that moves; name another with --along",
+                    names[input]
+                );
                 return Err(Error::usage(printable(&message)));
             }
             slice.held[input] = parse_value(value, &data.inputs[input])?;

@@ -35,6 +35,10 @@ impl Bayes {
         let result = screening(self.prior, self.hit_rate, self.false_alarm)?;
         let mut report = json!(result);
         merge(&mut report, json!({ "warnings": [] }));
-        if self.json { print_json(&report) } else { print(&answers::screening(&result)) }
+        if self.json {
+            print_json(&report)
+        } else {
+            print(&answers::screening(&result))
+        }
     }
 }

@@ -25,7 +25,12 @@ pub struct Compare {
     #[arg(short, long = "model", value_name = "MODEL")]
     models: Vec<String>,
     /// The models' odds before the data, one for each [default: even]
-    #[arg(long, value_name = "W,W", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "W,W",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
     prior: Vec<f64>,
     /// Print one line of JSON instead of the report
     #[arg(long)]
@@ -54,7 +59,10 @@ impl Compare {
                 .map(|model| model.to_string())
                 .collect();
         }
-        let settings = Settings { method: Method::Bayes, ..self.data.settings(&self.file, &self.shared)? };
+        let settings = Settings {
+            method: Method::Bayes,
+            ..self.data.settings(&self.file, &self.shared)?
+        };
         let study = Study::open(self.inference.applied(settings)?)?;
         let found = with_progress(|control| study.compare(&self.models, &self.prior, control))?;
         let outcome = if self.json {

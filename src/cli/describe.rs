@@ -31,13 +31,24 @@ impl Describe {
         let study = Study::open(self.data.settings(&self.file, &self.shared)?)?;
         // A file with nothing to fit can still be described, but a wrong name is a wrong call.
         let default_y = match study.roles() {
-            Err(error) if error.kind() == ErrorKind::Usage && study.settings.y.is_none() => return Err(error),
+            Err(error) if error.kind() == ErrorKind::Usage && study.settings.y.is_none() => {
+                return Err(error);
+            }
             roles => roles.ok().map(|roles| roles.y),
         };
         let settings = &study.settings;
-        let y = settings.y.as_ref().map(|name| study.table.find(name)).transpose()?.or(default_y);
+        let y = settings
+            .y
+            .as_ref()
+            .map(|name| study.table.find(name))
+            .transpose()?
+            .or(default_y);
         let whole = settings.condition.is_none() && settings.excluded.is_empty();
-        let table = if whole { study.table.clone() } else { Arc::new(study.table.with_rows(&study.chosen_rows()?)) };
+        let table = if whole {
+            study.table.clone()
+        } else {
+            Arc::new(study.table.with_rows(&study.chosen_rows()?))
+        };
         warn(table.warnings());
         if self.json {
             print_json(&describe::json(&table, y))

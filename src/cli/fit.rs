@@ -1,7 +1,10 @@
 //! `krige fit`: one file, many files, the groups of a file, or a file that grows.
 
 use super::flags::{DataFlags, ModelFlags, Shared};
-use super::output::{Outputs, complain, is_pattern, output_name, print, print_json, report_width, warn, with_progress};
+use super::output::{
+    Outputs, complain, is_pattern, output_name, print, print_json, report_width, warn,
+    with_progress,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::numerics::fit::{Backtest, Fit, VERDICT_CODES};
 use crate::numerics::param::Role;
@@ -68,7 +71,12 @@ struct Label<'a> {
 
 impl<'a> Label<'a> {
     fn alone(file: &'a str) -> Self {
-        Self { file, group: None, name: output_name(Some(file), None), title: None }
+        Self {
+            file,
+            group: None,
+            name: output_name(Some(file), None),
+            title: None,
+        }
     }
 }
 
@@ -79,7 +87,9 @@ impl FitCommand {
         match &self.files[..] {
             [file] if self.follow => self.follow(self.settings(file)?),
             _ if self.follow => Err(Error::usage("--follow takes one file")),
-            [file] if self.by.is_none() => self.report(&self.fit(&self.open(file)?)?, &Label::alone(file)),
+            [file] if self.by.is_none() => {
+                self.report(&self.fit(&self.open(file)?)?, &Label::alone(file))
+            }
             _ => self.run_many(),
         }
     }
@@ -94,22 +104,38 @@ impl FitCommand {
             return Study::open(self.settings(file)?);
         }
         let study = Study::from_fit(
-            &with_progress(|control| saved::open(Path::new(file), self.shared.max_memory(), control))?,
+            &with_progress(|control| {
+                saved::open(Path::new(file), self.shared.max_memory(), control)
+            })?,
             file,
         )?;
-        Ok(Study { settings: self.model.applied(self.data.applied(study.settings.clone(), &self.shared)?)?, ..study })
+        Ok(Study {
+            settings: self
+                .model
+                .applied(self.data.applied(study.settings.clone(), &self.shared)?)?,
+            ..study
+        })
     }
 
     fn fit(&self, study: &Study) -> Result<Tested> {
         with_progress(|control| {
             let fit = study.fit_with(control)?;
-            Ok(Tested { backtest: self.holdout.map(|share| fit.backtest(share, control)).transpose()?, fit })
+            Ok(Tested {
+                backtest: self
+                    .holdout
+                    .map(|share| fit.backtest(share, control))
+                    .transpose()?,
+                fit,
+            })
         })
     }
 
     fn report(&self, Tested { fit, backtest }: &Tested, label: &Label) -> Result<()> {
         self.outputs.write(fit, &label.name, &self.files)?;
-        let prefix = label.title.as_ref().map_or("warning".into(), |title| format!("warning: {title}"));
+        let prefix = label
+            .title
+            .as_ref()
+            .map_or("warning".into(), |title| format!("warning: {title}"));
         let unreported = fit
             .warnings()
             .iter()
@@ -119,7 +145,10 @@ impl FitCommand {
             merge(&mut report, json(fit, backtest.as_ref()));
             print_json(&report)
         } else {
-            let title = label.title.as_ref().map_or(String::new(), |title| format!("\n== {title}\n"));
+            let title = label
+                .title
+                .as_ref()
+                .map_or(String::new(), |title| format!("\n== {title}\n"));
             print(&(title + &text(fit, backtest.as_ref(), report_width(), self.shared.glyphs())?))
         };
         unreported.for_each(|warning| complain(&prefix, &warning.message));
@@ -129,14 +158,21 @@ impl FitCommand {
     /// A fit that fails is reported, and the rest go on.
     fn run_many(&self) -> Result<()> {
         if !self.outputs.paths().all(|path| is_pattern(path)) {
-            return Err(Error::usage("with several fits, --save and --plot need {} in the path, for each fit's name"));
+            return Err(Error::usage(
+                "with several fits, --save and --plot need {} in the path, for each fit's name",
+            ));
         }
         let (mut names, mut failures) = (HashSet::new(), Vec::new());
         for file in &self.files {
             let studies = self.open(file).and_then(|study| self.groups(study));
             let jobs = studies.map_or_else(
                 |error| vec![(None, Err(error))],
-                |groups| groups.into_iter().map(|(group, study)| (group, Ok(study))).collect(),
+                |groups| {
+                    groups
+                        .into_iter()
+                        .map(|(group, study)| (group, Ok(study)))
+                        .collect()
+                },
             );
             for (group, study) in jobs {
                 let named = Some(file.as_str()).filter(|_| self.files.len() > 1);
@@ -144,16 +180,30 @@ impl FitCommand {
                 while !names.insert(name.to_lowercase()) {
                     name += "_";
                 }
-                let title =
-                    printable(&group.as_ref().map_or(file.clone(), |group| format!("{file} [{group}]"))).into_owned();
-                let label = Label { file, group, name, title: Some(title.clone()) };
+                let title = printable(
+                    &group
+                        .as_ref()
+                        .map_or(file.clone(), |group| format!("{file} [{group}]")),
+                )
+                .into_owned();
+                let label = Label {
+                    file,
+                    group,
+                    name,
+                    title: Some(title.clone()),
+                };
                 match study.and_then(|study| self.report(&self.fit(&study)?, &label)) {
                     Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                     Err(error) => {
                         let is_named = error.to_string().starts_with(&format!("{title}: "));
                         complain(
                             "krige",
-                            &if is_named { error.clone() } else { error.clone().within(title) }.to_string(),
+                            &if is_named {
+                                error.clone()
+                            } else {
+                                error.clone().within(title)
+                            }
+                            .to_string(),
                         );
                         if self.outputs.json {
                             print_json(
@@ -166,10 +216,17 @@ impl FitCommand {
                 }
             }
         }
-        let summary = format!("{} of {} failed", failures.len(), counted(names.len(), "fit"));
+        let summary = format!(
+            "{} of {} failed",
+            failures.len(),
+            counted(names.len(), "fit")
+        );
         match failures.len() {
             0 => Ok(()),
-            count if count == names.len() && failures.iter().all(|kind| *kind == ErrorKind::Usage) => {
+            count
+                if count == names.len()
+                    && failures.iter().all(|kind| *kind == ErrorKind::Usage) =>
+            {
                 Err(Error::usage(summary))
             }
             _ => Err(Error::failed(summary)),
@@ -177,8 +234,14 @@ impl FitCommand {
     }
 
     fn groups(&self, study: Study) -> Result<Vec<(Option<String>, Study)>> {
-        let Some(by) = &self.by else { return Ok(vec![(None, study)]) };
-        Ok(study.groups(by)?.into_iter().map(|(name, group)| (Some(name), group)).collect())
+        let Some(by) = &self.by else {
+            return Ok(vec![(None, study)]);
+        };
+        Ok(study
+            .groups(by)?
+            .into_iter()
+            .map(|(name, group)| (Some(name), group))
+            .collect())
     }
 
     /// Too few rows so far is no failure while more may come.
@@ -193,14 +256,17 @@ impl FitCommand {
                 continue;
             };
             let study = Study::with(Arc::new(followed.table), settings.clone());
-            let earlier = last.take().filter(|fit| !followed.restarted && fit.is_settled());
+            let earlier = last
+                .take()
+                .filter(|fit| !followed.restarted && fit.is_settled());
             let is_near = !follower.ended() && 4 * study.table.rows() < 5 * rows_when_cold;
             let start = earlier.as_ref().filter(|_| is_near).and_then(warm_start);
             unfinished = start.is_some().then(|| study.clone());
             if start.is_none() {
                 rows_when_cold = study.table.rows();
             }
-            outcome = match self.fit(&study.model(start.unwrap_or_else(|| settings.model.clone()))) {
+            outcome = match self.fit(&study.model(start.unwrap_or_else(|| settings.model.clone())))
+            {
                 Err(error) if error.kind() == ErrorKind::Failed => {
                     if !follower.ended() {
                         complain("waiting", &error.to_string());
@@ -223,6 +289,9 @@ impl FitCommand {
 
 /// The model at its last values, unless that would also pin it to the range of the earlier rows.
 fn warm_start(fit: &Fit) -> Option<String> {
-    let is_pinned = fit.model.params().any(|param| matches!(param.role, Role::GivenPlace(_)));
+    let is_pinned = fit
+        .model
+        .params()
+        .any(|param| matches!(param.role, Role::GivenPlace(_)));
     (!is_pinned).then(|| fit.model_free())
 }

@@ -29,12 +29,25 @@ pub struct Shared {
 
 impl Shared {
     pub fn start_threads(&self) {
-        let from_environment =
-            std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok()).filter(|count| *count > 0);
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS_UNASKED);
-        let count = self.threads.map(usize::from).or(from_environment).unwrap_or_else(cores);
+        let from_environment = std::env::var("RAYON_NUM_THREADS")
+            .ok()
+            .and_then(|count| count.parse().ok())
+            .filter(|count| *count > 0);
+        let cores = || {
+            std::thread::available_parallelism()
+                .map_or(1, usize::from)
+                .min(MOST_THREADS_UNASKED)
+        };
+        let count = self
+            .threads
+            .map(usize::from)
+            .or(from_environment)
+            .unwrap_or_else(cores);
         // This fails only if the pool is already running, and then that pool serves.
-        rayon::ThreadPoolBuilder::new().num_threads(count).build_global().ok();
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(count)
+            .build_global()
+            .ok();
     }
 
     pub fn max_memory(&self) -> u64 {
@@ -49,8 +62,16 @@ impl Shared {
 fn parse_size(text: &str) -> Result<u64> {
     let upper = text.trim().to_uppercase();
     let digits = upper.trim_end_matches('B').trim_end_matches('I');
-    let power = digits.chars().last().and_then(|unit| "KMGT".find(unit)).map_or(0, |place| place + 1);
-    let number = digits[..digits.len() - power.min(1)].trim().parse::<f64>().ok().filter(|number| *number > 0.0);
+    let power = digits
+        .chars()
+        .last()
+        .and_then(|unit| "KMGT".find(unit))
+        .map_or(0, |place| place + 1);
+    let number = digits[..digits.len() - power.min(1)]
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|number| *number > 0.0);
     number
         .map(|number| (number * 1024f64.powi(power as i32)) as u64)
         .ok_or_else(|| Error::usage("write a size such as 500M or 8G"))
@@ -63,8 +84,13 @@ pub struct ReadFlags(Vec<(&'static str, String)>);
 impl Args for ReadFlags {
     fn augment_args(command: Command) -> Command {
         command.args(OVERRIDES.iter().map(|known| {
-            let flag = Arg::new(known.flag).long(known.flag).value_name(known.value_name).help(known.help);
-            flag.action(ArgAction::Append).allow_hyphen_values(true).help_heading("Reading the file")
+            let flag = Arg::new(known.flag)
+                .long(known.flag)
+                .value_name(known.value_name)
+                .help(known.help);
+            flag.action(ArgAction::Append)
+                .allow_hyphen_values(true)
+                .help_heading("Reading the file")
         }))
     }
 
@@ -76,20 +102,38 @@ impl Args for ReadFlags {
 impl FromArgMatches for ReadFlags {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
         let given = |flag: &'static str| {
-            matches.get_many::<String>(flag).into_iter().flatten().map(move |value| (flag, value.clone()))
+            matches
+                .get_many::<String>(flag)
+                .into_iter()
+                .flatten()
+                .map(move |value| (flag, value.clone()))
         };
-        Ok(Self(OVERRIDES.iter().flat_map(|known| given(known.flag)).collect()))
+        Ok(Self(
+            OVERRIDES
+                .iter()
+                .flat_map(|known| given(known.flag))
+                .collect(),
+        ))
     }
 
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> std::result::Result<(), clap::Error> {
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
 }
 
 impl ReadFlags {
     pub fn options(&self, shared: &Shared) -> Result<ReadOptions> {
-        let mut options = ReadOptions { max_memory: shared.max_memory, ..ReadOptions::default() };
-        self.0.iter().try_for_each(|(flag, value)| options.set(flag, value)).map(|()| options)
+        let mut options = ReadOptions {
+            max_memory: shared.max_memory,
+            ..ReadOptions::default()
+        };
+        self.0
+            .iter()
+            .try_for_each(|(flag, value)| options.set(flag, value))
+            .map(|()| options)
     }
 }
 
@@ -135,15 +179,29 @@ impl DataFlags {
         settings.log_y |= self.log_y;
         settings.x = (!self.x.is_empty()).then(|| self.x.clone()).or(settings.x);
         settings.y = self.y.clone().or(settings.y);
-        settings.yerr = self.yerr.clone().or(settings.yerr).filter(|name| !name.is_empty());
+        settings.yerr = self
+            .yerr
+            .clone()
+            .or(settings.yerr)
+            .filter(|name| !name.is_empty());
         settings.condition = self.condition.clone();
         for lines in &self.exclude {
             settings.excluded.append(&mut parse_lines(lines)?);
         }
         let cell = |text: &str| {
-            parse_value(text, &Variable { time: text.trim().parse::<f64>().is_err(), ..Variable::named("--add") })
+            parse_value(
+                text,
+                &Variable {
+                    time: text.trim().parse::<f64>().is_err(),
+                    ..Variable::named("--add")
+                },
+            )
         };
-        settings.added = self.add.iter().map(|row| row.split(',').map(cell).collect()).collect::<Result<_>>()?;
+        settings.added = self
+            .add
+            .iter()
+            .map(|row| row.split(',').map(cell).collect())
+            .collect::<Result<_>>()?;
         Ok(settings)
     }
 }
@@ -195,14 +253,20 @@ pub struct InferenceFlags {
 }
 
 fn solver_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(SOLVERS.iter().map(|solver| PossibleValue::new(solver.name).help(solver.about)))
+    PossibleValuesParser::new(
+        SOLVERS
+            .iter()
+            .map(|solver| PossibleValue::new(solver.name).help(solver.about)),
+    )
 }
 
 impl InferenceFlags {
     pub fn applied(&self, settings: Settings) -> Result<Settings> {
         Ok(Settings {
             method: self.method.unwrap_or(settings.method),
-            solver: solver_named(self.solver.as_ref().unwrap_or(&settings.solver))?.name.into(),
+            solver: solver_named(self.solver.as_ref().unwrap_or(&settings.solver))?
+                .name
+                .into(),
             integrate: self.integrate || settings.integrate,
             samples: self.samples.unwrap_or(settings.samples),
             seed: self.seed.unwrap_or(settings.seed),
@@ -215,7 +279,12 @@ impl InferenceFlags {
 #[command(next_help_heading = "Points")]
 pub struct PointFlags {
     /// A file whose columns have the inputs' names
-    #[arg(long, value_name = "FILE", required_unless_present = "grid", conflicts_with = "grid")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        required_unless_present = "grid",
+        conflicts_with = "grid"
+    )]
     pub at: Option<String>,
     /// Evenly spaced points, once for each input; write FROM..TO..N for times
     #[arg(long, value_name = "FROM:TO:N", allow_hyphen_values = true)]
@@ -226,14 +295,25 @@ pub struct PointFlags {
 
 impl PointFlags {
     pub fn table(&self, shared: &Shared) -> Result<Option<Table>> {
-        self.at.as_ref().map(|file| Table::open(file, &self.read.options(shared)?)).transpose()
+        self.at
+            .as_ref()
+            .map(|file| Table::open(file, &self.read.options(shared)?))
+            .transpose()
     }
 
     /// `table` is what [`Self::table`] gave.
-    pub fn points(&self, table: Option<Table>, inputs: &[Variable], shared: &Shared) -> Result<(Points, Vec<Warning>)> {
+    pub fn points(
+        &self,
+        table: Option<Table>,
+        inputs: &[Variable],
+        shared: &Shared,
+    ) -> Result<(Points, Vec<Warning>)> {
         match table {
             Some(table) => points_from(&table, inputs),
-            None => Ok((grid_points(&self.grid, inputs, shared.max_memory())?, Vec::new())),
+            None => Ok((
+                grid_points(&self.grid, inputs, shared.max_memory())?,
+                Vec::new(),
+            )),
         }
     }
 }

@@ -73,10 +73,15 @@ pub struct Interactive {
 
 /// A misspelt command is read as a file, and so is one that follows a flag. The next word then makes no sense.
 fn misplaced_command(error: &clap::Error) -> Option<Error> {
-    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     let whole = Call::command();
     let names = || whole.get_subcommands().map(|command| command.get_name());
-    let first = words.first().filter(|first| !names().any(|name| name == *first))?;
+    let first = words
+        .first()
+        .filter(|first| !names().any(|name| name == *first))?;
     let hint = match names().find(|name| words.iter().any(|word| word == name)) {
         Some(name) => format!("the command comes first: krige {name} …"),
         None if error.get(ContextKind::InvalidSubcommand).is_none() => return None,
@@ -101,8 +106,15 @@ pub fn run() -> Result<Option<Interactive>> {
     };
     let Some(command) = call.command else {
         call.shared.start_threads();
-        let settings = call.model.applied(call.data.settings(&call.file.unwrap_or_default(), &call.shared)?)?;
-        return Ok(Some(Interactive { settings, glyphs: call.shared.glyphs, follow: call.follow }));
+        let settings = call.model.applied(
+            call.data
+                .settings(&call.file.unwrap_or_default(), &call.shared)?,
+        )?;
+        return Ok(Some(Interactive {
+            settings,
+            glyphs: call.shared.glyphs,
+            follow: call.follow,
+        }));
     };
     match command {
         Command::Describe(command) => command.run(),

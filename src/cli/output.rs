@@ -18,7 +18,9 @@ pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()
     let mut out = io::stdout().lock();
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Error::cancelled()),
-        outcome => outcome.map_err(|error| Error::failed(format!("cannot write the output: {error}"))),
+        outcome => {
+            outcome.map_err(|error| Error::failed(format!("cannot write the output: {error}")))
+        }
     }
 }
 
@@ -37,12 +39,17 @@ pub fn complain(label: &str, message: &str) {
 }
 
 pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
-    warnings.into_iter().for_each(|warning| complain("warning", &warning.message));
+    warnings
+        .into_iter()
+        .for_each(|warning| complain("warning", &warning.message));
 }
 
 pub fn report_width() -> u16 {
-    let columns =
-        io::stdout().is_terminal().then(crossterm::terminal::size).and_then(io::Result::ok).map(|size| size.0);
+    let columns = io::stdout()
+        .is_terminal()
+        .then(crossterm::terminal::size)
+        .and_then(io::Result::ok)
+        .map(|size| size.0);
     columns.unwrap_or(80).clamp(40, 120)
 }
 
@@ -52,9 +59,12 @@ pub fn with_progress<T>(work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
     if !io::stderr().is_terminal() {
         return work(&Control::default());
     }
-    let style =
-        ProgressStyle::with_template("{msg:26} [{bar:30}] {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let (bar, began) = (ProgressBar::new(STEPS as u64).with_style(style.progress_chars("=> ")), Instant::now());
+    let style = ProgressStyle::with_template("{msg:26} [{bar:30}] {elapsed}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let (bar, began) = (
+        ProgressBar::new(STEPS as u64).with_style(style.progress_chars("=> ")),
+        Instant::now(),
+    );
     let shown = bar.clone();
     let outcome = work(&Control::default().with_listener(move |progress| {
         if began.elapsed() > Duration::from_millis(300) {
@@ -86,7 +96,9 @@ impl Outputs {
         if let Some(path) = &self.plot {
             plot::to_image(&plot::Figure::default(), path)?;
         }
-        self.paths().filter(|path| !is_pattern(path)).try_for_each(|path| check_path(path, sources))
+        self.paths()
+            .filter(|path| !is_pattern(path))
+            .try_for_each(|path| check_path(path, sources))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
@@ -96,7 +108,11 @@ impl Outputs {
     /// `name` stands in for `{}` in the paths.
     pub fn write(&self, fit: &Fit, name: &str, sources: &[String]) -> Result<()> {
         let named = |path: &PathBuf| {
-            let path = if is_pattern(path) { path.to_string_lossy().replace("{}", name).into() } else { path.clone() };
+            let path = if is_pattern(path) {
+                path.to_string_lossy().replace("{}", name).into()
+            } else {
+                path.clone()
+            };
             check_path(&path, sources).map(|()| path)
         };
         if let Some(path) = self.save.as_ref().map(named).transpose()? {
@@ -115,24 +131,46 @@ pub fn is_pattern(path: &Path) -> bool {
 
 /// What `{}` stands for: the file's name and the group's, safe as part of a path.
 pub fn output_name(file: Option<&str>, group: Option<&str>) -> String {
-    let file = file.and_then(|file| Path::new(file.trim_start_matches('@')).file_stem()?.to_str());
+    let file = file.and_then(|file| {
+        Path::new(file.trim_start_matches('@'))
+            .file_stem()?
+            .to_str()
+    });
     let parts: Vec<&str> = file.into_iter().chain(group).collect();
-    parts.join("-").replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_").replace("..", "__")
+    parts
+        .join("-")
+        .replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_")
+        .replace("..", "__")
 }
 
 fn check_path(path: &Path, sources: &[String]) -> Result<()> {
     let name = printable(&path.to_string_lossy()).into_owned();
     let is_source = |path: PathBuf| {
-        sources.iter().any(|source| Path::new(source).canonicalize().is_ok_and(|source| source == path))
+        sources.iter().any(|source| {
+            Path::new(source)
+                .canonicalize()
+                .is_ok_and(|source| source == path)
+        })
     };
     if name == "-" {
-        Err(Error::usage("standard output is for the report; name a file to write"))
+        Err(Error::usage(
+            "standard output is for the report; name a file to write",
+        ))
     } else if path.canonicalize().is_ok_and(is_source) {
-        Err(Error::usage(format!("{name} is an input file, which is never written to")))
+        Err(Error::usage(format!(
+            "{name} is an input file, which is never written to"
+        )))
     } else if path.is_dir() {
-        Err(Error::failed(format!("cannot write {name}: it is a folder")))
-    } else if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Err(Error::failed(format!("cannot write {name}: its folder does not exist")))
+        Err(Error::failed(format!(
+            "cannot write {name}: it is a folder"
+        )))
+    } else if path
+        .parent()
+        .is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir())
+    {
+        Err(Error::failed(format!(
+            "cannot write {name}: its folder does not exist"
+        )))
     } else {
         Ok(())
     }

@@ -40,13 +40,27 @@ pub struct Predict {
 impl Predict {
     pub fn run(self) -> Result<()> {
         self.shared.start_threads();
-        let fit = with_progress(|control| saved::open(&self.fit, self.shared.max_memory(), control))?;
-        let (points, mut warnings) =
-            self.points.points(self.points.table(&self.shared)?, &fit.data.inputs, &self.shared)?;
+        let fit =
+            with_progress(|control| saved::open(&self.fit, self.shared.max_memory(), control))?;
+        let (points, mut warnings) = self.points.points(
+            self.points.table(&self.shared)?,
+            &fit.data.inputs,
+            &self.shared,
+        )?;
         let sheet = Sheet::of_predictions(&fit, &points, self.level, self.components)?;
         warnings.extend(lasting_doubts(&fit).chain(fit.extrapolation(&points)));
-        for (k, part) in if self.components { fit.components()? } else { Vec::new() }.iter().enumerate() {
-            complain(&format!("component_{k}"), &format!("{}: {}", part.name, part.description));
+        for (k, part) in if self.components {
+            fit.components()?
+        } else {
+            Vec::new()
+        }
+        .iter()
+        .enumerate()
+        {
+            complain(
+                &format!("component_{k}"),
+                &format!("{}: {}", part.name, part.description),
+            );
         }
         write_sheet(&sheet, &warnings, self.json)
     }
@@ -64,10 +78,19 @@ pub fn lasting_doubts(fit: &Fit) -> impl Iterator<Item = Warning> {
         "narrow_bands",
         "rows_added",
     ];
-    fit.warnings().iter().filter(|warning| CODES.contains(&warning.code.as_str())).cloned()
+    fit.warnings()
+        .iter()
+        .filter(|warning| CODES.contains(&warning.code.as_str()))
+        .cloned()
 }
 
 pub fn write_sheet(sheet: &Sheet, warnings: &[Warning], as_json: bool) -> Result<()> {
     warn(warnings);
-    stream(|out| if as_json { sheet.write_json(out, warnings) } else { sheet.write(out) })
+    stream(|out| {
+        if as_json {
+            sheet.write_json(out, warnings)
+        } else {
+            sheet.write(out)
+        }
+    })
 }

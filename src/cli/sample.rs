@@ -49,43 +49,93 @@ impl Sample {
     pub fn run(self) -> Result<()> {
         self.shared.start_threads();
         let table = self.points.table(&self.shared)?;
-        let Some(path) = &self.fit else { return self.of_prior(self.model.as_deref().unwrap_or_default(), table) };
+        let Some(path) = &self.fit else {
+            return self.of_prior(self.model.as_deref().unwrap_or_default(), table);
+        };
         let fit = with_progress(|control| saved::open(path, self.shared.max_memory(), control))?;
         let (points, mut warnings) = self.points.points(table, &fit.data.inputs, &self.shared)?;
         let draws = fit.draws_at(&points, self.count as usize, self.seed)?;
         warnings.extend(lasting_doubts(&fit).chain(fit.extrapolation(&points)));
-        write_sheet(&Sheet::of_draws(&fit.data.inputs, &points, draws), &warnings, self.json)
+        write_sheet(
+            &Sheet::of_draws(&fit.data.inputs, &points, draws),
+            &warnings,
+            self.json,
+        )
     }
 
     fn of_prior(&self, text: &str, table: Option<Table>) -> Result<()> {
-        let inputs = table.as_ref().map_or_else(|| self.grid_inputs(), file_inputs);
+        let inputs = table
+            .as_ref()
+            .map_or_else(|| self.grid_inputs(), file_inputs);
         let (points, mut warnings) = self.points.points(table, &inputs, &self.shared)?;
         let data = Data::placeholder(inputs, points.clone())?;
         let model = prepared(&Model::parse(text, &data)?, &data);
-        if model.params().any(|param| is_open(param) && !matches!(param.role, Role::Noise | Role::Dof)) {
-            let used = Model { noise: None, ..model.clone() }.text(Style::Fixed);
+        if model
+            .params()
+            .any(|param| is_open(param) && !matches!(param.role, Role::Noise | Role::Dof))
+        {
+            let used = Model {
+                noise: None,
+                ..model.clone()
+            }
+            .text(Style::Fixed);
             warnings.push(Warning::new(
                 "assumed_values",
                 format!("there is no data to learn the omitted values from, so this is {used}"),
             ));
         }
-        let draws = prior_draws(&model, &data, &points, self.count as usize, self.seed, self.shared.max_memory())?;
-        write_sheet(&Sheet::of_draws(&data.inputs, &points, draws), &warnings, self.json)
+        let draws = prior_draws(
+            &model,
+            &data,
+            &points,
+            self.count as usize,
+            self.seed,
+            self.shared.max_memory(),
+        )?;
+        write_sheet(
+            &Sheet::of_draws(&data.inputs, &points, draws),
+            &warnings,
+            self.json,
+        )
     }
 
     /// `x`, or `x1`, `x2`, …; a grid that starts with something other than a number is one of dates.
     fn grid_inputs(&self) -> Vec<Variable> {
-        let grids: Vec<&str> = self.points.grid.iter().flat_map(|text| text.split(',')).collect();
+        let grids: Vec<&str> = self
+            .points
+            .grid
+            .iter()
+            .flat_map(|text| text.split(','))
+            .collect();
         let input = |(k, grid): (usize, &&str)| {
-            let start = grid.split("..").next().and_then(|start| start.split(':').next()).unwrap_or_default();
-            let name = if grids.len() == 1 { "x".into() } else { format!("x{}", k + 1) };
-            Variable { time: start.trim().parse::<f64>().is_err(), ..Variable::named(&name) }
+            let start = grid
+                .split("..")
+                .next()
+                .and_then(|start| start.split(':').next())
+                .unwrap_or_default();
+            let name = if grids.len() == 1 {
+                "x".into()
+            } else {
+                format!("x{}", k + 1)
+            };
+            Variable {
+                time: start.trim().parse::<f64>().is_err(),
+                ..Variable::named(&name)
+            }
         };
         grids.iter().enumerate().map(input).collect()
     }
 }
 
 fn file_inputs(table: &Table) -> Vec<Variable> {
-    let usable = table.columns().iter().filter(|column| matches!(column.kind(), Kind::Number | Kind::Datetime));
-    usable.map(|column| Variable { time: column.kind() == Kind::Datetime, ..Variable::named(column.name()) }).collect()
+    let usable = table
+        .columns()
+        .iter()
+        .filter(|column| matches!(column.kind(), Kind::Number | Kind::Datetime));
+    usable
+        .map(|column| Variable {
+            time: column.kind() == Kind::Datetime,
+            ..Variable::named(column.name())
+        })
+        .collect()
 }

@@ -13,7 +13,9 @@ use std::time::Duration;
 
 /// Search sums, products and changepoints of terms for the model with the best score
 #[derive(Args)]
-#[command(after_help = "Examples:\n  krige search @nile\n  krige search data.csv --budget 120 --save best.json")]
+#[command(
+    after_help = "Examples:\n  krige search @nile\n  krige search data.csv --budget 120 --save best.json"
+)]
 pub struct Search {
     /// A data file, - for standard input, or @NAME for a built-in example
     file: String,
@@ -31,18 +33,34 @@ pub struct Search {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {
-    let seconds = text.trim_end_matches('s').parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| Error::usage("write a number of seconds above 0"))
+    let seconds = text
+        .trim_end_matches('s')
+        .parse::<f64>()
+        .ok()
+        .filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| Error::usage("write a number of seconds above 0"))
 }
 
 impl Search {
     pub fn run(self) -> Result<()> {
         self.shared.start_threads();
         self.outputs.check(std::slice::from_ref(&self.file))?;
-        let settings = Settings { method: Method::Bayes, ..self.data.settings(&self.file, &self.shared)? };
+        let settings = Settings {
+            method: Method::Bayes,
+            ..self.data.settings(&self.file, &self.shared)?
+        };
         let study = Study::open(self.inference.applied(settings)?)?;
-        let Found { ranking: found, best } = with_progress(|control| study.search(self.budget, control, |_| {}))?;
-        self.outputs.write(&best, &output_name(Some(&self.file), None), std::slice::from_ref(&self.file))?;
+        let Found {
+            ranking: found,
+            best,
+        } = with_progress(|control| study.search(self.budget, control, |_| {}))?;
+        self.outputs.write(
+            &best,
+            &output_name(Some(&self.file), None),
+            std::slice::from_ref(&self.file),
+        )?;
         let warnings = [&found.warnings, best.warnings()].concat();
         let outcome = if self.outputs.json {
             print_json(

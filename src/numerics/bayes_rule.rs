@@ -17,15 +17,23 @@ pub struct Screening {
 }
 
 pub fn screening(prior: f64, hit_rate: f64, false_alarm: f64) -> Result<Screening> {
-    for (name, chance) in [("prior", prior), ("hit rate", hit_rate), ("false-alarm rate", false_alarm)] {
+    for (name, chance) in [
+        ("prior", prior),
+        ("hit rate", hit_rate),
+        ("false-alarm rate", false_alarm),
+    ] {
         if !(0.0..=1.0).contains(&chance) {
-            return Err(Error::usage(format!("the {name} must lie between 0 and 1, or be a percentage such as 1%")));
+            return Err(Error::usage(format!(
+                "the {name} must lie between 0 and 1, or be a percentage such as 1%"
+            )));
         }
     }
     let (affected, unaffected) = (POPULATION * prior, POPULATION * (1.0 - prior));
     let (true_positives, false_positives) = (affected * hit_rate, unaffected * false_alarm);
     if true_positives + false_positives == 0.0 {
-        return Err(Error::usage("with these rates no result is ever positive, so there is no posterior"));
+        return Err(Error::usage(
+            "with these rates no result is ever positive, so there is no posterior",
+        ));
     }
     Ok(Screening {
         posterior: true_positives / (true_positives + false_positives),

@@ -26,16 +26,25 @@ pub struct Control {
 impl Control {
     /// The listener is called often, and from any thread.
     pub fn with_listener(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { listener: Some(Arc::new(listener)), ..self }
+        Self {
+            listener: Some(Arc::new(listener)),
+            ..self
+        }
     }
 
     pub fn with_budget(&self, budget: Duration) -> Self {
-        Self { deadline: Instant::now().checked_add(budget), ..self.clone() }
+        Self {
+            deadline: Instant::now().checked_add(budget),
+            ..self.clone()
+        }
     }
 
     /// For inner work whose progress the caller reports in its own terms.
     pub fn silent(&self) -> Self {
-        Self { listener: None, ..self.clone() }
+        Self {
+            listener: None,
+            ..self.clone()
+        }
     }
 
     pub fn cancel(&self) {
@@ -44,13 +53,22 @@ impl Control {
 
     /// Fails once the work is cancelled or its deadline has passed.
     pub fn check(&self) -> Result<()> {
-        let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.cancelled.load(Ordering::Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
+        let late = self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline);
+        if late || self.cancelled.load(Ordering::Relaxed) {
+            Err(Error::cancelled())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn report(&self, stage: &str, fraction: f64) {
         if let Some(listener) = &self.listener {
-            listener(Progress { stage: stage.into(), fraction: fraction.clamp(0.0, 1.0) });
+            listener(Progress {
+                stage: stage.into(),
+                fraction: fraction.clamp(0.0, 1.0),
+            });
         }
     }
 }

@@ -45,7 +45,10 @@ pub enum Role {
 
 impl Role {
     pub fn is_learnable(self) -> bool {
-        !matches!(self, Role::Count { .. } | Role::GivenPlace(_) | Role::GivenSpan(_))
+        !matches!(
+            self,
+            Role::Count { .. } | Role::GivenPlace(_) | Role::GivenSpan(_)
+        )
     }
 
     pub fn is_place(self) -> bool {
@@ -53,7 +56,10 @@ impl Role {
     }
 
     pub fn is_distance(self) -> bool {
-        matches!(self, Role::Length | Role::Period | Role::Width | Role::GivenSpan(_))
+        matches!(
+            self,
+            Role::Length | Role::Period | Role::Width | Role::GivenSpan(_)
+        )
     }
 
     /// The value that it must stay above, if any. Such parameters are learned on a log scale.
@@ -74,10 +80,15 @@ impl Role {
             (Role::Count { least, most, .. }, _)
                 if value.fract() != 0.0 || !(least as f64..=most as f64).contains(&value) =>
             {
-                Some(format!("a whole number from {least} to {}", text::grouped(most)))
+                Some(format!(
+                    "a whole number from {least} to {}",
+                    text::grouped(most)
+                ))
             }
             (_, Some(floor)) if may_vanish && value < floor => Some("0 or more".into()),
-            (_, Some(floor)) if !may_vanish && value <= floor => Some(format!("greater than {floor}")),
+            (_, Some(floor)) if !may_vanish && value <= floor => {
+                Some(format!("greater than {floor}"))
+            }
             _ => None,
         }
     }
@@ -103,11 +114,21 @@ pub struct Descriptor {
 
 impl Descriptor {
     pub const fn one(name: &'static str, role: Role, about: &'static str) -> Self {
-        Self { name, role, arity: Arity::One, about }
+        Self {
+            name,
+            role,
+            arity: Arity::One,
+            about,
+        }
     }
 
     pub const fn per_input(name: &'static str, role: Role, about: &'static str) -> Self {
-        Self { name, role, arity: Arity::PerInput, about }
+        Self {
+            name,
+            role,
+            arity: Arity::PerInput,
+            about,
+        }
     }
 }
 
@@ -146,7 +167,10 @@ pub struct Written {
 
 impl Written {
     pub fn fixed(value: f64) -> Self {
-        Self { value: Some(value), ..Self::default() }
+        Self {
+            value: Some(value),
+            ..Self::default()
+        }
     }
 
     pub fn is_omitted(&self) -> bool {
@@ -178,14 +202,19 @@ impl Param {
         input: Option<usize>,
         written: Written,
     ) -> Self {
-        let default = if let Role::Count { default, .. } = role { default as f64 } else { 1.0 };
+        let default = if let Role::Count { default, .. } = role {
+            default as f64
+        } else {
+            1.0
+        };
         Self {
             name: name.into(),
             role,
             about,
             input,
             written,
-            learned: written.learn || (written.is_omitted() && role.is_learnable() && !matches!(role, Role::Origin)),
+            learned: written.learn
+                || (written.is_omitted() && role.is_learnable() && !matches!(role, Role::Origin)),
             value: written.value.unwrap_or(default),
             range: (f64::NEG_INFINITY, f64::INFINITY),
             stride: 1.0,
@@ -199,21 +228,32 @@ impl Param {
 
     /// Learns it, starting from `value`.
     pub fn start_at(&mut self, value: f64) {
-        (self.written.learn, self.written.value, self.learned, self.value) = (true, Some(value), true, value);
+        (
+            self.written.learn,
+            self.written.value,
+            self.learned,
+            self.value,
+        ) = (true, Some(value), true, value);
     }
 
     /// A value on the optimiser's scale.
     pub fn encode(&self, value: f64) -> f64 {
-        self.role.floor().map_or(value / self.stride, |floor| (value - floor).ln())
+        self.role
+            .floor()
+            .map_or(value / self.stride, |floor| (value - floor).ln())
     }
 
     pub fn decode(&self, code: f64) -> f64 {
-        self.role.floor().map_or(code * self.stride, |floor| floor + code.exp())
+        self.role
+            .floor()
+            .map_or(code * self.stride, |floor| floor + code.exp())
     }
 
     /// d value / d code
     pub fn rate(&self) -> f64 {
-        self.role.floor().map_or(self.stride, |floor| self.value - floor)
+        self.role
+            .floor()
+            .map_or(self.stride, |floor| self.value - floor)
     }
 
     /// `value` for people: a duration or a date where the input is a time.

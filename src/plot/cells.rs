@@ -20,7 +20,15 @@ const GUTTER: usize = 4;
 /// `figure` as lines of colourless text.
 pub fn to_text(figure: &Figure, width: u16, height: u16, glyphs: Glyphs) -> String {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-    draw(figure, buffer.area, &mut buffer, Theme { glyphs, palette: Palette::Plain });
+    draw(
+        figure,
+        buffer.area,
+        &mut buffer,
+        Theme {
+            glyphs,
+            palette: Palette::Plain,
+        },
+    );
     glyphs.restrict(&mut buffer);
     let mut text = String::new();
     for row in buffer.content.chunks(usize::from(width.max(1))) {
@@ -44,12 +52,19 @@ pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
         return draw_layers(figure, projection, area, buffer, theme);
     }
     let faint = theme.palette.style(Ink::Faint);
-    let row = |y: u16| Rect { y, height: 1, ..area };
+    let row = |y: u16| Rect {
+        y,
+        height: 1,
+        ..area
+    };
 
     let mut heading = Line::from(figure.y.caption().bold());
     if !figure.title.is_empty() {
         let gap = if heading.width() == 0 { "" } else { "  " };
-        heading.push_span(Span::styled(format!("{gap}{}", printable(&figure.title)), faint));
+        heading.push_span(Span::styled(
+            format!("{gap}{}", printable(&figure.title)),
+            faint,
+        ));
     }
     heading.render(row(area.y), buffer);
 
@@ -62,14 +77,26 @@ pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
     }
     x_caption.render(row(area.y + height + 3), buffer);
 
-    let y_ticks = ticks(figure.y.scale, projection.ranges[1], |_| 2.2 / f64::from(height));
-    let widest = y_ticks.iter().map(|tick| tick.label.len()).max().unwrap_or(0);
+    let y_ticks = ticks(figure.y.scale, projection.ranges[1], |_| {
+        2.2 / f64::from(height)
+    });
+    let widest = y_ticks
+        .iter()
+        .map(|tick| tick.label.len())
+        .max()
+        .unwrap_or(0);
     let gutter = (widest.max(GUTTER) as u16).min(area.width / 2) + 1;
     let plot = Rect::new(area.x + gutter, area.y + 1, area.width - gutter, height);
     draw_layers(figure, projection, plot, buffer, theme);
     draw_y_axis(&y_ticks, plot, area.x, buffer, faint);
     let room = |label: &str| (label.len() as f64 + 3.0).max(7.0) / f64::from(plot.width);
-    draw_x_axis(&ticks(figure.x.scale, projection.ranges[0], room), plot, area.x, buffer, faint);
+    draw_x_axis(
+        &ticks(figure.x.scale, projection.ranges[0], room),
+        plot,
+        area.x,
+        buffer,
+        faint,
+    );
 }
 
 fn cell_along(fraction: f64, cells: u16) -> u16 {
@@ -88,12 +115,22 @@ fn draw_y_axis(ticks: &[Tick], plot: Rect, left: u16, buffer: &mut Buffer, style
 }
 
 fn draw_x_axis(ticks: &[Tick], plot: Rect, left: u16, buffer: &mut Buffer, style: Style) {
-    buffer.set_string(plot.x - 1, plot.bottom(), format!("└{}", "─".repeat(usize::from(plot.width))), style);
+    buffer.set_string(
+        plot.x - 1,
+        plot.bottom(),
+        format!("└{}", "─".repeat(usize::from(plot.width))),
+        style,
+    );
     let mut free = left;
     for tick in ticks {
-        let (x, width) = (plot.x + cell_along(tick.fraction, plot.width), tick.label.len() as u16);
+        let (x, width) = (
+            plot.x + cell_along(tick.fraction, plot.width),
+            tick.label.len() as u16,
+        );
         buffer.set_string(x, plot.bottom(), "┬", style);
-        let start = x.saturating_sub(width / 2).min(plot.right().saturating_sub(width));
+        let start = x
+            .saturating_sub(width / 2)
+            .min(plot.right().saturating_sub(width));
         if start >= free && start + width <= plot.right() {
             buffer.set_string(start, plot.bottom() + 1, &tick.label, style);
             free = start + width + 1;
@@ -107,7 +144,10 @@ fn legend(figure: &Figure, width: usize, caption: usize, theme: Theme) -> Vec<Li
     let mut room = width.saturating_sub(caption);
     for layer in figure.legend() {
         let mut entry = swatch(layer, theme);
-        entry.push(Span::styled(format!(" {}  ", layer.label), theme.palette.style(Ink::Faint)));
+        entry.push(Span::styled(
+            format!(" {}  ", layer.label),
+            theme.palette.style(Ink::Faint),
+        ));
         let needed: usize = entry.iter().map(Span::width).sum();
         if needed > room {
             lines.push(Line::default());
@@ -122,7 +162,14 @@ fn legend(figure: &Figure, width: usize, caption: usize, theme: Theme) -> Vec<Li
 }
 
 fn swatch(layer: &Layer, Theme { glyphs, palette }: Theme) -> Vec<Span<'static>> {
-    let dotted = |braille: &str, other: &str| if glyphs == Glyphs::Braille { braille } else { other }.to_owned();
+    let dotted = |braille: &str, other: &str| {
+        if glyphs == Glyphs::Braille {
+            braille
+        } else {
+            other
+        }
+        .to_owned()
+    };
     let symbol = match &layer.shape {
         Shape::Heat(heat) => {
             let step = |level: f64| match palette {
@@ -131,9 +178,15 @@ fn swatch(layer: &Layer, Theme { glyphs, palette }: Theme) -> Vec<Span<'static>>
             };
             let [low, high] = [heat.range.0, heat.range.1].map(|value| rounded(value, 3));
             let ramp = (0..8).map(|index| step(f64::from(index) / 7.0));
-            return [Span::raw(low + " ")].into_iter().chain(ramp).chain([Span::raw(format!(" {high}"))]).collect();
+            return [Span::raw(low + " ")]
+                .into_iter()
+                .chain(ramp)
+                .chain([Span::raw(format!(" {high}"))])
+                .collect();
         }
-        Shape::Band(_) if palette != Palette::Plain => return vec!["  ".bg(palette.colour(layer.ink))],
+        Shape::Band(_) if palette != Palette::Plain => {
+            return vec!["  ".bg(palette.colour(layer.ink))];
+        }
         Shape::Band(_) if layer.ink == Ink::InnerBand => dotted("⠐ ⠐", ". ."),
         Shape::Band(_) | Shape::Level(_) => dotted("⠐⠐⠐", "..."),
         Shape::Points(cloud) if cloud.len() <= FEW && layer.ink == Ink::Data => "●".to_owned(),

@@ -29,7 +29,10 @@ pub struct Cloud {
 impl Cloud {
     /// Leaves out points that are not finite.
     pub fn new(points: impl IntoIterator<Item = Point>) -> Self {
-        let mut points: Vec<Point> = points.into_iter().filter(|[x, y]| x.is_finite() && y.is_finite()).collect();
+        let mut points: Vec<Point> = points
+            .into_iter()
+            .filter(|[x, y]| x.is_finite() && y.is_finite())
+            .collect();
         let mut nodes = vec![NOWHERE; 2 * points.len().div_ceil(LEAF).next_power_of_two()];
         split(&mut points, &mut nodes, 0, 0);
         Self { points, nodes }
@@ -71,7 +74,12 @@ impl Cloud {
     }
 
     /// Calls `visit` with the place and count of each visible group of points that is under `grain` across.
-    pub(super) fn groups(&self, projection: &Projection, grain: f64, mut visit: impl FnMut(Point, usize)) {
+    pub(super) fn groups(
+        &self,
+        projection: &Projection,
+        grain: f64,
+        mut visit: impl FnMut(Point, usize),
+    ) {
         self.walk(&mut |bounds @ [x, y], count| {
             if apart(bounds, projection.ranges) {
                 return true;
@@ -97,7 +105,10 @@ fn split(points: &mut [Point], nodes: &mut [Bounds], node: usize, axis: usize) -
         let half = points.len() / 2;
         points.select_nth_unstable_by(half, |a, b| a[axis].total_cmp(&b[axis]));
         let (low, high) = points.split_at_mut(half);
-        union(split(low, nodes, 2 * node + 1, 1 - axis), split(high, nodes, 2 * node + 2, 1 - axis))
+        union(
+            split(low, nodes, 2 * node + 1, 1 - axis),
+            split(high, nodes, 2 * node + 2, 1 - axis),
+        )
     };
     nodes[node]
 }

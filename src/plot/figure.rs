@@ -28,12 +28,18 @@ pub struct Axis {
 impl Axis {
     /// A linear axis.
     pub fn named(label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..Self::default() }
+        Self {
+            label: label.into(),
+            ..Self::default()
+        }
     }
 
     /// The same axis over `range`.
     pub fn over(self, range: Range) -> Self {
-        Self { range: Some(range), ..self }
+        Self {
+            range: Some(range),
+            ..self
+        }
     }
 
     /// The label, safe to show.
@@ -95,21 +101,37 @@ impl Heat {
     /// With a ramp from the lowest value to the highest.
     pub fn new(columns: usize, values: Vec<f64>) -> Self {
         let range = extent(values.iter().copied()).unwrap_or((0.0, 1.0));
-        Self { columns, values, range }
+        Self {
+            columns,
+            values,
+            range,
+        }
     }
 
     /// The position on the ramp, from 0 to 1, at fractions of the figure's width and height.
     pub(super) fn level(&self, across: f64, up: f64) -> Option<f64> {
-        let rows = self.values.len().checked_div(self.columns).filter(|rows| *rows > 0)?;
+        let rows = self
+            .values
+            .len()
+            .checked_div(self.columns)
+            .filter(|rows| *rows > 0)?;
         let between = |fraction: f64, count: usize| {
             let place = fraction.clamp(0.0, 1.0) * (count - 1) as f64;
-            [(place.floor() as usize, 1.0 - place.fract()), (place.ceil() as usize, place.fract())]
+            [
+                (place.floor() as usize, 1.0 - place.fract()),
+                (place.ceil() as usize, place.fract()),
+            ]
         };
         let along = |row: usize| -> f64 {
             let ends = between(across, self.columns);
-            ends.iter().map(|(column, weight)| weight * self.values[row * self.columns + column]).sum()
+            ends.iter()
+                .map(|(column, weight)| weight * self.values[row * self.columns + column])
+                .sum()
         };
-        let value: f64 = between(up, rows).iter().map(|(row, weight)| weight * along(*row)).sum();
+        let value: f64 = between(up, rows)
+            .iter()
+            .map(|(row, weight)| weight * along(*row))
+            .sum();
         let level = (value - self.range.0) / (self.range.1 - self.range.0).max(f64::MIN_POSITIVE);
         (!level.is_nan()).then(|| level.clamp(0.0, 1.0))
     }
@@ -146,7 +168,12 @@ impl Shape {
 
     /// A band through each x with its lower and upper y.
     pub fn band(xs: &[f64], bounds: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        Self::Band(xs.iter().zip(bounds).map(|(x, (lower, upper))| [*x, lower, upper]).collect())
+        Self::Band(
+            xs.iter()
+                .zip(bounds)
+                .map(|(x, (lower, upper))| [*x, lower, upper])
+                .collect(),
+        )
     }
 
     /// The points that decide which ranges show this shape.
@@ -157,7 +184,10 @@ impl Shape {
                 vec![[x.0, y.0], [x.1, y.1]]
             }
             Self::Marks(_, points) | Self::Line(points) => points.clone(),
-            Self::Bars(spans) | Self::Band(spans) => spans.iter().flat_map(|&[x, a, b]| [[x, a], [x, b]]).collect(),
+            Self::Bars(spans) | Self::Band(spans) => spans
+                .iter()
+                .flat_map(|&[x, a, b]| [[x, a], [x, b]])
+                .collect(),
             Self::Heat(_) | Self::Upright(_) | Self::Level(_) => Vec::new(),
         }
     }
@@ -185,32 +215,58 @@ pub struct Figure {
 impl Figure {
     /// Empty axes.
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, ..Self::default() }
+        Self {
+            x,
+            y,
+            ..Self::default()
+        }
     }
 
     /// The same figure with a title.
     pub fn titled(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
+        Self {
+            title: title.into(),
+            ..self
+        }
     }
 
     /// Adds a layer in front. An empty `label` keeps it out of the legend.
     pub fn add(&mut self, label: impl AsRef<str>, ink: Ink, shape: Shape) {
-        self.layers.push(Layer { label: printable(label.as_ref()).into_owned(), ink, shape });
+        self.layers.push(Layer {
+            label: printable(label.as_ref()).into_owned(),
+            ink,
+            shape,
+        });
     }
 
     /// The layers that the legend names, front first.
     pub(super) fn legend(&self) -> impl Iterator<Item = &Layer> {
-        self.layers.iter().rev().filter(|layer| !layer.label.is_empty())
+        self.layers
+            .iter()
+            .rev()
+            .filter(|layer| !layer.label.is_empty())
     }
 
     /// The ranges of x and y that are drawn.
     pub fn ranges(&self) -> [Range; 2] {
-        let x = self.x.scale.drawable(self.x.range.unwrap_or_else(|| self.natural_x()));
-        [x, self.y.scale.drawable(self.y.range.unwrap_or_else(|| self.natural_y(x)))]
+        let x = self
+            .x
+            .scale
+            .drawable(self.x.range.unwrap_or_else(|| self.natural_x()));
+        [
+            x,
+            self.y
+                .scale
+                .drawable(self.y.range.unwrap_or_else(|| self.natural_y(x))),
+        ]
     }
 
     pub(super) fn projection(&self, size: [f64; 2]) -> Projection {
-        Projection { scales: [self.x.scale, self.y.scale], ranges: self.ranges(), size }
+        Projection {
+            scales: [self.x.scale, self.y.scale],
+            ranges: self.ranges(),
+            size,
+        }
     }
 
     /// Coordinates on `axis` of the points and of everything else, within a range of x.
@@ -218,8 +274,11 @@ impl Figure {
         let mut found = [Vec::new(), Vec::new()];
         for Layer { shape, .. } in &self.layers {
             let outline = shape.outline([x, everything(self.y.scale)]);
-            let shown = outline.iter().filter(|point| (x.0..=x.1).contains(&point[0]) && self.y.scale.holds(point[1]));
-            found[usize::from(!matches!(shape, Shape::Points(_)))].extend(shown.map(|point| point[axis]));
+            let shown = outline
+                .iter()
+                .filter(|point| (x.0..=x.1).contains(&point[0]) && self.y.scale.holds(point[1]));
+            found[usize::from(!matches!(shape, Shape::Points(_)))]
+                .extend(shown.map(|point| point[axis]));
         }
         found
     }
@@ -227,7 +286,12 @@ impl Figure {
     fn natural_x(&self) -> Range {
         let [points, others] = self.coordinates(0, everything(self.x.scale));
         let points = extent(points).map(|range| padded(self.x.scale, range));
-        extent(others.into_iter().chain(points.into_iter().flat_map(<[f64; 2]>::from))).unwrap_or((0.0, 1.0))
+        extent(
+            others
+                .into_iter()
+                .chain(points.into_iter().flat_map(<[f64; 2]>::from)),
+        )
+        .unwrap_or((0.0, 1.0))
     }
 
     /// Holds all the points, and curves as far as they do not flatten the points.
@@ -246,13 +310,26 @@ impl Figure {
             Some(end) if (limit.0..=limit.1).contains(end) => Some(*end),
             _ => most.map(|most| most.clamp(limit.0, limit.1)),
         };
-        let ends = [reach(curves.first(), curves.get(tail)), reach(curves.last(), curves.iter().nth_back(tail))];
-        padded(scale, extent(ends.into_iter().flatten().chain([points.0, points.1])).unwrap_or(points))
+        let ends = [
+            reach(curves.first(), curves.get(tail)),
+            reach(curves.last(), curves.iter().nth_back(tail)),
+        ];
+        padded(
+            scale,
+            extent(ends.into_iter().flatten().chain([points.0, points.1])).unwrap_or(points),
+        )
     }
 }
 
 fn everything(scale: Scale) -> Range {
-    (if scale == Scale::Log { f64::MIN_POSITIVE } else { f64::MIN }, f64::MAX)
+    (
+        if scale == Scale::Log {
+            f64::MIN_POSITIVE
+        } else {
+            f64::MIN
+        },
+        f64::MAX,
+    )
 }
 
 fn padded(scale: Scale, range: Range) -> Range {

@@ -38,7 +38,11 @@ impl Scale {
     /// The inverse of [`Self::fraction`].
     pub fn value(self, (from, to): Range, fraction: f64) -> f64 {
         let spread = self.spread(from) + fraction * (self.spread(to) - self.spread(from));
-        if self == Self::Log { spread.exp() } else { spread }
+        if self == Self::Log {
+            spread.exp()
+        } else {
+            spread
+        }
     }
 
     /// The part of `range` between two fractions, which may lie outside it.
@@ -48,12 +52,17 @@ impl Scale {
 
     /// `count` evenly spaced values from one end of `range` to the other.
     pub fn steps(self, range: Range, count: usize) -> Vec<f64> {
-        (0..count).map(|step| self.value(range, step as f64 / (count.max(2) - 1) as f64)).collect()
+        (0..count)
+            .map(|step| self.value(range, step as f64 / (count.max(2) - 1) as f64))
+            .collect()
     }
 
     /// Whether `range` is wide enough, and narrow enough, to be drawn.
     pub fn spans(self, (from, to): Range) -> bool {
-        self.holds(from) && self.holds(to) && (to - from).is_finite() && to - from > 1e-13 * from.abs().max(1e-280)
+        self.holds(from)
+            && self.holds(to)
+            && (to - from).is_finite()
+            && to - from > 1e-13 * from.abs().max(1e-280)
     }
 
     /// `range` if it can be drawn, or else the nearest thing to it that can.
@@ -65,14 +74,19 @@ impl Scale {
             Self::Linear if centre == 0.0 => (-1.0, 1.0),
             Self::Linear => (centre - centre.abs() / 10.0, centre + centre.abs() / 10.0),
         };
-        [range, around].into_iter().find(|range| self.spans(*range)).unwrap_or((1.0, 10.0))
+        [range, around]
+            .into_iter()
+            .find(|range| self.spans(*range))
+            .unwrap_or((1.0, 10.0))
     }
 }
 
 /// The smallest range that holds all of `values`.
 pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<Range> {
     let finite = values.into_iter().filter(|value| value.is_finite());
-    finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    finite
+        .map(|value| (value, value))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 /// Maps data onto a box of dots or pixels whose origin is at the top left.
@@ -94,7 +108,9 @@ impl Projection {
 
     /// Bounded, so that clipping a line to infinity still has digits to work with.
     fn along(&self, axis: usize, value: f64) -> f64 {
-        self.scales[axis].fraction(self.ranges[axis], value).clamp(-1e6, 1e6)
+        self.scales[axis]
+            .fraction(self.ranges[axis], value)
+            .clamp(-1e6, 1e6)
     }
 
     pub fn place(&self, [x, y]: Point) -> Point {
@@ -104,7 +120,9 @@ impl Projection {
     /// The place of a point that is inside the box.
     pub fn visible(&self, point: Point) -> Option<Point> {
         let place = self.place(point);
-        (0..2).all(|axis| (-1e-6..=self.size[axis] + 1e-6).contains(&place[axis])).then_some(place)
+        (0..2)
+            .all(|axis| (-1e-6..=self.size[axis] + 1e-6).contains(&place[axis]))
+            .then_some(place)
     }
 
     /// The places of the ends of the part of a segment that is inside the box (Liang and Barsky).

@@ -29,7 +29,11 @@ impl Glyphs {
     /// Replaces whatever in `buffer` is beyond these glyphs.
     pub fn restrict(self, buffer: &mut Buffer) {
         if self == Self::Ascii {
-            for cell in buffer.content.iter_mut().filter(|cell| !cell.symbol().is_ascii()) {
+            for cell in buffer
+                .content
+                .iter_mut()
+                .filter(|cell| !cell.symbol().is_ascii())
+            {
                 cell.set_char(cell.symbol().chars().next().map_or(' ', nearest_ascii));
             }
         }
@@ -59,7 +63,10 @@ fn nearest_ascii(symbol: char) -> char {
         ("‘’", '\''),
         ("“”", '"'),
     ];
-    LIKENESSES.iter().find(|(symbols, _)| symbols.contains(symbol)).map_or('?', |(_, ascii)| *ascii)
+    LIKENESSES
+        .iter()
+        .find(|(symbols, _)| symbols.contains(symbol))
+        .map_or('?', |(_, ascii)| *ascii)
 }
 
 /// Indexed colours for a kind of terminal background. Blue against orange survives colour blindness.
@@ -79,7 +86,10 @@ impl Palette {
     /// Follows `NO_COLOR`, `TERM` and `COLORFGBG`.
     pub fn from_environment() -> Self {
         let variable = |name| std::env::var(name).unwrap_or_default();
-        if !variable("NO_COLOR").is_empty() || variable("TERM") == "dumb" || variable("TERM").starts_with("vt") {
+        if !variable("NO_COLOR").is_empty()
+            || variable("TERM") == "dumb"
+            || variable("TERM").starts_with("vt")
+        {
             Self::Plain
         } else if matches!(variable("COLORFGBG").rsplit(';').next(), Some("7" | "15")) {
             Self::Light
@@ -95,7 +105,14 @@ impl Palette {
             Ink::Mean => (214, 166),
             Ink::InnerBand => (24, 153),
             Ink::OuterBand => (236, 254),
-            Ink::Series(index) => [(75, 26), (176, 127), (79, 29), (185, 136), (210, 161), (147, 61)][index % 6],
+            Ink::Series(index) => [
+                (75, 26),
+                (176, 127),
+                (79, 29),
+                (185, 136),
+                (210, 161),
+                (147, 61),
+            ][index % 6],
             Ink::Accent => (45, 25),
             Ink::Alert => (205, 161),
             Ink::Faint => (245, 243),

@@ -23,25 +23,53 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// With `components`, each also gets its mean and sd; component 0 is the mean function.
-    pub fn of_predictions(fit: &'a Fit, points: &'a Points, level: f64, components: bool) -> Result<Self> {
+    pub fn of_predictions(
+        fit: &'a Fit,
+        points: &'a Points,
+        level: f64,
+        components: bool,
+    ) -> Result<Self> {
         let predictions = fit.predict_at(points, level)?;
         let fields = |i: usize, j: usize| {
             let said = &predictions[i];
-            [said.mean, said.sd_f, said.sd_y, said.lower_f, said.upper_f, said.lower_y, said.upper_y][j]
+            [
+                said.mean,
+                said.sd_f,
+                said.sd_y,
+                said.lower_f,
+                said.upper_f,
+                said.lower_y,
+                said.upper_y,
+            ][j]
         };
         let mut names: Vec<String> = PREDICTION_COLUMNS.map(String::from).into();
         let mut values = Matrix::from_fn(points.nrows(), names.len(), fields);
-        for (k, (means, sds)) in
-            if components { fit.component_bands(points)? } else { Vec::new() }.into_iter().enumerate()
+        for (k, (means, sds)) in if components {
+            fit.component_bands(points)?
+        } else {
+            Vec::new()
+        }
+        .into_iter()
+        .enumerate()
         {
             names.extend([format!("component_{k}"), format!("component_{k}_sd")]);
             values.extend([means, sds].concat());
         }
-        Ok(Self { inputs: &fit.data.inputs, points, names, values })
+        Ok(Self {
+            inputs: &fit.data.inputs,
+            points,
+            names,
+            values,
+        })
     }
 
     pub fn of_draws(inputs: &'a [Variable], points: &'a Points, draws: Matrix) -> Self {
-        Self { inputs, points, names: (1..=draws.ncols()).map(|k| format!("sample_{k}")).collect(), values: draws }
+        Self {
+            inputs,
+            points,
+            names: (1..=draws.ncols()).map(|k| format!("sample_{k}")).collect(),
+            values: draws,
+        }
     }
 
     fn header(&self) -> Vec<String> {
@@ -60,10 +88,20 @@ impl<'a> Sheet<'a> {
     fn lines(&self, rows: Range<usize>) -> String {
         let mut text = String::new();
         for i in rows {
-            let places = self.inputs.iter().enumerate().map(|(j, input)| (self.points[(i, j)], input.time));
-            for (value, is_time) in places.chain(self.values.row(i).iter().map(|value| (*value, false))) {
+            let places = self
+                .inputs
+                .iter()
+                .enumerate()
+                .map(|(j, input)| (self.points[(i, j)], input.time));
+            for (value, is_time) in
+                places.chain(self.values.row(i).iter().map(|value| (*value, false)))
+            {
                 if value.is_finite() {
-                    text += &if is_time { iso_time(value) } else { exact(value) };
+                    text += &if is_time {
+                        iso_time(value)
+                    } else {
+                        exact(value)
+                    };
                 }
                 text.push(',');
             }
@@ -78,12 +116,23 @@ impl<'a> Sheet<'a> {
         const CELLS_IN_BLOCK: usize = 8192;
         let mut header = csv::Writer::from_writer(Vec::new());
         header.write_record(self.header())?;
-        out.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
-        let (rows, step) = (self.points.nrows(), CELLS_IN_BLOCK.div_ceil(self.names.len()));
+        out.write_all(
+            &header
+                .into_inner()
+                .map_err(csv::IntoInnerError::into_error)?,
+        )?;
+        let (rows, step) = (
+            self.points.nrows(),
+            CELLS_IN_BLOCK.div_ceil(self.names.len()),
+        );
         for firsts in (0..rows).step_by(step).collect::<Vec<_>>().chunks(16) {
-            let blocks: Vec<String> =
-                firsts.par_iter().map(|&first| self.lines(first..rows.min(first + step))).collect();
-            blocks.iter().try_for_each(|block| out.write_all(block.as_bytes()))?;
+            let blocks: Vec<String> = firsts
+                .par_iter()
+                .map(|&first| self.lines(first..rows.min(first + step)))
+                .collect();
+            blocks
+                .iter()
+                .try_for_each(|block| out.write_all(block.as_bytes()))?;
         }
         out.flush()
     }
@@ -93,7 +142,12 @@ impl<'a> Sheet<'a> {
         let mut out = io::BufWriter::new(out);
         out.write_all(b"{\"columns\":{")?;
         for (j, name) in self.header().iter().enumerate() {
-            write!(out, "{}{}:", if j == 0 { "" } else { "," }, json_line(name).trim_end())?;
+            write!(
+                out,
+                "{}{}:",
+                if j == 0 { "" } else { "," },
+                json_line(name).trim_end()
+            )?;
             let list = &mut serde_json::Serializer::new(&mut out);
             match self.inputs.get(j) {
                 Some(input) if input.time => {

@@ -8,9 +8,18 @@ use serde_json::{Value, json};
 
 /// One character for each bin.
 pub fn histogram(counts: &[u32], glyphs: Glyphs) -> String {
-    let levels: Vec<char> = if glyphs == Glyphs::Ascii { " .:-=+*#@" } else { " ▁▂▃▄▅▆▇█" }.chars().collect();
+    let levels: Vec<char> = if glyphs == Glyphs::Ascii {
+        " .:-=+*#@"
+    } else {
+        " ▁▂▃▄▅▆▇█"
+    }
+    .chars()
+    .collect();
     let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
-    counts.iter().map(|count| levels[(u64::from(*count) * 8).div_ceil(tallest.into()) as usize]).collect()
+    counts
+        .iter()
+        .map(|count| levels[(u64::from(*count) * 8).div_ceil(tallest.into()) as usize])
+        .collect()
 }
 
 fn correlation(table: &Table, column: &Column, y: Option<usize>) -> Option<f64> {
@@ -23,7 +32,13 @@ pub fn json(table: &Table, y: Option<usize>) -> Value {
     table.summarise_all();
     let describe = |column: &Column| {
         let summary = column.summary();
-        let place = |value: f64| if column.kind() == Kind::Datetime { json!(iso_time(value)) } else { json!(value) };
+        let place = |value: f64| {
+            if column.kind() == Kind::Datetime {
+                json!(iso_time(value))
+            } else {
+                json!(value)
+            }
+        };
         json!({
             "name": column.name(),
             "kind": column.kind(),
@@ -52,11 +67,21 @@ pub fn text(source: &Table, y: Option<usize>, glyphs: Glyphs) -> String {
     let row = |column: &Column| {
         let (summary, dated) = (column.summary(), column.kind() == Kind::Datetime);
         let place = |value: Option<f64>| {
-            value.map_or(String::new(), |value| if dated { iso_time(value.round()) } else { rounded(value, 5) })
+            value.map_or(String::new(), |value| {
+                if dated {
+                    iso_time(value.round())
+                } else {
+                    rounded(value, 5)
+                }
+            })
         };
         let middle = |value: Option<f64>| {
             place(value.map(|value| {
-                if dated && summary.sd > Some(3e5) { (value / 86_400.0).round() * 86_400.0 } else { value }
+                if dated && summary.sd > Some(3e5) {
+                    (value / 86_400.0).round() * 86_400.0
+                } else {
+                    value
+                }
             }))
         };
         let quartile = |k: usize| middle(summary.quartiles.map(|quartiles| quartiles[k]));
@@ -71,19 +96,36 @@ pub fn text(source: &Table, y: Option<usize>, glyphs: Glyphs) -> String {
             quartile(2),
             place(summary.max),
             middle(summary.mean),
-            summary.sd.map_or(String::new(), |sd| if dated { duration(sd, 3) } else { rounded(sd, 4) }),
-            summary.min.map_or(String::new(), |_| histogram(&summary.histogram, glyphs)),
+            summary.sd.map_or(String::new(), |sd| {
+                if dated {
+                    duration(sd, 3)
+                } else {
+                    rounded(sd, 4)
+                }
+            }),
+            summary
+                .min
+                .map_or(String::new(), |_| histogram(&summary.histogram, glyphs)),
             correlation(source, column, y).map_or(String::new(), |r| format!("{r:.2}")),
         ]
     };
     let with_y = format!("r with {}", y.map_or("y", |y| source.columns()[y].name()));
     let head = heads(&[
-        "column", "kind", "unit", "missing", "min", "25%", "median", "75%", "max", "mean", "sd", "spread", &with_y,
+        "column", "kind", "unit", "missing", "min", "25%", "median", "75%", "max", "mean", "sd",
+        "spread", &with_y,
     ]);
-    let rows: Vec<Vec<String>> = [head].into_iter().chain(source.columns().iter().map(row)).collect();
-    let (size, width) = (counted(source.rows(), "row"), counted(source.columns().len(), "column"));
+    let rows: Vec<Vec<String>> = [head]
+        .into_iter()
+        .chain(source.columns().iter().map(row))
+        .collect();
+    let (size, width) = (
+        counted(source.rows(), "row"),
+        counted(source.columns().len(), "column"),
+    );
     let example = source.name().strip_prefix('@').and_then(examples::find);
-    let credit = example.map_or(String::new(), |example| format!("Source: {}\n", example.credit));
+    let credit = example.map_or(String::new(), |example| {
+        format!("Source: {}\n", example.credit)
+    });
     format!(
         "{}: {size}, {width}\n{credit}{}\n\n{}",
         printable(source.name()),

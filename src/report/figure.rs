@@ -17,22 +17,38 @@ pub fn axis(variable: &Variable) -> Axis {
         Variable { log: true, .. } => Scale::Log,
         _ => Scale::Linear,
     };
-    Axis { scale, ..Axis::named(variable.label()) }
+    Axis {
+        scale,
+        ..Axis::named(variable.label())
+    }
 }
 
 /// Row `i` against one input, in the columns' own units.
 pub fn point(data: &Data, along: usize, i: usize) -> [f64; 2] {
-    [data.inputs[along].to_natural(data.x[(i, along)]), data.output.to_natural(data.y[i])]
+    [
+        data.inputs[along].to_natural(data.x[(i, along)]),
+        data.output.to_natural(data.y[i]),
+    ]
 }
 
 /// `count` positions over a range, evenly spaced as the model sees the input.
 fn positions(input: &Variable, (from, to): Range, count: usize) -> Vec<f64> {
-    spaced(input.to_model(from), input.to_model(to), count).into_iter().map(|x| input.to_natural(x)).collect()
+    spaced(input.to_model(from), input.to_model(to), count)
+        .into_iter()
+        .map(|x| input.to_natural(x))
+        .collect()
 }
 
 /// The bands, which hold `level`, and the mean.
-pub fn add_curve(figure: &mut Figure, fit: &Fit, positions: &[f64], predictions: &[Prediction], level: f64) {
-    let band = |ends: fn(&Prediction) -> (f64, f64)| Shape::band(positions, predictions.iter().map(ends));
+pub fn add_curve(
+    figure: &mut Figure,
+    fit: &Fit,
+    positions: &[f64],
+    predictions: &[Prediction],
+    level: f64,
+) {
+    let band =
+        |ends: fn(&Prediction) -> (f64, f64)| Shape::band(positions, predictions.iter().map(ends));
     // With no rows left over to estimate the noise from, there are no bands.
     let bounded = predictions.iter().any(|said| said.sd_y.is_finite());
     if bounded {
@@ -43,9 +59,17 @@ pub fn add_curve(figure: &mut Figure, fit: &Fit, positions: &[f64], predictions:
         );
     }
     if bounded && fit.options.method != Method::Map {
-        figure.add(format!("{} curve", percent(level)), Ink::InnerBand, band(|said| (said.lower_f, said.upper_f)));
+        figure.add(
+            format!("{} curve", percent(level)),
+            Ink::InnerBand,
+            band(|said| (said.lower_f, said.upper_f)),
+        );
     }
-    figure.add("mean", Ink::Mean, Shape::line(positions, predictions.iter().map(|said| said.mean)));
+    figure.add(
+        "mean",
+        Ink::Mean,
+        Shape::line(positions, predictions.iter().map(|said| said.mean)),
+    );
 }
 
 /// The error bars, if there are any and few enough to see.
@@ -67,12 +91,27 @@ pub fn predicted_against_observed(fit: &Fit) -> Figure {
     let (residuals, how) = fit
         .left_out
         .as_ref()
-        .map_or((&fit.residuals[..], "fitted"), |left_out| (&left_out.residuals[..], "predicted from the other rows"));
-    let mut figure = Figure::new(Axis { label: how.into(), ..axis(output) }, axis(output));
+        .map_or((&fit.residuals[..], "fitted"), |left_out| {
+            (&left_out.residuals[..], "predicted from the other rows")
+        });
+    let mut figure = Figure::new(
+        Axis {
+            label: how.into(),
+            ..axis(output)
+        },
+        axis(output),
+    );
     let (min, max) = crate::numerics::math::stats::min_max(&data.y);
-    figure.add("equal", Ink::Faint, Shape::Line([min, max].map(|y| [output.to_natural(y); 2]).to_vec()));
-    let pairs =
-        data.y.iter().zip(residuals).map(|(y, residual)| [y - residual, *y].map(|value| output.to_natural(value)));
+    figure.add(
+        "equal",
+        Ink::Faint,
+        Shape::Line([min, max].map(|y| [output.to_natural(y); 2]).to_vec()),
+    );
+    let pairs = data
+        .y
+        .iter()
+        .zip(residuals)
+        .map(|(y, residual)| [y - residual, *y].map(|value| output.to_natural(value)));
     figure.add("data", Ink::Data, Shape::points(pairs));
     figure
 }
@@ -84,9 +123,25 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
         return Ok(predicted_against_observed(fit));
     }
     let mut figure = Figure::new(axis(&data.inputs[0]), axis(&data.output));
-    let positions = positions(&data.inputs[0], data.span(0), (data.len() / 2).clamp(CURVE_POINTS, 3 * CURVE_POINTS));
-    add_curve(&mut figure, fit, &positions, &fit.predict_at(&Slice::central(data, 0).points(&positions), 0.95)?, 0.95);
-    bars(data, 0).into_iter().for_each(|bars| figure.add("", Ink::Data, bars));
-    figure.add("data", Ink::Data, Shape::points((0..data.len()).map(|i| point(data, 0, i))));
+    let positions = positions(
+        &data.inputs[0],
+        data.span(0),
+        (data.len() / 2).clamp(CURVE_POINTS, 3 * CURVE_POINTS),
+    );
+    add_curve(
+        &mut figure,
+        fit,
+        &positions,
+        &fit.predict_at(&Slice::central(data, 0).points(&positions), 0.95)?,
+        0.95,
+    );
+    bars(data, 0)
+        .into_iter()
+        .for_each(|bars| figure.add("", Ink::Data, bars));
+    figure.add(
+        "data",
+        Ink::Data,
+        Shape::points((0..data.len()).map(|i| point(data, 0, i))),
+    );
     Ok(figure)
 }

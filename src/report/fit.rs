@@ -21,7 +21,11 @@ pub fn json_line(value: &impl Serialize) -> String {
         return text + "\n";
     }
     let escaped = |c: char| {
-        if printable(&c.to_string()) == c.to_string() { c.to_string() } else { format!("\\u{:04x}", u32::from(c)) }
+        if printable(&c.to_string()) == c.to_string() {
+            c.to_string()
+        } else {
+            format!("\\u{:04x}", u32::from(c))
+        }
     };
     text.chars().map(escaped).collect::<String>() + "\n"
 }
@@ -34,7 +38,10 @@ pub fn merge(object: &mut Value, more: Value) {
 }
 
 fn rows_of(matrix: &Matrix) -> Vec<Vec<f64>> {
-    matrix.row_iter().map(|row| row.iter().copied().collect()).collect()
+    matrix
+        .row_iter()
+        .map(|row| row.iter().copied().collect())
+        .collect()
 }
 
 pub fn json(fit: &Fit, backtest: Option<&Backtest>) -> Value {
@@ -55,27 +62,47 @@ pub fn json(fit: &Fit, backtest: Option<&Backtest>) -> Value {
         "loo": fit.loo,
         "holdout": backtest,
     });
-    [json!(fit.least_squares), json!(fit.chi_square), json!(fit.sampling)]
-        .into_iter()
-        .for_each(|more| merge(&mut report, more));
+    [
+        json!(fit.least_squares),
+        json!(fit.chi_square),
+        json!(fit.sampling),
+    ]
+    .into_iter()
+    .for_each(|more| merge(&mut report, more));
     if let Some(coefficients) = &fit.coefficients {
         let centred = coefficients
             .centred
             .as_ref()
             .map(|(terms, variables)| json!({ "variables": variables, "coefficients": terms }));
-        let correlations = (coefficients.plain.len() <= 100).then(|| rows_of(&coefficients.correlations));
+        let correlations =
+            (coefficients.plain.len() <= 100).then(|| rows_of(&coefficients.correlations));
         merge(
             &mut report,
             json!({ "coefficients": coefficients.plain, "coefficient_correlations": correlations, "centred": centred }),
         );
     }
-    let warnings: Vec<_> = fit.warnings().iter().cloned().chain(backtest.and_then(Backtest::warning)).collect();
-    merge(&mut report, json!({ "verdict": verdict(fit, backtest), "warnings": warnings }));
+    let warnings: Vec<_> = fit
+        .warnings()
+        .iter()
+        .cloned()
+        .chain(backtest.and_then(Backtest::warning))
+        .collect();
+    merge(
+        &mut report,
+        json!({ "verdict": verdict(fit, backtest), "warnings": warnings }),
+    );
     report
 }
 
 pub fn verdict(fit: &Fit, backtest: Option<&Backtest>) -> Vec<String> {
-    fit.verdict().into_iter().chain(backtest.and_then(Backtest::warning).map(|warning| warning.message)).collect()
+    fit.verdict()
+        .into_iter()
+        .chain(
+            backtest
+                .and_then(Backtest::warning)
+                .map(|warning| warning.message),
+        )
+        .collect()
 }
 
 /// The figures that apply to this fit, as (name, value).
@@ -89,21 +116,47 @@ pub fn figures(fit: &Fit, backtest: Option<&Backtest>) -> Vec<(&'static str, Str
                 ("residual sd", least.residual_sd),
                 ("R-squared", least.r_squared),
             ];
-            figures.extend(known.into_iter().filter_map(|(name, value)| Some((name, rounded(value?, 6)))));
+            figures.extend(
+                known
+                    .into_iter()
+                    .filter_map(|(name, value)| Some((name, rounded(value?, 6)))),
+            );
         }
         (_, Some(sampling)) => figures.extend([
-            ("log evidence", format!("{:.3} +/- {}", fit.log_evidence(), rounded(sampling.log_evidence_se, 2))),
-            ("accepted", format!("{} of {}", grouped(sampling.accepted), grouped(sampling.samples))),
+            (
+                "log evidence",
+                format!(
+                    "{:.3} +/- {}",
+                    fit.log_evidence(),
+                    rounded(sampling.log_evidence_se, 2)
+                ),
+            ),
+            (
+                "accepted",
+                format!(
+                    "{} of {}",
+                    grouped(sampling.accepted),
+                    grouped(sampling.samples)
+                ),
+            ),
         ]),
-        _ => figures
-            .extend([("log evidence", format!("{:.2}", fit.log_evidence())), ("score", format!("{:.2}", fit.score()))]),
+        _ => figures.extend([
+            ("log evidence", format!("{:.2}", fit.log_evidence())),
+            ("score", format!("{:.2}", fit.score())),
+        ]),
     }
     if let Some(test) = fit.chi_square {
-        figures.push(("chi-square / dof", format!("{} / {}", rounded(test.chi2, 4), test.dof)));
+        figures.push((
+            "chi-square / dof",
+            format!("{} / {}", rounded(test.chi2, 4), test.dof),
+        ));
         figures.extend(test.p_value.map(|p| ("p-value", rounded(p, 2))));
     }
     if let Some(loo) = fit.loo {
-        figures.extend([("leave-one-out RMSE", rounded(loo.rmse, 4)), ("95% band holds", percent(loo.coverage95))]);
+        figures.extend([
+            ("leave-one-out RMSE", rounded(loo.rmse, 4)),
+            ("95% band holds", percent(loo.coverage95)),
+        ]);
     }
     if let Some(backtest) = backtest {
         let rows = format!("{} ({})", counted(backtest.rows, "row"), backtest.part);
@@ -123,10 +176,14 @@ pub fn shown_estimate(fit: &Fit, estimate: &Estimate) -> (String, Option<String>
         .params()
         .nth(estimate.place)
         .filter(|param| param.input.is_some_and(|input| fit.data.inputs[input].time));
-    match (param.filter(|param| param.role.is_place() || param.role.is_distance()), estimate.sd) {
-        (Some(param), sd) => {
-            (param.show(estimate.value, &fit.data.inputs, 5), sd.map(|sd| crate::text::duration(sd, 2)))
-        }
+    match (
+        param.filter(|param| param.role.is_place() || param.role.is_distance()),
+        estimate.sd,
+    ) {
+        (Some(param), sd) => (
+            param.show(estimate.value, &fit.data.inputs, 5),
+            sd.map(|sd| crate::text::duration(sd, 2)),
+        ),
         (None, Some(sd)) => (to_within(estimate.value, 0.1 * sd), Some(rounded(sd, 2))),
         (None, None) => (rounded(estimate.value, 6), None),
     }
@@ -135,7 +192,16 @@ pub fn shown_estimate(fit: &Fit, estimate: &Estimate) -> (String, Option<String>
 fn parameters(fit: &Fit) -> String {
     let row = |estimate: &Estimate| {
         let (value, error) = shown_estimate(fit, estimate);
-        let show = |value: f64| shown_estimate(fit, &Estimate { value, ..estimate.clone() }).0;
+        let show = |value: f64| {
+            shown_estimate(
+                fit,
+                &Estimate {
+                    value,
+                    ..estimate.clone()
+                },
+            )
+            .0
+        };
         let sampled = estimate.marginal.map(|m| {
             [
                 format!("{} to {}", show(m.lower), show(m.upper)),
@@ -143,34 +209,77 @@ fn parameters(fit: &Fit) -> String {
                 format!("{:.0}", m.effective_draws),
             ]
         });
-        let error = error.unwrap_or_else(|| if estimate.fixed { "fixed" } else { "unknown" }.into());
-        [estimate.name.clone(), value, error].into_iter().chain(sampled.into_iter().flatten()).collect()
+        let error =
+            error.unwrap_or_else(|| if estimate.fixed { "fixed" } else { "unknown" }.into());
+        [estimate.name.clone(), value, error]
+            .into_iter()
+            .chain(sampled.into_iter().flatten())
+            .collect()
     };
-    let head = heads(&["parameter", "value", "sd", "95% interval", "R-hat", "effective draws"]);
-    table("lrrrrr", &[head].into_iter().chain(fit.parameters().iter().map(row)).collect::<Vec<_>>())
+    let head = heads(&[
+        "parameter",
+        "value",
+        "sd",
+        "95% interval",
+        "R-hat",
+        "effective draws",
+    ]);
+    table(
+        "lrrrrr",
+        &[head]
+            .into_iter()
+            .chain(fit.parameters().iter().map(row))
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn coefficients(title: &str, terms: &[Coefficient]) -> String {
     let row = |term: &Coefficient| {
-        vec![term.name.clone(), rounded(term.value, 12), term.sd.map_or(String::new(), |sd| rounded(sd, 4))]
+        vec![
+            term.name.clone(),
+            rounded(term.value, 12),
+            term.sd.map_or(String::new(), |sd| rounded(sd, 4)),
+        ]
     };
-    table("lrr", &[heads(&[title, "value", "sd"])].into_iter().chain(terms.iter().map(row)).collect::<Vec<_>>())
+    table(
+        "lrr",
+        &[heads(&[title, "value", "sd"])]
+            .into_iter()
+            .chain(terms.iter().map(row))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The lower triangle, if it is small enough to read.
 fn correlations(names: Vec<String>, matrix: &Matrix) -> Option<String> {
     let count = Some(names.len()).filter(|count| (2..=MOST_CORRELATIONS).contains(count))?;
-    let head = ["correlation".to_owned()].into_iter().chain(names.iter().cloned()).collect();
-    let row =
-        |i: usize| [names[i].clone()].into_iter().chain((0..i).map(|j| format!("{:.3}", matrix[(i, j)]))).collect();
-    Some(table(&format!("l{}", "r".repeat(count)), &[head].into_iter().chain((1..count).map(row)).collect::<Vec<_>>()))
+    let head = ["correlation".to_owned()]
+        .into_iter()
+        .chain(names.iter().cloned())
+        .collect();
+    let row = |i: usize| {
+        [names[i].clone()]
+            .into_iter()
+            .chain((0..i).map(|j| format!("{:.3}", matrix[(i, j)])))
+            .collect()
+    };
+    Some(table(
+        &format!("l{}", "r".repeat(count)),
+        &[head]
+            .into_iter()
+            .chain((1..count).map(row))
+            .collect::<Vec<_>>(),
+    ))
 }
 
 /// The warnings that are not part of the verdict are left to the caller.
 pub fn text(fit: &Fit, backtest: Option<&Backtest>, width: u16, glyphs: Glyphs) -> Result<String> {
     let data = &fit.data;
     let inputs: Vec<String> = data.inputs.iter().map(|input| input.label()).collect();
-    let (outline, exactness) = (fit.model.text(Style::Outline), if fit.exact { "exact" } else { "approximate" });
+    let (outline, exactness) = (
+        fit.model.text(Style::Outline),
+        if fit.exact { "exact" } else { "approximate" },
+    );
     let (rows, method) = (counted(data.len(), "row"), fit.options.method.name());
     let mut parts = vec![
         format!(
@@ -180,20 +289,44 @@ pub fn text(fit: &Fit, backtest: Option<&Backtest>, width: u16, glyphs: Glyphs) 
             printable(&outline),
             fit.solver
         ),
-        plot::to_text(&figure::overview(fit)?, width, PLOT_HEIGHT, glyphs).trim_end().to_owned() + "\n",
+        plot::to_text(&figure::overview(fit)?, width, PLOT_HEIGHT, glyphs)
+            .trim_end()
+            .to_owned()
+            + "\n",
         table(
             "lr",
-            &figures(fit, backtest).into_iter().map(|(name, value)| vec![name.into(), value]).collect::<Vec<_>>(),
+            &figures(fit, backtest)
+                .into_iter()
+                .map(|(name, value)| vec![name.into(), value])
+                .collect::<Vec<_>>(),
         ),
         parameters(fit),
     ];
-    let in_mean = fit.model.learned().take(fit.model.learned_in_mean()).map(|param| param.name.to_string());
+    let in_mean = fit
+        .model
+        .learned()
+        .take(fit.model.learned_in_mean())
+        .map(|param| param.name.to_string());
     parts.extend(correlations(in_mean.collect(), &fit.correlations));
     if let Some(found) = &fit.coefficients {
-        parts.push(coefficients(if data.output.log { "coefficient of log(y)" } else { "coefficient" }, &found.plain));
-        parts.extend(correlations(found.plain.iter().map(|term| term.name.clone()).collect(), &found.correlations));
+        parts.push(coefficients(
+            if data.output.log {
+                "coefficient of log(y)"
+            } else {
+                "coefficient"
+            },
+            &found.plain,
+        ));
+        parts.extend(correlations(
+            found.plain.iter().map(|term| term.name.clone()).collect(),
+            &found.correlations,
+        ));
         parts.extend(found.centred.iter().map(|(terms, meaning)| {
-            format!("with {}:\n{}", printable(&meaning.join(", ")), coefficients("centred", terms))
+            format!(
+                "with {}:\n{}",
+                printable(&meaning.join(", ")),
+                coefficients("centred", terms)
+            )
         }));
     }
     if data.inputs.len() > 1 {
@@ -201,12 +334,19 @@ pub fn text(fit: &Fit, backtest: Option<&Backtest>, width: u16, glyphs: Glyphs) 
             .iter()
             .zip(fit.relevance()?)
             .map(|(name, share)| vec![name.clone(), format!("{:.1}%", 100.0 * share)]);
-        parts.push(table("lr", &[heads(&["input", "relevance"])].into_iter().chain(shares).collect::<Vec<_>>()));
+        parts.push(table(
+            "lr",
+            &[heads(&["input", "relevance"])]
+                .into_iter()
+                .chain(shares)
+                .collect::<Vec<_>>(),
+        ));
     }
-    let sentences = fit
-        .description()?
-        .into_iter()
-        .chain(verdict(fit, backtest).into_iter().map(|finding| format!("Verdict: {}", sentence(&finding))));
+    let sentences = fit.description()?.into_iter().chain(
+        verdict(fit, backtest)
+            .into_iter()
+            .map(|finding| format!("Verdict: {}", sentence(&finding))),
+    );
     parts.push(sentences.map(|line| line + "\n").collect());
     parts.push(format!("{}\n", printable(&fit.model())));
     Ok(parts.join("\n"))

@@ -57,7 +57,9 @@ pub fn to_json(fit: &Fit) -> String {
         warnings: fit.warnings().into(),
         inputs: data.inputs[..].into(),
         output: Cow::Borrowed(&data.output),
-        x: (0..data.inputs.len()).map(|j| column(&data.x, j).into()).collect(),
+        x: (0..data.inputs.len())
+            .map(|j| column(&data.x, j).into())
+            .collect(),
         y: data.y[..].into(),
         yerr: data.errors.as_deref().map(Cow::from),
     };
@@ -66,14 +68,19 @@ pub fn to_json(fit: &Fit) -> String {
 
 /// Some editors add a byte order mark.
 fn content(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start()
+    bytes
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(bytes)
+        .trim_ascii_start()
 }
 
 /// Whether a file is meant as a saved fit rather than a table.
 pub fn is_saved_fit(path: &Path) -> bool {
     let mut start = [0; 64];
-    let length =
-        path.is_file().then(|| std::io::Read::read(&mut std::fs::File::open(path).ok()?, &mut start).ok()).flatten();
+    let length = path
+        .is_file()
+        .then(|| std::io::Read::read(&mut std::fs::File::open(path).ok()?, &mut start).ok())
+        .flatten();
     content(&start[..length.unwrap_or(0)])
         .strip_prefix(b"{")
         .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
@@ -81,18 +88,30 @@ pub fn is_saved_fit(path: &Path) -> bool {
 
 /// `-` is standard input.
 pub fn open(path: &Path, max_memory: u64, control: &Control) -> Result<Fit> {
-    let read = crate::table::ReadOptions { max_memory: Some(max_memory), ..Default::default() };
-    from_json(&crate::table::read_source(path, &read)?, max_memory, control)
-        .map_err(|error| error.within(printable(&path.to_string_lossy())))
+    let read = crate::table::ReadOptions {
+        max_memory: Some(max_memory),
+        ..Default::default()
+    };
+    from_json(
+        &crate::table::read_source(path, &read)?,
+        max_memory,
+        control,
+    )
+    .map_err(|error| error.within(printable(&path.to_string_lossy())))
 }
 
 pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit> {
     let damaged = |why: &dyn std::fmt::Display| {
-        Error::failed(format!("this saved fit is damaged: {}", printable(&why.to_string())))
+        Error::failed(format!(
+            "this saved fit is damaged: {}",
+            printable(&why.to_string())
+        ))
     };
     let bytes = content(bytes);
     if !bytes.starts_with(b"{") {
-        return Err(Error::failed("this is not a saved fit; make one with `krige fit FILE --save FIT`"));
+        return Err(Error::failed(
+            "this is not a saved fit; make one with `krige fit FILE --save FIT`",
+        ));
     }
     let Version { format } = serde_json::from_slice(bytes).map_err(|error| damaged(&error))?;
     if format != FORMAT {
@@ -105,7 +124,10 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit
     if saved.x.iter().any(|values| values.len() != n) {
         return Err(damaged(&"its columns differ in length"));
     }
-    let (x, errors) = (Points::from_vec(n, saved.x.len(), saved.x.concat()), saved.yerr.map(Cow::into_owned));
+    let (x, errors) = (
+        Points::from_vec(n, saved.x.len(), saved.x.concat()),
+        saved.yerr.map(Cow::into_owned),
+    );
     let data = Data::new(
         saved.inputs.into_owned(),
         saved.output.into_owned(),
@@ -119,10 +141,18 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit
     if !saved.tuning.suits(&model) || saved.samples == 0 {
         return Err(damaged(&"its optimiser's record does not match its model"));
     }
-    let (solver, integrate) =
-        (solver_named(&saved.solver).map_err(|error| damaged(&error))?, saved.tuning.chains.is_some());
-    let options =
-        Options { method: saved.method, solver, seed: saved.seed, samples: saved.samples, integrate, max_memory };
+    let (solver, integrate) = (
+        solver_named(&saved.solver).map_err(|error| damaged(&error))?,
+        saved.tuning.chains.is_some(),
+    );
+    let options = Options {
+        method: saved.method,
+        solver,
+        seed: saved.seed,
+        samples: saved.samples,
+        integrate,
+        max_memory,
+    };
     let mut fit = Fit::restore(&data, &model, &options, saved.tuning.into_owned(), control)?;
     fit.warnings = saved
         .warnings

@@ -43,12 +43,19 @@ impl Study {
     }
 
     pub(crate) fn with(table: Arc<Table>, settings: Settings) -> Self {
-        Self { table, settings, group: None }
+        Self {
+            table,
+            settings,
+            group: None,
+        }
     }
 
     /// Reads the source that the settings name.
     pub(crate) fn open(settings: Settings) -> Result<Self> {
-        Ok(Self::with(Arc::new(Table::open(&settings.source, &settings.read)?), settings))
+        Ok(Self::with(
+            Arc::new(Table::open(&settings.source, &settings.read)?),
+            settings,
+        ))
     }
 
     /// Chooses the inputs, each by its name or its number from 1.
@@ -93,13 +100,29 @@ impl Study {
 
     pub(crate) fn fit_with(&self, control: &Control) -> Result<Fit> {
         let prepared = self.prepare()?;
-        let fit = search::fit_text(&prepared.data, &self.settings.model, &self.settings.options()?, control)?;
+        let fit = search::fit_text(
+            &prepared.data,
+            &self.settings.model,
+            &self.settings.options()?,
+            control,
+        )?;
         Ok(self.annotated(fit, &prepared))
     }
 
-    pub(crate) fn compare(&self, models: &[String], prior: &[f64], control: &Control) -> Result<Ranking> {
+    pub(crate) fn compare(
+        &self,
+        models: &[String],
+        prior: &[f64],
+        control: &Control,
+    ) -> Result<Ranking> {
         let prepared = self.prepare()?;
-        let mut ranking = search::compare(&prepared.data, models, prior, &self.settings.options()?, control)?;
+        let mut ranking = search::compare(
+            &prepared.data,
+            models,
+            prior,
+            &self.settings.options()?,
+            control,
+        )?;
         ranking.warnings.splice(..0, prepared.warnings);
         Ok(ranking)
     }
@@ -111,30 +134,60 @@ impl Study {
         on_leaders: impl FnMut(&[Ranked]),
     ) -> Result<Found> {
         let prepared = self.prepare()?;
-        let Found { ranking, best } =
-            search::search(&prepared.data, budget, &self.settings.options()?, control, on_leaders)?;
-        Ok(Found { ranking, best: self.annotated(best, &prepared) })
+        let Found { ranking, best } = search::search(
+            &prepared.data,
+            budget,
+            &self.settings.options()?,
+            control,
+            on_leaders,
+        )?;
+        Ok(Found {
+            ranking,
+            best: self.annotated(best, &prepared),
+        })
     }
 
     /// One study for each value of a column, all with the same x and y.
     pub(crate) fn groups(&self, by: &str) -> Result<Vec<(String, Self)>> {
         let column = self.table.find(by)?;
-        let (roles, name) =
-            (self.roles_without(&[column])?, |index: usize| self.table.columns()[index].name().to_owned());
-        let whole = self.clone().x(roles.x.into_iter().map(name)).y(name(roles.y));
+        let (roles, name) = (self.roles_without(&[column])?, |index: usize| {
+            self.table.columns()[index].name().to_owned()
+        });
+        let whole = self
+            .clone()
+            .x(roles.x.into_iter().map(name))
+            .y(name(roles.y));
         let chosen: std::collections::HashSet<usize> = self.chosen_rows()?.into_iter().collect();
         if chosen.is_empty() {
             return Err(self.no_rows(rows::NONE_CHOSEN));
         }
-        let groups =
-            self.table.groups(column).into_iter().filter(|(_, rows)| rows.iter().any(|row| chosen.contains(row)));
-        Ok(groups.map(|(name, rows)| (name, Self { group: Some(rows.into()), ..whole.clone() })).collect())
+        let groups = self
+            .table
+            .groups(column)
+            .into_iter()
+            .filter(|(_, rows)| rows.iter().any(|row| chosen.contains(row)));
+        Ok(groups
+            .map(|(name, rows)| {
+                (
+                    name,
+                    Self {
+                        group: Some(rows.into()),
+                        ..whole.clone()
+                    },
+                )
+            })
+            .collect())
     }
 
     /// Puts what is known about the rows before the fit's own warnings.
     pub(crate) fn annotated(&self, mut fit: Fit, prepared: &Prepared) -> Fit {
         let parameters = fit.model.mean.iter().flat_map(|mean| &mean.params);
-        let is_column = |name: &&str| self.table.columns().iter().any(|column| column.name() == *name);
+        let is_column = |name: &&str| {
+            self.table
+                .columns()
+                .iter()
+                .any(|column| column.name() == *name)
+        };
         let shadows = parameters.map(|param| &*param.name).filter(is_column).map(|name| {
             let message = format!(
                 "{name} is fitted as a parameter, though a column has that name; to use the column, add it to -x"

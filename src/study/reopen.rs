@@ -12,25 +12,53 @@ impl Study {
     /// A study of the rows that a saved fit holds, with its model and options.
     pub(crate) fn from_fit(fit: &Fit, source: &str) -> Result<Self> {
         let (data, options) = (&fit.data, &fit.options);
-        let bars = data
-            .errors
-            .as_ref()
-            .map(|_| Variable { name: format!("{} error", data.output.name), ..data.output.clone() });
-        let variables: Vec<&Variable> = data.inputs.iter().chain([&data.output]).chain(&bars).collect();
-        let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+        let bars = data.errors.as_ref().map(|_| Variable {
+            name: format!("{} error", data.output.name),
+            ..data.output.clone()
+        });
+        let variables: Vec<&Variable> = data
+            .inputs
+            .iter()
+            .chain([&data.output])
+            .chain(&bars)
+            .collect();
+        let mut writer = csv::WriterBuilder::new()
+            .quote_style(csv::QuoteStyle::NonNumeric)
+            .from_writer(Vec::new());
         let has_units = variables.iter().any(|variable| variable.unit.is_some());
-        let names = variables.iter().map(|variable| variable.name.clone()).collect();
-        let units =
-            has_units.then(|| variables.iter().map(|variable| variable.unit.clone().unwrap_or_default()).collect());
+        let names = variables
+            .iter()
+            .map(|variable| variable.name.clone())
+            .collect();
+        let units = has_units.then(|| {
+            variables
+                .iter()
+                .map(|variable| variable.unit.clone().unwrap_or_default())
+                .collect()
+        });
         let row = |i: usize| -> Vec<String> {
-            let (y, cell) =
-                (
-                    data.output.to_natural(data.y[i]),
-                    |input: &Variable, value: f64| if input.time { iso_time(value) } else { exact(value) },
-                );
-            let bar = data.errors.as_ref().map(|errors| errors[i] * if data.output.log { y } else { 1.0 });
-            let inputs = data.inputs.iter().enumerate().map(|(j, input)| cell(input, input.to_natural(data.x[(i, j)])));
-            inputs.chain([y].into_iter().chain(bar).map(exact)).collect()
+            let (y, cell) = (
+                data.output.to_natural(data.y[i]),
+                |input: &Variable, value: f64| {
+                    if input.time {
+                        iso_time(value)
+                    } else {
+                        exact(value)
+                    }
+                },
+            );
+            let bar = data
+                .errors
+                .as_ref()
+                .map(|errors| errors[i] * if data.output.log { y } else { 1.0 });
+            let inputs = data
+                .inputs
+                .iter()
+                .enumerate()
+                .map(|(j, input)| cell(input, input.to_natural(data.x[(i, j)])));
+            inputs
+                .chain([y].into_iter().chain(bar).map(exact))
+                .collect()
         };
         let written = [names]
             .into_iter()
@@ -52,7 +80,12 @@ impl Study {
             read.set(flag, value)?;
         }
         let table = Table::from_bytes(source, &bytes, &read)?;
-        let name = |index: usize| table.columns().get(index).map(|column| column.name().to_owned());
+        let name = |index: usize| {
+            table
+                .columns()
+                .get(index)
+                .map(|column| column.name().to_owned())
+        };
         let settings = Settings {
             source: source.into(),
             x: (0..data.inputs.len()).map(name).collect(),

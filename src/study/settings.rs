@@ -62,16 +62,23 @@ impl Default for Settings {
 impl Settings {
     /// The defaults for a source. A built-in example brings its own columns, model and method.
     pub fn for_source(source: &str) -> Self {
-        let plain = Self { source: source.into(), ..Self::default() };
+        let plain = Self {
+            source: source.into(),
+            ..Self::default()
+        };
         let Some(preset) = plain.example().map(|example| &example.flags) else {
             return plain;
         };
         Self {
-            x: (!preset.x.is_empty()).then(|| preset.x.iter().map(|name| name.to_string()).collect()),
+            x: (!preset.x.is_empty())
+                .then(|| preset.x.iter().map(|name| name.to_string()).collect()),
             y: preset.y.map(String::from),
             yerr: preset.yerr.map(String::from),
             model: preset.model.unwrap_or(AUTO_MODEL).into(),
-            method: preset.method.and_then(|name| Method::from_name(name).ok()).unwrap_or_default(),
+            method: preset
+                .method
+                .and_then(|name| Method::from_name(name).ok())
+                .unwrap_or_default(),
             ..plain
         }
     }
@@ -86,7 +93,13 @@ impl Settings {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let Self { method, seed, samples, integrate, .. } = *self;
+        let Self {
+            method,
+            seed,
+            samples,
+            integrate,
+            ..
+        } = *self;
         Ok(Options {
             method,
             solver: solver_named(&self.solver)?,
@@ -111,7 +124,10 @@ impl Settings {
             Some(value) => words.extend([name.into(), value]),
             None => {}
         };
-        self.read.given().into_iter().for_each(|(name, value)| flag(&format!("--{name}"), Some(value)));
+        self.read
+            .given()
+            .into_iter()
+            .for_each(|(name, value)| flag(&format!("--{name}"), Some(value)));
         match self.x.as_deref() {
             Some([]) => flag("-x", Some("0".into())),
             Some(names) if names.iter().any(|name| name.contains(',')) => {
@@ -120,33 +136,87 @@ impl Settings {
             names => flag("-x", names.map(|names| names.join(","))),
         }
         flag("-y", self.y.clone());
-        flag("--yerr", self.yerr.clone().or(defaults.yerr.map(|_| String::new())));
+        flag(
+            "--yerr",
+            self.yerr.clone().or(defaults.yerr.map(|_| String::new())),
+        );
         flag("--where", self.condition.clone());
-        flag("--exclude", (!self.excluded.is_empty()).then(|| line_ranges(&self.excluded)));
-        self.added
-            .iter()
-            .for_each(|row| flag("--add", Some(row.iter().map(|value| exact(*value)).collect::<Vec<_>>().join(","))));
+        flag(
+            "--exclude",
+            (!self.excluded.is_empty()).then(|| line_ranges(&self.excluded)),
+        );
+        self.added.iter().for_each(|row| {
+            flag(
+                "--add",
+                Some(
+                    row.iter()
+                        .map(|value| exact(*value))
+                        .collect::<Vec<_>>()
+                        .join(","),
+                ),
+            )
+        });
         // Naming a model sets an example's own method aside.
         let own_model = self.model != defaults.model;
         flag("-m", own_model.then(|| self.model.clone()));
         flag(
             "--method",
-            (self.method != if own_model { Method::Bayes } else { defaults.method }).then(|| self.method.name().into()),
+            (self.method
+                != if own_model {
+                    Method::Bayes
+                } else {
+                    defaults.method
+                })
+            .then(|| self.method.name().into()),
         );
-        flag("--solver", (self.solver != defaults.solver).then(|| self.solver.clone()));
-        flag("--seed", (self.seed != defaults.seed).then(|| self.seed.to_string()));
-        flag("--samples", (self.samples != defaults.samples).then(|| self.samples.to_string()));
-        let switches = [("--log-x", self.log_x), ("--log-y", self.log_y), ("--integrate", self.integrate)];
-        words.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.to_owned()));
-        words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+        flag(
+            "--solver",
+            (self.solver != defaults.solver).then(|| self.solver.clone()),
+        );
+        flag(
+            "--seed",
+            (self.seed != defaults.seed).then(|| self.seed.to_string()),
+        );
+        flag(
+            "--samples",
+            (self.samples != defaults.samples).then(|| self.samples.to_string()),
+        );
+        let switches = [
+            ("--log-x", self.log_x),
+            ("--log-y", self.log_y),
+            ("--integrate", self.integrate),
+        ];
+        words.extend(
+            switches
+                .into_iter()
+                .filter(|(_, on)| *on)
+                .map(|(name, _)| name.to_owned()),
+        );
+        words
+            .iter()
+            .map(|word| shell_word(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 /// Control characters cannot be shown, so a word with any is written with `$'…'` escapes.
 fn shell_word(word: &str) -> String {
     if crate::text::printable(word) != word {
-        return format!("$'{}'", word.bytes().map(|byte| format!("\\x{byte:02x}")).collect::<String>());
+        return format!(
+            "$'{}'",
+            word.bytes()
+                .map(|byte| format!("\\x{byte:02x}"))
+                .collect::<String>()
+        );
     }
-    let is_bare = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "@_-+=:,./".contains(c));
-    if is_bare { word.into() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+    let is_bare = !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "@_-+=:,./".contains(c));
+    if is_bare {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', "'\\''"))
+    }
 }

@@ -4,8 +4,8 @@ use super::number::{self, Mark};
 use super::time::{self, Stamp};
 
 const MISSING_WORDS: [&str; 21] = [
-    "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "+nan", "nat", "null", "none", "nil", "missing",
-    "nd", "n.d.", "n/d", "\\n", "#nv", "k.a.",
+    "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "-nan", "+nan", "nat", "null",
+    "none", "nil", "missing", "nd", "n.d.", "n/d", "\\n", "#nv", "k.a.",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +41,9 @@ impl Class {
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
-    number::parse(cell, Mark::Point).or_else(|| number::parse(cell, Mark::Comma)).is_some()
+    number::parse(cell, Mark::Point)
+        .or_else(|| number::parse(cell, Mark::Comma))
+        .is_some()
 }
 
 pub(super) fn is_value(cell: &str) -> bool {
@@ -51,9 +53,15 @@ pub(super) fn is_value(cell: &str) -> bool {
 }
 
 pub(super) fn is_missing(cell: &str, na: &[String]) -> bool {
-    cell.chars().all(|c| matches!(c, '-' | '–' | '—' | '−' | '*' | '?' | '.' | '_'))
-        || cell.len() <= 7 && MISSING_WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
-        || na.iter().any(|value| value.trim().eq_ignore_ascii_case(cell))
+    cell.chars()
+        .all(|c| matches!(c, '-' | '–' | '—' | '−' | '*' | '?' | '.' | '_'))
+        || cell.len() <= 7
+            && MISSING_WORDS
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(cell))
+        || na
+            .iter()
+            .any(|value| value.trim().eq_ignore_ascii_case(cell))
 }
 
 /// What stands where a number should: `<0.05`, `#DIV/0!`, `inf`.
@@ -68,7 +76,9 @@ pub(super) fn is_failed_reading(cell: &str) -> bool {
 
 /// Whether `text` starts as `#N/A`, `#DIV/0!` and `#NAME?` do.
 pub(super) fn is_spreadsheet_error(text: &str) -> bool {
-    let Some(code) = text.strip_prefix('#') else { return false };
+    let Some(code) = text.strip_prefix('#') else {
+        return false;
+    };
     let rest = code.trim_start_matches(|c: char| c.is_ascii_uppercase() || matches!(c, '/' | '0'));
     code.starts_with("N/A") || code.len() - rest.len() >= 3 && rest.starts_with(['!', '?'])
 }
@@ -87,7 +97,8 @@ impl Cells {
     }
 
     pub fn append(&mut self, more: &Self) {
-        self.ends.extend(more.ends.iter().map(|end| end + self.text.len()));
+        self.ends
+            .extend(more.ends.iter().map(|end| end + self.text.len()));
         self.text.push_str(&more.text);
     }
 
@@ -98,7 +109,8 @@ impl Cells {
                 || na.iter().any(|value| value == cell)
         };
         let mut kept = Self::default();
-        self.iter().for_each(|cell| kept.push(if is_gap(cell) { "" } else { cell }));
+        self.iter()
+            .for_each(|cell| kept.push(if is_gap(cell) { "" } else { cell }));
         kept
     }
 

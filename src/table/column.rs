@@ -26,8 +26,21 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    pub(super) fn new(name: String, unit: Option<String>, kind: Kind, values: Vec<f64>, cells: Cells) -> Self {
-        Self { name, unit, kind, values, cells, summary: OnceLock::new() }
+    pub(super) fn new(
+        name: String,
+        unit: Option<String>,
+        kind: Kind,
+        values: Vec<f64>,
+        cells: Cells,
+    ) -> Self {
+        Self {
+            name,
+            unit,
+            kind,
+            values,
+            cells,
+            summary: OnceLock::new(),
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -60,23 +73,39 @@ impl Column {
 
     pub(crate) fn summary(&self) -> &Summary {
         self.summary.get_or_init(|| match self.kind {
-            Kind::Text => {
-                Summary { missing: self.cells.iter().filter(|cell| cell.is_empty()).count(), ..Summary::default() }
-            }
+            Kind::Text => Summary {
+                missing: self.cells.iter().filter(|cell| cell.is_empty()).count(),
+                ..Summary::default()
+            },
             _ => Summary::of(&self.values),
         })
     }
 
     /// Pearson's correlation over the rows that have both values.
     pub(crate) fn correlation(&self, other: &Column) -> Option<f64> {
-        summary::correlation(&self.values, &other.values, [self.summary(), other.summary()])
+        summary::correlation(
+            &self.values,
+            &other.values,
+            [self.summary(), other.summary()],
+        )
     }
 
     pub(super) fn with_rows(&self, rows: &[usize]) -> Self {
         let mut cells = Cells::default();
-        rows.iter().filter(|_| self.kind == Kind::Text).for_each(|&row| cells.push(self.text(row)));
-        let values = rows.iter().filter_map(|&row| self.values.get(row).copied()).collect();
-        Self::new(self.name.clone(), self.unit.clone(), self.kind, values, cells)
+        rows.iter()
+            .filter(|_| self.kind == Kind::Text)
+            .for_each(|&row| cells.push(self.text(row)));
+        let values = rows
+            .iter()
+            .filter_map(|&row| self.values.get(row).copied())
+            .collect();
+        Self::new(
+            self.name.clone(),
+            self.unit.clone(),
+            self.kind,
+            values,
+            cells,
+        )
     }
 
     pub(super) fn text(&self, row: usize) -> &str {
@@ -84,11 +113,19 @@ impl Column {
     }
 
     pub(super) fn is_missing(&self, row: usize) -> bool {
-        if self.kind == Kind::Text { self.text(row).is_empty() } else { self.values[row].is_nan() }
+        if self.kind == Kind::Text {
+            self.text(row).is_empty()
+        } else {
+            self.values[row].is_nan()
+        }
     }
 
     pub(super) fn compare_rows(&self, a: usize, b: usize) -> Ordering {
         let folded = |row| self.text(row).chars().flat_map(char::to_lowercase);
-        if self.kind == Kind::Text { folded(a).cmp(folded(b)) } else { self.values[a].total_cmp(&self.values[b]) }
+        if self.kind == Kind::Text {
+            folded(a).cmp(folded(b))
+        } else {
+            self.values[a].total_cmp(&self.values[b])
+        }
     }
 }

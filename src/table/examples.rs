@@ -23,7 +23,14 @@ pub(crate) struct Preset {
     pub compare: &'static [&'static str],
 }
 
-const DEFAULTS: Preset = Preset { x: &[], y: None, yerr: None, model: None, method: None, compare: &[] };
+const DEFAULTS: Preset = Preset {
+    x: &[],
+    y: None,
+    yerr: None,
+    model: None,
+    method: None,
+    compare: &[],
+};
 const SYNTHETIC: &str = "Synthetic, made for krige";
 
 pub(crate) const EXAMPLES: &[Example] = &[
@@ -74,7 +81,12 @@ pub(crate) const EXAMPLES: &[Example] = &[
         about: "Seventeen points and polynomials of degree 0 to 17: watch overfitting set in",
         credit: SYNTHETIC,
         csv: include_str!("../../data/seventeen.csv"),
-        flags: Preset { model: Some("poly(3)"), method: Some("ls"), compare: &["poly(0..17)"], ..DEFAULTS },
+        flags: Preset {
+            model: Some("poly(3)"),
+            method: Some("ls"),
+            compare: &["poly(0..17)"],
+            ..DEFAULTS
+        },
     },
     Example {
         name: "three-points",
@@ -92,14 +104,20 @@ pub(crate) const EXAMPLES: &[Example] = &[
         about: "Ten exact points, for draws from each kernel before and after the data",
         credit: SYNTHETIC,
         csv: include_str!("../../data/ten-points.csv"),
-        flags: Preset { model: Some("mean(0) + rbf + noise(0)"), ..DEFAULTS },
+        flags: Preset {
+            model: Some("mean(0) + rbf + noise(0)"),
+            ..DEFAULTS
+        },
     },
     Example {
         name: "two-optima",
         about: "Signal or noise? The evidence has a peak for each",
         credit: SYNTHETIC,
         csv: include_str!("../../data/two-optima.csv"),
-        flags: Preset { model: Some("mean(0) + rbf"), ..DEFAULTS },
+        flags: Preset {
+            model: Some("mean(0) + rbf"),
+            ..DEFAULTS
+        },
     },
     Example {
         name: "decay",
@@ -119,7 +137,11 @@ pub(crate) const EXAMPLES: &[Example] = &[
         about: "A calibration curve, to read a concentration back from a signal",
         credit: SYNTHETIC,
         csv: include_str!("../../data/calibration.csv"),
-        flags: Preset { model: Some("poly(2)"), method: Some("ls"), ..DEFAULTS },
+        flags: Preset {
+            model: Some("poly(2)"),
+            method: Some("ls"),
+            ..DEFAULTS
+        },
     },
     Example {
         name: "outliers",
@@ -140,14 +162,20 @@ pub(crate) const EXAMPLES: &[Example] = &[
 /// The example with this name, written with or without its `@`.
 pub(crate) fn find(name: &str) -> Option<&'static Example> {
     let name = name.strip_prefix('@').unwrap_or(name).replace('_', "-");
-    EXAMPLES.iter().find(|example| example.name.eq_ignore_ascii_case(&name))
+    EXAMPLES
+        .iter()
+        .find(|example| example.name.eq_ignore_ascii_case(&name))
 }
 
 pub(super) fn require(name: &str) -> Result<&'static Example> {
     find(name).ok_or_else(|| {
         let names = || EXAMPLES.iter().map(|example| example.name);
-        let hint = text::nearest(name, names()).map(|near| format!(" Did you mean @{near}?")).unwrap_or_default();
+        let hint = text::nearest(name, names())
+            .map(|near| format!(" Did you mean @{near}?"))
+            .unwrap_or_default();
         let all = names().collect::<Vec<_>>().join(", @");
-        Error::usage(format!("there is no example @{name}.{hint} The examples are @{all}"))
+        Error::usage(format!(
+            "there is no example @{name}.{hint} The examples are @{all}"
+        ))
     })
 }

@@ -47,7 +47,10 @@ impl Follower {
             gather(|| Ok(io::stdin()))
         } else if path.is_file() {
             source::open(path)?;
-            Feed::File { path: path.into(), seen: None }
+            Feed::File {
+                path: path.into(),
+                seen: None,
+            }
         } else if path.exists() && !path.is_dir() {
             // Opening a FIFO waits for its writer, so the thread does that too.
             let path = path.to_owned();
@@ -56,7 +59,15 @@ impl Follower {
             bytes = read_source(path, options)?;
             gather(|| Ok(io::empty()))
         };
-        Ok(Self { name, options: options.clone(), feed, bytes, read: 0, names: None, restarted: false })
+        Ok(Self {
+            name,
+            options: options.clone(),
+            feed,
+            bytes,
+            read: 0,
+            names: None,
+            restarted: false,
+        })
     }
 
     /// The whole table, if complete lines have arrived since the last call. Never waits.
@@ -64,7 +75,11 @@ impl Follower {
         let was_open = !self.ended();
         self.take_in().map_err(|error| error.within(&self.name))?;
         let just_ended = was_open && self.ended();
-        let complete = if self.ended() { self.bytes.len() } else { complete_lines(&self.bytes) };
+        let complete = if self.ended() {
+            self.bytes.len()
+        } else {
+            complete_lines(&self.bytes)
+        };
         if complete == self.read && !(just_ended && self.names.is_none()) {
             return Ok(None);
         }
@@ -72,12 +87,20 @@ impl Follower {
         let table = if self.ended() {
             Some(Table::from_bytes(&self.name, &self.bytes, &self.options)?)
         } else {
-            load::table(&self.name, &self.bytes[..complete], &self.options)?.filter(is_past_preamble)
+            load::table(&self.name, &self.bytes[..complete], &self.options)?
+                .filter(is_past_preamble)
         };
         Ok(table.map(|table| {
-            let names: Vec<_> = table.columns().iter().map(|column| column.name().to_owned()).collect();
+            let names: Vec<_> = table
+                .columns()
+                .iter()
+                .map(|column| column.name().to_owned())
+                .collect();
             let rewritten = std::mem::take(&mut self.restarted);
-            let restarted = self.names.replace(names.clone()).is_some_and(|earlier| rewritten || earlier != names);
+            let restarted = self
+                .names
+                .replace(names.clone())
+                .is_some_and(|earlier| rewritten || earlier != names);
             Followed { table, restarted }
         }))
     }
@@ -105,7 +128,9 @@ impl Follower {
             }
             Feed::File { path, seen } => {
                 // During a rotation there is no file for a moment.
-                let Ok(metadata) = fs::metadata(&path) else { return Ok(()) };
+                let Ok(metadata) = fs::metadata(&path) else {
+                    return Ok(());
+                };
                 let state = Some((metadata.len(), metadata.modified().ok()));
                 if *seen != state {
                     memory::check(metadata.len(), &self.options)?;
@@ -125,8 +150,15 @@ impl Follower {
 
 /// Words alone, or a few settings such as `Gain,10`, are a preamble whose rows are still to come.
 fn is_past_preamble(table: &Table) -> bool {
-    let is_settings = table.reading.header_line.is_none() && table.columns[0].kind() == Kind::Text && table.rows() < 5;
-    !is_settings && table.columns.iter().flat_map(Column::values).any(|value| !value.is_nan())
+    let is_settings = table.reading.header_line.is_none()
+        && table.columns[0].kind() == Kind::Text
+        && table.rows() < 5;
+    !is_settings
+        && table
+            .columns
+            .iter()
+            .flat_map(Column::values)
+            .any(|value| !value.is_nan())
 }
 
 /// Makes `bytes` the contents of the file, and returns whether it merely grew.
@@ -155,7 +187,10 @@ fn complete_lines(bytes: &[u8]) -> usize {
     }
     let is_utf16le = bytes.starts_with(b"\xff\xfe") || bytes.get(1) == Some(&0);
     if is_utf16le {
-        return bytes.chunks_exact(2).rposition(|unit| matches!(unit, b"\n\0" | b"\r\0")).map_or(0, |at| 2 * at + 2);
+        return bytes
+            .chunks_exact(2)
+            .rposition(|unit| matches!(unit, b"\n\0" | b"\r\0"))
+            .map_or(0, |at| 2 * at + 2);
     }
     memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |at| at + 1)
 }
@@ -168,7 +203,11 @@ fn gather<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Fee
             let (mut stream, mut block) = (open()?, vec![0; 1 << 16]);
             loop {
                 match stream.read(&mut block) {
-                    Ok(length) if length == 0 || sender.send(Ok(block[..length].to_vec())).is_err() => return Ok(()),
+                    Ok(length)
+                        if length == 0 || sender.send(Ok(block[..length].to_vec())).is_err() =>
+                    {
+                        return Ok(());
+                    }
                     Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
                     _ => {}
                 }

@@ -29,24 +29,41 @@ fn advise_huge_pages<T>(_: &mut [T]) {}
 
 pub(super) fn check(needed: u64, options: &ReadOptions) -> Result<()> {
     // Asking the system takes longer than reading a small file.
-    let limit = options.max_memory.unwrap_or_else(|| if needed < 1 << 24 { u64::MAX } else { default_memory_limit() });
+    let limit = options.max_memory.unwrap_or_else(|| {
+        if needed < 1 << 24 {
+            u64::MAX
+        } else {
+            default_memory_limit()
+        }
+    });
     if needed <= limit {
         return Ok(());
     }
     let [needed, limit] = [needed, limit].map(|size| text::byte_size(size as f64));
-    Err(Error::failed(format!("reading it needs at least {needed}, over the limit of {limit}; raise --max-memory")))
+    Err(Error::failed(format!(
+        "reading it needs at least {needed}, over the limit of {limit}; raise --max-memory"
+    )))
 }
 
 /// Half of what the machine, this process's cgroup or its `ulimit` allows.
 pub(crate) fn default_memory_limit() -> u64 {
     let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
-    let installed = first_number(&read(Path::new("/proc/meminfo"))).map(|kibibytes| kibibytes << 10);
-    let grouped =
-        cgroup_files(&read(Path::new("/proc/self/cgroup"))).into_iter().map(|file| first_number(&read(&file)));
+    let installed =
+        first_number(&read(Path::new("/proc/meminfo"))).map(|kibibytes| kibibytes << 10);
+    let grouped = cgroup_files(&read(Path::new("/proc/self/cgroup")))
+        .into_iter()
+        .map(|file| first_number(&read(&file)));
     let limits = read(Path::new("/proc/self/limits"));
-    let capped =
-        limits.lines().filter(|line| line.starts_with("Max address space") || line.starts_with("Max data size"));
-    grouped.chain(capped.map(first_number)).chain([installed]).flatten().min().unwrap_or(8 << 30) / 2
+    let capped = limits
+        .lines()
+        .filter(|line| line.starts_with("Max address space") || line.starts_with("Max data size"));
+    grouped
+        .chain(capped.map(first_number))
+        .chain([installed])
+        .flatten()
+        .min()
+        .unwrap_or(8 << 30)
+        / 2
 }
 
 fn first_number(text: &str) -> Option<u64> {
@@ -62,7 +79,12 @@ fn cgroup_files(memberships: &str) -> Vec<PathBuf> {
             "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
             _ => return None,
         };
-        Some(Path::new(group).ancestors().map(|group| Path::new(root).join(group).join(name)).collect::<Vec<_>>())
+        Some(
+            Path::new(group)
+                .ancestors()
+                .map(|group| Path::new(root).join(group).join(name))
+                .collect::<Vec<_>>(),
+        )
     };
     memberships.lines().filter_map(files).flatten().collect()
 }
@@ -74,7 +96,13 @@ mod tests {
     #[test]
     fn every_enclosing_cgroup_is_asked() {
         let unified = ["slurm/job/memory.max", "slurm/memory.max", "memory.max"];
-        assert_eq!(cgroup_files("0::/slurm/job\n"), unified.map(|file| Path::new("/sys/fs/cgroup").join(file)));
-        assert_eq!(cgroup_files("5:cpu:/a\n4:memory:/\n"), [Path::new("/sys/fs/cgroup/memory/memory.limit_in_bytes")]);
+        assert_eq!(
+            cgroup_files("0::/slurm/job\n"),
+            unified.map(|file| Path::new("/sys/fs/cgroup").join(file))
+        );
+        assert_eq!(
+            cgroup_files("5:cpu:/a\n4:memory:/\n"),
+            [Path::new("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
+        );
     }
 }

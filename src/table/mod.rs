@@ -61,13 +61,22 @@ impl Table {
     /// Reads a file, standard input (`-`) or a built-in example (`@NAME`).
     pub fn open(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let source = source.as_ref();
-        Self::from_bytes(&source::name_of(source), &read_source(source, options)?, options)
+        Self::from_bytes(
+            &source::name_of(source),
+            &read_source(source, options)?,
+            options,
+        )
     }
 
     /// Reads the contents of a file. `name` stands for it in messages.
     pub fn from_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Self> {
-        let lack = if bytes.trim_ascii().is_empty() { "is empty" } else { "has no rows of data" };
-        load::table(name, bytes, options)?.ok_or_else(|| Error::failed(format!("{} {lack}", text::printable(name))))
+        let lack = if bytes.trim_ascii().is_empty() {
+            "is empty"
+        } else {
+            "has no rows of data"
+        };
+        load::table(name, bytes, options)?
+            .ok_or_else(|| Error::failed(format!("{} {lack}", text::printable(name))))
     }
 
     /// The number of rows of data.
@@ -100,10 +109,17 @@ impl Table {
     /// The column with this name, or else with this number from 1.
     pub(crate) fn find(&self, name_or_number: &str) -> Result<usize> {
         let wanted = name_or_number.trim();
-        let numbered = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < self.columns.len());
+        let numbered = || {
+            wanted
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|&index| index < self.columns.len())
+        };
         self.named(wanted)?.or_else(numbered).ok_or_else(|| {
             let names = || self.columns.iter().map(Column::name);
-            let hint = text::nearest(wanted, names()).map(|name| format!(" Did you mean '{name}'?"));
+            let hint =
+                text::nearest(wanted, names()).map(|name| format!(" Did you mean '{name}'?"));
             Error::usage(format!(
                 "{} has no column '{}'.{} Its columns are {}",
                 self.name,
@@ -124,13 +140,20 @@ impl Table {
             &|name| unit::split_name(name).0.to_lowercase() == lower,
         ];
         for alike in likenesses {
-            let found: Vec<_> = (0..self.columns.len()).filter(|&index| alike(self.columns[index].name())).collect();
+            let found: Vec<_> = (0..self.columns.len())
+                .filter(|&index| alike(self.columns[index].name()))
+                .collect();
             match found[..] {
                 [] => {}
                 [index] => return Ok(Some(index)),
                 _ => {
-                    let names = wording::name_list(found.iter().map(|&index| self.columns[index].name()), 30);
-                    return Err(Error::usage(format!("'{wanted}' could be any of {names}; give the whole name")));
+                    let names = wording::name_list(
+                        found.iter().map(|&index| self.columns[index].name()),
+                        30,
+                    );
+                    return Err(Error::usage(format!(
+                        "'{wanted}' could be any of {names}; give the whole name"
+                    )));
                 }
             }
         }
@@ -141,7 +164,11 @@ impl Table {
     pub(crate) fn with_rows(&self, rows: &[usize]) -> Self {
         Self {
             name: self.name.clone(),
-            columns: self.columns.iter().map(|column| column.with_rows(rows)).collect(),
+            columns: self
+                .columns
+                .iter()
+                .map(|column| column.with_rows(rows))
+                .collect(),
             lines: rows.iter().map(|&row| self.lines[row]).collect(),
             reading: self.reading.clone(),
             warnings: self.warnings.clone(),
@@ -161,7 +188,11 @@ impl Table {
         let mut groups: Vec<(String, Vec<usize>)> = Vec::new();
         let mut places = HashMap::new();
         for row in 0..self.rows() {
-            let label = if column.is_missing(row) { "(missing)".into() } else { column.cell(row) };
+            let label = if column.is_missing(row) {
+                "(missing)".into()
+            } else {
+                column.cell(row)
+            };
             let place = *places.entry(label).or_insert_with_key(|label| {
                 groups.push((label.clone(), Vec::new()));
                 groups.len() - 1
@@ -185,14 +216,21 @@ impl Table {
     /// The first cell that holds `text` in any case, from `from_row` on and then from the top: (row, column).
     pub(crate) fn find_cell(&self, text: &str, from_row: usize) -> Option<(usize, usize)> {
         let wanted = text.to_lowercase();
-        let could_be_value = wanted.bytes().all(|byte| b"0123456789+-.:et".contains(&byte));
+        let could_be_value = wanted
+            .bytes()
+            .all(|byte| b"0123456789+-.:et".contains(&byte));
         let searched: Vec<_> = (self.columns.iter().enumerate())
             .filter(|(_, column)| could_be_value || column.kind() == Kind::Text)
             .collect();
-        (0..self.rows()).into_par_iter().by_exponential_blocks().find_map_first(|step| {
-            let row = (from_row.min(self.rows()) + step) % self.rows();
-            let found = searched.iter().find(|(_, column)| column.cell(row).to_lowercase().contains(&wanted));
-            found.map(|(index, _)| (row, *index))
-        })
+        (0..self.rows())
+            .into_par_iter()
+            .by_exponential_blocks()
+            .find_map_first(|step| {
+                let row = (from_row.min(self.rows()) + step) % self.rows();
+                let found = searched
+                    .iter()
+                    .find(|(_, column)| column.cell(row).to_lowercase().contains(&wanted));
+                found.map(|(index, _)| (row, *index))
+            })
     }
 }

@@ -55,15 +55,30 @@ pub(crate) const OVERRIDES: &[Override] = &[
         help: "The line that holds the column names, or none",
         choices: &[],
     },
-    Override { flag: "units", value_name: "LINE", help: "The line that holds the units, or none", choices: &[] },
-    Override { flag: "skip", value_name: "COUNT", help: "Lines to ignore at the top", choices: &[] },
+    Override {
+        flag: "units",
+        value_name: "LINE",
+        help: "The line that holds the units, or none",
+        choices: &[],
+    },
+    Override {
+        flag: "skip",
+        value_name: "COUNT",
+        help: "Lines to ignore at the top",
+        choices: &[],
+    },
     Override {
         flag: "footer",
         value_name: "COUNT",
         help: "Lines to ignore at the end; 0 keeps every row",
         choices: &[],
     },
-    Override { flag: "comment", value_name: "PREFIX", help: "What starts a comment line, or none", choices: &[] },
+    Override {
+        flag: "comment",
+        value_name: "PREFIX",
+        help: "What starts a comment line, or none",
+        choices: &[],
+    },
     Override {
         flag: "na",
         value_name: "VALUE",
@@ -80,22 +95,55 @@ pub(crate) const OVERRIDES: &[Override] = &[
         flag: "encoding",
         value_name: "NAME",
         help: "The text encoding, such as utf-8, utf-16le, windows-1252 or shift_jis",
-        choices: &["utf-8", "utf-16le", "utf-16be", "windows-1252", "windows-1250", "windows-1251", "shift_jis", "gbk"],
+        choices: &[
+            "utf-8",
+            "utf-16le",
+            "utf-16be",
+            "windows-1252",
+            "windows-1250",
+            "windows-1251",
+            "shift_jis",
+            "gbk",
+        ],
     },
-    Override { flag: "sheet", value_name: "NAME", help: "A workbook's sheet, by name or number from 1", choices: &[] },
+    Override {
+        flag: "sheet",
+        value_name: "NAME",
+        help: "A workbook's sheet, by name or number from 1",
+        choices: &[],
+    },
 ];
 
 impl ReadOptions {
     /// Sets one override from text. An empty value goes back to guessing. `na` adds to the earlier values.
     pub(crate) fn set(&mut self, flag: &str, value: &str) -> Result<()> {
-        fn parsed<T>(flag: &str, value: &str, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+        fn parsed<T>(
+            flag: &str,
+            value: &str,
+            wanted: &str,
+            parse: impl Fn(&str) -> Option<T>,
+        ) -> Result<Option<T>> {
             let wrong = || Error::usage(format!("--{flag} takes {wanted}, not {}", excerpt(value)));
-            if value.is_empty() { Ok(None) } else { parse(&value.to_lowercase()).map(Some).ok_or_else(wrong) }
+            if value.is_empty() {
+                Ok(None)
+            } else {
+                parse(&value.to_lowercase()).map(Some).ok_or_else(wrong)
+            }
         }
-        let count = || parsed(flag, value, "a number of lines", |text| text.parse::<u32>().ok().map(|n| n as usize));
+        let count = || {
+            parsed(flag, value, "a number of lines", |text| {
+                text.parse::<u32>().ok().map(|n| n as usize)
+            })
+        };
         let line = || {
             let number = |text: &str| text.parse::<u32>().ok().map(|line| line as usize);
-            parsed(flag, value, "a line number or none", |text| if text == "none" { Some(0) } else { number(text) })
+            parsed(flag, value, "a line number or none", |text| {
+                if text == "none" {
+                    Some(0)
+                } else {
+                    number(text)
+                }
+            })
         };
         let given = (!value.is_empty()).then(|| value.to_owned());
         match flag {
@@ -108,16 +156,40 @@ impl ReadOptions {
             "units" => self.units = line()?,
             "skip" => self.skip = count()?,
             "footer" => self.footer = count()?,
-            "comment" => self.comment = given.map(|prefix| if prefix == "none" { String::new() } else { prefix }),
+            "comment" => {
+                self.comment = given.map(|prefix| {
+                    if prefix == "none" {
+                        String::new()
+                    } else {
+                        prefix
+                    }
+                })
+            }
             "na" if value.is_empty() => self.na.clear(),
-            "na" => self.na.extend(given.filter(|value| !self.na.contains(value))),
-            "date-order" => self.date_order = parsed(flag, value, "dmy, mdy, ymd or none", DateOrder::named)?,
+            "na" => self
+                .na
+                .extend(given.filter(|value| !self.na.contains(value))),
+            "date-order" => {
+                self.date_order = parsed(flag, value, "dmy, mdy, ymd or none", DateOrder::named)?
+            }
             "encoding" => {
-                let known = |label: &str| encoding_rs::Encoding::for_label(label.as_bytes()).map(|_| label.to_owned());
-                self.encoding = parsed(flag, value, "an encoding such as utf-8 or windows-1252", known)?;
+                let known = |label: &str| {
+                    encoding_rs::Encoding::for_label(label.as_bytes()).map(|_| label.to_owned())
+                };
+                self.encoding = parsed(
+                    flag,
+                    value,
+                    "an encoding such as utf-8 or windows-1252",
+                    known,
+                )?;
             }
             "sheet" => self.sheet = given,
-            _ => return Err(Error::usage(format!("there is no reading option {}", excerpt(flag)))),
+            _ => {
+                return Err(Error::usage(format!(
+                    "there is no reading option {}",
+                    excerpt(flag)
+                )));
+            }
         }
         Ok(())
     }
@@ -131,16 +203,36 @@ impl ReadOptions {
             ("units", self.units.map(line_or_none)),
             ("skip", self.skip.map(|count| count.to_string())),
             ("footer", self.footer.map(|count| count.to_string())),
-            ("comment", self.comment.clone().map(|prefix| if prefix.is_empty() { "none".into() } else { prefix })),
-            ("date-order", self.date_order.map(|order| order.name().into())),
+            (
+                "comment",
+                self.comment.clone().map(|prefix| {
+                    if prefix.is_empty() {
+                        "none".into()
+                    } else {
+                        prefix
+                    }
+                }),
+            ),
+            (
+                "date-order",
+                self.date_order.map(|order| order.name().into()),
+            ),
             ("encoding", self.encoding.clone()),
             ("sheet", self.sheet.clone()),
         ];
-        let single = single.into_iter().filter_map(|(flag, value)| Some((flag, value?)));
-        single.chain(self.na.iter().map(|value| ("na", value.clone()))).collect()
+        let single = single
+            .into_iter()
+            .filter_map(|(flag, value)| Some((flag, value?)));
+        single
+            .chain(self.na.iter().map(|value| ("na", value.clone())))
+            .collect()
     }
 }
 
 pub(super) fn line_or_none(line: usize) -> String {
-    if line == 0 { "none".into() } else { line.to_string() }
+    if line == 0 {
+        "none".into()
+    } else {
+        line.to_string()
+    }
 }

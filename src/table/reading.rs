@@ -30,14 +30,25 @@ impl Reading {
         };
         let parts = [
             self.gzip.then(|| "gzip".into()),
-            Some(self.sheet.as_ref().map_or(delimiter, |sheet| format!("sheet '{sheet}'"))),
+            Some(
+                self.sheet
+                    .as_ref()
+                    .map_or(delimiter, |sheet| format!("sheet '{sheet}'")),
+            ),
             (self.decimal == Mark::Comma).then(|| "decimal comma".into()),
             self.sheet.is_none().then(|| self.encoding.into()),
-            (self.skipped_lines > 0).then(|| format!("{} skipped", text::counted(self.skipped_lines, "line"))),
-            Some(self.header_line.map_or("no header".into(), |line| format!("header on line {line}"))),
+            (self.skipped_lines > 0)
+                .then(|| format!("{} skipped", text::counted(self.skipped_lines, "line"))),
+            Some(
+                self.header_line
+                    .map_or("no header".into(), |line| format!("header on line {line}")),
+            ),
             self.units_line.map(|line| format!("units on line {line}")),
-            self.date_order.filter(|&order| order != DateOrder::None).map(|order| format!("dates {}", order.words())),
-            (self.footer_lines > 0).then(|| format!("footer of {}", text::counted(self.footer_lines, "line"))),
+            self.date_order
+                .filter(|&order| order != DateOrder::None)
+                .map(|order| format!("dates {}", order.words())),
+            (self.footer_lines > 0)
+                .then(|| format!("footer of {}", text::counted(self.footer_lines, "line"))),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }

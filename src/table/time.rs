@@ -43,7 +43,10 @@ impl DateOrder {
     pub(super) const ALL: [Self; 3] = [Self::Dmy, Self::Mdy, Self::Ymd];
 
     pub(super) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().chain([Self::None]).find(|order| order.name() == name)
+        Self::ALL
+            .into_iter()
+            .chain([Self::None])
+            .find(|order| order.name() == name)
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -78,7 +81,9 @@ enum Form {
 /// Seconds since 1970 for a date that can be read in only one way.
 pub(crate) fn parse_time(text: &str) -> Option<f64> {
     let stamp = Stamp::parse(text.trim())?;
-    let mut readings = DateOrder::ALL.into_iter().filter_map(|order| stamp.instant(order));
+    let mut readings = DateOrder::ALL
+        .into_iter()
+        .filter_map(|order| stamp.instant(order));
     let first = readings.next()?;
     readings.all(|other| other == first).then_some(first)
 }
@@ -89,10 +94,15 @@ impl Stamp {
             return None;
         }
         let mut scanner = Scanner(cell);
-        let (parts, form, time) = scanner.numeric_date().map(|(parts, form)| (parts, form, None)).or_else(|| {
-            scanner = Scanner(cell);
-            scanner.worded_date().map(|(parts, time)| (parts, Form::Settled, time))
-        })?;
+        let (parts, form, time) = scanner
+            .numeric_date()
+            .map(|(parts, form)| (parts, form, None))
+            .or_else(|| {
+                scanner = Scanner(cell);
+                scanner
+                    .worded_date()
+                    .map(|(parts, time)| (parts, Form::Settled, time))
+            })?;
         let (seconds, has_zone) = match time {
             Some(time) => time,
             None if scanner.0.is_empty() => (0.0, false),
@@ -101,7 +111,12 @@ impl Stamp {
                 scanner.time_of_day()?
             }
         };
-        scanner.0.is_empty().then_some(Self { parts, form, seconds, has_zone })
+        scanner.0.is_empty().then_some(Self {
+            parts,
+            form,
+            seconds,
+            has_zone,
+        })
     }
 
     pub fn needs_order(&self) -> bool {
@@ -111,7 +126,9 @@ impl Stamp {
     /// Seconds since 1970, if the date exists in this order. Nobody writes the month first between dots.
     pub fn instant(&self, order: DateOrder) -> Option<f64> {
         match (self.form, order) {
-            (Form::YearLast { dotted: true } | Form::Short { dotted: true }, DateOrder::Mdy) if self.parts[1] <= 12 => {
+            (Form::YearLast { dotted: true } | Form::Short { dotted: true }, DateOrder::Mdy)
+                if self.parts[1] <= 12 =>
+            {
                 None
             }
             _ => self.instant_as_told(order),
@@ -134,7 +151,12 @@ impl Stamp {
 }
 
 pub(super) fn midnight(year: u16, month: u16, day: u16) -> Option<f64> {
-    let date = Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    let date = Date::new(
+        year.try_into().ok()?,
+        month.try_into().ok()?,
+        day.try_into().ok()?,
+    )
+    .ok()?;
     Some(date.duration_since(Date::constant(1970, 1, 1)).as_secs() as f64)
 }
 
@@ -168,7 +190,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        self.take(self.0.find(|c: char| !c.is_alphabetic()).unwrap_or(self.0.len()))
+        self.take(
+            self.0
+                .find(|c: char| !c.is_alphabetic())
+                .unwrap_or(self.0.len()),
+        )
     }
 
     fn eat(&mut self, marks: &[char]) -> Option<char> {
@@ -191,7 +217,10 @@ impl<'a> Scanner<'a> {
         let number = |digits: &str| digits.parse::<u16>().ok();
         let a = self.digits();
         if a.len() == 8 && self.0.starts_with(['T', '_', ' ']) {
-            return Some(([number(&a[..4])?, number(&a[4..6])?, number(&a[6..])?], Form::Settled));
+            return Some((
+                [number(&a[..4])?, number(&a[4..6])?, number(&a[6..])?],
+                Form::Settled,
+            ));
         }
         let mark = self.eat(&['-', '/', '.', 'Q', 'M', ' '])?;
         if a.len() == 4 && (mark == 'Q' || self.eat(&['Q']).is_some()) {
@@ -210,8 +239,12 @@ impl<'a> Scanner<'a> {
         let c = self.digits();
         let form = match (a.len(), b.len(), c.len()) {
             (4, 1 | 2, 1 | 2) => Form::Settled,
-            (1 | 2, 1 | 2, 4) => Form::YearLast { dotted: mark == '.' },
-            (1 | 2, 1 | 2, 2) => Form::Short { dotted: mark == '.' },
+            (1 | 2, 1 | 2, 4) => Form::YearLast {
+                dotted: mark == '.',
+            },
+            (1 | 2, 1 | 2, 2) => Form::Short {
+                dotted: mark == '.',
+            },
             _ => return None,
         };
         Some(([number(a)?, number(b)?, number(c)?], form))
@@ -226,9 +259,15 @@ impl<'a> Scanner<'a> {
                 time = Some(self.time_of_day()?);
             } else if self.0.starts_with(|c: char| c.is_ascii_digit()) {
                 numbers.push(self.digits());
-                self.attempt(|ahead| ["st", "nd", "rd", "th"].contains(&ahead.word()).then_some(()));
+                self.attempt(|ahead| {
+                    ["st", "nd", "rd", "th"]
+                        .contains(&ahead.word())
+                        .then_some(())
+                });
             } else {
-                let word = Some(self.word()).filter(|word| word.len() >= 3)?.to_lowercase();
+                let word = Some(self.word())
+                    .filter(|word| word.len() >= 3)?
+                    .to_lowercase();
                 let among = |names: &str| names.split(' ').any(|name| name.starts_with(&word));
                 match MONTHS.iter().position(|names| among(names)) {
                     Some(month) => months.push(month as u16 + 1),
@@ -243,17 +282,29 @@ impl<'a> Scanner<'a> {
             [day, year] if year.len() == 4 || year.len() == 2 => (year, day),
             _ => return None,
         };
-        let year = year.parse().ok().map(|number| if year.len() == 2 { full_year(number) } else { number })?;
+        let year = year.parse().ok().map(|number| {
+            if year.len() == 2 {
+                full_year(number)
+            } else {
+                number
+            }
+        })?;
         let [month] = months[..] else { return None };
         Some(([year, month, day.parse().ok()?], time))
     }
 
     fn time_of_day(&mut self) -> Option<TimeOfDay> {
-        let seconds = self.attempt(Self::clock).or_else(|| self.colonless_clock()).filter(|&seconds| seconds <= DAY)?;
+        let seconds = self
+            .attempt(Self::clock)
+            .or_else(|| self.colonless_clock())
+            .filter(|&seconds| seconds <= DAY)?;
         let named = self.attempt(|ahead| {
             ahead.skip(&[' ']);
             let name = ahead.word();
-            ZONES.iter().find(|zone| zone.0.eq_ignore_ascii_case(name)).map(|zone| f64::from(zone.1) * 3600.0)
+            ZONES
+                .iter()
+                .find(|zone| zone.0.eq_ignore_ascii_case(name))
+                .map(|zone| f64::from(zone.1) * 3600.0)
         });
         let offset = self.attempt(Self::offset).or(named);
         Some((seconds - offset.unwrap_or(0.0), offset.is_some()))
@@ -261,7 +312,11 @@ impl<'a> Scanner<'a> {
 
     fn offset(&mut self) -> Option<f64> {
         self.skip(&[' ']);
-        let sign = if self.eat(&['+', '-', '−'])? == '+' { 60.0 } else { -60.0 };
+        let sign = if self.eat(&['+', '-', '−'])? == '+' {
+            60.0
+        } else {
+            -60.0
+        };
         let digits = self.digits();
         let (hours, minutes) = match digits.len() {
             4 => digits.split_at(2),
@@ -272,14 +327,20 @@ impl<'a> Scanner<'a> {
     }
 
     fn sixtieths(&mut self) -> Option<f64> {
-        Some(self.digits()).filter(|digits| digits.len() == 2)?.parse::<u8>().ok().filter(|&n| n <= 60).map(f64::from)
+        Some(self.digits())
+            .filter(|digits| digits.len() == 2)?
+            .parse::<u8>()
+            .ok()
+            .filter(|&n| n <= 60)
+            .map(f64::from)
     }
 
     fn fraction(&mut self, marks: &[char]) -> Option<f64> {
         self.attempt(|ahead| {
             let mark = ahead.eat(marks)?;
             let digits = Some(ahead.digits()).filter(|digits| mark != ':' || digits.len() == 3)?;
-            Some(digits.parse::<f64>().ok()? / 10f64.powi(digits.len() as i32)).filter(|part| part.is_finite())
+            Some(digits.parse::<f64>().ok()? / 10f64.powi(digits.len() as i32))
+                .filter(|part| part.is_finite())
         })
     }
 
@@ -313,7 +374,11 @@ impl<'a> Scanner<'a> {
             4 if !self.0.starts_with('.') => [&digits[..2], &digits[2..], "00"],
             2 => {
                 let mark = self.eat(&['.', '-'])?;
-                [digits, self.digits(), self.eat(&[mark]).map(|_| self.digits())?]
+                [
+                    digits,
+                    self.digits(),
+                    self.eat(&[mark]).map(|_| self.digits())?,
+                ]
             }
             _ => return None,
         };

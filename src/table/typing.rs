@@ -22,7 +22,12 @@ impl Context<'_> {
     }
 
     pub fn lines_of(&self, rows: &[usize]) -> String {
-        line_list(&rows.iter().map(|&row| self.lines[row] as usize).collect::<Vec<_>>())
+        line_list(
+            &rows
+                .iter()
+                .map(|&row| self.lines[row] as usize)
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -39,7 +44,14 @@ pub(super) struct Typed {
 
 impl Typed {
     pub fn new(kind: Kind, values: Vec<f64>) -> Self {
-        Self { kind, values, unit: None, is_clock: false, date_order: None, warnings: Vec::new() }
+        Self {
+            kind,
+            values,
+            unit: None,
+            is_clock: false,
+            date_order: None,
+            warnings: Vec::new(),
+        }
     }
 
     fn count(&self) -> usize {
@@ -54,7 +66,12 @@ pub(super) fn infer(cells: &Cells, context: Context) -> Typed {
     let mut best = Typed::new(Kind::Text, Vec::new());
     let mut best_count = 0;
     let ways: [fn(&Cells, Context) -> Option<Typed>; 3] = [dates::dates, dates::clocks, numbers];
-    for way in &ways[if context.options.date_order == Some(DateOrder::None) { 2 } else { 0 }..] {
+    for way in &ways[if context.options.date_order == Some(DateOrder::None) {
+        2
+    } else {
+        0
+    }..]
+    {
         if best_count * 2 <= present
             && let Some(typed) = way(cells, context).filter(|typed| typed.count() > best_count)
         {
@@ -62,22 +79,34 @@ pub(super) fn infer(cells: &Cells, context: Context) -> Typed {
         }
     }
     if best_count == 0 {
-        return if present == 0 { Typed::new(Kind::Empty, vec![f64::NAN; cells.len()]) } else { best };
+        return if present == 0 {
+            Typed::new(Kind::Empty, vec![f64::NAN; cells.len()])
+        } else {
+            best
+        };
     }
     if !context.options.na.is_empty() {
-        (0..cells.len()).filter(|&row| is_missing(cells.get(row))).for_each(|row| best.values[row] = f64::NAN);
+        (0..cells.len())
+            .filter(|&row| is_missing(cells.get(row)))
+            .for_each(|row| best.values[row] = f64::NAN);
     }
-    let strays: Vec<_> =
-        (0..cells.len()).filter(|&row| best.values[row].is_nan() && !is_missing(cells.get(row))).collect();
-    let words: Vec<_> =
-        strays.iter().map(|&row| cells.get(row)).filter(|cell| !cell::is_failed_reading(cell)).collect();
+    let strays: Vec<_> = (0..cells.len())
+        .filter(|&row| best.values[row].is_nan() && !is_missing(cells.get(row)))
+        .collect();
+    let words: Vec<_> = strays
+        .iter()
+        .map(|&row| cells.get(row))
+        .filter(|cell| !cell::is_failed_reading(cell))
+        .collect();
     // One word over and over is an instrument's way to say "no reading".
     let is_one_word = best_count >= 3 && words.iter().all(|word| *word == words[0]);
     if words.len() > best_count && !is_one_word {
         let mut text = Typed::new(Kind::Text, Vec::new());
         if best_count * 4 >= present {
-            let message =
-                format!("read as text, since most cells are like {}; --na marks a word as missing", excerpt(words[0]));
+            let message = format!(
+                "read as text, since most cells are like {}; --na marks a word as missing",
+                excerpt(words[0])
+            );
             text.warnings.push(context.warning("stray_text", message));
         }
         return text;
@@ -86,7 +115,11 @@ pub(super) fn infer(cells: &Cells, context: Context) -> Typed {
         let message = format!(
             "took {} that cannot be read as a {} as missing, on {} ({}); correct the file, or confirm it with --na",
             text::counted(strays.len(), "cell"),
-            if best.kind == Kind::Datetime { "date" } else { "number" },
+            if best.kind == Kind::Datetime {
+                "date"
+            } else {
+                "number"
+            },
             context.lines_of(&strays),
             excerpt(cells.get(first)),
         );
@@ -100,13 +133,20 @@ fn numbers(cells: &Cells, context: Context) -> Option<Typed> {
     // Beside `5 mm`, a bare 5 or `5 cm` is not known to be in the same unit.
     let digits = |row: usize| match (unit, cells.get(row)) {
         (None, cell) | (_, cell @ "0") => cell,
-        (Some(unit), cell) => number::split_unit(cell).filter(|split| split.1 == unit).map_or("", |split| split.0),
+        (Some(unit), cell) => number::split_unit(cell)
+            .filter(|split| split.1 == unit)
+            .map_or("", |split| split.0),
     };
     let evidence = Evidence::of((0..cells.len()).map(digits));
     let given = context.options.decimal;
-    let mark = given.or(evidence.mark()).unwrap_or(context.layout.likely_mark);
+    let mark = given
+        .or(evidence.mark())
+        .unwrap_or(context.layout.likely_mark);
     let read = |row| number::parse(digits(row), mark).unwrap_or(f64::NAN);
-    let mut typed = Typed::new(Kind::Number, (0..cells.len()).into_par_iter().map(read).collect());
+    let mut typed = Typed::new(
+        Kind::Number,
+        (0..cells.len()).into_par_iter().map(read).collect(),
+    );
     let mut warn = |code, message: String| typed.warnings.push(context.warning(code, message));
 
     let other_way = |row: usize| number::parse(digits(row), mark.other());
@@ -114,7 +154,9 @@ fn numbers(cells: &Cells, context: Context) -> Option<Typed> {
         .filter(|&row| given.is_none() && typed.values[row].is_nan() && other_way(row).is_some())
         .collect();
     if let Some(&first) = mixed.first() {
-        mixed.iter().for_each(|&row| typed.values[row] = other_way(row).unwrap_or(f64::NAN));
+        mixed
+            .iter()
+            .for_each(|&row| typed.values[row] = other_way(row).unwrap_or(f64::NAN));
         let (lines, shown) = (context.lines_of(&mixed), excerpt(digits(first)));
         warn(
             "decimal_mark",
@@ -124,25 +166,35 @@ fn numbers(cells: &Cells, context: Context) -> Option<Typed> {
             ),
         );
     }
-    if let Some(cell) =
-        evidence.ambiguous.filter(|_| given.is_none() && (evidence.mark().is_none() || !mixed.is_empty()))
+    if let Some(cell) = evidence
+        .ambiguous
+        .filter(|_| given.is_none() && (evidence.mark().is_none() || !mixed.is_empty()))
     {
         let marks_decimals = cell.contains('.') == (mark == Mark::Point);
         if !(marks_decimals && context.layout.mark == Some(mark)) {
-            let [read, other] =
-                [mark, mark.other()].map(|mark| text::exact(number::parse(cell, mark).unwrap_or(f64::NAN)));
+            let [read, other] = [mark, mark.other()]
+                .map(|mark| text::exact(number::parse(cell, mark).unwrap_or(f64::NAN)));
             warn(
                 "decimal_mark",
-                format!("read {} as {read}; if it means {other}, use --decimal {}", excerpt(cell), mark.other().name()),
+                format!(
+                    "read {} as {read}; if it means {other}, use --decimal {}",
+                    excerpt(cell),
+                    mark.other().name()
+                ),
             );
         }
     }
-    let is_signed_oddly = |&row: &usize| typed.values[row] < 0.0 && digits(row).ends_with([')', '-']);
+    let is_signed_oddly =
+        |&row: &usize| typed.values[row] < 0.0 && digits(row).ends_with([')', '-']);
     let signed_oddly: Vec<_> = (0..cells.len()).filter(is_signed_oddly).collect();
     if let Some(&first) = signed_oddly.first() {
         warn(
             "notation",
-            format!("read cells like {} as negative, on {}", excerpt(digits(first)), context.lines_of(&signed_oddly)),
+            format!(
+                "read cells like {} as negative, on {}",
+                excerpt(digits(first)),
+                context.lines_of(&signed_oddly)
+            ),
         );
     }
     typed.unit = unit.map(String::from);
@@ -152,10 +204,15 @@ fn numbers(cells: &Cells, context: Context) -> Option<Typed> {
 /// The unit that is written in most of the cells that hold a number.
 fn shared_unit(cells: &Cells) -> Option<&str> {
     let spread = || cells.iter().step_by(cells.len() / 2000 + 1);
-    let mut units: Vec<_> = spread().filter_map(number::split_unit).map(|split| split.1).collect();
+    let mut units: Vec<_> = spread()
+        .filter_map(number::split_unit)
+        .map(|split| split.1)
+        .collect();
     units.sort_unstable();
     let commonest = units.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
-    let bare = spread().filter(|&cell| cell != "0" && cell::is_number(cell)).count();
+    let bare = spread()
+        .filter(|&cell| cell != "0" && cell::is_number(cell))
+        .count();
     // With several units about, picking one would throw away real readings.
     (commonest.len() > bare && commonest.len() * 10 >= units.len() * 9).then_some(commonest[0])
 }

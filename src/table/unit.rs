@@ -1,8 +1,9 @@
 //! Telling units from names.
 
-const PREFIXES: [&str; 14] = ["", "f", "p", "n", "u", "µ", "μ", "m", "c", "d", "h", "k", "M", "G"];
-const SYMBOLS: &str =
-    "m s g l L A V W J N K Pa Hz F H T S C M Ω Ohm ohm mol eV bar Wh Ah VA Nm Bq Gy Sv Da B rad Torr cal";
+const PREFIXES: [&str; 14] = [
+    "", "f", "p", "n", "u", "µ", "μ", "m", "c", "d", "h", "k", "M", "G",
+];
+const SYMBOLS: &str = "m s g l L A V W J N K Pa Hz F H T S C M Ω Ohm ohm mol eV bar Wh Ah VA Nm Bq Gy Sv Da B rad Torr cal";
 /// Matched in any case.
 const WORDS: &str = "% ‰ ° °c °f ℃ å $ € £ ¥ h hr hrs d yr min mins sec secs msec usec second seconds minute minutes hours \
     days years deg degc degf degk degree degrees celsius kelvin volt volts amp amps ampere amperes watt watts ohms \
@@ -13,15 +14,23 @@ const WORDS: &str = "% ‰ ° °c °f ℃ å $ € £ ¥ h hr hrs d yr min mins 
 /// Whether `text` is made of unit symbols, as `kN`, `g/m^3` and `Deg C` are.
 pub(super) fn is_known(text: &str) -> bool {
     let is_symbol = |part: &str| {
-        let mut stems = PREFIXES.iter().filter_map(|prefix| part.strip_prefix(prefix));
+        let mut stems = PREFIXES
+            .iter()
+            .filter_map(|prefix| part.strip_prefix(prefix));
         stems.any(|stem| SYMBOLS.split(' ').any(|symbol| symbol == stem))
             || WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(part))
     };
     let without_power = |part: &'_ str| -> usize {
         let stem = part.trim_end_matches(['2', '3', '²', '³', '¹', '⁻']);
-        stem.strip_suffix("-1").unwrap_or(stem).trim_end_matches(['^', '-']).len()
+        stem.strip_suffix("-1")
+            .unwrap_or(stem)
+            .trim_end_matches(['^', '-'])
+            .len()
     };
-    let mut parts = text.strip_prefix("1/").unwrap_or(text).split(['/', '*', '·', ' ']);
+    let mut parts = text
+        .strip_prefix("1/")
+        .unwrap_or(text)
+        .split(['/', '*', '·', ' ']);
     text.len() <= 24 && parts.all(|part| is_symbol(&part[..without_power(part)]))
 }
 
@@ -41,15 +50,28 @@ pub(super) fn likeness(cell: &str) -> f64 {
 pub(super) fn bare(cell: &str) -> &str {
     let inside = |open, close| cell.strip_prefix(open)?.strip_suffix(close);
     let unit = inside('(', ')').or(inside('[', ']')).unwrap_or(cell).trim();
-    if unit.chars().all(|c| matches!(c, '-' | '–' | '—')) { "" } else { unit }
+    if unit.chars().all(|c| matches!(c, '-' | '–' | '—')) {
+        ""
+    } else {
+        unit
+    }
 }
 
 /// Splits `T (°C)` or `T [°C]` into the name proper and the unit.
 pub(super) fn split_name(name: &str) -> (&str, Option<&str>) {
     let split = |(open, close): (char, char)| {
         let (stem, unit) = name.strip_suffix(close)?.rsplit_once(open)?;
-        let is_unit = !stem.trim().is_empty() && !unit.contains([close, ':']) && unit.chars().count() <= 24;
-        is_unit.then(|| (stem.trim_end(), Some(bare(unit)).filter(|unit| !unit.is_empty())))
+        let is_unit =
+            !stem.trim().is_empty() && !unit.contains([close, ':']) && unit.chars().count() <= 24;
+        is_unit.then(|| {
+            (
+                stem.trim_end(),
+                Some(bare(unit)).filter(|unit| !unit.is_empty()),
+            )
+        })
     };
-    [('(', ')'), ('[', ']'), ('（', '）')].into_iter().find_map(split).unwrap_or((name, None))
+    [('(', ')'), ('[', ']'), ('（', '）')]
+        .into_iter()
+        .find_map(split)
+        .unwrap_or((name, None))
 }

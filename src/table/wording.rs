@@ -26,7 +26,9 @@ pub(crate) fn line_list(lines: &[usize]) -> String {
 /// Text that cannot become a spreadsheet formula or carry control characters. Quoting is the CSV writer's job.
 pub(crate) fn csv_safe(cell: &str) -> Cow<'_, str> {
     let shown = text::printable(cell);
-    if shown.trim_start().starts_with(['=', '+', '-', '@']) && !shown.parse().is_ok_and(f64::is_finite) {
+    if shown.trim_start().starts_with(['=', '+', '-', '@'])
+        && !shown.parse().is_ok_and(f64::is_finite)
+    {
         Cow::Owned(format!("'{shown}"))
     } else {
         shown
@@ -36,12 +38,28 @@ pub(crate) fn csv_safe(cell: &str) -> Cow<'_, str> {
 /// The first `most` names, in quotes.
 pub(super) fn name_list<'a>(names: impl ExactSizeIterator<Item = &'a str>, most: usize) -> String {
     let rest = names.len().saturating_sub(most);
-    let list = names.take(most).map(|name| format!("'{}'", text::printable(name))).collect::<Vec<_>>().join(", ");
-    if rest > 0 { format!("{list} and {} more", text::grouped(rest)) } else { list }
+    let list = names
+        .take(most)
+        .map(|name| format!("'{}'", text::printable(name)))
+        .collect::<Vec<_>>()
+        .join(", ");
+    if rest > 0 {
+        format!("{list} and {} more", text::grouped(rest))
+    } else {
+        list
+    }
 }
 
 /// The start of a cell or a line, in quotes.
 pub(super) fn excerpt(cell: &str) -> String {
     let start: String = cell.trim().chars().take(40).collect();
-    format!("'{}{}'", text::printable(&start), if start.len() < cell.trim().len() { "…" } else { "" })
+    format!(
+        "'{}{}'",
+        text::printable(&start),
+        if start.len() < cell.trim().len() {
+            "…"
+        } else {
+            ""
+        }
+    )
 }

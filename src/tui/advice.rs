@@ -25,12 +25,28 @@ const KEYS: [(&str, &str); 20] = [
 ];
 
 /// These are all in one menu.
-const READING: [&str; 9] =
-    ["header", "footer", "delimiter", "decimal", "na", "comment", "encoding", "sheet", "date-order"];
+const READING: [&str; 9] = [
+    "header",
+    "footer",
+    "delimiter",
+    "decimal",
+    "na",
+    "comment",
+    "encoding",
+    "sheet",
+    "date-order",
+];
 
 pub fn in_keys(message: &str) -> String {
-    let text = KEYS.iter().fold(message.to_owned(), |text, (flag, key)| text.replace(flag, key));
-    let plain =
-        READING.iter().fold(text.clone(), |text, name| text.replace(&format!(" --{name}"), &format!(" {name}")));
-    if plain == text { text } else { plain + " (keys 1 r)" }
+    let text = KEYS.iter().fold(message.to_owned(), |text, (flag, key)| {
+        text.replace(flag, key)
+    });
+    let plain = READING.iter().fold(text.clone(), |text, name| {
+        text.replace(&format!(" --{name}"), &format!(" {name}"))
+    });
+    if plain == text {
+        text
+    } else {
+        plain + " (keys 1 r)"
+    }
 }

@@ -40,7 +40,12 @@ pub struct Version {
 
 impl Version {
     pub fn of(study: Study, piped: Option<Arc<Vec<u8>>>) -> Self {
-        Self { study, piped, by_hand: None, optimum: None }
+        Self {
+            study,
+            piped,
+            by_hand: None,
+            optimum: None,
+        }
     }
 
     fn difference(&self, other: &Self) -> &'static str {
@@ -48,14 +53,23 @@ impl Version {
         let changes = [
             (a.source != b.source, "file"),
             (a.read != b.read, "how the file is read"),
-            ((&a.x, &a.y, &a.yerr, a.log_x, a.log_y) != (&b.x, &b.y, &b.yerr, b.log_x, b.log_y), "columns"),
-            ((&a.condition, &a.excluded) != (&b.condition, &b.excluded), "rows"),
+            (
+                (&a.x, &a.y, &a.yerr, a.log_x, a.log_y) != (&b.x, &b.y, &b.yerr, b.log_x, b.log_y),
+                "columns",
+            ),
+            (
+                (&a.condition, &a.excluded) != (&b.condition, &b.excluded),
+                "rows",
+            ),
             (a.added != b.added, "the what-if point"),
             (a.model != b.model, "model"),
             (a.method != b.method, "method"),
             (self.by_hand.is_some() || other.by_hand.is_some(), "values"),
         ];
-        changes.into_iter().find(|change| change.0).map_or("options", |change| change.1)
+        changes
+            .into_iter()
+            .find(|change| change.0)
+            .map_or("options", |change| change.1)
     }
 }
 
@@ -76,9 +90,16 @@ impl Selection {
         };
         let mut used = vec![data.is_err(); study.table.rows()];
         for row in data.iter().flat_map(|data| &data.rows) {
-            used.get_mut(*row as usize).into_iter().for_each(|used| *used = true);
+            used.get_mut(*row as usize)
+                .into_iter()
+                .for_each(|used| *used = true);
         }
-        Self { roles: study.roles().ok(), data, warnings, used: Arc::new(used) }
+        Self {
+            roles: study.roles().ok(),
+            data,
+            warnings,
+            used: Arc::new(used),
+        }
     }
 }
 
@@ -148,7 +169,11 @@ impl App {
             future: Vec::new(),
             revisions: Revisions::default(),
             shown: version.optimum.clone(),
-            freshness: if version.optimum.is_some() { Freshness::Current } else { Freshness::Due },
+            freshness: if version.optimum.is_some() {
+                Freshness::Current
+            } else {
+                Freshness::Due
+            },
             version,
             following: None,
             state_folder: None,
@@ -187,7 +212,10 @@ impl App {
 
     pub fn press(&mut self, key: KeyEvent) {
         (self.message, self.deferred) = (None, None);
-        match self.overlay.take_if(|_| !["Ctrl-C", "Ctrl-Z", "Ctrl-L"].contains(&&*keys::name_of(key))) {
+        match self
+            .overlay
+            .take_if(|_| !["Ctrl-C", "Ctrl-Z", "Ctrl-L"].contains(&&*keys::name_of(key)))
+        {
             Some(overlay) => overlay.press(key, self),
             None => self.attempt(|app| keys::dispatch(app, key)),
         }
@@ -245,7 +273,10 @@ impl App {
 
     /// `fit` with what is known about its rows among its warnings, as the command line has it.
     pub fn annotated(&self, fit: Fit) -> Arc<Fit> {
-        let prepared = Prepared { data: fit.data.clone(), warnings: self.selection.warnings.clone() };
+        let prepared = Prepared {
+            data: fit.data.clone(),
+            warnings: self.selection.warnings.clone(),
+        };
         Arc::new(self.study().annotated(fit, &prepared))
     }
 
@@ -255,24 +286,67 @@ impl App {
 
     /// The file's, and the fit's or the ranking's where that is shown.
     pub fn warnings(&self) -> Vec<&Warning> {
-        let fit = self.shown.iter().filter(|_| self.screen.shows_fit()).flat_map(|fit| &fit.warnings);
-        let ranking = self.results_screen.tried.warnings.iter().filter(|_| results::on(self, results::View::Compare));
+        let fit = self
+            .shown
+            .iter()
+            .filter(|_| self.screen.shows_fit())
+            .flat_map(|fit| &fit.warnings);
+        let ranking = self
+            .results_screen
+            .tried
+            .warnings
+            .iter()
+            .filter(|_| results::on(self, results::View::Compare));
         let of_data = &self.selection.warnings;
-        of_data.iter().chain(ranking.chain(fit).filter(|warning| !of_data.contains(warning))).collect()
+        of_data
+            .iter()
+            .chain(
+                ranking
+                    .chain(fit)
+                    .filter(|warning| !of_data.contains(warning)),
+            )
+            .collect()
     }
 
     pub fn file_name(&self) -> String {
-        self.study().table.name().rsplit('/').next().unwrap_or_default().to_owned()
+        self.study()
+            .table
+            .name()
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     /// Such as `log counts ± err ~ time`.
     pub fn roles_in_brief(&self) -> String {
-        let Ok(data) = self.data() else { return "no columns chosen".into() };
-        let name = |name: &str, log: bool| if log { format!("log {name}") } else { name.to_owned() };
-        let inputs: Vec<_> = data.inputs.iter().map(|input| name(&input.name, input.log)).collect();
-        let errors = self.roles().and_then(|roles| roles.yerr).map(|yerr| self.study().table.columns()[yerr].name());
-        let errors = errors.map(|errors| format!(" ± {errors}")).unwrap_or_default();
-        format!("{}{errors} ~ {}", name(&data.output.name, data.output.log), inputs.join(", "))
+        let Ok(data) = self.data() else {
+            return "no columns chosen".into();
+        };
+        let name = |name: &str, log: bool| {
+            if log {
+                format!("log {name}")
+            } else {
+                name.to_owned()
+            }
+        };
+        let inputs: Vec<_> = data
+            .inputs
+            .iter()
+            .map(|input| name(&input.name, input.log))
+            .collect();
+        let errors = self
+            .roles()
+            .and_then(|roles| roles.yerr)
+            .map(|yerr| self.study().table.columns()[yerr].name());
+        let errors = errors
+            .map(|errors| format!(" ± {errors}"))
+            .unwrap_or_default();
+        format!(
+            "{}{errors} ~ {}",
+            name(&data.output.name, data.output.log),
+            inputs.join(", ")
+        )
     }
 
     /// Edits the settings, to be fitted afresh. If that leaves no usable rows, nothing changes.
@@ -295,7 +369,8 @@ impl App {
     fn remember(&mut self, version: Version, selection: Option<Selection>) {
         let was_fitted = self.freshness == Freshness::Current && self.screen.shows_fit();
         let before = self.adopt(version, selection);
-        self.past.drain(..self.past.len().saturating_sub(MOST_UNDONE));
+        self.past
+            .drain(..self.past.len().saturating_sub(MOST_UNDONE));
         self.past.push(before);
         self.future.clear();
         if was_fitted && self.freshness == Freshness::Due {
@@ -304,7 +379,10 @@ impl App {
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let version = self.past.pop().ok_or_else(|| Error::usage("there is nothing to undo"))?;
+        let version = self
+            .past
+            .pop()
+            .ok_or_else(|| Error::usage("there is nothing to undo"))?;
         let undone = self.replace(version);
         let what = undone.difference(&self.version);
         self.future.push(undone);
@@ -312,7 +390,10 @@ impl App {
     }
 
     pub fn redo(&mut self) -> Result<()> {
-        let version = self.future.pop().ok_or_else(|| Error::usage("there is nothing to redo"))?;
+        let version = self
+            .future
+            .pop()
+            .ok_or_else(|| Error::usage("there is nothing to redo"))?;
         let before = self.replace(version);
         let what = before.difference(&self.version);
         self.past.push(before);
@@ -338,14 +419,18 @@ impl App {
         let same = Arc::ptr_eq(&self.study().table, &study.table)
             && (&now.x, &now.y, &now.yerr, now.log_x, now.log_y)
                 == (&next.x, &next.y, &next.yerr, next.log_x, next.log_y)
-            && (&now.condition, &now.excluded, &now.added) == (&next.condition, &next.excluded, &next.added);
+            && (&now.condition, &now.excluded, &now.added)
+                == (&next.condition, &next.excluded, &next.added);
         (!same).then(|| Selection::of(study))
     }
 
     fn adopt(&mut self, version: Version, selection: Option<Selection>) -> Version {
         let mut before = std::mem::replace(&mut self.version, version);
-        before.optimum.take_if(|fit| fit.data.len() > MOST_ROWS_REMEMBERED);
-        let continues = self.jobs.purpose() == Some(Purpose::Step) && self.version.by_hand.is_some();
+        before
+            .optimum
+            .take_if(|fit| fit.data.len() > MOST_ROWS_REMEMBERED);
+        let continues =
+            self.jobs.purpose() == Some(Purpose::Step) && self.version.by_hand.is_some();
         if self.jobs.purpose() != Some(Purpose::Other) && !continues {
             self.jobs.cancel();
             self.results_screen.tried.leaders.clear();
@@ -366,21 +451,33 @@ impl App {
     pub fn extend(&mut self, study: Study) {
         let before = std::mem::replace(&mut self.version.study, study);
         self.take_selection(Selection::of(self.study()), &before);
-        let fitted = self.version.optimum.take().is_some() || self.revisions.grown == Some(self.revisions.study);
+        let fitted = self.version.optimum.take().is_some()
+            || self.revisions.grown == Some(self.revisions.study);
         self.revisions.study += 1;
         self.revisions.grown = fitted.then_some(self.revisions.study);
         self.freshness = Freshness::Due;
     }
 
     fn take_selection(&mut self, selection: Selection, before: &Study) {
-        let variables =
-            |selection: &Selection| selection.data.as_ref().ok().map(|data| (data.inputs.clone(), data.output.clone()));
+        let variables = |selection: &Selection| {
+            selection
+                .data
+                .as_ref()
+                .ok()
+                .map(|data| (data.inputs.clone(), data.output.clone()))
+        };
         let same_file = before.settings.source == self.study().settings.source;
         if !same_file {
             (self.following, self.data_screen) = Default::default();
         }
         if !same_file || variables(&selection) != variables(&self.selection) {
-            (self.shown, self.curve, self.model_screen, self.tune_screen, self.results_screen) = Default::default();
+            (
+                self.shown,
+                self.curve,
+                self.model_screen,
+                self.tune_screen,
+                self.results_screen,
+            ) = Default::default();
             self.results_screen.view = results::first_view(&selection.data);
             self.memo.clear();
         }

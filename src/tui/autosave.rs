@@ -9,8 +9,16 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 pub fn folder() -> Option<PathBuf> {
-    let named = |name| std::env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(named("XDG_STATE_HOME").or_else(|| Some(named("HOME")?.join(".local/state")))?.join("krige"))
+    let named = |name| {
+        std::env::var_os(name)
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_absolute())
+    };
+    Some(
+        named("XDG_STATE_HOME")
+            .or_else(|| Some(named("HOME")?.join(".local/state")))?
+            .join("krige"),
+    )
 }
 
 /// None for a pipe, whose next opening holds other data.
@@ -18,7 +26,10 @@ fn path(app: &App) -> Option<PathBuf> {
     let folder = app.state_folder.as_ref()?;
     let source = Path::new(&app.study().settings.source);
     let mut hasher = DefaultHasher::new();
-    source.canonicalize().unwrap_or_else(|_| source.into()).hash(&mut hasher);
+    source
+        .canonicalize()
+        .unwrap_or_else(|_| source.into())
+        .hash(&mut hasher);
     let has_name = app.version.piped.is_none() && source != Path::new("-");
     has_name.then(|| folder.join(format!("{:016x}.json", hasher.finish())))
 }
@@ -32,14 +43,20 @@ pub fn save(app: &App) -> Option<()> {
 
 fn saved(app: &App) -> Option<Settings> {
     let settings: Settings = serde_json::from_slice(&fs::read(path(app)?).ok()?).ok()?;
-    Some(Settings { source: app.study().settings.source.clone(), ..settings })
+    Some(Settings {
+        source: app.study().settings.source.clone(),
+        ..settings
+    })
 }
 
 pub fn offer(app: &mut App) {
     if let Some(settings) = saved(app) {
         let model = super::widgets::fitted(&settings.model, 22);
         app.attempt(|app| {
-            app.say(format!("Your last study of this file ({}) was cut off. R restores it", model.trim_end()))
+            app.say(format!(
+                "Your last study of this file ({}) was cut off. R restores it",
+                model.trim_end()
+            ))
         });
     }
 }

@@ -21,14 +21,21 @@ pub fn open(app: &mut App) -> Result<()> {
 fn show(app: &mut App, rates: [f64; 3], chosen: usize) -> Result<()> {
     let counts = answers::screening(&screening(rates[0], rates[1], rates[2])?);
     let choices = RATES.into_iter().enumerate().map(|(index, (name, about))| {
-        Choice::new(name, format!("{:>6}  {about}", percent(rates[index])), move |app| {
-            let prompt = Prompt::new(name, format!("{about}, such as 5%"), move |app, text| {
-                let mut rates = rates;
-                rates[index] = parse_share(text)?;
-                show(app, rates, index)
-            });
-            prompt.open(app)
-        })
+        Choice::new(
+            name,
+            format!("{:>6}  {about}", percent(rates[index])),
+            move |app| {
+                let prompt = Prompt::new(name, format!("{about}, such as 5%"), move |app, text| {
+                    let mut rates = rates;
+                    rates[index] = parse_share(text)?;
+                    show(app, rates, index)
+                });
+                prompt.open(app)
+            },
+        )
     });
-    Picker::new("Bayes' rule: Enter changes a rate", choices).at(RATES[chosen].0).above(counts).open(app)
+    Picker::new("Bayes' rule: Enter changes a rate", choices)
+        .at(RATES[chosen].0)
+        .above(counts)
+        .open(app)
 }

@@ -36,23 +36,52 @@ pub fn not_ready() -> Error {
 
 /// The fit at the values that `model` has.
 fn held(data: &Arc<Data>, model: &Model, options: &Options, control: &Control) -> Result<Fit> {
-    Fit::hold(data, &started(model), &Options { integrate: false, ..*options }, control)
+    Fit::hold(
+        data,
+        &started(model),
+        &Options {
+            integrate: false,
+            ..*options
+        },
+        control,
+    )
 }
 
 /// Values set by hand count as fixed, as they do in the command that repeats them.
 fn fixed(mut model: Model) -> Model {
-    model.params_mut().filter(|param| param.learned).for_each(|param| param.fix(param.value));
+    model
+        .params_mut()
+        .filter(|param| param.learned)
+        .for_each(|param| param.fix(param.value));
     model
 }
 
-fn optimised(data: &Arc<Data>, text: &str, options: &Options, control: &Control, line: &Line) -> Result<Fit> {
+fn optimised(
+    data: &Arc<Data>,
+    text: &str,
+    options: &Options,
+    control: &Control,
+    line: &Line,
+) -> Result<Fit> {
     if data.len() > MANY_ROWS {
-        let rough = Options { solver: &AUTO, integrate: false, ..*options };
-        if let Ok(quick) = fit_text(&Arc::new(data.thinned(QUICK_ROWS)), text, &rough, &control.silent()) {
+        let rough = Options {
+            solver: &AUTO,
+            integrate: false,
+            ..*options
+        };
+        if let Ok(quick) = fit_text(
+            &Arc::new(data.thinned(QUICK_ROWS)),
+            text,
+            &rough,
+            &control.silent(),
+        ) {
             let title = format!("Refining a quick fit to {} rows", grouped(quick.data.len()));
             line.send(move |app| {
                 app.show_fit(Arc::new(quick));
-                app.jobs.current.iter_mut().for_each(|job| job.title.clone_from(&title));
+                app.jobs
+                    .current
+                    .iter_mut()
+                    .for_each(|job| job.title.clone_from(&title));
             });
         }
     }
@@ -83,11 +112,16 @@ impl App {
             results::prepare(self);
         }
         let wanted = self.screen.shows_fit() || self.deferred.is_some();
-        let free = self.jobs.purpose().is_none_or(|purpose| purpose == Purpose::Step);
+        let free = self
+            .jobs
+            .purpose()
+            .is_none_or(|purpose| purpose == Purpose::Step);
         let due = matches!(self.freshness, Freshness::Due | Freshness::OnTrial);
         let begun = self.jobs.current.is_some() && self.jobs.revision == self.revisions.study;
         if wanted && free && due && !begun {
-            let text = self.continued_model().unwrap_or_else(|| self.study().settings.model.clone());
+            let text = self
+                .continued_model()
+                .unwrap_or_else(|| self.study().settings.model.clone());
             if let Err(error) = self.start_fit(text) {
                 self.fail(error);
             }
@@ -95,16 +129,23 @@ impl App {
     }
 
     fn start_fit(&mut self, text: String) -> Result<()> {
-        let (data, options, revision) = (self.data()?, self.study().settings.options()?, self.revisions.study);
+        let (data, options, revision) = (
+            self.data()?,
+            self.study().settings.options()?,
+            self.revisions.study,
+        );
         let finish = move |app: &mut App, outcome| {
             app.take_fit(outcome, revision);
             Ok(())
         };
         self.jobs.revision = revision;
         match self.version.by_hand.clone().map(fixed) {
-            Some(model) => {
-                self.start(Purpose::Step, "Fitting", move |control, _| held(&data, &model, &options, control), finish)
-            }
+            Some(model) => self.start(
+                Purpose::Step,
+                "Fitting",
+                move |control, _| held(&data, &model, &options, control),
+                finish,
+            ),
             None => self.start(
                 Purpose::Fit,
                 "Fitting",
@@ -142,17 +183,34 @@ impl App {
 
     /// The model as it is shown, even while its fit is on the way.
     pub fn values(&self) -> Result<Model> {
-        self.version.by_hand.clone().map_or_else(|| self.fit().map(|fit| fit.model.clone()), Ok)
+        self.version
+            .by_hand
+            .clone()
+            .map_or_else(|| self.fit().map(|fit| fit.model.clone()), Ok)
     }
 
     /// A model's text with its starts rounded, since the user will read and edit it.
     pub fn readable(&self, text: &str) -> String {
-        let Ok(mut model) = self.data().and_then(|data| Model::parse(text, &data)) else { return text.into() };
-        for param in model.params_mut().filter(|param| param.written.bounds.is_none()) {
-            let digits = if param.role.is_place() || matches!(param.role, Role::Period | Role::Free) { 8 } else { 3 };
-            let start =
-                param.written.value.filter(|_| param.learned).and_then(|start| rounded(start, digits).parse().ok());
-            if let Some(start) = start.filter(|start| param.role.objection(*start, true).is_none()) {
+        let Ok(mut model) = self.data().and_then(|data| Model::parse(text, &data)) else {
+            return text.into();
+        };
+        for param in model
+            .params_mut()
+            .filter(|param| param.written.bounds.is_none())
+        {
+            let digits = if param.role.is_place() || matches!(param.role, Role::Period | Role::Free)
+            {
+                8
+            } else {
+                3
+            };
+            let start = param
+                .written
+                .value
+                .filter(|_| param.learned)
+                .and_then(|start| rounded(start, digits).parse().ok());
+            if let Some(start) = start.filter(|start| param.role.objection(*start, true).is_none())
+            {
                 param.start_at(start);
             }
         }
@@ -162,7 +220,8 @@ impl App {
     /// Sets the model's text, with its fit if that is known already.
     fn adopt_model(&mut self, text: &str, fit: Option<Fit>) {
         let mut version = Version::of(self.study().clone(), self.version.piped.clone());
-        (version.study.settings.model, version.optimum) = (self.readable(text), fit.map(|fit| self.annotated(fit)));
+        (version.study.settings.model, version.optimum) =
+            (self.readable(text), fit.map(|fit| self.annotated(fit)));
         self.commit(version);
     }
 }
@@ -177,17 +236,33 @@ pub fn optimise(app: &mut App) -> Result<()> {
         (None, _) => {}
         (Some(model), _) => {
             // The optimum in hand is the answer unless a value has been fixed or freed since.
-            let fixed =
-                |model: &Model| Vec::from_iter(model.params().map(|param| (!param.learned).then_some(param.value)));
-            let optimum = app.version.optimum.clone().filter(|fit| fixed(&fit.model) == fixed(model));
-            app.commit(Version { by_hand: None, optimum, ..app.version.clone() });
+            let fixed = |model: &Model| {
+                Vec::from_iter(
+                    model
+                        .params()
+                        .map(|param| (!param.learned).then_some(param.value)),
+                )
+            };
+            let optimum = app
+                .version
+                .optimum
+                .clone()
+                .filter(|fit| fixed(&fit.model) == fixed(model));
+            app.commit(Version {
+                by_hand: None,
+                optimum,
+                ..app.version.clone()
+            });
         }
     }
     Ok(())
 }
 
 pub fn stop(app: &mut App) -> Result<()> {
-    let purpose = app.jobs.purpose().ok_or_else(|| Error::usage("nothing is running"))?;
+    let purpose = app
+        .jobs
+        .purpose()
+        .ok_or_else(|| Error::usage("nothing is running"))?;
     app.jobs.cancel();
     let leaders = std::mem::take(&mut app.results_screen.tried.leaders);
     if let Some(leader) = leaders.first() {
@@ -216,24 +291,40 @@ pub fn search(app: &mut App, budget: Duration) -> Result<()> {
             let preview = changed.and_then(|leader| {
                 best.clone_from(&leader.model);
                 let model = Model::parse(&leader.model_free, &few).ok()?;
-                held(&few, &model, &Options { solver: &AUTO, ..options }, &control.silent()).ok()
+                held(
+                    &few,
+                    &model,
+                    &Options {
+                        solver: &AUTO,
+                        ..options
+                    },
+                    &control.silent(),
+                )
+                .ok()
             });
             let leaders = leaders.to_vec();
             line.send(move |app| {
                 app.results_screen.tried.leaders = leaders;
-                preview.into_iter().for_each(|fit| app.show_fit(Arc::new(fit)));
+                preview
+                    .into_iter()
+                    .for_each(|fit| app.show_fit(Arc::new(fit)));
                 app.freshness = Freshness::Due;
             });
         };
         search::search(&data, budget, &options, control, on_leaders)
     };
-    app.start(Purpose::Search, "Searching for a model", work, |app, found| {
-        app.results_screen.tried.leaders.clear();
-        let search::Found { ranking, best } = found?;
-        let name = best.model.text(Style::Outline);
-        app.adopt_model(&best.model_free(), Some(best));
-        results::record_ranking(app, ranking);
-        app.say(format!("The best model is {name}; 4 shows its fit"))
-    });
+    app.start(
+        Purpose::Search,
+        "Searching for a model",
+        work,
+        |app, found| {
+            app.results_screen.tried.leaders.clear();
+            let search::Found { ranking, best } = found?;
+            let name = best.model.text(Style::Outline);
+            app.adopt_model(&best.model_free(), Some(best));
+            results::record_ranking(app, ranking);
+            app.say(format!("The best model is {name}; 4 shows its fit"))
+        },
+    );
     Ok(())
 }

@@ -33,18 +33,27 @@ pub fn toggle(app: &mut App) -> Result<()> {
     }
     let settings = &app.study().settings;
     if !Path::new(&settings.source).is_file() {
-        return Err(Error::usage("only a file on disk can be followed from here; for a pipe, start with --follow"));
+        return Err(Error::usage(
+            "only a file on disk can be followed from here; for a pipe, start with --follow",
+        ));
     }
-    watch(app, Follower::new(Path::new(&settings.source), &settings.read)?)
+    watch(
+        app,
+        Follower::new(Path::new(&settings.source), &settings.read)?,
+    )
 }
 
 pub fn watch(app: &mut App, mut follower: Follower) -> Result<()> {
     let (control, post) = (Control::default(), app.post.clone());
-    app.following = Some(Following { control: control.clone(), surprises: Vec::new() });
+    app.following = Some(Following {
+        control: control.clone(),
+        surprises: Vec::new(),
+    });
     std::thread::spawn(move || {
         while control.check().is_ok() && !follower.ended() {
             if let Some(news) = follower.poll().transpose() {
-                news.iter().for_each(|followed| followed.table.summarise_all());
+                news.iter()
+                    .for_each(|followed| followed.table.summarise_all());
                 let (control, (taken, wait)) = (control.clone(), mpsc::channel::<()>());
                 post.call(move |app| {
                     if control.check().is_ok() {
@@ -66,7 +75,9 @@ fn take_rows(app: &mut App, Followed { table, restarted }: Followed) -> Result<(
     let mut study = Study::with(Arc::new(table), app.study().settings.clone());
     if restarted {
         study.settings.excluded.clear();
-        app.following.iter_mut().for_each(|following| following.surprises.clear());
+        app.following
+            .iter_mut()
+            .for_each(|following| following.surprises.clear());
         app.extend(study);
         return app.say("The file was replaced, and is read from its start");
     }
@@ -74,14 +85,30 @@ fn take_rows(app: &mut App, Followed { table, restarted }: Followed) -> Result<(
         return Ok(());
     }
     app.extend(study);
-    let checked =
-        app.shown.as_ref().zip(app.data().ok()).filter(|(fit, data)| data.len() <= fit.data.len() + MOST_CHECKED);
-    let mut outside = checked
-        .map_or(Vec::new(), |(fit, data)| fit.surprising_rows(&data).iter().map(|place| data.rows[*place]).collect());
+    let checked = app
+        .shown
+        .as_ref()
+        .zip(app.data().ok())
+        .filter(|(fit, data)| data.len() <= fit.data.len() + MOST_CHECKED);
+    let mut outside = checked.map_or(Vec::new(), |(fit, data)| {
+        fit.surprising_rows(&data)
+            .iter()
+            .map(|place| data.rows[*place])
+            .collect()
+    });
     outside.retain(|row| *row as usize >= known);
-    let note = if outside.is_empty() { String::new() } else { format!(", {} outside the band", outside.len()) };
-    app.following.iter_mut().for_each(|following| following.surprises.extend(&outside));
-    app.say(format!("{}{note}", counted(rows.saturating_sub(known), "new row")))
+    let note = if outside.is_empty() {
+        String::new()
+    } else {
+        format!(", {} outside the band", outside.len())
+    };
+    app.following
+        .iter_mut()
+        .for_each(|following| following.surprises.extend(&outside));
+    app.say(format!(
+        "{}{note}",
+        counted(rows.saturating_sub(known), "new row")
+    ))
 }
 
 impl App {

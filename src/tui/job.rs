@@ -65,7 +65,12 @@ impl Line {
     pub fn send(&self, change: impl FnOnce(&mut App) + Send + 'static) {
         let generation = self.generation;
         self.post.call(move |app| {
-            if app.jobs.current.as_ref().is_some_and(|job| generation >= job.first) {
+            if app
+                .jobs
+                .current
+                .as_ref()
+                .is_some_and(|job| generation >= job.first)
+            {
                 change(app);
             }
         });
@@ -78,7 +83,11 @@ impl Line {
             if last.elapsed() >= PROGRESS_INTERVAL {
                 *last = Instant::now();
                 line.send(|app| {
-                    app.jobs.current.iter_mut().zip([progress]).for_each(|(job, now)| job.progress = Some(now))
+                    app.jobs
+                        .current
+                        .iter_mut()
+                        .zip([progress])
+                        .for_each(|(job, now)| job.progress = Some(now))
                 });
             }
         })
@@ -93,7 +102,12 @@ impl App {
         work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
         finish: impl FnOnce(&mut App, T) -> Result<()> + Send + 'static,
     ) {
-        self.start(Purpose::Other, title, |control, _| work(control), |app, outcome| finish(app, outcome?));
+        self.start(
+            Purpose::Other,
+            title,
+            |control, _| work(control),
+            |app, outcome| finish(app, outcome?),
+        );
     }
 
     /// Runs `work` in place of the current job, then gives its outcome to `finish`.
@@ -111,8 +125,17 @@ impl App {
             jobs.cancel();
         }
         let (generation, title) = (jobs.generation, title.into());
-        let fresh = Job { purpose, title, progress: None, control: Control::default(), first: generation };
-        let line = Line { post: self.post.clone(), generation };
+        let fresh = Job {
+            purpose,
+            title,
+            progress: None,
+            control: Control::default(),
+            first: generation,
+        };
+        let line = Line {
+            post: self.post.clone(),
+            generation,
+        };
         let control = line.reporting(jobs.current.get_or_insert(fresh).control.clone());
         jobs.worker.submit(move || {
             let outcome = contained(|| work(&control, &line));

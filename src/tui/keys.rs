@@ -29,7 +29,12 @@ pub const fn key(
     help: &'static str,
     run: fn(&mut App) -> Result<()>,
 ) -> Binding {
-    Binding { keys: ["", keys], hint, help, run: Run::Once(run) }
+    Binding {
+        keys: ["", keys],
+        hint,
+        help,
+        run: Run::Once(run),
+    }
 }
 
 /// Keys for less and for more of one thing.
@@ -39,7 +44,12 @@ pub const fn pair(
     help: &'static str,
     run: fn(&mut App, isize) -> Result<()>,
 ) -> Binding {
-    Binding { keys, hint, help, run: Run::Step(run) }
+    Binding {
+        keys,
+        hint,
+        help,
+        run: Run::Step(run),
+    }
 }
 
 pub const LEFT_RIGHT: [&str; 2] = ["← h", "→ l"];
@@ -59,7 +69,10 @@ pub struct Group {
 impl Binding {
     /// Each key with its direction.
     pub fn names(&self) -> impl Iterator<Item = (&'static str, isize)> {
-        self.keys.into_iter().zip([-1, 1]).flat_map(|(keys, step)| keys.split_whitespace().map(move |key| (key, step)))
+        self.keys
+            .into_iter()
+            .zip([-1, 1])
+            .flat_map(|(keys, step)| keys.split_whitespace().map(move |key| (key, step)))
     }
 
     /// Runs it now, or else as soon as the fit that it needs is there.
@@ -78,7 +91,10 @@ impl Binding {
     /// Its keys with opposites side by side: `← → h l`.
     pub fn shown(&self) -> Vec<&'static str> {
         let mut less = self.keys[0].split_whitespace();
-        self.keys[1].split_whitespace().flat_map(|more| less.next().into_iter().chain([more])).collect()
+        self.keys[1]
+            .split_whitespace()
+            .flat_map(|more| less.next().into_iter().chain([more]))
+            .collect()
     }
 
     fn shown_briefly(&self) -> String {
@@ -117,24 +133,36 @@ pub fn name_of(key: KeyEvent) -> String {
         KeyCode::F(1) => "F1",
         _ => "that key",
     };
-    if key.modifiers.contains(KeyModifiers::SHIFT) { format!("Shift-{name}") } else { name.into() }
+    if key.modifiers.contains(KeyModifiers::SHIFT) {
+        format!("Shift-{name}")
+    } else {
+        name.into()
+    }
 }
 
 /// Every group, the most particular first.
 pub fn groups() -> impl Iterator<Item = &'static Group> {
-    Screen::ALL.into_iter().flat_map(Screen::keys).chain(super::commands::GROUPS)
+    Screen::ALL
+        .into_iter()
+        .flat_map(Screen::keys)
+        .chain(super::commands::GROUPS)
 }
 
 pub fn active(app: &App) -> impl Iterator<Item = &'static Binding> {
-    groups().filter(|group| (group.works)(app)).flat_map(|group| group.bindings)
+    groups()
+        .filter(|group| (group.works)(app))
+        .flat_map(|group| group.bindings)
 }
 
 pub fn dispatch(app: &mut App, key: KeyEvent) -> Result<()> {
     let name = name_of(key);
-    let bound = active(app).find_map(|binding| Some((binding, binding.names().find(|(key, _)| *key == name)?.1)));
+    let bound = active(app)
+        .find_map(|binding| Some((binding, binding.names().find(|(key, _)| *key == name)?.1)));
     match bound {
         Some((binding, step)) => binding.apply(app, step),
-        None => app.say(format!("{name} does nothing here. ? lists the keys, and : searches every command")),
+        None => app.say(format!(
+            "{name} does nothing here. ? lists the keys, and : searches every command"
+        )),
     }
 }
 
@@ -148,16 +176,31 @@ pub fn hints(app: &App) -> Vec<(String, &'static str)> {
         "w" => app.screen == Screen::Results,
         _ => !binding.hint.is_empty(),
     };
-    active(app).filter(belongs).map(|binding| (binding.shown_briefly(), binding.hint)).collect()
+    active(app)
+        .filter(belongs)
+        .map(|binding| (binding.shown_briefly(), binding.hint))
+        .collect()
 }
 
 pub fn help(app: &mut App) -> Result<()> {
-    let line = |binding: &Binding| format!("{} {}\n", fitted(&binding.shown().join(" "), 20), binding.help);
+    let line = |binding: &Binding| {
+        format!(
+            "{} {}\n",
+            fitted(&binding.shown().join(" "), 20),
+            binding.help
+        )
+    };
     let section = |group: &Group| {
-        let keyed = group.bindings.iter().filter(|binding| binding.names().next().is_some());
+        let keyed = group
+            .bindings
+            .iter()
+            .filter(|binding| binding.names().next().is_some());
         (group.title.to_owned(), keyed.map(line).collect())
     };
-    let sections = groups().filter(|group| (group.works)(app)).map(section).collect();
+    let sections = groups()
+        .filter(|group| (group.works)(app))
+        .map(section)
+        .collect();
     Reader::in_sections("Keys (Ctrl-C to quit)", sections).open(app)
 }
 
@@ -165,20 +208,29 @@ pub fn help(app: &mut App) -> Result<()> {
 pub fn palette(app: &mut App) -> Result<()> {
     let (here, elsewhere): (Vec<_>, Vec<_>) = groups().partition(|group| (group.works)(app));
     let choices = here.into_iter().chain(elsewhere).flat_map(|group| {
-        let moves = |binding: &Binding| binding.keys == UP_DOWN || binding.keys[1].starts_with("PgDn");
-        group.bindings.iter().filter(move |binding| !moves(binding)).map(move |binding| {
-            let place = group.title.split(':').next().unwrap_or_default();
-            Choice::new(
-                binding.help,
-                format!("{} {}", fitted(&binding.shown_briefly(), 6), fitted(place, 10)),
-                move |app| {
-                    if !(group.works)(app) {
-                        (group.enter)(app);
-                    }
-                    binding.apply(app, 1)
-                },
-            )
-        })
+        let moves =
+            |binding: &Binding| binding.keys == UP_DOWN || binding.keys[1].starts_with("PgDn");
+        group
+            .bindings
+            .iter()
+            .filter(move |binding| !moves(binding))
+            .map(move |binding| {
+                let place = group.title.split(':').next().unwrap_or_default();
+                Choice::new(
+                    binding.help,
+                    format!(
+                        "{} {}",
+                        fitted(&binding.shown_briefly(), 6),
+                        fitted(place, 10)
+                    ),
+                    move |app| {
+                        if !(group.works)(app) {
+                            (group.enter)(app);
+                        }
+                        binding.apply(app, 1)
+                    },
+                )
+            })
     });
     Picker::new("Commands", choices).open(app)
 }

@@ -39,7 +39,11 @@ pub struct Memo {
 
 impl Memo {
     pub fn new(post: Post) -> Self {
-        Self { slots: RefCell::default(), frame: 0, post }
+        Self {
+            slots: RefCell::default(),
+            frame: 0,
+            post,
+        }
     }
 
     /// The latest result called `name`. Starts `work` if `key`, which stands for all it depends on, has changed.
@@ -59,7 +63,8 @@ impl Memo {
             }
             slot.key = Some(key.clone());
             let (control, post) = (slot.control.clone(), self.post.clone());
-            let (since, result, key) = (slot.running_since.clone(), slot.result.clone(), key.clone());
+            let (since, result, key) =
+                (slot.running_since.clone(), slot.result.clone(), key.clone());
             slot.worker.submit(move || {
                 *lock(&since) = Some(Instant::now());
                 let outcome = contained(|| work(&control));
@@ -70,14 +75,24 @@ impl Memo {
                 }
             });
         }
-        slot.asked = (self.frame, latest.as_ref().is_some_and(|(answered, _)| *answered == key));
+        slot.asked = (
+            self.frame,
+            latest
+                .as_ref()
+                .is_some_and(|(answered, _)| *answered == key),
+        );
         latest?.1.map(|value| value.downcast().ok()).transpose()
     }
 
     /// Ends a frame: stops the work that it did not ask for, and returns whether it had all that it did ask for.
     pub fn end_frame(&mut self) -> bool {
         let mut complete = true;
-        for slot in self.slots.get_mut().values_mut().filter(|slot| !slot.asked.1) {
+        for slot in self
+            .slots
+            .get_mut()
+            .values_mut()
+            .filter(|slot| !slot.asked.1)
+        {
             if slot.asked.0 == self.frame {
                 complete = false;
             } else if slot.key.take().is_some() {
@@ -90,6 +105,9 @@ impl Memo {
 
     /// Forgets every result, for when even a stale one would mislead.
     pub fn clear(&mut self) {
-        self.slots.get_mut().drain().for_each(|(_, slot)| slot.control.cancel());
+        self.slots
+            .get_mut()
+            .drain()
+            .for_each(|(_, slot)| slot.control.cancel());
     }
 }

@@ -52,8 +52,10 @@ pub struct Launch {
 /// Runs the screens until the user leaves, then prints the command that repeats their fit.
 pub fn run(launch: Launch) -> Result<()> {
     terminal::require()?;
-    let theme =
-        Theme { glyphs: launch.glyphs.unwrap_or_else(Glyphs::from_locale), palette: Palette::from_environment() };
+    let theme = Theme {
+        glyphs: launch.glyphs.unwrap_or_else(Glyphs::from_locale),
+        palette: Palette::from_environment(),
+    };
     let (post, events) = Post::new();
     let mut app = open::launch(launch, theme, post.clone())?;
     app.state_folder = autosave::folder();
@@ -74,7 +76,11 @@ pub fn run(launch: Launch) -> Result<()> {
     if app.shown.is_some() || !app.past.is_empty() {
         autosave::discard(&app);
         if !app.study().settings.excluded.is_empty() {
-            writeln!(io::stderr(), "# --exclude counts the lines of the file, where the screens count its rows").ok();
+            writeln!(
+                io::stderr(),
+                "# --exclude counts the lines of the file, where the screens count its rows"
+            )
+            .ok();
         }
         writeln!(io::stdout(), "{}", app.repeatable().command()).ok();
     }
@@ -82,7 +88,11 @@ pub fn run(launch: Launch) -> Result<()> {
 }
 
 /// Returns the signal that ended it, if one did.
-fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io::Result<Option<i32>> {
+fn serve(
+    app: &mut App,
+    terminal: &mut Terminal,
+    events: &Receiver<Event>,
+) -> io::Result<Option<i32>> {
     if app.theme.palette != Palette::Plain {
         terminal.ask_background()?;
     }
@@ -90,7 +100,9 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io
     loop {
         let mut frame = Buffer::empty(terminal.area());
         let complete = app.draw(&mut frame);
-        let patience = deadline.checked_duration_since(Instant::now()).filter(|_| !complete);
+        let patience = deadline
+            .checked_duration_since(Instant::now())
+            .filter(|_| !complete);
         let mut next = patience.and_then(|patience| events.recv_timeout(patience).ok());
         if next.is_none() {
             terminal.show(frame)?;

@@ -20,7 +20,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const EXTENSIONS: [&str; 11] = ["csv", "tsv", "txt", "dat", "tab", "log", "gz", "xlsx", "xls", "ods", "json"];
+const EXTENSIONS: [&str; 11] = [
+    "csv", "tsv", "txt", "dat", "tab", "log", "gz", "xlsx", "xls", "ods", "json",
+];
 const MOST_LISTED: usize = 5000;
 
 fn load(settings: Settings, piped: Option<Arc<Vec<u8>>>, control: &Control) -> Result<Version> {
@@ -39,8 +41,15 @@ fn load(settings: Settings, piped: Option<Arc<Vec<u8>>>, control: &Control) -> R
     };
     let study = match &piped {
         Some(bytes) => {
-            let name = if source == "-" { "standard input" } else { &source };
-            Study::with(Arc::new(Table::from_bytes(name, bytes, &settings.read)?), settings)
+            let name = if source == "-" {
+                "standard input"
+            } else {
+                &source
+            };
+            Study::with(
+                Arc::new(Table::from_bytes(name, bytes, &settings.read)?),
+                settings,
+            )
         }
         None => Study::open(settings)?,
     };
@@ -53,7 +62,10 @@ fn first_rows(follower: &mut Follower) -> Result<Table> {
         match follower.poll()? {
             Some(followed) => return Ok(followed.table),
             None if follower.ended() => break,
-            None if waited == 2 => drop(writeln!(std::io::stderr(), "krige: waiting for the first rows")),
+            None if waited == 2 => drop(writeln!(
+                std::io::stderr(),
+                "krige: waiting for the first rows"
+            )),
             None => {}
         }
         std::thread::sleep(follow::POLL_INTERVAL);
@@ -62,34 +74,62 @@ fn first_rows(follower: &mut Follower) -> Result<Table> {
 }
 
 /// Reads the file before the screens open, so that a fault in the call is a plain message in the shell.
-pub fn launch(Launch { settings, follow, .. }: Launch, theme: Theme, post: Post) -> Result<App> {
+pub fn launch(
+    Launch {
+        settings, follow, ..
+    }: Launch,
+    theme: Theme,
+    post: Post,
+) -> Result<App> {
     if settings.source.is_empty() {
-        let first = Settings { source: format!("@{}", EXAMPLES[0].name), read: settings.read, ..Settings::default() };
+        let first = Settings {
+            source: format!("@{}", EXAMPLES[0].name),
+            read: settings.read,
+            ..Settings::default()
+        };
         let mut app = App::new(load(first, None, &Control::default())?, theme, post);
         return picker(&mut app).map(|()| app);
     }
-    let mut follower = follow.then(|| Follower::new(Path::new(&settings.source), &settings.read)).transpose()?;
+    let mut follower = follow
+        .then(|| Follower::new(Path::new(&settings.source), &settings.read))
+        .transpose()?;
     let version = match &mut follower {
         Some(follower) => Version::of(Study::with(Arc::new(first_rows(follower)?), settings), None),
         None => load(settings, None, &Control::default())?,
     };
     let mut app = App::new(version, theme, post);
-    let Settings { x, y, yerr, condition, model, .. } = &app.study().settings;
+    let Settings {
+        x,
+        y,
+        yerr,
+        condition,
+        model,
+        ..
+    } = &app.study().settings;
     match app.data() {
-        Err(error) if !follow && (x.is_some() || [y, yerr, condition].iter().any(|flag| flag.is_some())) => {
+        Err(error)
+            if !follow
+                && (x.is_some() || [y, yerr, condition].iter().any(|flag| flag.is_some())) =>
+        {
             return Err(error);
         }
         Ok(data) if !is_auto(model) => drop(Model::parse(model, &data)?),
         _ => {}
     }
     arrive(&mut app);
-    follower.map_or(Ok(()), |follower| follow::watch(&mut app, follower)).map(|()| app)
+    follower
+        .map_or(Ok(()), |follower| follow::watch(&mut app, follower))
+        .map(|()| app)
 }
 
 fn arrive(app: &mut App) {
     data::highlight_first(app);
     app.results_screen.view = results::first_view(&app.data());
-    app.screen = if app.version.optimum.is_some() { Screen::Results } else { Screen::Data };
+    app.screen = if app.version.optimum.is_some() {
+        Screen::Results
+    } else {
+        Screen::Data
+    };
 }
 
 /// Reads the current source with other settings. Columns that are gone lose their roles.
@@ -98,7 +138,9 @@ pub fn read_again(app: &mut App, settings: Settings) -> Result<()> {
         return app.change(|current| *current = settings);
     }
     if app.following.is_some() || (settings.source == "-" && app.version.piped.is_none()) {
-        return Err(Error::usage("a file that is followed cannot be read otherwise; F stops following"));
+        return Err(Error::usage(
+            "a file that is followed cannot be read otherwise; F stops following",
+        ));
     }
     let piped = app.version.piped.clone();
     app.run_aside(
@@ -122,10 +164,18 @@ fn open(app: &mut App, source: &str) -> Result<()> {
         return browse(app, &path);
     }
     if source == "-" || (path.exists() && !path.is_file()) {
-        return Err(Error::usage("a pipe or a device can only be named when krige starts"));
+        return Err(Error::usage(
+            "a pipe or a device can only be named when krige starts",
+        ));
     }
-    let read = ReadOptions { max_memory: app.study().settings.read.max_memory, ..ReadOptions::default() };
-    let settings = Settings { read, ..Settings::for_source(&path.to_string_lossy()) };
+    let read = ReadOptions {
+        max_memory: app.study().settings.read.max_memory,
+        ..ReadOptions::default()
+    };
+    let settings = Settings {
+        read,
+        ..Settings::for_source(&path.to_string_lossy())
+    };
     app.run_aside(
         format!("Reading {source}"),
         move |control| load(settings, None, control),
@@ -142,15 +192,24 @@ fn open(app: &mut App, source: &str) -> Result<()> {
 
 /// A typed path, with `~/` as the shell would take it.
 pub fn expanded(path: &str) -> PathBuf {
-    path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+    path.strip_prefix("~/")
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
+        .unwrap_or_else(|| path.into())
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_LISTED);
+    let entries = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .take(MOST_LISTED);
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths = Vec::from_iter(
-        visible.map(|entry| entry.path().strip_prefix(".").map_or_else(|_| entry.path(), PathBuf::from)),
-    );
+    let mut paths = Vec::from_iter(visible.map(|entry| {
+        entry
+            .path()
+            .strip_prefix(".")
+            .map_or_else(|_| entry.path(), PathBuf::from)
+    }));
     paths.sort();
     paths.into_iter()
 }
@@ -158,9 +217,15 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// The files in `folder` that look like data.
 pub fn data_files(folder: &Path) -> Vec<PathBuf> {
     let known = |path: &PathBuf| {
-        path.extension().is_some_and(|found| EXTENSIONS.iter().any(|each| found.eq_ignore_ascii_case(each)))
+        path.extension().is_some_and(|found| {
+            EXTENSIONS
+                .iter()
+                .any(|each| found.eq_ignore_ascii_case(each))
+        })
     };
-    entries(folder).filter(|path| known(path) && path.is_file()).collect()
+    entries(folder)
+        .filter(|path| known(path) && path.is_file())
+        .collect()
 }
 
 fn choice(name: String, source: String, detail: &str) -> Choice {
@@ -173,7 +238,9 @@ pub fn picker(app: &mut App) -> Result<()> {
 
 fn browse(app: &mut App, folder: &Path) -> Result<()> {
     let listed = |path: PathBuf| {
-        let name = path.file_name().map_or("..".into(), |name| name.to_string_lossy());
+        let name = path
+            .file_name()
+            .map_or("..".into(), |name| name.to_string_lossy());
         let (name, detail) = match path.metadata() {
             Ok(file) if file.is_file() => (name.into(), byte_size(file.len() as f64)),
             _ => (format!("{name}/"), "folder".into()),
@@ -181,14 +248,31 @@ fn browse(app: &mut App, folder: &Path) -> Result<()> {
         choice(name, path.to_string_lossy().into(), &detail)
     };
     let here = folder == Path::new(".");
-    let examples = EXAMPLES
-        .iter()
-        .filter(|_| here)
-        .map(|each| choice(format!("@{}", each.name), format!("@{}", each.name), each.about));
-    let folders = entries(folder).filter(|path| path.is_dir()).chain([folder.join("..")]).map(listed);
-    let choices = data_files(folder).into_iter().map(listed).chain(examples).chain(folders);
-    let title = if here { "Open a file or an example".into() } else { format!("Open in {}", folder.display()) };
-    let typed =
-        |text: &str| Vec::from_iter((!text.is_empty()).then(|| choice(text.into(), text.into(), "open this path")));
+    let examples = EXAMPLES.iter().filter(|_| here).map(|each| {
+        choice(
+            format!("@{}", each.name),
+            format!("@{}", each.name),
+            each.about,
+        )
+    });
+    let folders = entries(folder)
+        .filter(|path| path.is_dir())
+        .chain([folder.join("..")])
+        .map(listed);
+    let choices = data_files(folder)
+        .into_iter()
+        .map(listed)
+        .chain(examples)
+        .chain(folders);
+    let title = if here {
+        "Open a file or an example".into()
+    } else {
+        format!("Open in {}", folder.display())
+    };
+    let typed = |text: &str| {
+        Vec::from_iter(
+            (!text.is_empty()).then(|| choice(text.into(), text.into(), "open this path")),
+        )
+    };
     Picker::new(title, choices).suggesting(typed).open(app)
 }

@@ -19,8 +19,16 @@ pub fn method_name(method: Method) -> &'static str {
 }
 
 pub fn method(app: &mut App) -> Result<()> {
-    let about = ["every plausible curve counts", "the one most probable curve", "the closest curve, with no prior"];
-    let choice = |(method, about)| Choice::new(method_name(method), about, move |app| set_method(app, method));
+    let about = [
+        "every plausible curve counts",
+        "the one most probable curve",
+        "the closest curve, with no prior",
+    ];
+    let choice = |(method, about)| {
+        Choice::new(method_name(method), about, move |app| {
+            set_method(app, method)
+        })
+    };
     Picker::new("Method", Method::ALL.into_iter().zip(about).map(choice))
         .at(method_name(app.study().settings.method))
         .open(app)
@@ -33,9 +41,13 @@ pub fn set_method(app: &mut App, method: Method) -> Result<()> {
 
 pub fn solver(app: &mut App) -> Result<()> {
     let choices = SOLVERS.iter().map(|solver| {
-        Choice::new(solver.name, solver.about, |app| app.change(|settings| settings.solver = solver.name.into()))
+        Choice::new(solver.name, solver.about, |app| {
+            app.change(|settings| settings.solver = solver.name.into())
+        })
     });
-    Picker::new("Solver", choices).at(&app.study().settings.solver).open(app)
+    Picker::new("Solver", choices)
+        .at(&app.study().settings.solver)
+        .open(app)
 }
 
 pub fn toggle_integrate(app: &mut App) -> Result<()> {
@@ -47,35 +59,61 @@ pub fn toggle_integrate(app: &mut App) -> Result<()> {
 }
 
 pub fn seed(app: &mut App) -> Result<()> {
-    let prompt = Prompt::new("Seed", "the same seed gives the same result", |app, text| {
-        let seed = entry::whole(text)?;
-        app.change(|settings| settings.seed = seed)
-    });
-    prompt.holding(app.study().settings.seed.to_string()).open(app)
+    let prompt = Prompt::new(
+        "Seed",
+        "the same seed gives the same result",
+        |app, text| {
+            let seed = entry::whole(text)?;
+            app.change(|settings| settings.seed = seed)
+        },
+    );
+    prompt
+        .holding(app.study().settings.seed.to_string())
+        .open(app)
 }
 
 pub fn samples(app: &mut App) -> Result<()> {
-    let prompt = Prompt::new("Samples", "how many curves to draw from the prior under uniform noise", |app, text| {
-        let samples = entry::whole(text)? as usize;
-        app.change(|settings| settings.samples = samples)
-    });
-    prompt.holding(app.study().settings.samples.to_string()).open(app)
+    let prompt = Prompt::new(
+        "Samples",
+        "how many curves to draw from the prior under uniform noise",
+        |app, text| {
+            let samples = entry::whole(text)? as usize;
+            app.change(|settings| settings.samples = samples)
+        },
+    );
+    prompt
+        .holding(app.study().settings.samples.to_string())
+        .open(app)
 }
 
 pub fn level(app: &mut App) -> Result<()> {
-    let prompt = Prompt::new("Level", "the share that bands and intervals hold, such as 68%", |app, text| {
-        let level = Some(parse_share(text)?).filter(|level| (0.01..1.0).contains(level));
-        app.curve.level = level.ok_or_else(|| Error::usage("give a share from 1% to just under 100%"))?;
-        Ok(())
-    });
+    let prompt = Prompt::new(
+        "Level",
+        "the share that bands and intervals hold, such as 68%",
+        |app, text| {
+            let level = Some(parse_share(text)?).filter(|level| (0.01..1.0).contains(level));
+            app.curve.level =
+                level.ok_or_else(|| Error::usage("give a share from 1% to just under 100%"))?;
+            Ok(())
+        },
+    );
     prompt.open(app)
 }
 
 pub fn search_within(app: &mut App) -> Result<()> {
-    let prompt = Prompt::new("Search for at most", "seconds, or a time such as 5min", |app, text| {
-        let budget = Duration::try_from_secs_f64(entry::value(text)?).ok().filter(|budget| !budget.is_zero());
-        fitting::search(app, budget.ok_or_else(|| Error::usage("give a time above 0"))?)
-    });
+    let prompt = Prompt::new(
+        "Search for at most",
+        "seconds, or a time such as 5min",
+        |app, text| {
+            let budget = Duration::try_from_secs_f64(entry::value(text)?)
+                .ok()
+                .filter(|budget| !budget.is_zero());
+            fitting::search(
+                app,
+                budget.ok_or_else(|| Error::usage("give a time above 0"))?,
+            )
+        },
+    );
     prompt.open(app)
 }
 
@@ -90,7 +128,11 @@ pub fn next_glyphs(app: &mut App) -> Result<()> {
 }
 
 pub fn colours(app: &mut App) -> Result<()> {
-    let palettes = [("dark background", Palette::Dark), ("light background", Palette::Light), ("none", Palette::Plain)];
+    let palettes = [
+        ("dark background", Palette::Dark),
+        ("light background", Palette::Light),
+        ("none", Palette::Plain),
+    ];
     let choice = |(name, palette)| {
         Choice::new(name, "", move |app| {
             app.theme.palette = palette;

@@ -35,7 +35,9 @@ impl Worker {
 
 fn take(queue: &Mutex<Queue>) -> Option<Task> {
     let mut queue = lock(queue);
-    let Queue::Waiting(task) = std::mem::take(&mut *queue) else { return None };
+    let Queue::Waiting(task) = std::mem::take(&mut *queue) else {
+        return None;
+    };
     *queue = Queue::Running;
     Some(task)
 }
@@ -47,7 +49,13 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Turns a panic into an error, so that a fault in one computation does not cost the user the session.
 pub fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::failed(format!("a fault in krige stopped this work: {}", said.unwrap_or("no cause given"))))
+        let said = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Error::failed(format!(
+            "a fault in krige stopped this work: {}",
+            said.unwrap_or("no cause given")
+        )))
     })
 }

@@ -21,27 +21,59 @@ fn faults_name_their_cause_and_set_the_status() {
         ("describe made.csv --yerr err", 2, "no column 'err'"),
         ("fit made.csv -y day", 1, "holds dates"),
         ("fit made.csv -x day --log-x", 2, "no logarithm"),
-        ("fit made.csv -m 'rbf + mattern32'", 2, "column 7: unknown term 'mattern32'; did you mean matern32?"),
+        (
+            "fit made.csv -m 'rbf + mattern32'",
+            2,
+            "column 7: unknown term 'mattern32'; did you mean matern32?",
+        ),
         ("fit made.csv -x x -m 'rbf(3d)'", 2, "takes a plain number"),
         ("fit made.csv -x x -m 'mean(a*t + b)'", 2, "names no input"),
-        ("fit made.csv -m 'linear + uniform'", 2, "needs a value; try"),
+        (
+            "fit made.csv -m 'linear + uniform'",
+            2,
+            "needs a value; try",
+        ),
         ("fit made.csv --where 'x > 99'", 1, "no usable rows"),
         ("fit made.csv --where 'x > 99' --by e", 1, "no usable rows"),
-        ("fit made.csv --where 'x < 2' -m rbf", 1, "only 1 usable row"),
+        (
+            "fit made.csv --where 'x < 2' -m rbf",
+            1,
+            "only 1 usable row",
+        ),
         ("fit made.csv --save made.csv", 2, "never written to"),
-        ("fit made.csv --save '{}.csv' -m linear", 2, "never written to"),
+        (
+            "fit made.csv --save '{}.csv' -m linear",
+            2,
+            "never written to",
+        ),
         ("fit made.csv --save -", 2, "name a file"),
         ("fit made.csv --save .", 1, "it is a folder"),
         ("fit made.csv --plot fit.pdf", 2, ".svg or .png"),
-        ("compare made.csv -m rbf -m linear --prior 1", 2, "1 weight for 2 models"),
+        (
+            "compare made.csv -m rbf -m linear --prior 1",
+            2,
+            "1 weight for 2 models",
+        ),
         ("predict made.csv --grid 0:1:2", 1, "not a saved fit"),
         ("predict line.json --grid 1...5..3", 2, "FROM:TO:N"),
-        ("predict line.json --grid 0:1:2 --level 95", 2, "share from 0 to 1"),
-        ("predict plane.json --grid 0:1:2", 2, "one --grid for each input"),
+        (
+            "predict line.json --grid 0:1:2 --level 95",
+            2,
+            "share from 0 to 1",
+        ),
+        (
+            "predict plane.json --grid 0:1:2",
+            2,
+            "one --grid for each input",
+        ),
         ("ask line.json area 1", 2, "area FROM TO"),
         ("ask line.json peak --goal min", 2, "only for next"),
         ("ask plane.json next --hold z=1", 2, "moves every input"),
-        ("ask plane.json slope 3 --hold x=1", 2, "the input that moves"),
+        (
+            "ask plane.json slope 3 --hold x=1",
+            2,
+            "the input that moves",
+        ),
     ];
     let folder = with_fits();
     for (call, status, reason) in cases {
@@ -52,9 +84,22 @@ fn faults_name_their_cause_and_set_the_status() {
 #[test]
 fn negative_numbers_are_values_in_any_spelling() {
     let folder = with_fits();
-    assert_eq!(csv_column(&folder.run("predict line.json --grid -1.5:-.5:3").done().out, "x"), [-1.5, -1.0, -0.5]);
-    let area = each(&folder.json("ask line.json area -2.5e0 -.5 --level 0.5")["answers"], "value");
-    assert_close(&area, &[2.0 * folder.predict("line.json --grid -1.5:0:2")[0]], 1e-9);
+    assert_eq!(
+        csv_column(
+            &folder.run("predict line.json --grid -1.5:-.5:3").done().out,
+            "x"
+        ),
+        [-1.5, -1.0, -0.5]
+    );
+    let area = each(
+        &folder.json("ask line.json area -2.5e0 -.5 --level 0.5")["answers"],
+        "value",
+    );
+    assert_close(
+        &area,
+        &[2.0 * folder.predict("line.json --grid -1.5:0:2")[0]],
+        1e-9,
+    );
 }
 
 #[test]
@@ -70,54 +115,111 @@ fn guesses_are_warnings() {
         ("fit made.csv -m linear --exclude 99", "nothing_excluded"),
         ("predict line.json --grid 0:50:3", "extrapolation"),
         ("sample -m rbf --grid 0:1:3", "assumed_values"),
-        ("fit made.csv -x x -m 'mean(a*x + z)'", "parameter_named_as_column"),
+        (
+            "fit made.csv -x x -m 'mean(a*x + z)'",
+            "parameter_named_as_column",
+        ),
     ];
     for (call, code) in cases {
         assert!(warns(&folder.json(call), code), "{call}");
-        assert!(folder.run(call).done().err.starts_with("warning: "), "{call}");
+        assert!(
+            folder.run(call).done().err.starts_with("warning: "),
+            "{call}"
+        );
     }
-    assert_eq!(folder.predict("plane.json --at bare.csv"), folder.predict("plane.json --grid 3:3:1,1.5:1.5:1"));
+    assert_eq!(
+        folder.predict("plane.json --at bare.csv"),
+        folder.predict("plane.json --grid 3:3:1,1.5:1.5:1")
+    );
     assert_eq!(folder.run("predict line.json --at made.csv").done().err, "");
 }
 
 #[test]
 fn a_slope_along_dates_is_per_day_for_people_and_per_second_for_programs() {
     let folder = Folder::new();
-    folder.write("days.csv", "day,y\n2020-01-01,0\n2020-01-11,20\n2020-01-21,40\n");
+    folder.write(
+        "days.csv",
+        "day,y\n2020-01-01,0\n2020-01-11,20\n2020-01-21,40\n",
+    );
     folder.json("fit days.csv -m 'poly(1) + noise(0.01)' --method ls --save fit.json");
     let said = folder.run("ask fit.json slope 2020-01-05").done().out;
-    assert!(said.starts_with("slope = 2,") && said.contains("counts in days"), "{said}");
-    assert!(folder.run("ask fit.json area 2020-01-01 2020-01-11").done().out.starts_with("area = 100,"));
-    assert_close(&each(&folder.json("ask fit.json slope 2020-01-05")["answers"], "value"), &[2.0 / 86_400.0], 1e-6);
+    assert!(
+        said.starts_with("slope = 2,") && said.contains("counts in days"),
+        "{said}"
+    );
+    assert!(
+        folder
+            .run("ask fit.json area 2020-01-01 2020-01-11")
+            .done()
+            .out
+            .starts_with("area = 100,")
+    );
+    assert_close(
+        &each(
+            &folder.json("ask fit.json slope 2020-01-05")["answers"],
+            "value",
+        ),
+        &[2.0 / 86_400.0],
+        1e-6,
+    );
 }
 
 #[test]
 fn hostile_names_steer_nothing_and_predictions_read_back() {
     let folder = Folder::new();
-    let rows: String = (0..12).map(|i| format!("{i},{},{}\n", i * i % 5, i + i % 3)).collect();
-    folder.write("odd.csv", format!("=cmd|\u{1b}[31m<a>&,mean,\u{202e}]]>y\u{9b}\n{rows}"));
-    for call in ["describe odd.csv", "fit odd.csv -m linear --save fit.json --plot fit.svg", "ask fit.json next"] {
-        for outcome in [folder.run(call), folder.run(&format!("{call} --json"))].map(|outcome| outcome.done()) {
-            assert!(!(outcome.out + &outcome.err).contains(['\u{1b}', '\u{202e}', '\u{9b}']), "{call}");
+    let rows: String = (0..12)
+        .map(|i| format!("{i},{},{}\n", i * i % 5, i + i % 3))
+        .collect();
+    folder.write(
+        "odd.csv",
+        format!("=cmd|\u{1b}[31m<a>&,mean,\u{202e}]]>y\u{9b}\n{rows}"),
+    );
+    for call in [
+        "describe odd.csv",
+        "fit odd.csv -m linear --save fit.json --plot fit.svg",
+        "ask fit.json next",
+    ] {
+        for outcome in
+            [folder.run(call), folder.run(&format!("{call} --json"))].map(|outcome| outcome.done())
+        {
+            assert!(
+                !(outcome.out + &outcome.err).contains(['\u{1b}', '\u{202e}', '\u{9b}']),
+                "{call}"
+            );
         }
     }
     let picture = folder.read("fit.svg");
     assert!(picture.contains("]]&gt;y") && !picture.contains("<a>") && !picture.contains('\u{1b}'));
     let written = folder.run("predict fit.json --grid 0:9:3,1:2:2").done().out;
-    assert!(written.starts_with("'=cmd|?[31m<a>&,mean_x,mean,"), "{written}");
+    assert!(
+        written.starts_with("'=cmd|?[31m<a>&,mean_x,mean,"),
+        "{written}"
+    );
     folder.write("again.csv", &written);
-    assert_eq!(folder.run("predict fit.json --at again.csv").done().out, written);
+    assert_eq!(
+        folder.run("predict fit.json --at again.csv").done().out,
+        written
+    );
 }
 
 #[test]
 fn csv_and_json_hold_the_same_rows_in_order() {
     let folder = with_fits();
-    folder.write("marked.json", format!("\u{feff}{}", folder.read("line.json")));
+    folder.write(
+        "marked.json",
+        format!("\u{feff}{}", folder.read("line.json")),
+    );
     let call = "predict marked.json --grid 0:19999:20000";
     let (text, object) = (folder.run(call).done().out, folder.json(call));
-    assert_eq!(csv_column(&text, "x"), (0..20_000).map(f64::from).collect::<Vec<_>>());
+    assert_eq!(
+        csv_column(&text, "x"),
+        (0..20_000).map(f64::from).collect::<Vec<_>>()
+    );
     for name in ["x", "mean", "upper_y"] {
-        assert_eq!(object["columns"][name], serde_json::json!(csv_column(&text, name)));
+        assert_eq!(
+            object["columns"][name],
+            serde_json::json!(csv_column(&text, name))
+        );
     }
 }
 
@@ -126,18 +228,39 @@ fn a_search_ranks_best_first_and_saves_the_best() {
     let folder = Folder::new();
     let found = folder.json("search made.csv -x x --save best.json");
     assert!(each(&found["models"], "score").is_sorted_by(|a, b| a >= b));
-    assert!(number(&found["models"][0]["score"]) >= number(&folder.json("fit made.csv -x x -m rbf")["score"]) - 0.01);
+    assert!(
+        number(&found["models"][0]["score"])
+            >= number(&folder.json("fit made.csv -x x -m rbf")["score"]) - 0.01
+    );
     assert!(found["description"][0].is_string());
-    assert_close(&folder.predict("best.json --grid 20:20:1")[..1], &[5.0], 0.02);
+    assert_close(
+        &folder.predict("best.json --grid 20:20:1")[..1],
+        &[5.0],
+        0.02,
+    );
 }
 
 #[test]
 fn every_command_has_examples_a_manual_page_and_completions() {
     let folder = Folder::new();
     let completions = folder.run("completions bash").done().out;
-    for name in ["describe", "fit", "predict", "sample", "compare", "search", "ask", "bayes"] {
-        assert!(folder.run(&format!("{name} --help")).done().out.contains(&format!("Examples:\n  krige {name}")));
-        assert!(folder.run(&format!("man {name}")).done().out.contains(".SH OPTIONS"));
+    for name in [
+        "describe", "fit", "predict", "sample", "compare", "search", "ask", "bayes",
+    ] {
+        assert!(
+            folder
+                .run(&format!("{name} --help"))
+                .done()
+                .out
+                .contains(&format!("Examples:\n  krige {name}"))
+        );
+        assert!(
+            folder
+                .run(&format!("man {name}"))
+                .done()
+                .out
+                .contains(".SH OPTIONS")
+        );
         assert!(completions.contains(&format!("krige,{name})")));
     }
 }
@@ -146,5 +269,9 @@ fn every_command_has_examples_a_manual_page_and_completions() {
 fn a_plot_can_be_a_png() {
     let folder = Folder::new();
     folder.json("fit @decay --plot fit.png");
-    assert!(std::fs::read(folder.path("fit.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(
+        std::fs::read(folder.path("fit.png"))
+            .unwrap()
+            .starts_with(b"\x89PNG")
+    );
 }

@@ -17,32 +17,54 @@ const MODELS: [&str; 9] = [
 ];
 
 fn study() -> Study {
-    let rows: Vec<String> = made_table(|x| x, |y| y).lines().take(9).map(String::from).collect();
-    Study::new(Table::from_bytes("made", rows.join("\n").as_bytes(), &ReadOptions::default()).unwrap()).x(["x"])
+    let rows: Vec<String> = made_table(|x| x, |y| y)
+        .lines()
+        .take(9)
+        .map(String::from)
+        .collect();
+    Study::new(
+        Table::from_bytes("made", rows.join("\n").as_bytes(), &ReadOptions::default()).unwrap(),
+    )
+    .x(["x"])
 }
 
 /// It may refuse to predict or to draw, but what it gives holds no NaN.
 fn is_sound(fit: &Fit) -> bool {
     let has_no_nan = |said: &krige::Prediction| {
-        said.mean.is_finite() && said.sd_f >= 0.0 && said.sd_y >= 0.0 && said.lower_y <= said.upper_y
+        said.mean.is_finite()
+            && said.sd_f >= 0.0
+            && said.sd_y >= 0.0
+            && said.lower_y <= said.upper_y
     };
-    let predicts = fit.predict(&[[1.0], [4.5]], 0.95).map_or(true, |said| said.iter().all(has_no_nan));
-    let draws = fit.sample(&[[1.0], [4.5]], 2, 0).map_or(true, |draws| draws.concat().iter().all(|y| y.is_finite()));
+    let predicts = fit
+        .predict(&[[1.0], [4.5]], 0.95)
+        .map_or(true, |said| said.iter().all(has_no_nan));
+    let draws = fit
+        .sample(&[[1.0], [4.5]], 2, 0)
+        .map_or(true, |draws| draws.concat().iter().all(|y| y.is_finite()));
     predicts && draws && fit.log_evidence().is_finite()
 }
 
 fn mutated_text(text: &str, random: &mut Random) -> String {
-    const PIECES: &str = "( ) [ ] , = ~ .. + * ^ - \" é ∞ \0 x on rbf mean noise 1y 2020-01-01 e . shared=true";
-    const NUMBERS: [&str; 9] = ["0", "-1", "1e-300", "1e300", "1e999", "1e-12", "1e12", "2.5", "7"];
+    const PIECES: &str =
+        "( ) [ ] , = ~ .. + * ^ - \" é ∞ \0 x on rbf mean noise 1y 2020-01-01 e . shared=true";
+    const NUMBERS: [&str; 9] = [
+        "0", "-1", "1e-300", "1e300", "1e999", "1e-12", "1e12", "2.5", "7",
+    ];
     let mut letters: Vec<String> = text.chars().map(String::from).collect();
     let pieces: Vec<&str> = PIECES.split(' ').collect();
     for _ in 0..=random.below(2) {
-        let digits: Vec<usize> = (0..letters.len()).filter(|&i| letters[i].parse::<u8>().is_ok()).collect();
+        let digits: Vec<usize> = (0..letters.len())
+            .filter(|&i| letters[i].parse::<u8>().is_ok())
+            .collect();
         let place = random.below(letters.len());
         match random.below(4) {
             0 => letters[place].clear(),
             1 => letters[place] += pieces[random.below(pieces.len())],
-            _ => letters[digits[random.below(digits.len())]] = NUMBERS[random.below(NUMBERS.len())].into(),
+            _ => {
+                letters[digits[random.below(digits.len())]] =
+                    NUMBERS[random.below(NUMBERS.len())].into()
+            }
         }
     }
     letters.concat()
@@ -52,14 +74,24 @@ fn mutated_text(text: &str, random: &mut Random) -> String {
 fn survey(cases: impl Iterator<Item = String>, open: impl Fn(&str) -> krige::Result<Fit>) {
     let (mut faults, mut opened, mut refused) = (Vec::new(), 0, 0);
     for case in cases {
-        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| open(&case).map(|fit| is_sound(&fit)))) {
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            open(&case).map(|fit| is_sound(&fit))
+        })) {
             Ok(Ok(true)) => opened += 1,
             Ok(Err(error)) if !error.to_string().is_empty() => refused += 1,
             _ => faults.push(case),
         }
     }
-    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(12)].join("\n"));
-    assert!(opened > 100 && refused > 100, "{opened} opened and {refused} were refused");
+    assert!(
+        faults.is_empty(),
+        "{} faults:\n{}",
+        faults.len(),
+        faults[..faults.len().min(12)].join("\n")
+    );
+    assert!(
+        opened > 100 && refused > 100,
+        "{opened} opened and {refused} were refused"
+    );
 }
 
 #[test]
@@ -68,7 +100,10 @@ fn any_model_text_is_refused_or_fits_and_prints_back() {
     let texts = (0..2500).map(|k| mutated_text(MODELS[k % MODELS.len()], &mut random));
     survey(texts, |text| {
         let fit = study.clone().model(text).fit()?;
-        assert_eq!(study.clone().model(fit.model()).fit().unwrap().model(), fit.model());
+        assert_eq!(
+            study.clone().model(fit.model()).fit().unwrap().model(),
+            fit.model()
+        );
         Ok(fit)
     });
 }
@@ -91,7 +126,23 @@ fn mutate_json(value: &mut Value, random: &mut Random) {
         Value::String(text) if descend && text.contains('(') => *text = mutated_text(text, random),
         Value::Bool(truth) => *truth = !*truth,
         _ => {
-            let odd = json!([null, 0, -1, 1e300, -1e300, 1e-300, 1e99, 3, "ls", "map", "dense", "", [], [[]], {}]);
+            let odd = json!([
+                null,
+                0,
+                -1,
+                1e300,
+                -1e300,
+                1e-300,
+                1e99,
+                3,
+                "ls",
+                "map",
+                "dense",
+                "",
+                [],
+                [[]],
+                {}
+            ]);
             *value = odd[random.below(15)].clone();
         }
     }
@@ -101,10 +152,14 @@ fn mutate_json(value: &mut Value, random: &mut Random) {
 fn any_saved_fit_is_refused_or_predicts() {
     let studies = [
         study().model("rbf"),
-        study().yerr("e").model("mean(a*x + b)").method(Method::LeastSquares),
+        study()
+            .yerr("e")
+            .model("mean(a*x + b)")
+            .method(Method::LeastSquares),
         study().model("poly(2) + student"),
     ];
-    let mut seeds = studies.map(|study| serde_json::from_str::<Value>(&study.fit().unwrap().to_json()).unwrap());
+    let mut seeds = studies
+        .map(|study| serde_json::from_str::<Value>(&study.fit().unwrap().to_json()).unwrap());
     for seed in &mut seeds {
         seed.as_object_mut().unwrap().remove("report").unwrap();
     }

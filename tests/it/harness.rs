@@ -44,7 +44,10 @@ impl Folder {
     /// `arguments` are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
         command
     }
 
@@ -55,8 +58,18 @@ impl Folder {
     /// Runs a line of `sh`, in which `krige` is the built program.
     pub fn shell(&self, line: &str) -> Outcome {
         let mut shell = Command::new("sh");
-        shell.arg("-c").arg(format!("krige() {{ \"$KRIGE\" \"$@\"; }}\n{line}")).env("KRIGE", PROGRAM);
-        Outcome::of(line, shell.current_dir(self.0.path()).stdin(Stdio::null()).output().unwrap())
+        shell
+            .arg("-c")
+            .arg(format!("krige() {{ \"$KRIGE\" \"$@\"; }}\n{line}"))
+            .env("KRIGE", PROGRAM);
+        Outcome::of(
+            line,
+            shell
+                .current_dir(self.0.path())
+                .stdin(Stdio::null())
+                .output()
+                .unwrap(),
+        )
     }
 
     #[track_caller]
@@ -68,14 +81,23 @@ impl Folder {
     #[track_caller]
     pub fn predict(&self, arguments: &str) -> [f64; 7] {
         let out = self.run(&format!("predict {arguments}")).done().out;
-        ["mean", "sd_f", "sd_y", "lower_f", "upper_f", "lower_y", "upper_y"].map(|name| csv_column(&out, name)[0])
+        [
+            "mean", "sd_f", "sd_y", "lower_f", "upper_f", "lower_y", "upper_y",
+        ]
+        .map(|name| csv_column(&out, name)[0])
     }
 }
 
 impl Outcome {
     pub fn of(call: &str, output: Output) -> Self {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Self { call: call.into(), status: output.status.code(), out, err }
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Self {
+            call: call.into(),
+            status: output.status.code(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
@@ -87,7 +109,8 @@ impl Outcome {
     /// It printed no result, and gave `reason`.
     #[track_caller]
     pub fn refused(self, status: i32, reason: &str) {
-        let is_plain = self.out.is_empty() && self.err.contains(reason) && !self.err.contains("panicked");
+        let is_plain =
+            self.out.is_empty() && self.err.contains(reason) && !self.err.contains("panicked");
         let Self { call, err, .. } = &self;
         assert!(
             self.status == Some(status) && is_plain,
@@ -97,19 +120,32 @@ impl Outcome {
     }
 
     pub fn json_lines(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
 pub fn csv_column(text: &str, name: &str) -> Vec<f64> {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let place = reader.headers().unwrap().iter().position(|head| head == name).unwrap();
-    reader.records().map(|row| row.unwrap()[place].parse().unwrap()).collect()
+    let place = reader
+        .headers()
+        .unwrap()
+        .iter()
+        .position(|head| head == name)
+        .unwrap();
+    reader
+        .records()
+        .map(|row| row.unwrap()[place].parse().unwrap())
+        .collect()
 }
 
 #[track_caller]
 pub fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+    value
+        .as_f64()
+        .unwrap_or_else(|| panic!("{value} is not a number"))
 }
 
 /// These fields of one object.
@@ -121,18 +157,32 @@ pub fn fields(object: &Value, names: &[&str]) -> Vec<f64> {
 /// One field of each object in a list.
 #[track_caller]
 pub fn each(list: &Value, field: &str) -> Vec<f64> {
-    list.as_array().unwrap().iter().map(|item| number(&item[field])).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| number(&item[field]))
+        .collect()
 }
 
 pub fn warns(report: &Value, code: &str) -> bool {
-    report["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == code)
+    report["warnings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .any(|warning| warning["code"] == code)
 }
 
 /// `tolerance` is relative.
 #[track_caller]
 pub fn assert_close(found: &[f64], wanted: &[f64], tolerance: f64) {
-    let agree = found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() <= tolerance * wanted.abs());
-    assert!(agree && found.len() == wanted.len(), "found {found:?}, wanted {wanted:?} within {tolerance:e}");
+    let agree = found
+        .iter()
+        .zip(wanted)
+        .all(|(found, wanted)| (found - wanted).abs() <= tolerance * wanted.abs());
+    assert!(
+        agree && found.len() == wanted.len(),
+        "found {found:?}, wanted {wanted:?} within {tolerance:e}"
+    );
 }
 
 /// SplitMix64, so that made data never changes.
@@ -173,5 +223,7 @@ pub fn made_table(x_units: impl Fn(f64) -> f64, y_units: impl Fn(f64) -> f64) ->
 
 /// A file of `x,y` rows.
 pub fn xy_table(rows: impl IntoIterator<Item = (f64, f64)>) -> String {
-    rows.into_iter().fold("x,y\n".into(), |text, (x, y)| text + &format!("{x:e},{y:e}\n"))
+    rows.into_iter().fold("x,y\n".into(), |text, (x, y)| {
+        text + &format!("{x:e},{y:e}\n")
+    })
 }

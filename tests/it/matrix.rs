@@ -4,13 +4,28 @@ use crate::harness::{Folder, assert_close, csv_column, number, truth};
 
 const METHODS: [&str; 3] = ["bayes", "map", "ls"];
 const NOISES: [&str; 4] = ["noise", "student", "varying(3)", "uniform(1.2)"];
-const SOLVERS: [&str; 7] = ["auto", "dense", "weights", "state-space", "banded", "low-rank", "neighbours"];
+const SOLVERS: [&str; 7] = [
+    "auto",
+    "dense",
+    "weights",
+    "state-space",
+    "banded",
+    "low-rank",
+    "neighbours",
+];
 
 /// Why a combination is refused, as words of the message.
-fn refusal(kernel: &str, noise: &str, method: &str, solver: &str, flags: &str) -> Option<&'static str> {
+fn refusal(
+    kernel: &str,
+    noise: &str,
+    method: &str,
+    solver: &str,
+    flags: &str,
+) -> Option<&'static str> {
     let has_weights = kernel.starts_with("poly");
     if noise.starts_with("uniform") {
-        return (method != "bayes" || solver != "auto" || flags.contains("--yerr")).then_some("rejection sampling");
+        return (method != "bayes" || solver != "auto" || flags.contains("--yerr"))
+            .then_some("rejection sampling");
     }
     match (method, solver) {
         ("ls", _) if !has_weights => Some("least squares fits sums of"),
@@ -27,10 +42,14 @@ fn refusal(kernel: &str, noise: &str, method: &str, solver: &str, flags: &str) -
 
 fn each_solver(kernel: &str) {
     let folder = Folder::new();
-    for (method, noise) in METHODS.into_iter().flat_map(|method| NOISES.map(|noise| (method, noise))) {
+    for (method, noise) in METHODS
+        .into_iter()
+        .flat_map(|method| NOISES.map(|noise| (method, noise)))
+    {
         let mut evidence = None;
         for solver in SOLVERS {
-            let flags = format!("--method {method} --solver {solver} --samples 5000 --save fit.json");
+            let flags =
+                format!("--method {method} --solver {solver} --samples 5000 --save fit.json");
             let call = format!("fit made.csv -x x -m '{kernel} + {noise}' {flags}");
             if let Some(reason) = refusal(kernel, noise, method, solver, "") {
                 folder.run(&call).refused(2, reason);
@@ -39,7 +58,11 @@ fn each_solver(kernel: &str) {
             let fit = folder.json(&call);
             assert!(solver == "auto" || fit["solver"] == solver, "{call}: {fit}");
             let found = number(&fit["log_evidence"]);
-            assert_close(&[found], &[*evidence.get_or_insert(found)], if solver == "neighbours" { 0.02 } else { 1e-3 });
+            assert_close(
+                &[found],
+                &[*evidence.get_or_insert(found)],
+                if solver == "neighbours" { 0.02 } else { 1e-3 },
+            );
             check_prediction(&folder, "--grid 12:12:1", method, noise);
         }
     }
@@ -48,9 +71,22 @@ fn each_solver(kernel: &str) {
 /// At x = 12.
 #[track_caller]
 fn check_prediction(folder: &Folder, points: &str, method: &str, noise: &str) {
-    let [mean, sd_f, sd_y, lower_f, upper_f, lower_y, upper_y] = folder.predict(&format!("fit.json {points}"));
-    assert_close(&[mean], &[truth(12.0)], if noise.starts_with("uniform") { 0.2 } else { 0.03 });
-    assert!([lower_y, lower_f, mean, upper_f, upper_y].is_sorted() && sd_f <= sd_y && upper_y.is_finite());
+    let [mean, sd_f, sd_y, lower_f, upper_f, lower_y, upper_y] =
+        folder.predict(&format!("fit.json {points}"));
+    assert_close(
+        &[mean],
+        &[truth(12.0)],
+        if noise.starts_with("uniform") {
+            0.2
+        } else {
+            0.03
+        },
+    );
+    assert!(
+        [lower_y, lower_f, mean, upper_f, upper_y].is_sorted()
+            && sd_f <= sd_y
+            && upper_y.is_finite()
+    );
     assert_eq!(sd_f == 0.0, method == "map");
 }
 
@@ -72,20 +108,44 @@ fn a_smooth_process_on_each_solver() {
 /// Fits, saves, predicts, draws, asks and plots. `at` is x = 12 and `end` is x = 15, as this input writes them.
 fn whole_job(flags: &str, at: &str, end: &str) {
     let folder = Folder::new();
-    let grid = format!("--grid {at}..{at}..1{}", if flags.contains(",z") { ",1.5..1.5..1" } else { "" });
-    for (method, noise) in METHODS.into_iter().flat_map(|method| NOISES.map(|noise| (method, noise))) {
-        let kernel = if noise.starts_with("uniform") { "poly(2, sd=0.2)" } else { "poly(3)" };
+    let grid = format!(
+        "--grid {at}..{at}..1{}",
+        if flags.contains(",z") {
+            ",1.5..1.5..1"
+        } else {
+            ""
+        }
+    );
+    for (method, noise) in METHODS
+        .into_iter()
+        .flat_map(|method| NOISES.map(|noise| (method, noise)))
+    {
+        let kernel = if noise.starts_with("uniform") {
+            "poly(2, sd=0.2)"
+        } else {
+            "poly(3)"
+        };
         let outputs = "--samples 5000 --save fit.json --plot fit.svg";
-        let call = format!("fit made.csv {flags} -m '{kernel} + {noise}' --method {method} {outputs}");
+        let call =
+            format!("fit made.csv {flags} -m '{kernel} + {noise}' --method {method} {outputs}");
         if let Some(reason) = refusal(kernel, noise, method, "auto", flags) {
             folder.run(&call).refused(2, reason);
             continue;
         }
         let texts = [folder.run(&call).done().out, folder.read("fit.svg")];
-        assert!(texts[0].contains("30 rows") && texts[1].contains("</svg>"), "{call}");
+        assert!(
+            texts[0].contains("30 rows") && texts[1].contains("</svg>"),
+            "{call}"
+        );
         assert!(!texts.iter().any(|text| text.contains("NaN")), "{call}");
         check_prediction(&folder, &grid, method, noise);
-        let draw = csv_column(&folder.run(&format!("sample fit.json {grid} -n 1")).done().out, "sample_1");
+        let draw = csv_column(
+            &folder
+                .run(&format!("sample fit.json {grid} -n 1"))
+                .done()
+                .out,
+            "sample_1",
+        );
         assert_close(&draw, &[truth(12.0)], 0.6);
         let mut questions = vec![format!("slope {at}"), "invert 4.6".into()];
         if noise == "noise" {
@@ -98,7 +158,9 @@ fn whole_job(flags: &str, at: &str, end: &str) {
         for question in questions {
             let found = folder.json(&format!("ask fit.json {question}"));
             assert!(
-                found["answers"][0]["value"].as_f64().is_some_and(|value| value > 0.0),
+                found["answers"][0]["value"]
+                    .as_f64()
+                    .is_some_and(|value| value > 0.0),
                 "{call}, {question}: {found}"
             );
         }
@@ -128,11 +190,19 @@ fn every_method_and_noise_on_several_inputs() {
 #[test]
 fn every_solver_on_dates_logs_error_bars_and_several_inputs() {
     let folder = Folder::new();
-    let pairs = [("matern32", "state-space"), ("rbf", "low-rank"), ("matern32", "neighbours"), ("poly(2)", "weights")];
+    let pairs = [
+        ("matern32", "state-space"),
+        ("rbf", "low-rank"),
+        ("matern32", "neighbours"),
+        ("poly(2)", "weights"),
+    ];
     for flags in ["-x day --log-y", "-x x --log-x --yerr e", "-x x,z --yerr e"] {
         for (kernel, solver) in pairs {
-            let call =
-                |solver: &str| format!("fit made.csv {flags} -m '{kernel} + noise' --solver {solver} --save fit.json");
+            let call = |solver: &str| {
+                format!(
+                    "fit made.csv {flags} -m '{kernel} + noise' --solver {solver} --save fit.json"
+                )
+            };
             if solver == "state-space" && flags.contains(",z") {
                 folder.run(&call(solver)).refused(2, "one input");
                 continue;
@@ -141,7 +211,11 @@ fn every_solver_on_dates_logs_error_bars_and_several_inputs() {
                 folder.json(&call(solver));
                 folder.predict("fit.json --at made.csv")
             });
-            assert_close(&found, &dense, if solver == "neighbours" { 0.05 } else { 0.01 });
+            assert_close(
+                &found,
+                &dense,
+                if solver == "neighbours" { 0.05 } else { 0.01 },
+            );
         }
     }
 }
@@ -154,8 +228,13 @@ fn integrating_needs_a_posterior_and_widens_the_band() {
         folder.json(&format!("{call} {flag}"));
         folder.predict("fit.json --grid 4.5:4.5:1")[2]
     });
-    assert!(integrated > 1.05 * optimised, "{integrated} against {optimised}");
+    assert!(
+        integrated > 1.05 * optimised,
+        "{integrated} against {optimised}"
+    );
     for method in ["map", "ls"] {
-        folder.run(&format!("{call} --integrate --method {method}")).refused(2, "needs --method bayes");
+        folder
+            .run(&format!("{call} --integrate --method {method}"))
+            .refused(2, "needs --method bayes");
     }
 }

@@ -59,7 +59,11 @@ struct Asker<'a> {
 impl Fit {
     /// All questions but `Next` are about the curve along the slice.
     pub(crate) fn ask(&self, question: Question, slice: &Slice, level: f64) -> Result<Answers> {
-        let asker = Asker { fit: self, slice, level };
+        let asker = Asker {
+            fit: self,
+            slice,
+            level,
+        };
         let mut answers = match question {
             Question::Slope(x) => asker.slope(x),
             Question::Area(from, to) => asker.area(from, to),
@@ -68,12 +72,24 @@ impl Fit {
             Question::Next(goal) => asker.next(goal),
         }?;
         if self.data.inputs.len() > 1 && !matches!(question, Question::Next(_)) {
-            let others = self.data.inputs.iter().zip(&slice.held).enumerate().filter(|(j, _)| *j != slice.along);
-            let held: Vec<String> =
-                others.map(|(_, (input, value))| format!("{} = {}", input.name, input.show(*value))).collect();
-            let message =
-                format!("this is along {}, at {}; choose with --along and --hold", asker.name(), held.join(", "));
-            answers.warnings.push(Warning::new("slice", printable(&message)));
+            let others = self
+                .data
+                .inputs
+                .iter()
+                .zip(&slice.held)
+                .enumerate()
+                .filter(|(j, _)| *j != slice.along);
+            let held: Vec<String> = others
+                .map(|(_, (input, value))| format!("{} = {}", input.name, input.show(*value)))
+                .collect();
+            let message = format!(
+                "this is along {}, at {}; choose with --along and --hold",
+                asker.name(),
+                held.join(", ")
+            );
+            answers
+                .warnings
+                .push(Warning::new("slice", printable(&message)));
         }
         Ok(answers)
     }
@@ -89,13 +105,17 @@ impl Asker<'_> {
     }
 
     fn predict(&self, positions: &[f64]) -> Result<Vec<Prediction>> {
-        self.fit.predict_at(&self.slice.points(positions), self.level)
+        self.fit
+            .predict_at(&self.slice.points(positions), self.level)
     }
 
     /// Evenly spaced as the model sees the input.
     fn between(&self, from: f64, to: f64, count: usize) -> Vec<f64> {
         let input = &self.fit.data.inputs[self.slice.along];
-        spaced(input.to_model(from), input.to_model(to), count).into_iter().map(|x| input.to_natural(x)).collect()
+        spaced(input.to_model(from), input.to_model(to), count)
+            .into_iter()
+            .map(|x| input.to_natural(x))
+            .collect()
     }
 
     /// The shortest distance over which the curve can change much, as the model sees the input.
@@ -106,15 +126,31 @@ impl Asker<'_> {
             .kernel
             .params()
             .filter(|param| param.role.is_distance() && param.input == Some(self.slice.along));
-        let distances = along.map(|param| param.value / if matches!(param.role, Role::Period) { 8.0 } else { 1.0 });
-        distances.fold(0.1 * self.fit.data.extents[self.slice.along].range(), f64::min)
+        let distances = along.map(|param| {
+            param.value
+                / if matches!(param.role, Role::Period) {
+                    8.0
+                } else {
+                    1.0
+                }
+        });
+        distances.fold(
+            0.1 * self.fit.data.extents[self.slice.along].range(),
+            f64::min,
+        )
     }
 
     /// Over the data's range, finely enough to show every wiggle.
     fn grid(&self) -> Vec<f64> {
-        let ((from, to), range) =
-            (self.fit.data.span(self.slice.along), self.fit.data.extents[self.slice.along].range());
-        self.between(from, to, ((6.0 * range / self.detail()) as usize).clamp(GRID, 20 * GRID))
+        let ((from, to), range) = (
+            self.fit.data.span(self.slice.along),
+            self.fit.data.extents[self.slice.along].range(),
+        );
+        self.between(
+            from,
+            to,
+            ((6.0 * range / self.detail()) as usize).clamp(GRID, 20 * GRID),
+        )
     }
 
     /// Σ weightᵢ·f(positionᵢ), which is Gaussian.
@@ -123,23 +159,60 @@ impl Asker<'_> {
         self.fit.predict_at(&points, self.level)?;
         let (means, covariance) = self.fit.joint(&points)?;
         let value = weights.dot(&Vector::from(means));
-        let sd = finite(weights.dot(&(covariance * &weights))).map(|variance| variance.max(0.0).sqrt());
-        let bound = |sign: f64| sd.map(|sd| value + sign * sd * central_width(self.level, self.fit.dof));
-        let answer = Answer { name: name.into(), value, sd, lower: bound(-1.0), upper: bound(1.0), input: None };
-        Ok(Answers { answers: vec![answer], warnings: Vec::new() })
+        let sd =
+            finite(weights.dot(&(covariance * &weights))).map(|variance| variance.max(0.0).sqrt());
+        let bound =
+            |sign: f64| sd.map(|sd| value + sign * sd * central_width(self.level, self.fit.dof));
+        let answer = Answer {
+            name: name.into(),
+            value,
+            sd,
+            lower: bound(-1.0),
+            upper: bound(1.0),
+            input: None,
+        };
+        Ok(Answers {
+            answers: vec![answer],
+            warnings: Vec::new(),
+        })
     }
 
     fn slope(&self, x: f64) -> Result<Answers> {
         let (along, input) = (self.slice.along, &self.fit.data.inputs[self.slice.along]);
-        if self.fit.model.kernel.terms().iter().any(|term| term.name() == "matern12" && term.inputs.contains(&along)) {
-            return Err(Error::failed("a matern12 curve has no slope anywhere; fit matern32 or a smoother term"));
+        if self
+            .fit
+            .model
+            .kernel
+            .terms()
+            .iter()
+            .any(|term| term.name() == "matern12" && term.inputs.contains(&along))
+        {
+            return Err(Error::failed(
+                "a matern12 curve has no slope anywhere; fit matern32 or a smoother term",
+            ));
         }
         self.predict(&[x])?;
         // A smooth curve allows a wider step, and the variance of the difference loses fewer digits.
-        let step = self.detail() * if self.fit.model.kernel.bandwidth().is_finite() { 1e-3 } else { 1e-4 };
+        let step = self.detail()
+            * if self.fit.model.kernel.bandwidth().is_finite() {
+                1e-3
+            } else {
+                1e-4
+            };
         let ends = [-step, step].map(|offset| input.to_natural(input.to_model(x) + offset));
-        let answers = self.combination("slope", &ends, Vector::from_vec(vec![-1.0, 1.0]) / (ends[1] - ends[0]))?;
-        Ok(Answers { warnings: self.fit.extrapolation(&self.slice.points(&[x])).into_iter().collect(), ..answers })
+        let answers = self.combination(
+            "slope",
+            &ends,
+            Vector::from_vec(vec![-1.0, 1.0]) / (ends[1] - ends[0]),
+        )?;
+        Ok(Answers {
+            warnings: self
+                .fit
+                .extrapolation(&self.slice.points(&[x]))
+                .into_iter()
+                .collect(),
+            ..answers
+        })
     }
 
     /// By Simpson's rule.
@@ -151,11 +224,18 @@ impl Asker<'_> {
         let steps = 2 * (wanted as usize).clamp(200, 1500);
         let positions = self.between(from, to, steps + 1);
         let weight = |i: usize, _| {
-            let share = if i == 0 || i == steps { 1.0 } else { [2.0, 4.0][i % 2] };
+            let share = if i == 0 || i == steps {
+                1.0
+            } else {
+                [2.0, 4.0][i % 2]
+            };
             share * length / (3 * steps) as f64 * if input.log { positions[i] } else { 1.0 }
         };
-        let mut answers = self.combination("area", &positions, Vector::from_fn(steps + 1, weight))?;
-        answers.warnings.extend(self.fit.extrapolation(&self.slice.points(&[from, to])));
+        let mut answers =
+            self.combination("area", &positions, Vector::from_fn(steps + 1, weight))?;
+        answers
+            .warnings
+            .extend(self.fit.extrapolation(&self.slice.points(&[from, to])));
         if wanted > 4500.0 {
             answers.warnings.push(Warning::new(
                 "approximate",
@@ -167,7 +247,14 @@ impl Asker<'_> {
 
     fn place(&self, value: f64, sd: Option<f64>, bounds: Option<(f64, f64)>) -> Answer {
         let (lower, upper) = bounds.unzip();
-        Answer { name: self.name().into(), value, sd, lower, upper, input: Some(self.slice.along) }
+        Answer {
+            name: self.name().into(),
+            value,
+            sd,
+            lower,
+            upper,
+            input: Some(self.slice.along),
+        }
     }
 
     /// The highest point of the mean; its interval holds the highest points of drawn curves.
@@ -176,9 +263,16 @@ impl Asker<'_> {
         let (said, mut grid) = (self.predict(&whole)?, whole.clone());
         for _ in 0..4 {
             let top = argmax(self.predict(&grid)?.iter().map(|said| said.mean));
-            grid = self.between(grid[top.saturating_sub(1)], grid[(top + 1).min(grid.len() - 1)], 21);
+            grid = self.between(
+                grid[top.saturating_sub(1)],
+                grid[(top + 1).min(grid.len() - 1)],
+                21,
+            );
         }
-        let (top, mut answers) = (argmax(said.iter().map(|said| said.mean)), Answers::default());
+        let (top, mut answers) = (
+            argmax(said.iter().map(|said| said.mean)),
+            Answers::default(),
+        );
         let at_end = top == 0 || top + 1 == whole.len();
         let value = if at_end { whole[top] } else { grid[10] };
         if at_end {
@@ -192,11 +286,15 @@ impl Asker<'_> {
             return Ok(answers);
         }
         // Curves are drawn only where they could be highest, so that the grid is fine there.
-        let could_win = |i: &usize| said[*i].mean + 4.0 * said[*i].sd_f >= said[top].mean - 4.0 * said[top].sd_f;
+        let could_win = |i: &usize| {
+            said[*i].mean + 4.0 * said[*i].sd_f >= said[top].mean - 4.0 * said[top].sd_f
+        };
         let cells: Vec<usize> = (0..whole.len()).filter(could_win).collect();
         let (edge, count) = (
             |i: usize, offset: f64| {
-                whole[i] + offset * (whole[(i + 1).min(whole.len() - 1)] - whole[i.saturating_sub(1)]) / 2.0
+                whole[i]
+                    + offset * (whole[(i + 1).min(whole.len() - 1)] - whole[i.saturating_sub(1)])
+                        / 2.0
             },
             500,
         );
@@ -205,13 +303,20 @@ impl Asker<'_> {
             edge(cells[place as usize], place.fract() - 0.5).clamp(whole[0], whole[whole.len() - 1])
         };
         let positions: Vec<f64> = (0..count).map(position).collect();
-        let draws = self.fit.draws_at(&self.slice.points(&positions), 2000, self.fit.options.seed)?;
-        let mut tops: Vec<f64> = draws.column_iter().map(|draw| positions[argmax(draw.iter().copied())]).collect();
+        let draws =
+            self.fit
+                .draws_at(&self.slice.points(&positions), 2000, self.fit.options.seed)?;
+        let mut tops: Vec<f64> = draws
+            .column_iter()
+            .map(|draw| positions[argmax(draw.iter().copied())])
+            .collect();
         let bounds = (
             quantile(&mut tops, 0.5 - 0.5 * self.level).min(value),
             quantile(&mut tops, 0.5 + 0.5 * self.level).max(value),
         );
-        answers.answers.push(self.place(value, Some(stats::sd(&tops)), Some(bounds)));
+        answers
+            .answers
+            .push(self.place(value, Some(stats::sd(&tops)), Some(bounds)));
         Ok(answers)
     }
 
@@ -219,42 +324,84 @@ impl Asker<'_> {
     fn invert(&self, reading: f64) -> Result<Answers> {
         let (grid, mut answers) = (self.grid(), Answers::default());
         let (said, last) = (self.predict(&grid)?, grid.len() - 1);
-        let test = |x: f64, holds: &dyn Fn(&Prediction) -> bool| self.predict(&[x]).is_ok_and(|said| holds(&said[0]));
+        let test = |x: f64, holds: &dyn Fn(&Prediction) -> bool| {
+            self.predict(&[x]).is_ok_and(|said| holds(&said[0]))
+        };
         let in_band = |said: &Prediction| (said.lower_y..=said.upper_y).contains(&reading);
         let mut cut_off = false;
         let mut edge = |x: f64, mut outward: Box<dyn Iterator<Item = usize>>, end: usize| {
             let outside = outward.find(|&i| !in_band(&said[i]));
             cut_off |= outside.is_none();
-            let inside = |i: usize| if end == 0 { grid[i + 1].min(x) } else { grid[i - 1].max(x) };
-            outside.map_or(grid[end], |i| bisect(inside(i), grid[i], |x| test(x, &in_band)))
+            let inside = |i: usize| {
+                if end == 0 {
+                    grid[i + 1].min(x)
+                } else {
+                    grid[i - 1].max(x)
+                }
+            };
+            outside.map_or(grid[end], |i| {
+                bisect(inside(i), grid[i], |x| test(x, &in_band))
+            })
         };
         let side = |said: &Prediction| said.mean > reading;
         for i in (0..last).filter(|&i| side(&said[i]) != side(&said[i + 1])) {
-            let value = bisect(grid[i], grid[i + 1], |x| test(x, &|here| side(here) == side(&said[i])));
-            let bounds = (edge(value, Box::new((0..=i).rev()), 0), edge(value, Box::new(i + 1..=last), last));
+            let value = bisect(grid[i], grid[i + 1], |x| {
+                test(x, &|here| side(here) == side(&said[i]))
+            });
+            let bounds = (
+                edge(value, Box::new((0..=i).rev()), 0),
+                edge(value, Box::new(i + 1..=last), last),
+            );
             let slope = (said[i + 1].mean - said[i].mean) / (grid[i + 1] - grid[i]);
-            answers.answers.push(self.place(value, finite(said[i].sd_y / slope.abs()), Some(bounds)));
+            answers.answers.push(self.place(
+                value,
+                finite(said[i].sd_y / slope.abs()),
+                Some(bounds),
+            ));
         }
         // A stretch whose band holds the reading though the mean never reaches it is answered by its nearest point.
         let rows: Vec<usize> = (0..=last).collect();
-        let runs = rows.chunk_by(|&a, &b| in_band(&said[a]) == in_band(&said[b])).filter(|run| in_band(&said[run[0]]));
+        let runs = rows
+            .chunk_by(|&a, &b| in_band(&said[a]) == in_band(&said[b]))
+            .filter(|run| in_band(&said[run[0]]));
         let mut grazing = false;
         for run in runs.filter(|run| {
-            (run[0].saturating_sub(1)..=last.min(run[run.len() - 1] + 1)).all(|i| side(&said[i]) == side(&said[run[0]]))
+            (run[0].saturating_sub(1)..=last.min(run[run.len() - 1] + 1))
+                .all(|i| side(&said[i]) == side(&said[run[0]]))
         }) {
             let i = run[argmax(run.iter().map(|&i| -(said[i].mean - reading).abs()))];
-            let bounds = (edge(grid[i], Box::new((0..i).rev()), 0), edge(grid[i], Box::new(i + 1..=last), last));
+            let bounds = (
+                edge(grid[i], Box::new((0..i).rev()), 0),
+                edge(grid[i], Box::new(i + 1..=last), last),
+            );
             grazing = true;
             if answers.answers.iter().all(|answer| answer.sd.is_none()) {
-                answers.answers.push(self.place(grid[i], None, Some(bounds)));
+                answers
+                    .answers
+                    .push(self.place(grid[i], None, Some(bounds)));
             }
         }
         let (least, most) = stats::min_max(&said.iter().map(|said| said.mean).collect::<Vec<_>>());
-        let mut warn = |code: &str, message: String| answers.warnings.push(Warning::new(code, message));
+        let mut warn =
+            |code: &str, message: String| answers.warnings.push(Warning::new(code, message));
         if !(least..=most).contains(&reading) {
-            let nearest = if grazing { "; the answer is where the curve comes nearest" } else { "" };
-            let span = format!("over the data the curve runs from {} to {}", rounded(least, 4), rounded(most, 4));
-            warn("out_of_range", format!("a reading of {} is out of range: {span}{nearest}", rounded(reading, 6)));
+            let nearest = if grazing {
+                "; the answer is where the curve comes nearest"
+            } else {
+                ""
+            };
+            let span = format!(
+                "over the data the curve runs from {} to {}",
+                rounded(least, 4),
+                rounded(most, 4)
+            );
+            warn(
+                "out_of_range",
+                format!(
+                    "a reading of {} is out of range: {span}{nearest}",
+                    rounded(reading, 6)
+                ),
+            );
         } else if grazing {
             warn(
                 "ambiguous",
@@ -262,7 +409,10 @@ impl Asker<'_> {
             );
         }
         if cut_off {
-            warn("extrapolation", "an interval runs to the end of the data, and may go on beyond it".into());
+            warn(
+                "extrapolation",
+                "an interval runs to the end of the data, and may go on beyond it".into(),
+            );
         }
         Ok(answers)
     }
@@ -277,24 +427,44 @@ impl Asker<'_> {
         }
         let sign = if goal == Goal::Min { -1.0 } else { 1.0 };
         let mut leaders = stats::order(
-            &data.y.iter().zip(&*fit.residuals).map(|(y, residual)| -sign * (y - residual)).collect::<Vec<_>>(),
+            &data
+                .y
+                .iter()
+                .zip(&*fit.residuals)
+                .map(|(y, residual)| -sign * (y - residual))
+                .collect::<Vec<_>>(),
         );
         leaders.truncate(20);
-        let at_rows = fit.predict_at(&data.to_natural(&data.x.select_rows(&leaders)), self.level)?;
-        let record = at_rows.iter().map(|said| sign * said.mean).fold(f64::NEG_INFINITY, f64::max);
+        let at_rows =
+            fit.predict_at(&data.to_natural(&data.x.select_rows(&leaders)), self.level)?;
+        let record = at_rows
+            .iter()
+            .map(|said| sign * said.mean)
+            .fold(f64::NEG_INFINITY, f64::max);
         let worth = |said: &Prediction| {
             let z = (sign * said.mean - record) / said.sd_f.max(1e-300);
-            if goal == Goal::Explore { said.sd_f } else { said.sd_f * (z * normal_below(z) + normal_density(z)) }
+            if goal == Goal::Explore {
+                said.sd_f
+            } else {
+                said.sd_f * (z * normal_below(z) + normal_density(z))
+            }
         };
-        let (mut best, mut reach): (Vec<f64>, f64) =
-            (data.extents.iter().map(|extent| extent.middle()).collect(), 0.55);
+        let (mut best, mut reach): (Vec<f64>, f64) = (
+            data.extents.iter().map(|extent| extent.middle()).collect(),
+            0.55,
+        );
         for count in [3 * GRID, 200, 200, 200, 200] {
             let coordinate = |i: usize, j: usize| {
                 let extent = data.extents[j];
-                (best[j] + reach * extent.range() * (2.0 * evenly_filling(i, j) - 1.0)).clamp(extent.min, extent.max)
+                (best[j] + reach * extent.range() * (2.0 * evenly_filling(i, j) - 1.0))
+                    .clamp(extent.min, extent.max)
             };
             let points = Points::from_fn(count, best.len(), coordinate);
-            let winner = argmax(fit.predict_at(&data.to_natural(&points), self.level)?.iter().map(worth));
+            let winner = argmax(
+                fit.predict_at(&data.to_natural(&points), self.level)?
+                    .iter()
+                    .map(worth),
+            );
             best = points.row(winner).iter().copied().collect();
             reach *= (4.0 / count as f64).powf(1.0 / best.len() as f64);
         }
@@ -309,6 +479,9 @@ impl Asker<'_> {
                 input: Some(j),
             }
         };
-        Ok(Answers { answers: best.iter().enumerate().map(answer).collect(), warnings: Vec::new() })
+        Ok(Answers {
+            answers: best.iter().enumerate().map(answer).collect(),
+            warnings: Vec::new(),
+        })
     }
 }

@@ -71,16 +71,35 @@ pub struct Sampling {
 
 /// The parameters that the method uses, and the correlations of the learned ones.
 pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
-    let (m, p, root) = (fit.model.learned_in_mean(), fit.model.learned().count(), &fit.members[0].mean_root);
-    let (of_mean, strides): (_, Vec<f64>) =
-        (linalg::outer(root, root) * fit.inflation(), fit.model.learned().map(|param| param.stride).collect());
+    let (m, p, root) = (
+        fit.model.learned_in_mean(),
+        fit.model.learned().count(),
+        &fit.members[0].mean_root,
+    );
+    let (of_mean, strides): (_, Vec<f64>) = (
+        linalg::outer(root, root) * fit.inflation(),
+        fit.model.learned().map(|param| param.stride).collect(),
+    );
     let covariance = Matrix::from_fn(p, p, |i, j| match (i.checked_sub(m), j.checked_sub(m)) {
-        (None, None) if !fit.undetermined[i] && !fit.undetermined[j] => of_mean[(i, j)] * strides[i] * strides[j],
-        (Some(i), Some(j)) => fit.tuning.covariance.get(i).and_then(|row| row.get(j)).copied().unwrap_or(0.0),
+        (None, None) if !fit.undetermined[i] && !fit.undetermined[j] => {
+            of_mean[(i, j)] * strides[i] * strides[j]
+        }
+        (Some(i), Some(j)) => fit
+            .tuning
+            .covariance
+            .get(i)
+            .and_then(|row| row.get(j))
+            .copied()
+            .unwrap_or(0.0),
         _ => 0.0,
     });
     let mut learned = 0..;
-    let named = fit.model.param_names().into_iter().zip(fit.model.params()).enumerate();
+    let named = fit
+        .model
+        .param_names()
+        .into_iter()
+        .zip(fit.model.params())
+        .enumerate();
     let used = named.filter(|(_, (_, param))| {
         !(fit.options.is_least_squares() && matches!(param.role, Role::Scale | Role::Offset))
     });
@@ -97,7 +116,14 @@ pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
             r_hat: m.r_hat,
             effective_draws: m.effective_draws,
         });
-        Estimate { name, value: param.value, sd, fixed: !param.learned, place, marginal }
+        Estimate {
+            name,
+            value: param.value,
+            sd,
+            fixed: !param.learned,
+            place,
+            marginal,
+        }
     });
     (estimates.collect(), correlations(&covariance))
 }
@@ -106,14 +132,20 @@ pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
 pub fn correlations(covariance: &Matrix) -> Matrix {
     let sds = covariance.map_diagonal(f64::sqrt);
     covariance.map_with_location(|i, j, value| {
-        Some(value / sds[i] / sds[j]).filter(|r| r.is_finite()).map_or(0.0, |r| r.clamp(-1.0, 1.0))
+        Some(value / sds[i] / sds[j])
+            .filter(|r| r.is_finite())
+            .map_or(0.0, |r| r.clamp(-1.0, 1.0))
     })
 }
 
 impl Fit {
     /// n/(n − p): maximum likelihood finds too little noise once p values have been fitted to n rows.
     pub(super) fn inflation(&self) -> f64 {
-        if self.dof.is_finite() { self.data.len() as f64 / self.dof } else { 1.0 }
+        if self.dof.is_finite() {
+            self.data.len() as f64 / self.dof
+        } else {
+            1.0
+        }
     }
 
     pub(super) fn student_dof(&self) -> Option<f64> {
@@ -127,12 +159,13 @@ impl Fit {
     /// The root mean square distance from the rows to the curve, in y's own units.
     pub(crate) fn training_rmse(&self) -> f64 {
         let output = &self.data.output;
-        let errors = self
-            .data
-            .y
-            .iter()
-            .zip(&*self.residuals)
-            .map(|(y, r)| if output.log { y.exp() - (y - r).exp() } else { *r });
+        let errors = self.data.y.iter().zip(&*self.residuals).map(|(y, r)| {
+            if output.log {
+                y.exp() - (y - r).exp()
+            } else {
+                *r
+            }
+        });
         stats::rms_about(&errors.collect::<Vec<_>>(), 0.0)
     }
 }
@@ -143,17 +176,32 @@ impl Loo {
         let narrowing = heavy.map_or(1.0, |dof| 1.0 - 2.0 / dof);
         let width = central_width(0.95, heavy.unwrap_or(fit.dof));
         let (mut squares, mut log_density, mut inside) = (0.0, data.log_jacobian(), 0.0);
-        for ((residual, variance), y) in left_out.residuals.iter().zip(&left_out.variances).zip(&data.y) {
+        for ((residual, variance), y) in left_out
+            .residuals
+            .iter()
+            .zip(&left_out.variances)
+            .zip(&data.y)
+        {
             let (scale, error) = (
                 (narrowing * variance).sqrt(),
-                if data.output.log { y.exp() - (y - residual + 0.5 * variance).exp() } else { *residual },
+                if data.output.log {
+                    y.exp() - (y - residual + 0.5 * variance).exp()
+                } else {
+                    *residual
+                },
             );
             let z = residual / scale;
             squares += error * error;
-            log_density += heavy.map_or(-0.5 * (z * z + TAU.ln()), |dof| student_log_density(z, dof)) - scale.ln();
+            log_density += heavy
+                .map_or(-0.5 * (z * z + TAU.ln()), |dof| student_log_density(z, dof))
+                - scale.ln();
             inside += f64::from(z.abs() <= width);
         }
-        Self { rmse: (squares / n).sqrt(), log_density: log_density / n, coverage95: inside / n }
+        Self {
+            rmse: (squares / n).sqrt(),
+            log_density: log_density / n,
+            coverage95: inside / n,
+        }
     }
 }
 
@@ -163,12 +211,24 @@ impl LeastSquares {
         let (data, n) = (&fit.data, fit.data.len() as f64);
         let weighted_sum = |term: &dyn Fn(usize) -> f64| {
             (0..data.len())
-                .map(|i| term(i) * data.errors.as_ref().map_or(1.0, |errors| errors[i].powi(-2)))
+                .map(|i| {
+                    term(i)
+                        * data
+                            .errors
+                            .as_ref()
+                            .map_or(1.0, |errors| errors[i].powi(-2))
+                })
                 .sum::<f64>()
         };
-        let centre = data.y_mean + weighted_sum(&|i| data.y[i] - data.y_mean) / weighted_sum(&|_| 1.0);
-        let unexplained = weighted_sum(&|i| fit.residuals[i].powi(2)) / weighted_sum(&|i| (data.y[i] - centre).powi(2));
-        let sse: f64 = fit.residuals.iter().map(|residual| residual * residual).sum();
+        let centre =
+            data.y_mean + weighted_sum(&|i| data.y[i] - data.y_mean) / weighted_sum(&|_| 1.0);
+        let unexplained = weighted_sum(&|i| fit.residuals[i].powi(2))
+            / weighted_sum(&|i| (data.y[i] - centre).powi(2));
+        let sse: f64 = fit
+            .residuals
+            .iter()
+            .map(|residual| residual * residual)
+            .sum();
         let at_best_noise = -0.5 * n * ((TAU * sse / n).ln() + 1.0) + data.log_jacobian();
         let plain = data.errors.is_none() && fit.model.noise_kind() == Some(NoiseKind::Gaussian);
         let finite = |value: f64| Some(value).filter(|value| value.is_finite());
@@ -176,7 +236,12 @@ impl LeastSquares {
             sse,
             residual_sd: finite((sse / data.len().saturating_sub(spent) as f64).sqrt()),
             r_squared: finite(1.0 - unexplained),
-            log_likelihood: finite(if plain { at_best_noise } else { fit.log_evidence }).filter(|_| fit.dof > 0.0),
+            log_likelihood: finite(if plain {
+                at_best_noise
+            } else {
+                fit.log_evidence
+            })
+            .filter(|_| fit.dof > 0.0),
         }
     }
 }
@@ -190,6 +255,10 @@ impl ChiSquare {
             .map(|(residual, error)| (residual / error).powi(2))
             .sum();
         let dof = dof.round() as usize;
-        Some(Self { chi2, dof, p_value: (dof > 0).then(|| chi_square_above(chi2, dof)) })
+        Some(Self {
+            chi2,
+            dof,
+            p_value: (dof > 0).then(|| chi_square_above(chi2, dof)),
+        })
     }
 }

@@ -50,22 +50,32 @@ struct Target<'a> {
 
 impl Target<'_> {
     fn log_density(&self, codes: &Vector, objective: &mut Objective) -> Result<f64> {
-        if codes.iter().zip(&self.bounds).any(|(code, (low, high))| !(low..=high).contains(&code)) {
+        if codes
+            .iter()
+            .zip(&self.bounds)
+            .any(|(code, (low, high))| !(low..=high).contains(&code))
+        {
             return Ok(f64::NEG_INFINITY);
         }
         let model = self.model.with_codes(codes);
         let defaults = codes
             .iter()
             .zip(&self.centres)
-            .filter_map(|(code, centre)| centre.map(|centre| -0.5 * ((code - centre) / DEFAULT_PRIOR_SD).powi(2)));
+            .filter_map(|(code, centre)| {
+                centre.map(|centre| -0.5 * ((code - centre) / DEFAULT_PRIOR_SD).powi(2))
+            });
         // A written prior is a density of the value or of its log, and the chain moves in codes.
-        let jacobians = model.learned().filter_map(|param| match param.written.prior? {
-            Prior::Normal { .. } => Some(param.rate().ln()),
-            Prior::LogNormal { .. } => Some((param.rate() / param.value).ln()),
-        });
+        let jacobians = model
+            .learned()
+            .filter_map(|param| match param.written.prior? {
+                Prior::Normal { .. } => Some(param.rate().ln()),
+                Prior::LogNormal { .. } => Some((param.rate() / param.value).ln()),
+            });
         match objective.value(&model) {
             Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
-            value => Ok(value.unwrap_or(f64::NEG_INFINITY) + defaults.chain(jacobians).sum::<f64>()),
+            value => {
+                Ok(value.unwrap_or(f64::NEG_INFINITY) + defaults.chain(jacobians).sum::<f64>())
+            }
         }
     }
 }
@@ -73,31 +83,61 @@ impl Target<'_> {
 pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) -> Result<Chains> {
     let (model, n, p) = (&best.model, data.len() as f64, best.climb.at.len());
     let typical = Starts::new(model, data, None).typical(model);
-    let centres = model.learned().zip(typical.learned()).map(|(param, typical)| {
-        let unwritten = param.written.prior.is_none() && param.written.bounds.is_none();
-        (unwritten && param.role.floor().is_some() && !matches!(param.role, Role::Period))
-            .then(|| param.encode(typical.value))
-    });
-    let target = Target { model, bounds: model.encoded_bounds(), centres: centres.collect() };
+    let centres = model
+        .learned()
+        .zip(typical.learned())
+        .map(|(param, typical)| {
+            let unwritten = param.written.prior.is_none() && param.written.bounds.is_none();
+            (unwritten && param.role.floor().is_some() && !matches!(param.role, Role::Period))
+                .then(|| param.encode(typical.value))
+        });
+    let target = Target {
+        model,
+        bounds: model.encoded_bounds(),
+        centres: centres.collect(),
+    };
     let widest = Matrix::identity(p, p) * DEFAULT_PRIOR_SD.powi(-2);
-    let first_root = linalg::covariance_root(&linalg::partial_inverse(&(&best.climb.local.curvature + widest))?.0)?;
-    let steps = ((2e11 / (n.powi(3) + 300.0 * n * n)) as usize).clamp(100 * p.max(3), 800 * p.max(2));
+    let first_root = linalg::covariance_root(
+        &linalg::partial_inverse(&(&best.climb.local.curvature + widest))?.0,
+    )?;
+    let steps =
+        ((2e11 / (n.powi(3) + 300.0 * n * n)) as usize).clamp(100 * p.max(3), 800 * p.max(2));
     let run = |chain: usize| {
         let mut objective = Objective::new(data, options, control);
-        let progress =
-            |step: usize| (chain == 0).then(|| control.report("sampling hyperparameters", step as f64 / steps as f64));
-        run_chain(&target, &mut objective, first_root.clone(), steps, random(options.seed, chain as u64), progress)
+        let progress = |step: usize| {
+            (chain == 0)
+                .then(|| control.report("sampling hyperparameters", step as f64 / steps as f64))
+        };
+        run_chain(
+            &target,
+            &mut objective,
+            first_root.clone(),
+            steps,
+            random(options.seed, chain as u64),
+            progress,
+        )
     };
-    let chains = (0..CHAINS).into_par_iter().map(run).collect::<Result<Vec<_>>>()?;
+    let chains = (0..CHAINS)
+        .into_par_iter()
+        .map(run)
+        .collect::<Result<Vec<_>>>()?;
     // Each draw becomes a posterior of its own, which may hold an n×n factor.
-    let each = ((options.max_memory as f64 / 4.0).min(1e9) / (8.0 * n * n.min(4000.0)) / CHAINS as f64)
-        .clamp(2.0, if n <= 200.0 { 50.0 } else { 12.0 }) as usize;
-    let draws = chains
-        .iter()
-        .flat_map(|chain| (0..each).map(move |k| learned_values(&model.with_codes(&chain[k * chain.len() / each]))));
+    let each =
+        ((options.max_memory as f64 / 4.0).min(1e9) / (8.0 * n * n.min(4000.0)) / CHAINS as f64)
+            .clamp(2.0, if n <= 200.0 { 50.0 } else { 12.0 }) as usize;
+    let draws = chains.iter().flat_map(|chain| {
+        (0..each).map(move |k| learned_values(&model.with_codes(&chain[k * chain.len() / each])))
+    });
     let marginal = |(j, param): (usize, &Param)| {
-        let series: Vec<Vec<f64>> = chains.iter().map(|chain| chain.iter().map(|codes| codes[j]).collect()).collect();
-        let mut values: Vec<f64> = series.iter().flatten().map(|code| param.decode(*code)).collect();
+        let series: Vec<Vec<f64>> = chains
+            .iter()
+            .map(|chain| chain.iter().map(|codes| codes[j]).collect())
+            .collect();
+        let mut values: Vec<f64> = series
+            .iter()
+            .flatten()
+            .map(|code| param.decode(*code))
+            .collect();
         let (r_hat, effective_draws) = agreement(&series);
         Marginal {
             sd: stats::sd(&values),
@@ -107,7 +147,10 @@ pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) 
             effective_draws,
         }
     };
-    Ok(Chains { draws: draws.collect(), marginals: model.learned().enumerate().map(marginal).collect() })
+    Ok(Chains {
+        draws: draws.collect(),
+        marginals: model.learned().enumerate().map(marginal).collect(),
+    })
 }
 
 /// The first third adapts the proposal's size and shape, and is thrown away.
@@ -121,8 +164,11 @@ fn run_chain<T>(
 ) -> Result<Vec<Vector>> {
     let (p, warm_up) = (root.nrows(), steps / 3);
     let mut here = target.model.encode();
-    let (mut density, mut size, mut visited) =
-        (target.log_density(&here, objective)?, 2.4 / (p as f64).sqrt(), Vec::new());
+    let (mut density, mut size, mut visited) = (
+        target.log_density(&here, objective)?,
+        2.4 / (p as f64).sqrt(),
+        Vec::new(),
+    );
     for step in 0..steps {
         progress(step);
         let trial = &here + &root * Vector::from_fn(p, |_, _| size * normal(&mut random));
@@ -133,14 +179,19 @@ fn run_chain<T>(
         }
         visited.push(here.clone());
         if step < warm_up {
-            size *= ((f64::from(accepted) - 0.28) / (1.0 + 0.1 * (step % (warm_up / 2 + 1)) as f64).max(3.0)).exp();
+            size *= ((f64::from(accepted) - 0.28)
+                / (1.0 + 0.1 * (step % (warm_up / 2 + 1)) as f64).max(3.0))
+            .exp();
         }
         if step == warm_up / 2 {
             let mut spread = Matrix::from_columns(&visited);
             let centre = spread.column_mean();
-            spread.column_iter_mut().for_each(|mut column| column -= &centre);
+            spread
+                .column_iter_mut()
+                .for_each(|mut column| column -= &centre);
             root = linalg::covariance_root(
-                &(linalg::outer(&spread, &spread) / visited.len() as f64 + linalg::outer(&root, &root) * 0.2),
+                &(linalg::outer(&spread, &spread) / visited.len() as f64
+                    + linalg::outer(&root, &root) * 0.2),
             )?;
         }
     }
@@ -149,22 +200,44 @@ fn run_chain<T>(
 
 /// Split R̂, and the effective number of draws from the autocorrelations until they die away.
 fn agreement(chains: &[Vec<f64>]) -> (f64, f64) {
-    let halves = || chains.iter().flat_map(|chain| chain.chunks_exact(chain.len() / 2));
-    let within = stats::mean(&halves().map(|half| stats::sd(half).powi(2)).collect::<Vec<_>>());
+    let halves = || {
+        chains
+            .iter()
+            .flat_map(|chain| chain.chunks_exact(chain.len() / 2))
+    };
+    let within = stats::mean(
+        &halves()
+            .map(|half| stats::sd(half).powi(2))
+            .collect::<Vec<_>>(),
+    );
     let between = stats::sd(&halves().map(stats::mean).collect::<Vec<_>>()).powi(2);
     let effective = |chain: &Vec<f64>| {
-        let correlations =
-            (1..chain.len() / 2).map(|lag| autocorrelation(chain, lag)).take_while(|correlation| *correlation > 0.05);
+        let correlations = (1..chain.len() / 2)
+            .map(|lag| autocorrelation(chain, lag))
+            .take_while(|correlation| *correlation > 0.05);
         chain.len() as f64 / (1.0 + 2.0 * correlations.sum::<f64>())
     };
-    if within > 0.0 { ((1.0 + between / within).sqrt(), chains.iter().map(effective).sum()) } else { (99.0, 1.0) }
+    if within > 0.0 {
+        (
+            (1.0 + between / within).sqrt(),
+            chains.iter().map(effective).sum(),
+        )
+    } else {
+        (99.0, 1.0)
+    }
 }
 
 impl Chains {
     pub fn warning(&self) -> Option<Warning> {
-        let worst = self.marginals.iter().map(|marginal| marginal.r_hat).fold(1.0, f64::max);
-        let message =
-            format!("the sampler's chains disagree (R-hat {}); give priors, or simplify the model", rounded(worst, 3));
+        let worst = self
+            .marginals
+            .iter()
+            .map(|marginal| marginal.r_hat)
+            .fold(1.0, f64::max);
+        let message = format!(
+            "the sampler's chains disagree (R-hat {}); give priors, or simplify the model",
+            rounded(worst, 3)
+        );
         (worst > 1.1).then(|| Warning::new("not_converged", message))
     }
 }

@@ -31,13 +31,26 @@ impl Effort {
         planned: PLANNED_STARTS,
         screened: 24,
         promoted: 3,
-        stopping: Stopping { gain: 1e-7, evaluations: 300 },
+        stopping: Stopping {
+            gain: 1e-7,
+            evaluations: 300,
+        },
     };
-    pub const QUICK: Self =
-        Self { planned: 2, screened: 10, promoted: 1, stopping: Stopping { gain: 1e-3, evaluations: 60 } };
+    pub const QUICK: Self = Self {
+        planned: 2,
+        screened: 10,
+        promoted: 1,
+        stopping: Stopping {
+            gain: 1e-3,
+            evaluations: 60,
+        },
+    };
 }
 
-const ROUGHLY: Stopping = Stopping { gain: 1e-3, evaluations: 60 };
+const ROUGHLY: Stopping = Stopping {
+    gain: 1e-3,
+    evaluations: 60,
+};
 
 /// A local maximum.
 #[derive(Clone)]
@@ -58,9 +71,19 @@ impl Summit {
 }
 
 /// The distinct maxima that were found, the best first.
-pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, effort: Effort) -> Result<Vec<Summit>> {
+pub fn learn(
+    model: &Model,
+    data: &Data,
+    options: &Options,
+    control: &Control,
+    effort: Effort,
+) -> Result<Vec<Summit>> {
     let (mut model, mut formula_converged) = (model.clone(), true);
-    if let Some(formula) = model.mean.as_mut().filter(|mean| mean.params.iter().any(|param| param.learned)) {
+    if let Some(formula) = model
+        .mean
+        .as_mut()
+        .filter(|mean| mean.params.iter().any(|param| param.learned))
+    {
         control.report("fitting the formula", 0.0);
         formula_converged = fit_formula(formula, data, control)?;
     }
@@ -84,21 +107,55 @@ pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, e
     let (leads, first_legs) = if !has_open_values(&model) {
         (vec![model], Vec::new())
     } else if n <= whole_up_to {
-        let found = explore(&model, &[&starts], data, &Options { solver: &AUTO, ..*options }, control, effort)?;
+        let found = explore(
+            &model,
+            &[&starts],
+            data,
+            &Options {
+                solver: &AUTO,
+                ..*options
+            },
+            control,
+            effort,
+        )?;
         (contenders(&found, 10.0).collect(), found)
     } else {
-        (leads_from_samples(&model, &starts, data, sample, options, control, effort)?, Vec::new())
+        (
+            leads_from_samples(&model, &starts, data, sample, options, control, effort)?,
+            Vec::new(),
+        )
     };
     // On many rows each step is dear, and the evidence's own rounding error is larger.
-    let least_gain = if n > whole_up_to { (1e-8 * n as f64).max(1e-4) } else { 0.0 };
-    let stopping = Stopping { gain: effort.stopping.gain.max(least_gain), ..effort.stopping };
+    let least_gain = if n > whole_up_to {
+        (1e-8 * n as f64).max(1e-4)
+    } else {
+        0.0
+    };
+    let stopping = Stopping {
+        gain: effort.stopping.gain.max(least_gain),
+        ..effort.stopping
+    };
     let mut summits = refine(leads, &mut objective, control, stopping)?;
-    if let Some(first) = first_legs.into_iter().find(|first| first.model.encode() == summits[0].climb.path[0]) {
+    if let Some(first) = first_legs
+        .into_iter()
+        .find(|first| first.model.encode() == summits[0].climb.path[0])
+    {
         summits[0].climb.path.splice(..0, first.climb.path);
     }
     if let Some(start) = straightened(&summits[0].model, data) {
-        let glance = climb_from(&start, &mut objective, Stopping { evaluations: 5, ..stopping }, || {}).ok();
-        if let Some(better) = glance.filter(|glance| glance.climb.local.value > summits[0].climb.local.value + 0.1) {
+        let glance = climb_from(
+            &start,
+            &mut objective,
+            Stopping {
+                evaluations: 5,
+                ..stopping
+            },
+            || {},
+        )
+        .ok();
+        if let Some(better) =
+            glance.filter(|glance| glance.climb.local.value > summits[0].climb.local.value + 0.1)
+        {
             summits.push(climb_from(&better.model, &mut objective, stopping, || {})?);
             summits = distinct(summits);
         }
@@ -108,18 +165,27 @@ pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control, e
 }
 
 fn has_open_values(model: &Model) -> bool {
-    model.params().any(|param| is_open(param) && !matches!(param.role, Role::Free))
+    model
+        .params()
+        .any(|param| is_open(param) && !matches!(param.role, Role::Free))
 }
 
 /// Up to how many rows the starts are tried on all of them, and on how many beyond that.
 fn sample_sizes(model: &Model, data: &Data) -> (usize, usize) {
-    let cheap = is_linear_in_rows(&model.kernel, data.inputs.len()) && model.noise_kind() != Some(NoiseKind::Student);
-    if cheap { (6000, 4000) } else { (320, if data.inputs.len() > 1 { 260 } else { 200 }) }
+    let cheap = is_linear_in_rows(&model.kernel, data.inputs.len())
+        && model.noise_kind() != Some(NoiseKind::Student);
+    if cheap {
+        (6000, 4000)
+    } else {
+        (320, if data.inputs.len() > 1 { 260 } else { 200 })
+    }
 }
 
 /// The few best of `found`, which is sorted, within `margin` of the first.
 fn contenders(found: &[Summit], margin: f64) -> impl Iterator<Item = Model> {
-    let close = found.iter().filter(move |summit| found[0].climb.local.value - summit.climb.local.value < margin);
+    let close = found
+        .iter()
+        .filter(move |summit| found[0].climb.local.value - summit.climb.local.value < margin);
     close.take(4).map(|summit| summit.model.clone())
 }
 
@@ -133,12 +199,31 @@ fn leads_from_samples(
     control: &Control,
     effort: Effort,
 ) -> Result<Vec<Model>> {
-    let found =
-        explore(model, &[starts], &data.thinned(sample), &Options { solver: &AUTO, ..*options }, control, effort)?;
-    let margin = if data.len() <= 20_000 { f64::INFINITY } else { 10.0 };
-    let mut leads: Vec<Model> = contenders(&found, margin).map(|lead| reopened(&lead, data)).collect();
+    let found = explore(
+        model,
+        &[starts],
+        &data.thinned(sample),
+        &Options {
+            solver: &AUTO,
+            ..*options
+        },
+        control,
+        effort,
+    )?;
+    let margin = if data.len() <= 20_000 {
+        f64::INFINITY
+    } else {
+        10.0
+    };
+    let mut leads: Vec<Model> = contenders(&found, margin)
+        .map(|lead| reopened(&lead, data))
+        .collect();
     // A sample can lead away from starts that the user chose with all the rows in mind.
-    if model.kernel.params().any(|param| param.learned && !is_open(param)) {
+    if model
+        .kernel
+        .params()
+        .any(|param| param.learned && !is_open(param))
+    {
         leads.push(model.clone());
     }
     let smooth = data.inputs.len() == 1 && model.kernel.bandwidth().is_finite();
@@ -147,12 +232,21 @@ fn leads_from_samples(
         return Ok(leads);
     }
     let larger = data.thinned(data.len() / 16);
-    let found = refine(leads, &mut Objective::new(&larger, options, control), control, ROUGHLY)?;
+    let found = refine(
+        leads,
+        &mut Objective::new(&larger, options, control),
+        control,
+        ROUGHLY,
+    )?;
     Ok(contenders(&found, 10.0).collect())
 }
 
 /// With only Gaussian noise left to learn beside least-squares values, its variance is the mean squared residual.
-fn closed_form(model: &Model, objective: &mut Objective, options: &Options) -> Result<Option<Model>> {
+fn closed_form(
+    model: &Model,
+    objective: &mut Objective,
+    options: &Options,
+) -> Result<Option<Model>> {
     let (in_mean, in_all) = (model.learned_in_mean(), model.learned().count());
     let plain = (model.kernel.is_zero() || (options.is_least_squares() && in_mean == 0))
         && model.kernel.learned() == 0
@@ -162,11 +256,19 @@ fn closed_form(model: &Model, objective: &mut Objective, options: &Options) -> R
         _ if in_all == 0 => {}
         None if plain => {}
         Some(NoiseKind::Gaussian) if plain && objective.data.errors.is_none() => {
-            let misfit =
-                objective.evaluate(&model, Want::Evidence).map(|done| done.solution.gram[(0, 0)] * done.noise[0])?;
-            for sd in model.noise.iter_mut().flat_map(|noise| &mut noise.params).filter(|sd| sd.learned) {
+            let misfit = objective
+                .evaluate(&model, Want::Evidence)
+                .map(|done| done.solution.gram[(0, 0)] * done.noise[0])?;
+            for sd in model
+                .noise
+                .iter_mut()
+                .flat_map(|noise| &mut noise.params)
+                .filter(|sd| sd.learned)
+            {
                 sd.range = sd.written.bounds.map_or((1e-150, 1e150), |_| sd.range);
-                sd.value = (misfit / objective.data.len() as f64).sqrt().clamp(sd.range.0, sd.range.1);
+                sd.value = (misfit / objective.data.len() as f64)
+                    .sqrt()
+                    .clamp(sd.range.0, sd.range.1);
             }
         }
         _ => return Ok(None),
@@ -185,7 +287,10 @@ pub fn climb_from(
         objective.local(&start.with_codes(codes))
     };
     let climb = maximise(local, &start.encode(), &start.encoded_bounds(), stopping)?;
-    Ok(Summit { model: start.with_codes(&climb.at), climb })
+    Ok(Summit {
+        model: start.with_codes(&climb.at),
+        climb,
+    })
 }
 
 /// Keeps what succeeded. Fails if the work was cancelled, or with the first error if nothing succeeded.
@@ -198,7 +303,9 @@ pub fn successes<T>(outcomes: impl IntoIterator<Item = Result<T>>) -> Result<Vec
             Err(error) => first_error = first_error.or(Some(error)),
         }
     }
-    first_error.filter(|_| good.is_empty()).map_or(Ok(good), Err)
+    first_error
+        .filter(|_| good.is_empty())
+        .map_or(Ok(good), Err)
 }
 
 /// Climbs roughly from the starts that the first proposer plans, and from the most promising of all proposers' others.
@@ -213,18 +320,35 @@ pub fn explore(
     let mut chosen = vec![model.clone()];
     if has_open_values(model) {
         // Few rows leave the most optima, and make each start cheap.
-        let more =
-            (1 + usize::from(proposers.iter().any(|starts| starts.is_rugged()))) * (1 + usize::from(data.len() <= 70));
-        chosen = (0..effort.planned).map(|index| proposers[0].start(model, index)).collect();
+        let more = (1 + usize::from(proposers.iter().any(|starts| starts.is_rugged())))
+            * (1 + usize::from(data.len() <= 70));
+        chosen = (0..effort.planned)
+            .map(|index| proposers[0].start(model, index))
+            .collect();
         let indices = effort.planned..effort.planned + more * effort.screened;
-        let others: Vec<Model> =
-            indices.flat_map(|index| proposers.iter().map(move |starts| starts.start(model, index))).collect();
-        let screen = |objective: &mut Objective, start: Model| Ok((objective.afresh().value(&start)?, start));
+        let others: Vec<Model> = indices
+            .flat_map(|index| {
+                proposers
+                    .iter()
+                    .map(move |starts| starts.start(model, index))
+            })
+            .collect();
+        let screen = |objective: &mut Objective, start: Model| {
+            Ok((objective.afresh().value(&start)?, start))
+        };
         let mut screened = successes(
-            others.into_par_iter().map_init(|| Objective::new(data, options, control), screen).collect::<Vec<_>>(),
+            others
+                .into_par_iter()
+                .map_init(|| Objective::new(data, options, control), screen)
+                .collect::<Vec<_>>(),
         )?;
         screened.sort_by(|a, b| b.0.total_cmp(&a.0));
-        chosen.extend(screened.into_iter().take(more * effort.promoted).map(|(_, start)| start));
+        chosen.extend(
+            screened
+                .into_iter()
+                .take(more * effort.promoted)
+                .map(|(_, start)| start),
+        );
     }
     let (done, count) = (std::sync::atomic::AtomicUsize::new(0), chosen.len());
     let stopping = Stopping {
@@ -232,31 +356,61 @@ pub fn explore(
         gain: ROUGHLY.gain.max(effort.stopping.gain),
     };
     let climb = |start: Model| {
-        control.report("trying starts", done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / count as f64);
-        climb_from(&start, &mut Objective::new(data, options, control), stopping, || {})
+        control.report(
+            "trying starts",
+            done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f64 / count as f64,
+        );
+        climb_from(
+            &start,
+            &mut Objective::new(data, options, control),
+            stopping,
+            || {},
+        )
     };
-    let mut summits = distinct(successes(chosen.into_par_iter().with_max_len(1).map(climb).collect::<Vec<_>>())?);
-    let hops: Vec<_> =
-        if effort.planned > 0 { harmonics(&summits[0].model) } else { Vec::new() }.into_par_iter().map(climb).collect();
+    let mut summits = distinct(successes(
+        chosen
+            .into_par_iter()
+            .with_max_len(1)
+            .map(climb)
+            .collect::<Vec<_>>(),
+    )?);
+    let hops: Vec<_> = if effort.planned > 0 {
+        harmonics(&summits[0].model)
+    } else {
+        Vec::new()
+    }
+    .into_par_iter()
+    .map(climb)
+    .collect();
     summits.extend(hops.into_iter().flatten());
     control.check().map(|()| distinct(summits))
 }
 
 /// The model with one open period doubled or halved: a cycle is easily taken for its own overtone.
 fn harmonics(model: &Model) -> Vec<Model> {
-    let periods = model.params().enumerate().filter(|(_, param)| is_open(param) && matches!(param.role, Role::Period));
+    let periods = model
+        .params()
+        .enumerate()
+        .filter(|(_, param)| is_open(param) && matches!(param.role, Role::Period));
     let scaled = |place: usize, factor: f64| {
         let mut model = model.clone();
-        model.params_mut().nth(place).into_iter().for_each(|period| period.value *= factor);
+        model
+            .params_mut()
+            .nth(place)
+            .into_iter()
+            .for_each(|period| period.value *= factor);
         model
     };
-    periods.flat_map(|(place, _)| [2.0, 0.5].map(|factor| scaled(place, factor))).collect()
+    periods
+        .flat_map(|(place, _)| [2.0, 0.5].map(|factor| scaled(place, factor)))
+        .collect()
 }
 
 fn distinct(mut summits: Vec<Summit>) -> Vec<Summit> {
     summits.sort_by(|a, b| b.climb.local.value.total_cmp(&a.climb.local.value));
     summits.dedup_by(|worse, better| {
-        better.climb.local.value - worse.climb.local.value < 0.03 || (&better.climb.at - &worse.climb.at).amax() < 0.1
+        better.climb.local.value - worse.climb.local.value < 0.03
+            || (&better.climb.at - &worse.climb.at).amax() < 0.1
     });
     summits
 }
@@ -264,7 +418,10 @@ fn distinct(mut summits: Vec<Summit>) -> Vec<Summit> {
 /// An input that a few rows find irrelevant may matter to all of them, but the evidence is flat at a very long length.
 fn reopened(model: &Model, data: &Data) -> Model {
     let mut model = model.clone();
-    for param in model.params_mut().filter(|param| is_open(param) && matches!(param.role, Role::Length)) {
+    for param in model
+        .params_mut()
+        .filter(|param| is_open(param) && matches!(param.role, Role::Length))
+    {
         let long = 3.0 * data.extents[param.input.unwrap_or(0)].range();
         param.value = param.value.min(long.max(param.range.0));
     }
@@ -275,7 +432,10 @@ fn reopened(model: &Model, data: &Data) -> Model {
 /// A valley parts the two optima, so this leaps from the first towards the second.
 fn straightened(model: &Model, data: &Data) -> Option<Model> {
     let (mut model, mut worthwhile) = (model.clone(), false);
-    for param in model.params_mut().filter(|param| is_open(param) && data.inputs.len() > 1) {
+    for param in model
+        .params_mut()
+        .filter(|param| is_open(param) && data.inputs.len() > 1)
+    {
         let spans = param.value / data.extents[param.input.unwrap_or(0)].range();
         worthwhile |= matches!(param.role, Role::Length) && (1.5..30.0).contains(&spans);
         param.value *= match param.role {
@@ -289,13 +449,29 @@ fn straightened(model: &Model, data: &Data) -> Option<Model> {
 }
 
 /// Climbs from the lead that is best on these rows, and from others that come near it.
-fn refine(leads: Vec<Model>, objective: &mut Objective, control: &Control, stopping: Stopping) -> Result<Vec<Summit>> {
+fn refine(
+    leads: Vec<Model>,
+    objective: &mut Objective,
+    control: &Control,
+    stopping: Stopping,
+) -> Result<Vec<Summit>> {
     let (n, several) = (objective.data.len(), leads.len() > 1);
-    let mut rated = successes(
-        leads.into_iter().map(|lead| Ok((if several { objective.afresh().value(&lead)? } else { 0.0 }, lead))),
-    )?;
+    let mut rated = successes(leads.into_iter().map(|lead| {
+        Ok((
+            if several {
+                objective.afresh().value(&lead)?
+            } else {
+                0.0
+            },
+            lead,
+        ))
+    }))?;
     rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (margin, most) = if n <= 700 { (10.0 + 0.1 * n as f64, 4) } else { (15.0, 2) };
+    let (margin, most) = if n <= 700 {
+        (10.0 + 0.1 * n as f64, 4)
+    } else {
+        (15.0, 2)
+    };
     let (floor, mut steps) = (rated[0].0 - margin, 0.0);
     let mut on_step = || {
         steps += 1.0;
@@ -303,27 +479,50 @@ fn refine(leads: Vec<Model>, objective: &mut Objective, control: &Control, stopp
     };
     let climb = |(_, lead): (f64, Model)| {
         let mut summit = climb_from(&lead, objective.afresh(), stopping, &mut on_step)?;
-        while objective.memo.refresh(&summit.model.kernel, &objective.data.x) {
+        while objective
+            .memo
+            .refresh(&summit.model.kernel, &objective.data.x)
+        {
             summit = climb_from(&summit.model, objective, stopping, &mut on_step)?;
         }
         Ok(summit)
     };
-    Ok(distinct(successes(rated.into_iter().take(most).filter(|lead| lead.0 >= floor).map(climb))?))
+    Ok(distinct(successes(
+        rated
+            .into_iter()
+            .take(most)
+            .filter(|lead| lead.0 >= floor)
+            .map(climb),
+    )?))
 }
 
 /// A value that is drifting to a bound along a plateau is put on it, so that it is reported the same from any start.
 fn settle_on_bounds(summit: &mut Summit, objective: &mut Objective) {
     let (climb, bounds) = (&summit.climb, summit.model.encoded_bounds());
     let target = |j: usize, _| {
-        let (slope, bound) =
-            (climb.local.gradient[j], if climb.local.gradient[j] > 0.0 { bounds[j].1 } else { bounds[j].0 });
+        let (slope, bound) = (
+            climb.local.gradient[j],
+            if climb.local.gradient[j] > 0.0 {
+                bounds[j].1
+            } else {
+                bounds[j].0
+            },
+        );
         let drifting = climb.local.curvature[(j, j)] < 0.3 * slope.abs() && slope.abs() < 0.01;
-        if drifting && bound.is_finite() { bound } else { climb.at[j] }
+        if drifting && bound.is_finite() {
+            bound
+        } else {
+            climb.at[j]
+        }
     };
     let at = Vector::from_fn(bounds.len(), target);
     if at != climb.at {
         let model = summit.model.with_codes(&at);
-        if let Some(local) = objective.local(&model).ok().filter(|local| local.value > climb.local.value - 1e-6) {
+        if let Some(local) = objective
+            .local(&model)
+            .ok()
+            .filter(|local| local.value > climb.local.value - 1e-6)
+        {
             (summit.model, summit.climb.at, summit.climb.local) = (model, at, local);
         }
     }

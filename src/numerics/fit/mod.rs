@@ -92,12 +92,22 @@ pub fn score(log_evidence: f64, optimised: usize, rows: usize) -> f64 {
 
 impl Fit {
     /// Optimises what the model leaves to be learned.
-    pub(crate) fn learn(data: &Arc<Data>, model: &Model, options: &Options, control: &Control) -> Result<Self> {
+    pub(crate) fn learn(
+        data: &Arc<Data>,
+        model: &Model,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Self> {
         let model = setup::adapt(model, data, options)?;
         if model.learned().count() == 0 {
             return Self::restore(data, &model, options, Tuning::default(), control);
         }
-        Self::at_summits(data, &learn::learn(&model, data, options, control, Effort::FULL)?, options, control)
+        Self::at_summits(
+            data,
+            &learn::learn(&model, data, options, control, Effort::FULL)?,
+            options,
+            control,
+        )
     }
 
     pub(crate) fn at_summits(
@@ -117,7 +127,12 @@ impl Fit {
     }
 
     /// Optimises nothing: learned values stay at their starts, or at the first start that the data suggests.
-    pub(crate) fn hold(data: &Arc<Data>, model: &Model, options: &Options, control: &Control) -> Result<Self> {
+    pub(crate) fn hold(
+        data: &Arc<Data>,
+        model: &Model,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Self> {
         Self::restore(data, model, options, Tuning::default(), control)
     }
 
@@ -129,7 +144,13 @@ impl Fit {
         tuning: Tuning,
         control: &Control,
     ) -> Result<Self> {
-        assemble::fit(data, prepared(&setup::adapt(model, data, options)?, data), options, tuning, control)
+        assemble::fit(
+            data,
+            prepared(&setup::adapt(model, data, options)?, data),
+            options,
+            tuning,
+            control,
+        )
     }
 
     /// The log of the data's probability under the model, in the units of y's column.
@@ -139,7 +160,11 @@ impl Fit {
 
     /// The log evidence less (k/2) ln n, for k optimised values and n rows. Models are ranked by this.
     pub fn score(&self) -> f64 {
-        score(self.log_evidence, self.model.learned().count() + self.optimised_weights, self.data.len())
+        score(
+            self.log_evidence,
+            self.model.learned().count() + self.optimised_weights,
+            self.data.len(),
+        )
     }
 
     /// The model with every value fixed, which gives the same curve and log evidence again.
@@ -168,22 +193,48 @@ impl Fit {
     }
 
     /// The log evidence with some parameters (by place in [`Model::params`]) changed; None where it has no value.
-    pub(crate) fn evidence_with(&self, changes: &[Vec<(usize, f64)>], control: &Control) -> Result<Vec<Option<f64>>> {
+    pub(crate) fn evidence_with(
+        &self,
+        changes: &[Vec<(usize, f64)>],
+        control: &Control,
+    ) -> Result<Vec<Option<f64>>> {
         let evaluate = |objective: &mut Objective, changes: &Vec<(usize, f64)>| {
             let mut model = self.model.clone();
             for (place, value) in changes {
-                model.params_mut().nth(*place).into_iter().for_each(|param| param.value = *value);
+                model
+                    .params_mut()
+                    .nth(*place)
+                    .into_iter()
+                    .for_each(|param| param.value = *value);
             }
             if model.noise_kind() == Some(NoiseKind::Uniform) {
-                let options = Options { samples: self.options.samples.min(50_000), ..self.options };
-                return assemble::fit(&self.data, model, &options, Tuning::default(), &control.silent())
-                    .ok()
-                    .map(|fit| fit.log_evidence);
+                let options = Options {
+                    samples: self.options.samples.min(50_000),
+                    ..self.options
+                };
+                return assemble::fit(
+                    &self.data,
+                    model,
+                    &options,
+                    Tuning::default(),
+                    &control.silent(),
+                )
+                .ok()
+                .map(|fit| fit.log_evidence);
             }
-            objective.afresh().evaluate(&model, Want::Evidence).ok().map(|evaluated| evaluated.log_evidence)
+            objective
+                .afresh()
+                .evaluate(&model, Want::Evidence)
+                .ok()
+                .map(|evaluated| evaluated.log_evidence)
         };
-        let values =
-            changes.par_iter().map_init(|| Objective::new(&self.data, &self.options, control), evaluate).collect();
+        let values = changes
+            .par_iter()
+            .map_init(
+                || Objective::new(&self.data, &self.options, control),
+                evaluate,
+            )
+            .collect();
         control.check().map(|()| values)
     }
 }

@@ -10,7 +10,9 @@ use crate::numerics::kernel::noise::{self, NoiseKind};
 use crate::numerics::math::optimise::Local;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
-use crate::numerics::solver::{AUTO, Memo, Problem, Slopes, Solution, WEIGHTS, Want, suits_weights};
+use crate::numerics::solver::{
+    AUTO, Memo, Problem, Slopes, Solution, WEIGHTS, Want, suits_weights,
+};
 use crate::text::printable;
 
 pub struct Objective<'a> {
@@ -38,7 +40,12 @@ pub struct Scatter {
 
 impl<'a> Objective<'a> {
     pub fn new(data: &'a Data, options: &Options, control: &'a Control) -> Self {
-        Self { data, options: *options, control, memo: Memo::default() }
+        Self {
+            data,
+            options: *options,
+            control,
+            memo: Memo::default(),
+        }
     }
 
     /// Forgets what was kept for other values, so that a result does not depend on the order of the work.
@@ -51,16 +58,25 @@ impl<'a> Objective<'a> {
     pub fn targets(&self, model: &Model, with_jacobian: bool) -> Result<Matrix> {
         let data = self.data;
         let (mut values, jacobian) = match &model.mean {
-            Some(mean) if with_jacobian && model.learned_in_mean() > 0 => mean.with_jacobian(&data.x),
+            Some(mean) if with_jacobian && model.learned_in_mean() > 0 => {
+                mean.with_jacobian(&data.x)
+            }
             _ => (model.mean_at(&data.x), Matrix::zeros(data.len(), 0)),
         };
-        values.iter_mut().zip(&data.y).for_each(|(value, y)| *value = y - *value);
+        values
+            .iter_mut()
+            .zip(&data.y)
+            .for_each(|(value, y)| *value = y - *value);
         for (slope, param) in jacobian.column_iter().zip(model.learned()) {
             values.extend(slope.iter().map(|value| value * param.stride));
         }
         if let Some(place) = values.iter().position(|value| !value.is_finite()) {
             let (input, x) = (&data.inputs[0], data.x[place % data.len()]);
-            let at = format!("{} = {}", printable(&input.name), input.show(input.to_natural(x)));
+            let at = format!(
+                "{} = {}",
+                printable(&input.name),
+                input.show(input.to_natural(x))
+            );
             return Err(Error::failed(format!(
                 "the formula has no finite value or slope at {at}; give starting values with ~"
             )));
@@ -73,7 +89,9 @@ impl<'a> Objective<'a> {
         let targets = self.targets(model, want != Want::Evidence)?;
         let mut variances = model.noise_at(&self.data.x);
         let learning = model.noise.as_ref().filter(|_| want == Want::Slopes);
-        let slopes = learning.map_or_else(Vec::new, |term| noise::variance_slopes(term, &self.data.x, &variances));
+        let slopes = learning.map_or_else(Vec::new, |term| {
+            noise::variance_slopes(term, &self.data.x, &variances)
+        });
         variances
             .iter_mut()
             .zip(self.data.errors.iter().flatten())
@@ -81,32 +99,67 @@ impl<'a> Objective<'a> {
         let scatter = Scatter { variances, slopes };
         let mut evaluated = match &model.noise {
             Some(term) if model.noise_kind() == Some(NoiseKind::Student) => {
-                student::evaluate(term, scatter, want, |scatter, want| self.solve(model, &targets, scatter, want))?
+                student::evaluate(term, scatter, want, |scatter, want| {
+                    self.solve(model, &targets, scatter, want)
+                })?
             }
             _ => self.solve(model, &targets, scatter, want)?,
         };
         evaluated.log_evidence += self.data.log_jacobian();
-        if evaluated.log_evidence.is_finite() { Ok(evaluated) } else { Err(linalg::overflow()) }
+        if evaluated.log_evidence.is_finite() {
+            Ok(evaluated)
+        } else {
+            Err(linalg::overflow())
+        }
     }
 
     /// The log evidence plus the log of the priors that were written, around the model's present values.
     pub fn local(&mut self, model: &Model) -> Result<Local> {
-        let Evaluated { log_evidence, solution, .. } = self.evaluate(model, Want::Slopes)?;
+        let Evaluated {
+            log_evidence,
+            solution,
+            ..
+        } = self.evaluate(model, Want::Slopes)?;
         let (m, p) = (model.learned_in_mean(), model.learned().count());
-        let mut local = Local { value: log_evidence, gradient: Vector::zeros(p), curvature: Matrix::zeros(p, p) };
-        local.gradient.rows_mut(0, m).copy_from(&solution.gram.view((1, 0), (m, 1)));
-        local.curvature.view_mut((0, 0), (m, m)).copy_from(&solution.gram.view((1, 1), (m, m)));
+        let mut local = Local {
+            value: log_evidence,
+            gradient: Vector::zeros(p),
+            curvature: Matrix::zeros(p, p),
+        };
+        local
+            .gradient
+            .rows_mut(0, m)
+            .copy_from(&solution.gram.view((1, 0), (m, 1)));
+        local
+            .curvature
+            .view_mut((0, 0), (m, m))
+            .copy_from(&solution.gram.view((1, 1), (m, m)));
         if let Some(slopes) = solution.slopes {
-            local.gradient.rows_mut(m, p - m).copy_from(&slopes.gradient);
-            local.curvature.view_mut((m, m), (p - m, p - m)).copy_from(&slopes.information);
+            local
+                .gradient
+                .rows_mut(m, p - m)
+                .copy_from(&slopes.gradient);
+            local
+                .curvature
+                .view_mut((m, m), (p - m, p - m))
+                .copy_from(&slopes.information);
         }
         for (j, (deviation, rate)) in prior_deviations(model).enumerate() {
             local.value -= 0.5 * deviation * deviation;
             local.gradient[j] -= deviation * rate;
             local.curvature[(j, j)] += rate * rate;
         }
-        let finite = local.gradient.iter().chain(&local.curvature).chain([&local.value]).all(|value| value.is_finite());
-        if finite { Ok(local) } else { Err(linalg::overflow()) }
+        let finite = local
+            .gradient
+            .iter()
+            .chain(&local.curvature)
+            .chain([&local.value])
+            .all(|value| value.is_finite());
+        if finite {
+            Ok(local)
+        } else {
+            Err(linalg::overflow())
+        }
     }
 
     /// The value of [`Self::local`] alone.
@@ -115,11 +168,30 @@ impl<'a> Objective<'a> {
     }
 
     /// Solves with Gaussian scatter, adding as little jitter as will do.
-    pub fn solve(&mut self, model: &Model, targets: &Matrix, scatter: Scatter, want: Want) -> Result<Evaluated> {
-        let (data, Scatter { variances: mut noise, slopes: mut noise_slopes }) = (self.data, scatter);
+    pub fn solve(
+        &mut self,
+        model: &Model,
+        targets: &Matrix,
+        scatter: Scatter,
+        want: Want,
+    ) -> Result<Evaluated> {
+        let (
+            data,
+            Scatter {
+                variances: mut noise,
+                slopes: mut noise_slopes,
+            },
+        ) = (self.data, scatter);
         let by_weights = [AUTO.name, WEIGHTS.name].contains(&self.options.solver.name)
             && (self.options.is_least_squares() || suits_weights(&model.kernel, data.len()));
-        let (mut share, mut raised) = (if by_weights { 0.0 } else { 1e-15 * data.len().max(100) as f64 }, Vec::new());
+        let (mut share, mut raised) = (
+            if by_weights {
+                0.0
+            } else {
+                1e-15 * data.len().max(100) as f64
+            },
+            Vec::new(),
+        );
         let own_slopes = noise_slopes.len();
         loop {
             let floors = self.floors(model, share, &noise);
@@ -130,10 +202,9 @@ impl<'a> Objective<'a> {
             }
             for &row in &raised {
                 noise[row] = floors[row];
-                noise_slopes
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(j, slope)| slope[row] = if j == own_slopes { floors[row] } else { 0.0 });
+                noise_slopes.iter_mut().enumerate().for_each(|(j, slope)| {
+                    slope[row] = if j == own_slopes { floors[row] } else { 0.0 }
+                });
             }
             let problem = Problem {
                 kernel: &model.kernel,
@@ -147,12 +218,23 @@ impl<'a> Objective<'a> {
             };
             match self.options.solver.run(&problem, want, &mut self.memo) {
                 Ok(mut solution) => {
-                    if let Some(slopes) = solution.slopes.as_mut().filter(|_| noise_slopes.len() > own_slopes) {
+                    if let Some(slopes) = solution
+                        .slopes
+                        .as_mut()
+                        .filter(|_| noise_slopes.len() > own_slopes)
+                    {
                         fold_jitter(slopes, model, data, if by_weights { &[] } else { &raised });
                     }
-                    return Ok(Evaluated { log_evidence: solution.log_evidence(data.len()), solution, noise, raised });
+                    return Ok(Evaluated {
+                        log_evidence: solution.log_evidence(data.len()),
+                        solution,
+                        noise,
+                        raised,
+                    });
                 }
-                Err(error) if error.kind() != ErrorKind::Failed || by_weights || share > 1e-8 => return Err(error),
+                Err(error) if error.kind() != ErrorKind::Failed || by_weights || share > 1e-8 => {
+                    return Err(error);
+                }
                 Err(_) => (share, raised) = (100.0 * share, Vec::new()),
             }
         }
@@ -162,13 +244,31 @@ impl<'a> Objective<'a> {
     fn floors(&self, model: &Model, share: f64, noise: &[f64]) -> Vec<f64> {
         let data = self.data;
         let exact_fit = model.kernel.is_zero() || self.options.is_least_squares();
-        let least = (1e-16 * data.y_mean.abs() + if exact_fit { 1e-16 } else { 1e-10 } * data.y_sd).powi(2).max(1e-200);
-        let probe = data.x.select_rows(&(0..32).map(|k| k * (data.len() - 1) / 31).collect::<Vec<_>>());
-        let highest = 100.0 * share * model.kernel.diagonal(&probe).into_iter().fold(0.0, f64::max) + least;
+        let least = (1e-16 * data.y_mean.abs() + if exact_fit { 1e-16 } else { 1e-10 } * data.y_sd)
+            .powi(2)
+            .max(1e-200);
+        let probe = data.x.select_rows(
+            &(0..32)
+                .map(|k| k * (data.len() - 1) / 31)
+                .collect::<Vec<_>>(),
+        );
+        let highest = 100.0
+            * share
+            * model
+                .kernel
+                .diagonal(&probe)
+                .into_iter()
+                .fold(0.0, f64::max)
+            + least;
         if noise.iter().all(|variance| *variance > highest) {
             return Vec::new();
         }
-        model.kernel.diagonal(&data.x).into_iter().map(|variance| (share * variance).max(least)).collect()
+        model
+            .kernel
+            .diagonal(&data.x)
+            .into_iter()
+            .map(|variance| (share * variance).max(least))
+            .collect()
     }
 }
 
@@ -184,18 +284,25 @@ fn fold_jitter(slopes: &mut Slopes, model: &Model, data: &Data, raised: &[usize]
             .enumerate()
             .for_each(|(j, slope)| chain[(j, p)] = slope[0] / evaluator.values()[0].max(1e-300));
     }
-    *slopes =
-        Slopes { gradient: &chain * &slopes.gradient, information: &chain * &slopes.information * chain.transpose() };
+    *slopes = Slopes {
+        gradient: &chain * &slopes.gradient,
+        information: &chain * &slopes.information * chain.transpose(),
+    };
 }
 
 /// For each learned parameter, its distance from its prior's centre in sds and that distance's slope; 0 with no prior.
 pub fn prior_deviations(model: &Model) -> impl Iterator<Item = (f64, f64)> {
     model.learned().map(|param| {
-        let (deviation, rate) = param.written.prior.map_or((0.0, 0.0), |prior| prior.deviation(param.value));
+        let (deviation, rate) = param
+            .written
+            .prior
+            .map_or((0.0, 0.0), |prior| prior.deviation(param.value));
         (deviation, rate * param.rate())
     })
 }
 
 pub fn log_prior(model: &Model) -> f64 {
-    -0.5 * prior_deviations(model).map(|(deviation, _)| deviation * deviation).sum::<f64>()
+    -0.5 * prior_deviations(model)
+        .map(|(deviation, _)| deviation * deviation)
+        .sum::<f64>()
 }

@@ -31,8 +31,14 @@ impl Method {
     }
 
     pub(crate) fn from_name(name: &str) -> Result<Self> {
-        let name = if name.eq_ignore_ascii_case("ml") { "ls" } else { name };
-        let found = Self::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(name));
+        let name = if name.eq_ignore_ascii_case("ml") {
+            "ls"
+        } else {
+            name
+        };
+        let found = Self::ALL
+            .into_iter()
+            .find(|method| method.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| Error::usage("the method must be bayes, map, ls or ml"))
     }
 }
@@ -71,8 +77,12 @@ impl Options {
 }
 
 pub fn solver_named(name: &str) -> Result<&'static Solver> {
-    SOLVERS.iter().copied().find(|solver| solver.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<&str> = SOLVERS.iter().map(|solver| solver.name).collect();
-        Error::usage(format!("the solver must be one of {}", names.join(", ")))
-    })
+    SOLVERS
+        .iter()
+        .copied()
+        .find(|solver| solver.name.eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            let names: Vec<&str> = SOLVERS.iter().map(|solver| solver.name).collect();
+            Error::usage(format!("the solver must be one of {}", names.join(", ")))
+        })
 }

@@ -41,7 +41,9 @@ pub fn learned_values(model: &Model) -> Vec<f64> {
 }
 
 pub fn is_at_bound(param: &Param) -> bool {
-    [param.range.0, param.range.1].iter().any(|bound| (param.encode(*bound) - param.encode(param.value)).abs() < 1e-6)
+    [param.range.0, param.range.1]
+        .iter()
+        .any(|bound| (param.encode(*bound) - param.encode(param.value)).abs() < 1e-6)
 }
 
 impl Tuning {
@@ -50,19 +52,32 @@ impl Tuning {
         let count = model.learned().count();
         let sound = |values: &Vec<f64>| {
             values.len() == count
-                && model.learned().zip(values).all(|(param, value)| param.role.objection(*value, true).is_none())
+                && model
+                    .learned()
+                    .zip(values)
+                    .all(|(param, value)| param.role.objection(*value, true).is_none())
         };
         let chains_suit = |chains: &Chains| {
-            chains.marginals.len() == count && !chains.draws.is_empty() && chains.draws.iter().all(sound)
+            chains.marginals.len() == count
+                && !chains.draws.is_empty()
+                && chains.draws.iter().all(sound)
         };
-        self.optima.iter().map(|optimum| &optimum.values).chain(&self.path).all(sound)
+        self.optima
+            .iter()
+            .map(|optimum| &optimum.values)
+            .chain(&self.path)
+            .all(sound)
             && self.chains.as_ref().is_none_or(chains_suit)
     }
 
     pub fn of(summits: &[Summit], objective: &mut Objective) -> Result<Self> {
         let (best, data) = (&summits[0], objective.data);
         let covariance = covariance(best, objective)?;
-        let mut warnings = if data.y_sd > 0.0 { bound_warnings(&best.model, data) } else { Vec::new() };
+        let mut warnings = if data.y_sd > 0.0 {
+            bound_warnings(&best.model, data)
+        } else {
+            Vec::new()
+        };
         // With no scatter to speak of, rounding roughens the top of the evidence, and the curve is the same all over it.
         let noiseless = data.y_sd == 0.0
             || (!best.model.kernel.is_zero()
@@ -76,17 +91,36 @@ impl Tuning {
         if !best.climb.converged && !noiseless {
             warnings.push(Warning::new(
                 "not_converged",
-                format!("the optimiser stopped before it converged; {}", remedy(&best.model, data)),
+                format!(
+                    "the optimiser stopped before it converged; {}",
+                    remedy(&best.model, data)
+                ),
             ));
         }
-        warnings.extend(summits.get(1).filter(|_| !noiseless).and_then(|rival| rival_warning(best, rival)));
+        warnings.extend(
+            summits
+                .get(1)
+                .filter(|_| !noiseless)
+                .and_then(|rival| rival_warning(best, rival)),
+        );
         Ok(Self {
-            covariance: covariance.row_iter().map(|row| row.iter().copied().collect()).collect(),
+            covariance: covariance
+                .row_iter()
+                .map(|row| row.iter().copied().collect())
+                .collect(),
             optima: summits
                 .iter()
-                .map(|summit| Optimum { values: learned_values(&summit.model), log_evidence: summit.log_evidence() })
+                .map(|summit| Optimum {
+                    values: learned_values(&summit.model),
+                    log_evidence: summit.log_evidence(),
+                })
                 .collect(),
-            path: best.climb.path.iter().map(|codes| learned_values(&best.model.with_codes(codes))).collect(),
+            path: best
+                .climb
+                .path
+                .iter()
+                .map(|codes| learned_values(&best.model.with_codes(codes)))
+                .collect(),
             chains: None,
             warnings,
         })
@@ -95,11 +129,21 @@ impl Tuning {
 
 /// A formula is not shifted as the kernels are, so an input far from zero can overflow it.
 fn remedy(model: &Model, data: &Data) -> String {
-    let far = data.inputs.iter().zip(&data.extents).find(|(_, extent)| extent.middle().abs() > 5.0 * extent.range());
+    let far = data
+        .inputs
+        .iter()
+        .zip(&data.extents)
+        .find(|(_, extent)| extent.middle().abs() > 5.0 * extent.range());
     match far.filter(|_| model.learned_in_mean() > 0) {
         Some((input, extent)) => {
-            let (name, first) =
-                (printable(&input.name), if input.time { iso_time(extent.min) } else { rounded(extent.min, 9) });
+            let (name, first) = (
+                printable(&input.name),
+                if input.time {
+                    iso_time(extent.min)
+                } else {
+                    rounded(extent.min, 9)
+                },
+            );
             format!("{name} lies far from zero, so write ({name} - {first}) in the formula")
         }
         None => "give starting values with ~, or simplify the model".into(),
@@ -110,15 +154,23 @@ fn remedy(model: &Model, data: &Data) -> String {
 fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
     let (params, local): (Vec<&Param>, _) = (best.model.learned().collect(), &best.climb.local);
     let first = best.model.learned_in_mean();
-    let free: Vec<usize> = (first..params.len()).filter(|&j| !is_at_bound(params[j])).collect();
+    let free: Vec<usize> = (first..params.len())
+        .filter(|&j| !is_at_bound(params[j]))
+        .collect();
     let mut curvature = local.curvature.select_rows(&free).select_columns(&free);
     if objective.data.len() <= MOST_ROWS_FOR_HESSIAN && free.len() <= 40 {
         let mut observed = Matrix::zeros(free.len(), free.len());
         for (k, &j) in free.iter().enumerate() {
-            let (mut codes, step) = (best.climb.at.clone(), 1e-3 / (local.curvature[(j, j)] + 1.0).sqrt());
+            let (mut codes, step) = (
+                best.climb.at.clone(),
+                1e-3 / (local.curvature[(j, j)] + 1.0).sqrt(),
+            );
             codes[j] += step;
             if let Ok(beside) = objective.local(&best.model.with_codes(&codes)) {
-                observed.set_column(k, &((&local.gradient - beside.gradient) / step).select_rows(&free));
+                observed.set_column(
+                    k,
+                    &((&local.gradient - beside.gradient) / step).select_rows(&free),
+                );
             }
         }
         let observed = observed.symmetric_part();
@@ -134,7 +186,11 @@ fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
             (inverse[(a, b)] * params[i].rate() * params[j].rate()).clamp(-f64::MAX, f64::MAX);
     }
     // Between two rows the evidence is flat in the place of a sharp change, which those rows still pin down.
-    for (j, pair) in params.windows(2).enumerate().filter(|(_, pair)| matches!(pair[0].role, Role::Place)) {
+    for (j, pair) in params
+        .windows(2)
+        .enumerate()
+        .filter(|(_, pair)| matches!(pair[0].role, Role::Place))
+    {
         let gap = objective.data.extents[pair[0].input.unwrap_or(0)].gap;
         if matches!(pair[1].role, Role::Width) && pair[1].value < 0.2 * gap {
             covariance.row_mut(j - first).fill(0.0);
@@ -147,8 +203,11 @@ fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
 
 /// One warning for each meaning, naming the values that share it.
 fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
-    let held =
-        model.param_names().into_iter().zip(model.params()).filter(|(_, param)| param.learned && is_at_bound(param));
+    let held = model
+        .param_names()
+        .into_iter()
+        .zip(model.params())
+        .filter(|(_, param)| param.learned && is_at_bound(param));
     let mut groups: Vec<(&str, Vec<String>)> = Vec::new();
     for (name, param) in held {
         let upper = param.range.1 - param.value < param.value - param.range.0;
@@ -159,16 +218,25 @@ fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
             (Role::Length, true) if data.inputs.len() > 1 => {
                 "this input hardly matters to the term, and could be left out"
             }
-            (Role::Length, true) => "the term is nearly constant over the data, so a simpler one would do",
+            (Role::Length, true) => {
+                "the term is nearly constant over the data, so a simpler one would do"
+            }
             (Role::Length, false) => "the term acts like noise, so it could be removed",
             (Role::Scale, false) => "the term does nothing, so it could be removed",
-            (Role::Noise, false) => "the data shows no scatter at all; write noise(0) if that is so",
+            (Role::Noise, false) => {
+                "the data shows no scatter at all; write noise(0) if that is so"
+            }
             (Role::Dof, true) => "there are no outliers, so plain noise would do",
-            (Role::Dof, false) => "the tails are as heavy as they can be, so the noise's sd means little",
+            (Role::Dof, false) => {
+                "the tails are as heavy as they can be, so the noise's sd means little"
+            }
             (Role::Width, false) => "the data cannot tell it from zero",
             _ => "the data does not settle it, so fix it or give bounds with ~LOW..HIGH",
         };
-        let (side, value) = (if upper { "upper" } else { "lower" }, param.show(param.value, &model.inputs, 3));
+        let (side, value) = (
+            if upper { "upper" } else { "lower" },
+            param.show(param.value, &model.inputs, 3),
+        );
         let place = format!("{} is at its {side} bound, {value}", printable(&name));
         match groups.iter_mut().find(|group| group.0 == meaning) {
             Some((_, names)) => names.push(printable(&name).into()),
@@ -176,7 +244,11 @@ fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
         }
     }
     let warn = |(meaning, names): (&str, Vec<String>)| {
-        let others = if names.len() > 1 { format!("; likewise {}", names[1..].join(", ")) } else { String::new() };
+        let others = if names.len() > 1 {
+            format!("; likewise {}", names[1..].join(", "))
+        } else {
+            String::new()
+        };
         Warning::new("at_bound", format!("{}: {meaning}{others}", names[0]))
     };
     groups.into_iter().map(warn).collect()
@@ -186,10 +258,15 @@ fn rival_warning(best: &Summit, rival: &Summit) -> Option<Warning> {
     let gap = best.climb.local.value - rival.climb.local.value;
     let mut other = rival.model.clone();
     for param in other.params_mut().filter(|param| param.learned) {
-        param.start_at(to_digits(param.value, if param.role.is_place() { 8 } else { 3 }));
+        param.start_at(to_digits(
+            param.value,
+            if param.role.is_place() { 8 } else { 3 },
+        ));
     }
     let (text, shown_gap) = (other.text(Style::Written), rounded(gap, 2));
-    let message =
-        format!("another explanation is only {shown_gap} lower in log evidence; to see it, fit {}", printable(&text));
+    let message = format!(
+        "another explanation is only {shown_gap} lower in log evidence; to see it, fit {}",
+        printable(&text)
+    );
     (gap < RIVAL_MARGIN).then(|| Warning::new("second_optimum", message))
 }

@@ -21,7 +21,10 @@ impl Pairs {
     /// Both ends of every pair along one input.
     #[inline(always)]
     pub fn along(&self, input: usize) -> impl Iterator<Item = (f64, f64)> {
-        self.left[input][..self.len].iter().copied().zip(self.right[input][..self.len].iter().copied())
+        self.left[input][..self.len]
+            .iter()
+            .copied()
+            .zip(self.right[input][..self.len].iter().copied())
     }
 }
 
@@ -54,7 +57,9 @@ impl Slopes<'_> {
 
     pub fn lanes(&mut self, places: Range<usize>) -> impl Iterator<Item = &mut [f64]> {
         let len = self.len;
-        self.lanes[places].iter_mut().map(move |lane| &mut lane[..len])
+        self.lanes[places]
+            .iter_mut()
+            .map(move |lane| &mut lane[..len])
     }
 }
 
@@ -68,12 +73,24 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(kernel: &'a Kernel, inputs: usize) -> Self {
-        let pairs = Pairs { len: 0, left: vec![[0.0; BLOCK]; inputs], right: vec![[0.0; BLOCK]; inputs] };
-        Self { kernel, pairs, values: [0.0; BLOCK], slopes: Vec::new() }
+        let pairs = Pairs {
+            len: 0,
+            left: vec![[0.0; BLOCK]; inputs],
+            right: vec![[0.0; BLOCK]; inputs],
+        };
+        Self {
+            kernel,
+            pairs,
+            values: [0.0; BLOCK],
+            slopes: Vec::new(),
+        }
     }
 
     pub fn with_slopes(kernel: &'a Kernel, inputs: usize) -> Self {
-        Self { slopes: vec![[0.0; BLOCK]; kernel.learned()], ..Self::new(kernel, inputs) }
+        Self {
+            slopes: vec![[0.0; BLOCK]; kernel.learned()],
+            ..Self::new(kernel, inputs)
+        }
     }
 
     /// Visits the `rows` of `x`, a block at a time, paired with row `j` of `other`.
@@ -100,7 +117,13 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates up to a block of pairs of rows of `x`.
     pub fn between(&mut self, x: &Points, pairs: &[(usize, usize)]) {
-        for (input, (left, right)) in self.pairs.left.iter_mut().zip(&mut self.pairs.right).enumerate() {
+        for (input, (left, right)) in self
+            .pairs
+            .left
+            .iter_mut()
+            .zip(&mut self.pairs.right)
+            .enumerate()
+        {
             let values = column(x, input);
             for ((left, right), (i, j)) in left.iter_mut().zip(right).zip(pairs) {
                 (*left, *right) = (values[*i], values[*j]);
@@ -111,7 +134,15 @@ impl<'a> Evaluator<'a> {
 
     fn evaluate(&mut self, len: usize) {
         self.pairs.len = len;
-        self.kernel.fill(&self.pairs, &mut self.values[..len], &mut Slopes { lanes: &mut self.slopes, used: 0, len });
+        self.kernel.fill(
+            &self.pairs,
+            &mut self.values[..len],
+            &mut Slopes {
+                lanes: &mut self.slopes,
+                used: 0,
+                len,
+            },
+        );
     }
 
     pub fn values(&self) -> &[f64] {

@@ -13,17 +13,43 @@ pub static BUMPS: Family = Family {
     about: "A weighted sum of evenly spaced Gaussian bumps; with many, it becomes an rbf.",
     example: "bumps(9)",
     params: &[
-        Descriptor::one("count", Role::Count { default: 9, least: 1, most: 5000 }, "How many bumps there are."),
+        Descriptor::one(
+            "count",
+            Role::Count {
+                default: 9,
+                least: 1,
+                most: 5000,
+            },
+            "How many bumps there are.",
+        ),
         Descriptor::per_input("width", Role::Width, "How wide each bump is."),
-        Descriptor::one("sd", Role::Scale, "The prior's width for each bump's height."),
-        Descriptor::per_input("from", Role::GivenPlace(|extent| extent.min), "The centre of the first bump."),
-        Descriptor::per_input("to", Role::GivenPlace(|extent| extent.max), "The centre of the last bump."),
+        Descriptor::one(
+            "sd",
+            Role::Scale,
+            "The prior's width for each bump's height.",
+        ),
+        Descriptor::per_input(
+            "from",
+            Role::GivenPlace(|extent| extent.min),
+            "The centre of the first bump.",
+        ),
+        Descriptor::per_input(
+            "to",
+            Role::GivenPlace(|extent| extent.max),
+            "The centre of the last bump.",
+        ),
     ],
-    form: Form::Covariance(Covariance::new(fill, |term| 6.0 / term.value("width")).with_features(features)),
+    form: Form::Covariance(
+        Covariance::new(fill, |term| 6.0 / term.value("width")).with_features(features),
+    ),
 };
 
 fn centres(term: &Term, k: usize) -> Vec<f64> {
-    match (term.value("count") as usize, term.each("from", k), term.each("to", k)) {
+    match (
+        term.value("count") as usize,
+        term.each("from", k),
+        term.each("to", k),
+    ) {
         (1, from, to) => vec![0.5 * (from + to)],
         (count, from, to) => spaced(from, to, count),
     }
@@ -55,7 +81,11 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
 fn features(term: &Term) -> Vec<Feature> {
     let along = |(k, &input): (usize, &usize)| {
         centres(term, k).into_iter().map(move |centre| Feature {
-            shape: Shape::Bump { input, centre, width: term.each("width", k) },
+            shape: Shape::Bump {
+                input,
+                centre,
+                width: term.each("width", k),
+            },
             moved_by: Some(term.place("width", k)),
             ..Feature::monomial(term, vec![term.place("sd", 0)], Vec::new())
         })

@@ -33,7 +33,8 @@ pub fn fill(term: &Term, sides: &[Kernel; 2], pairs: &Pairs, out: &mut [f64], sl
     // The term's own derivatives come first in the order, but need both sides' values.
     let first = slopes.used();
     let wanted = [slopes.of(at).is_some(), slopes.of(width).is_some()];
-    let (mut moving, mut widening, mut values, mut gates) = ([0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
+    let (mut moving, mut widening, mut values, mut gates) =
+        ([0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
     out.fill(0.0);
     for (side, sign) in sides.iter().zip([-1.0, 1.0]) {
         let (own, rate) = (slopes.used(), sign / width.value);
@@ -49,9 +50,14 @@ pub fn fill(term: &Term, sides: &[Kernel; 2], pairs: &Pairs, out: &mut [f64], sl
                 *widening -= *gate * value * ((1.0 - open_a) * a + (1.0 - open_b) * b);
             }
         }
-        slopes.lanes(own..slopes.used()).for_each(|slope| multiply(slope, &gates));
+        slopes
+            .lanes(own..slopes.used())
+            .for_each(|slope| multiply(slope, &gates));
     }
-    let sources = [moving, widening].into_iter().zip(wanted).filter(|(_, wanted)| *wanted);
+    let sources = [moving, widening]
+        .into_iter()
+        .zip(wanted)
+        .filter(|(_, wanted)| *wanted);
     for (slope, (source, _)) in slopes.lanes(first..slopes.used()).zip(sources) {
         slope.copy_from_slice(&source[..slope.len()]);
     }

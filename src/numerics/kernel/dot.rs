@@ -10,7 +10,14 @@ pub static DOT: Family = Family {
     summary: "line in raw x; raise it to a power",
     about: "A straight line in the raw inputs; dot^2 is a quadratic. It depends on where x is zero.",
     example: "dot",
-    params: &[Descriptor::one("offset", Role::Offset, "How large the intercept may be, compared with the slope."), SD],
+    params: &[
+        Descriptor::one(
+            "offset",
+            Role::Offset,
+            "How large the intercept may be, compared with the slope.",
+        ),
+        SD,
+    ],
     form: Form::Covariance(Covariance::new(fill, |_| 0.0).with_features(features)),
 };
 
@@ -19,7 +26,9 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
     let intercept = variance * term.value("offset").powi(2);
     out.fill(intercept);
     for &input in &term.inputs {
-        out.iter_mut().zip(pairs.along(input)).for_each(|(value, (a, b))| *value += variance * a * b);
+        out.iter_mut()
+            .zip(pairs.along(input))
+            .for_each(|(value, (a, b))| *value += variance * a * b);
     }
     if let Some(slope) = slopes.of(&term.params[0]) {
         slope.fill(2.0 * intercept);
@@ -28,7 +37,19 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
 }
 
 fn features(term: &Term) -> Vec<Feature> {
-    let line =
-        |&input: &usize| Feature::monomial(term, vec![1], vec![Factor { input, power: 1, origin: 0.0, unit: 1.0 }]);
-    std::iter::once(Feature::monomial(term, vec![0, 1], Vec::new())).chain(term.inputs.iter().map(line)).collect()
+    let line = |&input: &usize| {
+        Feature::monomial(
+            term,
+            vec![1],
+            vec![Factor {
+                input,
+                power: 1,
+                origin: 0.0,
+                unit: 1.0,
+            }],
+        )
+    };
+    std::iter::once(Feature::monomial(term, vec![0, 1], Vec::new()))
+        .chain(term.inputs.iter().map(line))
+        .collect()
 }

@@ -18,7 +18,11 @@ pub struct Factor {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Monomial(Vec<Factor>),
-    Bump { input: usize, centre: f64, width: f64 },
+    Bump {
+        input: usize,
+        centre: f64,
+        width: f64,
+    },
 }
 
 /// One basis function: `scale` times `shape`.
@@ -35,18 +39,31 @@ pub struct Feature {
 
 impl Feature {
     pub fn monomial(term: &Term, scaled_by: Vec<usize>, factors: Vec<Factor>) -> Self {
-        let scale = scaled_by.iter().map(|&place| term.params[place].value).product();
-        Self { shape: Shape::Monomial(factors), scale, scaled_by, moved_by: None }
+        let scale = scaled_by
+            .iter()
+            .map(|&place| term.params[place].value)
+            .product();
+        Self {
+            shape: Shape::Monomial(factors),
+            scale,
+            scaled_by,
+            moved_by: None,
+        }
     }
 
     /// Its value at the point whose coordinates `x` gives.
     pub fn at(&self, x: impl Fn(usize) -> f64) -> f64 {
         self.scale
             * match &self.shape {
-                Shape::Monomial(factors) => {
-                    factors.iter().map(|f| ((x(f.input) - f.origin) / f.unit).powi(f.power)).product()
-                }
-                Shape::Bump { input, centre, width } => (-0.5 * ((x(*input) - centre) / width).powi(2)).exp(),
+                Shape::Monomial(factors) => factors
+                    .iter()
+                    .map(|f| ((x(f.input) - f.origin) / f.unit).powi(f.power))
+                    .product(),
+                Shape::Bump {
+                    input,
+                    centre,
+                    width,
+                } => (-0.5 * ((x(*input) - centre) / width).powi(2)).exp(),
             }
     }
 }
@@ -76,17 +93,32 @@ impl Basis {
         let mut basis = Self::default();
         for (part, addend) in kernel.addends().iter().enumerate() {
             let before = basis.strides.len();
-            basis.strides.extend(addend.params().filter(|param| param.learned).map(|param| param.stride));
+            basis.strides.extend(
+                addend
+                    .params()
+                    .filter(|param| param.learned)
+                    .map(|param| param.stride),
+            );
             let Kernel::Term(term) = addend else { continue };
-            let Some(features) = term.covariance().and_then(|family| family.features) else { continue };
+            let Some(features) = term.covariance().and_then(|family| family.features) else {
+                continue;
+            };
             let slot = |place: usize| {
-                term.params[place]
-                    .learned
-                    .then(|| before + term.params[..place].iter().filter(|param| param.learned).count())
+                term.params[place].learned.then(|| {
+                    before
+                        + term.params[..place]
+                            .iter()
+                            .filter(|param| param.learned)
+                            .count()
+                })
             };
             for feature in features(term) {
                 let scaled_by = feature.scaled_by.iter().copied().filter_map(slot).collect();
-                basis.features.push(Feature { scaled_by, moved_by: feature.moved_by.and_then(slot), ..feature });
+                basis.features.push(Feature {
+                    scaled_by,
+                    moved_by: feature.moved_by.and_then(slot),
+                    ..feature
+                });
                 basis.parts.push(part);
             }
         }
@@ -99,10 +131,13 @@ impl Basis {
 
     /// Φ, with the columns of other addends zeroed if `part` names one.
     pub fn design(&self, x: &Points, part: Option<usize>) -> Matrix {
-        self.tabulate(
-            x,
-            |j, point| if part.is_none_or(|part| self.parts[j] == part) { self.features[j].at(point) } else { 0.0 },
-        )
+        self.tabulate(x, |j, point| {
+            if part.is_none_or(|part| self.parts[j] == part) {
+                self.features[j].at(point)
+            } else {
+                0.0
+            }
+        })
     }
 
     /// dΦ with respect to one learned parameter.
@@ -115,17 +150,32 @@ impl Basis {
         match feature.shape {
             _ if feature.scaled_by.contains(&slot) => feature.at(x),
             _ if feature.moved_by != Some(slot) => 0.0,
-            Shape::Bump { input, centre, width } => ((x(input) - centre) / width).powi(2) * feature.at(x),
+            Shape::Bump {
+                input,
+                centre,
+                width,
+            } => ((x(input) - centre) / width).powi(2) * feature.at(x),
             Shape::Monomial(_) => -feature.scale * self.strides[slot],
         }
     }
 
-    fn tabulate(&self, x: &Points, entry: impl Fn(usize, &dyn Fn(usize) -> f64) -> f64 + Sync) -> Matrix {
+    fn tabulate(
+        &self,
+        x: &Points,
+        entry: impl Fn(usize, &dyn Fn(usize) -> f64) -> f64 + Sync,
+    ) -> Matrix {
         let (n, mut out) = (x.nrows().max(1), Matrix::zeros(x.nrows(), self.len()));
         let inputs: Vec<&[f64]> = (0..x.ncols()).map(|input| column(x, input)).collect();
-        out.as_mut_slice().par_chunks_mut(n).with_min_len(20_000 / n + 1).enumerate().for_each(|(j, values)| {
-            values.iter_mut().enumerate().for_each(|(i, value)| *value = entry(j, &|input| inputs[input][i]));
-        });
+        out.as_mut_slice()
+            .par_chunks_mut(n)
+            .with_min_len(20_000 / n + 1)
+            .enumerate()
+            .for_each(|(j, values)| {
+                values
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(i, value)| *value = entry(j, &|input| inputs[input][i]));
+            });
         out
     }
 }

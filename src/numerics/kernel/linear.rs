@@ -40,7 +40,12 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
 
 fn features(term: &Term) -> Vec<Feature> {
     let line = |(k, &input): (usize, &usize)| {
-        let factor = Factor { input, power: 1, origin: term.each("origin", k), unit: 1.0 };
+        let factor = Factor {
+            input,
+            power: 1,
+            origin: term.each("origin", k),
+            unit: 1.0,
+        };
         Feature {
             moved_by: Some(term.place("origin", k)),
             ..Feature::monomial(term, vec![term.place("sd", k)], vec![factor])

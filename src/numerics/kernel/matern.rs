@@ -51,6 +51,9 @@ fn profile<const ORDER: usize>(square: f64) -> (f64, f64) {
     match ORDER {
         1 => (decay, if s > 0.0 { decay / s } else { 0.0 }),
         2 => ((1.0 + s) * decay, 3.0 * decay),
-        _ => ((1.0 + s + s * s * (1.0 / 3.0)) * decay, 5.0 / 3.0 * (1.0 + s) * decay),
+        _ => (
+            (1.0 + s + s * s * (1.0 / 3.0)) * decay,
+            5.0 / 3.0 * (1.0 + s) * decay,
+        ),
     }
 }

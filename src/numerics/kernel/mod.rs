@@ -43,5 +43,10 @@ pub const FAMILIES: &[&Family] = &[
 ];
 
 pub fn family(name: &str) -> Option<&'static Family> {
-    FAMILIES.iter().copied().find(|family| family.names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+    FAMILIES.iter().copied().find(|family| {
+        family
+            .names
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name))
+    })
 }

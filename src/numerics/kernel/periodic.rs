@@ -12,10 +12,18 @@ pub static PERIODIC: Family = Family {
     about: "A shape that repeats exactly; multiply it by rbf to let the shape drift.",
     example: "periodic",
     params: &[
-        Descriptor::per_input("period", Role::Period, "The distance after which the shape repeats."),
+        Descriptor::per_input(
+            "period",
+            Role::Period,
+            "The distance after which the shape repeats.",
+        ),
         Descriptor::one(
             "length",
-            Role::Shape { start: 1.0, low: 0.05, high: 30.0 },
+            Role::Shape {
+                start: 1.0,
+                low: 0.05,
+                high: 30.0,
+            },
             "Small values allow sharp detail within a cycle; large ones give a plain sine.",
         ),
         SD,

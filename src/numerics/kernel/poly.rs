@@ -12,13 +12,36 @@ pub static POLY: Family = Family {
     about: "A polynomial whose weights have a Gaussian prior.",
     example: "poly(3)",
     params: &[
-        Descriptor::one("degree", Role::Count { default: 3, least: 0, most: 1_000_000 }, "The highest power of x."),
-        Descriptor::one("sd", Role::Scale, "The prior's width for each weight; narrower pulls the curve flatter."),
-        Descriptor::per_input("origin", Role::GivenPlace(Extent::middle), "The x that the powers are centred on."),
-        Descriptor::per_input("unit", Role::GivenSpan(|extent| 0.5 * extent.range()), "The distance that counts as 1."),
+        Descriptor::one(
+            "degree",
+            Role::Count {
+                default: 3,
+                least: 0,
+                most: 1_000_000,
+            },
+            "The highest power of x.",
+        ),
+        Descriptor::one(
+            "sd",
+            Role::Scale,
+            "The prior's width for each weight; narrower pulls the curve flatter.",
+        ),
+        Descriptor::per_input(
+            "origin",
+            Role::GivenPlace(Extent::middle),
+            "The x that the powers are centred on.",
+        ),
+        Descriptor::per_input(
+            "unit",
+            Role::GivenSpan(|extent| 0.5 * extent.range()),
+            "The distance that counts as 1.",
+        ),
     ],
     form: Form::Covariance(
-        Covariance::new(fill, |term| term.value("degree").powi(2) / term.value("unit")).with_features(features),
+        Covariance::new(fill, |term| {
+            term.value("degree").powi(2) / term.value("unit")
+        })
+        .with_features(features),
     ),
 };
 
@@ -30,12 +53,18 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
         let (origin, rate) = (term.each("origin", k), term.each("unit", k).powi(-2));
         for degree in 1..by_degree.len() {
             let (lower, higher) = by_degree.split_at_mut(degree);
-            for ((sum, lower), (a, b)) in higher[0].iter_mut().zip(&lower[degree - 1]).zip(pairs.along(input)) {
+            for ((sum, lower), (a, b)) in higher[0]
+                .iter_mut()
+                .zip(&lower[degree - 1])
+                .zip(pairs.along(input))
+            {
                 *sum += (a - origin) * (b - origin) * rate * lower;
             }
         }
     }
-    out.iter_mut().enumerate().for_each(|(i, value)| *value = by_degree.iter().map(|lane| lane[i]).sum());
+    out.iter_mut()
+        .enumerate()
+        .for_each(|(i, value)| *value = by_degree.iter().map(|lane| lane[i]).sum());
     slopes.of_scale(&term.all("sd")[0], out);
 }
 
@@ -54,12 +83,18 @@ fn features(term: &Term) -> Vec<Feature> {
     for degree in 0..=term.value("degree") as usize {
         if degree > 0 {
             let raised = |lower: &Vec<usize>| -> Vec<Vec<usize>> {
-                (lower.last().copied().unwrap_or(0)..term.inputs.len()).map(|k| [&lower[..], &[k]].concat()).collect()
+                (lower.last().copied().unwrap_or(0)..term.inputs.len())
+                    .map(|k| [&lower[..], &[k]].concat())
+                    .collect()
             };
             monomials = monomials.iter().flat_map(raised).collect();
         }
-        let factors = monomials.iter().map(|inputs| inputs.chunk_by(|a, b| a == b).map(factor).collect());
-        features.extend(factors.map(|factors| Feature::monomial(term, vec![term.place("sd", 0)], factors)));
+        let factors = monomials
+            .iter()
+            .map(|inputs| inputs.chunk_by(|a, b| a == b).map(factor).collect());
+        features.extend(
+            factors.map(|factors| Feature::monomial(term, vec![term.place("sd", 0)], factors)),
+        );
     }
     features
 }

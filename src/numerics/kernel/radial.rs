@@ -51,7 +51,13 @@ pub fn fill_profile(
 
 /// A radial kernel whose only parameters are its lengths and sd.
 #[inline(always)]
-pub fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes, profile: impl Fn(f64) -> (f64, f64)) {
+pub fn fill(
+    term: &Term,
+    pairs: &Pairs,
+    out: &mut [f64],
+    slopes: &mut Slopes,
+    profile: impl Fn(f64) -> (f64, f64),
+) {
     fill_profile(term, pairs, out, slopes, profile);
     slopes.of_scale(&term.all("sd")[0], out);
 }

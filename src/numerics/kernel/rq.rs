@@ -15,7 +15,11 @@ pub static RQ: Family = Family {
         LENGTH,
         Descriptor::one(
             "alpha",
-            Role::Shape { start: 1.0, low: 1e-3, high: 1e4 },
+            Role::Shape {
+                start: 1.0,
+                low: 1e-3,
+                high: 1e4,
+            },
             "Small values blend widely different lengths; large ones give a plain rbf.",
         ),
         SD,

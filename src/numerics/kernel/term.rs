@@ -42,8 +42,17 @@ pub struct Covariance {
 }
 
 impl Covariance {
-    pub const fn new(fill: fn(&Term, &Pairs, &mut [f64], &mut Slopes), bandwidth: fn(&Term) -> f64) -> Self {
-        Self { fill, bandwidth, reach: |_| f64::INFINITY, features: None, markov_order: None }
+    pub const fn new(
+        fill: fn(&Term, &Pairs, &mut [f64], &mut Slopes),
+        bandwidth: fn(&Term) -> f64,
+    ) -> Self {
+        Self {
+            fill,
+            bandwidth,
+            reach: |_| f64::INFINITY,
+            features: None,
+            markov_order: None,
+        }
     }
 
     pub const fn with_reach(self, reach: fn(&Term) -> f64) -> Self {
@@ -51,11 +60,18 @@ impl Covariance {
     }
 
     pub const fn with_features(self, features: fn(&Term) -> Vec<Feature>) -> Self {
-        Self { features: Some(features), ..self }
+        Self {
+            features: Some(features),
+            ..self
+        }
     }
 }
 
-pub const SD: Descriptor = Descriptor::one("sd", Role::Scale, "How far this term typically strays from the mean.");
+pub const SD: Descriptor = Descriptor::one(
+    "sd",
+    Role::Scale,
+    "How far this term typically strays from the mean.",
+);
 
 #[derive(Clone, Debug)]
 pub struct Term {
@@ -74,13 +90,26 @@ impl Term {
     }
 
     pub fn covariance(&self) -> Option<&'static Covariance> {
-        if let Form::Covariance(covariance) = &self.family.form { Some(covariance) } else { None }
+        if let Form::Covariance(covariance) = &self.family.form {
+            Some(covariance)
+        } else {
+            None
+        }
     }
 
     /// Where the parameters of this name stand in `params`.
     pub fn places(&self, name: &str) -> Range<usize> {
-        let first = self.params.iter().position(|param| param.name == name).unwrap_or(self.params.len());
-        first..first + self.params[first..].iter().take_while(|param| param.name == name).count()
+        let first = self
+            .params
+            .iter()
+            .position(|param| param.name == name)
+            .unwrap_or(self.params.len());
+        first
+            ..first
+                + self.params[first..]
+                    .iter()
+                    .take_while(|param| param.name == name)
+                    .count()
     }
 
     pub fn all(&self, name: &str) -> &[Param] {
@@ -105,9 +134,15 @@ impl Term {
     /// Each parameter of this name with the term's inputs (as positions in `inputs`) that it governs.
     pub fn governing(&self, name: &str) -> impl Iterator<Item = (&Param, Range<usize>)> {
         let params = self.all(name);
-        params
-            .iter()
-            .enumerate()
-            .map(move |(k, param)| (param, if params.len() == 1 { 0..self.inputs.len() } else { k..k + 1 }))
+        params.iter().enumerate().map(move |(k, param)| {
+            (
+                param,
+                if params.len() == 1 {
+                    0..self.inputs.len()
+                } else {
+                    k..k + 1
+                },
+            )
+        })
     }
 }

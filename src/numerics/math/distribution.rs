@@ -21,19 +21,26 @@ pub fn central_width(level: f64, dof: f64) -> f64 {
     let (share, z) = (0.5 + 0.5 * level, normal_quantile(0.5 + 0.5 * level));
     if dof > 1e4 {
         // Fisher's expansion: the incomplete beta function loses digits out here.
-        return z + (z.powi(3) + z) / (4.0 * dof) + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * dof * dof);
+        return z
+            + (z.powi(3) + z) / (4.0 * dof)
+            + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * dof * dof);
     }
     StudentsT::new(0.0, 1.0, dof).map_or(f64::INFINITY, |t| t.inverse_cdf(share))
 }
 
 pub fn student_log_density(t: f64, dof: f64) -> f64 {
-    let constant = libm::lgamma(0.5 * dof + 0.5) - libm::lgamma(0.5 * dof) - 0.5 * (0.5 * TAU * dof).ln();
+    let constant =
+        libm::lgamma(0.5 * dof + 0.5) - libm::lgamma(0.5 * dof) - 0.5 * (0.5 * TAU * dof).ln();
     constant - 0.5 * (dof + 1.0) * (t * t / dof).ln_1p()
 }
 
 /// The chance that a χ² variable exceeds `value`.
 pub fn chi_square_above(value: f64, dof: usize) -> f64 {
-    gamma::checked_gamma_ur(0.5 * dof as f64, 0.5 * value).unwrap_or(if value > 0.0 { 0.0 } else { 1.0 })
+    gamma::checked_gamma_ur(0.5 * dof as f64, 0.5 * value).unwrap_or(if value > 0.0 {
+        0.0
+    } else {
+        1.0
+    })
 }
 
 #[cfg(test)]
@@ -42,7 +49,11 @@ mod tests {
 
     #[test]
     fn quantiles_and_tails_match_scipy() {
-        let widths = [(f64::INFINITY, 1.959963984540054), (1.0, 12.706204736174694), (13.0, 2.1603686564610127)];
+        let widths = [
+            (f64::INFINITY, 1.959963984540054),
+            (1.0, 12.706204736174694),
+            (13.0, 2.1603686564610127),
+        ];
         for (dof, width) in widths {
             assert!((central_width(0.95, dof) - width).abs() < 1e-8, "{dof}");
         }

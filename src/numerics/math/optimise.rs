@@ -42,7 +42,12 @@ pub fn maximise(
     stopping: Stopping,
 ) -> Result<Climb> {
     let at = Vector::from_fn(start.len(), |i, _| start[i].clamp(bounds[i].0, bounds[i].1));
-    let mut climb = Climb { local: objective(&at)?, path: vec![at.clone()], at, converged: false };
+    let mut climb = Climb {
+        local: objective(&at)?,
+        path: vec![at.clone()],
+        at,
+        converged: false,
+    };
     let mut neighbours: Vec<(Vector, Vector)> = Vec::new();
     let mut radius: f64 = 1.5;
     for _ in 1..stopping.evaluations {
@@ -50,15 +55,20 @@ pub fn maximise(
         let (step, promised) = bounded_step(&climb, &curvature, bounds, radius);
         if promised < stopping.gain || radius < 1e-9 {
             // A radius that has collapsed means rounding noise in the objective, which is harmless only near the top.
-            climb.converged = bounded_step(&climb, &curvature, bounds, 0.3).1 < (100.0 * stopping.gain).max(0.05);
+            climb.converged =
+                bounded_step(&climb, &curvature, bounds, 0.3).1 < (100.0 * stopping.gain).max(0.05);
             break;
         }
-        let trial = Vector::from_fn(step.len(), |i, _| (climb.at[i] + step[i]).clamp(bounds[i].0, bounds[i].1));
+        let trial = Vector::from_fn(step.len(), |i, _| {
+            (climb.at[i] + step[i]).clamp(bounds[i].0, bounds[i].1)
+        });
         let local = match objective(&trial) {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             outcome => outcome.ok(),
         };
-        let achieved = local.as_ref().map_or(f64::NEG_INFINITY, |local| (local.value - climb.local.value) / promised);
+        let achieved = local.as_ref().map_or(f64::NEG_INFINITY, |local| {
+            (local.value - climb.local.value) / promised
+        });
         if achieved < 0.2 {
             radius = step.norm() * if achieved < 0.0 { 0.3 } else { 0.6 };
         } else if achieved > 0.6 {
@@ -86,7 +96,11 @@ fn corrected(curvature: &Matrix, secants: &[(Vector, Vector)]) -> Matrix {
         let expected = &curvature * step;
         let (modelled, seen) = (step.dot(&expected), step.dot(fall));
         if modelled > 1e-300 {
-            let trust = if seen < 0.2 * modelled { 0.8 * modelled / (modelled - seen) } else { 1.0 };
+            let trust = if seen < 0.2 * modelled {
+                0.8 * modelled / (modelled - seen)
+            } else {
+                1.0
+            };
             let fall = fall * trust + &expected * (1.0 - trust);
             curvature.ger(-modelled.recip(), &expected, &expected, 1.0);
             curvature.ger(step.dot(&fall).recip(), &fall, &fall, 1.0);
@@ -96,15 +110,30 @@ fn corrected(curvature: &Matrix, secants: &[(Vector, Vector)]) -> Matrix {
 }
 
 /// The best step of the quadratic model within the radius and the bounds, and the gain that it promises.
-fn bounded_step(climb: &Climb, curvature: &Matrix, bounds: &[(f64, f64)], radius: f64) -> (Vector, f64) {
+fn bounded_step(
+    climb: &Climb,
+    curvature: &Matrix,
+    bounds: &[(f64, f64)],
+    radius: f64,
+) -> (Vector, f64) {
     let gradient = &climb.local.gradient;
     let room = |i: usize| (bounds[i].0 - climb.at[i], bounds[i].1 - climb.at[i]);
-    let pinned = |i: usize| if gradient[i] > 0.0 { room(i).1 <= 0.0 } else { room(i).0 >= 0.0 };
+    let pinned = |i: usize| {
+        if gradient[i] > 0.0 {
+            room(i).1 <= 0.0
+        } else {
+            room(i).0 >= 0.0
+        }
+    };
     let mut free: Vec<usize> = (0..gradient.len()).filter(|&i| !pinned(i)).collect();
     let mut step = Vector::zeros(gradient.len());
     while !free.is_empty() {
         let pull = (gradient - curvature * &step).select_rows(&free);
-        let direction = damped_newton(&curvature.select_rows(&free).select_columns(&free), &pull, radius);
+        let direction = damped_newton(
+            &curvature.select_rows(&free).select_columns(&free),
+            &pull,
+            radius,
+        );
         // Walk until the first bound, hold that variable there, and solve again for the others.
         let reach = |k: usize| {
             let (down, up) = room(free[k]);
@@ -114,9 +143,12 @@ fn bounded_step(climb: &Climb, curvature: &Matrix, bounds: &[(f64, f64)], radius
                 (if direction[k] > 0.0 { up } else { down } - step[free[k]]) / direction[k]
             }
         };
-        let (first, share) =
-            (0..free.len()).map(|k| (k, reach(k))).fold((0, 1.0), |a, b| if b.1 < a.1 { b } else { a });
-        free.iter().zip(&direction).for_each(|(&i, length)| step[i] += share * length);
+        let (first, share) = (0..free.len())
+            .map(|k| (k, reach(k)))
+            .fold((0, 1.0), |a, b| if b.1 < a.1 { b } else { a });
+        free.iter()
+            .zip(&direction)
+            .for_each(|(&i, length)| step[i] += share * length);
         if share >= 1.0 {
             break;
         }
@@ -130,7 +162,10 @@ fn bounded_step(climb: &Climb, curvature: &Matrix, bounds: &[(f64, f64)], radius
 fn damped_newton(curvature: &Matrix, gradient: &Vector, radius: f64) -> Vector {
     let solve = |damping: f64| {
         let damped = curvature + Matrix::identity(gradient.len(), gradient.len()) * damping;
-        damped.cholesky().map(|factor| factor.solve(gradient)).filter(|step| step.norm() <= radius)
+        damped
+            .cholesky()
+            .map(|factor| factor.solve(gradient))
+            .filter(|step| step.norm() <= radius)
     };
     let mut enough = gradient.norm() / radius;
     let mut too_little = enough * 1e-12;
@@ -156,17 +191,39 @@ mod tests {
         let residual = Vector::from_vec(vec![10.0 * (at[1] - at[0] * at[0]), 1.0 - at[0]]);
         let jacobian = Matrix::from_row_slice(2, 2, &[-20.0 * at[0], 10.0, -1.0, 0.0]);
         let gradient = -jacobian.tr_mul(&residual);
-        Ok(Local { value: -0.5 * residual.norm_squared(), gradient, curvature: jacobian.tr_mul(&jacobian) })
+        Ok(Local {
+            value: -0.5 * residual.norm_squared(),
+            gradient,
+            curvature: jacobian.tr_mul(&jacobian),
+        })
     }
 
     #[test]
     fn climbs_a_curved_valley_and_respects_bounds() {
-        let (start, stopping) = (Vector::from_vec(vec![-1.2, 1.0]), Stopping { gain: 1e-14, evaluations: 200 });
+        let (start, stopping) = (
+            Vector::from_vec(vec![-1.2, 1.0]),
+            Stopping {
+                gain: 1e-14,
+                evaluations: 200,
+            },
+        );
         for (limit, top) in [(5.0, [1.0, 1.0]), (0.5, [0.5, 0.25])] {
-            let climb = maximise(rosenbrock, &start, &[(-5.0, limit), (-5.0, 5.0)], stopping).unwrap();
-            assert!(climb.converged && (climb.at.clone() - Vector::from_row_slice(&top)).norm() < 1e-5, "{climb:?}");
+            let climb =
+                maximise(rosenbrock, &start, &[(-5.0, limit), (-5.0, 5.0)], stopping).unwrap();
+            assert!(
+                climb.converged && (climb.at.clone() - Vector::from_row_slice(&top)).norm() < 1e-5,
+                "{climb:?}"
+            );
         }
-        let cut_short = maximise(rosenbrock, &start, &[(-5.0, 5.0); 2], Stopping { evaluations: 3, ..stopping });
+        let cut_short = maximise(
+            rosenbrock,
+            &start,
+            &[(-5.0, 5.0); 2],
+            Stopping {
+                evaluations: 3,
+                ..stopping
+            },
+        );
         assert!(!cut_short.unwrap().converged);
     }
 }

@@ -19,14 +19,21 @@ pub struct GaussRule {
 }
 
 /// Lanczos on diag(x) gives the rows' orthogonal polynomials; the eigenvalues of its tridiagonal matrix are the nodes.
-pub fn gauss_rule(x: &[f64], noise: &[f64], mut targets: Matrix, most_nodes: usize) -> Result<GaussRule> {
+pub fn gauss_rule(
+    x: &[f64],
+    noise: &[f64],
+    mut targets: Matrix,
+    most_nodes: usize,
+) -> Result<GaussRule> {
     let (centre, half) = frame(x);
     let t: Vec<f64> = x.iter().map(|x| (x - centre) / half).collect();
     let mut next: Vec<f64> = noise.iter().map(|noise| noise.sqrt().recip()).collect();
     (0..targets.ncols()).for_each(|c| multiply(column_mut(&mut targets, c), &next));
     let total = dot(&next, &next).sqrt();
-    let (mut jacobi, mut projections) =
-        (Matrix::zeros(most_nodes, most_nodes), Matrix::zeros(most_nodes, targets.ncols()));
+    let (mut jacobi, mut projections) = (
+        Matrix::zeros(most_nodes, most_nodes),
+        Matrix::zeros(most_nodes, targets.ncols()),
+    );
     let (mut basis, mut norm, mut drifting) = (Vec::<Vec<f64>>::new(), total, false);
     for k in 0..most_nodes {
         let shrink = norm.recip();
@@ -58,7 +65,11 @@ pub fn gauss_rule(x: &[f64], noise: &[f64], mut targets: Matrix, most_nodes: usi
     let count = basis.len();
     let (nodes, vectors) = eigen(&jacobi.resize(count, count, 0.0))?;
     let mut values = inner(&vectors, &projections.resize_vertically(count, 0.0));
-    let roots: Vec<f64> = vectors.row(0).iter().map(|first| (total * first).recip()).collect();
+    let roots: Vec<f64> = vectors
+        .row(0)
+        .iter()
+        .map(|first| (total * first).recip())
+        .collect();
     (0..values.ncols()).for_each(|c| multiply(column_mut(&mut values, c), &roots));
     Ok(GaussRule {
         nodes: nodes.iter().map(|t| centre + half * t).collect(),
@@ -81,16 +92,25 @@ fn angle(j: usize, count: usize) -> f64 {
 /// Where to sample a function so that [`interpolate`] can give it at `x`.
 pub fn chebyshev_nodes(x: &[f64], count: usize) -> Vec<f64> {
     let (centre, half) = frame(x);
-    (0..count).map(|j| centre + half * angle(j, count).cos()).collect()
+    (0..count)
+        .map(|j| centre + half * angle(j, count).cos())
+        .collect()
 }
 
 /// The polynomial through `samples` at the [`chebyshev_nodes`], by Clenshaw's recurrence.
 pub fn interpolate(samples: &[f64], x: &[f64]) -> Vec<f64> {
     const WIDTH: usize = 16;
     let ((centre, half), count) = (frame(x), samples.len());
-    let coefficient =
-        |k: usize| samples.iter().enumerate().map(|(j, value)| value * (k as f64 * angle(j, count)).cos()).sum::<f64>();
-    let coefficients: Vec<f64> = (0..count).map(|k| 2.0 * coefficient(k) / count as f64).collect();
+    let coefficient = |k: usize| {
+        samples
+            .iter()
+            .enumerate()
+            .map(|(j, value)| value * (k as f64 * angle(j, count)).cos())
+            .sum::<f64>()
+    };
+    let coefficients: Vec<f64> = (0..count)
+        .map(|k| 2.0 * coefficient(k) / count as f64)
+        .collect();
     let mut out = Vec::with_capacity(x.len());
     vectorised! {
         for chunk in x.chunks(WIDTH) {

@@ -10,7 +10,9 @@ pub type Random = Xoshiro256PlusPlus;
 
 /// One of a seed's many independent streams.
 pub fn random(seed: u64, stream: u64) -> Random {
-    Random::seed_from_u64(seed.wrapping_mul(0xd134_2543_de82_ef95) ^ stream.wrapping_mul(0x2545_f491_4f6c_dd1d))
+    Random::seed_from_u64(
+        seed.wrapping_mul(0xd134_2543_de82_ef95) ^ stream.wrapping_mul(0x2545_f491_4f6c_dd1d),
+    )
 }
 
 pub fn normal(random: &mut Random) -> f64 {
@@ -43,7 +45,12 @@ pub fn mean(values: &[f64]) -> f64 {
 
 /// The root mean square distance from `centre`.
 pub fn rms_about(values: &[f64], centre: f64) -> f64 {
-    (values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / values.len().max(1) as f64).sqrt()
+    (values
+        .iter()
+        .map(|value| (value - centre).powi(2))
+        .sum::<f64>()
+        / values.len().max(1) as f64)
+        .sqrt()
 }
 
 /// The standard deviation, dividing by n.
@@ -52,7 +59,11 @@ pub fn sd(values: &[f64]) -> f64 {
 }
 
 pub fn min_max(values: &[f64]) -> (f64, f64) {
-    values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(min, max), &value| (min.min(value), max.max(value)))
+    values
+        .iter()
+        .fold((f64::INFINITY, f64::NEG_INFINITY), |(min, max), &value| {
+            (min.min(value), max.max(value))
+        })
 }
 
 /// The value with this share of the others below it. Reorders `values`, which must not be empty.
@@ -73,21 +84,32 @@ pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
     values
         .into_iter()
         .enumerate()
-        .fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+        .fold((0, f64::NEG_INFINITY), |best, next| {
+            if next.1 > best.1 { next } else { best }
+        })
         .0
 }
 
 /// The correlation of a series with itself `lag` places on.
 pub fn autocorrelation(values: &[f64], lag: usize) -> f64 {
     let centre = mean(values);
-    let sum =
-        |lag: usize| values.iter().zip(values.iter().skip(lag)).map(|(a, b)| (a - centre) * (b - centre)).sum::<f64>();
+    let sum = |lag: usize| {
+        values
+            .iter()
+            .zip(values.iter().skip(lag))
+            .map(|(a, b)| (a - centre) * (b - centre))
+            .sum::<f64>()
+    };
     sum(lag) / sum(0).max(f64::MIN_POSITIVE)
 }
 
 /// Coordinate `axis` of point `index` of a sequence that fills the unit cube evenly.
 pub fn evenly_filling(index: usize, axis: usize) -> f64 {
-    let is_prime = |n: &usize| (2..).take_while(|k| k * k <= *n).all(|k| !n.is_multiple_of(k));
+    let is_prime = |n: &usize| {
+        (2..)
+            .take_while(|k| k * k <= *n)
+            .all(|k| !n.is_multiple_of(k))
+    };
     let prime = (2..).filter(is_prime).nth(axis).unwrap_or(2);
     (0.5 + index as f64 * (prime as f64).sqrt()).fract()
 }

@@ -54,20 +54,38 @@ pub fn exp(x: f64) -> f64 {
     let even = horner(r * r, &const { inverse_factorials::<6>(2, 2) });
     let odd = horner(r * r, &const { inverse_factorials::<6>(3, 2) });
     let scale = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
-    if x < -230.0 { 0.0 } else { (1.0 + (r + r * r * (even + r * odd))) * scale }
+    if x < -230.0 {
+        0.0
+    } else {
+        (1.0 + (r + r * r * (even + r * odd))) * scale
+    }
 }
 
 /// ln(1 + x) for x ≥ 0, from ln m = 2 atanh((m − 1)/(m + 1)) with m in [√½, √2).
 #[inline(always)]
 pub fn ln_1p(x: f64) -> f64 {
-    const ODD_RECIPROCALS: [f64; 10] =
-        [1.0, 1.0 / 3.0, 0.2, 1.0 / 7.0, 1.0 / 9.0, 1.0 / 11.0, 1.0 / 13.0, 1.0 / 15.0, 1.0 / 17.0, 1.0 / 19.0];
+    const ODD_RECIPROCALS: [f64; 10] = [
+        1.0,
+        1.0 / 3.0,
+        0.2,
+        1.0 / 7.0,
+        1.0 / 9.0,
+        1.0 / 11.0,
+        1.0 / 13.0,
+        1.0 / 15.0,
+        1.0 / 17.0,
+        1.0 / 19.0,
+    ];
     let sum = 1.0 + x;
-    let power = sum.to_bits().wrapping_sub(std::f64::consts::FRAC_1_SQRT_2.to_bits()) >> 52;
+    let power = sum
+        .to_bits()
+        .wrapping_sub(std::f64::consts::FRAC_1_SQRT_2.to_bits())
+        >> 52;
     let m = f64::from_bits(sum.to_bits().wrapping_sub(power << 52));
     let excess = if power == 0 { x } else { m - 1.0 };
     let z = excess / (2.0 + excess);
-    (f64::from_bits(ROUNDER.to_bits() | power) - ROUNDER) * LN_2 + 2.0 * z * horner(z * z, &ODD_RECIPROCALS)
+    (f64::from_bits(ROUNDER.to_bits() | power) - ROUNDER) * LN_2
+        + 2.0 * z * horner(z * z, &ODD_RECIPROCALS)
 }
 
 /// sin(πt) up to its sign, which is that of the nearest whole number's remainder: ±sin(πt).
@@ -122,9 +140,14 @@ pub fn multiply(target: &mut [f64], factors: &[f64]) {
 pub fn sum_of_logs(values: &[f64]) -> f64 {
     const MANTISSA: u64 = (1 << 52) - 1;
     let of_chunk = |chunk: &[f64]| {
-        let exponents: i64 = chunk.iter().map(|value| (value.to_bits() >> 52) as i64 - 1023).sum();
-        let mantissas: f64 =
-            chunk.iter().map(|value| f64::from_bits(value.to_bits() & MANTISSA | 1f64.to_bits())).product();
+        let exponents: i64 = chunk
+            .iter()
+            .map(|value| (value.to_bits() >> 52) as i64 - 1023)
+            .sum();
+        let mantissas: f64 = chunk
+            .iter()
+            .map(|value| f64::from_bits(value.to_bits() & MANTISSA | 1f64.to_bits()))
+            .product();
         if chunk.iter().all(|value| value.is_normal() && *value > 0.0) {
             exponents as f64 * LN_2 + mantissas.ln()
         } else {
@@ -145,9 +168,18 @@ mod tests {
             assert!((exp(-t) / (-t).exp() - 1.0).abs() < 5e-16, "exp(-{t})");
             let x = (t / 4.0 - 30.0).exp();
             assert!((ln_1p(x) / x.ln_1p() - 1.0).abs() < 1e-15, "ln_1p({x})");
-            assert!((folded_sin_pi(t).abs() - (PI * t.fract()).sin()).abs() < 1e-15, "sin at {t}");
-            assert!((2.0 * folded_sin_pi(t) * folded_cos_pi(t) - (2.0 * PI * t.fract()).sin()).abs() < 2e-15);
+            assert!(
+                (folded_sin_pi(t).abs() - (PI * t.fract()).sin()).abs() < 1e-15,
+                "sin at {t}"
+            );
+            assert!(
+                (2.0 * folded_sin_pi(t) * folded_cos_pi(t) - (2.0 * PI * t.fract()).sin()).abs()
+                    < 2e-15
+            );
         }
-        assert_eq!([exp(0.0), exp(-1e300), exp(f64::NEG_INFINITY), ln_1p(0.0)], [1.0, 0.0, 0.0, 0.0]);
+        assert_eq!(
+            [exp(0.0), exp(-1e300), exp(f64::NEG_INFINITY), ln_1p(0.0)],
+            [1.0, 0.0, 0.0, 0.0]
+        );
     }
 }

@@ -11,12 +11,21 @@ use std::f64::consts::{FRAC_2_SQRT_PI, LN_10, PI};
 /// (name, model text) for menus.
 pub const READY_FORMULAS: &[(&str, &str)] = &[
     ("exponential decay", "mean(a*exp(-x/tau) + c)"),
-    ("Gaussian peak", "mean(a*exp(-(x - centre)^2/(2*width^2)) + c)"),
-    ("Lorentzian peak", "mean(a/(1 + ((x - centre)/width)^2) + c)"),
+    (
+        "Gaussian peak",
+        "mean(a*exp(-(x - centre)^2/(2*width^2)) + c)",
+    ),
+    (
+        "Lorentzian peak",
+        "mean(a/(1 + ((x - centre)/width)^2) + c)",
+    ),
     ("logistic", "mean(a/(1 + exp(-(x - centre)/width)) + c)"),
     ("power law", "mean(a*x^b)"),
     ("Michaelis-Menten", "mean(vmax*x/(km + x))"),
-    ("damped sine", "mean(a*exp(-x/tau)*sin(2*pi*x/period + phase) + c)"),
+    (
+        "damped sine",
+        "mean(a*exp(-x/tau)*sin(2*pi*x/period + phase) + c)",
+    ),
 ];
 
 const MOST_PARAMS: usize = 256;
@@ -64,28 +73,52 @@ impl Formula {
     pub(super) fn parse(scanner: &mut Scanner, inputs: &[Variable]) -> Result<Self> {
         scanner.expect("(")?;
         let start = scanner.place();
-        let mut reader =
-            Reader { scanner, inputs, formula: Self { text: String::new(), params: Vec::new(), steps: Vec::new() } };
+        let mut reader = Reader {
+            scanner,
+            inputs,
+            formula: Self {
+                text: String::new(),
+                params: Vec::new(),
+                steps: Vec::new(),
+            },
+        };
         reader.sum()?;
         let mut formula = reader.formula;
-        formula.text = scanner.since(start).split(char::is_whitespace).collect::<Vec<_>>().join(" ");
+        formula.text = scanner
+            .since(start)
+            .split(char::is_whitespace)
+            .collect::<Vec<_>>()
+            .join(" ");
         if formula.params.len() > 1 && !formula.uses_inputs() {
             let names: Vec<String> = inputs.iter().map(|input| quote_name(&input.name)).collect();
-            return Err(
-                scanner.error(start, format!("this formula names no input; write it in terms of {}", names.join(", ")))
-            );
+            return Err(scanner.error(
+                start,
+                format!(
+                    "this formula names no input; write it in terms of {}",
+                    names.join(", ")
+                ),
+            ));
         }
         while scanner.eat(",") {
             formula.read_argument(scanner, inputs.iter().any(|input| input.time))?;
         }
-        if scanner.eat(")") { Ok(formula) } else { Err(scanner.unexpected("an operator, ',' or ')'")) }
+        if scanner.eat(")") {
+            Ok(formula)
+        } else {
+            Err(scanner.unexpected("an operator, ',' or ')'"))
+        }
     }
 
     fn read_argument(&mut self, scanner: &mut Scanner, dated: bool) -> Result<()> {
         let place = scanner.place();
-        let name = scanner.word().ok_or_else(|| scanner.unexpected("a parameter's name"))?;
+        let name = scanner
+            .word()
+            .ok_or_else(|| scanner.unexpected("a parameter's name"))?;
         let Some(index) = self.params.iter().position(|param| param.name == name) else {
-            return Err(scanner.error(place, format!("'{name}' is not a parameter of this formula")));
+            return Err(scanner.error(
+                place,
+                format!("'{name}' is not a parameter of this formula"),
+            ));
         };
         if !scanner.rest().starts_with('~') {
             scanner.expect("=")?;
@@ -123,14 +156,21 @@ impl Formula {
 
     pub fn values(&self, x: &Points) -> Vec<f64> {
         let mut scratch = Vec::new();
-        (0..x.nrows()).map(|row| self.run(x, row, &mut scratch)).collect()
+        (0..x.nrows())
+            .map(|row| self.run(x, row, &mut scratch))
+            .collect()
     }
 
     /// The values, and their derivatives with respect to each learned parameter.
     pub fn with_jacobian(&self, x: &Points) -> (Vec<f64>, Matrix) {
-        let learned: Vec<usize> = (0..self.params.len()).filter(|&index| self.params[index].learned).collect();
-        let (mut jacobian, mut values, mut rates) =
-            (Matrix::zeros(x.nrows(), learned.len()), Vec::new(), vec![0.0; self.steps.len()]);
+        let learned: Vec<usize> = (0..self.params.len())
+            .filter(|&index| self.params[index].learned)
+            .collect();
+        let (mut jacobian, mut values, mut rates) = (
+            Matrix::zeros(x.nrows(), learned.len()),
+            Vec::new(),
+            vec![0.0; self.steps.len()],
+        );
         let mut results = Vec::with_capacity(x.nrows());
         for row in 0..x.nrows() {
             results.push(self.run(x, row, &mut values));
@@ -140,25 +180,37 @@ impl Formula {
                 let (rate, value) = (rates[place], values[place]);
                 // A factor of exactly 0 wins over an infinite one, as in d/db of (b·x)^½ at x = 0.
                 let mut pass = |to: usize, factor: f64| {
-                    rates[to] += if rate == 0.0 || factor == 0.0 { 0.0 } else { rate * factor }
+                    rates[to] += if rate == 0.0 || factor == 0.0 {
+                        0.0
+                    } else {
+                        rate * factor
+                    }
                 };
                 match *step {
                     Step::Number(_) | Step::Input(_) => {}
-                    Step::Param(index) => {
-                        learned.binary_search(&index).into_iter().for_each(|j| jacobian[(row, j)] += rate)
-                    }
+                    Step::Param(index) => learned
+                        .binary_search(&index)
+                        .into_iter()
+                        .for_each(|j| jacobian[(row, j)] += rate),
                     Step::Negate(a) => pass(a, -1.0),
                     Step::Add(a, b) => [a, b].into_iter().for_each(|to| pass(to, 1.0)),
-                    Step::Multiply(a, b) => {
-                        [(a, b), (b, a)].into_iter().for_each(|(to, other)| pass(to, values[other]))
-                    }
+                    Step::Multiply(a, b) => [(a, b), (b, a)]
+                        .into_iter()
+                        .for_each(|(to, other)| pass(to, values[other])),
                     Step::Divide(a, b) => {
                         pass(a, values[b].recip());
                         pass(b, -value / values[b]);
                     }
                     Step::Power(a, b) => {
                         pass(a, values[b] * values[a].powf(values[b] - 1.0));
-                        pass(b, if value == 0.0 { 0.0 } else { value * values[a].ln() });
+                        pass(
+                            b,
+                            if value == 0.0 {
+                                0.0
+                            } else {
+                                value * values[a].ln()
+                            },
+                        );
                     }
                     Step::Call(function, a) => pass(a, function.2(values[a])),
                 }
@@ -188,11 +240,21 @@ impl Formula {
 
 /// Its only bounds are those that were written, or that its prior implies.
 fn free_param(name: &str, written: Written) -> Param {
-    let mut param = Param::new(name.to_owned(), Role::Free, "A parameter of the formula.", None, written);
+    let mut param = Param::new(
+        name.to_owned(),
+        Role::Free,
+        "A parameter of the formula.",
+        None,
+        written,
+    );
     let (low, high) = written.bounds.unwrap_or(param.range);
     let positive = matches!(written.prior, Some(Prior::LogNormal { .. })) && high > 1e-100;
     param.range = (if positive { low.max(1e-100) } else { low }, high);
-    param.stride = if param.value.is_normal() { 0.1 * param.value.abs() } else { 1.0 };
+    param.stride = if param.value.is_normal() {
+        0.1 * param.value.abs()
+    } else {
+        1.0
+    };
     param
 }
 
@@ -229,7 +291,11 @@ impl Reader<'_, '_> {
     fn product(&mut self) -> Result<usize> {
         let mut left = self.signed()?;
         while self.scanner.rest().starts_with(['*', '/']) {
-            let step = if self.scanner.take(1) == "*" { Step::Multiply } else { Step::Divide };
+            let step = if self.scanner.take(1) == "*" {
+                Step::Multiply
+            } else {
+                Step::Divide
+            };
             let right = self.signed()?;
             left = self.push(step(left, right));
         }
@@ -238,11 +304,15 @@ impl Reader<'_, '_> {
 
     fn signed(&mut self) -> Result<usize> {
         if !self.scanner.eat("+") && self.scanner.eat("-") {
-            return self.nested(Self::signed).map(|operand| self.push(Step::Negate(operand)));
+            return self
+                .nested(Self::signed)
+                .map(|operand| self.push(Step::Negate(operand)));
         }
         let base = self.atom()?;
         if self.scanner.eat("^") || self.scanner.eat("**") {
-            return self.nested(Self::signed).map(|exponent| self.push(Step::Power(base, exponent)));
+            return self
+                .nested(Self::signed)
+                .map(|exponent| self.push(Step::Power(base, exponent)));
         }
         Ok(base)
     }
@@ -262,16 +332,28 @@ impl Reader<'_, '_> {
             return Ok(self.push(Step::Number(seconds)));
         }
         if let Some(value) = self.scanner.unsigned() {
-            let unit = if dated { time_unit(self.scanner)? } else { None };
+            let unit = if dated {
+                time_unit(self.scanner)?
+            } else {
+                None
+            };
             return Ok(self.push(Step::Number(value * unit.unwrap_or(1.0))));
         }
-        let names: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
+        let names: Vec<&str> = self
+            .inputs
+            .iter()
+            .map(|input| input.name.as_str())
+            .collect();
         let input = |name: &str| find_input(self.inputs, name, |a, b| a == b);
         if let Some(name) = self.scanner.quoted()? {
-            let input = input(&name).ok_or_else(|| self.scanner.unknown(place, "input", &name, &names))?;
+            let input =
+                input(&name).ok_or_else(|| self.scanner.unknown(place, "input", &name, &names))?;
             return Ok(self.push(Step::Input(input)));
         }
-        let name = self.scanner.word().ok_or_else(|| self.scanner.unexpected("a number, a name or '('"))?;
+        let name = self
+            .scanner
+            .word()
+            .ok_or_else(|| self.scanner.unexpected("a number, a name or '('"))?;
         let step = if self.scanner.eat("(") {
             let known: Vec<&str> = FUNCTIONS.iter().map(|function| function.0).collect();
             let function = FUNCTIONS.iter().find(|function| function.0 == name);
@@ -291,11 +373,15 @@ impl Reader<'_, '_> {
 
     fn param(&mut self, name: &str, place: usize) -> Result<usize> {
         let params = &mut self.formula.params;
-        let index = params.iter().position(|param| param.name == name).unwrap_or(params.len());
+        let index = params
+            .iter()
+            .position(|param| param.name == name)
+            .unwrap_or(params.len());
         if index == MOST_PARAMS {
-            return Err(self
-                .scanner
-                .error(place, format!("the formula is over the limit of {MOST_PARAMS} parameters")));
+            return Err(self.scanner.error(
+                place,
+                format!("the formula is over the limit of {MOST_PARAMS} parameters"),
+            ));
         }
         if index == params.len() {
             params.push(free_param(name, Written::default()));

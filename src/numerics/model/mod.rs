@@ -43,30 +43,51 @@ impl Model {
 
     /// The mean's parameters, then the kernel's, then the noise's. Every list of parameters has this order.
     pub fn params(&self) -> impl Iterator<Item = &Param> {
-        self.mean.iter().flat_map(|mean| &mean.params).chain(self.terms().flat_map(|term| &term.params))
+        self.mean
+            .iter()
+            .flat_map(|mean| &mean.params)
+            .chain(self.terms().flat_map(|term| &term.params))
     }
 
     pub fn params_mut(&mut self) -> impl Iterator<Item = &mut Param> {
         let terms = self.kernel.terms_mut().into_iter().chain(&mut self.noise);
-        self.mean.iter_mut().flat_map(|mean| &mut mean.params).chain(terms.flat_map(|term| &mut term.params))
+        self.mean
+            .iter_mut()
+            .flat_map(|mean| &mut mean.params)
+            .chain(terms.flat_map(|term| &mut term.params))
     }
 
     /// Such as `rbf_2.length[temp]`.
     pub fn param_names(&self) -> Vec<String> {
-        let mut names: Vec<String> =
-            self.mean.iter().flat_map(|mean| &mean.params).map(|p| format!("mean.{}", p.name)).collect();
+        let mut names: Vec<String> = self
+            .mean
+            .iter()
+            .flat_map(|mean| &mean.params)
+            .map(|p| format!("mean.{}", p.name))
+            .collect();
         let terms: Vec<&Term> = self.terms().collect();
         for (index, term) in terms.iter().enumerate() {
-            let prefix = match terms[..index].iter().filter(|earlier| earlier.name() == term.name()).count() {
+            let prefix = match terms[..index]
+                .iter()
+                .filter(|earlier| earlier.name() == term.name())
+                .count()
+            {
                 0 => term.name().to_owned(),
                 earlier => format!("{}_{}", term.name(), earlier + 1),
             };
             for group in term.params.chunk_by(|a, b| a.name == b.name) {
-                names.extend(group.iter().enumerate().map(|(k, param)| match param.input {
-                    _ if group.len() == 1 => format!("{prefix}.{}", param.name),
-                    Some(input) => format!("{prefix}.{}[{}]", param.name, self.inputs[input].name),
-                    None => format!("{prefix}.{}[{}]", param.name, k + 1),
-                }));
+                names.extend(
+                    group
+                        .iter()
+                        .enumerate()
+                        .map(|(k, param)| match param.input {
+                            _ if group.len() == 1 => format!("{prefix}.{}", param.name),
+                            Some(input) => {
+                                format!("{prefix}.{}[{}]", param.name, self.inputs[input].name)
+                            }
+                            None => format!("{prefix}.{}[{}]", param.name, k + 1),
+                        }),
+                );
             }
         }
         names
@@ -78,16 +99,25 @@ impl Model {
 
     /// How many of the mean's parameters are learned.
     pub fn learned_in_mean(&self) -> usize {
-        self.mean.iter().flat_map(|mean| &mean.params).filter(|param| param.learned).count()
+        self.mean
+            .iter()
+            .flat_map(|mean| &mean.params)
+            .filter(|param| param.learned)
+            .count()
     }
 
     /// The learned values on the optimiser's scale.
     pub fn encode(&self) -> Vector {
-        self.learned().map(|param| param.encode(param.value)).collect::<Vec<_>>().into()
+        self.learned()
+            .map(|param| param.encode(param.value))
+            .collect::<Vec<_>>()
+            .into()
     }
 
     pub fn encoded_bounds(&self) -> Vec<(f64, f64)> {
-        self.learned().map(|param| (param.encode(param.range.0), param.encode(param.range.1))).collect()
+        self.learned()
+            .map(|param| (param.encode(param.range.0), param.encode(param.range.1)))
+            .collect()
     }
 
     pub fn with_codes(&self, codes: &Vector) -> Self {
@@ -103,11 +133,15 @@ impl Model {
     }
 
     pub fn mean_at(&self, x: &Points) -> Vec<f64> {
-        self.mean.as_ref().map_or_else(|| vec![self.level; x.nrows()], |mean| mean.values(x))
+        self.mean
+            .as_ref()
+            .map_or_else(|| vec![self.level; x.nrows()], |mean| mean.values(x))
     }
 
     /// The variance that the noise term alone gives a reading at each point.
     pub fn noise_at(&self, x: &Points) -> Vec<f64> {
-        self.noise.as_ref().map_or_else(|| vec![0.0; x.nrows()], |term| noise::variances(term, x))
+        self.noise
+            .as_ref()
+            .map_or_else(|| vec![0.0; x.nrows()], |term| noise::variances(term, x))
     }
 }

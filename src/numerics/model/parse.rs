@@ -28,15 +28,24 @@ struct Arguments {
 }
 
 pub fn model(text: &str, inputs: &[Variable], has_error_bars: bool) -> Result<Model> {
-    let mut parser = Parser { scanner: Scanner::new(text), inputs, terms: 0 };
+    let mut parser = Parser {
+        scanner: Scanner::new(text),
+        inputs,
+        terms: 0,
+    };
     let (mut mean, mut noise, mut addends) = (None, None, Vec::new());
     loop {
         let (place, mut ahead) = (parser.scanner.place(), parser.scanner.clone());
         let word = ahead.word().unwrap_or_default();
         let repeated = if word.eq_ignore_ascii_case("mean") {
             parser.scanner = ahead;
-            Some(mean.replace(Formula::parse(&mut parser.scanner, inputs)?).is_some())
-        } else if let Some(family) = kernel::family(word).filter(|family| matches!(family.form, Form::Noise(_))) {
+            Some(
+                mean.replace(Formula::parse(&mut parser.scanner, inputs)?)
+                    .is_some(),
+            )
+        } else if let Some(family) =
+            kernel::family(word).filter(|family| matches!(family.form, Form::Noise(_)))
+        {
             parser.scanner = ahead;
             Some(noise.replace(parser.term(family, place)?.0).is_some())
         } else {
@@ -44,7 +53,9 @@ pub fn model(text: &str, inputs: &[Variable], has_error_bars: bool) -> Result<Mo
             None
         };
         if repeated == Some(true) {
-            return Err(parser.scanner.error(place, "a model has at most one mean and one noise term"));
+            return Err(parser
+                .scanner
+                .error(place, "a model has at most one mean and one noise term"));
         }
         if repeated.is_some() && parser.scanner.rest().starts_with(['*', '^']) {
             return Err(parser.only_added(place, word));
@@ -62,12 +73,22 @@ pub fn model(text: &str, inputs: &[Variable], has_error_bars: bool) -> Result<Mo
     }
     let mut kernel = Kernel::sum(addends);
     kernel.settle_scales();
-    Ok(Model { inputs: inputs.to_vec(), mean, level: 0.0, kernel, noise, noise_implied })
+    Ok(Model {
+        inputs: inputs.to_vec(),
+        mean,
+        level: 0.0,
+        kernel,
+        noise,
+        noise_implied,
+    })
 }
 
 impl Parser<'_> {
     fn only_added(&self, place: usize, name: &str) -> Error {
-        self.scanner.error(place, format!("{name} can only be added to the whole model, outside brackets and products"))
+        self.scanner.error(
+            place,
+            format!("{name} can only be added to the whole model, outside brackets and products"),
+        )
     }
 
     fn sum(&mut self) -> Result<Kernel> {
@@ -99,7 +120,10 @@ impl Parser<'_> {
             Some(power) if power.fract() == 0.0 && (2.0..=HIGHEST_POWER).contains(&power) => {
                 Ok(Kernel::Power(Box::new(base), power as u32))
             }
-            _ => Err(self.scanner.error(place, format!("a power must be a whole number from 1 to {HIGHEST_POWER}"))),
+            _ => Err(self.scanner.error(
+                place,
+                format!("a power must be a whole number from 1 to {HIGHEST_POWER}"),
+            )),
         }
     }
 
@@ -109,18 +133,27 @@ impl Parser<'_> {
             return self.scanner.expect(")").map(|()| inner);
         }
         let place = self.scanner.place();
-        let name = self.scanner.word().ok_or_else(|| self.scanner.unexpected("a term such as rbf"))?;
+        let name = self
+            .scanner
+            .word()
+            .ok_or_else(|| self.scanner.unexpected("a term such as rbf"))?;
         match kernel::family(name) {
-            Some(family) if !matches!(family.form, Form::Noise(_)) => Ok(match self.term(family, place)? {
-                (term, Some(sides)) => Kernel::Change(term, Box::new(sides)),
-                (term, None) => Kernel::Term(term),
-            }),
-            None if name.eq_ignore_ascii_case("auto") => {
-                Err(self.scanner.error(place, "auto chooses the whole model, so it stands alone"))
+            Some(family) if !matches!(family.form, Form::Noise(_)) => {
+                Ok(match self.term(family, place)? {
+                    (term, Some(sides)) => Kernel::Change(term, Box::new(sides)),
+                    (term, None) => Kernel::Term(term),
+                })
             }
+            None if name.eq_ignore_ascii_case("auto") => Err(self
+                .scanner
+                .error(place, "auto chooses the whole model, so it stands alone")),
             None if !name.eq_ignore_ascii_case("mean") => {
-                let known: Vec<&str> =
-                    FAMILIES.iter().flat_map(|family| family.names).copied().chain(["mean"]).collect();
+                let known: Vec<&str> = FAMILIES
+                    .iter()
+                    .flat_map(|family| family.names)
+                    .copied()
+                    .chain(["mean"])
+                    .collect();
                 Err(self.scanner.unknown(place, "term", name, &known))
             }
             _ => Err(self.only_added(place, name)),
@@ -128,18 +161,26 @@ impl Parser<'_> {
     }
 
     /// Reads what follows a family's name.
-    fn term(&mut self, family: &'static Family, place: usize) -> Result<(Term, Option<[Kernel; 2]>)> {
+    fn term(
+        &mut self,
+        family: &'static Family,
+        place: usize,
+    ) -> Result<(Term, Option<[Kernel; 2]>)> {
         self.terms += 1;
         if self.terms > MOST_TERMS {
-            return Err(self.scanner.error(place, format!("the model is over the limit of {MOST_TERMS} terms")));
+            return Err(self.scanner.error(
+                place,
+                format!("the model is over the limit of {MOST_TERMS} terms"),
+            ));
         }
         let (mut arguments, mut sides) = (Arguments::default(), None);
         let open = self.scanner.eat("(");
         if matches!(family.form, Form::Changepoint) {
             if !open {
-                return Err(self
-                    .scanner
-                    .error(place, format!("changepoint needs two terms, as in {}", family.example)));
+                return Err(self.scanner.error(
+                    place,
+                    format!("changepoint needs two terms, as in {}", family.example),
+                ));
             }
             let before = self.sum()?;
             self.scanner.expect(",")?;
@@ -162,9 +203,19 @@ impl Parser<'_> {
             None if first => family.params[0].name.to_owned(),
             None => return Err(self.scanner.unexpected("a parameter's name")),
             Some(word) => {
-                let known: Vec<&str> = family.params.iter().map(|param| param.name).chain(["on", "shared"]).collect();
+                let known: Vec<&str> = family
+                    .params
+                    .iter()
+                    .map(|param| param.name)
+                    .chain(["on", "shared"])
+                    .collect();
                 if !known.contains(&word.to_lowercase().as_str()) {
-                    return Err(self.scanner.unknown(place, &format!("{} parameter", family.names[0]), word, &known));
+                    return Err(self.scanner.unknown(
+                        place,
+                        &format!("{} parameter", family.names[0]),
+                        word,
+                        &known,
+                    ));
                 }
                 if !self.scanner.rest().starts_with('~') {
                     self.scanner.expect("=")?;
@@ -175,16 +226,23 @@ impl Parser<'_> {
         match name.as_str() {
             "on" if arguments.on.is_none() => arguments.on = Some(self.input_list()?),
             "shared" => {
-                let answer = self.scanner.word().and_then(|word| word.to_lowercase().parse().ok());
-                arguments.shared = answer.ok_or_else(|| self.scanner.error(place, "shared must be true or false"))?;
+                let answer = self
+                    .scanner
+                    .word()
+                    .and_then(|word| word.to_lowercase().parse().ok());
+                arguments.shared = answer
+                    .ok_or_else(|| self.scanner.error(place, "shared must be true or false"))?;
             }
             _ if name == "on" || arguments.values.iter().any(|earlier| earlier.name == name) => {
                 return Err(self.scanner.error(place, format!("{name} is given twice")));
             }
-            _ => arguments.values.push(Argument::new(&name, place).read(&mut self.scanner)?),
+            _ => arguments
+                .values
+                .push(Argument::new(&name, place).read(&mut self.scanner)?),
         }
         if self.scanner.rest().starts_with("..") {
-            let hint = format!("write {name}~LOW..HIGH for bounds; a range of degrees is for compare");
+            let hint =
+                format!("write {name}~LOW..HIGH for bounds; a range of degrees is for compare");
             return Err(self.scanner.error(place, hint));
         }
         Ok(())
@@ -192,13 +250,24 @@ impl Parser<'_> {
 
     fn input_list(&mut self) -> Result<Vec<usize>> {
         let (bracketed, mut chosen) = (self.scanner.eat("["), Vec::new());
-        let names: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
+        let names: Vec<&str> = self
+            .inputs
+            .iter()
+            .map(|input| input.name.as_str())
+            .collect();
         loop {
             let place = self.scanner.place();
-            let name = self.scanner.quoted()?.or_else(|| self.scanner.word().map(String::from));
+            let name = self
+                .scanner
+                .quoted()?
+                .or_else(|| self.scanner.word().map(String::from));
             let name = name.ok_or_else(|| self.scanner.unexpected("an input's name"))?;
             let input = find_input(self.inputs, &name, |a, b| a == b)
-                .or_else(|| find_input(self.inputs, &name, |a, b| a.to_lowercase() == b.to_lowercase()))
+                .or_else(|| {
+                    find_input(self.inputs, &name, |a, b| {
+                        a.to_lowercase() == b.to_lowercase()
+                    })
+                })
                 .or((name == "x" && names.len() == 1).then_some(0))
                 .ok_or_else(|| self.scanner.unknown(place, "input", &name, &names))?;
             if chosen.contains(&input) {
@@ -216,42 +285,74 @@ impl Parser<'_> {
 
     fn build(&self, family: &'static Family, place: usize, arguments: Arguments) -> Result<Term> {
         let single = !matches!(family.form, Form::Covariance(_));
-        let inputs = arguments.on.unwrap_or_else(|| (0..if single { 1 } else { self.inputs.len() }).collect());
+        let inputs = arguments
+            .on
+            .unwrap_or_else(|| (0..if single { 1 } else { self.inputs.len() }).collect());
         if single && inputs.len() > 1 {
-            return Err(self.scanner.error(place, format!("{} works along one input", family.names[0])));
+            return Err(self
+                .scanner
+                .error(place, format!("{} works along one input", family.names[0])));
         }
-        let mut term = Term { family, shared: arguments.shared && inputs.len() > 1, inputs, params: Vec::new() };
+        let mut term = Term {
+            family,
+            shared: arguments.shared && inputs.len() > 1,
+            inputs,
+            params: Vec::new(),
+        };
         for descriptor in family.params {
             self.add_params(
                 &mut term,
                 descriptor,
-                arguments.values.iter().find(|given| given.name == descriptor.name),
+                arguments
+                    .values
+                    .iter()
+                    .find(|given| given.name == descriptor.name),
             )?;
         }
         if weight_count(&term) > MOST_WEIGHTS as f64 {
-            let message = format!("{} is over the limit of {} weights", term.name(), grouped(MOST_WEIGHTS));
+            let message = format!(
+                "{} is over the limit of {} weights",
+                term.name(),
+                grouped(MOST_WEIGHTS)
+            );
             return Err(self.scanner.error(place, message));
         }
         Ok(term)
     }
 
-    fn add_params(&self, term: &mut Term, descriptor: &Descriptor, given: Option<&Argument>) -> Result<()> {
+    fn add_params(
+        &self,
+        term: &mut Term,
+        descriptor: &Descriptor,
+        given: Option<&Argument>,
+    ) -> Result<()> {
         let role = descriptor.role;
         let on_axis = role.is_place() || role.is_distance();
         let count = match descriptor.arity {
-            Arity::PerInput if !term.shared || role.is_place() || !role.is_learnable() => term.inputs.len(),
+            Arity::PerInput if !term.shared || role.is_place() || !role.is_learnable() => {
+                term.inputs.len()
+            }
             Arity::PerKnot => term.params[0].value as usize,
             _ => 1,
         };
-        if let Some(given) = given.filter(|given| given.rules.len() != 1 && given.rules.len() != count) {
+        if let Some(given) =
+            given.filter(|given| given.rules.len() != 1 && given.rules.len() != count)
+        {
             let (want, got) = (counted(count, "value"), given.rules.len());
-            return Err(self
-                .scanner
-                .error(given.place, format!("{}.{} takes {want} here, not {got}", term.name(), given.name)));
+            return Err(self.scanner.error(
+                given.place,
+                format!(
+                    "{}.{} takes {want} here, not {got}",
+                    term.name(),
+                    given.name
+                ),
+            ));
         }
         let dated = on_axis && term.inputs.iter().any(|&input| self.inputs[input].time);
         for k in 0..count {
-            let written = given.map_or(Written::default(), |given| given.rules[k.min(given.rules.len() - 1)]);
+            let written = given.map_or(Written::default(), |given| {
+                given.rules[k.min(given.rules.len() - 1)]
+            });
             let input = (on_axis || descriptor.arity == Arity::PerInput).then(|| term.inputs[k]);
             let param = Param::new(descriptor.name, role, descriptor.about, input, written);
             if let Some(given) = given {
@@ -266,9 +367,10 @@ impl Parser<'_> {
 /// How many basis functions a term's leading count asks for, worked out before any is made.
 fn weight_count(term: &Term) -> f64 {
     match &term.params[0] {
-        degree if degree.name == "degree" => {
-            (1..=term.inputs.len()).map(|k| 1.0 + degree.value / k as f64).product::<f64>().round()
-        }
+        degree if degree.name == "degree" => (1..=term.inputs.len())
+            .map(|k| 1.0 + degree.value / k as f64)
+            .product::<f64>()
+            .round(),
         count if matches!(count.role, Role::Count { .. }) => count.value * term.inputs.len() as f64,
         _ => 0.0,
     }
@@ -277,31 +379,46 @@ fn weight_count(term: &Term) -> f64 {
 /// One text for each whole number of each range such as `poly(0..17)` or `bumps(count=3..9)`.
 pub fn expand_ranges(text: &str) -> Result<Vec<String>> {
     const MOST_MODELS: usize = 1000;
-    let counts: Vec<(&str, &str)> =
-        (FAMILIES.iter().filter(|family| matches!(family.params[0].role, Role::Count { .. })))
-            .map(|family| (family.names[0], family.params[0].name))
-            .collect();
+    let counts: Vec<(&str, &str)> = (FAMILIES
+        .iter()
+        .filter(|family| matches!(family.params[0].role, Role::Count { .. })))
+    .map(|family| (family.names[0], family.params[0].name))
+    .collect();
     let (mut texts, mut copied) = (vec![String::new()], 0);
     for (dots, _) in text.match_indices("..") {
-        let head = text[..dots].trim_end().trim_end_matches(|c: char| c.is_ascii_digit());
-        let tail = text[dots + 2..].trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+        let head = text[..dots]
+            .trim_end()
+            .trim_end_matches(|c: char| c.is_ascii_digit());
+        let tail = text[dots + 2..]
+            .trim_start()
+            .trim_start_matches(|c: char| c.is_ascii_digit());
         let lead: String = head.split_whitespace().collect::<String>().to_lowercase();
-        let leads_a_count = counts
-            .iter()
-            .any(|(term, name)| lead.ends_with(&format!("{term}(")) || lead.ends_with(&format!("{name}=")));
+        let leads_a_count = counts.iter().any(|(term, name)| {
+            lead.ends_with(&format!("{term}(")) || lead.ends_with(&format!("{name}="))
+        });
         let whole = |piece: &str| piece.trim().parse::<usize>().ok().filter(|_| leads_a_count);
-        let (Some(from), Some(to)) = (whole(&text[head.len()..dots]), whole(&text[dots + 2..text.len() - tail.len()]))
-        else {
+        let (Some(from), Some(to)) = (
+            whole(&text[head.len()..dots]),
+            whole(&text[dots + 2..text.len() - tail.len()]),
+        ) else {
             continue;
         };
         if from > to || (to - from).saturating_add(1).saturating_mul(texts.len()) > MOST_MODELS {
-            let message = format!("a range must rise, and give at most {} models", grouped(MOST_MODELS));
+            let message = format!(
+                "a range must rise, and give at most {} models",
+                grouped(MOST_MODELS)
+            );
             return Err(Scanner::new(text).error(head.len(), message));
         }
         let between = &text[copied..head.len()];
-        texts =
-            texts.iter().flat_map(|start| (from..=to).map(move |count| format!("{start}{between}{count}"))).collect();
+        texts = texts
+            .iter()
+            .flat_map(|start| (from..=to).map(move |count| format!("{start}{between}{count}")))
+            .collect();
         copied = text.len() - tail.len();
     }
-    Ok(texts.into_iter().map(|start| start + &text[copied..]).collect())
+    Ok(texts
+        .into_iter()
+        .map(|start| start + &text[copied..])
+        .collect())
 }

@@ -15,7 +15,11 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0 }
+        Self {
+            text,
+            at: 0,
+            depth: 0,
+        }
     }
 
     /// The text that is left, from its first non-blank.
@@ -47,16 +51,21 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn expect(&mut self, symbol: &str) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(&format!("'{symbol}'"))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("'{symbol}'")))
+        }
     }
 
     /// Call before each recursion, and [`Self::leave`] after it.
     pub fn enter(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > DEEPEST {
-            return Err(
-                self.error(self.place(), format!("the model is nested over the limit of {DEEPEST} brackets deep"))
-            );
+            return Err(self.error(
+                self.place(),
+                format!("the model is nested over the limit of {DEEPEST} brackets deep"),
+            ));
         }
         Ok(())
     }
@@ -73,7 +82,14 @@ impl<'a> Scanner<'a> {
 
     /// Text in single or double quotes; a doubled quote stands for itself.
     pub fn quoted(&mut self) -> Result<Option<String>> {
-        let Some(quote) = self.rest().chars().next().filter(|c| matches!(c, '"' | '\'')) else { return Ok(None) };
+        let Some(quote) = self
+            .rest()
+            .chars()
+            .next()
+            .filter(|c| matches!(c, '"' | '\''))
+        else {
+            return Ok(None);
+        };
         let (mut content, opening) = (String::new(), self.place());
         loop {
             let Some(length) = self.rest()[1..].find(quote) else {
@@ -94,7 +110,11 @@ impl<'a> Scanner<'a> {
             return None;
         }
         let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        self.take(if rest[length - 1..].starts_with("..") { length - 1 } else { length });
+        self.take(if rest[length - 1..].starts_with("..") {
+            length - 1
+        } else {
+            length
+        });
         Some(value)
     }
 
@@ -104,8 +124,15 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn unexpected(&self, wanted: &str) -> Error {
-        let found = self.rest().chars().next().map_or("the end".into(), |c| format!("'{c}'"));
-        self.error(self.place(), format!("expected {wanted}, but found {found}"))
+        let found = self
+            .rest()
+            .chars()
+            .next()
+            .map_or("the end".into(), |c| format!("'{c}'"));
+        self.error(
+            self.place(),
+            format!("expected {wanted}, but found {found}"),
+        )
     }
 
     /// "unknown KIND 'name'", with the nearest known name or else all of them.
@@ -120,11 +147,21 @@ impl<'a> Scanner<'a> {
     /// The message on one line, then the text around the place with a caret under it.
     pub fn error(&self, place: usize, message: impl AsRef<str>) -> Error {
         let column = self.text[..place].chars().count();
-        let before: String = self.text[..place].chars().skip(column.saturating_sub(40)).collect();
+        let before: String = self.text[..place]
+            .chars()
+            .skip(column.saturating_sub(40))
+            .collect();
         let after: String = self.text[place..].chars().take(30).collect();
-        let (message, before, after) = (printable(message.as_ref()), printable(&before), printable(&after));
+        let (message, before, after) = (
+            printable(message.as_ref()),
+            printable(&before),
+            printable(&after),
+        );
         let indent = " ".repeat(before.width());
-        Error::usage(format!("model text, column {}: {message}\n  {before}{after}\n  {indent}^", column + 1))
+        Error::usage(format!(
+            "model text, column {}: {message}\n  {before}{after}\n  {indent}^",
+            column + 1
+        ))
     }
 }
 
@@ -134,5 +171,9 @@ fn is_word_char(c: char) -> bool {
 
 /// A name as the scanner will read it back.
 pub fn quote_name(name: &str) -> String {
-    if Scanner::new(name).word() == Some(name) { name.into() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+    if Scanner::new(name).word() == Some(name) {
+        name.into()
+    } else {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
 }

@@ -24,8 +24,15 @@ const LEADERS: usize = 10;
 const PATIENCE: usize = 3;
 /// A gain in score below this is no reason to go on.
 const WORTHWHILE: f64 = 0.1;
-const SCOUTING: Effort =
-    Effort { planned: 0, screened: 5, promoted: 1, stopping: Stopping { gain: 0.02, evaluations: 25 } };
+const SCOUTING: Effort = Effort {
+    planned: 0,
+    screened: 5,
+    promoted: 1,
+    stopping: Stopping {
+        gain: 0.02,
+        evaluations: 25,
+    },
+};
 
 pub struct Found {
     /// The best first.
@@ -58,8 +65,15 @@ pub fn search(
     let (began, sampled) = (Instant::now(), data.len() > MOST_SEARCHED_ROWS);
     // The rest of the budget is for fitting the leaders to all the rows.
     let allowed = budget.mul_f64(if sampled { 0.6 } else { 0.92 });
-    let (timed, few) = (control.with_budget(allowed).silent(), Arc::new(data.thinned(MOST_SEARCHED_ROWS)));
-    let scouting = Options { solver: &AUTO, integrate: false, ..*options };
+    let (timed, few) = (
+        control.with_budget(allowed).silent(),
+        Arc::new(data.thinned(MOST_SEARCHED_ROWS)),
+    );
+    let scouting = Options {
+        solver: &AUTO,
+        integrate: false,
+        ..*options
+    };
     let mut explorer = Explorer {
         data: few.clone(),
         options: scouting,
@@ -67,12 +81,17 @@ pub fn search(
         tried: BTreeMap::new(),
         expanded: BTreeSet::new(),
     };
-    shortlist::rank(&few, data, &scouting, control)?.into_iter().for_each(|summit| explorer.record(summit));
+    shortlist::rank(&few, data, &scouting, control)?
+        .into_iter()
+        .for_each(|summit| explorer.record(summit));
     let mut fruitless = 0;
     while fruitless < PATIENCE && timed.check().is_ok() {
         let before = explorer.best_score();
         let expanded = explorer.expand(&mut |explorer| {
-            control.report("searching", began.elapsed().as_secs_f64() / budget.as_secs_f64());
+            control.report(
+                "searching",
+                began.elapsed().as_secs_f64() / budget.as_secs_f64(),
+            );
             on_leaders(&explorer.leaderboard());
         });
         fruitless = if !expanded {
@@ -87,11 +106,15 @@ pub fn search(
     let closing = control.with_budget(budget.saturating_sub(began.elapsed()));
     let cut_short = timed.check().is_err();
     let mut found = finish(&explorer, data, options, control, &closing)?;
-    let mut warn = |code: &str, message: String| found.ranking.warnings.push(Warning::new(code, message));
+    let mut warn =
+        |code: &str, message: String| found.ranking.warnings.push(Warning::new(code, message));
     if cut_short || closing.check().is_err() {
         let seconds = rounded(budget.as_secs_f64(), 3);
-        let untuned =
-            if found.best.tuning.optima.is_empty() && sampled { ", with values tuned on a sample" } else { "" };
+        let untuned = if found.best.tuning.optima.is_empty() && sampled {
+            ", with values tuned on a sample"
+        } else {
+            ""
+        };
         warn(
             "out_of_time",
             format!(
@@ -121,11 +144,33 @@ fn finish(
 ) -> Result<Found> {
     let sampled = explorer.data.len() < data.len();
     let (mut fits, mut first_error) = (Vec::new(), None);
-    for summit in explorer.leaders().into_iter().take(if sampled { 4 } else { LEADERS }) {
+    for summit in explorer
+        .leaders()
+        .into_iter()
+        .take(if sampled { 4 } else { LEADERS })
+    {
         let model = Model::parse(&started(&summit.model).text(Style::Written), data)?;
-        let plain = Options { integrate: false, ..*options };
-        let fit = Fit::learn(data, &model, &plain, if fits.is_empty() && !sampled { control } else { timed });
-        match fit.or_else(|error| if fits.is_empty() { Fit::hold(data, &model, &plain, control) } else { Err(error) }) {
+        let plain = Options {
+            integrate: false,
+            ..*options
+        };
+        let fit = Fit::learn(
+            data,
+            &model,
+            &plain,
+            if fits.is_empty() && !sampled {
+                control
+            } else {
+                timed
+            },
+        );
+        match fit.or_else(|error| {
+            if fits.is_empty() {
+                Fit::hold(data, &model, &plain, control)
+            } else {
+                Err(error)
+            }
+        }) {
             Ok(fit) => fits.push(fit),
             Err(error) => first_error = first_error.or(Some(error)),
         }
@@ -138,8 +183,18 @@ fn finish(
         .into_iter()
         .next()
         .ok_or_else(|| first_error.unwrap_or_else(|| Error::failed("no model could be fitted")))?;
-    let best = if options.integrate { Fit::learn(data, &started(&best.model), options, control)? } else { best };
-    Ok(Found { ranking: Ranking { warnings: mixed_evidence(&models).into_iter().collect(), models }, best })
+    let best = if options.integrate {
+        Fit::learn(data, &started(&best.model), options, control)?
+    } else {
+        best
+    };
+    Ok(Found {
+        ranking: Ranking {
+            warnings: mixed_evidence(&models).into_iter().collect(),
+            models,
+        },
+        best,
+    })
 }
 
 impl Explorer<'_> {
@@ -149,7 +204,10 @@ impl Explorer<'_> {
 
     fn record(&mut self, summit: Summit) {
         let key = structure(&summit.model);
-        let improves = self.tried.get(&key).is_none_or(|known| self.score(&summit) > self.score(known));
+        let improves = self
+            .tried
+            .get(&key)
+            .is_none_or(|known| self.score(&summit) > self.score(known));
         if improves && shortlist::repeats_in_view(&summit.model, &self.data) {
             self.tried.insert(key, summit);
         }
@@ -166,30 +224,51 @@ impl Explorer<'_> {
     }
 
     fn leaderboard(&self) -> Vec<Ranked> {
-        let ranked = |summit: &Summit| Ranked::scored(&summit.model, summit.log_evidence(), self.score(summit));
-        let mut models: Vec<Ranked> = self.leaders().into_iter().take(LEADERS).map(ranked).collect();
+        let ranked = |summit: &Summit| {
+            Ranked::scored(&summit.model, summit.log_evidence(), self.score(summit))
+        };
+        let mut models: Vec<Ranked> = self
+            .leaders()
+            .into_iter()
+            .take(LEADERS)
+            .map(ranked)
+            .collect();
         set_probabilities(&mut models, &[]);
         models
     }
 
     /// Tries the neighbours of the best model that has not had its turn. False if there is none.
     fn expand(&mut self, on_progress: &mut dyn FnMut(&Self)) -> bool {
-        let Some(parent) = self.leaders().into_iter().find(|summit| !self.expanded.contains(&structure(&summit.model)))
+        let Some(parent) = self
+            .leaders()
+            .into_iter()
+            .find(|summit| !self.expanded.contains(&structure(&summit.model)))
         else {
             return false;
         };
         let mut parent = started(&parent.model);
         self.expanded.insert(structure(&parent));
         // Scouting stops early, so a model is tuned fully before others are built on it.
-        if let Ok(mut summits) = learn(&parent, &self.data, &self.options, self.control, Effort::QUICK) {
+        if let Ok(mut summits) = learn(
+            &parent,
+            &self.data,
+            &self.options,
+            self.control,
+            Effort::QUICK,
+        ) {
             parent = started(&summits[0].model);
             self.record(summits.swap_remove(0));
         }
-        let residuals = Fit::hold(&self.data, &parent, &self.options, self.control).map(|fit| fit.residuals).ok();
+        let residuals = Fit::hold(&self.data, &parent, &self.options, self.control)
+            .map(|fit| fit.residuals)
+            .ok();
         let mut seen = self.expanded.clone();
-        let children =
-            neighbours(&parent, &self.data).into_iter().filter_map(|text| Model::parse(&text, &self.data).ok());
-        let children: Vec<Model> = children.filter(|child| seen.insert(structure(child))).collect();
+        let children = neighbours(&parent, &self.data)
+            .into_iter()
+            .filter_map(|text| Model::parse(&text, &self.data).ok());
+        let children: Vec<Model> = children
+            .filter(|child| seen.insert(structure(child)))
+            .collect();
         for batch in children.chunks(16) {
             on_progress(self);
             let found: Vec<Summit> = batch
@@ -206,8 +285,18 @@ impl Explorer<'_> {
     /// A new term may explain what the parent left over, or take over from it; starts are tried for both.
     fn scout(&self, child: &Model, residuals: Option<&[f64]>) -> Result<Summit> {
         self.control.check()?;
-        let (afresh, on_top) = (Starts::new(child, &self.data, None), Starts::new(child, &self.data, residuals));
-        Ok(explore(&afresh.prepare(child), &[&afresh, &on_top], &self.data, &self.options, self.control, SCOUTING)?
-            .swap_remove(0))
+        let (afresh, on_top) = (
+            Starts::new(child, &self.data, None),
+            Starts::new(child, &self.data, residuals),
+        );
+        Ok(explore(
+            &afresh.prepare(child),
+            &[&afresh, &on_top],
+            &self.data,
+            &self.options,
+            self.control,
+            SCOUTING,
+        )?
+        .swap_remove(0))
     }
 }

@@ -16,13 +16,21 @@ const MOST_FACTORS: usize = 4;
 pub fn structure(model: &Model) -> String {
     fn sorted(model: &Model, kernel: &Kernel) -> Kernel {
         let mut kernel = kernel.clone();
-        kernel.split_mut().1.iter_mut().for_each(|child| *child = sorted(model, child));
+        kernel
+            .split_mut()
+            .1
+            .iter_mut()
+            .for_each(|child| *child = sorted(model, child));
         if let Kernel::Sum(children) | Kernel::Product(children) = &mut kernel {
             children.sort_by_cached_key(|child| model.kernel_text(child, Style::Outline));
         }
         kernel
     }
-    Model { kernel: sorted(model, &model.kernel), ..model.clone() }.text(Style::Outline)
+    Model {
+        kernel: sorted(model, &model.kernel),
+        ..model.clone()
+    }
+    .text(Style::Outline)
 }
 
 struct Editor<'a> {
@@ -32,26 +40,52 @@ struct Editor<'a> {
 
 /// `parent` has its learned values written as starts.
 pub fn neighbours(parent: &Model, data: &Data) -> Vec<String> {
-    let editor = Editor { model: parent, data };
-    let addends: Vec<String> = parent.kernel.addends().iter().map(|addend| editor.text(addend)).collect();
+    let editor = Editor {
+        model: parent,
+        data,
+    };
+    let addends: Vec<String> = parent
+        .kernel
+        .addends()
+        .iter()
+        .map(|addend| editor.text(addend))
+        .collect();
     let mut kernels: Vec<Vec<String>> = Vec::new();
     for (k, addend) in parent.kernel.addends().iter().enumerate() {
-        let replacements = editor.simplifications(addend).into_iter().chain(editor.elaborations(addend));
+        let replacements = editor
+            .simplifications(addend)
+            .into_iter()
+            .chain(editor.elaborations(addend));
         kernels.push([&addends[..k], &addends[k + 1..]].concat());
         kernels.extend(replacements.map(|new| [&addends[..k], &[new], &addends[k + 1..]].concat()));
     }
     if addends.len() < MOST_ADDENDS {
-        kernels.extend(editor.new_addends().into_iter().map(|new| [&addends[..], &[new]].concat()));
+        kernels.extend(
+            editor
+                .new_addends()
+                .into_iter()
+                .map(|new| [&addends[..], &[new]].concat()),
+        );
     }
     if addends.len() > 1 && data.inputs.len() == 1 && !editor.has(&parent.kernel, "changepoint") {
         kernels.push(vec![format!("changepoint({0}, {0})", addends.join(" + "))]);
     }
     let noise = parent.noise_text(Style::Free);
     let whole = |kernel: Vec<String>| {
-        let mean = parent.mean_text(Style::Written).filter(|_| kernel.is_empty());
-        mean.into_iter().chain(kernel).chain(noise.clone()).collect::<Vec<_>>().join(" + ")
+        let mean = parent
+            .mean_text(Style::Written)
+            .filter(|_| kernel.is_empty());
+        mean.into_iter()
+            .chain(kernel)
+            .chain(noise.clone())
+            .collect::<Vec<_>>()
+            .join(" + ")
     };
-    kernels.into_iter().map(whole).filter(|text| !text.is_empty()).collect()
+    kernels
+        .into_iter()
+        .map(whole)
+        .filter(|text| !text.is_empty())
+        .collect()
 }
 
 fn is_radial(term: &Term) -> bool {
@@ -70,24 +104,51 @@ impl Editor<'_> {
     /// `term(arguments, on=input)` for each input.
     fn on_each(&self, term: &str, arguments: impl Fn(usize) -> Vec<String>) -> Vec<String> {
         let on = |j: usize| {
-            [arguments(j), vec![format!("on={}", quote_name(&self.data.inputs[j].name))]].concat().join(", ")
+            [
+                arguments(j),
+                vec![format!("on={}", quote_name(&self.data.inputs[j].name))],
+            ]
+            .concat()
+            .join(", ")
         };
-        (0..self.data.inputs.len()).map(|j| format!("{term}({})", on(j))).collect()
+        (0..self.data.inputs.len())
+            .map(|j| format!("{term}({})", on(j)))
+            .collect()
     }
 
     fn new_addends(&self) -> Vec<String> {
         let mut texts: Vec<String> = vec!["rbf".into(), "matern32".into()];
         if self.data.inputs.len() == 1 {
             texts.extend(
-                ["periodic", "periodic * rbf", "rq", "matern12", "changepoint(const, const)"].map(String::from),
+                [
+                    "periodic",
+                    "periodic * rbf",
+                    "rq",
+                    "matern12",
+                    "changepoint(const, const)",
+                ]
+                .map(String::from),
             );
         } else {
-            texts.extend(["rbf", "periodic", "linear"].iter().flat_map(|term| self.on_each(term, |_| Vec::new())));
+            texts.extend(
+                ["rbf", "periodic", "linear"]
+                    .iter()
+                    .flat_map(|term| self.on_each(term, |_| Vec::new())),
+            );
         }
         let present = |name: &str| {
-            self.model.kernel.addends().iter().any(|addend| matches!(addend, Kernel::Term(term) if term.name() == name))
+            self.model
+                .kernel
+                .addends()
+                .iter()
+                .any(|addend| matches!(addend, Kernel::Term(term) if term.name() == name))
         };
-        texts.extend(["linear", "const"].into_iter().filter(|name| !present(name)).map(String::from));
+        texts.extend(
+            ["linear", "const"]
+                .into_iter()
+                .filter(|name| !present(name))
+                .map(String::from),
+        );
         texts
     }
 
@@ -96,7 +157,10 @@ impl Editor<'_> {
         let (text, one_input) = (self.text(addend), self.data.inputs.len() == 1);
         // A line of about unit size leaves the product's own scale as it was.
         let mut factors = self.on_each("linear", |j| {
-            vec![format!("sd={}", exact(self.data.extents[j].range().recip())), "origin~".into()]
+            vec![
+                format!("sd={}", exact(self.data.extents[j].range().recip())),
+                "origin~".into(),
+            ]
         });
         if one_input {
             factors.push("periodic".into());
@@ -107,7 +171,11 @@ impl Editor<'_> {
                 .iter()
                 .any(|factor| matches!(factor, Kernel::Term(term) if is_radial(term) && term.inputs.contains(&j)))
         };
-        for term in if one_input { &["rbf", "matern32"][..] } else { &["rbf"] } {
+        for term in if one_input {
+            &["rbf", "matern32"][..]
+        } else {
+            &["rbf"]
+        } {
             factors.extend(
                 self.on_each(term, |_| Vec::new())
                     .into_iter()
@@ -135,7 +203,8 @@ impl Editor<'_> {
     fn simplifications(&self, addend: &Kernel) -> Vec<String> {
         let mut kernels = Vec::new();
         for k in (0..addend.factors().len()).filter(|_| addend.factors().len() > 1) {
-            let mut rest = Kernel::product([&addend.factors()[..k], &addend.factors()[k + 1..]].concat());
+            let mut rest =
+                Kernel::product([&addend.factors()[..k], &addend.factors()[k + 1..]].concat());
             // The scale may have gone with the factor.
             let scales = rest
                 .terms_mut()
@@ -180,8 +249,15 @@ impl Editor<'_> {
             .filter(|name| is_radial(term) && **name != term.name())
             .filter_map(|name| kernel::family(name))
         {
-            let params = term.params.iter().filter(|param| family.params.iter().any(|known| known.name == param.name));
-            variants.push(Term { family, params: params.cloned().collect(), ..term.clone() });
+            let params = term
+                .params
+                .iter()
+                .filter(|param| family.params.iter().any(|known| known.name == param.name));
+            variants.push(Term {
+                family,
+                params: params.cloned().collect(),
+                ..term.clone()
+            });
         }
         if is_radial(term) && term.inputs.len() == 1 {
             variants.extend(kernel::family("const").map(|family| Term {

@@ -36,8 +36,19 @@ pub struct Ranking {
 
 impl Ranked {
     pub(super) fn scored(model: &Model, log_evidence: f64, score: f64) -> Self {
-        let (name, model, model_free) = (model.text(Style::Outline), model.text(Style::Fixed), model.text(Style::Free));
-        Self { name, model, model_free, log_evidence: Some(log_evidence), score: Some(score), ..Self::default() }
+        let (name, model, model_free) = (
+            model.text(Style::Outline),
+            model.text(Style::Fixed),
+            model.text(Style::Free),
+        );
+        Self {
+            name,
+            model,
+            model_free,
+            log_evidence: Some(log_evidence),
+            score: Some(score),
+            ..Self::default()
+        }
     }
 
     pub fn of(fit: &Fit) -> Self {
@@ -54,12 +65,20 @@ impl Ranked {
 
 /// The softmax of score + log prior.
 pub fn set_probabilities(models: &mut [Ranked], prior: &[f64]) {
-    let log_weight =
-        |(k, model): (usize, &Ranked)| model.score.unwrap_or(f64::NEG_INFINITY) + prior.get(k).map_or(0.0, |p| p.ln());
+    let log_weight = |(k, model): (usize, &Ranked)| {
+        model.score.unwrap_or(f64::NEG_INFINITY) + prior.get(k).map_or(0.0, |p| p.ln())
+    };
     let logs: Vec<f64> = models.iter().enumerate().map(log_weight).collect();
     let top = logs.iter().copied().fold(f64::MIN, f64::max);
-    let total = logs.iter().map(|log| (log - top).exp()).sum::<f64>().max(f64::MIN_POSITIVE);
-    models.iter_mut().zip(logs).for_each(|(model, log)| model.probability = (log - top).exp() / total);
+    let total = logs
+        .iter()
+        .map(|log| (log - top).exp())
+        .sum::<f64>()
+        .max(f64::MIN_POSITIVE);
+    models
+        .iter_mut()
+        .zip(logs)
+        .for_each(|(model, log)| model.probability = (log - top).exp() / total);
 }
 
 /// Fits each text, ranges expanded, in the order given. `prior` has a weight for each model, or none for even odds.
@@ -70,7 +89,11 @@ pub fn compare(
     options: &Options,
     control: &Control,
 ) -> Result<Ranking> {
-    let texts: Vec<String> = texts.iter().map(|text| expand_ranges(text)).collect::<Result<Vec<_>>>()?.concat();
+    let texts: Vec<String> = texts
+        .iter()
+        .map(|text| expand_ranges(text))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     if !prior.is_empty() && prior.len() != texts.len() {
         return Err(Error::usage(format!(
             "the prior has {} for {}",
@@ -78,10 +101,14 @@ pub fn compare(
             counted(texts.len(), "model")
         )));
     }
-    if prior.iter().any(|weight| !(0.0..f64::INFINITY).contains(weight))
+    if prior
+        .iter()
+        .any(|weight| !(0.0..f64::INFINITY).contains(weight))
         || (!prior.is_empty() && prior.iter().all(|weight| *weight == 0.0))
     {
-        return Err(Error::usage("the prior's weights must be 0 or more, and not all 0"));
+        return Err(Error::usage(
+            "the prior's weights must be 0 or more, and not all 0",
+        ));
     }
     for text in texts.iter().filter(|text| !super::is_auto(text)) {
         Model::parse(text, data)?;
@@ -93,21 +120,36 @@ pub fn compare(
         match super::fit_text(data, text, options, &control.silent()) {
             Ok(fit) => {
                 let doubts = fit.warnings.iter().filter(|w| {
-                    ["not_converged", "rank_deficient", "few_accepted", "jitter", "no_residual"]
-                        .contains(&w.code.as_str())
+                    [
+                        "not_converged",
+                        "rank_deficient",
+                        "few_accepted",
+                        "jitter",
+                        "no_residual",
+                    ]
+                    .contains(&w.code.as_str())
                 });
-                ranking
-                    .warnings
-                    .extend(doubts.map(|doubt| Warning::new(&doubt.code, format!("{label}: {}", doubt.message))));
+                ranking.warnings.extend(
+                    doubts.map(|doubt| {
+                        Warning::new(&doubt.code, format!("{label}: {}", doubt.message))
+                    }),
+                );
                 let unbounded = !fit.has_evidence();
                 ranking.models.push(if unbounded {
-                    Ranked { log_evidence: None, score: None, ..Ranked::of(&fit) }
+                    Ranked {
+                        log_evidence: None,
+                        score: None,
+                        ..Ranked::of(&fit)
+                    }
                 } else {
                     Ranked::of(&fit)
                 });
             }
             Err(error) if error.kind() == ErrorKind::Failed => {
-                ranking.warnings.push(Warning::new("model_failed", format!("{label} is given probability 0: {error}")));
+                ranking.warnings.push(Warning::new(
+                    "model_failed",
+                    format!("{label} is given probability 0: {error}"),
+                ));
                 let text = printable(text).into_owned();
                 ranking.models.push(Ranked {
                     name: text.clone(),
@@ -121,7 +163,9 @@ pub fn compare(
             Err(error) => return Err(error.within(label)),
         }
     }
-    if let Some(error) = first_failure.filter(|_| ranking.models.iter().all(|model| model.error.is_some())) {
+    if let Some(error) =
+        first_failure.filter(|_| ranking.models.iter().all(|model| model.error.is_some()))
+    {
         return Err(error);
     }
     set_probabilities(&mut ranking.models, prior);
@@ -137,7 +181,11 @@ pub fn compare(
 /// The score's penalty is too mild once a model has nearly as many free values as there are rows.
 fn overfitting(models: &[Ranked]) -> Option<Warning> {
     let top = argmax(models.iter().map(|model| model.probability));
-    let safest = argmax(models.iter().map(|model| model.loo_rmse.map_or(f64::NEG_INFINITY, |error| -error)));
+    let safest = argmax(
+        models
+            .iter()
+            .map(|model| model.loo_rmse.map_or(f64::NEG_INFINITY, |error| -error)),
+    );
     let (own, least) = (models.get(top)?.loo_rmse?, models[safest].loo_rmse?);
     let message = format!(
         "model {} has the best score but overfits: it misses rows left out by {}, and model {} by {}; prefer that one",
@@ -150,13 +198,20 @@ fn overfitting(models: &[Ranked]) -> Option<Warning> {
 }
 
 pub(super) fn mixed_evidence(models: &[Ranked]) -> Option<Warning> {
-    let inexact = models.iter().enumerate().filter(|(_, model)| model.exact == Some(false));
+    let inexact = models
+        .iter()
+        .enumerate()
+        .filter(|(_, model)| model.exact == Some(false));
     let named: Vec<String> = inexact
         .map(|(k, model)| {
             format!(
                 "{} ({})",
                 k + 1,
-                if model.model.contains("student(") { "a lower bound" } else { model.solver.unwrap_or_default() }
+                if model.model.contains("student(") {
+                    "a lower bound"
+                } else {
+                    model.solver.unwrap_or_default()
+                }
             )
         })
         .collect();

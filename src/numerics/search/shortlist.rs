@@ -29,7 +29,9 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
     }
     if options.is_least_squares() {
         let degrees = 0..=if data.inputs.len() == 1 { 6 } else { 2 };
-        let fits = successes(degrees.map(|degree| fit_text(data, &format!("poly({degree})"), options, control)))?;
+        let fits = successes(
+            degrees.map(|degree| fit_text(data, &format!("poly({degree})"), options, control)),
+        )?;
         return best_of(
             fits.into_iter()
                 .enumerate()
@@ -49,12 +51,25 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
         };
         // A constant or a line cannot move the sample mean, so the curve's band would close there.
         let pinned = is_plain(summit) && summit.model.mean.is_none() && data.y_sd > 0.0;
-        fit_text(data, &if pinned { format!("{} + {text}", learned_level(data)) } else { text }, options, control)
+        fit_text(
+            data,
+            &if pinned {
+                format!("{} + {text}", learned_level(data))
+            } else {
+                text
+            },
+            options,
+            control,
+        )
     };
     // A sample can hide a weak signal, so a plain winner has to beat the best curve on all the rows too.
-    let challenger =
-        ranked.iter().find(|summit| !is_plain(summit)).filter(|_| is_plain(&ranked[0]) && few.len() < data.len());
-    best_of(successes([&ranked[0]].into_iter().chain(challenger).map(refit))?)
+    let challenger = ranked
+        .iter()
+        .find(|summit| !is_plain(summit))
+        .filter(|_| is_plain(&ranked[0]) && few.len() < data.len());
+    best_of(successes(
+        [&ranked[0]].into_iter().chain(challenger).map(refit),
+    )?)
 }
 
 fn is_plain(summit: &Summit) -> bool {
@@ -75,19 +90,28 @@ fn best_of(mut fits: Vec<Fit>) -> Result<Fit> {
 }
 
 fn has_period(model: &Model) -> bool {
-    model.kernel.terms().iter().any(|term| term.name() == "periodic")
+    model
+        .kernel
+        .terms()
+        .iter()
+        .any(|term| term.name() == "periodic")
 }
 
 /// A cycle is believed only if the data shows it nearly twice: any one bump fits a period as long as the data.
 pub(super) fn repeats_in_view(model: &Model, data: &Data) -> bool {
-    let mut periods = model.params().filter(|param| matches!(param.role, Role::Period));
+    let mut periods = model
+        .params()
+        .filter(|param| matches!(param.role, Role::Period));
     periods.all(|period| period.value < 0.6 * data.extents[period.input.unwrap_or(0)].range())
 }
 
 /// The model with each learned value written as its start.
 pub fn started(model: &Model) -> Model {
     let mut model = model.clone();
-    model.params_mut().filter(|param| param.learned).for_each(|param| param.start_at(param.value));
+    model
+        .params_mut()
+        .filter(|param| param.learned)
+        .for_each(|param| param.start_at(param.value));
     model
 }
 
@@ -97,22 +121,43 @@ fn candidates(data: &Data) -> Vec<String> {
         kernels.extend(["matern12", "linear + matern32"]);
         let range = data.extents[0].range();
         let chance = 4.0 + 1.5 * (data.len() as f64).ln();
-        if spectral_peaks(data, 0, &data.y).iter().any(|peak| peak.prominence > chance && peak.period < 0.4 * range) {
-            kernels.extend(["periodic", "rbf + periodic * rbf", "poly(2) + matern32 + periodic"]);
+        if spectral_peaks(data, 0, &data.y)
+            .iter()
+            .any(|peak| peak.prominence > chance && peak.period < 0.4 * range)
+        {
+            kernels.extend([
+                "periodic",
+                "rbf + periodic * rbf",
+                "poly(2) + matern32 + periodic",
+            ]);
         }
     }
     let mut texts: Vec<String> = kernels.into_iter().map(String::from).collect();
     if data.errors.is_some() {
         texts.insert(0, learned_level(data));
-        return texts.iter().flat_map(|text| [text.clone(), format!("{text} + noise")]).collect();
+        return texts
+            .iter()
+            .flat_map(|text| [text.clone(), format!("{text} + noise")])
+            .collect();
     }
     texts.insert(0, "noise".into());
     texts
 }
 
 /// The shortlist for `whole`, tuned on `few` and sorted by score; of equals, the simpler comes first.
-pub(super) fn rank(few: &Data, whole: &Data, options: &Options, control: &Control) -> Result<Vec<Summit>> {
-    let (texts, exploring) = (candidates(whole), Options { solver: &AUTO, ..*options });
+pub(super) fn rank(
+    few: &Data,
+    whole: &Data,
+    options: &Options,
+    control: &Control,
+) -> Result<Vec<Summit>> {
+    let (texts, exploring) = (
+        candidates(whole),
+        Options {
+            solver: &AUTO,
+            ..*options
+        },
+    );
     let done = std::sync::atomic::AtomicUsize::new(0);
     let tune = |text: &String| {
         control.report(
@@ -125,7 +170,13 @@ pub(super) fn rank(few: &Data, whole: &Data, options: &Options, control: &Contro
     };
     // The line's refusal, such as of a constant x, stands for all: a constant is no answer to it.
     setup::adapt(&Model::parse("linear", whole)?, whole, options)?;
-    let mut summits = successes(texts.par_iter().with_max_len(1).map(tune).collect::<Vec<_>>())?;
+    let mut summits = successes(
+        texts
+            .par_iter()
+            .with_max_len(1)
+            .map(tune)
+            .collect::<Vec<_>>(),
+    )?;
     summits.retain(|summit| repeats_in_view(&summit.model, whole));
     summits.sort_by(|a, b| b.score(few.len()).total_cmp(&a.score(few.len())));
     Ok(summits)

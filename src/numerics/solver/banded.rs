@@ -2,7 +2,10 @@
 //!
 //! Its factor has blocks Lₖ on the diagonal and Mₖ below. The same band of Z = C⁻¹ follows from Takahashi's recurrence.
 
-use super::{Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, afford, projected};
+use super::{
+    Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, afford,
+    projected,
+};
 use crate::error::{Error, Result};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::Kernel;
@@ -24,7 +27,9 @@ const FEWEST_BLOCK_ROWS: usize = 32;
 fn cut(kernel: &Kernel, x: &Points) -> Vec<Range<usize>> {
     let (x, reach, mut blocks, mut start) = (column(x, 0), kernel.reach(), Vec::new(), 0);
     while start < x.len() {
-        let length = x[start..].partition_point(|next| next - x[start] <= reach).max(FEWEST_BLOCK_ROWS);
+        let length = x[start..]
+            .partition_point(|next| next - x[start] <= reach)
+            .max(FEWEST_BLOCK_ROWS);
         blocks.push(start..x.len().min(start + length));
         start += length;
     }
@@ -33,7 +38,10 @@ fn cut(kernel: &Kernel, x: &Points) -> Vec<Range<usize>> {
 
 /// The arithmetic in one evaluation, to set against n³ for the dense solver.
 pub fn cost(kernel: &Kernel, x: &Points) -> f64 {
-    cut(kernel, x).iter().map(|block| 12.0 * (block.len() as f64).powi(3)).sum()
+    cut(kernel, x)
+        .iter()
+        .map(|block| 12.0 * (block.len() as f64).powi(3))
+        .sum()
 }
 
 fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
@@ -42,7 +50,14 @@ fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
             "the banded solver needs one input, and an rbf or Matérn factor in every addend; use --solver auto",
         ));
     }
-    afford("the banded solver", cut(kernel, x).iter().map(|block| 4.0 * (block.len() as f64).powi(2)).sum(), max_memory)
+    afford(
+        "the banded solver",
+        cut(kernel, x)
+            .iter()
+            .map(|block| 4.0 * (block.len() as f64).powi(2))
+            .sum(),
+        max_memory,
+    )
 }
 
 struct Block {
@@ -62,7 +77,11 @@ struct Band {
 fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
     let mut band = Band::factorise(problem)?;
     let whitened = band.whiten(problem.targets);
-    let log_det = band.blocks.iter().map(|block| linalg::log_det(&block.lower)).sum();
+    let log_det = band
+        .blocks
+        .iter()
+        .map(|block| linalg::log_det(&block.lower))
+        .sum();
     let mut solution = Solution::new(&BANDED, log_det, linalg::gram(&whitened));
     if want == Want::Evidence {
         return Ok(solution);
@@ -70,20 +89,34 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
     let solved = band.finish_solving(&whitened);
     band.invert();
     let (alpha, blocks) = (column(&solved, 0), &band.blocks);
-    let precision: Vec<f64> =
-        blocks.iter().flat_map(|block| (0..block.rows.len()).map(|i| block.inverse[(i, i)])).collect();
+    let precision: Vec<f64> = blocks
+        .iter()
+        .flat_map(|block| (0..block.rows.len()).map(|i| block.inverse[(i, i)]))
+        .collect();
     if want == Want::Slopes {
         let below = |j: usize| {
             let block = &blocks[blocks.partition_point(|block| block.rows.end <= j)];
             &column(&block.inverse, j - block.rows.start)[j - block.rows.start..]
         };
         let (pushes, traces) = projected::kernel_sums(problem, alpha, below);
-        solution.slopes =
-            Some(projected::slopes(problem, alpha, &precision, pushes, traces, |pushes| band.whiten(&pushes)));
+        solution.slopes = Some(projected::slopes(
+            problem,
+            alpha,
+            &precision,
+            pushes,
+            traces,
+            |pushes| band.whiten(&pushes),
+        ));
     } else {
         let left_out = LeftOut::new(alpha, &precision);
-        solution.conditioned =
-            Some(Conditioned { posterior: Box::new(Local { kernel: problem.kernel.clone(), band, solved }), left_out });
+        solution.conditioned = Some(Conditioned {
+            posterior: Box::new(Local {
+                kernel: problem.kernel.clone(),
+                band,
+                solved,
+            }),
+            left_out,
+        });
     }
     Ok(solution)
 }
@@ -91,18 +124,31 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
 impl Band {
     fn factorise(problem: &Problem) -> Result<Self> {
         let (kernel, ranges) = (problem.kernel, cut(problem.kernel, problem.x));
-        let points = |k: usize| problem.x.rows_range(ranges.get(k).cloned().unwrap_or(0..0)).into_owned();
+        let points = |k: usize| {
+            problem
+                .x
+                .rows_range(ranges.get(k).cloned().unwrap_or(0..0))
+                .into_owned()
+        };
         let fill = |k: usize| {
             let (rows, x) = (ranges[k].clone(), points(k));
             let mut lower = Matrix::from_diagonal(&problem.noise[rows.clone()].to_vec().into());
             lower += kernel.cross(&x, &x);
-            Block { rows, lower, link: kernel.cross(&x, &points(k + 1)), x, inverse: Matrix::zeros(0, 0) }
+            Block {
+                rows,
+                lower,
+                link: kernel.cross(&x, &points(k + 1)),
+                x,
+                inverse: Matrix::zeros(0, 0),
+            }
         };
         let mut blocks: Vec<Block> = (0..ranges.len()).into_par_iter().map(fill).collect();
         let mut explained = None;
         for block in &mut blocks {
             problem.control.check()?;
-            explained.into_iter().for_each(|explained: Matrix| block.lower -= explained);
+            explained
+                .into_iter()
+                .for_each(|explained: Matrix| block.lower -= explained);
             linalg::cholesky(&mut block.lower)?;
             block.link = linalg::solve_lower(&block.lower, std::mem::take(&mut block.link));
             explained = Some(linalg::gram(&block.link));
@@ -113,7 +159,12 @@ impl Band {
     /// L⁻¹·columns
     fn whiten(&self, columns: &Matrix) -> Matrix {
         let mut carried = Matrix::zeros(self.blocks[0].rows.len(), columns.ncols());
-        let step = |block: &Block| block.forward(columns.rows_range(block.rows.clone()).into_owned(), &mut carried);
+        let step = |block: &Block| {
+            block.forward(
+                columns.rows_range(block.rows.clone()).into_owned(),
+                &mut carried,
+            )
+        };
         linalg::stacked(&self.blocks.iter().map(step).collect::<Vec<_>>())
     }
 
@@ -135,8 +186,10 @@ impl Band {
         let mut diagonal = Matrix::zeros(0, 0);
         for block in self.blocks.iter_mut().rev() {
             let gain = linalg::solve_lower_transposed(&block.lower, block.link.clone());
-            let (below, mut own) =
-                (-linalg::outer(&diagonal, &gain), Matrix::zeros(block.rows.len(), block.rows.len()));
+            let (below, mut own) = (
+                -linalg::outer(&diagonal, &gain),
+                Matrix::zeros(block.rows.len(), block.rows.len()),
+            );
             linalg::invert_lower(&block.lower, &mut own);
             diagonal = linalg::gram(&own) - linalg::product(&gain, &below);
             block.inverse = linalg::stacked(&[diagonal.clone(), below]);
@@ -163,24 +216,44 @@ struct Local {
 impl Local {
     /// The last block that starts at or before `x`, or else the first.
     fn home(&self, x: f64) -> usize {
-        self.band.blocks.partition_point(|block| block.x[0] <= x).saturating_sub(1)
+        self.band
+            .blocks
+            .partition_point(|block| block.x[0] <= x)
+            .saturating_sub(1)
     }
 
     /// Gives the means, and visits pairs (A, B) whose AᵀB add up to k(x, at)ᵀC⁻¹k(x, at).
-    fn sweep(&self, kernel: &Kernel, at: &Points, mut visit: impl FnMut(&Matrix, &Matrix)) -> Matrix {
+    fn sweep(
+        &self,
+        kernel: &Kernel,
+        at: &Points,
+        mut visit: impl FnMut(&Matrix, &Matrix),
+    ) -> Matrix {
         let ((min, max), blocks) = (min_max(at.as_slice()), &self.band.blocks);
-        let (first, end) = (self.home(min).saturating_sub(1), blocks.len().min(self.home(max) + 2));
+        let (first, end) = (
+            self.home(min).saturating_sub(1),
+            blocks.len().min(self.home(max) + 2),
+        );
         let mut carried = Matrix::zeros(blocks[first].rows.len(), at.nrows());
         let mut means = Matrix::zeros(at.nrows(), self.solved.ncols());
         for block in &blocks[first..end] {
             let cross = kernel.cross(&block.x, at);
-            means += linalg::inner(&cross, &self.solved.rows_range(block.rows.clone()).into_owned());
+            means += linalg::inner(
+                &cross,
+                &self.solved.rows_range(block.rows.clone()).into_owned(),
+            );
             let whitened = block.forward(cross, &mut carried);
             visit(&whitened, &whitened);
         }
         // Beyond the reach only what is carried remains, and Z holds the whole rest of the substitution.
         if let Some(next) = blocks.get(end) {
-            visit(&carried, &linalg::product(&next.inverse.rows(0, next.rows.len()).into_owned(), &carried));
+            visit(
+                &carried,
+                &linalg::product(
+                    &next.inverse.rows(0, next.rows.len()).into_owned(),
+                    &carried,
+                ),
+            );
         }
         means
     }
@@ -197,13 +270,21 @@ impl Posterior for Local {
             let points = at.select_rows(*group);
             let mut variances = kernel.diagonal(&points);
             let reduce = |a: &Matrix, b: &Matrix| {
-                variances.iter_mut().enumerate().for_each(|(j, left)| *left -= dot(column(a, j), column(b, j)))
+                variances
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(j, left)| *left -= dot(column(a, j), column(b, j)))
             };
             (self.sweep(kernel, &points, reduce), variances)
         };
-        let mut moments =
-            Moments { means: Matrix::zeros(at.nrows(), self.solved.ncols()), variances: vec![0.0; at.nrows()] };
-        for (group, (means, variances)) in groups.iter().zip(groups.par_iter().map(of_group).collect::<Vec<_>>()) {
+        let mut moments = Moments {
+            means: Matrix::zeros(at.nrows(), self.solved.ncols()),
+            variances: vec![0.0; at.nrows()],
+        };
+        for (group, (means, variances)) in groups
+            .iter()
+            .zip(groups.par_iter().map(of_group).collect::<Vec<_>>())
+        {
             for (k, &i) in group.iter().enumerate() {
                 moments.means.set_row(i, &means.row(k));
                 moments.variances[i] = variances[k];

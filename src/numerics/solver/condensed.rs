@@ -36,7 +36,12 @@ pub struct Rows {
 }
 
 /// None unless condensing at least halves the rows.
-pub fn attempt(problem: &Problem, want: Want, memo: &mut Memo, inner: Solve) -> Result<Option<Solution>> {
+pub fn attempt(
+    problem: &Problem,
+    want: Want,
+    memo: &mut Memo,
+    inner: Solve,
+) -> Result<Option<Solution>> {
     let (n, x) = (problem.rows(), column(problem.x, 0));
     // A polynomial of degree q follows frequencies up to about 2q over its panel's width.
     let widest = (2.0 * NODES as f64 / problem.kernel.bandwidth()).min(x[n - 1] - x[0]);
@@ -52,9 +57,18 @@ pub fn attempt(problem: &Problem, want: Want, memo: &mut Memo, inner: Solve) -> 
         Some(rows) => rows,
         None => {
             // Somewhat narrow panels still serve when the optimiser's next step shortens a length.
-            let width = if want == Want::Slopes { 0.85 * widest } else { widest };
+            let width = if want == Want::Slopes {
+                0.85 * widest
+            } else {
+                widest
+            };
             let panels = cut(x, width);
-            if 2 * panels.iter().map(|panel| panel.len().min(NODES)).sum::<usize>() > n {
+            if 2 * panels
+                .iter()
+                .map(|panel| panel.len().min(NODES))
+                .sum::<usize>()
+                > n
+            {
                 return Ok(None);
             }
             Rows::new(problem, width, panels)?
@@ -78,7 +92,9 @@ fn common_ratio(values: &[f64], reference: &[f64]) -> Option<f64> {
 fn cut(x: &[f64], width: f64) -> Vec<Range<usize>> {
     let (mut panels, mut start) = (Vec::new(), 0);
     while start < x.len() {
-        let length = x[start..].partition_point(|next| next - x[start] <= width).min(MOST_PANEL_ROWS);
+        let length = x[start..]
+            .partition_point(|next| next - x[start] <= width)
+            .min(MOST_PANEL_ROWS);
         panels.push(start..start + length);
         start += length;
     }
@@ -88,13 +104,24 @@ fn cut(x: &[f64], width: f64) -> Vec<Range<usize>> {
 impl Rows {
     fn new(problem: &Problem, width: f64, panels: Vec<Range<usize>>) -> Result<Self> {
         let rule = |rows: &Range<usize>| {
-            let (x, noise) = (&column(problem.x, 0)[rows.clone()], &problem.noise[rows.clone()]);
+            let (x, noise) = (
+                &column(problem.x, 0)[rows.clone()],
+                &problem.noise[rows.clone()],
+            );
             let targets = problem.targets.rows_range(rows.clone()).into_owned();
             if rows.len() > NODES {
-                return problem.control.check().and_then(|()| gauss_rule(x, noise, targets, NODES));
+                return problem
+                    .control
+                    .check()
+                    .and_then(|()| gauss_rule(x, noise, targets, NODES));
             }
             let leftover = Matrix::zeros(targets.ncols(), targets.ncols());
-            Ok(GaussRule { nodes: x.to_vec(), noise: noise.to_vec(), targets, leftover })
+            Ok(GaussRule {
+                nodes: x.to_vec(),
+                noise: noise.to_vec(),
+                targets,
+                leftover,
+            })
         };
         let rules = panels.par_iter().map(rule).collect::<Result<Vec<_>>>()?;
         let (mut nodes, mut noise, mut places) = (Vec::new(), Vec::new(), Vec::new());
@@ -110,7 +137,12 @@ impl Rows {
             panels: panels.into_iter().zip(places).collect(),
             x: Points::from_vec(nodes.len(), 1, nodes),
             leftover: rules.iter().map(|rule| &rule.leftover).sum(),
-            targets: linalg::stacked(&rules.into_iter().map(|rule| rule.targets).collect::<Vec<_>>()),
+            targets: linalg::stacked(
+                &rules
+                    .into_iter()
+                    .map(|rule| rule.targets)
+                    .collect::<Vec<_>>(),
+            ),
             log_det: sum_of_logs(problem.noise) - sum_of_logs(&noise),
             noise,
             inner: Box::default(),
@@ -118,14 +150,28 @@ impl Rows {
     }
 
     fn solve(&mut self, problem: &Problem, want: Want, inner: Solve) -> Result<Solution> {
-        let (factor, dropped) = (problem.noise[0] / self.source_noise[0], (problem.rows() - self.noise.len()) as f64);
+        let (factor, dropped) = (
+            problem.noise[0] / self.source_noise[0],
+            (problem.rows() - self.noise.len()) as f64,
+        );
         let noise: Vec<f64> = self.noise.iter().map(|noise| noise * factor).collect();
-        let rates: Option<Vec<f64>> =
-            problem.noise_slopes.iter().map(|slope| common_ratio(slope, problem.noise)).collect();
-        let noise_slopes: Vec<Vec<f64>> =
-            rates.iter().flatten().map(|rate| noise.iter().map(|noise| rate * noise).collect()).collect();
-        let small =
-            Problem { x: &self.x, targets: &self.targets, noise: &noise, noise_slopes: &noise_slopes, ..*problem };
+        let rates: Option<Vec<f64>> = problem
+            .noise_slopes
+            .iter()
+            .map(|slope| common_ratio(slope, problem.noise))
+            .collect();
+        let noise_slopes: Vec<Vec<f64>> = rates
+            .iter()
+            .flatten()
+            .map(|rate| noise.iter().map(|noise| rate * noise).collect())
+            .collect();
+        let small = Problem {
+            x: &self.x,
+            targets: &self.targets,
+            noise: &noise,
+            noise_slopes: &noise_slopes,
+            ..*problem
+        };
         let mut solution = inner(&small, want, &mut self.inner)?;
         solution.log_det += self.log_det + dropped * factor.ln();
         solution.gram += &self.leftover / factor;
@@ -140,7 +186,8 @@ impl Rows {
                 }
             }
             (Some(slopes), None) => {
-                let conditioned = inner(&small, Want::Posterior, &mut self.inner)?.take_conditioned()?;
+                let conditioned =
+                    inner(&small, Want::Posterior, &mut self.inner)?.take_conditioned()?;
                 add_noise_slopes(slopes, problem, &self.left_out(problem, &conditioned)?);
             }
             (None, _) => {}
@@ -149,9 +196,19 @@ impl Rows {
             conditioned.left_out = self.left_out(problem, conditioned)?;
         }
         let (from, to) = (grouped(problem.rows()), grouped(noise.len()));
-        let own = format!("{from} rows were condensed to {to}, which resolve the curve to about a millionth of its sd");
-        solution.solver = if solution.approximation.is_some() { solution.solver } else { LOW_RANK.name };
-        solution.approximation = Some(solution.approximation.map_or(own.clone(), |inner| format!("{own}; {inner}")));
+        let own = format!(
+            "{from} rows were condensed to {to}, which resolve the curve to about a millionth of its sd"
+        );
+        solution.solver = if solution.approximation.is_some() {
+            solution.solver
+        } else {
+            LOW_RANK.name
+        };
+        solution.approximation = Some(
+            solution
+                .approximation
+                .map_or(own.clone(), |inner| format!("{own}; {inner}")),
+        );
         Ok(solution)
     }
 
@@ -160,22 +217,39 @@ impl Rows {
         const SAMPLES: usize = 2 * NODES;
         let x = column(problem.x, 0);
         let dense_panels = self.panels.iter().filter(|(rows, _)| rows.len() > NODES);
-        let nodes: Vec<f64> = dense_panels.flat_map(|(rows, _)| chebyshev_nodes(&x[rows.clone()], SAMPLES)).collect();
-        let moments = inner.posterior.moments(&Points::from_vec(nodes.len(), 1, nodes), None)?;
-        let mut samples = moments.means.as_slice().chunks(SAMPLES).zip(moments.variances.chunks(SAMPLES));
+        let nodes: Vec<f64> = dense_panels
+            .flat_map(|(rows, _)| chebyshev_nodes(&x[rows.clone()], SAMPLES))
+            .collect();
+        let moments = inner
+            .posterior
+            .moments(&Points::from_vec(nodes.len(), 1, nodes), None)?;
+        let mut samples = moments
+            .means
+            .as_slice()
+            .chunks(SAMPLES)
+            .zip(moments.variances.chunks(SAMPLES));
         let work: Vec<_> = self
             .panels
             .iter()
-            .map(|panel| (panel, (panel.0.len() > NODES).then(|| samples.next()).flatten()))
+            .map(|panel| {
+                (
+                    panel,
+                    (panel.0.len() > NODES).then(|| samples.next()).flatten(),
+                )
+            })
             .collect();
         let (residuals, variances) = work
             .into_par_iter()
             .flat_map_iter(|((rows, own), samples)| -> Vec<(f64, f64)> {
                 let Some((means, variances)) = samples else {
-                    return own.clone().map(|i| (inner.left_out.residuals[i], inner.left_out.variances[i])).collect();
+                    return own
+                        .clone()
+                        .map(|i| (inner.left_out.residuals[i], inner.left_out.variances[i]))
+                        .collect();
                 };
-                let curve =
-                    interpolate(means, &x[rows.clone()]).into_iter().zip(interpolate(variances, &x[rows.clone()]));
+                let curve = interpolate(means, &x[rows.clone()])
+                    .into_iter()
+                    .zip(interpolate(variances, &x[rows.clone()]));
                 let without = |(i, (mean, variance)): (usize, (f64, f64))| {
                     let kept = (1.0 - variance / problem.noise[i]).clamp(1e-9, 1.0);
                     ((problem.targets[i] - mean) / kept, problem.noise[i] / kept)
@@ -183,17 +257,32 @@ impl Rows {
                 rows.clone().zip(curve).map(without).collect()
             })
             .unzip();
-        Ok(LeftOut { residuals, variances })
+        Ok(LeftOut {
+            residuals,
+            variances,
+        })
     }
 }
 
 /// For noise whose shape is learned: the gradient is ½ Σ dnoiseᵢ (αᵢ² − C⁻¹ᵢᵢ), row by row.
 fn add_noise_slopes(slopes: &mut Slopes, problem: &Problem, left_out: &LeftOut) {
     let (first, count) = (slopes.gradient.len(), problem.noise_slopes.len());
-    let relative = Matrix::from_fn(problem.rows(), count, |i, j| problem.noise_slopes[j][i] / left_out.variances[i]);
-    let surprise =
-        Matrix::from_fn(problem.rows(), 1, |i, _| left_out.residuals[i].powi(2) / left_out.variances[i] - 1.0);
-    slopes.gradient.extend(linalg::inner(&relative, &surprise).iter().map(|sum| 0.5 * sum));
-    slopes.information.resize_mut(first + count, first + count, 0.0);
-    slopes.information.view_range_mut(first.., first..).copy_from(&(linalg::gram(&relative) * 0.5));
+    let relative = Matrix::from_fn(problem.rows(), count, |i, j| {
+        problem.noise_slopes[j][i] / left_out.variances[i]
+    });
+    let surprise = Matrix::from_fn(problem.rows(), 1, |i, _| {
+        left_out.residuals[i].powi(2) / left_out.variances[i] - 1.0
+    });
+    slopes.gradient.extend(
+        linalg::inner(&relative, &surprise)
+            .iter()
+            .map(|sum| 0.5 * sum),
+    );
+    slopes
+        .information
+        .resize_mut(first + count, first + count, 0.0);
+    slopes
+        .information
+        .view_range_mut(first.., first..)
+        .copy_from(&(linalg::gram(&relative) * 0.5));
 }

@@ -32,7 +32,10 @@ impl Innovations {
             changes: vec![[[0.0; BATCH]; 2]; params],
             log_det: 0.0,
             gram: Matrix::zeros(targets, targets),
-            slopes: Slopes { gradient: Vector::zeros(params), information: Matrix::zeros(params, params) },
+            slopes: Slopes {
+                gradient: Vector::zeros(params),
+                information: Matrix::zeros(params, params),
+            },
         }
     }
 
@@ -42,7 +45,10 @@ impl Innovations {
         let (row, precision) = (self.filled, variance.recip());
         let scale = precision.sqrt();
         self.variances[row] = variance;
-        self.errors.iter_mut().zip(errors).for_each(|(lane, error)| lane[row] = error * scale);
+        self.errors
+            .iter_mut()
+            .zip(errors)
+            .for_each(|(lane, error)| lane[row] = error * scale);
         for (lanes, change) in self.changes.iter_mut().zip(changes) {
             (lanes[0][row], lanes[1][row]) = (change.0 * scale, change.1 * precision);
         }
@@ -55,13 +61,17 @@ impl Innovations {
     fn flush(&mut self) {
         let len = std::mem::take(&mut self.filled);
         self.log_det += sum_of_logs(&self.variances[..len]);
-        self.gram += Matrix::from_fn(self.targets, self.targets, |i, j| dot(&self.errors[i][..len], &self.errors[j]));
+        self.gram += Matrix::from_fn(self.targets, self.targets, |i, j| {
+            dot(&self.errors[i][..len], &self.errors[j])
+        });
         let (errors, changes) = (&self.errors[0][..len], &self.changes);
         let surprises: Vec<f64> = errors.iter().map(|error| error * error - 1.0).collect();
-        self.slopes.gradient +=
-            Vector::from_fn(self.params, |j, _| 0.5 * dot(&surprises, &changes[j][1]) - dot(errors, &changes[j][0]));
+        self.slopes.gradient += Vector::from_fn(self.params, |j, _| {
+            0.5 * dot(&surprises, &changes[j][1]) - dot(errors, &changes[j][0])
+        });
         self.slopes.information += Matrix::from_fn(self.params, self.params, |i, j| {
-            dot(&changes[i][0][..len], &changes[j][0]) + 0.5 * dot(&changes[i][1][..len], &changes[j][1])
+            dot(&changes[i][0][..len], &changes[j][0])
+                + 0.5 * dot(&changes[i][1][..len], &changes[j][1])
         });
     }
 
@@ -76,6 +86,9 @@ impl Innovations {
 
     pub fn solution(mut self, solver: &Solver) -> Solution {
         self.flush();
-        Solution { slopes: Some(self.slopes), ..Solution::new(solver, self.log_det, self.gram) }
+        Solution {
+            slopes: Some(self.slopes),
+            ..Solution::new(solver, self.log_det, self.gram)
+        }
     }
 }

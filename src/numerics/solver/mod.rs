@@ -36,7 +36,10 @@ impl Solver {
     pub fn run(&self, problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         (self.check)(problem.kernel, problem.x, problem.max_memory)?;
         let solution = (self.solve)(problem, want, memo)?;
-        Ok(Solution { slopes: solution.slopes.filter(|_| want == Want::Slopes), ..solution })
+        Ok(Solution {
+            slopes: solution.slopes.filter(|_| want == Want::Slopes),
+            ..solution
+        })
     }
 }
 
@@ -149,7 +152,10 @@ pub struct Memo {
 impl Memo {
     /// Drops all that could change a result, and keeps what only saves time.
     pub fn forget(&mut self) {
-        *self = Self { dense: std::mem::take(&mut self.dense), ..Self::default() };
+        *self = Self {
+            dense: std::mem::take(&mut self.dense),
+            ..Self::default()
+        };
     }
 }
 
@@ -172,7 +178,14 @@ pub fn afford(work: &str, numbers: f64, max_memory: u64) -> Result<()> {
 
 impl Solution {
     fn new(solver: &Solver, log_det: f64, gram: Matrix) -> Self {
-        Self { solver: solver.name, log_det, gram, slopes: None, conditioned: None, approximation: None }
+        Self {
+            solver: solver.name,
+            log_det,
+            gram,
+            slopes: None,
+            conditioned: None,
+            approximation: None,
+        }
     }
 
     pub fn log_evidence(&self, rows: usize) -> f64 {
@@ -181,14 +194,22 @@ impl Solution {
 
     /// For a solution that was asked for its posterior.
     pub fn take_conditioned(&mut self) -> Result<Conditioned> {
-        self.conditioned.take().ok_or_else(|| Error::failed(format!("the {} solver gave no posterior", self.solver)))
+        self.conditioned
+            .take()
+            .ok_or_else(|| Error::failed(format!("the {} solver gave no posterior", self.solver)))
     }
 }
 
 impl LeftOut {
     /// From α and the diagonal of C⁻¹ (Rasmussen and Williams, eq. 5.12).
     fn new(alpha: &[f64], precision: &[f64]) -> Self {
-        let variances: Vec<f64> = precision.iter().map(|p| if *p > 0.0 { p.recip() } else { f64::INFINITY }).collect();
-        Self { residuals: alpha.iter().zip(&variances).map(|(a, v)| a * v).collect(), variances }
+        let variances: Vec<f64> = precision
+            .iter()
+            .map(|p| if *p > 0.0 { p.recip() } else { f64::INFINITY })
+            .collect();
+        Self {
+            residuals: alpha.iter().zip(&variances).map(|(a, v)| a * v).collect(),
+            variances,
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! Vecchia's approximation: in a shuffled order, each row is predicted from its nearest earlier rows alone.
 
 use super::innovations::Innovations;
-use super::{Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, afford};
+use super::{
+    Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, afford,
+};
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{BLOCK, Evaluator, Kernel};
@@ -16,7 +18,11 @@ pub static NEIGHBOURS: Solver = Solver {
     name: "neighbours",
     about: "approximate, for many rows and several inputs; time grows with the rows",
     check: |_, x, max_memory| {
-        afford("the neighbours solver", (x.nrows() * (FOR_EVIDENCE + 4 * x.ncols())) as f64, max_memory)
+        afford(
+            "the neighbours solver",
+            (x.nrows() * (FOR_EVIDENCE + 4 * x.ncols())) as f64,
+            max_memory,
+        )
     },
     solve,
 };
@@ -40,22 +46,24 @@ fn metric(kernel: &Kernel, x: &Points) -> Vec<f64> {
     let of_input = |input: usize| {
         let governing = terms.iter().flat_map(|term| {
             let sees = move |k: usize| term.inputs[k] == input;
-            term.governing("length")
-                .filter(move |(length, governed)| matches!(length.role, Role::Length) && governed.clone().any(sees))
+            term.governing("length").filter(move |(length, governed)| {
+                matches!(length.role, Role::Length) && governed.clone().any(sees)
+            })
         });
         let (min, max) = min_max(column(x, input));
-        governing.map(|(length, _)| length.value.recip()).reduce(f64::max).unwrap_or(if max > min {
-            1.0 / (max - min)
-        } else {
-            0.0
-        })
+        governing
+            .map(|(length, _)| length.value.recip())
+            .reduce(f64::max)
+            .unwrap_or(if max > min { 1.0 / (max - min) } else { 0.0 })
     };
     (0..x.ncols()).map(of_input).collect()
 }
 
 /// One column for each point.
 fn scaled(x: &Points, metric: &[f64]) -> Matrix {
-    Matrix::from_fn(x.ncols(), x.nrows(), |input, i| x[(i, input)] * metric[input])
+    Matrix::from_fn(x.ncols(), x.nrows(), |input, i| {
+        x[(i, input)] * metric[input]
+    })
 }
 
 impl Graph {
@@ -69,16 +77,28 @@ impl Graph {
             let tree = KdTree::new(&points, end);
             let group = |i: usize| {
                 let earlier = tree.nearest(column(&points, i), FOR_EVIDENCE, |other| other < i);
-                earlier.into_iter().chain([i]).map(|k| order[k] as u32).collect()
+                earlier
+                    .into_iter()
+                    .chain([i])
+                    .map(|k| order[k] as u32)
+                    .collect()
             };
             groups.par_extend((groups.len()..end).into_par_iter().map(group));
         }
-        Self { metric, groups, rebuilds }
+        Self {
+            metric,
+            groups,
+            rebuilds,
+        }
     }
 
     /// Each rebuild changes the objective a little, so the optimiser gets few.
     fn serves(&self, metric: &[f64]) -> bool {
-        let drift: Vec<f64> = metric.iter().zip(&self.metric).map(|(now, then)| (now / then).ln()).collect();
+        let drift: Vec<f64> = metric
+            .iter()
+            .zip(&self.metric)
+            .map(|(now, then)| (now / then).ln())
+            .collect();
         let (least, most) = min_max(&drift);
         most - least < 0.5 || self.rebuilds >= 4
     }
@@ -87,7 +107,9 @@ impl Graph {
 impl Memo {
     /// Forgets neighbours that the kernel's lengths have outgrown, and says whether it did.
     pub fn refresh(&mut self, kernel: &Kernel, x: &Points) -> bool {
-        let stale = self.neighbours.take_if(|graph| !graph.serves(&metric(kernel, x)));
+        let stale = self
+            .neighbours
+            .take_if(|graph| !graph.serves(&metric(kernel, x)));
         if let Some(stale) = &stale {
             self.neighbours = Some(Graph::new(x, metric(kernel, x), stale.rebuilds + 1));
         }
@@ -96,8 +118,14 @@ impl Memo {
 }
 
 fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
-    let graph = memo.neighbours.get_or_insert_with(|| Graph::new(problem.x, metric(problem.kernel, problem.x), 0));
-    let params = if want == Want::Slopes { problem.kernel.learned() + problem.noise_slopes.len() } else { 0 };
+    let graph = memo
+        .neighbours
+        .get_or_insert_with(|| Graph::new(problem.x, metric(problem.kernel, problem.x), 0));
+    let params = if want == Want::Slopes {
+        problem.kernel.learned() + problem.noise_slopes.len()
+    } else {
+        0
+    };
     let fresh = || Innovations::new(problem.targets.ncols(), params);
     let sum_share = |groups: &[Vec<u32>]| {
         let (mut sums, mut local) = (fresh(), Local::new(problem, params));
@@ -124,7 +152,10 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
     ));
     if want == Want::Posterior {
         let nearby = Nearby::new(problem, graph.metric.clone());
-        solution.conditioned = Some(Conditioned { left_out: nearby.left_out(problem)?, posterior: Box::new(nearby) });
+        solution.conditioned = Some(Conditioned {
+            left_out: nearby.left_out(problem)?,
+            posterior: Box::new(nearby),
+        });
     }
     Ok(solution)
 }
@@ -143,7 +174,10 @@ struct Local<'a> {
 impl<'a> Local<'a> {
     fn new(problem: &'a Problem, params: usize) -> Self {
         let (make, learned) = if params > 0 {
-            (Evaluator::with_slopes as fn(_, _) -> _, problem.kernel.learned())
+            (
+                Evaluator::with_slopes as fn(_, _) -> _,
+                problem.kernel.learned(),
+            )
         } else {
             (Evaluator::new as _, 0)
         };
@@ -163,13 +197,19 @@ impl<'a> Local<'a> {
         let (problem, size) = (self.problem, group.len());
         let rows: Vec<usize> = group.iter().map(|&row| row as usize).collect();
         self.pairs.clear();
-        (0..size).for_each(|j| self.pairs.extend(rows[j..].iter().map(|&row| (row, rows[j]))));
+        (0..size).for_each(|j| {
+            self.pairs
+                .extend(rows[j..].iter().map(|&row| (row, rows[j])))
+        });
         self.slopes.iter_mut().for_each(Vec::clear);
         let mut packed = Vec::with_capacity(self.pairs.len());
         for pairs in self.pairs.chunks(BLOCK) {
             self.evaluator.between(problem.x, pairs);
             packed.extend_from_slice(self.evaluator.values());
-            self.slopes.iter_mut().zip(self.evaluator.slopes()).for_each(|(all, block)| all.extend_from_slice(block));
+            self.slopes
+                .iter_mut()
+                .zip(self.evaluator.slopes())
+                .for_each(|(all, block)| all.extend_from_slice(block));
         }
         let (mut factor, mut rest) = (Matrix::zeros(size, size), &packed[..]);
         for (j, column) in factor.as_mut_slice().chunks_mut(size).enumerate() {
@@ -178,12 +218,17 @@ impl<'a> Local<'a> {
             rest = &rest[size - j..];
         }
         linalg::cholesky(&mut factor)?;
-        let (last, whitened) = (size - 1, linalg::solve_lower(&factor, problem.targets.select_rows(&rows)));
+        let (last, whitened) = (
+            size - 1,
+            linalg::solve_lower(&factor, problem.targets.select_rows(&rows)),
+        );
         let sd = factor[(last, last)];
         self.errors = whitened.row(last).iter().map(|value| value * sd).collect();
         if !self.changes.is_empty() {
             // With e = wᵀr and a = C⁻¹r over the neighbours alone: dS = wᵀdC w and de = −aᵀdC w.
-            let ends = Matrix::from_fn(size, 2, |i, c| [[0.0, whitened[i]], [sd, 0.0]][usize::from(i == last)][c]);
+            let ends = Matrix::from_fn(size, 2, |i, c| {
+                [[0.0, whitened[i]], [sd, 0.0]][usize::from(i == last)][c]
+            });
             let solved = linalg::solve_lower_transposed(&factor, ends);
             self.set_changes(&rows, column(&solved, 0), column(&solved, 1));
         }
@@ -191,21 +236,36 @@ impl<'a> Local<'a> {
     }
 
     fn set_changes(&mut self, rows: &[usize], w: &[f64], a: &[f64]) {
-        let (mut for_error, mut for_variance) =
-            (Vec::with_capacity(self.pairs.len()), Vec::with_capacity(self.pairs.len()));
+        let (mut for_error, mut for_variance) = (
+            Vec::with_capacity(self.pairs.len()),
+            Vec::with_capacity(self.pairs.len()),
+        );
         for j in 0..rows.len() {
             for_error.push(-a[j] * w[j]);
-            for_error.extend(a[j + 1..].iter().zip(&w[j + 1..]).map(|(a_i, w_i)| -a_i * w[j] - a[j] * w_i));
+            for_error.extend(
+                a[j + 1..]
+                    .iter()
+                    .zip(&w[j + 1..])
+                    .map(|(a_i, w_i)| -a_i * w[j] - a[j] * w_i),
+            );
             for_variance.push(w[j] * w[j]);
             for_variance.extend(w[j + 1..].iter().map(|w_i| 2.0 * w_i * w[j]));
         }
-        let of_kernel = self.slopes.iter().map(|slope| (dot(slope, &for_error), dot(slope, &for_variance)));
+        let of_kernel = self
+            .slopes
+            .iter()
+            .map(|slope| (dot(slope, &for_error), dot(slope, &for_variance)));
         let of_noise = self.problem.noise_slopes.iter().map(|slope| {
-            let terms =
-                rows.iter().zip(w.iter().zip(a)).map(|(&row, (w, a))| (-a * w * slope[row], w * w * slope[row]));
+            let terms = rows
+                .iter()
+                .zip(w.iter().zip(a))
+                .map(|(&row, (w, a))| (-a * w * slope[row], w * w * slope[row]));
             terms.fold((0.0, 0.0), |sum, term| (sum.0 + term.0, sum.1 + term.1))
         });
-        self.changes.iter_mut().zip(of_kernel.chain(of_noise)).for_each(|(change, value)| *change = value);
+        self.changes
+            .iter_mut()
+            .zip(of_kernel.chain(of_noise))
+            .for_each(|(change, value)| *change = value);
     }
 }
 
@@ -236,21 +296,38 @@ impl Nearby {
         let points = scaled(&self.x, &self.metric);
         let without = |local: &mut Local, row: usize| {
             problem.control.check()?;
-            let others = self.tree.nearest(column(&points, row), FOR_EVIDENCE, |other| other != row);
-            let variance =
-                local.predict_last(&others.into_iter().chain([row]).map(|row| row as u32).collect::<Vec<_>>())?;
+            let others = self
+                .tree
+                .nearest(column(&points, row), FOR_EVIDENCE, |other| other != row);
+            let variance = local.predict_last(
+                &others
+                    .into_iter()
+                    .chain([row])
+                    .map(|row| row as u32)
+                    .collect::<Vec<_>>(),
+            )?;
             Ok((local.errors[0], variance))
         };
-        let rows = (0..problem.rows()).into_par_iter().map_init(|| Local::new(problem, 0), without);
+        let rows = (0..problem.rows())
+            .into_par_iter()
+            .map_init(|| Local::new(problem, 0), without);
         let (residuals, variances) = rows.collect::<Result<(Vec<_>, Vec<_>)>>()?;
-        Ok(LeftOut { residuals, variances })
+        Ok(LeftOut {
+            residuals,
+            variances,
+        })
     }
 
     /// L⁻¹k(rows, at) and L⁻¹targets, for the factor L of these rows alone.
     fn whitened(&self, rows: &[usize], kernel: &Kernel, at: &Points) -> Result<(Matrix, Matrix)> {
-        let (x, mut factor) = (self.x.select_rows(rows), Matrix::zeros(rows.len(), rows.len()));
+        let (x, mut factor) = (
+            self.x.select_rows(rows),
+            Matrix::zeros(rows.len(), rows.len()),
+        );
         self.kernel.fill_lower(&x, &mut factor);
-        rows.iter().enumerate().for_each(|(i, &row)| factor[(i, i)] += self.noise[row]);
+        rows.iter()
+            .enumerate()
+            .for_each(|(i, &row)| factor[(i, i)] += self.noise[row]);
         linalg::cholesky(&mut factor)?;
         Ok((
             linalg::solve_lower(&factor, kernel.cross(&x, at)),
@@ -263,23 +340,40 @@ impl Posterior for Nearby {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
         let (kernel, points) = (self.kernel.part(part), scaled(at, &self.metric));
         let at_point = |(i, prior): (usize, f64)| {
-            let rows = self.tree.nearest(column(&points, i), FOR_PREDICTION, |_| true);
+            let rows = self
+                .tree
+                .nearest(column(&points, i), FOR_PREDICTION, |_| true);
             let (link, targets) = self.whitened(&rows, kernel, &at.rows(i, 1).into_owned())?;
             Ok((link.tr_mul(&targets), prior - link.norm_squared()))
         };
-        let (means, variances): (Vec<_>, Vec<_>) =
-            kernel.diagonal(at).into_par_iter().enumerate().map(at_point).collect::<Result<_>>()?;
-        Ok(Moments { means: linalg::stacked(&means), variances })
+        let (means, variances): (Vec<_>, Vec<_>) = kernel
+            .diagonal(at)
+            .into_par_iter()
+            .enumerate()
+            .map(at_point)
+            .collect::<Result<_>>()?;
+        Ok(Moments {
+            means: linalg::stacked(&means),
+            variances,
+        })
     }
 
     /// One exact fit to all the points' neighbours together, the nearest first.
     fn covariance(&self, at: &Points) -> Result<Matrix> {
         let points = scaled(at, &self.metric);
-        let near: Vec<Vec<usize>> =
-            (0..at.nrows()).map(|i| self.tree.nearest(column(&points, i), FOR_PREDICTION, |_| true)).collect();
+        let near: Vec<Vec<usize>> = (0..at.nrows())
+            .map(|i| {
+                self.tree
+                    .nearest(column(&points, i), FOR_PREDICTION, |_| true)
+            })
+            .collect();
         let mut seen = std::collections::HashSet::new();
-        let by_rank = (0..FOR_PREDICTION).flat_map(|rank| near.iter().filter_map(move |rows| rows.get(rank).copied()));
-        let rows: Vec<usize> = by_rank.filter(|row| seen.insert(*row)).take(MOST_FOR_COVARIANCE).collect();
+        let by_rank = (0..FOR_PREDICTION)
+            .flat_map(|rank| near.iter().filter_map(move |rows| rows.get(rank).copied()));
+        let rows: Vec<usize> = by_rank
+            .filter(|row| seen.insert(*row))
+            .take(MOST_FOR_COVARIANCE)
+            .collect();
         Ok(self.kernel.cross(at, at) - linalg::gram(&self.whitened(&rows, &self.kernel, at)?.0))
     }
 }

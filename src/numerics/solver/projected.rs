@@ -18,20 +18,30 @@ pub struct Projected<W> {
 
 impl<W: Fn(Matrix) -> Matrix + Send + Sync> Posterior for Projected<W> {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
-        let (kernel, batch) = (self.kernel.part(part), (2_000_000 / self.x.nrows()).clamp(16, 1024));
+        let (kernel, batch) = (
+            self.kernel.part(part),
+            (2_000_000 / self.x.nrows()).clamp(16, 1024),
+        );
         let (mut means, mut variances) = (Vec::new(), kernel.diagonal(at));
         for (first, variances) in (0..).step_by(batch).zip(variances.chunks_mut(batch)) {
-            let whitened = (self.whiten)(kernel.cross(&self.x, &at.rows(first, variances.len()).into_owned()));
+            let whitened =
+                (self.whiten)(kernel.cross(&self.x, &at.rows(first, variances.len()).into_owned()));
             means.push(linalg::inner(&whitened, &self.whitened_targets));
             for (j, variance) in variances.iter_mut().enumerate() {
                 *variance -= dot(column(&whitened, j), column(&whitened, j));
             }
         }
-        Ok(Moments { means: linalg::stacked(&means), variances })
+        Ok(Moments {
+            means: linalg::stacked(&means),
+            variances,
+        })
     }
 
     fn covariance(&self, at: &Points) -> Result<Matrix> {
-        Ok(self.kernel.cross(at, at) - linalg::gram(&(self.whiten)(self.kernel.cross(&self.x, at))))
+        Ok(
+            self.kernel.cross(at, at)
+                - linalg::gram(&(self.whiten)(self.kernel.cross(&self.x, at))),
+        )
     }
 }
 
@@ -52,8 +62,13 @@ pub fn slopes(
         multiply(push, alpha);
         traces.push(dot(precision, slope));
     }
-    let gradient = Vector::from_fn(traces.len(), |j, _| 0.5 * (dot(alpha, column(&pushes, j)) - traces[j]));
-    Slopes { gradient, information: linalg::gram(&whiten(pushes)) * 0.5 }
+    let gradient = Vector::from_fn(traces.len(), |j, _| {
+        0.5 * (dot(alpha, column(&pushes, j)) - traces[j])
+    });
+    Slopes {
+        gradient,
+        information: linalg::gram(&whiten(pushes)) * 0.5,
+    }
 }
 
 /// dKⱼ·α and tr(C⁻¹dKⱼ) for every parameter, in one pass over the lower triangle that stores no dK.
@@ -71,19 +86,33 @@ pub fn kernel_sums<'a>(
         let mut evaluator = Evaluator::with_slopes(problem.kernel, problem.x.ncols());
         for j in (share..n).step_by(shares) {
             let inverse = below(j);
-            evaluator.against(problem.x, j..j + inverse.len(), problem.x, j, |rows, block| {
-                for (k, slope) in block.slopes().enumerate() {
-                    let (push, diagonal) = (column_mut(&mut pushes, k), if rows.start == j { slope[0] } else { 0.0 });
-                    add_scaled(&mut push[rows.clone()], alpha[j], slope);
-                    push[j] += dot(slope, &alpha[rows.clone()]) - diagonal * alpha[j];
-                    traces[k] += 2.0 * dot(slope, &inverse[rows.start - j..]) - diagonal * inverse[0];
-                }
-            });
+            evaluator.against(
+                problem.x,
+                j..j + inverse.len(),
+                problem.x,
+                j,
+                |rows, block| {
+                    for (k, slope) in block.slopes().enumerate() {
+                        let (push, diagonal) = (
+                            column_mut(&mut pushes, k),
+                            if rows.start == j { slope[0] } else { 0.0 },
+                        );
+                        add_scaled(&mut push[rows.clone()], alpha[j], slope);
+                        push[j] += dot(slope, &alpha[rows.clone()]) - diagonal * alpha[j];
+                        traces[k] +=
+                            2.0 * dot(slope, &inverse[rows.start - j..]) - diagonal * inverse[0];
+                    }
+                },
+            );
         }
         (pushes, traces)
     };
     let (mut pushes, mut traces) = (Matrix::zeros(n, p), vec![0.0; p]);
-    for (more_pushes, more_traces) in (0..shares).into_par_iter().map(sum_share).collect::<Vec<_>>() {
+    for (more_pushes, more_traces) in (0..shares)
+        .into_par_iter()
+        .map(sum_share)
+        .collect::<Vec<_>>()
+    {
         pushes += more_pushes;
         add_scaled(&mut traces, 1.0, &more_traces);
     }

@@ -52,23 +52,44 @@ impl Sampling<'_> {
         let n = self.x.nrows();
         let basis = Basis::covers_all(self.kernel).then(|| Basis::of(self.kernel));
         let size = basis.as_ref().map_or(n, Basis::len);
-        afford("rejection sampling", size as f64 * (3.0 * (n + size) as f64 + 17.0 * BATCH as f64), self.max_memory)?;
+        afford(
+            "rejection sampling",
+            size as f64 * (3.0 * (n + size) as f64 + 17.0 * BATCH as f64),
+            self.max_memory,
+        )?;
         let (mut rows, prior) = match basis {
             Some(basis) => (basis.design(self.x, None).transpose(), Prior::Basis(basis)),
             None => {
                 let root = linalg::covariance_root(&self.kernel.cross(self.x, self.x))?;
-                (root.transpose(), Prior::Process { kernel: self.kernel.clone(), x: self.x.clone(), root })
+                (
+                    root.transpose(),
+                    Prior::Process {
+                        kernel: self.kernel.clone(),
+                        x: self.x.clone(),
+                        root,
+                    },
+                )
             }
         };
         let mirror = align_first(&mut rows);
-        let (mut count, mut sum, mut squares, mut kept) =
-            (0, Matrix::zeros(size, 1), Matrix::zeros(size, size), Vec::new());
+        let (mut count, mut sum, mut squares, mut kept) = (
+            0,
+            Matrix::zeros(size, 1),
+            Matrix::zeros(size, size),
+            Vec::new(),
+        );
         let batches: Vec<usize> = (0..self.samples.div_ceil(BATCH)).collect();
         for round in batches.chunks(16) {
             self.control.check()?;
-            self.control
-                .report(&format!("sampling, {} accepted", grouped(count)), round[0] as f64 / batches.len() as f64);
-            for (found, draws) in round.par_iter().map(|&batch| self.batch(&rows, batch)).collect::<Vec<_>>() {
+            self.control.report(
+                &format!("sampling, {} accepted", grouped(count)),
+                round[0] as f64 / batches.len() as f64,
+            );
+            for (found, draws) in round
+                .par_iter()
+                .map(|&batch| self.batch(&rows, batch))
+                .collect::<Vec<_>>()
+            {
                 let draws = reflected(Matrix::from_vec(size, found, draws), &mirror);
                 kept.extend(draws.iter().take(size * MOST_KEPT.saturating_sub(count)));
                 count += found;
@@ -84,7 +105,8 @@ impl Sampling<'_> {
             )));
         }
         let means = sum / count as f64;
-        let root = linalg::covariance_root(&(squares / count as f64 - linalg::outer(&means, &means)))?;
+        let root =
+            linalg::covariance_root(&(squares / count as f64 - linalg::outer(&means, &means)))?;
         Ok(Accepted {
             prior,
             count,
@@ -96,10 +118,17 @@ impl Sampling<'_> {
     /// How many draws of this batch pass, and their z. A normal is drawn only once a row needs it.
     fn batch(&self, rows: &Matrix, batch: usize) -> (usize, Vec<f64>) {
         let trimmed = |i: usize| {
-            &column(rows, i)[..column(rows, i).iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1)]
+            &column(rows, i)[..column(rows, i)
+                .iter()
+                .rposition(|value| *value != 0.0)
+                .map_or(0, |last| last + 1)]
         };
-        let rows_needed: Vec<(&[f64], f64)> =
-            self.residual.iter().enumerate().map(|(i, target)| (trimmed(i), *target)).collect();
+        let rows_needed: Vec<(&[f64], f64)> = self
+            .residual
+            .iter()
+            .enumerate()
+            .map(|(i, target)| (trimmed(i), *target))
+            .collect();
         let (mut random, mut z) = (random(self.seed, batch as u64), vec![0.0; rows.nrows()]);
         let (mut found, mut draws) = (0, Vec::new());
         for _ in batch * BATCH..self.samples.min((batch + 1) * BATCH) {
@@ -145,12 +174,16 @@ impl Accepted {
     fn link(&self, at: &Points, part: Option<usize>) -> Matrix {
         match &self.prior {
             Prior::Basis(basis) => basis.design(at, part),
-            Prior::Process { kernel, x, root } => linalg::solve_lower(root, kernel.part(part).cross(x, at)).transpose(),
+            Prior::Process { kernel, x, root } => {
+                linalg::solve_lower(root, kernel.part(part).cross(x, at)).transpose()
+            }
         }
     }
 
     fn independent_variances(&self, at: &Points, part: Option<usize>, link: &Matrix) -> Vec<f64> {
-        let Prior::Process { kernel, .. } = &self.prior else { return vec![0.0; at.nrows()] };
+        let Prior::Process { kernel, .. } = &self.prior else {
+            return vec![0.0; at.nrows()];
+        };
         kernel
             .part(part)
             .diagonal(at)
@@ -161,18 +194,27 @@ impl Accepted {
     }
 
     fn independent_covariance(&self, at: &Points, link: &Matrix) -> Option<Matrix> {
-        let Prior::Process { kernel, .. } = &self.prior else { return None };
+        let Prior::Process { kernel, .. } = &self.prior else {
+            return None;
+        };
         Some(kernel.cross(at, at) - linalg::outer(link, link))
     }
 
     /// The accepted curves, one in each column; they repeat once all that were kept are used.
     pub fn draws(&self, at: &Points, count: usize, seed: u64) -> Result<Matrix> {
         let (link, kept) = (self.link(at, None), self.kept.ncols() as u64);
-        let chosen: Vec<usize> =
-            (0..count as u64).map(|k| (seed.wrapping_mul(count as u64).wrapping_add(k) % kept) as usize).collect();
+        let chosen: Vec<usize> = (0..count as u64)
+            .map(|k| (seed.wrapping_mul(count as u64).wrapping_add(k) % kept) as usize)
+            .collect();
         let curves = linalg::product(&link, &self.kept.select_columns(&chosen));
-        let Some(covariance) = self.independent_covariance(at, &link) else { return Ok(curves) };
-        Ok(curves + linalg::product(&linalg::covariance_root(&covariance)?, &normals(at.nrows(), count, seed)))
+        let Some(covariance) = self.independent_covariance(at, &link) else {
+            return Ok(curves);
+        };
+        Ok(curves
+            + linalg::product(
+                &linalg::covariance_root(&covariance)?,
+                &normals(at.nrows(), count, seed),
+            ))
     }
 
     /// For each point, its values on all the curves that were kept.
@@ -180,7 +222,9 @@ impl Accepted {
         let (link, extra) = (self.link(at, None), normals(self.kept.ncols(), 1, 0));
         let variances = self.independent_variances(at, None, &link);
         variances.into_iter().enumerate().map(move |(i, variance)| {
-            (linalg::inner(&self.kept, &link.rows(i, 1).transpose()) + &extra * variance.sqrt()).data.into()
+            (linalg::inner(&self.kept, &link.rows(i, 1).transpose()) + &extra * variance.sqrt())
+                .data
+                .into()
         })
     }
 }
@@ -189,8 +233,14 @@ impl Posterior for Accepted {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
         let link = self.link(at, part);
         let mut variances = linalg::row_squares(&linalg::product(&link, &self.moments.root));
-        variances.iter_mut().zip(self.independent_variances(at, part, &link)).for_each(|(sum, more)| *sum += more);
-        Ok(Moments { means: linalg::product(&link, &self.moments.means), variances })
+        variances
+            .iter_mut()
+            .zip(self.independent_variances(at, part, &link))
+            .for_each(|(sum, more)| *sum += more);
+        Ok(Moments {
+            means: linalg::product(&link, &self.moments.means),
+            variances,
+        })
     }
 
     fn covariance(&self, at: &Points) -> Result<Matrix> {

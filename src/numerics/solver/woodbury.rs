@@ -67,26 +67,51 @@ impl Woodbury {
     /// What the weights leave of G⁻¹u, above the weights. Its squares add to uᵀC⁻¹u with no cancellation.
     pub fn residuals(&self, mut scaled: Matrix, weights: Matrix) -> Matrix {
         scaled -= linalg::product(&self.design, &weights);
-        if self.flat { scaled } else { linalg::stacked(&[scaled, weights]) }
+        if self.flat {
+            scaled
+        } else {
+            linalg::stacked(&[scaled, weights])
+        }
     }
 
     pub fn whiten(&self, columns: Matrix) -> Matrix {
         let scaled = self.base.whiten(columns);
-        let weights = linalg::product(&self.root, &linalg::inner(&self.root, &linalg::inner(&self.design, &scaled)));
+        let weights = linalg::product(
+            &self.root,
+            &linalg::inner(&self.root, &linalg::inner(&self.design, &scaled)),
+        );
         self.residuals(scaled, weights)
     }
 
     pub fn alpha(&self, whitened_targets: &Matrix) -> Matrix {
-        self.base.pull_back(whitened_targets.view((0, 0), (self.design.nrows(), 1)).into_owned())
+        self.base.pull_back(
+            whitened_targets
+                .view((0, 0), (self.design.nrows(), 1))
+                .into_owned(),
+        )
     }
 
     /// V = B⁻¹Φ·root, for which C⁻¹ = B⁻¹ − VVᵀ, and the diagonal of C⁻¹.
     pub fn influence(&self) -> (Matrix, Vec<f64>) {
-        let influence = self.base.pull_back(linalg::product(&self.design, &self.root));
+        let influence = self
+            .base
+            .pull_back(linalg::product(&self.design, &self.root));
         // A least-squares row with leverage 1 cannot be predicted from the others at all.
         let least = if self.flat { 1e-10 } else { 0.0 };
-        let left = |(all, taken): (f64, f64)| if all - taken > least * all { all - taken } else { 0.0 };
-        let precision = self.base.precision().into_iter().zip(linalg::row_squares(&influence)).map(left).collect();
+        let left = |(all, taken): (f64, f64)| {
+            if all - taken > least * all {
+                all - taken
+            } else {
+                0.0
+            }
+        };
+        let precision = self
+            .base
+            .precision()
+            .into_iter()
+            .zip(linalg::row_squares(&influence))
+            .map(left)
+            .collect();
         (influence, precision)
     }
 }

@@ -8,13 +8,27 @@ use crate::numerics::model::READY_FORMULAS;
 #[test]
 fn the_answer_does_not_depend_on_the_units() {
     let data = wave(60, 1);
-    for text in ["rbf", "matern32 + linear", "periodic * rbf", "poly(4)", "rbf + student", "auto"] {
+    for text in [
+        "rbf",
+        "matern32 + linear",
+        "periodic * rbf",
+        "poly(4)",
+        "rbf + student",
+        "auto",
+    ] {
         let plain = fit(&data, text);
         for (stretch, shift, gain) in [(3600.0, 1.7e9, 1e-9), (1e-7, 0.0, 1e12)] {
-            let moved =
-                data_of(data.x.map(|x| x * stretch + shift), data.y.iter().map(|y| (y + 50.0) * gain).collect(), None);
+            let moved = data_of(
+                data.x.map(|x| x * stretch + shift),
+                data.y.iter().map(|y| (y + 50.0) * gain).collect(),
+                None,
+            );
             let evidence = fit(&moved, text).log_evidence() + 60.0 * f64::ln(gain);
-            assert!((evidence - plain.log_evidence()).abs() < 1e-3, "{text}: {evidence} and {}", plain.log_evidence());
+            assert!(
+                (evidence - plain.log_evidence()).abs() < 1e-3,
+                "{text}: {evidence} and {}",
+                plain.log_evidence()
+            );
         }
     }
 }
@@ -22,7 +36,12 @@ fn the_answer_does_not_depend_on_the_units() {
 #[test]
 fn the_free_form_repeats_the_fit_and_its_errors() {
     let data = wave(50, 2);
-    for text in ["rbf", "matern52(length~1..2) + linear", "rq(alpha~lognormal(1, 0.5))", "mean(a*sin(x)) + rbf(on=b)"] {
+    for text in [
+        "rbf",
+        "matern52(length~1..2) + linear",
+        "rq(alpha~lognormal(1, 0.5))",
+        "mean(a*sin(x)) + rbf(on=b)",
+    ] {
         let first = fit(&data, text);
         let figures = |fit: &Fit| {
             [fit.score()]
@@ -30,15 +49,27 @@ fn the_free_form_repeats_the_fit_and_its_errors() {
                 .chain(fit.parameters().iter().map(|e| e.sd.map_or(0.0, f64::ln)))
                 .collect::<Vec<_>>()
         };
-        assert_near(&figures(&fit(&data, &first.model_free())), &figures(&first), 5e-3, text);
+        assert_near(
+            &figures(&fit(&data, &first.model_free())),
+            &figures(&first),
+            5e-3,
+            text,
+        );
     }
 }
 
 #[test]
 fn written_starts_are_climbed_from_on_all_the_rows() {
     // The fast ripple is one explanation and noise another; a sample of the rows sees little of the first.
-    let data = noisy(scattered(900, 1), 0.3, 2, |x| x[0].sin() + 0.3 * (60.0 * x[0]).sin());
-    let [slow, fast] = [2.0, 0.03].map(|start| fit(&data, &format!("rbf(length~{start}, sd~0.7) + noise(sd~0.3)")));
+    let data = noisy(scattered(900, 1), 0.3, 2, |x| {
+        x[0].sin() + 0.3 * (60.0 * x[0]).sin()
+    });
+    let [slow, fast] = [2.0, 0.03].map(|start| {
+        fit(
+            &data,
+            &format!("rbf(length~{start}, sd~0.7) + noise(sd~0.3)"),
+        )
+    });
     assert!(value(&slow, "rbf.length") > 1.0 && value(&fast, "rbf.length") < 0.1);
     assert!(fit(&data, &fast.model_free()).tuning.path.len() <= 2);
 }
@@ -60,19 +91,34 @@ fn a_standard_error_is_the_curvature_of_the_evidence() {
 #[test]
 fn doubtful_fits_say_so() {
     let smooth = noisy(scattered(60, 1), 0.0, 0, |x| x[0].sin());
-    assert!(warns(&fit(&wave(40, 1), "rbf(length~0.1..0.3)"), "at_bound"));
+    assert!(warns(
+        &fit(&wave(40, 1), "rbf(length~0.1..0.3)"),
+        "at_bound"
+    ));
     assert!(warns(&fit(&smooth, "rbf(3, sd=1) + noise(0)"), "jitter"));
-    assert!(!warns(&fit(&smooth, "matern12(3, sd=1) + noise(0)"), "jitter"));
+    assert!(!warns(
+        &fit(&smooth, "matern12(3, sd=1) + noise(0)"),
+        "jitter"
+    ));
     assert!(warns(&fit(&wave(40, 1), "mean(a*b*x)"), "rank_deficient"));
     assert!(fit(&wave(80, 1), "rbf").warnings().is_empty());
 }
 
 #[test]
 fn constant_y_predicts_that_constant() {
-    for (text, level) in [("rbf", 4321.1), ("auto", 0.0), ("matern32 + linear + student", -1e-9)] {
+    for (text, level) in [
+        ("rbf", 4321.1),
+        ("auto", 0.0),
+        ("matern32 + linear + student", -1e-9),
+    ] {
         let fit = fit(&noisy(scattered(12, 1), 0.0, 0, |_| level), text);
         assert!(warns(&fit, "constant_y"));
-        assert_eq!(fit.predict_at(&Points::from_element(1, 1, 50.0), 0.95).unwrap()[0].mean, level);
+        assert_eq!(
+            fit.predict_at(&Points::from_element(1, 1, 50.0), 0.95)
+                .unwrap()[0]
+                .mean,
+            level
+        );
     }
 }
 
@@ -80,7 +126,10 @@ fn constant_y_predicts_that_constant() {
 fn periods_are_found_unaided() {
     for (n, period) in [(60, 2.3), (150, 0.37), (1500, 0.061)] {
         let saw = |x: &[f64]| (x[0] / period).fract().powi(2) + 0.3 * x[0];
-        let found = value(&fit(&noisy(scattered(n, 1), 0.1, 4, saw), "periodic + linear"), "periodic.period");
+        let found = value(
+            &fit(&noisy(scattered(n, 1), 0.1, 4, saw), "periodic + linear"),
+            "periodic.period",
+        );
         assert!((found / period - 1.0).abs() < 0.02, "{found} for {period}");
     }
 }
@@ -99,17 +148,40 @@ fn ready_formulas_need_no_starts_at_any_scale() {
     ];
     assert_eq!(truths.len(), READY_FORMULAS.len());
     for ((_, text), truth) in READY_FORMULAS.iter().zip(truths) {
-        for (power, x) in
-            [-6, 0, 5].map(|power| (power, Points::from_vec(80, 1, spaced(0.05, 10.0, 80)) * 10f64.powi(power)))
-        {
-            let given = format!("{}, {})", &text[..text.len() - 1], truth.replace('@', &format!("e{power}")));
+        for (power, x) in [-6, 0, 5].map(|power| {
+            (
+                power,
+                Points::from_vec(80, 1, spaced(0.05, 10.0, 80)) * 10f64.powi(power),
+            )
+        }) {
+            let given = format!(
+                "{}, {})",
+                &text[..text.len() - 1],
+                truth.replace('@', &format!("e{power}"))
+            );
             let curve = model(&given, &wave(9, 1)).mean_at(&x);
             let noise = normals(80, 1, 7) * 0.03 * crate::numerics::math::stats::sd(&curve);
-            let data = data_of(x, curve.iter().zip(&noise).map(|(y, noise)| y + noise).collect(), None);
+            let data = data_of(
+                x,
+                curve
+                    .iter()
+                    .zip(&noise)
+                    .map(|(y, noise)| y + noise)
+                    .collect(),
+                None,
+            );
             let (found, from_truth) = (fit(&data, text), fit(&data, &given.replace('=', "~")));
-            assert_near(&[found.log_evidence()], &[from_truth.log_evidence()], 1e-7, &found.model());
+            assert_near(
+                &[found.log_evidence()],
+                &[from_truth.log_evidence()],
+                1e-7,
+                &found.model(),
+            );
             let sizes = |fit: &Fit| {
-                fit.parameters().iter().flat_map(|e| [e.value.signum(), e.value.abs().ln()]).collect::<Vec<_>>()
+                fit.parameters()
+                    .iter()
+                    .flat_map(|e| [e.value.signum(), e.value.abs().ln()])
+                    .collect::<Vec<_>>()
             };
             assert_near(&sizes(&found), &sizes(&from_truth), 1e-4, &given);
         }
@@ -119,7 +191,14 @@ fn ready_formulas_need_no_starts_at_any_scale() {
 #[test]
 fn a_formula_has_the_errors_and_bands_of_least_squares() {
     let (data, at) = (wave(12, 1), scattered(3, 1));
-    let line = fit_with(&data, "poly(1)", Options { method: Method::LeastSquares, ..Options::default() });
+    let line = fit_with(
+        &data,
+        "poly(1)",
+        Options {
+            method: Method::LeastSquares,
+            ..Options::default()
+        },
+    );
     let formula = fit(&data, "mean(a + k*x)");
     let want: Vec<f64> = line
         .coefficients
@@ -128,13 +207,20 @@ fn a_formula_has_the_errors_and_bands_of_least_squares() {
         .flat_map(|term| [term.value, term.sd.unwrap()])
         .collect();
     assert_near(
-        &formula.parameters()[..2].iter().flat_map(|e| [e.value, e.sd.unwrap()]).collect::<Vec<_>>(),
+        &formula.parameters()[..2]
+            .iter()
+            .flat_map(|e| [e.value, e.sd.unwrap()])
+            .collect::<Vec<_>>(),
         &want,
         1e-9,
         "errors",
     );
     let bands = |fit: &Fit| {
-        fit.predict_at(&at, 0.95).unwrap().iter().flat_map(|said| [said.lower_f, said.upper_y]).collect::<Vec<_>>()
+        fit.predict_at(&at, 0.95)
+            .unwrap()
+            .iter()
+            .flat_map(|said| [said.lower_f, said.upper_y])
+            .collect::<Vec<_>>()
     };
     assert_near(&bands(&formula), &bands(&line), 1e-9, "bands");
 }
@@ -162,6 +248,8 @@ fn a_formula_beside_a_kernel_is_the_limit_of_a_wide_prior() {
 fn cancelled_work_stops() {
     let control = Control::default();
     control.cancel();
-    let error = fit_text(&wave(50, 1), "auto", &Options::default(), &control).err().unwrap();
+    let error = fit_text(&wave(50, 1), "auto", &Options::default(), &control)
+        .err()
+        .unwrap();
     assert_eq!(error.kind(), crate::ErrorKind::Cancelled);
 }

@@ -17,7 +17,10 @@ fn learned(text: &str) -> Vec<String> {
 #[test]
 fn a_product_has_one_scale() {
     let scales = |text: &str| {
-        learned(text).into_iter().filter(|name| name.ends_with(".sd") && name != "noise.sd").collect::<Vec<_>>()
+        learned(text)
+            .into_iter()
+            .filter(|name| name.ends_with(".sd") && name != "noise.sd")
+            .collect::<Vec<_>>()
     };
     assert_eq!(scales("rbf * periodic"), ["rbf.sd"]);
     assert_eq!(scales("rbf(sd=2) * periodic * rq"), ["periodic.sd"]);
@@ -27,9 +30,15 @@ fn a_product_has_one_scale() {
 
 #[test]
 fn lengths_are_one_for_each_input_unless_shared() {
-    assert_eq!(learned("RBF(sd=1) + noise(1)"), ["rbf.length[x]", "rbf.length[b]"]);
+    assert_eq!(
+        learned("RBF(sd=1) + noise(1)"),
+        ["rbf.length[x]", "rbf.length[b]"]
+    );
     assert_eq!(learned("se(sd=1, shared=true) + white(1)"), ["rbf.length"]);
-    assert_eq!(learned("rbf(length=[1, ~2~1..3], sd=1) + linear(1, on=B) + noise(1)"), ["rbf.length[b]"]);
+    assert_eq!(
+        learned("rbf(length=[1, ~2~1..3], sd=1) + linear(1, on=B) + noise(1)"),
+        ["rbf.length[b]"]
+    );
 }
 
 #[test]
@@ -45,26 +54,52 @@ fn formulas_keep_the_usual_precedence() {
         ("X*x, X=2", 6.0),
     ];
     for (formula, want) in cases {
-        assert_eq!(model(&format!("mean({formula})"), &data).mean_at(&at), [want], "{formula}");
+        assert_eq!(
+            model(&format!("mean({formula})"), &data).mean_at(&at),
+            [want],
+            "{formula}"
+        );
     }
 }
 
 #[test]
 fn dates_and_durations_are_seconds() {
-    let dated = Data::placeholder(vec![Variable { time: true, ..Variable::named("t") }], scattered(5, 1)).unwrap();
-    let text = model("changepoint(const(1), rbf(1.5h, sd=1), at=1970-01-03, width=2d) + noise(1)", &dated)
-        .text(Style::Written);
-    assert_eq!(text, "changepoint(const(sd=1), rbf(length=5400, sd=1), at=172800, width=172800) + noise(sd=1)");
+    let dated = Data::placeholder(
+        vec![Variable {
+            time: true,
+            ..Variable::named("t")
+        }],
+        scattered(5, 1),
+    )
+    .unwrap();
+    let text = model(
+        "changepoint(const(1), rbf(1.5h, sd=1), at=1970-01-03, width=2d) + noise(1)",
+        &dated,
+    )
+    .text(Style::Written);
+    assert_eq!(
+        text,
+        "changepoint(const(sd=1), rbf(length=5400, sd=1), at=172800, width=172800) + noise(sd=1)"
+    );
     let formula = model("mean((t - 1970-01-02T01:00+01:00)/12h - 1)", &dated);
-    assert_eq!(formula.mean_at(&Points::from_element(1, 1, 259_200.0)), [3.0]);
+    assert_eq!(
+        formula.mean_at(&Points::from_element(1, 1, 259_200.0)),
+        [3.0]
+    );
 }
 
 #[test]
 fn errors_name_the_cause_and_its_column() {
     let many = vec!["rbf"; 257].join("+");
     let cases = [
-        ("rbf + mattern32", "column 7: unknown term 'mattern32'; did you mean matern32?"),
-        ("rbf(lenght=2)", "column 5: unknown rbf parameter 'lenght'; did you mean length?"),
+        (
+            "rbf + mattern32",
+            "column 7: unknown term 'mattern32'; did you mean matern32?",
+        ),
+        (
+            "rbf(lenght=2)",
+            "column 5: unknown rbf parameter 'lenght'; did you mean length?",
+        ),
         ("rbf(length=-1)", "rbf.length must be greater than 0"),
         ("rbf(length~3..2)", "lower bound first"),
         ("rbf(length=[1, 2, 3])", "takes 2 values here, not 3"),

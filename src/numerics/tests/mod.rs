@@ -16,7 +16,10 @@ use super::search::fit_text;
 use std::sync::Arc;
 
 fn data_of(x: Points, y: Vec<f64>, errors: Option<Vec<f64>>) -> Arc<Data> {
-    let inputs = ["x", "b", "c"][..x.ncols()].iter().map(|name| Variable::named(name)).collect();
+    let inputs = ["x", "b", "c"][..x.ncols()]
+        .iter()
+        .map(|name| Variable::named(name))
+        .collect();
     let rows = (0..y.len() as u32).collect();
     Arc::new(Data::new(inputs, Variable::named("y"), x, y, errors, rows).unwrap())
 }
@@ -29,12 +32,18 @@ fn scattered(n: usize, inputs: usize) -> Points {
 /// `curve` of each point, plus Gaussian noise.
 fn noisy(x: Points, sd: f64, seed: u64, curve: impl Fn(&[f64]) -> f64) -> Arc<Data> {
     let noise = normals(x.nrows(), 1, seed);
-    let y = x.row_iter().zip(&noise).map(|(row, noise)| curve(row.transpose().as_slice()) + sd * noise).collect();
+    let y = x
+        .row_iter()
+        .zip(&noise)
+        .map(|(row, noise)| curve(row.transpose().as_slice()) + sd * noise)
+        .collect();
     data_of(x, y, None)
 }
 
 fn wave(n: usize, inputs: usize) -> Arc<Data> {
-    noisy(scattered(n, inputs), 0.2, 1, |x| x[0].sin() + 0.1 * x.iter().sum::<f64>())
+    noisy(scattered(n, inputs), 0.2, 1, |x| {
+        x[0].sin() + 0.1 * x.iter().sum::<f64>()
+    })
 }
 
 fn model(text: &str, data: &Data) -> Model {
@@ -46,11 +55,16 @@ fn fit(data: &Arc<Data>, text: &str) -> Fit {
 }
 
 fn fit_with(data: &Arc<Data>, text: &str, options: Options) -> Fit {
-    fit_text(data, text, &options, &Control::default()).unwrap_or_else(|error| panic!("{text}: {error}"))
+    fit_text(data, text, &options, &Control::default())
+        .unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 fn value(fit: &Fit, name: &str) -> f64 {
-    fit.parameters().iter().find(|estimate| estimate.name == name).unwrap().value
+    fit.parameters()
+        .iter()
+        .find(|estimate| estimate.name == name)
+        .unwrap()
+        .value
 }
 
 fn warns(fit: &Fit, code: &str) -> bool {
@@ -61,6 +75,9 @@ fn warns(fit: &Fit, code: &str) -> bool {
 fn assert_near(got: &[f64], want: &[f64], tolerance: f64, what: &str) {
     assert_eq!(got.len(), want.len(), "{what}");
     for (k, (got, want)) in got.iter().zip(want).enumerate() {
-        assert!((got - want).abs() <= tolerance * want.abs().max(1.0), "{what}, entry {k}: got {got}, want {want}");
+        assert!(
+            (got - want).abs() <= tolerance * want.abs().max(1.0),
+            "{what}, entry {k}: got {got}, want {want}"
+        );
     }
 }

@@ -7,11 +7,22 @@ fn a_file_is_followed_through_growth_truncation_and_rotation() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log.csv");
     let append = |text: &str| {
-        fs::OpenOptions::new().create(true).append(true).open(&path).unwrap().write_all(text.as_bytes()).unwrap();
+        fs::OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .unwrap()
+            .write_all(text.as_bytes())
+            .unwrap();
     };
     append("Logger 7\nx,y\n1,");
     let mut follower = Follower::new(&path, &options(&[])).unwrap();
-    let mut poll = || follower.poll().unwrap().map(|new| (shown(&new.table), new.restarted));
+    let mut poll = || {
+        follower
+            .poll()
+            .unwrap()
+            .map(|new| (shown(&new.table), new.restarted))
+    };
     assert_eq!(poll(), None);
     append("2\n3,4");
     assert_eq!(poll(), Some(("x|y / 1|2".into(), false)));
@@ -31,10 +42,17 @@ fn a_file_is_followed_through_growth_truncation_and_rotation() {
 fn a_pipe_is_followed_to_its_end() {
     use std::os::fd::AsRawFd;
     let (reader, mut writer) = std::io::pipe().unwrap();
-    let mut follower = Follower::new(format!("/dev/fd/{}", reader.as_raw_fd()).as_ref(), &options(&[])).unwrap();
+    let mut follower = Follower::new(
+        format!("/dev/fd/{}", reader.as_raw_fd()).as_ref(),
+        &options(&[]),
+    )
+    .unwrap();
     let mut next = || {
         let pause = || std::thread::sleep(std::time::Duration::from_millis(5));
-        let new = (0..4000).map(|_| pause()).find_map(|()| follower.poll().unwrap()).unwrap();
+        let new = (0..4000)
+            .map(|_| pause())
+            .find_map(|()| follower.poll().unwrap())
+            .unwrap();
         (shown(&new.table), follower.ended())
     };
     writer.write_all(b"x,y\n1,2\n3,4").unwrap();

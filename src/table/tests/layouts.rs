@@ -14,7 +14,11 @@ fn delimiters_are_found() {
         ("\"x,y\"\n\"1,2\"\n\"3,4\"\n", XY, ""),
         ("x, \"y, z\"\n1, \"2\"\n", "x|y, z / 1|2", ""),
         ("x y\n1,5 2,5\n2,5 3\n", "x|y / 1.5|2.5 / 2.5|3", ""),
-        ("run name,y\nRun 1,2\nRun 2,3\n", "run name|y / Run 1|2 / Run 2|3", ""),
+        (
+            "run name,y\nRun 1,2\nRun 2,3\n",
+            "run name|y / Run 1|2 / Run 2|3",
+            "",
+        ),
         ("value\n1,5\n2,25\n", "value / 1.5 / 2.25", "decimal_mark"),
     ]);
 }
@@ -34,15 +38,35 @@ fn tiny_files_read_well() {
 #[test]
 fn the_header_is_found_below_a_preamble() {
     check(&[
-        ("Model,A1\n\nLength,4\nGain,10\nLabel,\nx,y\n1,2\n3,4\n", XY, "lines_skipped"),
+        (
+            "Model,A1\n\nLength,4\nGain,10\nLabel,\nx,y\n1,2\n3,4\n",
+            XY,
+            "lines_skipped",
+        ),
         ("Operator,Bob\nx,y\n1,2\n3,4\n", XY, "lines_skipped"),
         ("rows,cols\n2,2\nx,y\n1,2\n3,4\n", XY, "lines_skipped"),
         ("# made by hand\n# x y\n1 2\n3 4\n", XY, "header"),
-        ("Gain,10\nRate,5\nid,y\nA,3\n", "id|y / A|3", "lines_skipped"),
-        ("Model,A1\nGain,10\nRate,5\n1,2\n", "column_1|column_2 / 1|2", "header lines_skipped"),
+        (
+            "Gain,10\nRate,5\nid,y\nA,3\n",
+            "id|y / A|3",
+            "lines_skipped",
+        ),
+        (
+            "Model,A1\nGain,10\nRate,5\n1,2\n",
+            "column_1|column_2 / 1|2",
+            "header lines_skipped",
+        ),
         ("nm,10,20\n400,1,2\n", "nm|10|20 / 400|1|2", "header"),
-        ("site,2019,2020\nA,1,2\n", "site|2019|2020 / A|1|2", "header"),
-        ("Time (s) Temp (C)\n0 1.5\n", "Time (s)|Temp (C) / 0|1.5", ""),
+        (
+            "site,2019,2020\nA,1,2\n",
+            "site|2019|2020 / A|1|2",
+            "header",
+        ),
+        (
+            "Time (s) Temp (C)\n0 1.5\n",
+            "Time (s)|Temp (C) / 0|1.5",
+            "",
+        ),
         ("t,v,v_2,v\n0,1,2,3\n", "t|v|v_2|v_3 / 0|1|2|3", "header"),
         ("\"x\" \"y\"\n\"1\" 5 6\n", "row|x|y / 1|5|6", "header"),
     ]);
@@ -55,19 +79,32 @@ fn a_flawed_first_row_is_not_taken_for_the_header() {
         ("x,y\nabout 1,2\n3,4\n", "x|y / |2 / 3|4", "stray_text"),
         ("id,y\nA,<LOD\nB,4\n", "id|y / A| / B|4", "stray_text"),
         ("id,y\nA,pending\nB,4\n", "id|y / A| / B|4", "stray_text"),
-        ("id,y\nA,1\nB,pending\nC,4\n", "id|y / A|1 / B| / C|4", "stray_text"),
+        (
+            "id,y\nA,1\nB,pending\nC,4\n",
+            "id|y / A|1 / B| / C|4",
+            "stray_text",
+        ),
         ("x,y,z\n1,2\n3,4,5\n", "x|y|z / 1|2| / 3|4|5", "ragged_row"),
     ]);
 }
 
 #[test]
 fn units_are_kept() {
-    let files =
-        ["t,F\ns,kN\n0,1\n", "t F\n[s] [kN]\n0 1\n", "t (s),F [kN]\n0,1\n", "t,F\n0.5 s,1kN\n", "#t F\n#s kN\n0 1\n"];
+    let files = [
+        "t,F\ns,kN\n0,1\n",
+        "t F\n[s] [kN]\n0 1\n",
+        "t (s),F [kN]\n0,1\n",
+        "t,F\n0.5 s,1kN\n",
+        "#t F\n#s kN\n0 1\n",
+    ];
     for file in files {
         let table = read(file);
         let units: Vec<_> = table.columns().iter().map(Column::unit).collect();
-        assert_eq!((table.rows(), units), (1, vec![Some("s"), Some("kN")]), "{file:?}");
+        assert_eq!(
+            (table.rows(), units),
+            (1, vec![Some("s"), Some("kN")]),
+            "{file:?}"
+        );
     }
     assert_eq!(shown(&read("m,V\nkg,L\n1,2\n")), "m|V / 1|2");
 }
@@ -75,12 +112,31 @@ fn units_are_kept() {
 #[test]
 fn columns_never_shift() {
     check(&[
-        ("x,y\n1,2\n3\n5,6,7\n8,9\n", "x|y / 1|2 / 3| / 5|6 / 8|9", "ragged_row ragged_row"),
-        ("  a   b   c\n1.0 2.0 3.0\n2.0     4.0\n", "a|b|c / 1|2|3 / 2||4", ""),
-        ("x,n\n1,\"oops\n2,a\n3,\"b\"\n", "x|n / 1|\"oops / 2|a / 3|b", ""),
-        ("t y\n2020-01-01 12:00 5\n", "t_day|t|y / 2020-01-01|2020-01-01T12:00:00|5", "header clock_time"),
+        (
+            "x,y\n1,2\n3\n5,6,7\n8,9\n",
+            "x|y / 1|2 / 3| / 5|6 / 8|9",
+            "ragged_row ragged_row",
+        ),
+        (
+            "  a   b   c\n1.0 2.0 3.0\n2.0     4.0\n",
+            "a|b|c / 1|2|3 / 2||4",
+            "",
+        ),
+        (
+            "x,n\n1,\"oops\n2,a\n3,\"b\"\n",
+            "x|n / 1|\"oops / 2|a / 3|b",
+            "",
+        ),
+        (
+            "t y\n2020-01-01 12:00 5\n",
+            "t_day|t|y / 2020-01-01|2020-01-01T12:00:00|5",
+            "header clock_time",
+        ),
     ]);
-    assert!(refusal("x,y\n1,5,2,3\n2,5,3,1\n", &options(&[])).contains("line 2 has 4 cells under 2 names"));
+    assert!(
+        refusal("x,y\n1,5,2,3\n2,5,3,1\n", &options(&[]))
+            .contains("line 2 has 4 cells under 2 names")
+    );
 }
 
 #[test]
@@ -96,7 +152,11 @@ fn what_is_not_a_row_is_dropped_and_reported() {
     ] {
         check(&[(file, XY, "rows_dropped")]);
     }
-    check(&[("id,y\nA,1\nB,2\nTotal,3\n", "id|y / A|1 / B|2", "rows_dropped")]);
+    check(&[(
+        "id,y\nA,1\nB,2\nTotal,3\n",
+        "id|y / A|1 / B|2",
+        "rows_dropped",
+    )]);
     let table = read("x,note\n\n1,\"two\nlines\"\n# aside\n2,b\n");
     assert_eq!([table.line_of(0), table.line_of(1)], [3, 6]);
     assert!(table.warnings()[0].message.contains("line 5"));
@@ -105,9 +165,15 @@ fn what_is_not_a_row_is_dropped_and_reported() {
 #[test]
 fn every_guess_has_an_override() {
     let with = |file: &str, flag, value| shown(&read_with(file, &[(flag, value)]));
-    assert_eq!(with("x,y\n1,2\n3,4\n\nu,v\n10,20\n", "header", "5"), "u|v / 10|20");
+    assert_eq!(
+        with("x,y\n1,2\n3,4\n\nu,v\n10,20\n", "header", "5"),
+        "u|v / 10|20"
+    );
     assert_eq!(with("1,2\n3,4\n", "header", "1"), "1|2 / 3|4");
-    assert_eq!(with("nm,1,2\n4,5,6\n", "header", "none"), "column_1|column_2|column_3 / 4|5|6");
+    assert_eq!(
+        with("nm,1,2\n4,5,6\n", "header", "none"),
+        "column_1|column_2|column_3 / 4|5|6"
+    );
     assert_eq!(with("x,y\nfoo,baz\n1,2\n3,4\n", "units", "2"), XY);
     assert_eq!(with("9,9\nx,y\n1,2\n3,4\n", "skip", "1"), XY);
     assert_eq!(with("x,y\n1,2\n3,4\n9,9\n", "footer", "1"), XY);
@@ -121,15 +187,28 @@ fn every_guess_has_an_override() {
 #[test]
 fn overrides_are_listed_as_they_were_set() {
     for option in crate::table::OVERRIDES {
-        for value in if option.choices.is_empty() { &["2"] } else { option.choices } {
+        for value in if option.choices.is_empty() {
+            &["2"]
+        } else {
+            option.choices
+        } {
             let mut set = options(&[(option.flag, value)]);
             assert_eq!(set.given(), [(option.flag, value.to_string())]);
-            assert_eq!(serde_json::from_str::<ReadOptions>(&serde_json::to_string(&set).unwrap()).unwrap(), set);
+            assert_eq!(
+                serde_json::from_str::<ReadOptions>(&serde_json::to_string(&set).unwrap()).unwrap(),
+                set
+            );
             set.set(option.flag, "").unwrap();
             assert_eq!(set, ReadOptions::default());
         }
     }
-    assert!(options(&[]).set("header", "top").unwrap_err().to_string().contains("--header takes a line number"));
+    assert!(
+        options(&[])
+            .set("header", "top")
+            .unwrap_err()
+            .to_string()
+            .contains("--header takes a line number")
+    );
     let table = read("x,y\n1,2\n");
     assert_eq!(table.reading().summary(), "comma, UTF-8, header on line 1");
     assert_eq!(table.reading().value_of("units"), "none");

@@ -21,8 +21,12 @@ fn random_table(dice: &mut Dice) -> Vec<Vec<String>> {
     let mut kinds: Vec<_> = (0..2 + dice.below(4)).map(|_| dice.below(4)).collect();
     let numeric = dice.below(kinds.len());
     kinds[numeric] = 0;
-    let mut rows =
-        vec![["time", "load", "Größe", "signal", "depth"][..kinds.len()].iter().map(|name| name.to_string()).collect()];
+    let mut rows = vec![
+        ["time", "load", "Größe", "signal", "depth"][..kinds.len()]
+            .iter()
+            .map(|name| name.to_string())
+            .collect(),
+    ];
     for row in 0..1 + dice.below(30) {
         let cell = |(column, kind): (usize, &usize)| match kind {
             _ if row > 0 && column != numeric && dice.below(10) == 0 => String::new(),
@@ -38,18 +42,33 @@ fn random_table(dice: &mut Dice) -> Vec<Vec<String>> {
 
 fn in_random_dialect(rows: &[Vec<String>], dice: &mut Dice) -> Vec<u8> {
     let delimiter = dice.pick(&[",", ", ", ";", "\t", "|", " ", "   "]);
-    let (line_end, mark, quotes_all) = (dice.pick(&["\n", "\r\n", "\r"]), dice.pick(&[".", ","]), dice.below(4) == 0);
+    let (line_end, mark, quotes_all) = (
+        dice.pick(&["\n", "\r\n", "\r"]),
+        dice.pick(&[".", ","]),
+        dice.below(4) == 0,
+    );
     let written = |cell: &String| match cell.replace('.', mark) {
         cell if quotes_all || cell.contains(&delimiter[..1]) => format!("\"{cell}\""),
         cell if cell.is_empty() && delimiter.starts_with(' ') => "NA".into(),
         cell => cell,
     };
-    let lines = rows.iter().map(|row| row.iter().map(written).collect::<Vec<_>>().join(delimiter) + "\n");
-    let preamble = dice.pick(&["", "", "Results\n\n", "# Run 7, bench 2\n", "Operator: Ann\nGain: 10\n"]);
+    let lines = rows
+        .iter()
+        .map(|row| row.iter().map(written).collect::<Vec<_>>().join(delimiter) + "\n");
+    let preamble = dice.pick(&[
+        "",
+        "",
+        "Results\n\n",
+        "# Run 7, bench 2\n",
+        "Operator: Ann\nGain: 10\n",
+    ]);
     let footer = dice.pick(&["", "", "\n\n", "\nFinished\n"]);
     let file = format!("{preamble}{}{footer}", lines.collect::<String>()).replace('\n', line_end);
     match dice.below(4) {
-        0 => format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        0 => format!("\u{feff}{file}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
         1 => encoding_rs::WINDOWS_1252.encode(&file).0.into(),
         _ => file.into(),
     }
@@ -61,8 +80,17 @@ fn any_table_in_any_dialect_reads_back_the_same() {
         let dice = &mut Dice(seed);
         let rows = random_table(dice);
         let file = in_random_dialect(&rows, dice);
-        let expected = rows.iter().map(|row| row.join("|")).collect::<Vec<_>>().join(" / ");
-        assert_eq!(shown(&read(&file)), expected, "seed {seed}: {:?}", String::from_utf8_lossy(&file));
+        let expected = rows
+            .iter()
+            .map(|row| row.join("|"))
+            .collect::<Vec<_>>()
+            .join(" / ");
+        assert_eq!(
+            shown(&read(&file)),
+            expected,
+            "seed {seed}: {:?}",
+            String::from_utf8_lossy(&file)
+        );
     }
 }
 
@@ -70,17 +98,29 @@ fn any_table_in_any_dialect_reads_back_the_same() {
 fn numbers_round_as_the_standard_library_rounds_them() {
     let dice = &mut Dice(0);
     for _ in 0..20_000 {
-        let mut cell: String = (0..1 + dice.below(20)).map(|_| dice.below(10).to_string()).collect();
+        let mut cell: String = (0..1 + dice.below(20))
+            .map(|_| dice.below(10).to_string())
+            .collect();
         cell.insert_str(dice.below(cell.len() + 1), dice.pick(&[".", ".", ""]));
-        let cell = format!("{}{cell}{}", dice.pick(&["", "-", "+"]), dice.pick(&["", "", "e-7", "e"]));
-        assert_eq!(number::plain(&cell, Mark::Point).map(f64::to_bits), cell.parse().ok().map(f64::to_bits), "{cell}");
+        let cell = format!(
+            "{}{cell}{}",
+            dice.pick(&["", "-", "+"]),
+            dice.pick(&["", "", "e-7", "e"])
+        );
+        assert_eq!(
+            number::plain(&cell, Mark::Point).map(f64::to_bits),
+            cell.parse().ok().map(f64::to_bits),
+            "{cell}"
+        );
     }
 }
 
 #[test]
 fn no_bytes_cause_a_panic() {
     let pieces: Vec<_> =
-        "\n~\n~\r~,~;~\t~ ~\"~#~%~-~.~:~1~23~2020~e~é~−~(~)~x~NA~Jan~Total~sep=~\0~T~/~1e308~ mm".split('~').collect();
+        "\n~\n~\r~,~;~\t~ ~\"~#~%~-~.~:~1~23~2020~e~é~−~(~)~x~NA~Jan~Total~sep=~\0~T~/~1e308~ mm"
+            .split('~')
+            .collect();
     let flags = [
         ("header", "2"),
         ("header", "none"),
@@ -92,10 +132,17 @@ fn no_bytes_cause_a_panic() {
     ];
     for seed in 0..3000 {
         let dice = &mut Dice(seed);
-        let mut file = if seed % 2 == 0 { in_random_dialect(&random_table(dice), dice) } else { Vec::new() };
+        let mut file = if seed % 2 == 0 {
+            in_random_dialect(&random_table(dice), dice)
+        } else {
+            Vec::new()
+        };
         for _ in 0..dice.below(40) {
             let at = dice.below(file.len() + 1);
-            file.splice(at..file.len().min(at + dice.below(2)), dice.pick(&pieces).bytes());
+            file.splice(
+                at..file.len().min(at + dice.below(2)),
+                dice.pick(&pieces).bytes(),
+            );
         }
         let flags: Vec<_> = flags.into_iter().filter(|_| dice.below(12) == 0).collect();
         if let Ok(table) = Table::from_bytes("test", &file, &options(&flags)) {
@@ -104,7 +151,9 @@ fn no_bytes_cause_a_panic() {
             table.default_roles(None, None, &[]).ok();
             table
                 .matching(
-                    &(0..6).map(|_| dice.pick(&["load", "<", "=", "(", "é", " or ", "'", "1"])).collect::<String>(),
+                    &(0..6)
+                        .map(|_| dice.pick(&["load", "<", "=", "(", "é", " or ", "'", "1"]))
+                        .collect::<String>(),
                 )
                 .ok();
         }
@@ -115,12 +164,25 @@ fn no_bytes_cause_a_panic() {
 fn chunks_join_up_around_flaws_and_quoted_lines() {
     for note in ["7", "\"a\n\nb\""] {
         let line = |row| {
-            if row % 9000 == 8999 { format!("\n# aside\n{row},NA,{note}\n") } else { format!("{row},0.5,{note}\n") }
+            if row % 9000 == 8999 {
+                format!("\n# aside\n{row},NA,{note}\n")
+            } else {
+                format!("{row},0.5,{note}\n")
+            }
         };
         let file = format!("x,y,note\n{}", (0..60_000).map(line).collect::<String>());
         let table = read(&file);
-        assert!(table.columns()[0].values().iter().copied().eq((0..60_000).map(f64::from)));
+        assert!(
+            table.columns()[0]
+                .values()
+                .iter()
+                .copied()
+                .eq((0..60_000).map(f64::from))
+        );
         assert_eq!(table.columns()[1].summary().missing, 6);
-        assert_eq!(table.line_of(59_999) + note.lines().count() - 1, file.lines().count());
+        assert_eq!(
+            table.line_of(59_999) + note.lines().count() - 1,
+            file.lines().count()
+        );
     }
 }

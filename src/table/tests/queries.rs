@@ -7,22 +7,45 @@ const LOG: &str = "id,date,site,T (°C),limit,serial\n\
 #[test]
 fn columns_are_found_by_name_or_number() {
     let table = read(LOG);
-    assert_eq!(["site", "SITE", "t", "2"].map(|name| table.find(name).unwrap()), [2, 2, 3, 1]);
-    assert!(table.find("sight").unwrap_err().to_string().contains("Its columns are 'id', 'date'"));
-    assert!(table.find("limt").unwrap_err().to_string().contains("Did you mean 'limit'?"));
+    assert_eq!(
+        ["site", "SITE", "t", "2"].map(|name| table.find(name).unwrap()),
+        [2, 2, 3, 1]
+    );
+    assert!(
+        table
+            .find("sight")
+            .unwrap_err()
+            .to_string()
+            .contains("Its columns are 'id', 'date'")
+    );
+    assert!(
+        table
+            .find("limt")
+            .unwrap_err()
+            .to_string()
+            .contains("Did you mean 'limit'?")
+    );
     assert!(read("T (C),T (F)\n1,2\n").find("T").is_err());
 }
 
 #[test]
 fn default_columns() {
-    let roles = |file: &str, reserved: &[usize]| read(file).default_roles(None, None, reserved).unwrap();
+    let roles =
+        |file: &str, reserved: &[usize]| read(file).default_roles(None, None, reserved).unwrap();
     assert_eq!(roles(LOG, &[]), (vec![1], 3));
     assert_eq!(roles("a,b,c\n1,2,3\n", &[]), (vec![0, 1], 2));
     assert_eq!(roles("x,y,err\n1,2,3\n", &[2]), (vec![0], 1));
     assert_eq!(roles("y\n1\n", &[]), (vec![], 0));
     assert_eq!(roles(",x,y\n0,5,2\n1,3,3\n", &[]), (vec![1], 2));
-    assert_eq!(roles("id,who,a,t,y\n1,p,5,0,2\n2,q,3,5,1\n", &[]), (vec![3], 4));
-    assert!(read("a,b\nfoo,bar\n").default_roles(None, None, &[]).is_err());
+    assert_eq!(
+        roles("id,who,a,t,y\n1,p,5,0,2\n2,q,3,5,1\n", &[]),
+        (vec![3], 4)
+    );
+    assert!(
+        read("a,b\nfoo,bar\n")
+            .default_roles(None, None, &[])
+            .is_err()
+    );
 }
 
 #[test]
@@ -39,25 +62,53 @@ fn conditions_choose_rows() {
     ] {
         let passes = table.matching(condition).unwrap();
         assert_eq!(
-            "1234".chars().zip(passes).filter(|row| row.1).map(|row| row.0).collect::<String>(),
+            "1234"
+                .chars()
+                .zip(passes)
+                .filter(|row| row.1)
+                .map(|row| row.0)
+                .collect::<String>(),
             ids,
             "{condition}"
         );
     }
-    for wrong in
-        ["", "T", "T >", "T > warm", "(T > 1", "temp > 1", "1 < 2", "date > limit", "site = 'a", &"(".repeat(9999)]
-    {
-        assert_eq!(table.matching(wrong).unwrap_err().kind(), crate::ErrorKind::Usage, "{wrong}");
+    for wrong in [
+        "",
+        "T",
+        "T >",
+        "T > warm",
+        "(T > 1",
+        "temp > 1",
+        "1 < 2",
+        "date > limit",
+        "site = 'a",
+        &"(".repeat(9999),
+    ] {
+        assert_eq!(
+            table.matching(wrong).unwrap_err().kind(),
+            crate::ErrorKind::Usage,
+            "{wrong}"
+        );
     }
 }
 
 #[test]
 fn rows_are_grouped_sorted_and_searched() {
     let table = read(LOG);
-    assert_eq!(table.groups(2), [("a".into(), vec![0, 2]), ("B".into(), vec![1]), ("c d".into(), vec![3])]);
+    assert_eq!(
+        table.groups(2),
+        [
+            ("a".into(), vec![0, 2]),
+            ("B".into(), vec![1]),
+            ("c d".into(), vec![3])
+        ]
+    );
     assert_eq!(table.sorted_rows(3, true), [3, 1, 0, 2]);
     assert_eq!(table.sorted_rows(2, false), [0, 2, 1, 3]);
-    assert_eq!([table.find_cell("b", 2), table.find_cell("zz", 0)], [Some((1, 2)), None]);
+    assert_eq!(
+        [table.find_cell("b", 2), table.find_cell("zz", 0)],
+        [Some((1, 2)), None]
+    );
 }
 
 #[test]
@@ -66,20 +117,37 @@ fn statistics_hold_at_any_scale() {
         "a,tiny,far,same\n1,4e-200,1700000001,0.1\n2,3e-200,1700000002,0.1\n3,2e-200,1700000003,0.1\n4,1e-200,1700000004,0.1\n",
     );
     table.summarise_all();
-    let [a, tiny, far, same] = table.columns() else { panic!() };
-    assert_eq!((a.summary().mean, a.summary().quartiles), (Some(2.5), Some([1.75, 2.5, 3.25])));
+    let [a, tiny, far, same] = table.columns() else {
+        panic!()
+    };
+    assert_eq!(
+        (a.summary().mean, a.summary().quartiles),
+        (Some(2.5), Some([1.75, 2.5, 3.25]))
+    );
     assert_eq!(a.summary().histogram, [1, 0, 0, 1, 0, 0, 1, 0, 0, 1]);
     for (column, scale) in [(a, 1.0), (tiny, 1e-200), (far, 1.0)] {
         assert!((column.summary().sd.unwrap() / scale - (5.0f64 / 3.0).sqrt()).abs() < 1e-14);
     }
-    assert_eq!((same.summary().mean, same.summary().sd, a.correlation(same)), (Some(0.1), Some(0.0), None));
+    assert_eq!(
+        (same.summary().mean, same.summary().sd, a.correlation(same)),
+        (Some(0.1), Some(0.0), None)
+    );
     assert!((far.correlation(tiny).unwrap() + 1.0).abs() < 1e-14);
 }
 
 #[test]
 fn wording_is_short_and_safe() {
     assert_eq!(line_list(&[3]), "line 3");
-    assert_eq!(line_list(&[1, 3, 7, 8, 9, 11, 13, 15, 17]), "lines 1, 3, 7–9, 11, 13 and 2 more");
-    assert_eq!(["=1+1", "\t@x", "-1.5", "a\u{1b}b"].map(csv_safe), ["'=1+1", "' @x", "-1.5", "a?b"]);
-    assert_eq!(shown(&read("x,\u{1b}[2Jn\n1,\u{1b}[31mred\n")), "x|?[2Jn / 1|?[31mred");
+    assert_eq!(
+        line_list(&[1, 3, 7, 8, 9, 11, 13, 15, 17]),
+        "lines 1, 3, 7–9, 11, 13 and 2 more"
+    );
+    assert_eq!(
+        ["=1+1", "\t@x", "-1.5", "a\u{1b}b"].map(csv_safe),
+        ["'=1+1", "' @x", "-1.5", "a?b"]
+    );
+    assert_eq!(
+        shown(&read("x,\u{1b}[2Jn\n1,\u{1b}[31mred\n")),
+        "x|?[2Jn / 1|?[31mred"
+    );
 }

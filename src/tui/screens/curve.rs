@@ -41,7 +41,15 @@ pub struct State {
 
 impl Default for State {
     fn default() -> Self {
-        Self { along: 0, beyond: 0, cursor: None, window: None, flipped: [false; 2], bands: Bands::Both, level: 0.95 }
+        Self {
+            along: 0,
+            beyond: 0,
+            cursor: None,
+            window: None,
+            flipped: [false; 2],
+            bands: Bands::Both,
+            level: 0.95,
+        }
     }
 }
 
@@ -58,8 +66,14 @@ impl State {
     /// Through the cursor, or else through the middle of the data.
     pub fn slice(&self, data: &Data) -> Slice {
         let central = Slice::central(data, self.along.min(data.inputs.len() - 1));
-        let held = self.cursor.clone().filter(|cursor| cursor.len() == data.inputs.len());
-        Slice { held: held.unwrap_or(central.held), ..central }
+        let held = self
+            .cursor
+            .clone()
+            .filter(|cursor| cursor.len() == data.inputs.len());
+        Slice {
+            held: held.unwrap_or(central.held),
+            ..central
+        }
     }
 
     /// The slice, the same wherever the cursor is along it.
@@ -76,13 +90,20 @@ impl State {
 
     pub fn second(&self, data: &Data) -> Option<usize> {
         let others = data.inputs.len() - 1;
-        (others > 0).then(|| (self.slice(data).along + 1 + self.beyond % others) % data.inputs.len())
+        (others > 0)
+            .then(|| (self.slice(data).along + 1 + self.beyond % others) % data.inputs.len())
     }
 
     fn flip(&self, side: usize, axis: Axis) -> Axis {
         match (self.flipped[side], axis.scale) {
-            (true, Scale::Linear) => Axis { scale: Scale::Log, ..axis },
-            (true, Scale::Log) => Axis { scale: Scale::Linear, ..axis },
+            (true, Scale::Linear) => Axis {
+                scale: Scale::Log,
+                ..axis
+            },
+            (true, Scale::Log) => Axis {
+                scale: Scale::Linear,
+                ..axis
+            },
             _ => axis,
         }
     }
@@ -91,18 +112,30 @@ impl State {
     pub fn window(&self, data: &Data) -> (Scale, Range) {
         let along = self.slice(data).along;
         let scale = self.flip(0, axis(&data.inputs[along])).scale;
-        (scale, self.window.filter(|window| scale.spans(*window)).unwrap_or_else(|| whole(data, along, scale)))
+        (
+            scale,
+            self.window
+                .filter(|window| scale.spans(*window))
+                .unwrap_or_else(|| whole(data, along, scale)),
+        )
     }
 
     pub fn axes(&self, data: &Data) -> [Axis; 2] {
         let x = self.flip(0, axis(&data.inputs[self.slice(data).along]));
-        [x.over(self.window(data).1), self.flip(1, axis(&data.output))]
+        [
+            x.over(self.window(data).1),
+            self.flip(1, axis(&data.output)),
+        ]
     }
 
     /// `count` values across the window at which the model can be asked.
     pub fn grid(&self, data: &Data, count: usize) -> Vec<f64> {
         let ((scale, window), input) = (self.window(data), &data.inputs[self.slice(data).along]);
-        scale.steps(window, count).into_iter().filter(|x| input.to_model(*x).is_finite()).collect()
+        scale
+            .steps(window, count)
+            .into_iter()
+            .filter(|x| input.to_model(*x).is_finite())
+            .collect()
     }
 
     fn hold(&mut self, data: &Data, input: usize, value: f64) {
@@ -130,7 +163,9 @@ impl State {
 
     fn show_part(&mut self, data: &Data, from: f64, to: f64) {
         let (scale, window) = self.window(data);
-        self.window = Some(scale.part(window, from, to)).filter(|part| scale.spans(*part)).or(self.window);
+        self.window = Some(scale.part(window, from, to))
+            .filter(|part| scale.spans(*part))
+            .or(self.window);
     }
 }
 
@@ -140,14 +175,40 @@ fn shows(app: &App, views: &[View]) -> bool {
 
 pub const MOVING: Group = Group {
     title: "Results: the cursor",
-    works: |app| shows(app, &[View::Fit, View::Samples, View::Components, View::Joint, View::Map]),
+    works: |app| {
+        shows(
+            app,
+            &[
+                View::Fit,
+                View::Samples,
+                View::Components,
+                View::Joint,
+                View::Map,
+            ],
+        )
+    },
     enter: |app| results::enter(app, View::Fit),
     bindings: &[
-        pair(LEFT_RIGHT, "read", "Move the cursor, which reads out the fit", move_cursor),
-        key("a", "ask", "Ask: slope, area, peak, invert, where to measure next", results::ask),
+        pair(
+            LEFT_RIGHT,
+            "read",
+            "Move the cursor, which reads out the fit",
+            move_cursor,
+        ),
+        key(
+            "a",
+            "ask",
+            "Ask: slope, area, peak, invert, where to measure next",
+            results::ask,
+        ),
         key("g", "go to x", "Go to a typed x and predict there", go_to),
         key("x", "", "Choose the input that runs across", choose_along),
-        key("y", "", "Choose the other input that ↑ and ↓ move", choose_second),
+        key(
+            "y",
+            "",
+            "Choose the other input that ↑ and ↓ move",
+            choose_second,
+        ),
     ],
 };
 
@@ -156,14 +217,29 @@ pub const LOOKING: Group = Group {
     works: |app| (MOVING.works)(app) || shows(app, &[View::Residuals]),
     enter: MOVING.enter,
     bindings: &[
-        pair(["- _", "+ ="], "zoom", "Zoom out or in, around the cursor", zoom),
-        key("f", "forecast", "Forecast: extend the window past the data", |app| part(app, 0.0, 1.25)),
+        pair(
+            ["- _", "+ ="],
+            "zoom",
+            "Zoom out or in, around the cursor",
+            zoom,
+        ),
+        key(
+            "f",
+            "forecast",
+            "Forecast: extend the window past the data",
+            |app| part(app, 0.0, 1.25),
+        ),
         pair(["H Shift-←", "L Shift-→"], "", "Pan", |app, step| {
             part(app, 0.2 * step as f64, 1.0 + 0.2 * step as f64)
         }),
         key("z", "", "Zoom to a typed range", zoom_to),
         key("0", "", "Reset the window and the cursor", reset),
-        key("b", "", "Bands: both, the curve's, a reading's, none", next_bands),
+        key(
+            "b",
+            "",
+            "Bands: both, the curve's, a reading's, none",
+            next_bands,
+        ),
         key("X", "", "Log or linear x axis", |app| flip(app, 0)),
         key("Y", "", "Log or linear y axis", |app| flip(app, 1)),
     ],
@@ -179,9 +255,22 @@ pub fn stepped((scale, window): (Scale, Range), x: f64, step: isize) -> (f64, f6
     let fraction = scale.fraction(window, x).clamp(0.0, 1.0) + step as f64 / STEPS;
     let x = scale.value(window, fraction);
     // A round value reads better, and a tenth of a step does not show.
-    let grain = 10f64.powf(((scale.value(window, fraction + 1.0 / STEPS) - x) / 5.0).log10().floor());
-    let grain = if scale == Scale::Time && grain > 5e4 { 86_400.0 } else { grain };
-    (Some((x / grain).round() * grain).filter(|round| scale.holds(*round)).unwrap_or(x), fraction)
+    let grain = 10f64.powf(
+        ((scale.value(window, fraction + 1.0 / STEPS) - x) / 5.0)
+            .log10()
+            .floor(),
+    );
+    let grain = if scale == Scale::Time && grain > 5e4 {
+        86_400.0
+    } else {
+        grain
+    };
+    (
+        Some((x / grain).round() * grain)
+            .filter(|round| scale.holds(*round))
+            .unwrap_or(x),
+        fraction,
+    )
 }
 
 fn move_cursor(app: &mut App, step: isize) -> Result<()> {
@@ -199,7 +288,11 @@ pub fn move_second(app: &mut App, step: isize) -> Result<()> {
     let data = app.data()?;
     let second = app.curve.second(&data).ok_or_else(only_one)?;
     let scale = axis(&data.inputs[second]).scale;
-    let (value, _) = stepped((scale, whole(&data, second, scale)), app.curve.slice(&data).held[second], 2 * step);
+    let (value, _) = stepped(
+        (scale, whole(&data, second, scale)),
+        app.curve.slice(&data).held[second],
+        2 * step,
+    );
     app.curve.hold(&data, second, value);
     Ok(())
 }
@@ -211,33 +304,48 @@ pub fn only_one() -> Error {
 fn zoom(app: &mut App, step: isize) -> Result<()> {
     let data = app.data()?;
     let (scale, window) = app.curve.window(&data);
-    let (centre, factor) =
-        (scale.fraction(window, app.curve.position(&data)).clamp(0.0, 1.0), 1.5f64.powi(-step as i32));
-    part(app, centre - centre * factor, centre + (1.0 - centre) * factor)
+    let (centre, factor) = (
+        scale
+            .fraction(window, app.curve.position(&data))
+            .clamp(0.0, 1.0),
+        1.5f64.powi(-step as i32),
+    );
+    part(
+        app,
+        centre - centre * factor,
+        centre + (1.0 - centre) * factor,
+    )
 }
 
 /// The input across the plot.
 pub fn across(app: &App) -> Result<Variable> {
-    app.data().map(|data| data.inputs[app.curve.slice(&data).along].clone())
+    app.data()
+        .map(|data| data.inputs[app.curve.slice(&data).along].clone())
 }
 
 fn go_to(app: &mut App) -> Result<()> {
     let (input, data) = (across(app)?, app.data()?);
     let (from, to) = data.span(app.curve.slice(&data).along);
     let span = format!("{}..{}", input.show(from), input.show(to));
-    let prompt =
-        Prompt::new(format!("Go to {}", input.name), format!("any value, also outside {span}"), |app, text| {
+    let prompt = Prompt::new(
+        format!("Go to {}", input.name),
+        format!("any value, also outside {span}"),
+        |app, text| {
             let x = parse_value(text, &across(app)?)?;
             app.curve.point_at(&*app.data()?, x);
             Ok(())
-        });
+        },
+    );
     prompt.open(app)
 }
 
 /// The window as `FROM..TO`, or the data's range if that is all it shows.
 pub fn window_text(app: &App) -> Result<String> {
     let (data, input) = (app.data()?, across(app)?);
-    let (from, to) = app.curve.window.unwrap_or_else(|| data.span(app.curve.slice(&data).along));
+    let (from, to) = app
+        .curve
+        .window
+        .unwrap_or_else(|| data.span(app.curve.slice(&data).along));
     Ok(format!("{}..{}", input.show(from), input.show(to)))
 }
 
@@ -250,7 +358,12 @@ fn zoom_to(app: &mut App) -> Result<()> {
 }
 
 fn reset(app: &mut App) -> Result<()> {
-    app.curve = State { along: app.curve.along, beyond: app.curve.beyond, level: app.curve.level, ..State::default() };
+    app.curve = State {
+        along: app.curve.along,
+        beyond: app.curve.beyond,
+        level: app.curve.level,
+        ..State::default()
+    };
     app.results_screen.clear_marks();
     Ok(())
 }
@@ -263,11 +376,20 @@ fn next_bands(app: &mut App) -> Result<()> {
 
 fn flip(app: &mut App, side: usize) -> Result<()> {
     let data = app.data()?;
-    let lowest_y = || data.output.to_natural(data.y.iter().copied().fold(f64::MAX, f64::min));
-    let lowest = if side == 0 { data.span(app.curve.slice(&data).along).0 } else { lowest_y() };
+    let lowest_y = || {
+        data.output
+            .to_natural(data.y.iter().copied().fold(f64::MAX, f64::min))
+    };
+    let lowest = if side == 0 {
+        data.span(app.curve.slice(&data).along).0
+    } else {
+        lowest_y()
+    };
     match app.curve.axes(&data)[side].scale {
         Scale::Time => return Err(Error::usage("dates have no log axis")),
-        Scale::Linear if lowest <= 0.0 => return Err(Error::usage("a log axis needs values above 0")),
+        Scale::Linear if lowest <= 0.0 => {
+            return Err(Error::usage("a log axis needs values above 0"));
+        }
         _ => app.curve.flipped[side] ^= true,
     }
     Ok(())
@@ -278,20 +400,30 @@ fn choose_input(app: &mut App, title: &str, choose: fn(&mut State, usize, usize)
     let (count, slice) = (data.inputs.len(), app.curve.slice(&data));
     app.curve.second(&data).ok_or_else(only_one)?;
     let choice = |(index, input): (usize, &Variable)| {
-        Choice::new(input.label(), format!("now at {}", input.show(slice.held[index])), move |app| {
-            choose(&mut app.curve, index, count);
-            Ok(())
-        })
+        Choice::new(
+            input.label(),
+            format!("now at {}", input.show(slice.held[index])),
+            move |app| {
+                choose(&mut app.curve, index, count);
+                Ok(())
+            },
+        )
     };
     Picker::new(title, data.inputs.iter().enumerate().map(choice)).open(app)
 }
 
 fn choose_along(app: &mut App) -> Result<()> {
-    choose_input(app, "The input across the plot", |curve, input, _| curve.run_along(input))
+    choose_input(app, "The input across the plot", |curve, input, _| {
+        curve.run_along(input)
+    })
 }
 
 fn choose_second(app: &mut App) -> Result<()> {
-    choose_input(app, "The input that ↑ and ↓ move", |curve, input, count| {
-        curve.beyond = (input + 2 * count - curve.along % count - 1) % count;
-    })
+    choose_input(
+        app,
+        "The input that ↑ and ↓ move",
+        |curve, input, count| {
+            curve.beyond = (input + 2 * count - curve.along % count - 1) % count;
+        },
+    )
 }

@@ -61,7 +61,9 @@ impl Screen {
 
 /// `index` moved by `step`, stopping at the ends of a list of `count`.
 pub fn moved(index: usize, step: isize, count: usize) -> usize {
-    index.saturating_add_signed(step).min(count.saturating_sub(1))
+    index
+        .saturating_add_signed(step)
+        .min(count.saturating_sub(1))
 }
 
 /// `index` moved by `step`, round the ends of a list of `count`.
@@ -71,7 +73,10 @@ pub fn cycled(index: usize, step: isize, count: usize) -> usize {
 
 /// Says `text` in the middle of `area`, where a plot would be.
 fn notice(surface: &mut Surface, area: Rect, ink: Ink, text: &str) {
-    let mut middle = area.centered(Constraint::Length(text.chars().count().min(64) as u16), Constraint::Ratio(2, 3));
+    let mut middle = area.centered(
+        Constraint::Length(text.chars().count().min(64) as u16),
+        Constraint::Ratio(2, 3),
+    );
     surface.paragraph(&mut middle, ink, text);
 }
 

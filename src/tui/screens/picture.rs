@@ -36,7 +36,9 @@ pub fn shown(app: &App, surface: &mut Surface, area: Rect) -> Option<Arc<Fit>> {
         }
         (_, Some(fit)) => return Some(fit.clone()),
         (_, None) => {
-            let with_points = app.data().and_then(|data| Ok((points(app, &data).transpose()?, data)));
+            let with_points = app
+                .data()
+                .and_then(|data| Ok((points(app, &data).transpose()?, data)));
             if let Ok((Some(points), data)) = with_points {
                 let [x, y] = app.curve.axes(&data);
                 let mut figure = Figure::new(x, y).titled("fitting…");
@@ -50,15 +52,30 @@ pub fn shown(app: &App, surface: &mut Surface, area: Rect) -> Option<Arc<Fit>> {
 
 /// With several inputs, says in at most `rows` where those off the plot are held.
 pub fn say_held(app: &App, surface: &mut Surface, area: &mut Rect, rows: usize) {
-    let Some(data) = app.data().ok().filter(|data| data.inputs.len() > 1) else { return };
+    let Some(data) = app.data().ok().filter(|data| data.inputs.len() > 1) else {
+        return;
+    };
     let slice = app.curve.slice(&data);
-    let others = data.inputs.iter().zip(&slice.held).enumerate().filter(|(index, _)| *index != slice.along);
-    let held = Vec::from_iter(others.map(|(_, (input, value))| format!("{}={}", input.name, input.show(*value))));
+    let others = data
+        .inputs
+        .iter()
+        .zip(&slice.held)
+        .enumerate()
+        .filter(|(index, _)| *index != slice.along);
+    let held = Vec::from_iter(
+        others.map(|(_, (input, value))| format!("{}={}", input.name, input.show(*value))),
+    );
     let text = |count: usize| {
-        let more = if count < held.len() { format!(" and {} more", held.len() - count) } else { String::new() };
+        let more = if count < held.len() {
+            format!(" and {} more", held.len() - count)
+        } else {
+            String::new()
+        };
         format!("held at {}{more}", held[..count].join(", "))
     };
-    let count = (1..=held.len()).take_while(|count| wrapped(&text(*count), area.width).len() <= rows).last();
+    let count = (1..=held.len())
+        .take_while(|count| wrapped(&text(*count), area.width).len() <= rows)
+        .last();
     surface.paragraph(area, Ink::Faint, &text(count.unwrap_or(1)));
 }
 
@@ -69,22 +86,40 @@ pub fn some_places(data: &Data) -> impl Iterator<Item = usize> + Clone + use<> {
 
 fn points(app: &App, data: &Arc<Data>) -> Latest<Cloud> {
     let (data, along) = (data.clone(), app.curve.slice(data).along);
-    app.memo.get("points", (app.revisions.data, along), move |_| {
-        Ok(Cloud::new((0..data.len()).map(|place| point(&data, along, place))))
-    })
+    app.memo
+        .get("points", (app.revisions.data, along), move |_| {
+            Ok(Cloud::new(
+                (0..data.len()).map(|place| point(&data, along, place)),
+            ))
+        })
 }
 
 pub fn add_draws(figure: &mut Figure, xs: &[f64], draws: &Matrix) {
     for (index, draw) in draws.column_iter().enumerate() {
-        figure.add(if index == 0 { "draws" } else { "" }, Ink::Series(index), Shape::line(xs, draw.iter().copied()));
+        figure.add(
+            if index == 0 { "draws" } else { "" },
+            Ink::Series(index),
+            Shape::line(xs, draw.iter().copied()),
+        );
     }
 }
 
 /// Where a formula has no value, such as a root left of zero, the curve has a gap.
-pub fn predictions(fit: &Fit, slice: &Slice, xs: &[f64], level: f64) -> Result<(Vec<f64>, Vec<Prediction>)> {
+pub fn predictions(
+    fit: &Fit,
+    slice: &Slice,
+    xs: &[f64],
+    level: f64,
+) -> Result<(Vec<f64>, Vec<Prediction>)> {
     let means = fit.model.mean_at(&fit.data.to_model(&slice.points(xs))?);
-    let xs: Vec<f64> = xs.iter().zip(means).filter(|(_, mean)| mean.is_finite()).map(|(x, _)| *x).collect();
-    fit.predict_at(&slice.points(&xs), level).map(|predictions| (xs, predictions))
+    let xs: Vec<f64> = xs
+        .iter()
+        .zip(means)
+        .filter(|(_, mean)| mean.is_finite())
+        .map(|(x, _)| *x)
+        .collect();
+    fit.predict_at(&slice.points(&xs), level)
+        .map(|predictions| (xs, predictions))
 }
 
 /// What goes with the bands.
@@ -98,13 +133,44 @@ pub enum Lines {
 }
 
 /// The bands, the lines and the rows, or else none after saying in `area` why not.
-pub fn figure(app: &App, fit: &Arc<Fit>, lines: Lines, surface: &mut Surface, area: Rect) -> Option<Figure> {
+pub fn figure(
+    app: &App,
+    fit: &Arc<Fit>,
+    lines: Lines,
+    surface: &mut Surface,
+    area: Rect,
+) -> Option<Figure> {
     // A quick fit or a back-test has some of the rows, and is drawn over the range of all.
     let (curve, data) = (&app.curve, app.data().ok()?);
-    let ([x, y], slice, bands, level) = (curve.axes(&data), curve.line(&data), curve.bands, curve.level);
-    let (xs, draw_xs, fit) = (curve.grid(&data, GRID), curve.grid(&data, DRAW_GRID), fit.clone());
-    let key = format!("{:?}", (app.revisions.fit, fit.data.len(), &x, &y, &slice, bands, level, lines));
-    let name = if matches!(lines, Lines::Draws(..)) { "draws" } else { "curve" };
+    let ([x, y], slice, bands, level) = (
+        curve.axes(&data),
+        curve.line(&data),
+        curve.bands,
+        curve.level,
+    );
+    let (xs, draw_xs, fit) = (
+        curve.grid(&data, GRID),
+        curve.grid(&data, DRAW_GRID),
+        fit.clone(),
+    );
+    let key = format!(
+        "{:?}",
+        (
+            app.revisions.fit,
+            fit.data.len(),
+            &x,
+            &y,
+            &slice,
+            bands,
+            level,
+            lines
+        )
+    );
+    let name = if matches!(lines, Lines::Draws(..)) {
+        "draws"
+    } else {
+        "curve"
+    };
     let latest = app.memo.get(name, key, move |_| {
         let mut figure = Figure::new(x, y);
         let (xs, at) = predictions(&fit, &slice, &xs, level)?;
@@ -115,7 +181,11 @@ pub fn figure(app: &App, fit: &Arc<Fit>, lines: Lines, surface: &mut Surface, ar
             _ => !matches!(lines, Lines::Draws(..)),
         });
         if let Lines::Draws(count, seed) = lines {
-            add_draws(&mut figure, &draw_xs, &fit.draws_at(&slice.points(&draw_xs), count, seed)?);
+            add_draws(
+                &mut figure,
+                &draw_xs,
+                &fit.draws_at(&slice.points(&draw_xs), count, seed)?,
+            );
         }
         add_rows(&mut figure, &fit, slice.along, (&xs, &at), lines);
         Ok(figure)
@@ -125,15 +195,26 @@ pub fn figure(app: &App, fit: &Arc<Fit>, lines: Lines, surface: &mut Surface, ar
 
 /// `figure` with the rows of one input, which are indexed once for all fits, and the marked ones.
 pub fn with_rows(figure: &Figure, app: &App) -> Figure {
-    let rows = app.data().ok().filter(|data| data.inputs.len() == 1).and_then(|data| points(app, &data)?.ok());
+    let rows = app
+        .data()
+        .ok()
+        .filter(|data| data.inputs.len() == 1)
+        .and_then(|data| points(app, &data)?.ok());
     let mut figure = figure.clone();
-    rows.into_iter().for_each(|rows| figure.add("", Ink::Data, Shape::Points(rows)));
+    rows.into_iter()
+        .for_each(|rows| figure.add("", Ink::Data, Shape::Points(rows)));
     add_marked_rows(&mut figure, app);
     figure
 }
 
 /// Bars, and with several inputs the rows themselves: each at its own distance from the curve on this slice.
-fn add_rows(figure: &mut Figure, fit: &Fit, along: usize, (xs, at): (&[f64], &[Prediction]), lines: Lines) {
+fn add_rows(
+    figure: &mut Figure,
+    fit: &Fit,
+    along: usize,
+    (xs, at): (&[f64], &[Prediction]),
+    lines: Lines,
+) {
     let (data, output) = (&fit.data, &fit.data.output);
     let placed = |place: usize| {
         let [x, _] = point(data, along, place);
@@ -141,7 +222,10 @@ fn add_rows(figure: &mut Figure, fit: &Fit, along: usize, (xs, at): (&[f64], &[P
             return Some((x, data.y[place]));
         }
         let next = Some(xs.partition_point(|each| *each < x)).filter(|next| *next > 0)?;
-        Some((x, output.to_model(at.get(next)?.mean) + fit.residuals[place]))
+        Some((
+            x,
+            output.to_model(at.get(next)?.mean) + fit.residuals[place],
+        ))
     };
     let bars = |reach: &dyn Fn(usize) -> (f64, f64)| {
         let bar = |place| {
@@ -150,16 +234,30 @@ fn add_rows(figure: &mut Figure, fit: &Fit, along: usize, (xs, at): (&[f64], &[P
         };
         Shape::Bars((0..data.len()).filter_map(bar).collect())
     };
-    let uniform = fit.model.noise.as_ref().filter(|_| fit.model.noise_kind() == Some(NoiseKind::Uniform));
+    let uniform = fit
+        .model
+        .noise
+        .as_ref()
+        .filter(|_| fit.model.noise_kind() == Some(NoiseKind::Uniform));
     match (&data.errors, uniform.map(|noise| noise.value("limit"))) {
         _ if data.len() > MOST_BARS => {}
-        _ if lines == Lines::Errors => figure.add("errors", Ink::Alert, bars(&|place| (fit.residuals[place], 0.0))),
-        (Some(errors), _) => figure.add("", Ink::Faint, bars(&|place| (errors[place], errors[place]))),
+        _ if lines == Lines::Errors => figure.add(
+            "errors",
+            Ink::Alert,
+            bars(&|place| (fit.residuals[place], 0.0)),
+        ),
+        (Some(errors), _) => figure.add(
+            "",
+            Ink::Faint,
+            bars(&|place| (errors[place], errors[place])),
+        ),
         (None, Some(limit)) => figure.add("±limit", Ink::Data, bars(&|_| (limit, limit))),
         (None, None) => {}
     }
     if data.inputs.len() > 1 {
-        let rows = some_places(data).filter_map(placed).map(|(x, y)| [x, output.to_natural(y)]);
+        let rows = some_places(data)
+            .filter_map(placed)
+            .map(|(x, y)| [x, output.to_natural(y)]);
         figure.add("rows, moved to this slice", Ink::Data, Shape::points(rows));
     }
 }
@@ -169,15 +267,26 @@ fn add_marked_rows(figure: &mut Figure, app: &App) {
     let Ok(data) = app.data() else { return };
     let along = app.curve.slice(&data).along;
     let what_if = Vec::from_iter(
-        app.study().settings.added.iter().filter_map(|point| Some([*point.get(along)?, *point.last()?])),
+        app.study()
+            .settings
+            .added
+            .iter()
+            .filter_map(|point| Some([*point.get(along)?, *point.last()?])),
     );
-    let surprises = app.following.as_ref().map(|following| &following.surprises).filter(|rows| !rows.is_empty());
+    let surprises = app
+        .following
+        .as_ref()
+        .map(|following| &following.surprises)
+        .filter(|rows| !rows.is_empty());
     if !what_if.is_empty() {
         figure.add("what if", Ink::Accent, Shape::Marks(Mark::Diamond, what_if));
     }
     if let Some(rows) = surprises {
         let places = (0..data.len()).filter(|place| rows.contains(&data.rows[*place]));
-        let marks = Shape::Marks(Mark::Cross, places.map(|place| point(&data, along, place)).collect());
+        let marks = Shape::Marks(
+            Mark::Cross,
+            places.map(|place| point(&data, along, place)).collect(),
+        );
         figure.add("new, outside the band", Ink::Alert, marks);
     }
 }

@@ -23,11 +23,16 @@ pub enum Input {
 
 /// Passes every input to `deliver`, from now until the process ends.
 pub fn listen(deliver: impl Fn(Input) + Clone + Send + 'static) -> io::Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     let (on_signal, on_hang_up) = (deliver.clone(), deliver.clone());
     thread::Builder::new().spawn(move || {
         for signal in signals.forever() {
-            if signal == SIGCONT { on_signal(Input::Continued) } else { end(signal, &on_signal) }
+            if signal == SIGCONT {
+                on_signal(Input::Continued)
+            } else {
+                end(signal, &on_signal)
+            }
         }
     })?;
     thread::Builder::new().spawn(move || {
@@ -51,7 +56,11 @@ fn end(signal: i32, deliver: &impl Fn(Input)) {
 
 /// No signal comes under `nohup`, and crossterm's reader spins on a dead terminal without returning.
 fn wait_for_hang_up() {
-    let mut terminal = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
+    let mut terminal = libc::pollfd {
+        fd: libc::STDOUT_FILENO,
+        events: 0,
+        revents: 0,
+    };
     // SAFETY: the pointer is to one live `pollfd`.
     while unsafe { libc::poll(&raw mut terminal, 1, -1) } < 1 {}
     if terminal.revents & libc::POLLNVAL != 0 {
@@ -66,7 +75,9 @@ fn read_keys(deliver: &impl Fn(Input)) {
     let mut decoder = Decoder::default();
     while let Ok(event) = crossterm::event::read() {
         match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => decoder.decode(key).into_iter().for_each(deliver),
+            Event::Key(key) if key.kind != KeyEventKind::Release => {
+                decoder.decode(key).into_iter().for_each(deliver)
+            }
             Event::Resize(..) => deliver(Input::Resize),
             _ => {}
         }
@@ -81,14 +92,22 @@ struct Decoder {
 
 impl Decoder {
     fn decode(&mut self, key: KeyEvent) -> Vec<Input> {
-        let plain = KeyEvent { modifiers: key.modifiers - KeyModifiers::ALT, ..key };
+        let plain = KeyEvent {
+            modifiers: key.modifiers - KeyModifiers::ALT,
+            ..key
+        };
         match (self.answer.take(), key.code, key.modifiers) {
             (None, KeyCode::Char(']'), KeyModifiers::ALT) => self.answer = Some(String::new()),
             (Some(answer), KeyCode::Char('g'), KeyModifiers::CONTROL)
             | (Some(answer), KeyCode::Char('\\'), KeyModifiers::ALT) => {
-                return palette_for(&answer).map(Input::Background).into_iter().collect();
+                return palette_for(&answer)
+                    .map(Input::Background)
+                    .into_iter()
+                    .collect();
             }
-            (Some(answer), KeyCode::Char(next), _) if next.is_ascii_hexdigit() || ";rg:/".contains(next) => {
+            (Some(answer), KeyCode::Char(next), _)
+                if next.is_ascii_hexdigit() || ";rg:/".contains(next) =>
+            {
                 self.answer = Some(format!("{answer}{next}"));
             }
             // Esc and a key in quick succession arrive as Alt and that key.
@@ -102,5 +121,9 @@ impl Decoder {
 /// From an answer such as `11;rgb:ffff/ffff/dddd`.
 fn palette_for(answer: &str) -> Option<Palette> {
     let green = answer.split('/').nth(1)?.chars().next()?.to_digit(16)?;
-    Some(if green >= 8 { Palette::Light } else { Palette::Dark })
+    Some(if green >= 8 {
+        Palette::Light
+    } else {
+        Palette::Dark
+    })
 }

@@ -21,12 +21,15 @@ const ASK_BACKGROUND: &str = "\x1b]11;?\x07";
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 fn unusable() -> Error {
-    Error::usage("the interactive screens need a terminal; in a script or a pipe, use `krige fit FILE`")
+    Error::usage(
+        "the interactive screens need a terminal; in a script or a pipe, use `krige fit FILE`",
+    )
 }
 
 /// Fails unless the output is a terminal that can show the screens.
 pub fn require() -> Result<()> {
-    let usable = io::stdout().is_terminal() && !std::env::var("TERM").is_ok_and(|name| name == "dumb");
+    let usable =
+        io::stdout().is_terminal() && !std::env::var("TERM").is_ok_and(|name| name == "dumb");
     if usable { Ok(()) } else { Err(unusable()) }
 }
 
@@ -45,7 +48,9 @@ impl Terminal {
                 report(panic);
             }
         }));
-        let mut terminal = Self { shown: Buffer::default() };
+        let mut terminal = Self {
+            shown: Buffer::default(),
+        };
         terminal.take_over().map_err(|_| unusable())?;
         Ok(terminal)
     }
@@ -55,7 +60,11 @@ impl Terminal {
         disable_raw_mode()?;
         enable_raw_mode()?;
         self.forget();
-        if TAKEN.swap(true, Ordering::SeqCst) { Ok(()) } else { send(TAKE_OVER) }
+        if TAKEN.swap(true, Ordering::SeqCst) {
+            Ok(())
+        } else {
+            send(TAKE_OVER)
+        }
     }
 
     /// Makes the next frame paint every cell.

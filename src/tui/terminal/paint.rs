@@ -5,8 +5,11 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
-const ATTRIBUTES: [(Modifier, &str); 3] =
-    [(Modifier::BOLD, "1"), (Modifier::UNDERLINED, "4"), (Modifier::REVERSED, "7")];
+const ATTRIBUTES: [(Modifier, &str); 3] = [
+    (Modifier::BOLD, "1"),
+    (Modifier::UNDERLINED, "4"),
+    (Modifier::REVERSED, "7"),
+];
 
 /// Starts and ends in the terminal's default style.
 pub fn changes(shown: &Buffer, next: &Buffer) -> String {
@@ -17,7 +20,9 @@ pub fn changes(shown: &Buffer, next: &Buffer) -> String {
     for (x, y, cell) in shown.diff(next) {
         match cursor {
             Some((column, row)) if row == y && column == x => {}
-            Some((column, row)) if row == y && column < x => text += &format!("\x1b[{}C", x - column),
+            Some((column, row)) if row == y && column < x => {
+                text += &format!("\x1b[{}C", x - column)
+            }
             _ => text += &format!("\x1b[{};{}H", y + 1, x + 1),
         }
         text += &restyle(&mut pen, cell);
@@ -35,7 +40,12 @@ fn restyle(pen: &mut Cell, wanted: &Cell) -> String {
         codes.push("0".to_owned());
     }
     let added = wanted.modifier - pen.modifier;
-    codes.extend(ATTRIBUTES.iter().filter(|(attribute, _)| added.contains(*attribute)).map(|(_, code)| (*code).into()));
+    codes.extend(
+        ATTRIBUTES
+            .iter()
+            .filter(|(attribute, _)| added.contains(*attribute))
+            .map(|(_, code)| (*code).into()),
+    );
     for (layer, from, to) in [(3, pen.fg, wanted.fg), (4, pen.bg, wanted.bg)] {
         match to {
             _ if from == to => {}
@@ -44,5 +54,9 @@ fn restyle(pen: &mut Cell, wanted: &Cell) -> String {
         }
     }
     (pen.fg, pen.bg, pen.modifier) = (wanted.fg, wanted.bg, wanted.modifier);
-    if codes.is_empty() { String::new() } else { format!("\x1b[{}m", codes.join(";")) }
+    if codes.is_empty() {
+        String::new()
+    } else {
+        format!("\x1b[{}m", codes.join(";"))
+    }
 }

@@ -9,11 +9,19 @@ fn no_two_commands_share_a_key_where_both_work() {
     let mut session = Session::open("@stackloss");
     for group in groups() {
         (group.enter)(&mut session.app);
-        assert!((group.works)(&session.app), "{} cannot be entered", group.title);
+        assert!(
+            (group.works)(&session.app),
+            "{} cannot be entered",
+            group.title
+        );
         let mut taken = HashSet::new();
         for (name, _) in active(&session.app).flat_map(|binding| binding.names()) {
             key_named(name);
-            assert!(taken.insert(name), "{name} does two things in {}", group.title);
+            assert!(
+                taken.insert(name),
+                "{name} does two things in {}",
+                group.title
+            );
         }
     }
 }
@@ -25,10 +33,22 @@ fn the_page_of_keys_is_the_table() {
     let page = std::fs::read_to_string(path).unwrap();
     let mut wanted = format!("{}{MARK}", page.split(MARK).next().unwrap());
     for group in groups() {
-        wanted += &format!("\n## {}\n\n| Keys | What they do |\n|---|---|\n", group.title);
+        wanted += &format!(
+            "\n## {}\n\n| Keys | What they do |\n|---|---|\n",
+            group.title
+        );
         for binding in group.bindings {
-            let keys = Vec::from_iter(binding.shown().iter().map(|key| format!("`{key}`"))).join(" ");
-            wanted += &format!("| {} | {} |\n", if keys.is_empty() { "through `:`" } else { &keys }, binding.help);
+            let keys =
+                Vec::from_iter(binding.shown().iter().map(|key| format!("`{key}`"))).join(" ");
+            wanted += &format!(
+                "| {} | {} |\n",
+                if keys.is_empty() {
+                    "through `:`"
+                } else {
+                    &keys
+                },
+                binding.help
+            );
         }
     }
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {

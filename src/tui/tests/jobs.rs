@@ -15,7 +15,10 @@ fn values_set_by_hand_are_undone_redone_and_repeated() {
     let best = evidence(session.press("3"));
     let by_hand = evidence(session.press("→ → → → →"));
     assert!(by_hand < best);
-    let repeated = Study::open(session.app.repeatable()).unwrap().fit().unwrap();
+    let repeated = Study::open(session.app.repeatable())
+        .unwrap()
+        .fit()
+        .unwrap();
     assert!((repeated.log_evidence() - by_hand).abs() < 1e-6);
     assert!((repeated.score() - session.app.fit().unwrap().score()).abs() < 1e-6);
     assert_eq!(evidence(session.press("u u u u u")), best);
@@ -40,22 +43,47 @@ fn a_failed_fit_or_load_leaves_the_earlier_state() {
     let mut session = Session::with_model("@wave", "rbf");
     let before = evidence(session.press("4"));
     session.press("m").enter("least").shows("Not changed");
-    session.press("O").enter("/no/such/file.csv").shows("no such file");
+    session
+        .press("O")
+        .enter("/no/such/file.csv")
+        .shows("no such file");
     session.press("1 f").enter("x > 1e9").press("Esc 4");
-    assert_eq!((session.settings().method, evidence(&session)), (Method::Bayes, before));
+    assert_eq!(
+        (session.settings().method, evidence(&session)),
+        (Method::Bayes, before)
+    );
 }
 
 #[test]
 fn roles_and_rows_are_chosen_on_the_data_screen() {
     let mut session = Session::open("@stackloss");
-    session.press("↓ x").shows("stack_loss ~ water_temp").press("y").shows("water_temp ~ stack_loss");
-    session.press("s v ↓ ↓ d →").shows("18 of 21 rows").press("D ←").shows(" 21 rows");
+    session
+        .press("↓ x")
+        .shows("stack_loss ~ water_temp")
+        .press("y")
+        .shows("water_temp ~ stack_loss");
+    session
+        .press("s v ↓ ↓ d →")
+        .shows("18 of 21 rows")
+        .press("D ←")
+        .shows(" 21 rows");
 }
 
 #[test]
 fn a_command_from_the_palette_goes_to_its_screen_and_waits_for_the_fit() {
-    Session::open("@calibration").press(":").enter("ask").enter("peak").shows("[Fit]").shows("peak");
-    Session::open("@wave").press(":").enter("bayes rule").shows("7.8%").press("Enter").enter("50%").shows("89%");
+    Session::open("@calibration")
+        .press(":")
+        .enter("ask")
+        .enter("peak")
+        .shows("[Fit]")
+        .shows("peak");
+    Session::open("@wave")
+        .press(":")
+        .enter("bayes rule")
+        .shows("7.8%")
+        .press("Enter")
+        .enter("50%")
+        .shows("89%");
 }
 
 #[test]
@@ -65,7 +93,10 @@ fn a_stopped_search_keeps_its_best() {
     while session.app.results_screen.tried.leaders.is_empty() {
         session.wait();
     }
-    assert_ne!(session.press("c").settings().model, Settings::for_source("@two-optima").model);
+    assert_ne!(
+        session.press("c").settings().model,
+        Settings::for_source("@two-optima").model
+    );
     assert!(session.app.fit().is_ok());
 }
 
@@ -76,29 +107,75 @@ fn files_are_written_after_asking_and_a_saved_fit_reopens() {
     fs::write(path("data.csv"), "x,y\n1,2\n2,4.1\n3,5.9\n4,8.2\n").unwrap();
     fs::write(path("plot.svg"), "old").unwrap();
     let mut session = Session::with_model(&path("data.csv"), "poly(1)");
-    session.press("4 w").enter("svg").enter(&path("plot.svg")).shows("overwrite").press("Enter");
+    session
+        .press("4 w")
+        .enter("svg")
+        .enter(&path("plot.svg"))
+        .shows("overwrite")
+        .press("Enter");
     assert_eq!(fs::read_to_string(path("plot.svg")).unwrap(), "old");
-    session.press("w").enter("svg").enter(&path("plot.svg")).enter("yes");
-    assert!(fs::read_to_string(path("plot.svg")).unwrap().starts_with("<svg"));
-    session.press("w").enter("predictions").enter("0..9..10").enter(&path("data.csv")).shows("never written");
-    session.enter(&path("at.csv")).press("w").enter("saved").enter(&path("fit.json"));
-    assert_eq!(fs::read_to_string(path("at.csv")).unwrap().lines().count(), 11);
-    assert_eq!(evidence(Session::open(&path("fit.json")).shows("[4 Results]")), evidence(&session));
+    session
+        .press("w")
+        .enter("svg")
+        .enter(&path("plot.svg"))
+        .enter("yes");
+    assert!(
+        fs::read_to_string(path("plot.svg"))
+            .unwrap()
+            .starts_with("<svg")
+    );
+    session
+        .press("w")
+        .enter("predictions")
+        .enter("0..9..10")
+        .enter(&path("data.csv"))
+        .shows("never written");
+    session
+        .enter(&path("at.csv"))
+        .press("w")
+        .enter("saved")
+        .enter(&path("fit.json"));
+    assert_eq!(
+        fs::read_to_string(path("at.csv")).unwrap().lines().count(),
+        11
+    );
+    assert_eq!(
+        evidence(Session::open(&path("fit.json")).shows("[4 Results]")),
+        evidence(&session)
+    );
 }
 
 #[test]
 fn a_growing_file_is_followed_and_each_group_is_fitted() {
     let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
-    let rows = String::from_iter((0..20).map(|x| format!("{},{x},{}\n", ["a", "b"][x % 2], 10 * x + x % 3)));
+    let rows = String::from_iter(
+        (0..20).map(|x| format!("{},{x},{}\n", ["a", "b"][x % 2], 10 * x + x % 3)),
+    );
     fs::write(&file, format!("run,x,y\n{rows}")).unwrap();
-    let settings = Settings { model: "poly(1)".into(), ..Settings::for_source(file.path().to_str().unwrap()) };
-    let mut session = Session::launch(Launch { settings, follow: true, ..Launch::default() });
+    let settings = Settings {
+        model: "poly(1)".into(),
+        ..Settings::for_source(file.path().to_str().unwrap())
+    };
+    let mut session = Session::launch(Launch {
+        settings,
+        follow: true,
+        ..Launch::default()
+    });
     let folder = tempfile::tempdir().unwrap();
     let fits = folder.path().join("fits.jsonl");
-    session.press("↑ b").shows("10 rows").press("w").enter("fits json").enter(fits.to_str().unwrap()).press("4");
+    session
+        .press("↑ b")
+        .shows("10 rows")
+        .press("w")
+        .enter("fits json")
+        .enter(fits.to_str().unwrap())
+        .press("4");
     assert_eq!(fs::read_to_string(fits).unwrap().lines().count(), 2);
-    std::io::Write::write_all(&mut fs::OpenOptions::new().append(true).open(&file).unwrap(), b"a,20,90\nb,21,")
-        .unwrap();
+    std::io::Write::write_all(
+        &mut fs::OpenOptions::new().append(true).open(&file).unwrap(),
+        b"a,20,90\nb,21,",
+    )
+    .unwrap();
     while session.app.study().table.rows() == 20 {
         session.wait();
     }
@@ -109,25 +186,64 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
 #[test]
 fn an_error_column_is_pointed_out_and_a_formula_is_previewed_fitted() {
     let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
-    fs::write(&file, "t,counts,err\n0,100,3\n1,62,2\n2,36,2\n3,23,1\n4,13,1\n5,8,1\n").unwrap();
+    fs::write(
+        &file,
+        "t,counts,err\n0,100,3\n1,62,2\n2,36,2\n3,23,1\n4,13,1\n5,8,1\n",
+    )
+    .unwrap();
     let mut session = Session::open(file.path().to_str().unwrap());
-    session.shows("e makes it the error bars").press("e").shows("counts ± err ~ t");
-    session.press("Enter f").shows("▸ exponential decay").shows("the formula, fitted");
+    session
+        .shows("e makes it the error bars")
+        .press("e")
+        .shows("counts ± err ~ t");
+    session
+        .press("Enter f")
+        .shows("▸ exponential decay")
+        .shows("the formula, fitted");
 }
 
 #[test]
 fn least_squares_shows_its_coefficients_and_advises_keys() {
     let mut session = Session::with_model("@calibration", "poly(2)");
-    session.press("4").shows("m method").shows("g go to").press(":").enter("least").shows("coefficients");
+    session
+        .press("4")
+        .shows("m method")
+        .shows("g go to")
+        .press(":")
+        .enter("least")
+        .shows("coefficients");
     assert_eq!(session.settings().method, Method::LeastSquares);
     let mut session = Session::with_model("@seventeen", "poly(17)");
-    assert!(!session.press("3").shows("unknown").screen().contains("noise.sd"));
-    assert!(!session.shows("! warnings").press("!").shows("(key m)").screen().contains("--method"));
+    assert!(
+        !session
+            .press("3")
+            .shows("unknown")
+            .screen()
+            .contains("noise.sd")
+    );
+    assert!(
+        !session
+            .shows("! warnings")
+            .press("!")
+            .shows("(key m)")
+            .screen()
+            .contains("--method")
+    );
 }
 
 #[test]
 fn bounds_and_priors_are_typed_at_a_value() {
     let mut session = Session::with_model("@wave", "rbf");
-    assert_eq!(session.press("3 =").enter("1..5").settings().model, "rbf(length~1..5)");
-    assert_eq!(session.press("=").enter("lognormal(2, 0.5)").settings().model, "rbf(length~lognormal(2, 0.5))");
+    assert_eq!(
+        session.press("3 =").enter("1..5").settings().model,
+        "rbf(length~1..5)"
+    );
+    assert_eq!(
+        session
+            .press("=")
+            .enter("lognormal(2, 0.5)")
+            .settings()
+            .model,
+        "rbf(length~lognormal(2, 0.5))"
+    );
 }

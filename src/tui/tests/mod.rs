@@ -29,46 +29,98 @@ struct Session {
 /// The key that the bindings call `name`.
 fn key_named(name: &str) -> KeyEvent {
     use KeyCode::*;
-    let special = [Left, Right, Up, Down, PageUp, PageDown, Enter, Esc, Tab, BackTab, Home, End, Delete, F(1)];
+    let special = [
+        Left,
+        Right,
+        Up,
+        Down,
+        PageUp,
+        PageDown,
+        Enter,
+        Esc,
+        Tab,
+        BackTab,
+        Home,
+        End,
+        Delete,
+        F(1),
+    ];
     let codes = special.into_iter().chain((' '..='~').rev().map(Char));
-    let modifiers = [KeyModifiers::NONE, KeyModifiers::SHIFT, KeyModifiers::CONTROL];
+    let modifiers = [
+        KeyModifiers::NONE,
+        KeyModifiers::SHIFT,
+        KeyModifiers::CONTROL,
+    ];
     let mut keys = codes.flat_map(|code| modifiers.map(|modifiers| KeyEvent::new(code, modifiers)));
-    keys.find(|key| name_of(*key) == name).unwrap_or_else(|| panic!("no key is called {name}"))
+    keys.find(|key| name_of(*key) == name)
+        .unwrap_or_else(|| panic!("no key is called {name}"))
 }
 
 impl Session {
     fn launch(launch: Launch) -> Self {
         let (post, events) = Post::new();
-        let app = open::launch(launch, Theme { palette: Palette::Plain, ..Theme::default() }, post).unwrap();
-        Self { app, events, terminal: Terminal::new(TestBackend::new(80, 24)).unwrap() }
+        let app = open::launch(
+            launch,
+            Theme {
+                palette: Palette::Plain,
+                ..Theme::default()
+            },
+            post,
+        )
+        .unwrap();
+        Self {
+            app,
+            events,
+            terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(),
+        }
     }
 
     fn open(source: &str) -> Self {
-        Self::launch(Launch { settings: Settings::for_source(source), ..Launch::default() })
+        Self::launch(Launch {
+            settings: Settings::for_source(source),
+            ..Launch::default()
+        })
     }
 
     fn with_model(source: &str, model: &str) -> Self {
-        let settings = Settings { model: model.into(), ..Settings::for_source(source) };
-        Self::launch(Launch { settings, ..Launch::default() })
+        let settings = Settings {
+            model: model.into(),
+            ..Settings::for_source(source)
+        };
+        Self::launch(Launch {
+            settings,
+            ..Launch::default()
+        })
     }
 
     /// Returns whether the frame is final.
     fn draw(&mut self) -> bool {
-        self.events.try_iter().for_each(|event| self.app.handle(event));
+        self.events
+            .try_iter()
+            .for_each(|event| self.app.handle(event));
         let mut complete = false;
-        self.terminal.draw(|frame| complete = self.app.draw(frame.buffer_mut())).unwrap();
+        self.terminal
+            .draw(|frame| complete = self.app.draw(frame.buffer_mut()))
+            .unwrap();
         complete
     }
 
     fn wait(&mut self) {
-        self.app.handle(self.events.recv_timeout(FOREVER).expect("the background work hangs"));
+        self.app.handle(
+            self.events
+                .recv_timeout(FOREVER)
+                .expect("the background work hangs"),
+        );
     }
 
     fn settle(&mut self) {
         while !self.draw() {
             self.wait();
         }
-        self.app.writing.drain(..).for_each(|writer| writer.join().unwrap());
+        self.app
+            .writing
+            .drain(..)
+            .for_each(|writer| writer.join().unwrap());
         self.draw();
     }
 
@@ -88,7 +140,8 @@ impl Session {
     /// Replaces what a prompt or a picker holds, and presses Enter.
     fn enter(&mut self, text: &str) -> &mut Self {
         self.send(key_named("Ctrl-U"));
-        text.chars().for_each(|symbol| self.send(KeyCode::Char(symbol).into()));
+        text.chars()
+            .for_each(|symbol| self.send(KeyCode::Char(symbol).into()));
         self.press("Enter")
     }
 

@@ -49,21 +49,34 @@ fn polynomials() {
 
 #[test]
 fn two_optima() {
-    tour(&mut Session::open("@two-optima"), &[("tune_landscape", "3 L")]);
+    tour(
+        &mut Session::open("@two-optima"),
+        &[("tune_landscape", "3 L")],
+    );
 }
 
 #[test]
 fn rejection_sampling() {
-    tour(&mut Session::open("@three-points"), &[("accepted_curves", "4 Tab")]);
+    tour(
+        &mut Session::open("@three-points"),
+        &[("accepted_curves", "4 Tab")],
+    );
 }
 
 #[test]
 fn a_formula_with_error_bars() {
-    tour(&mut Session::open("@decay"), &[("formula", "4"), ("answer", "a i n v Enter 9 0 0 Enter")]);
+    tour(
+        &mut Session::open("@decay"),
+        &[("formula", "4"), ("answer", "a i n v Enter 9 0 0 Enter")],
+    );
 }
 
 #[test]
 fn several_inputs() {
-    let steps = [("results_inputs", "4"), ("slice", "Enter → ↑"), ("results_map", "Shift-Tab")];
+    let steps = [
+        ("results_inputs", "4"),
+        ("slice", "Enter → ↑"),
+        ("results_map", "Shift-Tab"),
+    ];
     tour(&mut Session::with_model("@stackloss", "poly(1)"), &steps);
 }

@@ -9,8 +9,20 @@ use rand::seq::IndexedRandom;
 
 /// These reach outside the program, or take long.
 const AVOIDED: [&str; 7] = ["w", "O", "Ctrl-O", ":", "Ctrl-P", "S", "I"];
-const ANSWERS: [&str; 12] =
-    ["", "0", "3", "-1e300", "1e-300", "0.5..2", "20%", "x > 1", "poly(2) + matern12", "rbf(", "a*log(x)", "横\u{301}"];
+const ANSWERS: [&str; 12] = [
+    "",
+    "0",
+    "3",
+    "-1e300",
+    "1e-300",
+    "0.5..2",
+    "20%",
+    "x > 1",
+    "poly(2) + matern12",
+    "rbf(",
+    "a*log(x)",
+    "横\u{301}",
+];
 const SIZES: [u16; 10] = [1, 2, 5, 12, 17, 24, 24, 45, 80, 130];
 
 fn walk(source: &str, seed: u64, steps: usize) {
@@ -18,7 +30,11 @@ fn walk(source: &str, seed: u64, steps: usize) {
     session.app.theme.palette = Palette::Dark;
     for step in 0..steps {
         let mut names = match &session.app.overlay {
-            None => Vec::from_iter(active(&session.app).flat_map(|binding| binding.names()).map(|(name, _)| name)),
+            None => Vec::from_iter(
+                active(&session.app)
+                    .flat_map(|binding| binding.names())
+                    .map(|(name, _)| name),
+            ),
             Some(_) => vec!["↓", "↓", "↑", "Enter", "Enter", "Esc", "x"],
         };
         names.retain(|name| !AVOIDED.contains(name));
@@ -35,7 +51,10 @@ fn walk(source: &str, seed: u64, steps: usize) {
             session.draw();
         } else {
             let screen = session.screen();
-            assert!(!screen.contains("a fault in"), "{source}, seed {seed}, step {step}:\n{screen}");
+            assert!(
+                !screen.contains("a fault in"),
+                "{source}, seed {seed}, step {step}:\n{screen}"
+            );
         }
     }
 }
@@ -45,7 +64,11 @@ fn walk(source: &str, seed: u64, steps: usize) {
 fn no_keys_at_any_size_panic() {
     let rounds = std::env::var("KRIGE_WALKS").map_or(1, |rounds| rounds.parse().unwrap());
     let sources = ["@seventeen", "@stackloss", "@decay", "@ten-points"];
-    for (source, seed) in sources.into_iter().cycle().zip(0..rounds * sources.len() as u64) {
+    for (source, seed) in sources
+        .into_iter()
+        .cycle()
+        .zip(0..rounds * sources.len() as u64)
+    {
         walk(source, seed, 300);
     }
 }

@@ -30,13 +30,20 @@ impl Choice {
         detail: impl Into<String>,
         action: impl Fn(&mut App) -> Result<()> + 'static,
     ) -> Self {
-        Self { name: name.into(), detail: detail.into(), action: Rc::new(action) }
+        Self {
+            name: name.into(),
+            detail: detail.into(),
+            action: Rc::new(action),
+        }
     }
 
     /// Lower is better; none if some word of `query` is missing.
     fn distance(&self, query: &str) -> Option<usize> {
         let text = format!(" {} {}", self.name, self.detail).to_lowercase();
-        let place = |word| text.find(&format!(" {word}")).or_else(|| Some(text.find(word)? + 1000));
+        let place = |word| {
+            text.find(&format!(" {word}"))
+                .or_else(|| Some(text.find(word)? + 1000))
+        };
         query.to_lowercase().split_whitespace().map(place).sum()
     }
 }
@@ -56,7 +63,15 @@ impl Picker {
     pub fn new(title: impl Into<String>, choices: impl IntoIterator<Item = Choice>) -> Self {
         let choices: Vec<Choice> = choices.into_iter().collect();
         let (matches, suggest) = (choices.clone(), Box::new(|_: &str| Vec::new()));
-        Self { title: title.into(), choices, suggest, query: Input::default(), matches, chosen: 0, note: String::new() }
+        Self {
+            title: title.into(),
+            choices,
+            suggest,
+            query: Input::default(),
+            matches,
+            chosen: 0,
+            note: String::new(),
+        }
     }
 
     /// A question whose safe answer comes first.
@@ -66,17 +81,30 @@ impl Picker {
 
     /// Adds choices that are made from whatever is typed.
     pub fn suggesting(self, suggest: impl Fn(&str) -> Vec<Choice> + 'static) -> Self {
-        Self { suggest: Box::new(suggest), ..self }
+        Self {
+            suggest: Box::new(suggest),
+            ..self
+        }
     }
 
     /// Shows `note` below the choices.
     pub fn above(self, note: String) -> Self {
-        Self { note: format!("\n{note}"), ..self }
+        Self {
+            note: format!("\n{note}"),
+            ..self
+        }
     }
 
     /// Starts on the choice called `name`.
     pub fn at(self, name: &str) -> Self {
-        Self { chosen: self.choices.iter().position(|choice| choice.name == name).unwrap_or(0), ..self }
+        Self {
+            chosen: self
+                .choices
+                .iter()
+                .position(|choice| choice.name == name)
+                .unwrap_or(0),
+            ..self
+        }
     }
 
     pub fn open(self, app: &mut App) -> Result<()> {
@@ -88,7 +116,9 @@ impl Picker {
         let count = self.matches.len().max(1);
         match key.code {
             KeyCode::Esc => return,
-            KeyCode::Enter if !self.matches.is_empty() => return app.attempt(&*self.matches[self.chosen].action),
+            KeyCode::Enter if !self.matches.is_empty() => {
+                return app.attempt(&*self.matches[self.chosen].action);
+            }
             KeyCode::Up | KeyCode::BackTab => self.chosen = (self.chosen + count - 1) % count,
             KeyCode::Down | KeyCode::Tab => self.chosen = (self.chosen + 1) % count,
             KeyCode::PageUp => self.chosen = self.chosen.saturating_sub(PAGE),
@@ -103,32 +133,52 @@ impl Picker {
 
     fn search(&mut self) {
         let query = self.query.value();
-        self.matches = self.choices.iter().filter(|choice| choice.distance(query).is_some()).cloned().collect();
-        self.matches.sort_by_cached_key(|choice| choice.distance(query));
+        self.matches = self
+            .choices
+            .iter()
+            .filter(|choice| choice.distance(query).is_some())
+            .cloned()
+            .collect();
+        self.matches
+            .sort_by_cached_key(|choice| choice.distance(query));
         self.matches.extend((self.suggest)(query));
         self.chosen = 0;
     }
 
     pub(super) fn draw(&self, surface: &mut Surface, area: Rect) {
-        let height =
-            self.choices.len().max(self.matches.len()).clamp(1, 26) as u16 + 3 + self.note.lines().count() as u16;
-        let mut inside =
-            surface.panel(area.centered(Constraint::Length(WIDTH), Constraint::Length(height)), &self.title);
+        let height = self.choices.len().max(self.matches.len()).clamp(1, 26) as u16
+            + 3
+            + self.note.lines().count() as u16;
+        let mut inside = surface.panel(
+            area.centered(Constraint::Length(WIDTH), Constraint::Length(height)),
+            &self.title,
+        );
         let mut first_row = inside;
         surface.field(&mut inside, "› ", &self.query);
         if self.query.value().is_empty() {
-            surface.spread(&mut first_row, "", surface.faint(format!("type to search {}", self.choices.len())));
+            surface.spread(
+                &mut first_row,
+                "",
+                surface.faint(format!("type to search {}", self.choices.len())),
+            );
         }
         if self.matches.is_empty() {
             surface.paragraph(&mut inside, Ink::Faint, "  nothing matches");
         }
         let room = usize::from(inside.width).saturating_sub(4);
-        let widest = |part: fn(&Choice) -> &str| self.matches.iter().map(|choice| part(choice).width()).max();
+        let widest = |part: fn(&Choice) -> &str| {
+            self.matches.iter().map(|choice| part(choice).width()).max()
+        };
         let details = widest(|choice| &choice.detail).unwrap_or(0);
-        let names = widest(|choice| &choice.name).unwrap_or(0).min(room.saturating_sub(details).max(room / 2));
+        let names = widest(|choice| &choice.name)
+            .unwrap_or(0)
+            .min(room.saturating_sub(details).max(room / 2));
         for index in scrolled(self.chosen, self.matches.len(), inside.height) {
             let Choice { name, detail, .. } = &self.matches[index];
-            let spans = vec![Span::raw(fitted(name, names) + "  "), surface.faint(fitted(detail, room - names))];
+            let spans = vec![
+                Span::raw(fitted(name, names) + "  "),
+                surface.faint(fitted(detail, room - names)),
+            ];
             surface.item(&mut inside, index == self.chosen, spans);
         }
         surface.paragraph(&mut inside, Ink::Data, &self.note);

@@ -24,12 +24,20 @@ impl Prompt {
         hint: impl Into<String>,
         accept: impl Fn(&mut App, &str) -> Result<()> + 'static,
     ) -> Self {
-        Self { title: title.into(), note: (Ink::Faint, hint.into()), input: Input::default(), accept: Box::new(accept) }
+        Self {
+            title: title.into(),
+            note: (Ink::Faint, hint.into()),
+            input: Input::default(),
+            accept: Box::new(accept),
+        }
     }
 
     /// Starts with `text` already typed.
     pub fn holding(self, text: impl Into<String>) -> Self {
-        Self { input: Input::new(text.into()), ..self }
+        Self {
+            input: Input::new(text.into()),
+            ..self
+        }
     }
 
     pub fn open(self, app: &mut App) -> Result<()> {
@@ -52,8 +60,16 @@ impl Prompt {
     /// At the bottom, so that the plot stays in sight.
     pub(super) fn draw(&self, surface: &mut Surface, area: Rect) {
         let (ink, note) = &self.note;
-        let height = (wrapped(note, area.width.saturating_sub(4)).len().min(8) as u16 + 3).min(area.height);
-        let mut inside = surface.panel(Rect { y: area.bottom() - height, height, ..area }, &self.title);
+        let height =
+            (wrapped(note, area.width.saturating_sub(4)).len().min(8) as u16 + 3).min(area.height);
+        let mut inside = surface.panel(
+            Rect {
+                y: area.bottom() - height,
+                height,
+                ..area
+            },
+            &self.title,
+        );
         surface.field(&mut inside, "› ", &self.input);
         surface.paragraph(&mut inside, *ink, note);
     }

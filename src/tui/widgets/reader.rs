@@ -26,7 +26,12 @@ impl Reader {
     }
 
     pub fn in_sections(title: impl Into<String>, sections: Vec<(String, String)>) -> Self {
-        Self { title: title.into(), sections, top: 0, rows: Cell::default() }
+        Self {
+            title: title.into(),
+            sections,
+            top: 0,
+            rows: Cell::default(),
+        }
     }
 
     pub fn open(self, app: &mut App) -> Result<()> {
@@ -57,12 +62,20 @@ impl Reader {
         for (heading, text) in &self.sections {
             lines.extend((!lines.is_empty()).then(Line::default));
             lines.extend((!heading.is_empty()).then(|| Line::from(heading.as_str().bold())));
-            lines.extend(wrapped(text, width.saturating_sub(4)).into_iter().map(Line::from));
+            lines.extend(
+                wrapped(text, width.saturating_sub(4))
+                    .into_iter()
+                    .map(Line::from),
+            );
         }
         let height = (lines.len() + 2).min(usize::from(area.height)) as u16;
         let page = usize::from(height.saturating_sub(2));
         self.rows.set((page, lines.len()));
-        let more = if self.top + page < lines.len() { " · more below ↓" } else { "" };
+        let more = if self.top + page < lines.len() {
+            " · more below ↓"
+        } else {
+            ""
+        };
         let frame = area.centered(Constraint::Length(width), Constraint::Length(height));
         let mut inside = surface.panel(frame, &format!("{}{more}", self.title));
         let top = self.top.min(lines.len().saturating_sub(page));

@@ -32,15 +32,31 @@ impl Surface<'_> {
     pub fn line<'a>(&mut self, area: &mut Rect, line: impl Into<Line<'a>>) {
         let mut line = line.into();
         for span in &mut line.spans {
-            let plus_minus = if self.theme.glyphs == Glyphs::Ascii { "+/-" } else { " ± " };
+            let plus_minus = if self.theme.glyphs == Glyphs::Ascii {
+                "+/-"
+            } else {
+                " ± "
+            };
             span.content = printable(&span.content).replace(" ± ", plus_minus).into();
         }
-        line.render(Rect { height: area.height.min(1), ..*area }.intersection(self.buffer.area), self.buffer);
+        line.render(
+            Rect {
+                height: area.height.min(1),
+                ..*area
+            }
+            .intersection(self.buffer.area),
+            self.buffer,
+        );
         (area.y, area.height) = (area.y + area.height.min(1), area.height.saturating_sub(1));
     }
 
     /// Like [`Self::line`], with `right` at the far end of the row, or of the next if it does not fit.
-    pub fn spread<'a>(&mut self, area: &mut Rect, left: impl Into<Line<'a>>, right: impl Into<Line<'a>>) {
+    pub fn spread<'a>(
+        &mut self,
+        area: &mut Rect,
+        left: impl Into<Line<'a>>,
+        right: impl Into<Line<'a>>,
+    ) {
         let (left, right) = (left.into(), right.into());
         let mut same_row = *area;
         let shared = left.width() + right.width() < usize::from(area.width);
@@ -74,8 +90,16 @@ impl Surface<'_> {
     /// A line of typing after `label`, scrolled to keep its cursor in sight.
     pub fn field(&mut self, area: &mut Rect, label: &str, input: &Input) {
         let mut room = usize::from(area.width).saturating_sub(label.width() + 2);
-        let before = input.value().chars().take(input.cursor()).collect::<Vec<_>>();
-        let fits = |symbol: &&char| room.checked_sub(symbol.width().unwrap_or(1)).map(|left| room = left).is_some();
+        let before = input
+            .value()
+            .chars()
+            .take(input.cursor())
+            .collect::<Vec<_>>();
+        let fits = |symbol: &&char| {
+            room.checked_sub(symbol.width().unwrap_or(1))
+                .map(|left| room = left)
+                .is_some()
+        };
         let shown = before.iter().rev().take_while(fits).count();
         let mut after = input.value().chars().skip(input.cursor());
         let spans = vec![
@@ -89,7 +113,11 @@ impl Surface<'_> {
 
     pub fn figure(&mut self, area: Rect, figure: &Figure) {
         plot::draw(figure, area, self.buffer, self.theme);
-        if self.main_figure.as_ref().is_none_or(|(size, _)| area.area() > *size) {
+        if self
+            .main_figure
+            .as_ref()
+            .is_none_or(|(size, _)| area.area() > *size)
+        {
             self.main_figure = Some((area.area(), figure.clone()));
         }
     }
@@ -97,21 +125,44 @@ impl Surface<'_> {
     /// Fills `area` with `symbol`, as a rule.
     pub fn rule(&mut self, area: Rect, symbol: char) {
         for position in area.intersection(self.buffer.area).positions() {
-            self.buffer[position].set_char(symbol).set_style(self.theme.palette.style(Ink::Faint));
+            self.buffer[position]
+                .set_char(symbol)
+                .set_style(self.theme.palette.style(Ink::Faint));
         }
     }
 
     /// Divides `area` with an upright rule after `width` columns, joined to the rules above and below.
     pub fn divide(&mut self, area: Rect, width: u16) -> [Rect; 2] {
         let x = area.x + width.min(area.width);
-        self.rule(Rect { x, width: 1, ..area }, '│');
+        self.rule(
+            Rect {
+                x,
+                width: 1,
+                ..area
+            },
+            '│',
+        );
         for (y, joint) in [(area.y.wrapping_sub(1), '┬'), (area.bottom(), '┴')] {
-            if let Some(cell) = self.buffer.cell_mut((x, y)).filter(|cell| cell.symbol() == "─") {
+            if let Some(cell) = self
+                .buffer
+                .cell_mut((x, y))
+                .filter(|cell| cell.symbol() == "─")
+            {
                 cell.set_char(joint);
             }
         }
-        let right = Rect { x: x + 2, width: area.right().saturating_sub(x + 2), ..area };
-        [Rect { width: (x - area.x).saturating_sub(1), ..area }, right]
+        let right = Rect {
+            x: x + 2,
+            width: area.right().saturating_sub(x + 2),
+            ..area
+        };
+        [
+            Rect {
+                width: (x - area.x).saturating_sub(1),
+                ..area
+            },
+            right,
+        ]
     }
 
     /// Clears `area`, draws a titled box on it, and returns the inside.
@@ -120,7 +171,11 @@ impl Surface<'_> {
         Clear.render(area, self.buffer);
         let title = Span::styled(format!(" {} ", printable(title)), Style::reset().bold());
         let border = self.theme.palette.style(Ink::Accent);
-        Block::bordered().border_type(BorderType::Rounded).border_style(border).title(title).render(area, self.buffer);
+        Block::bordered()
+            .border_type(BorderType::Rounded)
+            .border_style(border)
+            .title(title)
+            .render(area, self.buffer);
         area.inner(Margin::new(2, 1))
     }
 }
@@ -152,7 +207,9 @@ pub fn wrapped(text: &str, width: u16) -> Vec<String> {
             used += symbol.width().unwrap_or(1);
             if used > usize::from(width.max(1)) {
                 let space = row.rfind(' ').filter(|_| symbol != ' ');
-                let carried = space.map(|space| row.split_off(space + 1)).unwrap_or_default();
+                let carried = space
+                    .map(|space| row.split_off(space + 1))
+                    .unwrap_or_default();
                 rows.push(std::mem::replace(&mut row, carried));
                 used = row.width();
                 if symbol == ' ' {
@@ -170,12 +227,16 @@ pub fn wrapped(text: &str, width: u16) -> Vec<String> {
 /// The items of a list of `count` to show in `rows`, with `chosen` as near the middle as it can be.
 pub fn scrolled(chosen: usize, count: usize, rows: u16) -> std::ops::Range<usize> {
     let rows = usize::from(rows);
-    let first = chosen.saturating_sub(rows / 2).min(count.saturating_sub(rows));
+    let first = chosen
+        .saturating_sub(rows / 2)
+        .min(count.saturating_sub(rows));
     first..count.min(first + rows)
 }
 
 /// A bar that fills `share` of `width` columns.
 pub fn bar(share: f64, width: usize) -> String {
-    let filled = ((share * width as f64).round() as usize).max(usize::from(share >= 0.005)).min(width);
+    let filled = ((share * width as f64).round() as usize)
+        .max(usize::from(share >= 0.005))
+        .min(width);
     "■".repeat(filled) + &"·".repeat(width - filled)
 }

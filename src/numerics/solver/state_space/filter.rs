@@ -27,12 +27,18 @@ pub struct Update<const D: usize> {
 
 impl<const D: usize> Belief<D> {
     pub fn prior(system: &System<D>) -> Self {
-        Self { mean: State::zeros(), excess: system.constant }
+        Self {
+            mean: State::zeros(),
+            excess: system.constant,
+        }
     }
 
     #[inline(always)]
     pub fn moved(&self, transition: &Square<D>) -> Self {
-        Self { mean: times(transition, &self.mean), excess: carried(transition, &self.excess) }
+        Self {
+            mean: times(transition, &self.mean),
+            excess: carried(transition, &self.excess),
+        }
     }
 
     #[inline(always)]
@@ -48,7 +54,12 @@ impl<const D: usize> Belief<D> {
         let gain = link * variance.recip();
         self.mean += gain * error;
         self.excess -= outer(&link, &link) * variance.recip();
-        Update { reading, gain, variance, error }
+        Update {
+            reading,
+            gain,
+            variance,
+            error,
+        }
     }
 }
 
@@ -81,12 +92,17 @@ fn combined<const D: usize>(columns: &[Wide<D>; D], weight: impl Fn(usize) -> f6
 impl<const D: usize> Tangent<D> {
     fn new(system: &System<D>, first: usize) -> Self {
         let zero = Wide::zeros();
-        let mut tangent = Self { first, drift: [zero; D], reading: zero, mean: zero, excess: [zero; D] };
+        let mut tangent = Self {
+            first,
+            drift: [zero; D],
+            reading: zero,
+            mean: zero,
+            excess: [zero; D],
+        };
         for (lane, influence) in system.influences.iter().skip(first).take(LANES).enumerate() {
             match influence {
-                Influence::Transition(drift) => {
-                    (0..D).for_each(|k| tangent.drift[k].set_row(lane, &drift.column(k).transpose()))
-                }
+                Influence::Transition(drift) => (0..D)
+                    .for_each(|k| tangent.drift[k].set_row(lane, &drift.column(k).transpose())),
                 Influence::Reading(slope) => tangent.reading.set_row(lane, &slope.transpose()),
                 Influence::Basis => {}
             }
@@ -104,7 +120,15 @@ impl<const D: usize> Tangent<D> {
         update: &Update<D>,
         d_noise: Wide<1>,
     ) -> [Wide<1>; 2] {
-        let (back, &Update { reading, gain, variance, error }) = (transition.transpose(), update);
+        let (
+            back,
+            &Update {
+                reading,
+                gain,
+                variance,
+                error,
+            },
+        ) = (transition.transpose(), update);
         let mut turned = self.excess;
         for column in &mut turned {
             *column = times(column, &back);
@@ -112,22 +136,37 @@ impl<const D: usize> Tangent<D> {
         let mut moved = turned;
         for (j, column) in moved.iter_mut().enumerate() {
             *column = combined(&turned, |k| transition[(j, k)]);
-            add_multiple(column, &combined(&self.drift, |k| before.excess[(k, j)]), 2.0 * step);
+            add_multiple(
+                column,
+                &combined(&self.drift, |k| before.excess[(k, j)]),
+                2.0 * step,
+            );
         }
         for (j, column) in self.excess.iter_mut().enumerate() {
             for (i, entry) in column.data.0.iter_mut().enumerate() {
-                *entry = std::array::from_fn(|lane| 0.5 * (moved[j].data.0[i][lane] + moved[i].data.0[j][lane]));
+                *entry = std::array::from_fn(|lane| {
+                    0.5 * (moved[j].data.0[i][lane] + moved[i].data.0[j][lane])
+                });
             }
         }
         self.mean = times(&self.mean, &back);
-        add_multiple(&mut self.mean, &combined(&self.drift, |k| before.mean[k]), step);
+        add_multiple(
+            &mut self.mean,
+            &combined(&self.drift, |k| before.mean[k]),
+            step,
+        );
         let mut d_link = combined(&self.excess, |k| reading[k]);
         add_multiple(&mut d_link, &times(&self.reading, covariance), 1.0);
-        let d_variance = times(&self.reading, &gain) * variance + times(&d_link, &reading) + d_noise;
+        let d_variance =
+            times(&self.reading, &gain) * variance + times(&d_link, &reading) + d_noise;
         let d_error = -(times(&self.reading, &before.mean) + times(&self.mean, &reading));
         let (weight, gain_row) = (error / variance, gain.transpose());
         add_multiple(&mut self.mean, &d_link, weight);
-        add_multiple(&mut self.mean, &times(&(d_error - d_variance * weight), &gain_row), 1.0);
+        add_multiple(
+            &mut self.mean,
+            &times(&(d_error - d_variance * weight), &gain_row),
+            1.0,
+        );
         add_multiple(&mut d_link, &times(&d_variance, &gain_row), -0.5);
         for (column, gain) in self.excess.iter_mut().zip(&gain.data.0[0]) {
             add_multiple(column, &d_link, -2.0 * gain);
@@ -136,15 +175,37 @@ impl<const D: usize> Tangent<D> {
     }
 }
 
-pub fn innovations<const D: usize>(system: &System<D>, problem: &Problem, with_slopes: bool) -> Result<Innovations> {
-    let (x, targets, in_kernel) = (column(problem.x, 0), problem.targets, system.influences.len());
-    let params = if with_slopes { in_kernel + problem.noise_slopes.len() } else { 0 };
+pub fn innovations<const D: usize>(
+    system: &System<D>,
+    problem: &Problem,
+    with_slopes: bool,
+) -> Result<Innovations> {
+    let (x, targets, in_kernel) = (
+        column(problem.x, 0),
+        problem.targets,
+        system.influences.len(),
+    );
+    let params = if with_slopes {
+        in_kernel + problem.noise_slopes.len()
+    } else {
+        0
+    };
     let mut sums = Innovations::new(targets.ncols(), params);
-    let (mut belief, mut other_means) = (Belief::prior(system), vec![State::<D>::zeros(); targets.ncols() - 1]);
-    let mut tangents: Vec<Tangent<D>> = (0..params).step_by(LANES).map(|first| Tangent::new(system, first)).collect();
-    let of_basis: Vec<usize> =
-        (0..params.min(in_kernel)).filter(|&j| matches!(system.influences[j], Influence::Basis)).collect();
-    let (mut errors, mut changes) = (vec![0.0; targets.ncols()], vec![(0.0, 0.0); params.next_multiple_of(LANES)]);
+    let (mut belief, mut other_means) = (
+        Belief::prior(system),
+        vec![State::<D>::zeros(); targets.ncols() - 1],
+    );
+    let mut tangents: Vec<Tangent<D>> = (0..params)
+        .step_by(LANES)
+        .map(|first| Tangent::new(system, first))
+        .collect();
+    let of_basis: Vec<usize> = (0..params.min(in_kernel))
+        .filter(|&j| matches!(system.influences[j], Influence::Basis))
+        .collect();
+    let (mut errors, mut changes) = (
+        vec![0.0; targets.ncols()],
+        vec![(0.0, 0.0); params.next_multiple_of(LANES)],
+    );
     let mut ahead = vec![(0.0, Square::zeros()); AHEAD];
     vectorised! {
         for row in 0..x.len() {

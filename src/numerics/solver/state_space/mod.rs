@@ -24,14 +24,24 @@ pub static STATE_SPACE: Solver = Solver {
 pub const LARGEST_STATE: usize = 12;
 
 fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
-    let refuse = |need: String| Err(Error::usage(format!("the state-space solver needs {need}; use --solver auto")));
+    let refuse = |need: String| {
+        Err(Error::usage(format!(
+            "the state-space solver needs {need}; use --solver auto"
+        )))
+    };
     match state_size(kernel) {
         _ if x.ncols() > 1 => refuse(format!("one input, and there are {}", x.ncols())),
-        None => refuse("a sum of matern12, matern32, matern52, const, linear and poly terms".into()),
-        Some(size) if size > LARGEST_STATE => {
-            refuse(format!("a state of at most {LARGEST_STATE} numbers, and this model has {size}"))
+        None => {
+            refuse("a sum of matern12, matern32, matern52, const, linear and poly terms".into())
         }
-        Some(size) => afford("the state-space solver", (x.nrows() * (10 + size * size / 8)) as f64, max_memory),
+        Some(size) if size > LARGEST_STATE => refuse(format!(
+            "a state of at most {LARGEST_STATE} numbers, and this model has {size}"
+        )),
+        Some(size) => afford(
+            "the state-space solver",
+            (x.nrows() * (10 + size * size / 8)) as f64,
+            max_memory,
+        ),
     }
 }
 
@@ -48,10 +58,14 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
 
 fn solve_sized<const D: usize>(problem: &Problem, want: Want) -> Result<Solution> {
     let system = System::<D>::new(problem.kernel);
-    let mut solution = filter::innovations(&system, problem, want == Want::Slopes)?.solution(&STATE_SPACE);
+    let mut solution =
+        filter::innovations(&system, problem, want == Want::Slopes)?.solution(&STATE_SPACE);
     if want == Want::Posterior {
         let (posterior, left_out) = smoother::Smoothed::new(system, problem);
-        solution.conditioned = Some(Conditioned { posterior: Box::new(posterior), left_out });
+        solution.conditioned = Some(Conditioned {
+            posterior: Box::new(posterior),
+            left_out,
+        });
     }
     Ok(solution)
 }

@@ -21,12 +21,18 @@ pub struct Hindsight<const D: usize> {
 
 impl<const D: usize> Hindsight<D> {
     pub fn none() -> Self {
-        Self { pull: State::zeros(), tightening: Square::zeros() }
+        Self {
+            pull: State::zeros(),
+            tightening: Square::zeros(),
+        }
     }
 
     pub fn moved_back(&self, transition: &Square<D>) -> Self {
         let back = transition.transpose();
-        Self { pull: times(&back, &self.pull), tightening: carried(&back, &self.tightening) }
+        Self {
+            pull: times(&back, &self.pull),
+            tightening: carried(&back, &self.tightening),
+        }
     }
 
     /// Takes in one more row, and gives that row's α and C⁻¹ᵢᵢ.
@@ -34,7 +40,10 @@ impl<const D: usize> Hindsight<D> {
         let leaning = times(&self.tightening, &update.gain);
         let alpha = update.error / update.variance - update.gain.dot(&self.pull);
         let precision = update.variance.recip() + update.gain.dot(&leaning);
-        let half = outer(&(update.reading * (0.5 * precision) - leaning), &update.reading);
+        let half = outer(
+            &(update.reading * (0.5 * precision) - leaning),
+            &update.reading,
+        );
         self.pull += update.reading * alpha;
         self.tightening += half + half.transpose();
         (alpha, precision)
@@ -52,8 +61,18 @@ pub struct Smoothed<const D: usize> {
 
 impl<const D: usize> Smoothed<D> {
     pub fn new(system: System<D>, problem: &Problem) -> (Self, LeftOut) {
-        let (x, noise, n) = (column(problem.x, 0).to_vec(), problem.noise.to_vec(), problem.rows());
-        let mut smoothed = Self { system, x, noise, targets: problem.targets.clone(), checkpoints: Vec::new() };
+        let (x, noise, n) = (
+            column(problem.x, 0).to_vec(),
+            problem.noise.to_vec(),
+            problem.rows(),
+        );
+        let mut smoothed = Self {
+            system,
+            x,
+            noise,
+            targets: problem.targets.clone(),
+            checkpoints: Vec::new(),
+        };
         let (mut alpha, mut precision) = (vec![0.0; n], vec![0.0; n]);
         for target in 0..problem.targets.ncols() {
             let (mut belief, mut checkpoints) = (Belief::prior(&smoothed.system), Vec::new());
@@ -67,7 +86,8 @@ impl<const D: usize> Smoothed<D> {
             for (run, checkpoint) in checkpoints.iter_mut().enumerate().rev() {
                 (belief, checkpoint.1) = (checkpoint.0, hindsight);
                 steps.extend(
-                    (run * RUN..n.min((run + 1) * RUN)).map(|row| (row, smoothed.advance(&mut belief, target, row))),
+                    (run * RUN..n.min((run + 1) * RUN))
+                        .map(|row| (row, smoothed.advance(&mut belief, target, row))),
                 );
                 for (row, (transition, update)) in steps.drain(..).rev() {
                     let own = hindsight.include(&update);
@@ -84,9 +104,19 @@ impl<const D: usize> Smoothed<D> {
 
     #[inline(always)]
     fn advance(&self, belief: &mut Belief<D>, target: usize, row: usize) -> (Square<D>, Update<D>) {
-        let transition = self.system.transition(self.x[row] - self.x[row.saturating_sub(1)]);
+        let transition = self
+            .system
+            .transition(self.x[row] - self.x[row.saturating_sub(1)]);
         *belief = belief.moved(&transition);
-        (transition, belief.observe(&self.system, self.x[row], self.targets[(row, target)], self.noise[row]))
+        (
+            transition,
+            belief.observe(
+                &self.system,
+                self.x[row],
+                self.targets[(row, target)],
+                self.noise[row],
+            ),
+        )
     }
 
     /// The belief at `x` from the rows up to it, and the hindsight from those beyond.
@@ -97,12 +127,21 @@ impl<const D: usize> Smoothed<D> {
         for row in run * RUN..next {
             self.advance(&mut belief, target, row);
         }
-        let here = belief.moved(&self.system.transition((x - self.x[next.saturating_sub(1)]).max(0.0)));
-        let steps: Vec<_> = (next..n.min((run + 1) * RUN)).map(|row| self.advance(&mut belief, target, row)).collect();
+        let here = belief.moved(
+            &self
+                .system
+                .transition((x - self.x[next.saturating_sub(1)]).max(0.0)),
+        );
+        let steps: Vec<_> = (next..n.min((run + 1) * RUN))
+            .map(|row| self.advance(&mut belief, target, row))
+            .collect();
         for (k, (transition, update)) in steps.iter().enumerate().rev() {
             hindsight.include(update);
-            hindsight =
-                hindsight.moved_back(&if k == 0 { self.system.transition(self.x[next] - x) } else { *transition });
+            hindsight = hindsight.moved_back(&if k == 0 {
+                self.system.transition(self.x[next] - x)
+            } else {
+                *transition
+            });
         }
         (here, hindsight)
     }
@@ -110,7 +149,9 @@ impl<const D: usize> Smoothed<D> {
     /// The map that takes the filter's error at `from`, where it believes `belief`, to its error at `to`.
     fn error_map(&self, mut belief: Belief<D>, from: f64, to: f64) -> Square<D> {
         let (mut map, mut place) = (Square::identity(), from);
-        for row in self.x.partition_point(|row| *row <= from)..self.x.partition_point(|row| *row <= to) {
+        for row in
+            self.x.partition_point(|row| *row <= from)..self.x.partition_point(|row| *row <= to)
+        {
             let transition = self.system.transition(self.x[row] - place);
             belief = belief.moved(&transition);
             let update = belief.observe(&self.system, self.x[row], 0.0, self.noise[row]);
@@ -126,16 +167,22 @@ impl<const D: usize> Posterior for Smoothed<D> {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
         let of_target = |target: usize| -> (Vec<f64>, Vec<f64>) {
             let at_point = |x: &f64| {
-                let ((belief, hindsight), reading) = (self.locate(*x, target), self.system.part_reading(*x, part));
+                let ((belief, hindsight), reading) =
+                    (self.locate(*x, target), self.system.part_reading(*x, part));
                 let link = times(&belief.covariance(&self.system), &reading);
                 (
                     reading.dot(&belief.mean) + link.dot(&hindsight.pull),
                     link.dot(&(reading - times(&hindsight.tightening, &link))),
                 )
             };
-            column(at, 0).par_iter().with_min_len(256).map(at_point).unzip()
+            column(at, 0)
+                .par_iter()
+                .with_min_len(256)
+                .map(at_point)
+                .unzip()
         };
-        let (means, mut variances): (Vec<_>, Vec<_>) = (0..self.targets.ncols()).map(of_target).unzip();
+        let (means, mut variances): (Vec<_>, Vec<_>) =
+            (0..self.targets.ncols()).map(of_target).unzip();
         Ok(Moments {
             means: Matrix::from_vec(at.nrows(), means.len(), means.concat()),
             variances: variances.swap_remove(0),

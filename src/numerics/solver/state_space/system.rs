@@ -11,7 +11,9 @@ pub type Square<const D: usize> = SMatrix<f64, D, D>;
 pub type State<const D: usize> = SVector<f64, D>;
 
 pub fn markov(addend: &Kernel) -> Option<(&Term, usize)> {
-    let Kernel::Term(term) = addend else { return None };
+    let Kernel::Term(term) = addend else {
+        return None;
+    };
     Some((term, term.covariance()?.markov_order?))
 }
 
@@ -22,7 +24,11 @@ pub fn decay_rate(term: &Term, order: usize) -> f64 {
 
 /// None if the kernel has no finite state.
 pub fn state_size(kernel: &Kernel) -> Option<usize> {
-    let order = |addend| markov(addend).map(|(_, order)| order).or(Basis::covers(addend).then_some(0));
+    let order = |addend| {
+        markov(addend)
+            .map(|(_, order)| order)
+            .or(Basis::covers(addend).then_some(0))
+    };
     Some(kernel.addends().iter().map(order).sum::<Option<usize>>()? + Basis::of(kernel).len())
 }
 
@@ -37,7 +43,11 @@ fn drift(order: usize) -> Matrix3<f64> {
 
 fn stationary(order: usize) -> Matrix3<f64> {
     const THIRD: f64 = 1.0 / 3.0;
-    if order < 3 { Matrix3::identity() } else { Matrix3::new(1.0, 0.0, -THIRD, 0.0, THIRD, 0.0, -THIRD, 0.0, 1.0) }
+    if order < 3 {
+        Matrix3::identity()
+    } else {
+        Matrix3::new(1.0, 0.0, -THIRD, 0.0, THIRD, 0.0, -THIRD, 0.0, 1.0)
+    }
 }
 
 struct Chain<const D: usize> {
@@ -85,13 +95,19 @@ impl<const D: usize> System<D> {
         };
         for (part, addend) in kernel.addends().iter().enumerate() {
             let Some((term, order)) = markov(addend) else {
-                system.influences.extend((0..addend.learned()).map(|_| Influence::Basis));
+                system
+                    .influences
+                    .extend((0..addend.learned()).map(|_| Influence::Basis));
                 continue;
             };
             let own = offset..offset + order;
             let embed = |block: Matrix3<f64>| {
                 Square::from_fn(|i, j| {
-                    if own.contains(&i) && own.contains(&j) { block[(i - offset, j - offset)] } else { 0.0 }
+                    if own.contains(&i) && own.contains(&j) {
+                        block[(i - offset, j - offset)]
+                    } else {
+                        0.0
+                    }
                 })
             };
             let (sd, rate) = (term.value("sd"), decay_rate(term, order));
@@ -106,10 +122,17 @@ impl<const D: usize> System<D> {
             system.stationary += embed(stationary(order));
             system.chain_reading[offset] = sd;
             let reading = State::from_fn(|i, _| if i == offset { sd } else { 0.0 });
-            let influences = [Influence::Transition(embed(drift(order) * -rate)), Influence::Reading(reading)];
-            system
-                .influences
-                .extend(influences.into_iter().zip(&term.params).filter(|(_, param)| param.learned).map(|pair| pair.0));
+            let influences = [
+                Influence::Transition(embed(drift(order) * -rate)),
+                Influence::Reading(reading),
+            ];
+            system.influences.extend(
+                influences
+                    .into_iter()
+                    .zip(&term.params)
+                    .filter(|(_, param)| param.learned)
+                    .map(|pair| pair.0),
+            );
             offset += order;
         }
         system
@@ -120,7 +143,8 @@ impl<const D: usize> System<D> {
         let mut transition = self.constant;
         for chain in &self.chains {
             let tau = (chain.rate * step).min(1e3);
-            transition += (chain.series[0] + (chain.series[1] + chain.series[2] * tau) * tau) * exp(-tau);
+            transition +=
+                (chain.series[0] + (chain.series[1] + chain.series[2] * tau) * tau) * exp(-tau);
         }
         transition
     }
@@ -128,23 +152,37 @@ impl<const D: usize> System<D> {
     #[inline(always)]
     pub fn reading(&self, x: f64) -> State<D> {
         let mut reading = self.chain_reading;
-        reading.iter_mut().zip(&self.basis.features).for_each(|(entry, feature)| *entry = feature.at(|_| x));
+        reading
+            .iter_mut()
+            .zip(&self.basis.features)
+            .for_each(|(entry, feature)| *entry = feature.at(|_| x));
         reading
     }
 
     /// h for one addend alone.
     pub fn part_reading(&self, x: f64, part: Option<usize>) -> State<D> {
-        let Some(part) = part else { return self.reading(x) };
+        let Some(part) = part else {
+            return self.reading(x);
+        };
         let mut reading = State::zeros();
         (0..self.basis.len())
             .filter(|&j| self.basis.parts[j] == part)
             .for_each(|j| reading[j] = self.basis.features[j].at(|_| x));
-        self.chains.iter().filter(|chain| chain.part == part).for_each(|chain| reading[chain.offset] = chain.sd);
+        self.chains
+            .iter()
+            .filter(|chain| chain.part == part)
+            .for_each(|chain| reading[chain.offset] = chain.sd);
         reading
     }
 
     pub fn basis_slope(&self, x: f64, slot: usize) -> State<D> {
-        State::from_fn(|j, _| if j < self.basis.len() { self.basis.slope(j, slot, |_| x) } else { 0.0 })
+        State::from_fn(|j, _| {
+            if j < self.basis.len() {
+                self.basis.slope(j, slot, |_| x)
+            } else {
+                0.0
+            }
+        })
     }
 }
 
@@ -158,7 +196,9 @@ pub fn times<const R: usize, const K: usize, const C: usize>(
     let mut out = [[-0.0; R]; C];
     for (out, weights) in out.iter_mut().zip(&b.data.0) {
         for (column, weight) in a.data.0.iter().zip(weights) {
-            out.iter_mut().zip(column).for_each(|(out, value)| *out += value * weight);
+            out.iter_mut()
+                .zip(column)
+                .for_each(|(out, value)| *out += value * weight);
         }
     }
     out.into()
@@ -171,7 +211,13 @@ pub fn add_multiple<const R: usize, const C: usize>(
     source: &SMatrix<f64, R, C>,
     factor: f64,
 ) {
-    for (target, source) in target.data.0.as_flattened_mut().iter_mut().zip(source.data.0.as_flattened()) {
+    for (target, source) in target
+        .data
+        .0
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(source.data.0.as_flattened())
+    {
         *target += factor * source;
     }
 }

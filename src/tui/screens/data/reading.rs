@@ -10,7 +10,11 @@ use crate::tui::widgets::{Choice, Picker, Prompt, Reader, fitted};
 pub fn describe(app: &mut App) -> Result<()> {
     Reader::new(
         app.file_name(),
-        report::describe::text(&app.study().table, app.roles().map(|roles| roles.y), app.theme.glyphs),
+        report::describe::text(
+            &app.study().table,
+            app.roles().map(|roles| roles.y),
+            app.theme.glyphs,
+        ),
     )
     .open(app)
 }
@@ -18,7 +22,11 @@ pub fn describe(app: &mut App) -> Result<()> {
 pub fn menu(app: &mut App) -> Result<()> {
     let reading = app.study().table.reading();
     let choices = OVERRIDES.iter().map(|option| {
-        let name = format!("{} {}", fitted(option.flag, 10), reading.value_of(option.flag));
+        let name = format!(
+            "{} {}",
+            fitted(option.flag, 10),
+            reading.value_of(option.flag)
+        );
         Choice::new(name, option.help, move |app| ask(app, option))
     });
     Picker::new("How to read the file", choices).open(app)
@@ -34,9 +42,15 @@ fn ask(app: &mut App, option: &'static Override) -> Result<()> {
         Choice::new(value.clone(), "", move |app| set(app, option, &value))
     };
     let guess = Choice::new("guess", "decide from the file", |app| set(app, option, ""));
-    let picker = Picker::new(option.flag, option.choices.iter().copied().map(choice).chain([guess]));
+    let picker = Picker::new(
+        option.flag,
+        option.choices.iter().copied().map(choice).chain([guess]),
+    );
     let current = app.study().table.reading().value_of(option.flag);
-    picker.at(&current).suggesting(move |typed| Vec::from_iter((!typed.is_empty()).then(|| choice(typed)))).open(app)
+    picker
+        .at(&current)
+        .suggesting(move |typed| Vec::from_iter((!typed.is_empty()).then(|| choice(typed))))
+        .open(app)
 }
 
 fn set(app: &mut App, option: &Override, value: &str) -> Result<()> {

@@ -25,25 +25,37 @@ const ERROR_WORDS: [&str; 15] = [
 
 /// The column that was only guessed to be y, if its name says that it holds error bars.
 pub fn overlooked_errors(app: &App) -> Option<usize> {
-    let roles = app.roles().filter(|roles| roles.yerr.is_none() && app.study().settings.y.is_none())?;
+    let roles = app
+        .roles()
+        .filter(|roles| roles.yerr.is_none() && app.study().settings.y.is_none())?;
     let name = app.study().table.columns()[roles.y].name().to_lowercase();
-    let named = name.split(|symbol: char| !symbol.is_alphabetic()).any(|word| ERROR_WORDS.contains(&word));
+    let named = name
+        .split(|symbol: char| !symbol.is_alphabetic())
+        .any(|word| ERROR_WORDS.contains(&word));
     (named && measured_before(app, roles.y).is_some()).then_some(roles.y)
 }
 
 /// The nearest column of numbers before `column`, unless that is the only input.
 fn measured_before(app: &App, column: usize) -> Option<usize> {
-    let before = app.study().table.columns()[..column].iter().rposition(|column| column.kind() == Kind::Number);
+    let before = app.study().table.columns()[..column]
+        .iter()
+        .rposition(|column| column.kind() == Kind::Number);
     before.filter(|before| app.roles().is_some_and(|roles| roles.x != [*before]))
 }
 
 /// Applies `change` to the roles, given the highlighted column, and names them all in the settings.
 fn assign(app: &mut App, change: impl FnOnce(&mut Roles, usize)) -> Result<()> {
     let (column, table) = (app.data_screen.column, app.study().table.clone());
-    let mut roles = app.roles().cloned().unwrap_or(Roles { x: Vec::new(), y: column, yerr: None });
+    let mut roles = app.roles().cloned().unwrap_or(Roles {
+        x: Vec::new(),
+        y: column,
+        yerr: None,
+    });
     change(&mut roles, column);
     if roles.x.contains(&roles.y) || roles.yerr.is_some_and(|yerr| yerr == roles.y) {
-        return Err(Error::usage("this column is y; press y on another column first"));
+        return Err(Error::usage(
+            "this column is y; press y on another column first",
+        ));
     }
     let name = |index: usize| table.columns()[index].name().to_owned();
     let inputs_change = app.roles().is_none_or(|before| before.x != roles.x);
@@ -79,8 +91,13 @@ pub fn set_output(app: &mut App) -> Result<()> {
 }
 
 pub fn toggle_input(app: &mut App) -> Result<()> {
-    if app.roles().is_some_and(|roles| roles.x == [app.data_screen.column]) {
-        return Err(Error::usage("this is the only input; press x on another column to replace it"));
+    if app
+        .roles()
+        .is_some_and(|roles| roles.x == [app.data_screen.column])
+    {
+        return Err(Error::usage(
+            "this is the only input; press x on another column to replace it",
+        ));
     }
     assign(app, |roles, column| {
         roles.yerr.take_if(|yerr| *yerr == column);

@@ -29,24 +29,73 @@ pub struct State {
     seed: u64,
 }
 
-pub static PARTS: Parts = Parts { name: "Model", keys: KEYS, draw: draw::screen, status: draw::status };
+pub static PARTS: Parts = Parts {
+    name: "Model",
+    keys: KEYS,
+    draw: draw::screen,
+    status: draw::status,
+};
 
 static KEYS: &[Group] = &[Group {
     title: "Model",
     works: |app| app.screen == Screen::Model,
     enter: |app| app.screen = Screen::Model,
     bindings: &[
-        key("Enter", "accept", "Use the highlighted term, and go on to tune", accept),
+        key(
+            "Enter",
+            "accept",
+            "Use the highlighted term, and go on to tune",
+            accept,
+        ),
         pair(UP_DOWN, "", "Highlight a term and preview it", move_row),
-        pair(["PgUp", "PgDn"], "", "Move by a page", |app, step| move_row(app, 10 * step)),
-        key("f", "formulas", "Go to the formulas: decay, peaks, your own", go_to_formulas),
-        key("+", "add", "Add the highlighted term to the model", |app| edit::apply(app, Move::Add)),
-        key("*", "multiply", "Multiply the underlined part by the term", |app| edit::apply(app, Move::Multiply)),
-        key("e", "edit", "Edit the model as text: formulas, bounds, priors", edit::as_text),
-        key("d Delete", "delete", "Delete the underlined part", edit::delete),
-        key("Space", "use", "Put the term in place of the underlined part", |app| edit::apply(app, Move::Replace)),
-        pair(LEFT_RIGHT, "part", "Underline another part of the model", move_part),
-        pair(TABS, "view", "Show prior draws, or the covariance function", switch_view),
+        pair(["PgUp", "PgDn"], "", "Move by a page", |app, step| {
+            move_row(app, 10 * step)
+        }),
+        key(
+            "f",
+            "formulas",
+            "Go to the formulas: decay, peaks, your own",
+            go_to_formulas,
+        ),
+        key("+", "add", "Add the highlighted term to the model", |app| {
+            edit::apply(app, Move::Add)
+        }),
+        key(
+            "*",
+            "multiply",
+            "Multiply the underlined part by the term",
+            |app| edit::apply(app, Move::Multiply),
+        ),
+        key(
+            "e",
+            "edit",
+            "Edit the model as text: formulas, bounds, priors",
+            edit::as_text,
+        ),
+        key(
+            "d Delete",
+            "delete",
+            "Delete the underlined part",
+            edit::delete,
+        ),
+        key(
+            "Space",
+            "use",
+            "Put the term in place of the underlined part",
+            |app| edit::apply(app, Move::Replace),
+        ),
+        pair(
+            LEFT_RIGHT,
+            "part",
+            "Underline another part of the model",
+            move_part,
+        ),
+        pair(
+            TABS,
+            "view",
+            "Show prior draws, or the covariance function",
+            switch_view,
+        ),
         key("r", "redraw", "Draw other curves from the prior", redraw),
     ],
 }];
@@ -74,7 +123,11 @@ fn move_part(app: &mut App, step: isize) -> Result<()> {
 }
 
 fn switch_view(app: &mut App, _: isize) -> Result<()> {
-    app.model_screen.view = if app.model_screen.view == View::Draws { View::Covariance } else { View::Draws };
+    app.model_screen.view = if app.model_screen.view == View::Draws {
+        View::Covariance
+    } else {
+        View::Draws
+    };
     Ok(())
 }
 

@@ -40,26 +40,51 @@ pub struct State {
 pub const KEYS: &[Binding] = &[
     key("Enter", "use", "Go back to the highlighted model", adopt),
     pair(UP_DOWN, "", "Highlight a model", |app, step| {
-        app.results_screen.compare.chosen = moved(app.results_screen.compare.chosen, step, ranking(app).len());
+        app.results_screen.compare.chosen =
+            moved(app.results_screen.compare.chosen, step, ranking(app).len());
         Ok(())
     }),
-    key("+", "add models", "Compare more models: degrees, kernels, formulas", add_menu),
-    key("Space", "average", "Show the prediction averaged over models", |app| {
-        let plot = &mut app.results_screen.compare.plot;
-        *plot = if *plot == Plot::Models { Plot::Average } else { Plot::Models };
-        Ok(())
-    }),
-    key("p", "prior", "Set the highlighted model's prior weight", set_prior),
+    key(
+        "+",
+        "add models",
+        "Compare more models: degrees, kernels, formulas",
+        add_menu,
+    ),
+    key(
+        "Space",
+        "average",
+        "Show the prediction averaged over models",
+        |app| {
+            let plot = &mut app.results_screen.compare.plot;
+            *plot = if *plot == Plot::Models {
+                Plot::Average
+            } else {
+                Plot::Models
+            };
+            Ok(())
+        },
+    ),
+    key(
+        "p",
+        "prior",
+        "Set the highlighted model's prior weight",
+        set_prior,
+    ),
 ];
 
 fn ranking(app: &App) -> Vec<Entry> {
-    app.results_screen.tried.ranking(app.study().settings.method)
+    app.results_screen
+        .tried
+        .ranking(app.study().settings.method)
 }
 
 fn chosen(app: &App) -> Result<Entry> {
     let ranking = ranking(app);
     let index = moved(app.results_screen.compare.chosen, 0, ranking.len());
-    ranking.into_iter().nth(index).ok_or_else(|| Error::usage("no model has been fitted yet"))
+    ranking
+        .into_iter()
+        .nth(index)
+        .ok_or_else(|| Error::usage("no model has been fitted yet"))
 }
 
 fn adopt(app: &mut App) -> Result<()> {
@@ -76,13 +101,25 @@ fn add_menu(app: &mut App) -> Result<()> {
         Choice::new(name, detail, move |app| tried::compare(app, texts.clone()))
     };
     let own = Choice::new("your own…", "any model text", |app| {
-        let prompt = Prompt::new("Compare with", "such as: poly(0..17); rbf + periodic", |app, text| {
-            let (data, texts) = (app.data()?, Vec::from_iter(text.split(';').map(String::from)));
-            for text in texts.iter().map(|text| expand_ranges(text)).collect::<Result<Vec<_>>>()?.concat() {
-                Model::parse(&text, &data)?;
-            }
-            tried::compare(app, texts)
-        });
+        let prompt = Prompt::new(
+            "Compare with",
+            "such as: poly(0..17); rbf + periodic",
+            |app, text| {
+                let (data, texts) = (
+                    app.data()?,
+                    Vec::from_iter(text.split(';').map(String::from)),
+                );
+                for text in texts
+                    .iter()
+                    .map(|text| expand_ranges(text))
+                    .collect::<Result<Vec<_>>>()?
+                    .concat()
+                {
+                    Model::parse(&text, &data)?;
+                }
+                tried::compare(app, texts)
+            },
+        );
         prompt.open(app)
     });
     let choices = [
@@ -103,127 +140,269 @@ fn add_menu(app: &mut App) -> Result<()> {
 }
 
 fn set_prior(app: &mut App) -> Result<()> {
-    let Entry { ranked, method, prior } = chosen(app)?;
-    let hint = format!("now {}; only the ratios between models count", rounded(prior, 3));
-    let prompt = Prompt::new(format!("Prior weight of {}", ranked.name), hint, move |app, text| {
-        let weight =
-            Some(entry::value(text)?).filter(|weight| *weight >= 0.0).ok_or_else(|| Error::usage("give 0 or more"))?;
-        app.results_screen.tried.find(&ranked.name, method).into_iter().for_each(|entry| entry.prior = weight);
-        Ok(())
-    });
+    let Entry {
+        ranked,
+        method,
+        prior,
+    } = chosen(app)?;
+    let hint = format!(
+        "now {}; only the ratios between models count",
+        rounded(prior, 3)
+    );
+    let prompt = Prompt::new(
+        format!("Prior weight of {}", ranked.name),
+        hint,
+        move |app, text| {
+            let weight = Some(entry::value(text)?)
+                .filter(|weight| *weight >= 0.0)
+                .ok_or_else(|| Error::usage("give 0 or more"))?;
+            app.results_screen
+                .tried
+                .find(&ranked.name, method)
+                .into_iter()
+                .for_each(|entry| entry.prior = weight);
+            Ok(())
+        },
+    );
     prompt.open(app)
 }
 
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, mut area: Rect) {
     let (ranking, state) = (ranking(app), &app.results_screen.compare);
-    let about_top = |message: &str| ranking.first().is_some_and(|top| message.starts_with(&top.ranked.name));
-    for warning in app.results_screen.tried.warnings.iter().filter(|warning| warning.code == "overfit") {
+    let about_top = |message: &str| {
+        ranking
+            .first()
+            .is_some_and(|top| message.starts_with(&top.ranked.name))
+    };
+    for warning in app
+        .results_screen
+        .tried
+        .warnings
+        .iter()
+        .filter(|warning| warning.code == "overfit")
+    {
         if about_top(&warning.message) {
             surface.paragraph(&mut area, Ink::Alert, &format!("! {}", warning.message));
         }
     }
     let rows = (ranking.len() as u16 + 2).min(area.height * 2 / 5).max(3);
-    let [table, plots] = Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area);
+    let [table, plots] =
+        Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area);
     draw_table(app, fit, &ranking, surface, table);
-    let mut degrees = Vec::from_iter(ranking.iter().filter_map(|entry| Some((degree(&entry.ranked)?, &entry.ranked))));
+    let mut degrees = Vec::from_iter(
+        ranking
+            .iter()
+            .filter_map(|entry| Some((degree(&entry.ranked)?, &entry.ranked))),
+    );
     degrees.sort_by(|a, b| a.0.total_cmp(&b.0));
     if state.plot == Plot::Average {
         draw_average(app, fit, ranking, surface, plots);
     } else if degrees.len() > 2 && app.results_screen.tried.leaders.is_empty() {
-        draw_degrees(&degrees, chosen(app).ok().and_then(|entry| degree(&entry.ranked)), surface, plots);
+        draw_degrees(
+            &degrees,
+            chosen(app).ok().and_then(|entry| degree(&entry.ranked)),
+            surface,
+            plots,
+        );
     } else if let Some(figure) = picture::figure(app, fit, Lines::Mean, surface, plots) {
         surface.figure(plots, &figure.titled(fit.model.text(Style::Outline)));
     }
 }
 
 fn draw_table(app: &App, fit: &Fit, ranking: &[Entry], surface: &mut Surface, mut area: Rect) {
-    let (names, current) = (usize::from(area.width).saturating_sub(58).clamp(10, 60), fit.model.text(Style::Outline));
-    let measure = if fit.options.is_least_squares() { "likelihood" } else { "evidence" };
+    let (names, current) = (
+        usize::from(area.width).saturating_sub(58).clamp(10, 60),
+        fit.model.text(Style::Outline),
+    );
+    let measure = if fit.options.is_least_squares() {
+        "likelihood"
+    } else {
+        "evidence"
+    };
     let heading = fitted(&counted(ranking.len(), "model"), names);
     surface.line(
         &mut area,
-        surface.faint(format!("  {heading} probability    {measure:>10}    score RMSE: fit  left out")),
+        surface.faint(format!(
+            "  {heading} probability    {measure:>10}    score RMSE: fit  left out"
+        )),
     );
     let chosen = moved(app.results_screen.compare.chosen, 0, ranking.len());
     for index in scrolled(chosen, ranking.len(), area.height) {
         let Entry { ranked, prior, .. } = &ranking[index];
         let log = |value: Option<f64>| value.map_or("none".into(), |value| format!("{value:.1}"));
         let error = |value: Option<f64>| value.map(|value| rounded(value, 3)).unwrap_or_default();
-        let weight = if *prior == 1.0 { String::new() } else { format!(" (prior {})", rounded(*prior, 2)) };
-        let weight = if ranked.name == current { weight + " (in use)" } else { weight };
-        let (evidence, score, rough) =
-            (log(ranked.log_evidence), log(ranked.score), if ranked.exact == Some(false) { "~" } else { "" });
+        let weight = if *prior == 1.0 {
+            String::new()
+        } else {
+            format!(" (prior {})", rounded(*prior, 2))
+        };
+        let weight = if ranked.name == current {
+            weight + " (in use)"
+        } else {
+            weight
+        };
+        let (evidence, score, rough) = (
+            log(ranked.log_evidence),
+            log(ranked.score),
+            if ranked.exact == Some(false) { "~" } else { "" },
+        );
         let spans = vec![
             surface.inked(
-                if ranked.name == current { Ink::Mean } else { Ink::Data },
+                if ranked.name == current {
+                    Ink::Mean
+                } else {
+                    Ink::Data
+                },
                 fitted(&(ranked.name.clone() + &weight), names),
             ),
             surface.inked(Ink::Series(0), format!(" {}", bar(ranked.probability, 9))),
-            Span::raw(format!(" {:>3.0}% {:>10} {score:>8}", 100.0 * ranked.probability, rough.to_owned() + &evidence)),
-            surface.faint(format!(" {:>9} {:>9}", error(ranked.train_rmse), error(ranked.loo_rmse))),
+            Span::raw(format!(
+                " {:>3.0}% {:>10} {score:>8}",
+                100.0 * ranked.probability,
+                rough.to_owned() + &evidence
+            )),
+            surface.faint(format!(
+                " {:>9} {:>9}",
+                error(ranked.train_rmse),
+                error(ranked.loo_rmse)
+            )),
         ];
         surface.item(&mut area, index == chosen, spans);
     }
     if ranking.len() == 1 {
-        surface.line(&mut area, surface.faint("  Every model that you fit is listed here. + adds some, S searches."));
+        surface.line(
+            &mut area,
+            surface.faint("  Every model that you fit is listed here. + adds some, S searches."),
+        );
     }
 }
 
 fn degree(model: &Ranked) -> Option<f64> {
-    model.name.split_once("poly(")?.1.split([')', ',']).next()?.parse().ok()
+    model
+        .name
+        .split_once("poly(")?
+        .1
+        .split([')', ','])
+        .next()?
+        .parse()
+        .ok()
 }
 
 fn draw_degrees(models: &[(f64, &Ranked)], chosen: Option<f64>, surface: &mut Surface, area: Rect) {
     let series = |value: fn(&Ranked) -> Option<f64>| {
-        Vec::from_iter(models.iter().filter_map(|(degree, model)| Some([*degree, value(model)?])))
+        Vec::from_iter(
+            models
+                .iter()
+                .filter_map(|(degree, model)| Some([*degree, value(model)?])),
+        )
     };
-    let (training, left_out, scores) =
-        (series(|model| model.train_rmse), series(|model| model.loo_rmse), series(|model| model.score));
-    let mut errors = Figure::new(Axis::named("degree"), Axis { scale: Scale::Log, ..Axis::named("RMS error") });
+    let (training, left_out, scores) = (
+        series(|model| model.train_rmse),
+        series(|model| model.loo_rmse),
+        series(|model| model.score),
+    );
+    let mut errors = Figure::new(
+        Axis::named("degree"),
+        Axis {
+            scale: Scale::Log,
+            ..Axis::named("RMS error")
+        },
+    );
     // A curve through every point has an error of rounding alone, and its left-out error has no bound.
     let simplest = training.first().map_or(1.0, |first| first[1]);
-    let lowest = training.iter().map(|point| point[1]).fold(simplest, f64::min).max(simplest / 100.0);
+    let lowest = training
+        .iter()
+        .map(|point| point[1])
+        .fold(simplest, f64::min)
+        .max(simplest / 100.0);
     errors.y.range = Some((lowest / 1.5, simplest * 4.0));
     errors.add("training", Ink::Series(0), Shape::Line(training));
     errors.add("left out", Ink::Mean, Shape::Line(left_out));
     let mut evidence = Figure::new(Axis::named("degree"), Axis::named("score"));
     evidence.add("", Ink::Series(2), Shape::Line(scores.clone()));
     evidence.add("", Ink::Series(2), Shape::Marks(Mark::Dot, scores));
-    let areas: [Rect; 2] = Layout::horizontal([Constraint::Fill(1); 2]).spacing(2).areas(area);
+    let areas: [Rect; 2] = Layout::horizontal([Constraint::Fill(1); 2])
+        .spacing(2)
+        .areas(area);
     for (mut figure, area) in [errors, evidence].into_iter().zip(areas) {
-        chosen.into_iter().for_each(|degree| figure.add("", Ink::Faint, Shape::Upright(degree)));
+        chosen
+            .into_iter()
+            .for_each(|degree| figure.add("", Ink::Faint, Shape::Upright(degree)));
         surface.figure(area, &figure);
     }
 }
 
-fn draw_average(app: &App, fit: &Arc<Fit>, mut ranking: Vec<Entry>, surface: &mut Surface, area: Rect) {
+fn draw_average(
+    app: &App,
+    fit: &Arc<Fit>,
+    mut ranking: Vec<Entry>,
+    surface: &mut Surface,
+    area: Rect,
+) {
     ranking.retain(|entry| entry.ranked.probability >= LEAST_PROBABILITY);
-    let (data, options, level) = (fit.data.clone(), Options { integrate: false, ..fit.options }, app.curve.level);
-    let ([x, y], slice, xs) = (app.curve.axes(&data), app.curve.line(&data), app.curve.grid(&data, GRID));
-    let weights = Vec::from_iter(ranking.iter().map(|entry| (&entry.ranked.model, entry.ranked.probability)));
+    let (data, options, level) = (
+        fit.data.clone(),
+        Options {
+            integrate: false,
+            ..fit.options
+        },
+        app.curve.level,
+    );
+    let ([x, y], slice, xs) = (
+        app.curve.axes(&data),
+        app.curve.line(&data),
+        app.curve.grid(&data, GRID),
+    );
+    let weights = Vec::from_iter(
+        ranking
+            .iter()
+            .map(|entry| (&entry.ranked.model, entry.ranked.probability)),
+    );
     let key = format!("{:?}", (app.revisions.fit, weights, &x, &y, &slice, level));
     let average = app.memo.get("average", key, move |control| {
         let total: f64 = ranking.iter().map(|entry| entry.ranked.probability).sum();
         let mut members = Vec::new();
         for Entry { ranked, .. } in &ranking {
-            let fit = Fit::hold(&data, &Model::parse(&ranked.model_free, &data)?, &options, control)?;
-            members.push((ranked.probability / total, fit.predict_at(&slice.points(&xs), level)?));
+            let fit = Fit::hold(
+                &data,
+                &Model::parse(&ranked.model_free, &data)?,
+                &options,
+                control,
+            )?;
+            members.push((
+                ranked.probability / total,
+                fit.predict_at(&slice.points(&xs), level)?,
+            ));
         }
-        let means =
-            Vec::from_iter((0..xs.len()).map(|i| members.iter().map(|(share, at)| share * at[i].mean).sum::<f64>()));
-        let mut figure = Figure::new(x, y).titled(format!("averaged over {}", counted(members.len(), "model")));
+        let means = Vec::from_iter((0..xs.len()).map(|i| {
+            members
+                .iter()
+                .map(|(share, at)| share * at[i].mean)
+                .sum::<f64>()
+        }));
+        let mut figure =
+            Figure::new(x, y).titled(format!("averaged over {}", counted(members.len(), "model")));
         for (name, ink) in [("new reading", Ink::OuterBand), ("curve", Ink::InnerBand)] {
             // The normal with the mixture's variance, which includes the models' disagreement.
             let bounds = means.iter().enumerate().map(|(i, mean)| {
                 let variance = members.iter().map(|(share, at)| {
                     share
-                        * ((if ink == Ink::OuterBand { at[i].sd_y } else { at[i].sd_f }).powi(2)
+                        * ((if ink == Ink::OuterBand {
+                            at[i].sd_y
+                        } else {
+                            at[i].sd_f
+                        })
+                        .powi(2)
                             + (at[i].mean - mean).powi(2))
                 });
                 let reach = central_width(level, f64::INFINITY) * variance.sum::<f64>().sqrt();
                 (mean - reach, mean + reach)
             });
-            figure.add(format!("about {} {name}", percent(level)), ink, Shape::band(&xs, bounds));
+            figure.add(
+                format!("about {} {name}", percent(level)),
+                ink,
+                Shape::band(&xs, bounds),
+            );
         }
         figure.add("mean", Ink::Mean, Shape::line(&xs, means));
         Ok(figure)

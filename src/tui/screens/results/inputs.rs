@@ -29,12 +29,21 @@ pub enum Quantity {
 
 pub fn switch_quantity(app: &mut App) -> Result<()> {
     let map = &mut app.results_screen.map;
-    *map = if *map == Quantity::Mean { Quantity::Uncertainty } else { Quantity::Mean };
+    *map = if *map == Quantity::Mean {
+        Quantity::Uncertainty
+    } else {
+        Quantity::Mean
+    };
     Ok(())
 }
 
 pub const KEYS: &[Binding] = &[
-    key("Enter", "slice", "Show the fit along the highlighted input", slice_along),
+    key(
+        "Enter",
+        "slice",
+        "Show the fit along the highlighted input",
+        slice_along,
+    ),
     pair(UP_DOWN, "input", "Highlight an input", |app, step| {
         app.results_screen.input = moved(app.results_screen.input, step, app.data()?.inputs.len());
         Ok(())
@@ -47,7 +56,8 @@ fn slice_along(app: &mut App) -> Result<()> {
         "Ranking the inputs",
         move |_| fit.relevance(),
         move |app, shares: Vec<f64>| {
-            app.curve.run_along(order(&shares).into_iter().nth_back(place).unwrap_or(0));
+            app.curve
+                .run_along(order(&shares).into_iter().nth_back(place).unwrap_or(0));
             enter(app, View::Fit);
             Ok(())
         },
@@ -61,14 +71,23 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     show(
         surface,
         plot,
-        app.memo.get("observed", app.revisions.fit, move |_| Ok(predicted_against_observed(&for_plot))),
+        app.memo.get("observed", app.revisions.fit, move |_| {
+            Ok(predicted_against_observed(&for_plot))
+        }),
     );
-    let Some(shares) =
-        ready::<Vec<f64>>(surface, list, app.memo.get("relevance", app.revisions.fit, move |_| for_list.relevance()))
-    else {
+    let Some(shares) = ready::<Vec<f64>>(
+        surface,
+        list,
+        app.memo.get("relevance", app.revisions.fit, move |_| {
+            for_list.relevance()
+        }),
+    ) else {
         return;
     };
-    surface.line(&mut list, surface.faint("  Share of all the inputs' effect"));
+    surface.line(
+        &mut list,
+        surface.faint("  Share of all the inputs' effect"),
+    );
     let names = usize::from(list.width).saturating_sub(20);
     let (ranked, chosen) = (order(&shares), app.results_screen.input);
     for place in scrolled(chosen, ranked.len(), list.height) {
@@ -78,7 +97,11 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
         surface.item(
             &mut list,
             place == chosen,
-            vec![name, surface.inked(Ink::Series(0), bar(shares[input], 12)), share],
+            vec![
+                name,
+                surface.inked(Ink::Series(0), bar(shares[input], 12)),
+                share,
+            ],
         );
     }
     surface.line(&mut list, "");
@@ -98,36 +121,84 @@ pub fn draw_map(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
         Ink::Faint,
         "\nx and y choose the two inputs. The others stay where the cursor left them.",
     );
-    let (source, quantity, [x, _], y) =
-        (fit.clone(), app.results_screen.map, app.curve.axes(&fit.data), axis(&fit.data.inputs[second]));
-    let (y, mut slice, (scale, window)) =
-        (y.clone().over(whole(&fit.data, second, y.scale)), app.curve.line(&fit.data), app.curve.window(&fit.data));
+    let (source, quantity, [x, _], y) = (
+        fit.clone(),
+        app.results_screen.map,
+        app.curve.axes(&fit.data),
+        axis(&fit.data.inputs[second]),
+    );
+    let (y, mut slice, (scale, window)) = (
+        y.clone().over(whole(&fit.data, second, y.scale)),
+        app.curve.line(&fit.data),
+        app.curve.window(&fit.data),
+    );
     slice.held[second] = 0.0;
-    let map = app.memo.get("map", (app.revisions.fit, quantity, x.clone(), second, slice.clone()), move |_| {
-        let (data, mut figure) = (&source.data, Figure::new(x, y));
-        let (xs, ys) = (scale.steps(window, MAP_GRID), figure.y.scale.steps(figure.ranges()[1], MAP_GRID));
-        let points = Points::from_fn(MAP_GRID * MAP_GRID, data.inputs.len(), |index, input| match input {
-            _ if input == slice.along => xs[index % MAP_GRID],
-            _ if input == second => ys[index / MAP_GRID],
-            _ => slice.held[input],
-        });
-        let values = source
-            .predict_at(&points, 0.5)?
-            .into_iter()
-            .map(|at| if quantity == Quantity::Mean { at.mean } else { at.sd_f });
-        let label = format!("{} of {}", if quantity == Quantity::Mean { "mean" } else { "sd" }, data.output.name);
-        figure.add(label, Ink::Data, Shape::Heat(Heat::new(MAP_GRID, values.collect())));
-        let rows = (0..data.len()).step_by(data.len().div_ceil(MOST_MAPPED_ROWS));
-        figure.add(
-            "",
-            Ink::Data,
-            Shape::points(rows.map(|place| [slice.along, second].map(|input| point(data, input, place)[0]))),
+    let map =
+        app.memo.get(
+            "map",
+            (
+                app.revisions.fit,
+                quantity,
+                x.clone(),
+                second,
+                slice.clone(),
+            ),
+            move |_| {
+                let (data, mut figure) = (&source.data, Figure::new(x, y));
+                let (xs, ys) = (
+                    scale.steps(window, MAP_GRID),
+                    figure.y.scale.steps(figure.ranges()[1], MAP_GRID),
+                );
+                let points =
+                    Points::from_fn(MAP_GRID * MAP_GRID, data.inputs.len(), |index, input| {
+                        match input {
+                            _ if input == slice.along => xs[index % MAP_GRID],
+                            _ if input == second => ys[index / MAP_GRID],
+                            _ => slice.held[input],
+                        }
+                    });
+                let values = source.predict_at(&points, 0.5)?.into_iter().map(|at| {
+                    if quantity == Quantity::Mean {
+                        at.mean
+                    } else {
+                        at.sd_f
+                    }
+                });
+                let label = format!(
+                    "{} of {}",
+                    if quantity == Quantity::Mean {
+                        "mean"
+                    } else {
+                        "sd"
+                    },
+                    data.output.name
+                );
+                figure.add(
+                    label,
+                    Ink::Data,
+                    Shape::Heat(Heat::new(MAP_GRID, values.collect())),
+                );
+                let rows = (0..data.len()).step_by(data.len().div_ceil(MOST_MAPPED_ROWS));
+                figure.add(
+                    "",
+                    Ink::Data,
+                    Shape::points(rows.map(|place| {
+                        [slice.along, second].map(|input| point(data, input, place)[0])
+                    })),
+                );
+                Ok(figure)
+            },
         );
-        Ok(figure)
-    });
     if let Some(map) = ready(surface, plot, map) {
         let (mut figure, slice) = (Figure::clone(&map), app.curve.slice(&fit.data));
-        figure.add("", Ink::Accent, Shape::Marks(Mark::Cursor, vec![[slice.held[slice.along], slice.held[second]]]));
+        figure.add(
+            "",
+            Ink::Accent,
+            Shape::Marks(
+                Mark::Cursor,
+                vec![[slice.held[slice.along], slice.held[second]]],
+            ),
+        );
         surface.figure(plot, &figure);
     }
 }

@@ -77,7 +77,12 @@ impl State {
     }
 }
 
-pub static PARTS: Parts = Parts { name: "Results", keys: KEYS, draw, status };
+pub static PARTS: Parts = Parts {
+    name: "Results",
+    keys: KEYS,
+    draw,
+    status,
+};
 
 pub fn on(app: &App, view: View) -> bool {
     app.screen == Screen::Results && app.results_screen.view == view
@@ -85,7 +90,11 @@ pub fn on(app: &App, view: View) -> bool {
 
 /// One slice would say little about several inputs.
 pub fn first_view(data: &Result<Arc<Data>>) -> View {
-    if data.as_ref().is_ok_and(|data| data.inputs.len() > 1) { View::Inputs } else { View::Fit }
+    if data.as_ref().is_ok_and(|data| data.inputs.len() > 1) {
+        View::Inputs
+    } else {
+        View::Fit
+    }
 }
 
 pub fn enter(app: &mut App, view: View) {
@@ -112,7 +121,12 @@ static KEYS: &[Group] = &[
         bindings: &[
             pair(TABS, "view", "Go to the next view", next_view),
             key("i", "", "Read the full report", read_report),
-            key("t", "", "Back-test: hold out some rows and predict them", fit::backtest),
+            key(
+                "t",
+                "",
+                "Back-test: hold out some rows and predict them",
+                fit::backtest,
+            ),
         ],
     },
     view_keys!(Fit, fit::KEYS),
@@ -126,20 +140,39 @@ static KEYS: &[Group] = &[
     view_keys!(
         Map,
         &[
-            pair(DOWN_UP, "cursor", "Move the cursor up and down the map", curve::move_second),
-            key("Space", "mean or sd", "Heat map of the mean, or of its uncertainty", inputs::switch_quantity),
+            pair(
+                DOWN_UP,
+                "cursor",
+                "Move the cursor up and down the map",
+                curve::move_second
+            ),
+            key(
+                "Space",
+                "mean or sd",
+                "Heat map of the mean, or of its uncertainty",
+                inputs::switch_quantity
+            ),
         ]
     ),
 ];
 
 /// The last two are for several inputs.
 fn views(app: &App) -> &'static [(View, &'static str, Draw)] {
-    &VIEWS[..if app.data().is_ok_and(|data| data.inputs.len() > 1) { VIEWS.len() } else { View::Inputs as usize }]
+    &VIEWS[..if app.data().is_ok_and(|data| data.inputs.len() > 1) {
+        VIEWS.len()
+    } else {
+        View::Inputs as usize
+    }]
 }
 
 fn next_view(app: &mut App, step: isize) -> Result<()> {
     let views = views(app);
-    app.results_screen.view = views[cycled((app.results_screen.view as usize).min(views.len()), step, views.len())].0;
+    app.results_screen.view = views[cycled(
+        (app.results_screen.view as usize).min(views.len()),
+        step,
+        views.len(),
+    )]
+    .0;
     Ok(())
 }
 
@@ -147,8 +180,14 @@ fn next_view(app: &mut App, step: isize) -> Result<()> {
 pub fn reports(
     app: &App,
     fit: &Arc<Fit>,
-) -> (impl Fn() -> Result<String> + use<>, impl Fn() -> serde_json::Value + use<>) {
-    let (subject, glyphs) = ((fit.clone(), fit::current_backtest(app).cloned()), app.theme.glyphs);
+) -> (
+    impl Fn() -> Result<String> + use<>,
+    impl Fn() -> serde_json::Value + use<>,
+) {
+    let (subject, glyphs) = (
+        (fit.clone(), fit::current_backtest(app).cloned()),
+        app.theme.glyphs,
+    );
     let (fit, backtest) = subject.clone();
     (
         move || report::fit::text(&fit, backtest.as_deref(), 76, glyphs),
@@ -158,28 +197,71 @@ pub fn reports(
 
 fn read_report(app: &mut App) -> Result<()> {
     let (text, _) = reports(app, &app.fit()?);
-    app.run_aside("Writing the report", move |_| text(), |app, text| Reader::new("Report", in_keys(&text)).open(app));
+    app.run_aside(
+        "Writing the report",
+        move |_| text(),
+        |app, text| Reader::new("Report", in_keys(&text)).open(app),
+    );
     Ok(())
 }
 
 fn status(app: &App) -> String {
-    let Some(fit) = &app.shown else { return String::new() };
+    let Some(fit) = &app.shown else {
+        return String::new();
+    };
     if data::overlooked_errors(app).is_some() {
-        return format!("{} is taken as y; 1, then e on it, makes it the error bars", fit.data.output.name);
+        return format!(
+            "{} is taken as y; 1, then e on it, makes it the error bars",
+            fit.data.output.name
+        );
     }
-    let added = fit.data.rows.iter().filter(|row| **row == Data::ADDED_ROW).count();
-    let what_if = if added > 0 { format!(" + {added} what-if") } else { String::new() };
+    let added = fit
+        .data
+        .rows
+        .iter()
+        .filter(|row| **row == Data::ADDED_ROW)
+        .count();
+    let what_if = if added > 0 {
+        format!(" + {added} what-if")
+    } else {
+        String::new()
+    };
     let exactness = if fit.exact { "exact" } else { "approximate" };
-    let integrated = if fit.tuning.chains.is_some() { ", integrated" } else { "" };
-    let by_hand = if app.version.by_hand.is_some() { " · values set by hand" } else { "" };
-    let following = if app.following.is_some() { " · following" } else { "" };
-    let (rows, method) = (counted(fit.data.len() - added, "row"), method_name(fit.options.method));
-    format!("{rows}{what_if} · {method}{integrated} · {exactness} ({}){by_hand}{following} · ± is 1 sd", fit.solver)
+    let integrated = if fit.tuning.chains.is_some() {
+        ", integrated"
+    } else {
+        ""
+    };
+    let by_hand = if app.version.by_hand.is_some() {
+        " · values set by hand"
+    } else {
+        ""
+    };
+    let following = if app.following.is_some() {
+        " · following"
+    } else {
+        ""
+    };
+    let (rows, method) = (
+        counted(fit.data.len() - added, "row"),
+        method_name(fit.options.method),
+    );
+    format!(
+        "{rows}{what_if} · {method}{integrated} · {exactness} ({}){by_hand}{following} · ± is 1 sd",
+        fit.solver
+    )
 }
 
 fn draw(app: &App, surface: &mut Surface, mut area: Rect) {
     let view = app.results_screen.view;
-    surface.line(&mut area, surface.tabs(views(app).iter().map(|(each, name, _)| (*name, *each == view))));
+    surface.line(
+        &mut area,
+        surface.tabs(
+            views(app)
+                .iter()
+                .map(|(each, name, _)| (*name, *each == view)),
+        ),
+    );
     if [View::Fit, View::Samples, View::Components, View::Joint].contains(&view) {
         picture::say_held(app, surface, &mut area, 2);
     }
@@ -190,5 +272,8 @@ fn draw(app: &App, surface: &mut Surface, mut area: Rect) {
 
 /// The plot's area, and the panel's to its right.
 fn beside_panel(surface: &mut Surface, area: Rect) -> [Rect; 2] {
-    surface.divide(area, area.width - (area.width / 2).min(20 + area.width / 8).min(46))
+    surface.divide(
+        area,
+        area.width - (area.width / 2).min(20 + area.width / 8).min(46),
+    )
 }

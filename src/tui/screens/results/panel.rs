@@ -27,19 +27,32 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     }
     draw_coefficients(fit, surface, area);
     surface.line(area, "");
-    let known = |name: &str| fit.has_evidence() || !["log evidence", "log likelihood", "score"].contains(&name);
-    for (name, value) in figures(fit, backtest).into_iter().filter(|figure| known(figure.0)) {
+    let known = |name: &str| {
+        fit.has_evidence() || !["log evidence", "log likelihood", "score"].contains(&name)
+    };
+    for (name, value) in figures(fit, backtest)
+        .into_iter()
+        .filter(|figure| known(figure.0))
+    {
         surface.spread(area, surface.faint(name), value);
     }
-    let verdict_rows: usize =
-        verdict(fit, backtest).iter().map(|sentence| wrapped(&in_keys(sentence), area.width).len()).sum();
+    let verdict_rows: usize = verdict(fit, backtest)
+        .iter()
+        .map(|sentence| wrapped(&in_keys(sentence), area.width).len())
+        .sum();
     let model = app.version.by_hand.as_ref().unwrap_or(&fit.model);
     let roomy = usize::from(area.height) > model.learned().count() + verdict_rows + 2;
     // Least squares has its residual sd among the figures.
-    let noise_apart = !fit.has_evidence() || fit.least_squares.is_some_and(|least| least.residual_sd.is_some());
+    let noise_apart = !fit.has_evidence()
+        || fit
+            .least_squares
+            .is_some_and(|least| least.residual_sd.is_some());
     // A formula's values are what its user came for; the others have a screen of their own.
     let wanted = |estimate: &&Estimate| {
-        model.params().nth(estimate.place).is_some_and(|param| param.learned)
+        model
+            .params()
+            .nth(estimate.place)
+            .is_some_and(|param| param.learned)
             && !(noise_apart && estimate.name == "noise.sd")
             && (roomy || estimate.name.starts_with("mean."))
     };
@@ -49,7 +62,11 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
         }
         let (value, error) = shown_estimate(fit, estimate);
         let error = error.map(|error| format!(" ± {error}")).unwrap_or_default();
-        surface.spread(area, surface.faint(estimate.name.trim_start_matches("mean.")), value + &error);
+        surface.spread(
+            area,
+            surface.faint(estimate.name.trim_start_matches("mean.")),
+            value + &error,
+        );
     }
     surface.line(area, "");
     draw_verdict(app, fit, surface, area);
@@ -58,12 +75,21 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
 /// Of a model that is made of weights alone.
 fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
     let whole = Basis::covers_all(&fit.model.kernel);
-    let Some(coefficients) = fit.coefficients.as_ref().filter(|_| whole) else { return };
+    let Some(coefficients) = fit.coefficients.as_ref().filter(|_| whole) else {
+        return;
+    };
     // Powers that cancel are of no use once rounded.
     if coefficients.plain.len() > MOST_COEFFICIENTS || coefficients.centred.is_some() {
         return surface.line(area, surface.faint("i lists the coefficients"));
     }
-    surface.line(area, surface.faint(if fit.data.output.log { "coefficients, for log y" } else { "coefficients" }));
+    surface.line(
+        area,
+        surface.faint(if fit.data.output.log {
+            "coefficients, for log y"
+        } else {
+            "coefficients"
+        }),
+    );
     for term in &coefficients.plain {
         let sd = term.sd.filter(|sd| sd.is_finite());
         let value = sd.map_or_else(|| rounded(term.value, 6), |sd| with_error(term.value, sd));
@@ -73,9 +99,24 @@ fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
 
 pub fn draw_verdict(app: &App, fit: &Fit, surface: &mut Surface, area: &mut Rect) {
     let sentences = verdict(fit, current_backtest(app).map(|backtest| &**backtest));
-    let troubled = sentences.len() > 1 || fit.warnings.iter().any(|warning| VERDICT_CODES.contains(&&*warning.code));
-    let (ink, sign) = if troubled { (Ink::Alert, "! ") } else { (Ink::Faint, "") };
-    surface.paragraph(area, ink, &sentences.iter().map(|sentence| format!("{sign}{sentence}\n")).collect::<String>());
+    let troubled = sentences.len() > 1
+        || fit
+            .warnings
+            .iter()
+            .any(|warning| VERDICT_CODES.contains(&&*warning.code));
+    let (ink, sign) = if troubled {
+        (Ink::Alert, "! ")
+    } else {
+        (Ink::Faint, "")
+    };
+    surface.paragraph(
+        area,
+        ink,
+        &sentences
+            .iter()
+            .map(|sentence| format!("{sign}{sentence}\n"))
+            .collect::<String>(),
+    );
 }
 
 pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut Rect) {
@@ -84,7 +125,11 @@ pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut
     let key = (app.revisions.fit, slice.clone(), level);
     let latest = app.memo.get("readout", key, move |_| {
         let point = slice.points(&[slice.held[slice.along]]);
-        Ok((source.predict_at(&point, level)?[0], source.extrapolation(&point).is_some(), slice))
+        Ok((
+            source.predict_at(&point, level)?[0],
+            source.extrapolation(&point).is_some(),
+            slice,
+        ))
     });
     surface.line(area, "");
     let (at, outside, slice) = match latest {
@@ -94,17 +139,40 @@ pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut
     };
     for input in [slice.along].into_iter().chain(second) {
         let variable = &fit.data.inputs[input];
-        surface.spread(area, surface.inked(Ink::Accent, &variable.name), variable.show(slice.held[input]).bold());
+        surface.spread(
+            area,
+            surface.inked(Ink::Accent, &variable.name),
+            variable.show(slice.held[input]).bold(),
+        );
     }
-    let Prediction { mean, sd_f, sd_y, lower_f, upper_f, lower_y, upper_y } = at;
+    let Prediction {
+        mean,
+        sd_f,
+        sd_y,
+        lower_f,
+        upper_f,
+        lower_y,
+        upper_y,
+    } = at;
     if !sd_y.is_finite() {
         surface.spread(area, "curve", rounded(mean, 4));
-        return surface.paragraph(area, Ink::Faint, "no rows are left over to estimate its error");
+        return surface.paragraph(
+            area,
+            Ink::Faint,
+            "no rows are left over to estimate its error",
+        );
     }
-    for (name, sd, lower, upper) in [("curve", sd_f, lower_f, upper_f), ("new reading", sd_y, lower_y, upper_y)] {
+    for (name, sd, lower, upper) in [
+        ("curve", sd_f, lower_f, upper_f),
+        ("new reading", sd_y, lower_y, upper_y),
+    ] {
         surface.spread(area, name, with_error(mean, sd));
         let interval = format!("{} to {}", to_within(lower, sd), to_within(upper, sd));
-        surface.spread(area, surface.faint(format!("  {}", percent(level))), surface.faint(interval));
+        surface.spread(
+            area,
+            surface.faint(format!("  {}", percent(level))),
+            surface.faint(interval),
+        );
     }
     if outside {
         surface.line(area, surface.inked(Ink::Alert, "beyond the data"));

@@ -31,20 +31,41 @@ impl Tried {
     /// The best first. Least squares scores a likelihood and not the evidence, so it is ranked apart.
     pub fn ranking(&self, method: Method) -> Vec<Entry> {
         if !self.leaders.is_empty() {
-            return self.leaders.iter().map(|ranked| Entry { ranked: ranked.clone(), method, prior: 1.0 }).collect();
+            return self
+                .leaders
+                .iter()
+                .map(|ranked| Entry {
+                    ranked: ranked.clone(),
+                    method,
+                    prior: 1.0,
+                })
+                .collect();
         }
-        let mut entries = Vec::from_iter(self.entries.iter().filter(|entry| alike(entry.method, method)).cloned());
-        let (mut models, prior): (Vec<_>, Vec<_>) =
-            entries.iter().map(|entry| (entry.ranked.clone(), entry.prior)).unzip();
+        let mut entries = Vec::from_iter(
+            self.entries
+                .iter()
+                .filter(|entry| alike(entry.method, method))
+                .cloned(),
+        );
+        let (mut models, prior): (Vec<_>, Vec<_>) = entries
+            .iter()
+            .map(|entry| (entry.ranked.clone(), entry.prior))
+            .unzip();
         set_probabilities(&mut models, &prior);
-        entries.iter_mut().zip(models).for_each(|(entry, ranked)| entry.ranked = ranked);
-        let weight = |entry: &Entry| entry.ranked.score.unwrap_or(f64::NEG_INFINITY) + entry.prior.ln();
+        entries
+            .iter_mut()
+            .zip(models)
+            .for_each(|(entry, ranked)| entry.ranked = ranked);
+        let weight =
+            |entry: &Entry| entry.ranked.score.unwrap_or(f64::NEG_INFINITY) + entry.prior.ln();
         entries.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         entries
     }
 
     pub fn find(&mut self, name: &str, method: Method) -> Option<&mut Entry> {
-        self.entries.iter_mut().find(|entry| entry.ranked.name == name && alike(entry.method, method))
+        self.entries
+            .iter_mut()
+            .find(|entry| entry.ranked.name == name && alike(entry.method, method))
     }
 }
 
@@ -58,19 +79,35 @@ pub fn record(app: &mut App, models: Vec<Ranked>) {
     for ranked in models {
         match tried.find(&ranked.name, method) {
             Some(entry) => (entry.ranked, entry.method) = (ranked, method),
-            None => tried.entries.push(Entry { ranked, method, prior: 1.0 }),
+            None => tried.entries.push(Entry {
+                ranked,
+                method,
+                prior: 1.0,
+            }),
         }
     }
 }
 
-pub fn record_ranking(app: &mut App, Ranking { models, mut warnings }: Ranking) {
+pub fn record_ranking(
+    app: &mut App,
+    Ranking {
+        models,
+        mut warnings,
+    }: Ranking,
+) {
     // The table is sorted and has no numbers, so the warnings go by name.
     for warning in &mut warnings {
-        if warning.message.starts_with("the evidence is approximate for") {
-            warning.message = "the evidence marked ~ is approximate; do not trust a small difference".into();
+        if warning
+            .message
+            .starts_with("the evidence is approximate for")
+        {
+            warning.message =
+                "the evidence marked ~ is approximate; do not trust a small difference".into();
         }
         for (index, model) in models.iter().enumerate().rev() {
-            warning.message = warning.message.replace(&format!("model {}", index + 1), &model.name);
+            warning.message = warning
+                .message
+                .replace(&format!("model {}", index + 1), &model.name);
         }
     }
     app.results_screen.tried.warnings = warnings;
@@ -79,12 +116,25 @@ pub fn record_ranking(app: &mut App, Ranking { models, mut warnings }: Ranking) 
 
 /// Records the current fit, and runs an example's own comparison when its view is first seen.
 pub fn prepare(app: &mut App) {
-    let fresh = app.results_screen.tried.recorded.replace(app.revisions.fit) != Some(app.revisions.fit);
-    if let Some(fit) = app.shown.as_ref().filter(|_| fresh && app.version.by_hand.is_none()) {
+    let fresh =
+        app.results_screen.tried.recorded.replace(app.revisions.fit) != Some(app.revisions.fit);
+    if let Some(fit) = app
+        .shown
+        .as_ref()
+        .filter(|_| fresh && app.version.by_hand.is_none())
+    {
         let ranked = Ranked::of(fit);
         record(
             app,
-            vec![if fit.has_evidence() { ranked } else { Ranked { log_evidence: None, score: None, ..ranked } }],
+            vec![if fit.has_evidence() {
+                ranked
+            } else {
+                Ranked {
+                    log_evidence: None,
+                    score: None,
+                    ..ranked
+                }
+            }],
         );
     }
     let (method, preset) = (app.study().settings.method, preset(app));
@@ -97,7 +147,11 @@ pub fn prepare(app: &mut App) {
 
 fn preset(app: &App) -> Vec<String> {
     let example = app.study().settings.example();
-    example.iter().flat_map(|example| example.flags.compare).map(|text| text.to_string()).collect()
+    example
+        .iter()
+        .flat_map(|example| example.flags.compare)
+        .map(|text| text.to_string())
+        .collect()
 }
 
 pub fn compare(app: &mut App, texts: Vec<String>) -> Result<()> {

@@ -35,25 +35,48 @@ pub struct State {
 }
 
 pub const KEYS: &[Binding] = &[
-    pair(LEFT_RIGHT, "weight", "Choose the weight across the plots", |app, step| {
-        app.results_screen.weights.across = cycled(app.results_screen.weights.across, step, count(app)?);
-        Ok(())
-    }),
-    pair(DOWN_UP, "weight", "Choose the weight up the plots", |app, step| {
-        app.results_screen.weights.beyond = cycled(app.results_screen.weights.beyond, step, count(app)? - 1);
-        Ok(())
-    }),
-    key("Space", "zoom", "Show the whole prior, or the posterior up close", |app| {
-        let reach = &mut app.results_screen.weights.reach;
-        *reach = if *reach == Reach::Prior { Reach::Posterior } else { Reach::Prior };
-        Ok(())
-    }),
+    pair(
+        LEFT_RIGHT,
+        "weight",
+        "Choose the weight across the plots",
+        |app, step| {
+            app.results_screen.weights.across =
+                cycled(app.results_screen.weights.across, step, count(app)?);
+            Ok(())
+        },
+    ),
+    pair(
+        DOWN_UP,
+        "weight",
+        "Choose the weight up the plots",
+        |app, step| {
+            app.results_screen.weights.beyond =
+                cycled(app.results_screen.weights.beyond, step, count(app)? - 1);
+            Ok(())
+        },
+    ),
+    key(
+        "Space",
+        "zoom",
+        "Show the whole prior, or the posterior up close",
+        |app| {
+            let reach = &mut app.results_screen.weights.reach;
+            *reach = if *reach == Reach::Prior {
+                Reach::Posterior
+            } else {
+                Reach::Prior
+            };
+            Ok(())
+        },
+    ),
 ];
 
 fn basis(fit: &Fit) -> Result<Basis> {
     let basis = Basis::covers_all(&fit.model.kernel).then(|| Basis::of(&fit.model.kernel));
     let none = "This view needs a model made of two or more weights. On the Model screen, choose poly or bumps.";
-    basis.filter(|basis| basis.len() > 1).ok_or_else(|| Error::usage(none))
+    basis
+        .filter(|basis| basis.len() > 1)
+        .ok_or_else(|| Error::usage(none))
 }
 
 fn count(app: &App) -> Result<usize> {
@@ -62,10 +85,20 @@ fn count(app: &App) -> Result<usize> {
 
 /// A Gaussian density over the two ranges, with 1 at its top.
 pub fn gaussian(centre: Vector2<f64>, precision: Matrix2<f64>, [across, up]: [Range; 2]) -> Shape {
-    let (xs, ys) = (Scale::Linear.steps(across, HEAT_GRID), Scale::Linear.steps(up, HEAT_GRID));
+    let (xs, ys) = (
+        Scale::Linear.steps(across, HEAT_GRID),
+        Scale::Linear.steps(up, HEAT_GRID),
+    );
     let density = |offset: Vector2<f64>| (-0.5 * offset.dot(&(precision * offset))).exp();
-    let values = ys.iter().flat_map(|y| xs.iter().map(move |x| density(Vector2::new(*x, *y) - centre)));
-    Shape::Heat(Heat { columns: HEAT_GRID, values: values.collect(), range: (0.0, 1.0) })
+    let values = ys.iter().flat_map(|y| {
+        xs.iter()
+            .map(move |x| density(Vector2::new(*x, *y) - centre))
+    });
+    Shape::Heat(Heat {
+        columns: HEAT_GRID,
+        values: values.collect(),
+        range: (0.0, 1.0),
+    })
 }
 
 fn name(index: usize, feature: &Feature) -> String {
@@ -79,9 +112,15 @@ fn name(index: usize, feature: &Feature) -> String {
 fn figures(fit: &Fit, state: State) -> Result<[Figure; 3]> {
     let (basis, data, p) = basis(fit).map(|basis| (basis.clone(), &fit.data, basis.len()))?;
     if p * data.len().max(p) > MOST_ENTRIES {
-        return Err(Error::failed("There are too many rows and weights to draw here."));
+        return Err(Error::failed(
+            "There are too many rows and weights to draw here.",
+        ));
     }
-    let own = |row: usize| data.errors.as_ref().map_or(0.0, |errors| errors[row].powi(2));
+    let own = |row: usize| {
+        data.errors
+            .as_ref()
+            .map_or(0.0, |errors| errors[row].powi(2))
+    };
     let sds = Vec::from_iter(
         fit.model
             .noise_at(&data.x)
@@ -89,32 +128,61 @@ fn figures(fit: &Fit, state: State) -> Result<[Figure; 3]> {
             .enumerate()
             .map(|(row, noise)| (noise + own(row)).sqrt().max(1e-6 * data.y_sd)),
     );
-    let design = basis.design(&data.x, None).map_with_location(|row, _, value| value / sds[row]);
+    let design = basis
+        .design(&data.x, None)
+        .map_with_location(|row, _, value| value / sds[row]);
     let target = Vector::from_iterator(
         data.len(),
-        fit.model.mean_at(&data.x).iter().zip(&data.y).zip(&sds).map(|((mean, y), sd)| (y - mean) / sd),
+        fit.model
+            .mean_at(&data.x)
+            .iter()
+            .zip(&data.y)
+            .zip(&sds)
+            .map(|((mean, y), sd)| (y - mean) / sd),
     );
     let (information, pull) = (linalg::gram(&design), design.tr_mul(&target));
-    let strength = if fit.options.is_least_squares() { 0.0 } else { 1.0 };
-    let best = linalg::partial_inverse(&(&information + Matrix::identity(p, p) * strength))?.0 * &pull;
+    let strength = if fit.options.is_least_squares() {
+        0.0
+    } else {
+        1.0
+    };
+    let best =
+        linalg::partial_inverse(&(&information + Matrix::identity(p, p) * strength))?.0 * &pull;
 
-    let pair = [state.across % p, (state.across + 1 + state.beyond % (p - 1)) % p];
+    let pair = [
+        state.across % p,
+        (state.across + 1 + state.beyond % (p - 1)) % p,
+    ];
     let scales = Vector2::from(pair.map(|index| basis.features[index].scale));
-    let in_units = |precision: Matrix2<f64>| precision.component_div(&(scales * scales.transpose()));
-    let (prior, likelihood) =
-        (in_units(Matrix2::identity() * strength), in_units(Matrix2::from_fn(|a, b| information[(pair[a], pair[b])])));
+    let in_units =
+        |precision: Matrix2<f64>| precision.component_div(&(scales * scales.transpose()));
+    let (prior, likelihood) = (
+        in_units(Matrix2::identity() * strength),
+        in_units(Matrix2::from_fn(|a, b| information[(pair[a], pair[b])])),
+    );
     let posterior = prior + likelihood;
     let flat = || Error::failed("The data cannot tell these two weights apart.");
     let most_probable = Vector2::from(pair.map(|index| best[index])).component_mul(&scales);
     let most_likely = likelihood.try_inverse().ok_or_else(flat)? * posterior * most_probable;
-    let spread = posterior.try_inverse().ok_or_else(flat)?.diagonal().map(f64::sqrt);
+    let spread = posterior
+        .try_inverse()
+        .ok_or_else(flat)?
+        .diagonal()
+        .map(f64::sqrt);
     let ranges = [0, 1].map(|side| {
         let (a, b) = (most_probable[side], most_likely[side]);
         let (low, high) = (a.min(b) - 4.0 * spread[side], a.max(b) + 4.0 * spread[side]);
-        let wide = (2.5 * strength * scales[side]).max(low.abs()).max(high.abs());
-        if state.reach == Reach::Prior { (-wide, wide) } else { (low, high) }
+        let wide = (2.5 * strength * scales[side])
+            .max(low.abs())
+            .max(high.abs());
+        if state.reach == Reach::Prior {
+            (-wide, wide)
+        } else {
+            (low, high)
+        }
     });
-    let [x, y] = [0, 1].map(|side| Axis::named(name(pair[side], &basis.features[pair[side]])).over(ranges[side]));
+    let [x, y] = [0, 1]
+        .map(|side| Axis::named(name(pair[side], &basis.features[pair[side]])).over(ranges[side]));
     let prior_title = if strength == 0.0 { "no prior" } else { "prior" };
     let panels = [
         (prior_title, Vector2::zeros(), prior),
@@ -124,31 +192,69 @@ fn figures(fit: &Fit, state: State) -> Result<[Figure; 3]> {
     Ok(panels.map(|(title, centre, precision)| {
         let mut figure = Figure::new(x.clone(), y.clone()).titled(title);
         figure.add("", Ink::Data, gaussian(centre, precision, ranges));
-        figure.add("ML", Ink::Data, Shape::Marks(Mark::Cross, vec![most_likely.into()]));
-        figure.add("MAP", Ink::Data, Shape::Marks(Mark::Ring, vec![most_probable.into()]));
+        figure.add(
+            "ML",
+            Ink::Data,
+            Shape::Marks(Mark::Cross, vec![most_likely.into()]),
+        );
+        figure.add(
+            "MAP",
+            Ink::Data,
+            Shape::Marks(Mark::Ring, vec![most_probable.into()]),
+        );
         figure
     }))
 }
 
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let (source, state) = (fit.clone(), app.results_screen.weights);
-    let figures = app.memo.get("weights", (app.revisions.fit, state), move |_| figures(&source, state));
-    let Some(figures) = ready(surface, area, figures) else { return };
+    let figures = app
+        .memo
+        .get("weights", (app.revisions.fit, state), move |_| {
+            figures(&source, state)
+        });
+    let Some(figures) = ready(surface, area, figures) else {
+        return;
+    };
     let [plots, mut side] = beside_panel(surface, area);
     let [top, bottom] = Layout::vertical([Constraint::Fill(1); 2]).areas(plots);
-    let halves = |area| Layout::horizontal([Constraint::Fill(1); 2]).spacing(1).areas::<2>(area);
+    let halves = |area| {
+        Layout::horizontal([Constraint::Fill(1); 2])
+            .spacing(1)
+            .areas::<2>(area)
+    };
     let ([first, second], [third, mut note]) = (halves(top), halves(bottom));
-    figures.iter().zip([first, second, third]).rev().for_each(|(figure, area)| surface.figure(area, figure));
+    figures
+        .iter()
+        .zip([first, second, third])
+        .rev()
+        .for_each(|(figure, area)| surface.figure(area, figure));
     let text = "\nTwo weights of the model's own basis, with the others held at their best. Brighter is more probable.";
-    let roughly = matches!(fit.model.noise_kind(), Some(NoiseKind::Student | NoiseKind::Uniform));
+    let roughly = matches!(
+        fit.model.noise_kind(),
+        Some(NoiseKind::Student | NoiseKind::Uniform)
+    );
     surface.paragraph(
         &mut note,
         Ink::Faint,
-        &format!("{text}{}", if roughly { " The noise is drawn as if Gaussian." } else { "" }),
+        &format!(
+            "{text}{}",
+            if roughly {
+                " The noise is drawn as if Gaussian."
+            } else {
+                ""
+            }
+        ),
     );
     surface.line(&mut side, "Coefficients");
-    for term in fit.coefficients.iter().flat_map(|coefficients| &coefficients.plain) {
-        let value = term.sd.map_or_else(|| rounded(term.value, 4), |sd| with_error(term.value, sd));
+    for term in fit
+        .coefficients
+        .iter()
+        .flat_map(|coefficients| &coefficients.plain)
+    {
+        let value = term
+            .sd
+            .map_or_else(|| rounded(term.value, 4), |sd| with_error(term.value, sd));
         surface.spread(&mut side, surface.faint(&term.name), value);
     }
 }

@@ -27,23 +27,44 @@ pub struct Dial {
 
 /// One for each parameter that the method of `fit` uses, at the values of `model`.
 pub fn dials(model: &Model, fit: &Fit, optimum: Option<&Fit>) -> Vec<Dial> {
-    let used = |place: &usize| fit.estimates.iter().any(|estimate| estimate.place == *place);
+    let used = |place: &usize| {
+        fit.estimates
+            .iter()
+            .any(|estimate| estimate.place == *place)
+    };
     let all = model.params().zip(model.param_names()).enumerate();
     let turnable = all.filter(|(place, (param, _))| match param.role {
         Role::Count { .. } => true,
         Role::Noise if !fit.has_evidence() => false,
         role => role.is_learnable() && used(place),
     });
-    turnable.map(|(place, (param, name))| Dial::new(name, place, param, optimum.unwrap_or(fit))).collect()
+    turnable
+        .map(|(place, (param, name))| Dial::new(name, place, param, optimum.unwrap_or(fit)))
+        .collect()
 }
 
 /// The values that a parameter has in lists of learned values, such as the optima or the path of `fit`.
-pub fn values_in<'a>(fit: &Fit, place: usize, lists: impl Iterator<Item = &'a Vec<f64>>) -> Vec<f64> {
-    let index = fit.model.params().take(place).filter(|param| param.learned).count();
+pub fn values_in<'a>(
+    fit: &Fit,
+    place: usize,
+    lists: impl Iterator<Item = &'a Vec<f64>>,
+) -> Vec<f64> {
+    let index = fit
+        .model
+        .params()
+        .take(place)
+        .filter(|param| param.learned)
+        .count();
     let param = fit.model.params().nth(place);
     lists
         .filter_map(|values| {
-            param.and_then(|param| if param.learned { values.get(index).copied() } else { Some(param.value) })
+            param.and_then(|param| {
+                if param.learned {
+                    values.get(index).copied()
+                } else {
+                    Some(param.value)
+                }
+            })
         })
         .collect()
 }
@@ -51,15 +72,29 @@ pub fn values_in<'a>(fit: &Fit, place: usize, lists: impl Iterator<Item = &'a Ve
 impl Dial {
     /// The window is set by `anchor`, so that it stays put while the value moves.
     fn new(name: String, place: usize, param: &Param, anchor: &Fit) -> Self {
-        let dated = param.input.is_some_and(|input| anchor.data.inputs[input].time);
+        let dated = param
+            .input
+            .is_some_and(|input| anchor.data.inputs[input].time);
         let scale = match param.role.floor() {
             Some(_) => Scale::Log,
             None if dated && param.role.is_place() => Scale::Time,
             None => Scale::Linear,
         };
-        let centre = anchor.model.params().nth(place).map_or(param.value, |anchor| anchor.value);
-        let centre = if scale.holds(centre) { centre } else { anchor.data.y_sd.max(1e-9) / REACH };
-        let sd = anchor.estimates.iter().find(|estimate| estimate.place == place).and_then(|estimate| estimate.sd);
+        let centre = anchor
+            .model
+            .params()
+            .nth(place)
+            .map_or(param.value, |anchor| anchor.value);
+        let centre = if scale.holds(centre) {
+            centre
+        } else {
+            anchor.data.y_sd.max(1e-9) / REACH
+        };
+        let sd = anchor
+            .estimates
+            .iter()
+            .find(|estimate| estimate.place == place)
+            .and_then(|estimate| estimate.sd);
         let around = |reach: f64| {
             if scale == Scale::Log {
                 (centre / reach.exp(), centre * reach.exp())
@@ -75,16 +110,28 @@ impl Dial {
             _ => param.stride,
         }));
         let optima = &anchor.tuning.optima;
-        let rivals = optima.iter().filter(|rival| rival.log_evidence > optima[0].log_evidence - 10.0);
-        let wanted = values_in(anchor, place, rivals.map(|rival| &rival.values)).into_iter().chain([param.value]);
+        let rivals = optima
+            .iter()
+            .filter(|rival| rival.log_evidence > optima[0].log_evidence - 10.0);
+        let wanted = values_in(anchor, place, rivals.map(|rival| &rival.values))
+            .into_iter()
+            .chain([param.value]);
         for value in wanted.filter(|value| scale.holds(*value)) {
             // It grows by quarters, so that it seldom has to.
             let quarters = (4.0 * scale.fraction(window, value)).floor();
-            window = scale.drawable(scale.part(window, (quarters / 4.0).min(0.0), ((quarters + 1.0) / 4.0).max(1.0)));
+            window = scale.drawable(scale.part(
+                window,
+                (quarters / 4.0).min(0.0),
+                ((quarters + 1.0) / 4.0).max(1.0),
+            ));
         }
         // Enough digits for one step to show.
         let step = (scale.value(window, 0.5 + 1.0 / STEPS) / scale.value(window, 0.5) - 1.0).abs();
-        let digits = if param.role.is_place() { 3 } else { (1.0 - step.log10()).ceil().clamp(3.0, 7.0) as usize };
+        let digits = if param.role.is_place() {
+            3
+        } else {
+            (1.0 - step.log10()).ceil().clamp(3.0, 7.0) as usize
+        };
         let (count, _, units) = in_time_unit(centre);
         let unit = if dated && param.role.is_distance() {
             (centre / count, format!(" ({units})"))
@@ -108,12 +155,17 @@ impl Dial {
 
     /// Where the value stands in the window, from 0 to 1.
     pub fn position(&self) -> f64 {
-        self.scale.fraction(self.window, self.param.value).clamp(0.0, 1.0)
+        self.scale
+            .fraction(self.window, self.param.value)
+            .clamp(0.0, 1.0)
     }
 
     /// The value after `steps`, with no more digits than a fine step needs.
     pub fn turned(&self, steps: f64) -> f64 {
-        let at = |steps: f64| self.scale.value(self.window, self.position() + steps / STEPS);
+        let at = |steps: f64| {
+            self.scale
+                .value(self.window, self.position() + steps / STEPS)
+        };
         let (value, grain) = (at(steps), at(steps + 0.02) - at(steps));
         let digits = (value.abs() / grain).log10().ceil().clamp(3.0, 15.0);
         to_digits(value, digits as usize)
@@ -121,7 +173,10 @@ impl Dial {
 
     pub fn axis(&self) -> Axis {
         let range = (self.on_axis(self.window.0), self.on_axis(self.window.1));
-        Axis { scale: self.scale, ..Axis::named(self.name.clone() + &self.unit.1).over(range) }
+        Axis {
+            scale: self.scale,
+            ..Axis::named(self.name.clone() + &self.unit.1).over(range)
+        }
     }
 
     pub fn on_axis(&self, value: f64) -> f64 {
