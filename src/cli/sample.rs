@@ -3,6 +3,7 @@
 use super::flags::{PointFlags, Shared};
 use super::output::with_progress;
 use super::predict::{lasting_doubts, write_sheet};
+use crate::error::WarningKind;
 use crate::error::{Result, Warning};
 use crate::numerics::data::{Data, Variable};
 use crate::numerics::fit::{prepared, prior_draws};
@@ -80,7 +81,7 @@ impl Sample {
             }
             .text(Style::Fixed);
             warnings.push(Warning::new(
-                "assumed_values",
+                WarningKind::AssumedValues,
                 format!("there is no data to learn the omitted values from, so this is {used}"),
             ));
         }

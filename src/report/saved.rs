@@ -157,7 +157,12 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit
     fit.warnings = saved
         .warnings
         .iter()
-        .map(|warning| Warning::new(&printable(&warning.code), printable(&warning.message)))
+        .map(|warning| {
+            Warning::with_code(
+                &printable(&warning.code),
+                printable(&warning.message).into(),
+            )
+        })
         .collect();
     Ok(fit)
 }

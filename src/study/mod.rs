@@ -11,6 +11,7 @@ pub use rows::Roles;
 pub use settings::Settings;
 pub use values::{parse_count, parse_lines, parse_share, parse_value};
 
+use crate::error::WarningKind;
 use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
@@ -192,7 +193,7 @@ impl Study {
             let message = format!(
                 "{name} is fitted as a parameter, though a column has that name; to use the column, add it to -x"
             );
-            Warning::new("parameter_named_as_column", message)
+            Warning::new(WarningKind::ParameterNamedAsColumn, message)
         });
         let earlier: Vec<Warning> = prepared.warnings.iter().cloned().chain(shadows).collect();
         fit.warnings.splice(..0, earlier);

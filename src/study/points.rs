@@ -1,6 +1,7 @@
 //! The points to predict at: a grid, or the rows of a file.
 
 use super::values::{parse_count, parse_value};
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Points, Variable};
 use crate::numerics::math::spaced;
@@ -101,7 +102,10 @@ pub fn points_from(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Wa
                 "took column {}; a header with the fit's names settles this",
                 pairs.join(", ")
             );
-            warnings.push(Warning::new("columns_guessed", printable(&message)));
+            warnings.push(Warning::new(
+                WarningKind::ColumnsGuessed,
+                printable(&message),
+            ));
             (0..inputs.len()).collect()
         }
         places => places?,
@@ -145,7 +149,7 @@ pub fn points_from(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Wa
                 .collect::<Vec<_>>(),
         );
         warnings.push(Warning::new(
-            "rows_dropped",
+            WarningKind::RowsDropped,
             format!(
                 "no answer for {} with a missing input: {lines}",
                 counted(gaps.len(), "row")

@@ -1,6 +1,7 @@
 //! From a table's columns to the rows that are fitted.
 
 use super::{Prepared, Study};
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Data, Points, Variable};
 use crate::table::{Kind, line_list};
@@ -188,7 +189,7 @@ impl Study {
             .warnings()
             .iter()
             .cloned()
-            .chain(reasons.map(|reason| Warning::new("rows_dropped", reason)))
+            .chain(reasons.map(|reason| Warning::new(WarningKind::RowsDropped, reason)))
             .collect();
         warnings.extend(
             [
@@ -250,7 +251,10 @@ impl Study {
             last.name(),
             columns[roles.y].name()
         );
-        Some(Warning::new("columns_guessed", printable(&message)))
+        Some(Warning::new(
+            WarningKind::ColumnsGuessed,
+            printable(&message),
+        ))
     }
 
     fn idle_exclusions(&self) -> Option<Warning> {
@@ -258,7 +262,7 @@ impl Study {
         let is_idle = !excluded.is_empty()
             && !(0..self.table.rows()).any(|row| excluded.contains(&self.table.line_of(row)));
         let message = "--exclude left out nothing, as no row is on those lines; it counts the lines of the file from 1";
-        is_idle.then(|| Warning::new("nothing_excluded", message))
+        is_idle.then(|| Warning::new(WarningKind::NothingExcluded, message))
     }
 
     fn drop_rows(
@@ -296,6 +300,6 @@ impl Study {
             "the fit includes {} that the file does not hold",
             counted(added.len(), "what-if row")
         );
-        Ok((!added.is_empty()).then(|| Warning::new("rows_added", message)))
+        Ok((!added.is_empty()).then(|| Warning::new(WarningKind::RowsAdded, message)))
     }
 }

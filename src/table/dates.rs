@@ -4,6 +4,7 @@ use super::cell::Cells;
 use super::time::{self, DAY, DateOrder, Stamp};
 use super::typing::{Context, Typed};
 use super::{Kind, wording::excerpt};
+use crate::error::WarningKind;
 use crate::text;
 use rayon::prelude::*;
 
@@ -41,7 +42,9 @@ pub(super) fn dates(cells: &Cells, context: Context) -> Option<Typed> {
             "only some times have a zone; those on {} were taken as UTC",
             context.lines_of(&zoneless)
         );
-        typed.warnings.push(context.warning("time_zone", message));
+        typed
+            .warnings
+            .push(context.warning(WarningKind::TimeZone, message));
     }
     Some(typed)
 }
@@ -74,7 +77,7 @@ fn likeliest(mut readings: Vec<(DateOrder, Vec<f64>)>, cells: &Cells, context: C
             text::iso_time(other_value),
             other.name(),
         );
-        context.warning("date_order", message)
+        context.warning(WarningKind::DateOrder, message)
     });
     Typed {
         date_order: Some(order),
@@ -134,7 +137,7 @@ pub(super) fn settle_clock(clock: &mut Typed, beside: Option<(&str, &[f64])>, co
         message
     };
     clock.warnings.push(context.warning(
-        "clock_time",
+        WarningKind::ClockTime,
         message + "; --date-order none keeps them as text",
     ));
 }
@@ -165,7 +168,9 @@ pub(super) fn settle_packed_dates(typed: &mut Typed, context: Context) {
         (typed.kind, typed.values) = (Kind::Datetime, values);
         let message =
             "read numbers such as 20200131 as dates; --date-order none keeps them as numbers";
-        typed.warnings.push(context.warning("date_order", message));
+        typed
+            .warnings
+            .push(context.warning(WarningKind::DateOrder, message));
     } else if name.contains("dat")
         && !typed
             .values
@@ -173,6 +178,8 @@ pub(super) fn settle_packed_dates(typed: &mut Typed, context: Context) {
             .any(|days| *days < 20_000.0 || *days > 70_000.0)
     {
         let message = "these look like a spreadsheet's day numbers, and were kept as numbers; to get dates, format the cells as dates and save again";
-        typed.warnings.push(context.warning("date_order", message));
+        typed
+            .warnings
+            .push(context.warning(WarningKind::DateOrder, message));
     }
 }

@@ -1,6 +1,7 @@
 //! Bytes as text whose lines end in `\n` or `\r\n`.
 
 use super::ReadOptions;
+use crate::error::WarningKind;
 use crate::{Error, Result, Warning};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
@@ -22,13 +23,13 @@ pub(super) fn text<'a>(
     if damaged && declared.is_none() {
         (text, encoding, _) = WINDOWS_1252.decode(bytes);
         let message = "the file is not UTF-8 and was read as Windows-1252; if names look wrong, set --encoding";
-        warnings.push(Warning::new("encoding", message));
+        warnings.push(Warning::new(WarningKind::Encoding, message));
     } else if damaged {
         let message = format!(
             "some bytes are not valid {} and were replaced; check --encoding",
             encoding.name()
         );
-        warnings.push(Warning::new("encoding", message));
+        warnings.push(Warning::new(WarningKind::Encoding, message));
     }
     // Loggers pad their files with zeros, and DOS ends them with Ctrl-Z.
     let length = text.trim_end_matches(['\0', '\u{1a}']).len();

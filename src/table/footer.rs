@@ -3,6 +3,7 @@
 use super::body::{Body, Flaw, Note};
 use super::records::Place;
 use super::{ReadOptions, layout::Layout, line_list, wording::excerpt};
+use crate::error::WarningKind;
 use crate::{Warning, text};
 
 const TOTALS: [&str; 12] = [
@@ -112,7 +113,7 @@ pub(super) fn find(
         }
     }
     report(notes, text, layout, warnings);
-    warnings.extend(footer.map(|message| Warning::new("rows_dropped", message)));
+    warnings.extend(footer.map(|message| Warning::new(WarningKind::RowsDropped, message)));
     end
 }
 
@@ -174,12 +175,12 @@ fn cut_number(text: &str, body: &Body) -> Option<Warning> {
         "line {line} ({}) may be cut short within its last number; --footer 1 drops it",
         excerpt(last)
     );
-    is_cut.then(|| Warning::new("ragged_row", message))
+    is_cut.then(|| Warning::new(WarningKind::RaggedRow, message))
 }
 
 fn report(notes: &[Note], text: &str, layout: &Layout, warnings: &mut Vec<Warning>) {
     let width = layout.heading.names.len();
-    let mut warn = |code: &str, flaws: &[Flaw], message: &dyn Fn(String) -> String| {
+    let mut warn = |kind: WarningKind, flaws: &[Flaw], message: &dyn Fn(String) -> String| {
         let found = || notes.iter().filter(|note| flaws.contains(&note.flaw));
         if let Some(first) = found().next() {
             let lines = line_list(&found().map(|note| note.place.line).collect::<Vec<_>>());
@@ -188,30 +189,32 @@ fn report(notes: &[Note], text: &str, layout: &Layout, warnings: &mut Vec<Warnin
             } else {
                 format!(" ({})", line_at(text, first.place))
             };
-            warnings.push(Warning::new(code, message(lines + &shown)));
+            warnings.push(Warning::new(kind, message(lines + &shown)));
         }
     };
-    warn("rows_dropped", &[Flaw::Comment], &|lines| {
+    warn(WarningKind::RowsDropped, &[Flaw::Comment], &|lines| {
         format!("dropped the comments on {lines}; --comment none reads them as rows")
     });
-    warn("rows_dropped", &[Flaw::Repeat], &|lines| {
+    warn(WarningKind::RowsDropped, &[Flaw::Repeat], &|lines| {
         format!("dropped the repeated heading on {lines}; the rows around it are read as one table")
     });
-    warn("rows_dropped", &[Flaw::Words, Flaw::Names], &|lines| {
-        format!("dropped {lines}: words or totals in place of a row of data")
-    });
+    warn(
+        WarningKind::RowsDropped,
+        &[Flaw::Words, Flaw::Names],
+        &|lines| format!("dropped {lines}: words or totals in place of a row of data"),
+    );
     if width == 1 {
-        warn("rows_dropped", &[Flaw::Blank], &|lines| {
+        warn(WarningKind::RowsDropped, &[Flaw::Blank], &|lines| {
             format!("skipped the blank {lines}; write NA there to keep the row numbers in step")
         });
     }
     let columns = text::counted(width, "column");
-    warn("ragged_row", &[Flaw::Short], &|lines| {
+    warn(WarningKind::RaggedRow, &[Flaw::Short], &|lines| {
         format!(
             "too few cells for {columns} on {lines}; the last columns are taken as missing there"
         )
     });
-    warn("ragged_row", &[Flaw::Long], &|lines| {
+    warn(WarningKind::RaggedRow, &[Flaw::Long], &|lines| {
         format!(
             "too many cells for {columns} on {lines}; the extra ones are ignored, so check for a stray delimiter"
         )

@@ -5,6 +5,7 @@ use super::dialect::{Delimiter, Dialect, Row};
 use super::layout::Profile;
 use super::records::{Place, Record, Records};
 use super::{ReadOptions, time, unit, wording::excerpt};
+use crate::error::WarningKind;
 use crate::{Error, Result, Warning, text};
 use std::{borrow::Cow, collections::HashSet};
 
@@ -109,7 +110,7 @@ pub(super) fn read(
             header.line(),
             column + 1
         );
-        warnings.push(Warning::new("header", message));
+        warnings.push(Warning::new(WarningKind::Header, message));
         names.insert(column, name);
         unit_cells.insert(column.min(unit_cells.len()), String::new());
     }
@@ -329,7 +330,7 @@ fn doubt(
         let message = format!(
             "found no header, so the data start on line {first_line} and the columns are numbered; if a line holds names, set --header LINE"
         );
-        return Some(Warning::new("header", message));
+        return Some(Warning::new(WarningKind::Header, message));
     };
     let (line, shown) = (header.line(), excerpt(header.record.raw));
     if named_width < profile.width()
@@ -339,7 +340,7 @@ fn doubt(
             "line {line} has {named_width} names for {} columns, and they were matched from the left; if it is no header, use --header none",
             profile.width()
         );
-        return Some(Warning::new("ragged_row", message));
+        return Some(Warning::new(WarningKind::RaggedRow, message));
     }
     let reason = match profile.tally(header).0 {
         0 if header.record.is_comment => "it is a comment",
@@ -349,7 +350,7 @@ fn doubt(
     let message = format!(
         "took the names from line {line} ({shown}), though {reason}; if it is no header, use --header none"
     );
-    Some(Warning::new("header", message))
+    Some(Warning::new(WarningKind::Header, message))
 }
 
 /// A different name for every column. Repeats get a number that no other column has.
@@ -381,7 +382,7 @@ pub(super) fn distinct_names(written: &[String], warnings: &mut Vec<Warning>) ->
     if !renamed.is_empty() {
         let list = super::wording::name_list(renamed.iter().map(String::as_str), 8);
         warnings.push(Warning::new(
-            "header",
+            WarningKind::Header,
             format!("some names are repeated; the later columns are called {list}"),
         ));
     }

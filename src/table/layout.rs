@@ -6,6 +6,7 @@ use super::header::{self, Heading};
 use super::number::{self, Evidence, Mark};
 use super::records::{self, Place};
 use super::{ReadOptions, line_list, wording::excerpt};
+use crate::error::WarningKind;
 use crate::{Error, Result, Warning};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
@@ -184,7 +185,7 @@ pub(super) fn find(
             "skipped {lines} above the data ({}); if the table starts elsewhere, set --header LINE",
             excerpt(row.record.raw)
         );
-        warnings.push(Warning::new("lines_skipped", message));
+        warnings.push(Warning::new(WarningKind::LinesSkipped, message));
     }
 
     let width = heading.names.len();

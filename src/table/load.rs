@@ -9,6 +9,7 @@ use super::time::DateOrder;
 use super::typing::{self, Context, Typed};
 use super::{Column, Kind, ReadOptions, Reading, Table};
 use super::{dates, decode, footer, header, sentinel, sheet, source, unit};
+use crate::error::WarningKind;
 use crate::{Error, Result, Warning, text};
 use rayon::prelude::*;
 
@@ -76,7 +77,7 @@ fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Option<Table>
         && layout.likely_mark == Mark::Comma
     {
         let message = "read one column with decimal commas; if the commas separate two columns, use --delimiter comma";
-        warnings.push(Warning::new("decimal_mark", message));
+        warnings.push(Warning::new(WarningKind::DecimalMark, message));
     }
 
     let reader = Reader {
@@ -249,9 +250,9 @@ fn abridged(mut warnings: Vec<Warning>) -> Vec<Warning> {
         .filter(|(_, count)| *count > MOST_ALIKE_WARNINGS)
     {
         let more = text::counted(count - MOST_ALIKE_WARNINGS, "more warning");
-        warnings.push(Warning::new(
+        warnings.push(Warning::with_code(
             &code,
-            format!("{more} of the kind '{code}', about later columns"),
+            format!("{more} of the kind '{code}', about later columns").into(),
         ));
     }
     warnings

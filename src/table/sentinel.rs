@@ -3,6 +3,7 @@
 use super::number::{self, Mark};
 use super::typing::Context;
 use super::{parse_time, summary};
+use crate::error::WarningKind;
 use crate::{Warning, text};
 
 /// Blanks the values that `--na` names, however they were spelled.
@@ -49,7 +50,7 @@ pub(super) fn flag(values: &[f64], context: Context) -> Vec<Warning> {
             .collect();
         let (lines, code) = (context.lines_of(&rows), text::exact(code));
         context.warning(
-            "sentinel",
+            WarningKind::Sentinel,
             format!(
                 "{code} on {lines} looks like a code for a missing value, but was kept; to drop it, use --na {code}"
             ),

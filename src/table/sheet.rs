@@ -1,6 +1,7 @@
 //! One sheet of a workbook as comma-separated text with a line for each row, so that the same rules read it.
 
 use super::{ReadOptions, memory, wording};
+use crate::error::WarningKind;
 use crate::{Error, Result, Warning, text};
 use calamine::{Cell, Data, Range, Reader, SheetVisible, Sheets};
 use std::{fmt::Display, io::Cursor};
@@ -105,7 +106,7 @@ fn first_with_data(
             "read the sheet {}; for {others}, use --sheet",
             wording::excerpt(&name)
         );
-        warnings.push(Warning::new("sheet", message));
+        warnings.push(Warning::new(WarningKind::Sheet, message));
     }
     Ok((name, cells))
 }

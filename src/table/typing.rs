@@ -4,6 +4,7 @@ use super::cell::{self, Cells};
 use super::number::{self, Evidence, Mark};
 use super::time::DateOrder;
 use super::{Kind, ReadOptions, dates, layout::Layout, line_list, wording::excerpt};
+use crate::error::WarningKind;
 use crate::{Warning, text};
 use rayon::prelude::*;
 
@@ -17,8 +18,8 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub fn warning(&self, code: &str, message: impl std::fmt::Display) -> Warning {
-        Warning::new(code, format!("column '{}': {message}", self.name))
+    pub fn warning(&self, kind: WarningKind, message: impl std::fmt::Display) -> Warning {
+        Warning::new(kind, format!("column '{}': {message}", self.name))
     }
 
     pub fn lines_of(&self, rows: &[usize]) -> String {
@@ -107,7 +108,8 @@ pub(super) fn infer(cells: &Cells, context: Context) -> Typed {
                 "read as text, since most cells are like {}; --na marks a word as missing",
                 excerpt(words[0])
             );
-            text.warnings.push(context.warning("stray_text", message));
+            text.warnings
+                .push(context.warning(WarningKind::StrayText, message));
         }
         return text;
     }
@@ -123,7 +125,8 @@ pub(super) fn infer(cells: &Cells, context: Context) -> Typed {
             context.lines_of(&strays),
             excerpt(cells.get(first)),
         );
-        best.warnings.push(context.warning("stray_text", message));
+        best.warnings
+            .push(context.warning(WarningKind::StrayText, message));
     }
     best
 }
@@ -159,7 +162,7 @@ fn numbers(cells: &Cells, context: Context) -> Option<Typed> {
             .for_each(|&row| typed.values[row] = other_way(row).unwrap_or(f64::NAN));
         let (lines, shown) = (context.lines_of(&mixed), excerpt(digits(first)));
         warn(
-            "decimal_mark",
+            WarningKind::DecimalMark,
             format!(
                 "both decimal marks occur; read a decimal {} on {lines} ({shown}); --decimal accepts only one",
                 mark.other().name()
@@ -175,7 +178,7 @@ fn numbers(cells: &Cells, context: Context) -> Option<Typed> {
             let [read, other] = [mark, mark.other()]
                 .map(|mark| text::exact(number::parse(cell, mark).unwrap_or(f64::NAN)));
             warn(
-                "decimal_mark",
+                WarningKind::DecimalMark,
                 format!(
                     "read {} as {read}; if it means {other}, use --decimal {}",
                     excerpt(cell),
@@ -189,7 +192,7 @@ fn numbers(cells: &Cells, context: Context) -> Option<Typed> {
     let signed_oddly: Vec<_> = (0..cells.len()).filter(is_signed_oddly).collect();
     if let Some(&first) = signed_oddly.first() {
         warn(
-            "notation",
+            WarningKind::Notation,
             format!(
                 "read cells like {} as negative, on {}",
                 excerpt(digits(first)),

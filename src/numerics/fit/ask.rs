@@ -1,6 +1,7 @@
 //! Questions about the fitted curve, each answered with an interval.
 
 use super::{Fit, Method, Prediction};
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Points, Slice};
 use crate::numerics::math::distribution::{central_width, normal_below, normal_density};
@@ -89,7 +90,7 @@ impl Fit {
             );
             answers
                 .warnings
-                .push(Warning::new("slice", printable(&message)));
+                .push(Warning::new(WarningKind::Slice, printable(&message)));
         }
         Ok(answers)
     }
@@ -238,7 +239,7 @@ impl Asker<'_> {
             .extend(self.fit.extrapolation(&self.slice.points(&[from, to])));
         if wanted > 4500.0 {
             answers.warnings.push(Warning::new(
-                "approximate",
+                WarningKind::Approximate,
                 "the curve has more detail than the sum resolves; ask for shorter stretches",
             ));
         }
@@ -277,7 +278,7 @@ impl Asker<'_> {
         let value = if at_end { whole[top] } else { grid[10] };
         if at_end {
             answers.warnings.push(Warning::new(
-                "extrapolation",
+                WarningKind::Extrapolation,
                 "the curve is highest at the end of the data, so a peak may lie beyond it; measure further",
             ));
         }
@@ -383,7 +384,7 @@ impl Asker<'_> {
         }
         let (least, most) = stats::min_max(&said.iter().map(|said| said.mean).collect::<Vec<_>>());
         let mut warn =
-            |code: &str, message: String| answers.warnings.push(Warning::new(code, message));
+            |kind: WarningKind, message: String| answers.warnings.push(Warning::new(kind, message));
         if !(least..=most).contains(&reading) {
             let nearest = if grazing {
                 "; the answer is where the curve comes nearest"
@@ -396,7 +397,7 @@ impl Asker<'_> {
                 rounded(most, 4)
             );
             warn(
-                "out_of_range",
+                WarningKind::OutOfRange,
                 format!(
                     "a reading of {} is out of range: {span}{nearest}",
                     rounded(reading, 6)
@@ -404,13 +405,13 @@ impl Asker<'_> {
             );
         } else if grazing {
             warn(
-                "ambiguous",
+                WarningKind::Ambiguous,
                 "the band also holds this reading where the curve itself never reaches it; look at the plot".into(),
             );
         }
         if cut_off {
             warn(
-                "extrapolation",
+                WarningKind::Extrapolation,
                 "an interval runs to the end of the data, and may go on beyond it".into(),
             );
         }

@@ -5,6 +5,7 @@ use super::objective::{Evaluated, Objective, Scatter, prior_deviations};
 use super::options::Options;
 use super::tuning::Tuning;
 use super::{Coefficients, Fit, Member, verdict};
+use crate::error::WarningKind;
 use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
@@ -77,7 +78,7 @@ fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
             data.output.show(data.output.to_natural(data.y_mean)),
         );
         warnings.push(Warning::new(
-            "constant_y",
+            WarningKind::ConstantY,
             format!("'{name}' is {value} in every row, so the bands say nothing; check -y"),
         ));
     }
@@ -91,12 +92,12 @@ fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
             "'{}' is the same in every row, so nothing is learned about it; leave it out of -x",
             printable(&input.name)
         );
-        warnings.push(Warning::new("constant_x", message));
+        warnings.push(Warning::new(WarningKind::ConstantX, message));
     }
     if data.len() < 2 * learned {
         let (rows, values) = (counted(data.len(), "row"), counted(learned, "value"));
         warnings.push(Warning::new(
-            "few_rows",
+            WarningKind::FewRows,
             format!("{rows} can hardly settle {values}; fix some, or use --integrate"),
         ));
     }
@@ -171,11 +172,11 @@ impl Fit {
         );
         self.warnings.push(match accepted.count {
             ..100 => Warning::new(
-                "few_accepted",
+                WarningKind::FewAccepted,
                 format!("the fit rests on only {count}; raise --samples or the limit"),
             ),
             _ => Warning::new(
-                "approximate",
+                WarningKind::Approximate,
                 format!("the fit is estimated from {count}; the log evidence is good to ±{error}"),
             ),
         });
@@ -210,7 +211,7 @@ impl Fit {
         self.warnings.extend(
             solution
                 .approximation
-                .map(|what| Warning::new("approximate", what)),
+                .map(|what| Warning::new(WarningKind::Approximate, what)),
         );
         // The share of a row's own reading that the curve leaves in its residual: 1 − leverage.
         let kept = |i: usize| noise[i] / left_out.variances[i];
@@ -232,7 +233,8 @@ impl Fit {
             let message = format!(
                 "scatter of sd {size} was added to keep the fit stable; if that is too much, use a rougher term such as matern32"
             );
-            self.warnings.push(Warning::new("jitter", message));
+            self.warnings
+                .push(Warning::new(WarningKind::Jitter, message));
         }
         let weights = posterior.weights();
         self.count_weights(weights.as_ref());
@@ -248,7 +250,8 @@ impl Fit {
         }
         if self.dof == 0.0 {
             let message = "no rows are left over to measure the noise, so the errors and bands are unknown; use fewer weights, or --method bayes";
-            self.warnings.push(Warning::new("no_residual", message));
+            self.warnings
+                .push(Warning::new(WarningKind::NoResidual, message));
         }
         self.chi_square = ChiSquare::of(
             self,
@@ -284,7 +287,8 @@ impl Fit {
                 "the data determines only {rank} of {count} weights, so this is the fit with the smallest weights; \
                  use fewer, or --method bayes"
             );
-            self.warnings.push(Warning::new("rank_deficient", message));
+            self.warnings
+                .push(Warning::new(WarningKind::RankDeficient, message));
         }
     }
 
@@ -336,8 +340,10 @@ impl Fit {
                 "the data cannot determine {}: other values fit as well; fix one, or simplify the formula",
                 names.join(", ")
             );
-            self.warnings
-                .push(Warning::new("rank_deficient", printable(&message)));
+            self.warnings.push(Warning::new(
+                WarningKind::RankDeficient,
+                printable(&message),
+            ));
         }
         self.undetermined = open;
         linalg::covariance_root(&covariance)

@@ -1,6 +1,7 @@
 //! How well a fit predicts rows that it has not seen: ones held out, or ones that arrive later.
 
 use super::{Fit, Prediction};
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
@@ -127,7 +128,7 @@ impl Fit {
             counted(rows.len(), "new reading"),
             input.name
         );
-        Some(Warning::new("surprise", message))
+        Some(Warning::new(WarningKind::Surprise, message))
     }
 
     /// Whether its values are a sound start for a fit to more rows.
@@ -146,6 +147,6 @@ impl Backtest {
             self.part
         );
         (self.coverage95 < 0.85 - 1.0 / self.rows as f64)
-            .then(|| Warning::new("narrow_bands", message))
+            .then(|| Warning::new(WarningKind::NarrowBands, message))
     }
 }

@@ -3,6 +3,7 @@
 use super::Fit;
 use super::figures::correlations;
 use crate::error::Warning;
+use crate::error::WarningKind;
 use crate::numerics::kernel::{Basis, Factor, Shape};
 use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::model::Model;
@@ -131,7 +132,10 @@ impl Coefficients {
         let message = format!(
             "the plain-power coefficients cancel to about {digits} digits; copy the centred ones, with {meaning}"
         );
-        Some(Warning::new("ill_conditioned", printable(&message)))
+        Some(Warning::new(
+            WarningKind::IllConditioned,
+            printable(&message),
+        ))
     }
 }
 

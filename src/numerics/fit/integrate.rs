@@ -7,6 +7,7 @@ use super::learn::Summit;
 use super::objective::Objective;
 use super::options::Options;
 use super::tuning::learned_values;
+use crate::error::WarningKind;
 use crate::error::{ErrorKind, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
@@ -238,6 +239,6 @@ impl Chains {
             "the sampler's chains disagree (R-hat {}); give priors, or simplify the model",
             rounded(worst, 3)
         );
-        (worst > 1.1).then(|| Warning::new("not_converged", message))
+        (worst > 1.1).then(|| Warning::new(WarningKind::NotConverged, message))
     }
 }

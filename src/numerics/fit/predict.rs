@@ -1,6 +1,7 @@
 //! The curve, its two bands and its draws. Points and results are in the columns' own units.
 
 use super::{Fit, Member, Method};
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Data, Points};
 use crate::numerics::kernel::Basis;
@@ -325,7 +326,7 @@ impl Fit {
             input.show(min),
             input.show(max),
         );
-        Some(Warning::new("extrapolation", message))
+        Some(Warning::new(WarningKind::Extrapolation, message))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::integrate::Chains;
 use super::learn::Summit;
 use super::objective::Objective;
+use crate::error::WarningKind;
 use crate::error::{Result, Warning};
 use crate::numerics::data::Data;
 use crate::numerics::math::{Matrix, linalg};
@@ -90,7 +91,7 @@ impl Tuning {
                     .all(|sd| sd.learned && sd.value < 1e-6 * data.y_sd));
         if !best.climb.converged && !noiseless {
             warnings.push(Warning::new(
-                "not_converged",
+                WarningKind::NotConverged,
                 format!(
                     "the optimiser stopped before it converged; {}",
                     remedy(&best.model, data)
@@ -249,7 +250,10 @@ fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
         } else {
             String::new()
         };
-        Warning::new("at_bound", format!("{}: {meaning}{others}", names[0]))
+        Warning::new(
+            WarningKind::AtBound,
+            format!("{}: {meaning}{others}", names[0]),
+        )
     };
     groups.into_iter().map(warn).collect()
 }
@@ -268,5 +272,5 @@ fn rival_warning(best: &Summit, rival: &Summit) -> Option<Warning> {
         "another explanation is only {shown_gap} lower in log evidence; to see it, fit {}",
         printable(&text)
     );
-    (gap < RIVAL_MARGIN).then(|| Warning::new("second_optimum", message))
+    (gap < RIVAL_MARGIN).then(|| Warning::new(WarningKind::SecondOptimum, message))
 }

@@ -4,6 +4,7 @@
 
 use super::Fit;
 use crate::error::Warning;
+use crate::error::WarningKind;
 use crate::numerics::kernel::noise::NoiseKind;
 use crate::numerics::math::column;
 use crate::numerics::math::distribution::{central_width, chi_square_above, normal_quantile};
@@ -157,7 +158,7 @@ fn leftover_structure(along: &[f64], name: &str, alarm: f64) -> Option<Warning> 
         rounded(correlation, 2)
     );
     (correlation > (normal_quantile(1.0 - alarm) / (along.len() as f64).sqrt()).max(0.1))
-        .then(|| Warning::new("leftover_structure", message))
+        .then(|| Warning::new(WarningKind::LeftoverStructure, message))
 }
 
 /// Kruskal and Wallis's test on the errors' sizes, in up to five stretches.
@@ -187,7 +188,7 @@ fn changing_scatter(along: &[f64], name: &str, alarm: f64, could_log: bool) -> O
         if could_log { ", or --log-y" } else { "" }
     );
     (chi_square_above(statistic, groups - 1) < alarm && most > 1.5 * least)
-        .then(|| Warning::new("changing_scatter", message))
+        .then(|| Warning::new(WarningKind::ChangingScatter, message))
 }
 
 fn outliers(fit: &Fit, rows: &[usize]) -> Option<Warning> {
@@ -203,7 +204,7 @@ fn outliers(fit: &Fit, rows: &[usize]) -> Option<Warning> {
         counted(rows.len(), "row"),
         printable(&input.name)
     );
-    Some(Warning::new("outliers", message))
+    Some(Warning::new(WarningKind::Outliers, message))
 }
 
 fn narrow_bands(fit: &Fit) -> Option<Warning> {
@@ -214,7 +215,7 @@ fn narrow_bands(fit: &Fit) -> Option<Warning> {
         "the 95% band holds only {:.0}% of the rows left out; let the noise be learned, or try student noise",
         100.0 * held
     );
-    (held < 0.95 - shortfall).then(|| Warning::new("narrow_bands", message))
+    (held < 0.95 - shortfall).then(|| Warning::new(WarningKind::NarrowBands, message))
 }
 
 fn error_bars(fit: &Fit) -> Option<Warning> {
@@ -226,13 +227,13 @@ fn error_bars(fit: &Fit) -> Option<Warning> {
     );
     match test.p_value? {
         p if p < 0.01 => Some(Warning::new(
-            "excess_scatter",
+            WarningKind::ExcessScatter,
             format!(
                 "the scatter exceeds the error bars ({figures}); add + noise, or change the model"
             ),
         )),
         p if p > 0.999 => Some(Warning::new(
-            "loose_error_bars",
+            WarningKind::LooseErrorBars,
             format!(
                 "the error bars exceed the scatter ({figures}); check that they are standard deviations"
             ),

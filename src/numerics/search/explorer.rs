@@ -3,6 +3,7 @@
 use super::moves::{neighbours, structure};
 use super::ranking::{Ranked, Ranking, mixed_evidence, set_probabilities};
 use super::shortlist::{self, started};
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
@@ -106,8 +107,9 @@ pub fn search(
     let closing = control.with_budget(budget.saturating_sub(began.elapsed()));
     let cut_short = timed.check().is_err();
     let mut found = finish(&explorer, data, options, control, &closing)?;
-    let mut warn =
-        |code: &str, message: String| found.ranking.warnings.push(Warning::new(code, message));
+    let mut warn = |kind: WarningKind, message: String| {
+        found.ranking.warnings.push(Warning::new(kind, message))
+    };
     if cut_short || closing.check().is_err() {
         let seconds = rounded(budget.as_secs_f64(), 3);
         let untuned = if found.best.tuning.optima.is_empty() && sampled {
@@ -116,7 +118,7 @@ pub fn search(
             ""
         };
         warn(
-            "out_of_time",
+            WarningKind::OutOfTime,
             format!(
                 "the search was cut short by its budget of {seconds} s{untuned}, so another run may differ; raise --budget"
             ),
@@ -124,7 +126,7 @@ pub fn search(
     }
     if sampled {
         warn(
-            "approximate",
+            WarningKind::Approximate,
             format!(
                 "structures were compared on {} of the rows, and only the leaders were fitted to all",
                 grouped(few.len())

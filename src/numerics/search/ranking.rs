@@ -1,5 +1,6 @@
 //! Models side by side, with their probabilities.
 
+use crate::error::WarningKind;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
@@ -129,11 +130,9 @@ pub fn compare(
                     ]
                     .contains(&w.code.as_str())
                 });
-                ranking.warnings.extend(
-                    doubts.map(|doubt| {
-                        Warning::new(&doubt.code, format!("{label}: {}", doubt.message))
-                    }),
-                );
+                ranking
+                    .warnings
+                    .extend(doubts.map(|doubt| doubt.within(&label)));
                 let unbounded = !fit.has_evidence();
                 ranking.models.push(if unbounded {
                     Ranked {
@@ -147,7 +146,7 @@ pub fn compare(
             }
             Err(error) if error.kind() == ErrorKind::Failed => {
                 ranking.warnings.push(Warning::new(
-                    "model_failed",
+                    WarningKind::ModelFailed,
                     format!("{label} is given probability 0: {error}"),
                 ));
                 let text = printable(text).into_owned();
@@ -173,7 +172,9 @@ pub fn compare(
     ranking.warnings.extend(mixed_evidence(&ranking.models));
     if options.is_least_squares() {
         let message = "least squares has no prior, so its evidence is the best likelihood and each weight counts in the score; --method bayes gives the true evidence";
-        ranking.warnings.push(Warning::new("approximate", message));
+        ranking
+            .warnings
+            .push(Warning::new(WarningKind::Approximate, message));
     }
     Ok(ranking)
 }
@@ -194,7 +195,7 @@ fn overfitting(models: &[Ranked]) -> Option<Warning> {
         safest + 1,
         rounded(least, 3)
     );
-    (own > 2.0 * least).then(|| Warning::new("overfit", message))
+    (own > 2.0 * least).then(|| Warning::new(WarningKind::Overfit, message))
 }
 
 pub(super) fn mixed_evidence(models: &[Ranked]) -> Option<Warning> {
@@ -219,5 +220,5 @@ pub(super) fn mixed_evidence(models: &[Ranked]) -> Option<Warning> {
         "the evidence is approximate for model {}; fit one alone to see how, before trusting a small difference",
         named.join(", ")
     );
-    (!named.is_empty()).then(|| Warning::new("approximate", message))
+    (!named.is_empty()).then(|| Warning::new(WarningKind::Approximate, message))
 }
