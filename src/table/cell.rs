@@ -83,25 +83,9 @@ pub(super) fn is_spreadsheet_error(text: &str) -> bool {
     code.starts_with("N/A") || code.len() - rest.len() >= 3 && rest.starts_with(['!', '?'])
 }
 
-/// The cells of one column as text, end to end.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Cells {
-    text: String,
-    ends: Vec<usize>,
-}
+pub(super) use super::strings::Strings as Cells;
 
 impl Cells {
-    pub fn push(&mut self, cell: &str) {
-        self.text.push_str(cell);
-        self.ends.push(self.text.len());
-    }
-
-    pub fn append(&mut self, more: &Self) {
-        self.ends
-            .extend(more.ends.iter().map(|end| end + self.text.len()));
-        self.text.push_str(&more.text);
-    }
-
     /// Empties the cells that say "missing". Words such as `None` and `Na` may be labels, so they stay.
     pub fn blanking(self, na: &[String]) -> Self {
         let is_gap = |cell: &str| {
@@ -112,21 +96,5 @@ impl Cells {
         self.iter()
             .for_each(|cell| kept.push(if is_gap(cell) { "" } else { cell }));
         kept
-    }
-
-    pub fn truncate(&mut self, rows: usize) {
-        self.ends.truncate(rows);
-    }
-
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    pub fn get(&self, row: usize) -> &str {
-        &self.text[row.checked_sub(1).map_or(0, |above| self.ends[above])..self.ends[row]]
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        (0..self.len()).map(|row| self.get(row))
     }
 }

@@ -1,44 +1,79 @@
 //! One named, typed column.
 
-use super::{Summary, cell::Cells, summary};
-use crate::text;
+use super::strings::Strings;
+use super::summary::{self, Summary};
+use super::unit;
+use crate::text::{exact, iso_time, printable};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, sync::OnceLock};
 
+/// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub enum Kind {
     Number,
     Datetime,
     Text,
+    /// Numbers or times, every one of which is missing.
     Empty,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Column {
+enum Content {
+    /// NaN where missing.
+    Values(Kind, Vec<f64>),
+    /// Empty where missing.
+    Text(Strings),
+}
+
+/// A named column of numbers, times or text, for [`Table::from_columns`](crate::Table::from_columns).
+#[derive(Clone, Debug)]
+pub struct Column {
     name: String,
     unit: Option<String>,
-    kind: Kind,
-    values: Vec<f64>,
-    /// Filled only for text.
-    cells: Cells,
+    content: Content,
     summary: OnceLock<Summary>,
 }
 
 impl Column {
-    pub(super) fn new(
-        name: String,
-        unit: Option<String>,
-        kind: Kind,
-        values: Vec<f64>,
-        cells: Cells,
-    ) -> Self {
+    /// A column of numbers. NaN marks a missing one.
+    pub fn numbers(name: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        Self::from_values(name, Kind::Number, values.into_iter().collect())
+    }
+
+    /// A column of instants, as seconds since 1970 in UTC. NaN marks a missing one.
+    pub fn times(name: &str, seconds: impl IntoIterator<Item = f64>) -> Self {
+        Self::from_values(name, Kind::Datetime, seconds.into_iter().collect())
+    }
+
+    /// A column of text, to filter or group rows by. An empty cell is a missing one.
+    pub fn text(name: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self::from_strings(name, cells.into_iter().collect())
+    }
+
+    /// Sets the unit. Without this, it is whatever stands in brackets at the end of the name.
+    #[must_use]
+    pub fn with_unit(mut self, unit: &str) -> Self {
+        self.unit = (!unit.is_empty()).then(|| printable(unit).into());
+        self
+    }
+
+    pub(super) fn from_values(name: &str, kind: Kind, values: Vec<f64>) -> Self {
+        let is_empty = values.iter().all(|value| value.is_nan());
+        let kind = if is_empty { Kind::Empty } else { kind };
+        Self::new(name, Content::Values(kind, values))
+    }
+
+    pub(super) fn from_strings(name: &str, cells: Strings) -> Self {
+        Self::new(name, Content::Text(cells))
+    }
+
+    fn new(name: &str, content: Content) -> Self {
+        let name = printable(name).trim().to_owned();
         Self {
+            unit: unit::in_name(&name).map(String::from),
             name,
-            unit,
-            kind,
-            values,
-            cells,
+            content,
             summary: OnceLock::new(),
         }
     }
@@ -47,85 +82,108 @@ impl Column {
         &self.name
     }
 
-    /// From the cells, a row of units, or brackets at the end of the name.
     pub(crate) fn unit(&self) -> Option<&str> {
         self.unit.as_deref()
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        self.kind
+        match self.content {
+            Content::Values(kind, _) => kind,
+            Content::Text(_) => Kind::Text,
+        }
     }
 
-    /// NaN where missing; seconds since 1970 UTC for dates; empty for text.
+    pub(super) fn len(&self) -> usize {
+        match &self.content {
+            Content::Values(_, values) => values.len(),
+            Content::Text(cells) => cells.len(),
+        }
+    }
+
+    /// NaN where missing; seconds since 1970 UTC for dates; none for text.
     pub(crate) fn values(&self) -> &[f64] {
-        &self.values
+        match &self.content {
+            Content::Values(_, values) => values,
+            Content::Text(_) => &[],
+        }
+    }
+
+    /// The values that are not missing.
+    pub(super) fn present(&self) -> impl Iterator<Item = f64> {
+        self.values()
+            .iter()
+            .copied()
+            .filter(|value| !value.is_nan())
+    }
+
+    /// The cells of a column of text, as they were written.
+    pub(super) fn strings(&self) -> Option<&Strings> {
+        match &self.content {
+            Content::Values(..) => None,
+            Content::Text(cells) => Some(cells),
+        }
+    }
+
+    pub(super) fn is_missing(&self, row: usize) -> bool {
+        match &self.content {
+            Content::Values(_, values) => values[row].is_nan(),
+            Content::Text(cells) => cells.get(row).is_empty(),
+        }
     }
 
     /// A cell that is safe to print; empty where missing.
     pub(crate) fn cell(&self, row: usize) -> String {
-        match self.kind {
+        match &self.content {
             _ if self.is_missing(row) => String::new(),
-            Kind::Text => text::printable(self.text(row)).into(),
-            Kind::Datetime => text::iso_time(self.values[row]),
-            Kind::Number | Kind::Empty => text::exact(self.values[row]),
+            Content::Values(Kind::Datetime, seconds) => iso_time(seconds[row]),
+            Content::Values(_, values) => exact(values[row]),
+            Content::Text(cells) => printable(cells.get(row)).into(),
         }
     }
 
     pub(crate) fn summary(&self) -> &Summary {
-        self.summary.get_or_init(|| match self.kind {
-            Kind::Text => Summary {
-                missing: self.cells.iter().filter(|cell| cell.is_empty()).count(),
+        self.summary.get_or_init(|| match &self.content {
+            Content::Values(_, values) => Summary::of(values),
+            Content::Text(cells) => Summary {
+                missing: cells.iter().filter(|cell| cell.is_empty()).count(),
                 ..Summary::default()
             },
-            _ => Summary::of(&self.values),
         })
     }
 
     /// Pearson's correlation over the rows that have both values.
-    pub(crate) fn correlation(&self, other: &Column) -> Option<f64> {
+    pub(crate) fn correlation(&self, other: &Self) -> Option<f64> {
         summary::correlation(
-            &self.values,
-            &other.values,
+            self.values(),
+            other.values(),
             [self.summary(), other.summary()],
         )
     }
 
-    pub(super) fn with_rows(&self, rows: &[usize]) -> Self {
-        let mut cells = Cells::default();
-        rows.iter()
-            .filter(|_| self.kind == Kind::Text)
-            .for_each(|&row| cells.push(self.text(row)));
-        let values = rows
-            .iter()
-            .filter_map(|&row| self.values.get(row).copied())
-            .collect();
-        Self::new(
-            self.name.clone(),
-            self.unit.clone(),
-            self.kind,
-            values,
-            cells,
-        )
-    }
-
-    pub(super) fn text(&self, row: usize) -> &str {
-        self.cells.get(row)
-    }
-
-    pub(super) fn is_missing(&self, row: usize) -> bool {
-        if self.kind == Kind::Text {
-            self.text(row).is_empty()
-        } else {
-            self.values[row].is_nan()
+    /// Orders two rows by their cells. Text is ordered without regard to case.
+    pub(super) fn compare_rows(&self, a: usize, b: usize) -> Ordering {
+        match &self.content {
+            Content::Values(_, values) => values[a].total_cmp(&values[b]),
+            Content::Text(cells) => {
+                let folded = |row| cells.get(row).chars().flat_map(char::to_lowercase);
+                folded(a).cmp(folded(b))
+            }
         }
     }
 
-    pub(super) fn compare_rows(&self, a: usize, b: usize) -> Ordering {
-        let folded = |row| self.text(row).chars().flat_map(char::to_lowercase);
-        if self.kind == Kind::Text {
-            folded(a).cmp(folded(b))
-        } else {
-            self.values[a].total_cmp(&self.values[b])
+    /// The same column with only these rows. Its kind stays, even if they are all missing.
+    pub(super) fn with_rows(&self, rows: &[usize]) -> Self {
+        let content = match &self.content {
+            Content::Values(kind, values) => {
+                Content::Values(*kind, rows.iter().map(|&row| values[row]).collect())
+            }
+            Content::Text(cells) => Content::Text(rows.iter().map(|&row| cells.get(row)).collect()),
+        };
+        Self {
+            name: self.name.clone(),
+            unit: self.unit.clone(),
+            content,
+            summary: OnceLock::new(),
         }
     }
 }

@@ -232,9 +232,11 @@ impl<'a> Parser<'a> {
             )));
         }
         let order = |row| match a.kind() {
-            Kind::Text => {
-                (!a.is_missing(row) && !b.is_missing(row)).then(|| a.text(row).cmp(b.text(row)))
-            }
+            Kind::Text => (!a.is_missing(row) && !b.is_missing(row)).then(|| {
+                a.strings()
+                    .map_or("", |cells| cells.get(row))
+                    .cmp(b.strings().map_or("", |cells| cells.get(row)))
+            }),
             _ => a.values()[row].partial_cmp(&b.values()[row]),
         };
         Ok((0..self.table.rows()).map(order).collect())
@@ -248,7 +250,12 @@ impl<'a> Parser<'a> {
         let (value, wanted) = match column.kind() {
             Kind::Text => {
                 let order = |row| {
-                    (!column.is_missing(row) || text.is_empty()).then(|| column.text(row).cmp(text))
+                    (!column.is_missing(row) || text.is_empty()).then(|| {
+                        column
+                            .strings()
+                            .map_or("", |cells| cells.get(row))
+                            .cmp(text)
+                    })
                 };
                 return Ok((0..self.table.rows()).map(order).collect());
             }

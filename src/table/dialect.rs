@@ -7,7 +7,7 @@ use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const MOST_COLUMNS: usize = 20_000;
+use super::limits::MOST_COLUMNS;
 const NAMED: [(&str, Delimiter); 6] = [
     ("tab", Delimiter::Byte(b'\t')),
     ("semicolon", Delimiter::Byte(b';')),

@@ -1,20 +1,239 @@
 //! The built-in examples, opened as `@NAME`.
 
-use crate::{Error, Result, text};
+use crate::error::{Error, Result};
+use crate::text::nearest;
 
 #[derive(Debug)]
-pub(crate) struct Example {
+pub struct Example {
     pub name: &'static str,
     /// One line.
     pub about: &'static str,
     pub credit: &'static str,
     pub csv: &'static str,
-    pub flags: Preset,
+    pub preset: Preset,
+    // TRANSITIONAL: use `preset`.
+    pub flags: Flags,
 }
 
 /// What an example opens with, where the user gives nothing else.
 #[derive(Debug)]
-pub(crate) struct Preset {
+pub struct Preset {
+    pub x: &'static [&'static str],
+    pub y: Option<&'static str>,
+    pub error_bars: Option<&'static str>,
+    pub model: Option<&'static str>,
+    pub method: Option<Method>,
+    /// The models to compare.
+    pub compare: &'static [&'static str],
+}
+
+/// A way of fitting that an example may ask for, in place of the default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    LeastSquares,
+}
+
+const DEFAULTS: Preset = Preset {
+    x: &[],
+    y: None,
+    error_bars: None,
+    model: None,
+    method: None,
+    compare: &[],
+};
+const SYNTHETIC: &str = "Synthetic, made for krige";
+
+pub const EXAMPLES: &[Example] = &[
+    Example {
+        name: "wave",
+        about: "A noisy wave with a gap, where the bands widen",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/wave.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+    Example {
+        name: "co2",
+        about: "Weekly carbon dioxide at Mauna Loa, 1958–2001: a trend and a yearly cycle",
+        credit: "Keeling and Whorf (2004), Scripps Institution of Oceanography; public domain",
+        csv: include_str!("../../data/co2.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+    Example {
+        name: "nile",
+        about: "The Nile's yearly flow at Aswan, 1871–1970, which drops near 1898",
+        credit: "Cobb (1978); public domain",
+        csv: include_str!("../../data/nile.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+    Example {
+        name: "sunspots",
+        about: "Yearly sunspot numbers, 1700–2008: a cycle that never quite repeats",
+        credit: "NOAA National Geophysical Data Center; public domain",
+        csv: include_str!("../../data/sunspots.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+    Example {
+        name: "engel",
+        about: "Food spending against income in 235 Belgian households: scatter that grows",
+        credit: "Koenker and Bassett (1982); public domain",
+        csv: include_str!("../../data/engel.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+    Example {
+        name: "stackloss",
+        about: "Ammonia lost by a chemical plant: three inputs and a few outliers",
+        credit: "Brownlee (1965); public domain",
+        csv: include_str!("../../data/stackloss.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+    Example {
+        name: "seventeen",
+        about: "Seventeen points and polynomials of degree 0 to 17: watch overfitting set in",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/seventeen.csv"),
+        preset: Preset {
+            model: Some("poly(3)"),
+            method: Some(Method::LeastSquares),
+            compare: &["poly(0..17)"],
+            ..DEFAULTS
+        },
+        flags: flags(Preset {
+            model: Some("poly(3)"),
+            method: Some(Method::LeastSquares),
+            compare: &["poly(0..17)"],
+            ..DEFAULTS
+        }),
+    },
+    Example {
+        name: "three-points",
+        about: "Three points, uniform noise and three models: Bayes' rule by counting",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/three-points.csv"),
+        preset: Preset {
+            model: Some("mean(0) + poly(1, sd=1, origin=0, unit=1) + uniform(0.2)"),
+            compare: &["mean(0) + poly(0..2, sd=1, origin=0, unit=1) + uniform(0.2)"],
+            ..DEFAULTS
+        },
+        flags: flags(Preset {
+            model: Some("mean(0) + poly(1, sd=1, origin=0, unit=1) + uniform(0.2)"),
+            compare: &["mean(0) + poly(0..2, sd=1, origin=0, unit=1) + uniform(0.2)"],
+            ..DEFAULTS
+        }),
+    },
+    Example {
+        name: "ten-points",
+        about: "Ten exact points, for draws from each kernel before and after the data",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/ten-points.csv"),
+        preset: Preset {
+            model: Some("mean(0) + rbf + noise(0)"),
+            ..DEFAULTS
+        },
+        flags: flags(Preset {
+            model: Some("mean(0) + rbf + noise(0)"),
+            ..DEFAULTS
+        }),
+    },
+    Example {
+        name: "two-optima",
+        about: "Signal or noise? The evidence has a peak for each",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/two-optima.csv"),
+        preset: Preset {
+            model: Some("mean(0) + rbf"),
+            ..DEFAULTS
+        },
+        flags: flags(Preset {
+            model: Some("mean(0) + rbf"),
+            ..DEFAULTS
+        }),
+    },
+    Example {
+        name: "decay",
+        about: "Counts with error bars, and a formula for their decay",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/decay.csv"),
+        preset: Preset {
+            x: &["t_s"],
+            y: Some("counts"),
+            error_bars: Some("err"),
+            model: Some("mean(a*exp(-t_s/tau) + c)"),
+            ..DEFAULTS
+        },
+        flags: flags(Preset {
+            x: &["t_s"],
+            y: Some("counts"),
+            error_bars: Some("err"),
+            model: Some("mean(a*exp(-t_s/tau) + c)"),
+            ..DEFAULTS
+        }),
+    },
+    Example {
+        name: "calibration",
+        about: "A calibration curve, to read a concentration back from a signal",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/calibration.csv"),
+        preset: Preset {
+            model: Some("poly(2)"),
+            method: Some(Method::LeastSquares),
+            ..DEFAULTS
+        },
+        flags: flags(Preset {
+            model: Some("poly(2)"),
+            method: Some(Method::LeastSquares),
+            ..DEFAULTS
+        }),
+    },
+    Example {
+        name: "outliers",
+        about: "A smooth curve with a few wild readings, for heavy-tailed noise",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/outliers.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+    Example {
+        name: "step",
+        about: "A curve with a sudden jump, for a changepoint",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/step.csv"),
+        preset: DEFAULTS,
+        flags: flags(DEFAULTS),
+    },
+];
+
+/// The example with this name, written with or without its `@`.
+pub fn find(name: &str) -> Option<&'static Example> {
+    let name = name.strip_prefix('@').unwrap_or(name).replace('_', "-");
+    EXAMPLES
+        .iter()
+        .find(|example| example.name.eq_ignore_ascii_case(&name))
+}
+
+pub(super) fn require(name: &str) -> Result<&'static Example> {
+    if let Some(example) = find(name) {
+        return Ok(example);
+    }
+    let names: Vec<&str> = EXAMPLES.iter().map(|example| example.name).collect();
+    let hint = match nearest(name, names.iter().copied()) {
+        Some(near) => format!(" Did you mean @{near}?"),
+        None => String::new(),
+    };
+    Err(Error::usage(format!(
+        "there is no example @{name}.{hint} The examples are @{}",
+        names.join(", @")
+    )))
+}
+
+// TRANSITIONAL
+#[derive(Debug)]
+pub struct Flags {
     pub x: &'static [&'static str],
     pub y: Option<&'static str>,
     pub yerr: Option<&'static str>,
@@ -23,159 +242,18 @@ pub(crate) struct Preset {
     pub compare: &'static [&'static str],
 }
 
-const DEFAULTS: Preset = Preset {
-    x: &[],
-    y: None,
-    yerr: None,
-    model: None,
-    method: None,
-    compare: &[],
-};
-const SYNTHETIC: &str = "Synthetic, made for krige";
-
-pub(crate) const EXAMPLES: &[Example] = &[
-    Example {
-        name: "wave",
-        about: "A noisy wave with a gap, where the bands widen",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/wave.csv"),
-        flags: DEFAULTS,
-    },
-    Example {
-        name: "co2",
-        about: "Weekly carbon dioxide at Mauna Loa, 1958–2001: a trend and a yearly cycle",
-        credit: "Keeling and Whorf (2004), Scripps Institution of Oceanography; public domain",
-        csv: include_str!("../../data/co2.csv"),
-        flags: DEFAULTS,
-    },
-    Example {
-        name: "nile",
-        about: "The Nile's yearly flow at Aswan, 1871–1970, which drops near 1898",
-        credit: "Cobb (1978); public domain",
-        csv: include_str!("../../data/nile.csv"),
-        flags: DEFAULTS,
-    },
-    Example {
-        name: "sunspots",
-        about: "Yearly sunspot numbers, 1700–2008: a cycle that never quite repeats",
-        credit: "NOAA National Geophysical Data Center; public domain",
-        csv: include_str!("../../data/sunspots.csv"),
-        flags: DEFAULTS,
-    },
-    Example {
-        name: "engel",
-        about: "Food spending against income in 235 Belgian households: scatter that grows",
-        credit: "Koenker and Bassett (1982); public domain",
-        csv: include_str!("../../data/engel.csv"),
-        flags: DEFAULTS,
-    },
-    Example {
-        name: "stackloss",
-        about: "Ammonia lost by a chemical plant: three inputs and a few outliers",
-        credit: "Brownlee (1965); public domain",
-        csv: include_str!("../../data/stackloss.csv"),
-        flags: DEFAULTS,
-    },
-    Example {
-        name: "seventeen",
-        about: "Seventeen points and polynomials of degree 0 to 17: watch overfitting set in",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/seventeen.csv"),
-        flags: Preset {
-            model: Some("poly(3)"),
-            method: Some("ls"),
-            compare: &["poly(0..17)"],
-            ..DEFAULTS
+// TRANSITIONAL
+const fn flags(preset: Preset) -> Flags {
+    Flags {
+        x: preset.x,
+        y: preset.y,
+        yerr: preset.error_bars,
+        model: preset.model,
+        method: if preset.method.is_some() {
+            Some("ls")
+        } else {
+            None
         },
-    },
-    Example {
-        name: "three-points",
-        about: "Three points, uniform noise and three models: Bayes' rule by counting",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/three-points.csv"),
-        flags: Preset {
-            model: Some("mean(0) + poly(1, sd=1, origin=0, unit=1) + uniform(0.2)"),
-            compare: &["mean(0) + poly(0..2, sd=1, origin=0, unit=1) + uniform(0.2)"],
-            ..DEFAULTS
-        },
-    },
-    Example {
-        name: "ten-points",
-        about: "Ten exact points, for draws from each kernel before and after the data",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/ten-points.csv"),
-        flags: Preset {
-            model: Some("mean(0) + rbf + noise(0)"),
-            ..DEFAULTS
-        },
-    },
-    Example {
-        name: "two-optima",
-        about: "Signal or noise? The evidence has a peak for each",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/two-optima.csv"),
-        flags: Preset {
-            model: Some("mean(0) + rbf"),
-            ..DEFAULTS
-        },
-    },
-    Example {
-        name: "decay",
-        about: "Counts with error bars, and a formula for their decay",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/decay.csv"),
-        flags: Preset {
-            x: &["t_s"],
-            y: Some("counts"),
-            yerr: Some("err"),
-            model: Some("mean(a*exp(-t_s/tau) + c)"),
-            ..DEFAULTS
-        },
-    },
-    Example {
-        name: "calibration",
-        about: "A calibration curve, to read a concentration back from a signal",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/calibration.csv"),
-        flags: Preset {
-            model: Some("poly(2)"),
-            method: Some("ls"),
-            ..DEFAULTS
-        },
-    },
-    Example {
-        name: "outliers",
-        about: "A smooth curve with a few wild readings, for heavy-tailed noise",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/outliers.csv"),
-        flags: DEFAULTS,
-    },
-    Example {
-        name: "step",
-        about: "A curve with a sudden jump, for a changepoint",
-        credit: SYNTHETIC,
-        csv: include_str!("../../data/step.csv"),
-        flags: DEFAULTS,
-    },
-];
-
-/// The example with this name, written with or without its `@`.
-pub(crate) fn find(name: &str) -> Option<&'static Example> {
-    let name = name.strip_prefix('@').unwrap_or(name).replace('_', "-");
-    EXAMPLES
-        .iter()
-        .find(|example| example.name.eq_ignore_ascii_case(&name))
-}
-
-pub(super) fn require(name: &str) -> Result<&'static Example> {
-    find(name).ok_or_else(|| {
-        let names = || EXAMPLES.iter().map(|example| example.name);
-        let hint = text::nearest(name, names())
-            .map(|near| format!(" Did you mean @{near}?"))
-            .unwrap_or_default();
-        let all = names().collect::<Vec<_>>().join(", @");
-        Error::usage(format!(
-            "there is no example @{name}.{hint} The examples are @{all}"
-        ))
-    })
+        compare: preset.compare,
+    }
 }

@@ -150,9 +150,8 @@ impl Follower {
 
 /// Words alone, or a few settings such as `Gain,10`, are a preamble whose rows are still to come.
 fn is_past_preamble(table: &Table) -> bool {
-    let is_settings = table.reading.header_line.is_none()
-        && table.columns[0].kind() == Kind::Text
-        && table.rows() < 5;
+    let is_settings =
+        !table.origin.has_header() && table.columns[0].kind() == Kind::Text && table.rows() < 5;
     !is_settings
         && table
             .columns

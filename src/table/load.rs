@@ -129,7 +129,7 @@ fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Option<Table>
         name: name.into(),
         columns,
         lines,
-        reading,
+        origin: super::origin::Origin::File(reading),
         warnings: abridged(warnings),
     }))
 }
@@ -184,20 +184,19 @@ fn typed_columns(
             continue;
         }
         let from_row = Some(unit::bare(&heading.units[index])).filter(|unit| !unit.is_empty());
-        let unit = typed
+        let mut column = match raw.cells {
+            Some(cells) => Column::from_strings(&names[index], cells),
+            None => Column::from_values(&names[index], typed.kind, typed.values),
+        };
+        if let Some(unit) = typed
             .unit
-            .or(from_row.or(unit::split_name(written).1).map(String::from));
-        let cells = raw
-            .cells
-            .filter(|_| typed.kind == Kind::Text)
-            .unwrap_or_default();
-        columns.push(Column::new(
-            names[index].clone(),
-            unit,
-            typed.kind,
-            typed.values,
-            cells,
-        ));
+            .as_deref()
+            .or(from_row)
+            .or(unit::in_name(written))
+        {
+            column = column.with_unit(unit);
+        }
+        columns.push(column);
     }
     (columns, date_order)
 }

@@ -13,49 +13,45 @@ mod dialect;
 pub(crate) mod examples;
 pub(crate) mod follow;
 mod footer;
+mod frame;
 mod header;
 mod layout;
+mod limits;
 mod load;
 mod memory;
 mod number;
 mod options;
-mod reading;
+mod origin;
+mod overrides;
 mod records;
 mod roles;
 mod sentinel;
 mod sheet;
 mod source;
+mod strings;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod time;
 mod typing;
 mod unit;
-mod wording;
+use crate::text as wording;
 
-pub(crate) use column::{Column, Kind};
+pub use column::Column;
+pub(crate) use column::Kind;
+pub use frame::Table;
 pub(crate) use memory::default_memory_limit;
 pub use options::ReadOptions;
-pub(crate) use options::{OVERRIDES, Override};
-pub(crate) use reading::Reading;
+use origin::Reading;
+pub(crate) use overrides::{OVERRIDES, Override};
 pub(crate) use source::read_source;
-pub(crate) use summary::Summary;
 pub(crate) use time::parse_time;
-pub(crate) use wording::{csv_safe, line_list};
+// TRANSITIONAL: use `text`.
+pub(crate) use crate::text::{csv_safe, line_list};
 
-use crate::{Error, Result, Warning, text};
+use crate::{Error, Result, text};
 use rayon::prelude::*;
 use std::{cmp::Ordering, collections::HashMap, path::Path};
-
-/// Named, typed columns of equal length, with an account of how they were read.
-#[derive(Clone, Debug)]
-pub struct Table {
-    name: String,
-    columns: Vec<Column>,
-    lines: Vec<u32>,
-    reading: Reading,
-    warnings: Vec<Warning>,
-}
 
 impl Table {
     /// Reads a file, standard input (`-`) or a built-in example (`@NAME`).
@@ -77,33 +73,6 @@ impl Table {
         };
         load::table(name, bytes, options)?
             .ok_or_else(|| Error::failed(format!("{} {lack}", text::printable(name))))
-    }
-
-    /// The number of rows of data.
-    pub fn rows(&self) -> usize {
-        self.lines.len()
-    }
-
-    /// Everything that was dropped or guessed while reading.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub(crate) fn columns(&self) -> &[Column] {
-        &self.columns
-    }
-
-    pub(crate) fn reading(&self) -> &Reading {
-        &self.reading
-    }
-
-    /// The line of the file, from 1, on which `row` begins.
-    pub(crate) fn line_of(&self, row: usize) -> usize {
-        self.lines[row] as usize
     }
 
     /// The column with this name, or else with this number from 1.
@@ -132,54 +101,17 @@ impl Table {
 
     /// Tries the exact name, then any case, then the name without its unit.
     fn named(&self, wanted: &str) -> Result<Option<usize>> {
-        let lower = wanted.to_lowercase();
-        let likenesses: [&dyn Fn(&str) -> bool; 4] = [
-            &|name| name == wanted,
-            &|name| name.to_lowercase() == lower,
-            &|name| unit::split_name(name).0 == wanted,
-            &|name| unit::split_name(name).0.to_lowercase() == lower,
-        ];
-        for alike in likenesses {
-            let found: Vec<_> = (0..self.columns.len())
-                .filter(|&index| alike(self.columns[index].name()))
-                .collect();
-            match found[..] {
-                [] => {}
-                [index] => return Ok(Some(index)),
-                _ => {
-                    let names = wording::name_list(
-                        found.iter().map(|&index| self.columns[index].name()),
-                        30,
-                    );
-                    return Err(Error::usage(format!(
-                        "'{wanted}' could be any of {names}; give the whole name"
-                    )));
-                }
+        match text::find_name(wanted, self.column_names(), text::Case::Insensitive) {
+            text::NameMatch::Absent => Ok(None),
+            text::NameMatch::Unique(index) => Ok(Some(index)),
+            text::NameMatch::Ambiguous(found) => {
+                let names =
+                    text::name_list(found.iter().map(|&index| self.columns[index].name()), 30);
+                Err(Error::usage(format!(
+                    "'{wanted}' could be any of {names}; give the whole name"
+                )))
             }
         }
-        Ok(None)
-    }
-
-    /// The same table with only these rows.
-    pub(crate) fn with_rows(&self, rows: &[usize]) -> Self {
-        Self {
-            name: self.name.clone(),
-            columns: self
-                .columns
-                .iter()
-                .map(|column| column.with_rows(rows))
-                .collect(),
-            lines: rows.iter().map(|&row| self.lines[row]).collect(),
-            reading: self.reading.clone(),
-            warnings: self.warnings.clone(),
-        }
-    }
-
-    /// Computes every column's summary, in parallel.
-    pub(crate) fn summarise_all(&self) {
-        self.columns.par_iter().for_each(|column| {
-            column.summary();
-        });
     }
 
     /// The rows for each value of a column, in order of first appearance.

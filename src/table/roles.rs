@@ -1,6 +1,6 @@
 //! Which columns are x and y when the user does not say.
 
-use super::{Column, Kind, Table, summary, time::DAY, unit, wording};
+use super::{Column, Kind, Table, summary, time::DAY, wording};
 use crate::{Error, Result};
 
 const ID_WORDS: [&str; 14] = [
@@ -51,9 +51,7 @@ impl Table {
     /// The row numbers that pandas and R write under an empty name.
     fn has_unnamed_index(&self) -> bool {
         let first = &self.columns[0];
-        self.reading.header_line.is_some()
-            && ["column_1", "row"].contains(&first.name())
-            && counts_up(first)
+        self.origin.has_header() && ["column_1", "row"].contains(&first.name()) && counts_up(first)
     }
 
     /// The last column of measurements, passing over those that are mostly missing.
@@ -123,7 +121,7 @@ fn counts_up(column: &Column) -> bool {
 
 /// Neither text, a constant nor an id.
 fn is_informative(column: &Column) -> bool {
-    let name = unit::split_name(column.name()).0;
+    let name = crate::text::split_unit(column.name()).0;
     let mut words = name
         .split([' ', '_', '.', ':'])
         .filter(|word| word.contains(|c: char| !c.is_ascii_digit()));

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use std::io::{self, Read, Seek};
 use std::{fs, path::Path};
 
-pub(super) const LONGEST_LINE: usize = 16 << 20;
+pub(super) use super::limits::LONGEST_LINE;
 
 pub(super) fn name_of(source: &Path) -> String {
     if source == Path::new("-") {

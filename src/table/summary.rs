@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct Summary {
+pub struct Summary {
     pub missing: usize,
     pub min: Option<f64>,
     pub max: Option<f64>,

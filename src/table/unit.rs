@@ -57,21 +57,8 @@ pub(super) fn bare(cell: &str) -> &str {
     }
 }
 
-/// Splits `T (°C)` or `T [°C]` into the name proper and the unit.
-pub(super) fn split_name(name: &str) -> (&str, Option<&str>) {
-    let split = |(open, close): (char, char)| {
-        let (stem, unit) = name.strip_suffix(close)?.rsplit_once(open)?;
-        let is_unit =
-            !stem.trim().is_empty() && !unit.contains([close, ':']) && unit.chars().count() <= 24;
-        is_unit.then(|| {
-            (
-                stem.trim_end(),
-                Some(bare(unit)).filter(|unit| !unit.is_empty()),
-            )
-        })
-    };
-    [('(', ')'), ('[', ']'), ('（', '）')]
-        .into_iter()
-        .find_map(split)
-        .unwrap_or((name, None))
+/// The unit in brackets at the end of a name.
+pub(super) fn in_name(name: &str) -> Option<&str> {
+    let unit = bare(crate::text::split_unit(name).1?);
+    (!unit.is_empty()).then_some(unit)
 }

@@ -207,7 +207,7 @@ fn overrides_are_listed_as_they_were_set() {
             .set("header", "top")
             .unwrap_err()
             .to_string()
-            .contains("--header takes a line number")
+            .contains("expected a line number")
     );
     let table = read("x,y\n1,2\n");
     assert_eq!(table.reading().summary(), "comma, UTF-8, header on line 1");
