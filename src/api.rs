@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Points;
 use crate::numerics::fit::{Fit, Prediction};
-use crate::report::saved;
+use crate::saved;
 use crate::table::default_memory_limit;
 use crate::text::counted;
 
@@ -43,7 +43,7 @@ impl Fit {
     }
 
     fn points(&self, points: &[impl AsRef<[f64]>]) -> Result<Points> {
-        let inputs = self.data.inputs.len();
+        let inputs = self.data().inputs.len();
         match points
             .iter()
             .position(|point| point.as_ref().len() != inputs)

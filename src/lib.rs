@@ -30,6 +30,8 @@ mod study;
 
 mod report;
 
+mod saved;
+
 mod api;
 mod cli;
 mod tui;
@@ -37,7 +39,8 @@ mod tui;
 mod program;
 
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use numerics::fit::{Estimate, Fit, Method, Prediction};
+pub use numerics::fit::{Estimate, Fit, Prediction};
+pub use numerics::inference::Method;
 pub use program::main;
 pub use study::Study;
 pub use table::{ReadOptions, Table};

@@ -6,7 +6,8 @@ use super::predict::lasting_doubts;
 use crate::error::{Error, Result};
 use crate::numerics::data::{Data, Slice};
 use crate::numerics::fit::{Goal, Question};
-use crate::report::{answers, saved};
+use crate::report::answers;
+use crate::saved;
 use crate::study::{parse_share, parse_value};
 use crate::text::printable;
 use clap::{Args, ValueEnum};
@@ -82,8 +83,8 @@ impl Ask {
         self.shared.start_threads();
         let fit =
             with_progress(|control| saved::open(&self.fit, self.shared.max_memory(), control))?;
-        let slice = self.slice(&fit.data)?;
-        let mut found = fit.ask(self.question(&fit.data, slice.along)?, &slice, self.level)?;
+        let slice = self.slice(fit.data())?;
+        let mut found = fit.ask(self.question(fit.data(), slice.along)?, &slice, self.level)?;
         found.warnings.extend(lasting_doubts(&fit));
         warn(&found.warnings);
         if self.json {

@@ -3,7 +3,7 @@
 use super::flags::{DataFlags, InferenceFlags, Shared};
 use super::output::{print, print_json, warn, with_progress};
 use crate::error::{Error, Result};
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use crate::report::ranking;
 use crate::study::{Settings, Study};
 use crate::table::examples;

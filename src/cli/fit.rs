@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::numerics::fit::{Backtest, Fit, VERDICT_CODES};
 use crate::numerics::param::Role;
 use crate::report::fit::{json, merge, text};
-use crate::report::saved;
+use crate::saved;
 use crate::study::{Settings, Study, parse_share};
 use crate::table::follow::Follower;
 use crate::text::{counted, printable};
@@ -275,7 +275,7 @@ impl FitCommand {
                 }
                 tested => {
                     let tested = tested?;
-                    warn(&earlier.and_then(|earlier| earlier.surprises(&tested.fit.data)));
+                    warn(&earlier.and_then(|earlier| earlier.surprises(&tested.fit.data())));
                     self.report(&tested, &label)?;
                     last = Some(tested.fit);
                     Ok(())
@@ -290,7 +290,7 @@ impl FitCommand {
 /// The model at its last values, unless that would also pin it to the range of the earlier rows.
 fn warm_start(fit: &Fit) -> Option<String> {
     let is_pinned = fit
-        .model
+        .leading_model()
         .params()
         .any(|param| matches!(param.role, Role::GivenPlace(_)));
     (!is_pinned).then(|| fit.model_free())

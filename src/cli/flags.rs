@@ -1,8 +1,9 @@
 //! The flags that several commands share.
 
 use crate::error::{Error, Result, Warning};
+use crate::numerics::data::InputKind;
 use crate::numerics::data::{Points, Variable};
-use crate::numerics::fit::{Method, solver_named};
+use crate::numerics::inference::{Method, solver_named};
 use crate::numerics::solver::{AUTO, SOLVERS};
 use crate::plot::Glyphs;
 use crate::study::{Settings, grid_points, parse_count, parse_lines, parse_value, points_from};
@@ -192,7 +193,7 @@ impl DataFlags {
             parse_value(
                 text,
                 &Variable {
-                    time: text.trim().parse::<f64>().is_err(),
+                    kind: InputKind::time_if(text.trim().parse::<f64>().is_err()),
                     ..Variable::named("--add")
                 },
             )

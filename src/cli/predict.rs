@@ -5,7 +5,7 @@ use super::output::{complain, stream, warn, with_progress};
 use crate::error::{Result, Warning};
 use crate::numerics::fit::Fit;
 use crate::report::csv::Sheet;
-use crate::report::saved;
+use crate::saved;
 use crate::study::parse_share;
 use clap::Args;
 use std::path::PathBuf;
@@ -44,7 +44,7 @@ impl Predict {
             with_progress(|control| saved::open(&self.fit, self.shared.max_memory(), control))?;
         let (points, mut warnings) = self.points.points(
             self.points.table(&self.shared)?,
-            &fit.data.inputs,
+            &fit.data().inputs,
             &self.shared,
         )?;
         let sheet = Sheet::of_predictions(&fit, &points, self.level, self.components)?;

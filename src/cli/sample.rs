@@ -5,13 +5,15 @@ use super::output::with_progress;
 use super::predict::{lasting_doubts, write_sheet};
 use crate::error::WarningKind;
 use crate::error::{Result, Warning};
+use crate::numerics::data::InputKind;
 use crate::numerics::data::{Data, Variable};
-use crate::numerics::fit::{prepared, prior_draws};
-use crate::numerics::model::starts::is_open;
+use crate::numerics::fit::prior_draws;
+use crate::numerics::inference::prepared;
+use crate::numerics::inference::starts::is_open;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::Role;
 use crate::report::csv::Sheet;
-use crate::report::saved;
+use crate::saved;
 use crate::table::{Kind, Table};
 use clap::Args;
 use std::path::PathBuf;
@@ -54,11 +56,15 @@ impl Sample {
             return self.of_prior(self.model.as_deref().unwrap_or_default(), table);
         };
         let fit = with_progress(|control| saved::open(path, self.shared.max_memory(), control))?;
-        let (points, mut warnings) = self.points.points(table, &fit.data.inputs, &self.shared)?;
-        let draws = fit.draws_at(&points, self.count as usize, self.seed)?;
+        let (points, mut warnings) = self
+            .points
+            .points(table, &fit.data().inputs, &self.shared)?;
+        let draws = fit
+            .predictor()
+            .draws_at(&points, self.count as usize, self.seed)?;
         warnings.extend(lasting_doubts(&fit).chain(fit.extrapolation(&points)));
         write_sheet(
-            &Sheet::of_draws(&fit.data.inputs, &points, draws),
+            &Sheet::of_draws(&fit.data().inputs, &points, draws),
             &warnings,
             self.json,
         )
@@ -75,11 +81,9 @@ impl Sample {
             .params()
             .any(|param| is_open(param) && !matches!(param.role, Role::Noise | Role::Dof))
         {
-            let used = Model {
-                noise: None,
-                ..model.clone()
-            }
-            .text(Style::Fixed);
+            let mut pieces = model.pieces(Style::Fixed);
+            pieces.pop();
+            let used = pieces.join(" + ");
             warnings.push(Warning::new(
                 WarningKind::AssumedValues,
                 format!("there is no data to learn the omitted values from, so this is {used}"),
@@ -120,7 +124,7 @@ impl Sample {
                 format!("x{}", k + 1)
             };
             Variable {
-                time: start.trim().parse::<f64>().is_err(),
+                kind: InputKind::time_if(start.trim().parse::<f64>().is_err()),
                 ..Variable::named(&name)
             }
         };
@@ -135,7 +139,7 @@ fn file_inputs(table: &Table) -> Vec<Variable> {
         .filter(|column| matches!(column.kind(), Kind::Number | Kind::Datetime));
     usable
         .map(|column| Variable {
-            time: column.kind() == Kind::Datetime,
+            kind: InputKind::time_if(column.kind() == Kind::Datetime),
             ..Variable::named(column.name())
         })
         .collect()

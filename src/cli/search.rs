@@ -3,7 +3,7 @@
 use super::flags::{DataFlags, InferenceFlags, Shared};
 use super::output::{Outputs, output_name, print, print_json, report_width, warn, with_progress};
 use crate::error::{Error, Result};
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use crate::numerics::search::Found;
 use crate::report::{fit, ranking};
 use crate::study::{Settings, Study};

@@ -4,16 +4,22 @@
 
 pub mod control;
 pub mod math;
+pub mod thresholds;
 
 pub mod data;
 
 pub mod param;
 
+pub mod term;
+
 pub mod kernel;
+pub mod likelihood;
 
 pub mod model;
 
 pub mod solver;
+
+pub mod inference;
 
 pub mod fit;
 

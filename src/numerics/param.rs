@@ -191,7 +191,7 @@ pub struct Param {
     /// The bounds in force.
     pub range: (f64, f64),
     /// For a parameter with no floor, the change that the optimiser counts as 1.
-    pub stride: f64,
+    pub scale: f64,
 }
 
 impl Param {
@@ -217,7 +217,7 @@ impl Param {
                 || (written.is_omitted() && role.is_learnable() && !matches!(role, Role::Origin)),
             value: written.value.unwrap_or(default),
             range: (f64::NEG_INFINITY, f64::INFINITY),
-            stride: 1.0,
+            scale: 1.0,
         }
     }
 
@@ -237,32 +237,47 @@ impl Param {
     }
 
     /// A value on the optimiser's scale.
-    pub fn encode(&self, value: f64) -> f64 {
+    pub fn to_unconstrained(&self, value: f64) -> f64 {
         self.role
             .floor()
-            .map_or(value / self.stride, |floor| (value - floor).ln())
+            .map_or(value / self.scale, |floor| (value - floor).ln())
     }
 
-    pub fn decode(&self, code: f64) -> f64 {
+    pub fn to_constrained(&self, code: f64) -> f64 {
         self.role
             .floor()
-            .map_or(code * self.stride, |floor| floor + code.exp())
+            .map_or(code * self.scale, |floor| floor + code.exp())
     }
 
     /// d value / d code
     pub fn rate(&self) -> f64 {
         self.role
             .floor()
-            .map_or(self.stride, |floor| self.value - floor)
+            .map_or(self.scale, |floor| self.value - floor)
     }
 
     /// `value` for people: a duration or a date where the input is a time.
     pub fn show(&self, value: f64, inputs: &[Variable], digits: usize) -> String {
-        match self.input.is_some_and(|input| inputs[input].time) {
+        match self.input.is_some_and(|input| inputs[input].is_time()) {
             true if self.role.is_distance() => text::duration(value, digits),
             true if self.role.is_place() => text::iso_time(value.round()),
             _ if self.role.is_place() => text::rounded(value, digits + 2),
             _ => text::rounded(value, digits),
         }
+    }
+}
+
+/// Names one parameter of a model, and the same one in every model of that structure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ParamId(usize);
+
+// TRANSITIONAL: only `Model` should make and read ids.
+impl ParamId {
+    pub fn from_index(index: usize) -> Self {
+        Self(index)
+    }
+
+    pub fn index(self) -> usize {
+        self.0
     }
 }

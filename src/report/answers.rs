@@ -10,8 +10,8 @@ pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
     let (answer, note) = in_readable_time(fit, answer);
     let dated = answer
         .input
-        .map(|input| &fit.data.inputs[input])
-        .filter(|input| input.time);
+        .map(|input| &fit.data().inputs[input])
+        .filter(|input| input.is_time());
     let show = |value: f64| match (dated, answer.sd) {
         (Some(input), _) => input.show(value),
         (None, Some(sd)) => to_within(value, 0.1 * sd),
@@ -47,12 +47,12 @@ pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
 
 /// A slope or an area along a date, in a unit of time that suits the data, with the words that say so.
 fn in_readable_time(fit: &Fit, answer: &Answer) -> (Answer, String) {
-    match &fit.data.inputs[..] {
-        inputs if answer.input.is_some() || inputs.iter().all(|input| !input.time) => {
+    match &fit.data().inputs[..] {
+        inputs if answer.input.is_some() || inputs.iter().all(|input| !input.is_time()) => {
             (answer.clone(), String::new())
         }
         [_] => {
-            let part = fit.data.extents[0].range() / 3.0;
+            let part = fit.data().extents[0].range() / 3.0;
             let (count, _, unit) = in_time_unit(part);
             let factor = if answer.name == "slope" {
                 part / count

@@ -29,7 +29,7 @@ impl<'a> Sheet<'a> {
         level: f64,
         components: bool,
     ) -> Result<Self> {
-        let predictions = fit.predict_at(points, level)?;
+        let predictions = fit.predictor().predict_at(points, level)?;
         let fields = |i: usize, j: usize| {
             let said = &predictions[i];
             [
@@ -45,7 +45,7 @@ impl<'a> Sheet<'a> {
         let mut names: Vec<String> = PREDICTION_COLUMNS.map(String::from).into();
         let mut values = Matrix::from_fn(points.nrows(), names.len(), fields);
         for (k, (means, sds)) in if components {
-            fit.component_bands(points)?
+            fit.predictor().component_bands(points)?
         } else {
             Vec::new()
         }
@@ -56,7 +56,7 @@ impl<'a> Sheet<'a> {
             values.extend([means, sds].concat());
         }
         Ok(Self {
-            inputs: &fit.data.inputs,
+            inputs: &fit.data().inputs,
             points,
             names,
             values,
@@ -92,7 +92,7 @@ impl<'a> Sheet<'a> {
                 .inputs
                 .iter()
                 .enumerate()
-                .map(|(j, input)| (self.points[(i, j)], input.time));
+                .map(|(j, input)| (self.points[(i, j)], input.is_time()));
             for (value, is_time) in
                 places.chain(self.values.row(i).iter().map(|value| (*value, false)))
             {
@@ -150,7 +150,7 @@ impl<'a> Sheet<'a> {
             )?;
             let list = &mut serde_json::Serializer::new(&mut out);
             match self.inputs.get(j) {
-                Some(input) if input.time => {
+                Some(input) if input.is_time() => {
                     list.collect_seq(column(self.points, j).iter().map(|time| iso_time(*time)))
                 }
                 Some(_) => list.collect_seq(column(self.points, j)),

@@ -2,8 +2,10 @@
 
 use super::percent;
 use crate::error::Result;
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Data, Slice, Variable};
-use crate::numerics::fit::{Fit, Method, Prediction};
+use crate::numerics::fit::{Fit, Prediction};
+use crate::numerics::inference::Method;
 use crate::numerics::math::spaced;
 use crate::plot::{Axis, Figure, Ink, Range, Scale, Shape};
 
@@ -13,8 +15,8 @@ pub const MOST_BARS: usize = 1000;
 
 pub fn axis(variable: &Variable) -> Axis {
     let scale = match variable {
-        Variable { time: true, .. } => Scale::Time,
-        Variable { log: true, .. } => Scale::Log,
+        _ if variable.is_time() => Scale::Time,
+        _ if (variable.transform == Transform::Log) => Scale::Log,
         _ => Scale::Linear,
     };
     Axis {
@@ -58,7 +60,7 @@ pub fn add_curve(
             band(|said| (said.lower_y, said.upper_y)),
         );
     }
-    if bounded && fit.options.method != Method::Map {
+    if bounded && fit.options().method != Method::Map {
         figure.add(
             format!("{} curve", percent(level)),
             Ink::InnerBand,
@@ -74,7 +76,7 @@ pub fn add_curve(
 
 /// The error bars, if there are any and few enough to see.
 fn bars(data: &Data, along: usize) -> Option<Shape> {
-    let errors = data.errors.as_ref().filter(|_| data.len() <= MOST_BARS)?;
+    let errors = data.error_bars().filter(|_| data.len() <= MOST_BARS)?;
     let bar = |i: usize| {
         [
             point(data, along, i)[0],
@@ -87,11 +89,11 @@ fn bars(data: &Data, along: usize) -> Option<Shape> {
 
 /// Each row's y against what the other rows predict for it; against the curve, where they cannot.
 pub fn predicted_against_observed(fit: &Fit) -> Figure {
-    let (data, output) = (&fit.data, &fit.data.output);
+    let (data, output) = (fit.data(), &fit.data().output);
     let (residuals, how) = fit
         .left_out
         .as_ref()
-        .map_or((&fit.residuals[..], "fitted"), |left_out| {
+        .map_or((&fit.diagnostics().residuals[..], "fitted"), |left_out| {
             (&left_out.residuals[..], "predicted from the other rows")
         });
     let mut figure = Figure::new(
@@ -118,7 +120,7 @@ pub fn predicted_against_observed(fit: &Fit) -> Figure {
 
 /// The one picture of a fit: its curve on one input, and predicted against observed on several.
 pub fn overview(fit: &Fit) -> Result<Figure> {
-    let data = &fit.data;
+    let data = fit.data();
     if data.inputs.len() > 1 {
         return Ok(predicted_against_observed(fit));
     }
@@ -132,7 +134,8 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
         &mut figure,
         fit,
         &positions,
-        &fit.predict_at(&Slice::central(data, 0).points(&positions), 0.95)?,
+        &fit.predictor()
+            .predict_at(&Slice::central(data, 0).points(&positions), 0.95)?,
         0.95,
     );
     bars(data, 0)

@@ -3,6 +3,7 @@
 use super::figure;
 use super::layout::{heads, percent, sentence, table};
 use crate::error::Result;
+use crate::numerics::data::Transform;
 use crate::numerics::fit::{Backtest, Coefficient, Estimate, Fit};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::Style;
@@ -48,28 +49,28 @@ pub fn json(fit: &Fit, backtest: Option<&Backtest>) -> Value {
     let mut report = json!({
         "model": fit.model(),
         "model_free": fit.model_free(),
-        "x": fit.data.inputs.iter().map(|input| &input.name).collect::<Vec<_>>(),
-        "y": fit.data.output.name,
-        "n": fit.data.len(),
-        "method": fit.options.method,
-        "solver": fit.solver,
-        "exact": fit.exact,
+        "x": fit.data().inputs.iter().map(|input| &input.name).collect::<Vec<_>>(),
+        "y": fit.data().output.name,
+        "n": fit.data().len(),
+        "method": fit.options().method,
+        "solver": fit.summary().solver,
+        "exact": fit.summary().exact,
         "log_evidence": fit.has_evidence().then(|| fit.log_evidence()),
         "score": fit.has_evidence().then(|| fit.score()),
         "parameters": fit.parameters(),
-        "parameter_correlations": rows_of(&fit.correlations),
+        "parameter_correlations": rows_of(&fit.summary().correlations),
         "train_rmse": fit.training_rmse(),
-        "loo": fit.loo,
+        "loo": fit.diagnostics().loo,
         "holdout": backtest,
     });
     [
-        json!(fit.least_squares),
-        json!(fit.chi_square),
-        json!(fit.sampling),
+        json!(fit.summary().least_squares),
+        json!(fit.summary().chi_square),
+        json!(fit.summary().sampling),
     ]
     .into_iter()
     .for_each(|more| merge(&mut report, more));
-    if let Some(coefficients) = &fit.coefficients {
+    if let Some(coefficients) = &fit.summary().coefficients {
         let centred = coefficients
             .centred
             .as_ref()
@@ -108,7 +109,7 @@ pub fn verdict(fit: &Fit, backtest: Option<&Backtest>) -> Vec<String> {
 /// The figures that apply to this fit, as (name, value).
 pub fn figures(fit: &Fit, backtest: Option<&Backtest>) -> Vec<(&'static str, String)> {
     let mut figures = Vec::new();
-    match (fit.least_squares, fit.sampling) {
+    match (fit.summary().least_squares, fit.summary().sampling) {
         (Some(least), _) => {
             let known = [
                 ("log likelihood", least.log_likelihood),
@@ -145,14 +146,14 @@ pub fn figures(fit: &Fit, backtest: Option<&Backtest>) -> Vec<(&'static str, Str
             ("score", format!("{:.2}", fit.score())),
         ]),
     }
-    if let Some(test) = fit.chi_square {
+    if let Some(test) = fit.summary().chi_square {
         figures.push((
             "chi-square / dof",
             format!("{} / {}", rounded(test.chi2, 4), test.dof),
         ));
         figures.extend(test.p_value.map(|p| ("p-value", rounded(p, 2))));
     }
-    if let Some(loo) = fit.loo {
+    if let Some(loo) = fit.diagnostics().loo {
         figures.extend([
             ("leave-one-out RMSE", rounded(loo.rmse, 4)),
             ("95% band holds", percent(loo.coverage95)),
@@ -172,16 +173,20 @@ pub fn figures(fit: &Fit, backtest: Option<&Backtest>) -> Vec<(&'static str, Str
 /// A parameter's value and standard error, with durations and dates where the input is a time.
 pub fn shown_estimate(fit: &Fit, estimate: &Estimate) -> (String, Option<String>) {
     let param = fit
-        .model
+        .leading_model()
         .params()
-        .nth(estimate.place)
-        .filter(|param| param.input.is_some_and(|input| fit.data.inputs[input].time));
+        .nth(estimate.id.index())
+        .filter(|param| {
+            param
+                .input
+                .is_some_and(|input| fit.data().inputs[input].is_time())
+        });
     match (
         param.filter(|param| param.role.is_place() || param.role.is_distance()),
         estimate.sd,
     ) {
         (Some(param), sd) => (
-            param.show(estimate.value, &fit.data.inputs, 5),
+            param.show(estimate.value, &fit.data().inputs, 5),
             sd.map(|sd| crate::text::duration(sd, 2)),
         ),
         (None, Some(sd)) => (to_within(estimate.value, 0.1 * sd), Some(rounded(sd, 2))),
@@ -274,20 +279,24 @@ fn correlations(names: Vec<String>, matrix: &Matrix) -> Option<String> {
 
 /// The warnings that are not part of the verdict are left to the caller.
 pub fn text(fit: &Fit, backtest: Option<&Backtest>, width: u16, glyphs: Glyphs) -> Result<String> {
-    let data = &fit.data;
+    let data = fit.data();
     let inputs: Vec<String> = data.inputs.iter().map(|input| input.label()).collect();
     let (outline, exactness) = (
-        fit.model.text(Style::Outline),
-        if fit.exact { "exact" } else { "approximate" },
+        fit.leading_model().text(Style::Outline),
+        if fit.summary().exact {
+            "exact"
+        } else {
+            "approximate"
+        },
     );
-    let (rows, method) = (counted(data.len(), "row"), fit.options.method.name());
+    let (rows, method) = (counted(data.len(), "row"), fit.options().method.name());
     let mut parts = vec![
         format!(
             "{} against {}, {rows}\n{} ({method}; {} solver, {exactness})\n",
             data.output.label(),
             inputs.join(", "),
             printable(&outline),
-            fit.solver
+            fit.summary().solver
         ),
         plot::to_text(&figure::overview(fit)?, width, PLOT_HEIGHT, glyphs)
             .trim_end()
@@ -303,14 +312,14 @@ pub fn text(fit: &Fit, backtest: Option<&Backtest>, width: u16, glyphs: Glyphs) 
         parameters(fit),
     ];
     let in_mean = fit
-        .model
+        .leading_model()
         .learned()
-        .take(fit.model.learned_in_mean())
+        .take(fit.leading_model().learned_in_mean())
         .map(|param| param.name.to_string());
-    parts.extend(correlations(in_mean.collect(), &fit.correlations));
-    if let Some(found) = &fit.coefficients {
+    parts.extend(correlations(in_mean.collect(), &fit.summary().correlations));
+    if let Some(found) = &fit.summary().coefficients {
         parts.push(coefficients(
-            if data.output.log {
+            if (data.output.transform == Transform::Log) {
                 "coefficient of log(y)"
             } else {
                 "coefficient"

@@ -6,7 +6,6 @@ pub mod describe;
 pub mod figure;
 pub mod fit;
 pub mod ranking;
-pub mod saved;
 
 mod file;
 mod layout;

@@ -15,7 +15,8 @@ use crate::error::WarningKind;
 use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::{Fit, Method};
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::Method;
 use crate::numerics::search::{self, Found, Ranked, Ranking};
 use crate::table::Table;
 use std::sync::Arc;
@@ -182,7 +183,11 @@ impl Study {
 
     /// Puts what is known about the rows before the fit's own warnings.
     pub(crate) fn annotated(&self, mut fit: Fit, prepared: &Prepared) -> Fit {
-        let parameters = fit.model.mean.iter().flat_map(|mean| &mean.params);
+        let parameters = fit
+            .leading_model()
+            .mean
+            .iter()
+            .flat_map(|mean| &mean.params);
         let is_column = |name: &&str| {
             self.table
                 .columns()

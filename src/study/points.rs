@@ -113,7 +113,7 @@ pub fn points_from(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Wa
     let find = |(input, place): (&Variable, usize)| {
         let column = &table.columns()[place];
         if column.kind()
-            == if input.time {
+            == if input.is_time() {
                 Kind::Datetime
             } else {
                 Kind::Number
@@ -121,7 +121,7 @@ pub fn points_from(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Wa
         {
             return Ok(column.values());
         }
-        let wanted = if input.time { "dates" } else { "numbers" };
+        let wanted = if input.is_time() { "dates" } else { "numbers" };
         Err(Error::failed(printable(&format!(
             "{}: column '{}' must hold {wanted}, as in the fit",
             table.name(),

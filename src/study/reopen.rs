@@ -2,6 +2,7 @@
 
 use super::{Settings, Study};
 use crate::error::{Error, Result};
+use crate::numerics::data::Transform;
 use crate::numerics::data::Variable;
 use crate::numerics::fit::Fit;
 use crate::table::{ReadOptions, Table};
@@ -11,8 +12,8 @@ use std::sync::Arc;
 impl Study {
     /// A study of the rows that a saved fit holds, with its model and options.
     pub(crate) fn from_fit(fit: &Fit, source: &str) -> Result<Self> {
-        let (data, options) = (&fit.data, &fit.options);
-        let bars = data.errors.as_ref().map(|_| Variable {
+        let (data, options) = (fit.data(), fit.options());
+        let bars = data.error_bars().map(|_| Variable {
             name: format!("{} error", data.output.name),
             ..data.output.clone()
         });
@@ -40,17 +41,21 @@ impl Study {
             let (y, cell) = (
                 data.output.to_natural(data.y[i]),
                 |input: &Variable, value: f64| {
-                    if input.time {
+                    if input.is_time() {
                         iso_time(value)
                     } else {
                         exact(value)
                     }
                 },
             );
-            let bar = data
-                .errors
-                .as_ref()
-                .map(|errors| errors[i] * if data.output.log { y } else { 1.0 });
+            let bar = data.error_bars().map(|errors| {
+                errors[i]
+                    * if (data.output.transform == Transform::Log) {
+                        y
+                    } else {
+                        1.0
+                    }
+            });
             let inputs = data
                 .inputs
                 .iter()
@@ -91,8 +96,8 @@ impl Study {
             x: (0..data.inputs.len()).map(name).collect(),
             y: name(data.inputs.len()),
             yerr: bars.and(name(data.inputs.len() + 1)),
-            log_x: data.inputs[0].log,
-            log_y: data.output.log,
+            log_x: (data.inputs[0].transform == Transform::Log),
+            log_y: (data.output.transform == Transform::Log),
             model: fit.model_free(),
             method: options.method,
             solver: options.solver.name.into(),

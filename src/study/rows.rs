@@ -3,7 +3,9 @@
 use super::{Prepared, Study};
 use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Data, Points, Variable};
+use crate::numerics::data::{InputKind, Observations};
 use crate::table::{Kind, line_list};
 use crate::text::{counted, printable};
 use std::borrow::Cow;
@@ -74,7 +76,7 @@ impl Study {
     pub(crate) fn variable(&self, column: Option<usize>, log: bool) -> Variable {
         let Some(column) = column.map(|index| &self.table.columns()[index]) else {
             return Variable {
-                log,
+                transform: Transform::log_if(log),
                 ..Variable::named(ROW_NUMBER)
             };
         };
@@ -82,8 +84,8 @@ impl Study {
         Variable {
             name: column.name().into(),
             unit: column.unit().filter(|_| !time).map(String::from),
-            time,
-            log,
+            kind: InputKind::time_if(time),
+            transform: Transform::log_if(log),
         }
     }
 
@@ -117,7 +119,10 @@ impl Study {
             .iter()
             .map(|column| self.variable(*column, settings.log_x))
             .collect();
-        if let Some(input) = inputs.iter().find(|input| input.time && input.log) {
+        if let Some(input) = inputs
+            .iter()
+            .find(|input| input.is_time() && (input.transform == Transform::Log))
+        {
             return Err(Error::usage(format!(
                 "'{}' holds dates, which have no logarithm; drop --log-x",
                 printable(&input.name)
@@ -143,7 +148,7 @@ impl Study {
                 format!("'{}' is missing", variable.name),
                 |row| !values[row].is_finite(),
             );
-            if variable.log {
+            if (variable.transform == Transform::Log) {
                 self.drop_rows(
                     &mut rows,
                     &mut drops,
@@ -211,7 +216,12 @@ impl Study {
         let y = columns.pop().unwrap_or_default();
         // A what-if row takes the last row's bar, and an error e in y is e/y in its logarithm.
         let bar = |bars: &[f64], k: usize| {
-            bars[rows[k.min(rows.len() - 1)]] / if output.log { y[k].exp() } else { 1.0 }
+            bars[rows[k.min(rows.len() - 1)]]
+                / if (output.transform == Transform::Log) {
+                    y[k].exp()
+                } else {
+                    1.0
+                }
         };
         let errors = bars.map(|bars| (0..y.len()).map(|k| bar(bars.values(), k)).collect());
         let names = rows
@@ -225,8 +235,7 @@ impl Study {
                 inputs.clone(),
                 output.clone(),
                 x,
-                y,
-                errors,
+                Observations::readings(y, errors),
                 names,
             )?),
             warnings,

@@ -2,7 +2,7 @@
 
 use super::values::line_ranges;
 use crate::error::Result;
-use crate::numerics::fit::{DEFAULT_SAMPLES, Method, Options, solver_named};
+use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
 use crate::numerics::search::AUTO_MODEL;
 use crate::numerics::solver::AUTO;
 use crate::table::{ReadOptions, default_memory_limit, examples};

@@ -11,7 +11,7 @@ pub fn parse_value(text: &str, variable: &Variable) -> Result<f64> {
     let text = text.trim();
     let is_year = text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit());
     let date = variable
-        .time
+        .is_time()
         .then(|| {
             parse_time(&if is_year {
                 format!("{text}-01-01")
@@ -22,7 +22,7 @@ pub fn parse_value(text: &str, variable: &Variable) -> Result<f64> {
         .flatten();
     date.or_else(|| text.parse().ok().filter(|value: &f64| value.is_finite()))
         .ok_or_else(|| {
-            let wanted = if variable.time {
+            let wanted = if variable.is_time() {
                 "a date such as 2020-01-31"
             } else {
                 "a number"

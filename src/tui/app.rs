@@ -11,6 +11,7 @@ use super::screens::{Screen, curve, data, model, results, tune};
 use super::terminal::Input;
 use super::widgets::Overlay;
 use crate::numerics::data::Data;
+use crate::numerics::data::Transform;
 use crate::numerics::fit::Fit;
 use crate::numerics::model::{Model, Style};
 use crate::plot::{Figure, Ink, Palette, Theme};
@@ -274,7 +275,7 @@ impl App {
     /// `fit` with what is known about its rows among its warnings, as the command line has it.
     pub fn annotated(&self, fit: Fit) -> Arc<Fit> {
         let prepared = Prepared {
-            data: fit.data.clone(),
+            data: fit.data().clone(),
             warnings: self.selection.warnings.clone(),
         };
         Arc::new(self.study().annotated(fit, &prepared))
@@ -333,7 +334,7 @@ impl App {
         let inputs: Vec<_> = data
             .inputs
             .iter()
-            .map(|input| name(&input.name, input.log))
+            .map(|input| name(&input.name, (input.transform == Transform::Log)))
             .collect();
         let errors = self
             .roles()
@@ -344,7 +345,7 @@ impl App {
             .unwrap_or_default();
         format!(
             "{}{errors} ~ {}",
-            name(&data.output.name, data.output.log),
+            name(&data.output.name, (data.output.transform == Transform::Log)),
             inputs.join(", ")
         )
     }
@@ -428,7 +429,7 @@ impl App {
         let mut before = std::mem::replace(&mut self.version, version);
         before
             .optimum
-            .take_if(|fit| fit.data.len() > MOST_ROWS_REMEMBERED);
+            .take_if(|fit| fit.data().len() > MOST_ROWS_REMEMBERED);
         let continues =
             self.jobs.purpose() == Some(Purpose::Step) && self.version.by_hand.is_some();
         if self.jobs.purpose() != Some(Purpose::Other) && !continues {

@@ -34,11 +34,11 @@ impl Batch {
 
 fn summary(fit: &Fit) -> String {
     let (model, rows) = (
-        fit.model.text(Style::Outline),
-        counted(fit.data.len(), "row"),
+        fit.leading_model().text(Style::Outline),
+        counted(fit.data().len(), "row"),
     );
     let values = fit
-        .estimates
+        .parameters()
         .iter()
         .filter(|estimate| !estimate.fixed)
         .map(|estimate| {

@@ -7,7 +7,7 @@ use super::screens::{Screen, curve, model, moved, results};
 use super::widgets::Reader;
 use super::{autosave, batch, bayes, fitting, follow, open, options, write};
 use crate::Result;
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use std::time::Duration;
 
 const SEARCH_BUDGET: Duration = Duration::from_secs(60);

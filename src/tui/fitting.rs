@@ -5,7 +5,8 @@ use super::job::{Line, Purpose};
 use super::screens::results::{self, View};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::{Fit, Options};
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::Options;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::Role;
 use crate::numerics::search::{self, Ranked, fit_text, started};
@@ -75,7 +76,10 @@ fn optimised(
             &rough,
             &control.silent(),
         ) {
-            let title = format!("Refining a quick fit to {} rows", grouped(quick.data.len()));
+            let title = format!(
+                "Refining a quick fit to {} rows",
+                grouped(quick.data().len())
+            );
             line.send(move |app| {
                 app.show_fit(Arc::new(quick));
                 app.jobs
@@ -186,7 +190,7 @@ impl App {
         self.version
             .by_hand
             .clone()
-            .map_or_else(|| self.fit().map(|fit| fit.model.clone()), Ok)
+            .map_or_else(|| self.fit().map(|fit| fit.leading_model().clone()), Ok)
     }
 
     /// A model's text with its starts rounded, since the user will read and edit it.
@@ -247,7 +251,7 @@ pub fn optimise(app: &mut App) -> Result<()> {
                 .version
                 .optimum
                 .clone()
-                .filter(|fit| fixed(&fit.model) == fixed(model));
+                .filter(|fit| fixed(fit.leading_model()) == fixed(model));
             app.commit(Version {
                 by_hand: None,
                 optimum,
@@ -320,7 +324,7 @@ pub fn search(app: &mut App, budget: Duration) -> Result<()> {
         |app, found| {
             app.results_screen.tried.leaders.clear();
             let search::Found { ranking, best } = found?;
-            let name = best.model.text(Style::Outline);
+            let name = best.leading_model().text(Style::Outline);
             app.adopt_model(&best.model_free(), Some(best));
             results::record_ranking(app, ranking);
             app.say(format!("The best model is {name}; 4 shows its fit"))

@@ -89,7 +89,7 @@ fn take_rows(app: &mut App, Followed { table, restarted }: Followed) -> Result<(
         .shown
         .as_ref()
         .zip(app.data().ok())
-        .filter(|(fit, data)| data.len() <= fit.data.len() + MOST_CHECKED);
+        .filter(|(fit, data)| data.len() <= fit.data().len() + MOST_CHECKED);
     let mut outside = checked.map_or(Vec::new(), |(fit, data)| {
         fit.surprising_rows(&data)
             .iter()
@@ -118,7 +118,7 @@ impl App {
         let rows = self.study().table.rows();
         self.shown
             .as_ref()
-            .filter(|fit| grown && fit.is_settled() && 2 * fit.data.len() > rows)
+            .filter(|fit| grown && fit.is_settled() && 2 * fit.data().len() > rows)
             .map(|fit| fit.model_free())
     }
 }

@@ -9,7 +9,7 @@ use crate::numerics::control::Control;
 use crate::numerics::model::Model;
 use crate::numerics::search::is_auto;
 use crate::plot::Theme;
-use crate::report::saved;
+use crate::saved;
 use crate::study::{Settings, Study};
 use crate::table::examples::EXAMPLES;
 use crate::table::follow::Follower;

@@ -3,7 +3,7 @@
 use super::app::App;
 use super::widgets::{Choice, Picker, Prompt};
 use super::{entry, fitting};
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use crate::numerics::solver::SOLVERS;
 use crate::plot::{Glyphs, Palette};
 use crate::study::parse_share;

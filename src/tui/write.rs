@@ -5,10 +5,12 @@ use super::open::expanded;
 use super::screens::{curve, results};
 use super::widgets::{Choice, Picker, Prompt};
 use crate::numerics::data::Points;
-use crate::numerics::fit::{Fit, Options, prior_draws};
+use crate::numerics::fit::{Fit, prior_draws};
+use crate::numerics::inference::Options;
 use crate::plot::{Ink, Shape, to_image};
 use crate::report::csv::Sheet;
-use crate::report::{self, saved, write_atomically};
+use crate::report::{self, write_atomically};
+use crate::saved;
 use crate::study::{grid_points, points_from};
 use crate::table::{ReadOptions, Table};
 use crate::{Error, Result};
@@ -129,18 +131,18 @@ enum Rows {
 
 /// A grid along the current slice, or the rows of a file.
 fn points(app: &App, fit: &Fit, text: &str) -> Result<Points> {
-    let (path, slice) = (expanded(text), app.curve.slice(&fit.data));
+    let (path, slice) = (expanded(text), app.curve.slice(fit.data()));
     if path.is_file() {
         return Ok(points_from(
             &Table::open(path, &ReadOptions::default())?,
-            &fit.data.inputs,
+            &fit.data().inputs,
         )?
         .0);
     }
     let along = grid_points(
         &[text.into()],
-        &fit.data.inputs[slice.along..=slice.along],
-        fit.options.max_memory,
+        &fit.data().inputs[slice.along..=slice.along],
+        fit.options().max_memory,
     )?;
     Ok(slice.points(along.as_slice()))
 }
@@ -155,12 +157,17 @@ fn ask_points(app: &mut App, rows: Rows) -> Result<()> {
             let contents = move |_: &Path| {
                 let Options {
                     seed, max_memory, ..
-                } = fit.options;
-                let of_draws = |draws| Sheet::of_draws(&fit.data.inputs, &points, draws);
+                } = *fit.options();
+                let of_draws = |draws| Sheet::of_draws(&fit.data().inputs, &points, draws);
                 let sheet = match rows {
-                    Rows::Draws => of_draws(fit.draws_at(&points, DRAWS, seed)?),
+                    Rows::Draws => of_draws(fit.predictor().draws_at(&points, DRAWS, seed)?),
                     Rows::PriorDraws => of_draws(prior_draws(
-                        &fit.model, &fit.data, &points, DRAWS, seed, max_memory,
+                        fit.leading_model(),
+                        fit.data(),
+                        &points,
+                        DRAWS,
+                        seed,
+                        max_memory,
                     )?),
                     _ => Sheet::of_predictions(&fit, &points, level, rows == Rows::Components)?,
                 };

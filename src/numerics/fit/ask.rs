@@ -3,9 +3,10 @@
 use super::{Fit, Method, Prediction};
 use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Points, Slice};
-use crate::numerics::math::distribution::{central_width, normal_below, normal_density};
-use crate::numerics::math::stats::{self, argmax, evenly_filling, quantile};
+use crate::numerics::math::distribution::{critical_value, normal_cdf, normal_density};
+use crate::numerics::math::stats::{self, argmax, low_discrepancy, quantile};
 use crate::numerics::math::{Vector, bisect, spaced};
 use crate::numerics::param::Role;
 use crate::text::{printable, rounded};
@@ -163,7 +164,7 @@ impl Asker<'_> {
         let sd =
             finite(weights.dot(&(covariance * &weights))).map(|variance| variance.max(0.0).sqrt());
         let bound =
-            |sign: f64| sd.map(|sd| value + sign * sd * central_width(self.level, self.fit.dof));
+            |sign: f64| sd.map(|sd| value + sign * sd * critical_value(self.level, self.fit.dof));
         let answer = Answer {
             name: name.into(),
             value,
@@ -230,7 +231,12 @@ impl Asker<'_> {
             } else {
                 [2.0, 4.0][i % 2]
             };
-            share * length / (3 * steps) as f64 * if input.log { positions[i] } else { 1.0 }
+            share * length / (3 * steps) as f64
+                * if (input.transform == Transform::Log) {
+                    positions[i]
+                } else {
+                    1.0
+                }
         };
         let mut answers =
             self.combination("area", &positions, Vector::from_fn(steps + 1, weight))?;
@@ -447,7 +453,7 @@ impl Asker<'_> {
             if goal == Goal::Explore {
                 said.sd_f
             } else {
-                said.sd_f * (z * normal_below(z) + normal_density(z))
+                said.sd_f * (z * normal_cdf(z) + normal_density(z))
             }
         };
         let (mut best, mut reach): (Vec<f64>, f64) = (
@@ -457,7 +463,7 @@ impl Asker<'_> {
         for count in [3 * GRID, 200, 200, 200, 200] {
             let coordinate = |i: usize, j: usize| {
                 let extent = data.extents[j];
-                (best[j] + reach * extent.range() * (2.0 * evenly_filling(i, j) - 1.0))
+                (best[j] + reach * extent.range() * (2.0 * low_discrepancy(i, j) - 1.0))
                     .clamp(extent.min, extent.max)
             };
             let points = Points::from_fn(count, best.len(), coordinate);

@@ -1,19 +1,20 @@
 //! Conditions a model on its data, and gathers the result into a [`Fit`].
 
 use super::figures::{ChiSquare, LeastSquares, Loo, Sampling, estimates};
-use super::objective::{Evaluated, Objective, Scatter, prior_deviations};
-use super::options::Options;
-use super::tuning::Tuning;
 use super::{Coefficients, Fit, Member, verdict};
 use crate::error::WarningKind;
 use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
+use crate::numerics::inference::objective::{Evaluated, Objective, Scatter, prior_deviations};
+use crate::numerics::inference::options::Options;
+use crate::numerics::inference::rejection;
+use crate::numerics::inference::tuning::Tuning;
 use crate::numerics::kernel::Basis;
-use crate::numerics::kernel::noise::NoiseKind;
+use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
-use crate::numerics::solver::{Conditioned, LeftOut, Posterior, Want, Weights, rejection};
+use crate::numerics::solver::{Conditioned, LeftOut, Posterior, Want, Weights};
 use crate::text::{counted, printable, rounded};
 use std::sync::Arc;
 
@@ -40,7 +41,12 @@ pub fn fit(
         chi_square: None,
         sampling: None,
         coefficients: None,
-        warnings: [data_warnings(data, &model), tuning.warnings.clone()].concat(),
+        warnings: [
+            data.warnings.clone(),
+            data_warnings(data, &model),
+            tuning.warnings.clone(),
+        ]
+        .concat(),
         members: Vec::new(),
         accepted: None,
         dof: f64::INFINITY,
@@ -50,8 +56,8 @@ pub fn fit(
         tuning,
     };
     let mut objective = Objective::new(data, options, control);
-    let weights = match fit.model.noise_kind() {
-        Some(NoiseKind::Uniform) => fit.reject(&objective, control)?,
+    let weights = match fit.model.likelihood.hard_limit() {
+        Some(_) => fit.reject(&objective, control)?,
         _ => fit.condition(&mut objective)?,
     };
     (fit.estimates, fit.correlations) = estimates(&fit);
@@ -138,10 +144,7 @@ impl Fit {
         ) = (self.data.clone(), self.options);
         let (residual, limit) = (
             objective.targets(&self.model, false)?,
-            self.model
-                .noise
-                .as_ref()
-                .map_or(0.0, |noise| noise.value("limit")),
+            self.model.likelihood.hard_limit().unwrap_or(0.0),
         );
         let (kernel, x) = (&self.model.kernel, &data.x);
         let accepted = rejection::Sampling {
@@ -240,12 +243,8 @@ impl Fit {
         self.count_weights(weights.as_ref());
         let mean_root = self.mean_root(solution.gram, objective, &noise)?;
         let spent = self.optimised_weights + self.model.learned_in_mean();
-        let noise_learned = self
-            .model
-            .noise
-            .iter()
-            .any(|noise| noise.all("sd").iter().all(|sd| sd.learned));
-        if spent > 0 && noise_learned && data.errors.is_none() {
+        let noise_learned = self.model.likelihood.noise_sizes().all(|sd| sd.learned);
+        if spent > 0 && noise_learned && !data.has_error_bars() {
             self.dof = n.saturating_sub(spent) as f64;
         }
         if self.dof == 0.0 {
@@ -387,16 +386,12 @@ impl Fit {
 
     /// A solver saw each row's working variance; what is kept has the model's own, allowing for spent rows.
     fn keep_left_out(&mut self, mut left_out: LeftOut, working: &[f64]) {
-        if self.model.noise_kind() == Some(NoiseKind::Student) {
-            let own = self.model.noise_at(&self.data.x);
+        if self.model.likelihood.conditioning() == Conditioning::Variational {
+            let own = self.model.likelihood.variances(&self.data.x);
             for (i, variance) in left_out.variances.iter_mut().enumerate() {
                 *variance = (*variance - working[i]).max(0.0)
                     + own[i]
-                    + self
-                        .data
-                        .errors
-                        .as_ref()
-                        .map_or(0.0, |errors| errors[i].powi(2));
+                    + self.data.kinds[i].known_variance();
             }
         }
         let inflation = self.inflation();

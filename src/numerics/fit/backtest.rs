@@ -83,10 +83,7 @@ impl Fit {
         );
         let judge = |(&row, said): (&usize, Prediction)| {
             // A row's own error bar is known, and widens its band.
-            let own = data
-                .errors
-                .as_ref()
-                .map_or(0.0, |errors| 1.96 * errors[row]);
+            let own = 1.96 * data.kinds[row].known_variance().sqrt();
             let (lower, upper) = (output.to_model(said.lower_y), output.to_model(said.upper_y));
             let offset = if upper.is_finite() {
                 data.y[row] - 0.5 * (lower + upper)

@@ -4,6 +4,7 @@ use super::Fit;
 use super::figures::correlations;
 use crate::error::Warning;
 use crate::error::WarningKind;
+use crate::numerics::data::Transform;
 use crate::numerics::kernel::{Basis, Factor, Shape};
 use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::model::Model;
@@ -54,7 +55,7 @@ impl Coefficients {
             .inputs
             .iter()
             .map(|input| {
-                if input.log {
+                if (input.transform == Transform::Log) {
                     format!("log({})", input.name)
                 } else {
                     input.name.clone()

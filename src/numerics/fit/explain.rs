@@ -2,9 +2,10 @@
 
 use super::Fit;
 use crate::error::Result;
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Data, Points};
-use crate::numerics::kernel::noise::NoiseKind;
 use crate::numerics::kernel::{Kernel, Term};
+use crate::numerics::likelihood::Departure;
 use crate::numerics::math::{column, linalg, stats};
 use crate::numerics::model::Style;
 use crate::numerics::param::Role;
@@ -80,7 +81,7 @@ impl Fit {
                 if data.len() <= 300 {
                     k
                 } else {
-                    (stats::evenly_filling(k, 0) * data.len() as f64) as usize
+                    (stats::low_discrepancy(k, 0) * data.len() as f64) as usize
                 }
             })
             .collect();
@@ -150,22 +151,25 @@ impl Fit {
                 level.description
             ));
         }
-        if let Some(noise) = self.model.noise.as_ref().filter(|_| self.dof > 0.0) {
-            let (least, most) = stats::min_max(&self.model.noise_at(&self.data.thinned(200).x));
+        if let Some(noise) =
+            Some(&self.model.likelihood).filter(|noise| noise.adds_scatter() && self.dof > 0.0)
+        {
+            let (least, most) =
+                stats::min_max(&self.model.likelihood.variances(&self.data.thinned(200).x));
             let size = |variance: f64| height(&self.data, (variance * self.inflation()).sqrt());
-            sentences.push(match self.model.noise_kind() {
-                Some(NoiseKind::Uniform) => {
+            sentences.push(match noise.family.expects() {
+                _ if noise.hard_limit().is_some() => {
                     format!(
                         "Readings lie within {} of the curve.",
                         height(&self.data, noise.value("limit"))
                     )
                 }
-                Some(NoiseKind::Varying) => format!(
+                Some(Departure::ChangingScatter) => format!(
                     "Readings scatter about the curve by {} to {}, depending on the place.",
                     size(least),
                     size(most)
                 ),
-                Some(NoiseKind::Student) => {
+                Some(Departure::Outliers) => {
                     format!(
                         "Readings scatter about the curve by {}, with occasional outliers.",
                         size(most)
@@ -209,7 +213,9 @@ impl Fit {
 
 fn height(data: &Data, value: f64) -> String {
     match &data.output.unit {
-        _ if data.output.log => format!("{} in its logarithm", rounded(value, 3)),
+        _ if (data.output.transform == Transform::Log) => {
+            format!("{} in its logarithm", rounded(value, 3))
+        }
         Some(unit) => format!("{} {}", rounded(value, 3), printable(unit)),
         None => rounded(value, 3),
     }
@@ -226,8 +232,8 @@ fn time_span(count: f64, unit: &str) -> String {
 fn distance(data: &Data, input: usize, value: f64) -> String {
     let variable = &data.inputs[input];
     match &variable.unit {
-        _ if variable.time => time_span(in_time_unit(value).0, in_time_unit(value).2),
-        _ if variable.log => format!(
+        _ if variable.is_time() => time_span(in_time_unit(value).0, in_time_unit(value).2),
+        _ if (variable.transform == Transform::Log) => format!(
             "a factor of {} in {}",
             rounded(value.exp(), 3),
             variable.name
@@ -326,7 +332,13 @@ fn noun(term: &Term, data: &Data) -> String {
         "const" => "a constant offset".into(),
         "poly" => format!("a polynomial of degree {}{over}", term.value("degree")),
         _ if has(term, |role| matches!(role, Role::Length)) => {
-            let texture = term.family.summary.split(',').next().unwrap_or_default();
+            let texture = term
+                .family
+                .signature
+                .summary
+                .split(',')
+                .next()
+                .unwrap_or_default();
             let slow = term.inputs.len() == 1
                 && term.value("length") > 0.3 * data.extents[term.inputs[0]].range();
             let shape = if slow { "trend" } else { "variation" };
@@ -335,7 +347,7 @@ fn noun(term: &Term, data: &Data) -> String {
                 reach(term, data)
             )
         }
-        _ => format!("{}{over}", term.family.summary),
+        _ => format!("{}{over}", term.family.signature.summary),
     }
 }
 

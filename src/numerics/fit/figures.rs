@@ -1,9 +1,13 @@
 //! The numbers that describe a fit.
 
 use super::Fit;
-use crate::numerics::kernel::noise::NoiseKind;
-use crate::numerics::math::distribution::{central_width, chi_square_above, student_log_density};
+use crate::numerics::data::Transform;
+use crate::numerics::likelihood::Conditioning;
+use crate::numerics::math::distribution::{
+    chi_square_survival, critical_value, student_log_density,
+};
 use crate::numerics::math::{Matrix, linalg, stats};
+use crate::numerics::param::ParamId;
 use crate::numerics::param::Role;
 use crate::numerics::solver::LeftOut;
 use serde::Serialize;
@@ -23,7 +27,7 @@ pub struct Estimate {
     pub fixed: bool,
     /// Its place in the model's parameters.
     #[serde(skip)]
-    pub(crate) place: usize,
+    pub(crate) id: ParamId,
     #[serde(flatten)]
     pub(crate) marginal: Option<Interval>,
 }
@@ -78,7 +82,7 @@ pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
     );
     let (of_mean, strides): (_, Vec<f64>) = (
         linalg::outer(root, root) * fit.inflation(),
-        fit.model.learned().map(|param| param.stride).collect(),
+        fit.model.learned().map(|param| param.scale).collect(),
     );
     let covariance = Matrix::from_fn(p, p, |i, j| match (i.checked_sub(m), j.checked_sub(m)) {
         (None, None) if !fit.undetermined[i] && !fit.undetermined[j] => {
@@ -121,7 +125,7 @@ pub fn estimates(fit: &Fit) -> (Vec<Estimate>, Matrix) {
             value: param.value,
             sd,
             fixed: !param.learned,
-            place,
+            id: ParamId::from_index(place),
             marginal,
         }
     });
@@ -149,10 +153,8 @@ impl Fit {
     }
 
     pub(super) fn student_dof(&self) -> Option<f64> {
-        self.model
-            .noise
-            .as_ref()
-            .filter(|_| self.model.noise_kind() == Some(NoiseKind::Student))
+        Some(&self.model.likelihood)
+            .filter(|noise| noise.conditioning() == Conditioning::Variational)
             .map(|noise| noise.value("dof"))
     }
 
@@ -160,7 +162,7 @@ impl Fit {
     pub(crate) fn training_rmse(&self) -> f64 {
         let output = &self.data.output;
         let errors = self.data.y.iter().zip(&*self.residuals).map(|(y, r)| {
-            if output.log {
+            if (output.transform == Transform::Log) {
                 y.exp() - (y - r).exp()
             } else {
                 *r
@@ -174,7 +176,7 @@ impl Loo {
     pub fn of(fit: &Fit, left_out: &LeftOut) -> Self {
         let (data, n, heavy) = (&fit.data, fit.data.len() as f64, fit.student_dof());
         let narrowing = heavy.map_or(1.0, |dof| 1.0 - 2.0 / dof);
-        let width = central_width(0.95, heavy.unwrap_or(fit.dof));
+        let width = critical_value(0.95, heavy.unwrap_or(fit.dof));
         let (mut squares, mut log_density, mut inside) = (0.0, data.log_jacobian(), 0.0);
         for ((residual, variance), y) in left_out
             .residuals
@@ -184,7 +186,7 @@ impl Loo {
         {
             let (scale, error) = (
                 (narrowing * variance).sqrt(),
-                if data.output.log {
+                if (data.output.transform == Transform::Log) {
                     y.exp() - (y - residual + 0.5 * variance).exp()
                 } else {
                     *residual
@@ -211,13 +213,7 @@ impl LeastSquares {
         let (data, n) = (&fit.data, fit.data.len() as f64);
         let weighted_sum = |term: &dyn Fn(usize) -> f64| {
             (0..data.len())
-                .map(|i| {
-                    term(i)
-                        * data
-                            .errors
-                            .as_ref()
-                            .map_or(1.0, |errors| errors[i].powi(-2))
-                })
+                .map(|i| term(i) * data.kinds[i].error_bar().map_or(1.0, |sd| sd.powi(-2)))
                 .sum::<f64>()
         };
         let centre =
@@ -230,7 +226,7 @@ impl LeastSquares {
             .map(|residual| residual * residual)
             .sum();
         let at_best_noise = -0.5 * n * ((TAU * sse / n).ln() + 1.0) + data.log_jacobian();
-        let plain = data.errors.is_none() && fit.model.noise_kind() == Some(NoiseKind::Gaussian);
+        let plain = !data.has_error_bars() && fit.model.likelihood.is_homoscedastic_gaussian();
         let finite = |value: f64| Some(value).filter(|value| value.is_finite());
         Self {
             sse,
@@ -251,14 +247,14 @@ impl ChiSquare {
         let chi2 = fit
             .residuals
             .iter()
-            .zip(fit.data.errors.as_ref()?)
+            .zip(fit.data.error_bars()?)
             .map(|(residual, error)| (residual / error).powi(2))
             .sum();
         let dof = dof.round() as usize;
         Some(Self {
             chi2,
             dof,
-            p_value: (dof > 0).then(|| chi_square_above(chi2, dof)),
+            p_value: (dof > 0).then(|| chi_square_survival(chi2, dof)),
         })
     }
 }

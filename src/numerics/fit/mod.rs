@@ -4,50 +4,46 @@ mod ask;
 mod assemble;
 mod backtest;
 mod coefficients;
-mod curve;
+
 mod explain;
 mod figures;
-mod integrate;
-pub mod learn;
-pub(super) mod objective;
-mod options;
+
 mod predict;
-mod scan;
-pub mod setup;
-mod student;
-mod tuning;
+
 mod verdict;
 
+use super::inference::{
+    self, Method, Options, Tuning, integrate, objective::score, optimise as learn, prepared, setup,
+};
 pub use ask::{Answer, Answers, Goal, Question};
 pub use backtest::Backtest;
 pub use coefficients::{Coefficient, Coefficients};
 pub use figures::{ChiSquare, Estimate, LeastSquares, Loo, Sampling};
-pub use options::{DEFAULT_SAMPLES, Method, Options, solver_named};
 pub use predict::{Prediction, prior_draws};
-pub use tuning::Tuning;
+
 pub use verdict::VERDICT_CODES;
 
 use super::control::Control;
 use super::data::Data;
-use super::kernel::noise::NoiseKind;
 use super::math::Matrix;
-use super::model::starts::Starts;
+use super::param::ParamId;
+
 use super::model::{Model, Style};
-use super::solver::rejection::Accepted;
 use super::solver::{LeftOut, Posterior, Want};
 use crate::error::{Result, Warning};
+use inference::objective::Objective;
+use inference::rejection::Accepted;
 use learn::Effort;
-use objective::Objective;
 use rayon::prelude::*;
 use std::sync::Arc;
 
 /// A model conditioned on data: its curve and bands, its figures and its warnings. Cheap to share between threads.
 #[derive(Clone)]
 pub struct Fit {
-    pub(crate) data: Arc<Data>,
-    pub(crate) model: Model,
-    pub(crate) options: Options,
-    pub(crate) tuning: Tuning,
+    data: Arc<Data>,
+    model: Model,
+    options: Options,
+    tuning: Tuning,
     pub(crate) solver: &'static str,
     pub(crate) exact: bool,
     pub(crate) log_evidence: f64,
@@ -85,12 +81,29 @@ struct Member {
     mean_root: Matrix,
 }
 
-/// log evidence − (k/2) ln n
-pub fn score(log_evidence: f64, optimised: usize, rows: usize) -> f64 {
-    log_evidence - 0.5 * optimised as f64 * (rows as f64).ln()
-}
-
 impl Fit {
+    pub(crate) fn data(&self) -> &Arc<Data> {
+        &self.data
+    }
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+    pub(crate) fn leading_model(&self) -> &Model {
+        &self.model
+    }
+    pub(crate) fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+    pub(crate) fn predictor(&self) -> &Self {
+        self
+    }
+    pub(crate) fn summary(&self) -> &Self {
+        self
+    }
+    pub(crate) fn diagnostics(&self) -> &Self {
+        self
+    }
+
     /// Optimises what the model leaves to be learned.
     pub(crate) fn learn(
         data: &Arc<Data>,
@@ -102,7 +115,7 @@ impl Fit {
         if model.learned().count() == 0 {
             return Self::restore(data, &model, options, Tuning::default(), control);
         }
-        Self::at_summits(
+        Self::at_optima(
             data,
             &learn::learn(&model, data, options, control, Effort::FULL)?,
             options,
@@ -110,20 +123,20 @@ impl Fit {
         )
     }
 
-    pub(crate) fn at_summits(
+    pub(crate) fn at_optima(
         data: &Arc<Data>,
-        summits: &[learn::Summit],
+        optima: &[learn::Optimum],
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
-        let mut tuning = Tuning::of(summits, &mut Objective::new(data, options, control))?;
-        if options.integrate && !summits[0].climb.at.is_empty() {
-            let chains = integrate::sample(&summits[0], data, options, control)?;
+        let mut tuning = Tuning::of(optima, &mut Objective::new(data, options, control))?;
+        if options.integrate && !optima[0].run.at.is_empty() {
+            let chains = integrate::sample(&optima[0], data, options, control)?;
             tuning.warnings.retain(|warning| warning.code != "at_bound");
             tuning.warnings.extend(chains.warning());
             tuning.chains = Some(chains);
         }
-        assemble::fit(data, summits[0].model.clone(), options, tuning, control)
+        assemble::fit(data, optima[0].model.clone(), options, tuning, control)
     }
 
     /// Optimises nothing: learned values stay at their starts, or at the first start that the data suggests.
@@ -195,19 +208,18 @@ impl Fit {
     /// The log evidence with some parameters (by place in [`Model::params`]) changed; None where it has no value.
     pub(crate) fn evidence_with(
         &self,
-        changes: &[Vec<(usize, f64)>],
+        changes: &[Vec<(ParamId, f64)>],
         control: &Control,
     ) -> Result<Vec<Option<f64>>> {
-        let evaluate = |objective: &mut Objective, changes: &Vec<(usize, f64)>| {
+        let evaluate = |objective: &mut Objective, changes: &Vec<(ParamId, f64)>| {
             let mut model = self.model.clone();
             for (place, value) in changes {
                 model
-                    .params_mut()
-                    .nth(*place)
+                    .param_mut(*place)
                     .into_iter()
                     .for_each(|param| param.value = *value);
             }
-            if model.noise_kind() == Some(NoiseKind::Uniform) {
+            if model.likelihood.hard_limit().is_some() {
                 let options = Options {
                     samples: self.options.samples.min(50_000),
                     ..self.options
@@ -237,9 +249,4 @@ impl Fit {
             .collect();
         control.check().map(|()| values)
     }
-}
-
-/// The model with its bounds set, and a value for everything that was left open.
-pub fn prepared(model: &Model, data: &Data) -> Model {
-    Starts::new(model, data, None).prepare(model)
 }

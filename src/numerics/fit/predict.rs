@@ -3,10 +3,11 @@
 use super::{Fit, Member, Method};
 use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Data, Points};
 use crate::numerics::kernel::Basis;
-use crate::numerics::math::distribution::{central_width, normal_below};
-use crate::numerics::math::stats::{self, evenly_filling, min_max, normals, quantile};
+use crate::numerics::math::distribution::{critical_value, normal_cdf};
+use crate::numerics::math::stats::{self, low_discrepancy, min_max, normals, quantile};
 use crate::numerics::math::{Matrix, bisect, column, linalg};
 use crate::numerics::model::Model;
 use crate::numerics::solver::afford;
@@ -53,7 +54,7 @@ impl Member {
         slopes
             .column_iter_mut()
             .zip(self.model.learned())
-            .for_each(|(mut slope, param)| slope *= param.stride);
+            .for_each(|(mut slope, param)| slope *= param.scale);
         slopes
     }
 
@@ -111,9 +112,9 @@ impl Fit {
             Vec::with_capacity(points.nrows()),
         );
         let widths = (
-            central_width(level, self.dof),
+            critical_value(level, self.dof),
             self.student_dof()
-                .map(|dof| central_width(level, dof) * (1.0 - 2.0 / dof).sqrt()),
+                .map(|dof| critical_value(level, dof) * (1.0 - 2.0 / dof).sqrt()),
         );
         for first in (0..at.nrows()).step_by(BATCH) {
             let batch = at.rows(first, BATCH.min(at.nrows() - first)).into_owned();
@@ -181,7 +182,7 @@ impl Fit {
         Ok(means
             .into_iter()
             .zip(variances)
-            .zip(member.model.noise_at(at))
+            .zip(member.model.likelihood.variances(at))
             .map(normal)
             .collect())
     }
@@ -189,7 +190,10 @@ impl Fit {
     /// The mean and sds of the members together; of the log-normal, where the model sees log y.
     fn moments(&self, normals: &[Normal]) -> Prediction {
         let pooled = |variance: fn(&Normal) -> f64| {
-            let natural = |normal: &Normal| match (self.data.output.log, variance(normal)) {
+            let natural = |normal: &Normal| match (
+                (self.data.output.transform == Transform::Log),
+                variance(normal),
+            ) {
                 (true, v) if v.is_finite() => (
                     (normal.mean + 0.5 * v).exp(),
                     v.exp_m1() * (2.0 * normal.mean + v).exp(),
@@ -244,7 +248,7 @@ impl Fit {
         for member in &self.members {
             let (mut means, mut own) = member.joint(&at)?;
             own *= self.curve_factor();
-            if self.data.output.log {
+            if (self.data.output.transform == Transform::Log) {
                 means
                     .iter_mut()
                     .enumerate()
@@ -364,7 +368,7 @@ fn mixture_bounds(normals: &[Normal], level: f64) -> [f64; 4] {
             normals
                 .iter()
                 .zip(&sds)
-                .map(|(normal, sd)| normal_below((y - normal.mean) / sd))
+                .map(|(normal, sd)| normal_cdf((y - normal.mean) / sd))
                 .sum::<f64>()
                 < share * sds.len() as f64
         })
@@ -379,7 +383,7 @@ fn mixture_bounds(normals: &[Normal], level: f64) -> [f64; 4] {
 
 /// Quantiles of accepted curves, without and with noise that is even on ±limit.
 fn sample_bounds(mut values: Vec<f64>, limit: f64, level: f64) -> [f64; 4] {
-    let (count, offset) = (values.len(), evenly_filling(1, 0));
+    let (count, offset) = (values.len(), low_discrepancy(1, 0));
     let mut readings: Vec<f64> = (0..count.max(2000))
         .map(|k| values[k % count] + limit * (2.0 * (k as f64 * offset).fract() - 1.0))
         .collect();

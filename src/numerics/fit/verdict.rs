@@ -5,9 +5,10 @@
 use super::Fit;
 use crate::error::Warning;
 use crate::error::WarningKind;
-use crate::numerics::kernel::noise::NoiseKind;
+use crate::numerics::data::Transform;
+use crate::numerics::likelihood::Departure;
 use crate::numerics::math::column;
-use crate::numerics::math::distribution::{central_width, chi_square_above, normal_quantile};
+use crate::numerics::math::distribution::{chi_square_survival, critical_value, normal_quantile};
 use crate::numerics::math::stats::{self, autocorrelation, order, quantile};
 use crate::text::{counted, printable, rounded};
 
@@ -58,7 +59,7 @@ impl Fit {
                 .collect();
             (quantile(&mut sizes, 0.5) / normal_quantile(0.75)).max(0.2)
         };
-        let limit = central_width(1.0 - FALSE_ALARM / z.len() as f64, 0.37 * z.len() as f64);
+        let limit = critical_value(1.0 - FALSE_ALARM / z.len() as f64, 0.37 * z.len() as f64);
         let overall = limit * typical(&z);
         // Where the scatter is wide, a row has to stand out from its neighbours too.
         let stands_out = |&i: &usize| {
@@ -106,8 +107,8 @@ pub fn findings(fit: &Fit) -> Vec<Warning> {
     else {
         return found;
     };
-    let kind = fit.model.noise_kind();
-    let strays = if kind == Some(NoiseKind::Student) {
+    let kind = fit.model.likelihood.family.expects();
+    let strays = if kind == Some(Departure::Outliers) {
         Vec::new()
     } else {
         fit.outliers()
@@ -120,7 +121,8 @@ pub fn findings(fit: &Fit) -> Vec<Warning> {
     }
     let (inputs, tested) = (fit.data.inputs.len(), z.len().min(MOST_TESTED_ROWS));
     let (alarm, mut structure, mut scatter) = (FALSE_ALARM / inputs as f64, None, None);
-    let could_log = !fit.data.output.log && fit.data.y.iter().all(|y| *y > 0.0);
+    let could_log =
+        !(fit.data.output.transform == Transform::Log) && fit.data.y.iter().all(|y| *y > 0.0);
     for input in 0..inputs.min(30) {
         let rows: Vec<usize> = (0..tested).map(|k| k * z.len() / tested).collect();
         let x: Vec<f64> = rows
@@ -132,7 +134,7 @@ pub fn findings(fit: &Fit) -> Vec<Warning> {
         structure = structure.or_else(|| leftover_structure(&along, &name, alarm));
         scatter = scatter.or_else(|| changing_scatter(&along, &name, alarm, could_log));
     }
-    let scatter = scatter.filter(|_| kind != Some(NoiseKind::Varying));
+    let scatter = scatter.filter(|_| kind != Some(Departure::ChangingScatter));
     found.extend(
         [structure, scatter, narrow_bands(fit)]
             .into_iter()
@@ -187,7 +189,7 @@ fn changing_scatter(along: &[f64], name: &str, alarm: f64, could_log: bool) -> O
         rounded(most / least.max(1e-3 * most), 2),
         if could_log { ", or --log-y" } else { "" }
     );
-    (chi_square_above(statistic, groups - 1) < alarm && most > 1.5 * least)
+    (chi_square_survival(statistic, groups - 1) < alarm && most > 1.5 * least)
         .then(|| Warning::new(WarningKind::ChangingScatter, message))
 }
 
@@ -219,7 +221,9 @@ fn narrow_bands(fit: &Fit) -> Option<Warning> {
 }
 
 fn error_bars(fit: &Fit) -> Option<Warning> {
-    let test = fit.chi_square.filter(|_| fit.model.noise.is_none())?;
+    let test = fit
+        .chi_square
+        .filter(|_| !fit.model.likelihood.adds_scatter())?;
     let figures = format!(
         "chi-square {} on {} degrees of freedom",
         rounded(test.chi2, 3),

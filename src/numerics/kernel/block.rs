@@ -29,13 +29,13 @@ impl Pairs {
 }
 
 /// Collects derivatives with respect to the learned parameters, each on the optimiser's scale.
-pub struct Slopes<'a> {
+pub struct Derivatives<'a> {
     lanes: &'a mut [Lane],
     used: usize,
     len: usize,
 }
 
-impl Slopes<'_> {
+impl Derivatives<'_> {
     /// A zeroed place for this parameter's derivative, if one is wanted.
     pub fn of(&mut self, param: &Param) -> Option<&mut [f64]> {
         let lane = &mut self.lanes.get_mut(self.used).filter(|_| param.learned)?[..self.len];
@@ -86,7 +86,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn with_slopes(kernel: &'a Kernel, inputs: usize) -> Self {
+    pub fn with_derivatives(kernel: &'a Kernel, inputs: usize) -> Self {
         Self {
             slopes: vec![[0.0; BLOCK]; kernel.learned()],
             ..Self::new(kernel, inputs)
@@ -137,7 +137,7 @@ impl<'a> Evaluator<'a> {
         self.kernel.fill(
             &self.pairs,
             &mut self.values[..len],
-            &mut Slopes {
+            &mut Derivatives {
                 lanes: &mut self.slopes,
                 used: 0,
                 len,
@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// One slice for each learned parameter.
-    pub fn slopes(&self) -> impl Iterator<Item = &[f64]> {
+    pub fn derivatives(&self) -> impl Iterator<Item = &[f64]> {
         self.slopes.iter().map(|lane| &lane[..self.pairs.len])
     }
 }

@@ -1,44 +1,47 @@
 //! f = Σⱼ wⱼ exp(−(x − cⱼ)²/(2 width²)) with evenly spaced centres; several inputs each get their own bumps.
 
-use super::block::{BLOCK, Pairs, Slopes};
+use super::block::{BLOCK, Derivatives, Pairs};
 use super::feature::{Feature, Shape};
 use super::term::{Covariance, Family, Form, Term};
 use crate::numerics::math::spaced;
 use crate::numerics::math::vector::{exp, vectorised};
 use crate::numerics::param::{Descriptor, Role};
+use crate::numerics::term::Signature;
 
 pub static BUMPS: Family = Family {
-    names: &["bumps"],
-    summary: "a row of Gaussian bumps",
-    about: "A weighted sum of evenly spaced Gaussian bumps; with many, it becomes an rbf.",
-    example: "bumps(9)",
-    params: &[
-        Descriptor::one(
-            "count",
-            Role::Count {
-                default: 9,
-                least: 1,
-                most: 5000,
-            },
-            "How many bumps there are.",
-        ),
-        Descriptor::per_input("width", Role::Width, "How wide each bump is."),
-        Descriptor::one(
-            "sd",
-            Role::Scale,
-            "The prior's width for each bump's height.",
-        ),
-        Descriptor::per_input(
-            "from",
-            Role::GivenPlace(|extent| extent.min),
-            "The centre of the first bump.",
-        ),
-        Descriptor::per_input(
-            "to",
-            Role::GivenPlace(|extent| extent.max),
-            "The centre of the last bump.",
-        ),
-    ],
+    signature: Signature {
+        names: &["bumps"],
+        summary: "a row of Gaussian bumps",
+        about: "A weighted sum of evenly spaced Gaussian bumps; with many, it becomes an rbf.",
+        example: "bumps(9)",
+        params: &[
+            Descriptor::one(
+                "count",
+                Role::Count {
+                    default: 9,
+                    least: 1,
+                    most: 5000,
+                },
+                "How many bumps there are.",
+            ),
+            Descriptor::per_input("width", Role::Width, "How wide each bump is."),
+            Descriptor::one(
+                "sd",
+                Role::Scale,
+                "The prior's width for each bump's height.",
+            ),
+            Descriptor::per_input(
+                "from",
+                Role::GivenPlace(|extent| extent.min),
+                "The centre of the first bump.",
+            ),
+            Descriptor::per_input(
+                "to",
+                Role::GivenPlace(|extent| extent.max),
+                "The centre of the last bump.",
+            ),
+        ],
+    },
     form: Form::Covariance(
         Covariance::new(fill, |term| 6.0 / term.value("width")).with_features(features),
     ),
@@ -55,7 +58,7 @@ fn centres(term: &Term, k: usize) -> Vec<f64> {
     }
 }
 
-fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
     let variance = term.value("sd").powi(2);
     out.fill(0.0);
     for (width, governed) in term.governing("width") {

@@ -1,20 +1,23 @@
 //! k = (1 − s)(1 − s′) A + s s′ B, with s = 1/(1 + exp(−(x − at)/width))
 
-use super::block::{BLOCK, Pairs, Slopes};
+use super::block::{BLOCK, Derivatives, Pairs};
 use super::term::{Family, Form, Term};
 use super::tree::Kernel;
 use crate::numerics::math::vector::{exp, multiply, vectorised};
 use crate::numerics::param::{Descriptor, Role};
+use crate::numerics::term::Signature;
 
 pub static CHANGEPOINT: Family = Family {
-    names: &["changepoint"],
-    summary: "one term, then another",
-    about: "One behaviour before a point and an unrelated one after it.",
-    example: "changepoint(rbf, rbf)",
-    params: &[
-        Descriptor::one("at", Role::Place, "Where the change is half done."),
-        Descriptor::one("width", Role::Width, "How gradual the change is."),
-    ],
+    signature: Signature {
+        names: &["changepoint"],
+        summary: "one term, then another",
+        about: "One behaviour before a point and an unrelated one after it.",
+        example: "changepoint(rbf, rbf)",
+        params: &[
+            Descriptor::one("at", Role::Place, "Where the change is half done."),
+            Descriptor::one("width", Role::Width, "How gradual the change is."),
+        ],
+    },
     form: Form::Changepoint,
 };
 
@@ -28,7 +31,13 @@ fn logistic(z: f64) -> f64 {
     (if z < 0.0 { tail } else { 1.0 }) / (1.0 + tail)
 }
 
-pub fn fill(term: &Term, sides: &[Kernel; 2], pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+pub fn fill(
+    term: &Term,
+    sides: &[Kernel; 2],
+    pairs: &Pairs,
+    out: &mut [f64],
+    slopes: &mut Derivatives,
+) {
     let (at, width) = (&term.params[0], &term.params[1]);
     // The term's own derivatives come first in the order, but need both sides' values.
     let first = slopes.used();
@@ -46,7 +55,7 @@ pub fn fill(term: &Term, sides: &[Kernel; 2], pairs: &Pairs, out: &mut [f64], sl
                 let (open_a, open_b) = (logistic(a), logistic(b));
                 *gate = open_a * open_b;
                 *total += *gate * value;
-                *moving -= *gate * value * (2.0 - open_a - open_b) * rate * at.stride;
+                *moving -= *gate * value * (2.0 - open_a - open_b) * rate * at.scale;
                 *widening -= *gate * value * ((1.0 - open_a) * a + (1.0 - open_b) * b);
             }
         }

@@ -2,13 +2,16 @@
 
 use super::feature::Feature;
 use super::term::{Covariance, Family, Form, SD};
+use crate::numerics::term::Signature;
 
 pub static CONST: Family = Family {
-    names: &["const"],
-    summary: "an unknown offset",
-    about: "A constant offset whose size is uncertain.",
-    example: "const",
-    params: &[SD],
+    signature: Signature {
+        names: &["const"],
+        summary: "an unknown offset",
+        about: "A constant offset whose size is uncertain.",
+        example: "const",
+        params: &[SD],
+    },
     form: Form::Covariance(
         Covariance::new(
             |term, _, out, slopes| {

@@ -1,27 +1,30 @@
 //! k = sd² (offset² + x·x′)
 
-use super::block::{Pairs, Slopes};
+use super::block::{Derivatives, Pairs};
 use super::feature::{Factor, Feature};
 use super::term::{Covariance, Family, Form, SD, Term};
 use crate::numerics::param::{Descriptor, Role};
+use crate::numerics::term::Signature;
 
 pub static DOT: Family = Family {
-    names: &["dot"],
-    summary: "line in raw x; raise it to a power",
-    about: "A straight line in the raw inputs; dot^2 is a quadratic. It depends on where x is zero.",
-    example: "dot",
-    params: &[
-        Descriptor::one(
-            "offset",
-            Role::Offset,
-            "How large the intercept may be, compared with the slope.",
-        ),
-        SD,
-    ],
+    signature: Signature {
+        names: &["dot"],
+        summary: "line in raw x; raise it to a power",
+        about: "A straight line in the raw inputs; dot^2 is a quadratic. It depends on where x is zero.",
+        example: "dot",
+        params: &[
+            Descriptor::one(
+                "offset",
+                Role::Offset,
+                "How large the intercept may be, compared with the slope.",
+            ),
+            SD,
+        ],
+    },
     form: Form::Covariance(Covariance::new(fill, |_| 0.0).with_features(features)),
 };
 
-fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
     let variance = term.value("sd").powi(2);
     let intercept = variance * term.value("offset").powi(2);
     out.fill(intercept);

@@ -97,7 +97,7 @@ impl Basis {
                 addend
                     .params()
                     .filter(|param| param.learned)
-                    .map(|param| param.stride),
+                    .map(|param| param.scale),
             );
             let Kernel::Term(term) = addend else { continue };
             let Some(features) = term.covariance().and_then(|family| family.features) else {

@@ -1,23 +1,26 @@
 //! k = Σᵢ sdᵢ² (xᵢ − originᵢ)(x′ᵢ − originᵢ)
 
-use super::block::{Pairs, Slopes};
+use super::block::{Derivatives, Pairs};
 use super::feature::{Factor, Feature};
 use super::term::{Covariance, Family, Form, Term};
 use crate::numerics::param::{Descriptor, Role};
+use crate::numerics::term::Signature;
 
 pub static LINEAR: Family = Family {
-    names: &["linear"],
-    summary: "straight line",
-    about: "A straight line; as a factor, it makes another term grow with x.",
-    example: "linear",
-    params: &[
-        Descriptor::per_input("sd", Role::Scale, "The typical size of the slope."),
-        Descriptor::per_input("origin", Role::Origin, "The x at which this term is zero."),
-    ],
+    signature: Signature {
+        names: &["linear"],
+        summary: "straight line",
+        about: "A straight line; as a factor, it makes another term grow with x.",
+        example: "linear",
+        params: &[
+            Descriptor::per_input("sd", Role::Scale, "The typical size of the slope."),
+            Descriptor::per_input("origin", Role::Origin, "The x at which this term is zero."),
+        ],
+    },
     form: Form::Covariance(Covariance::new(fill, |_| 0.0).with_features(features)),
 };
 
-fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
     let add = |target: &mut [f64], k: usize, part: fn(f64, f64) -> f64, factor: f64| {
         let (weight, origin) = (factor * term.each("sd", k).powi(2), term.each("origin", k));
         for (target, (a, b)) in target.iter_mut().zip(pairs.along(term.inputs[k])) {
@@ -33,7 +36,7 @@ fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
     }
     for (origin, governed) in term.governing("origin") {
         if let Some(slope) = slopes.of(origin) {
-            governed.for_each(|k| add(slope, k, |a, b| a + b, -origin.stride));
+            governed.for_each(|k| add(slope, k, |a, b| a + b, -origin.scale));
         }
     }
 }

@@ -1,34 +1,41 @@
 //! The Matérn kernels of half-integer order: sd² p(s) exp(−s), with s = √(2ν) r and p a polynomial.
 
-use super::block::{Pairs, Slopes};
+use super::block::{Derivatives, Pairs};
 use super::radial::{self, LENGTH};
 use super::term::{Covariance, Family, Form, SD, Term};
 use crate::numerics::math::vector::exp;
+use crate::numerics::term::Signature;
 
 pub static MATERN12: Family = Family {
-    names: &["matern12"],
-    summary: "jagged, like a random walk",
-    about: "A continuous curve that has no slope anywhere, like a random walk that returns to its mean.",
-    example: "matern12",
-    params: &[LENGTH, SD],
+    signature: Signature {
+        names: &["matern12"],
+        summary: "jagged, like a random walk",
+        about: "A continuous curve that has no slope anywhere, like a random walk that returns to its mean.",
+        example: "matern12",
+        params: &[LENGTH, SD],
+    },
     form: form::<1>(),
 };
 
 pub static MATERN32: Family = Family {
-    names: &["matern32"],
-    summary: "somewhat rough",
-    about: "A curve with a slope that can change abruptly.",
-    example: "matern32",
-    params: &[LENGTH, SD],
+    signature: Signature {
+        names: &["matern32"],
+        summary: "somewhat rough",
+        about: "A curve with a slope that can change abruptly.",
+        example: "matern32",
+        params: &[LENGTH, SD],
+    },
     form: form::<2>(),
 };
 
 pub static MATERN52: Family = Family {
-    names: &["matern52"],
-    summary: "smooth",
-    about: "A smooth curve that can still turn quickly; a safe choice for physical data.",
-    example: "matern52",
-    params: &[LENGTH, SD],
+    signature: Signature {
+        names: &["matern52"],
+        summary: "smooth",
+        about: "A smooth curve that can still turn quickly; a safe choice for physical data.",
+        example: "matern52",
+        params: &[LENGTH, SD],
+    },
     form: form::<3>(),
 };
 
@@ -40,7 +47,7 @@ const fn form<const ORDER: usize>() -> Form {
     })
 }
 
-fn fill<const ORDER: usize>(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+fn fill<const ORDER: usize>(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
     radial::fill(term, pairs, out, slopes, profile::<ORDER>);
 }
 

@@ -8,7 +8,7 @@ mod dot;
 mod feature;
 mod linear;
 mod matern;
-pub mod noise;
+
 mod periodic;
 mod poly;
 mod radial;
@@ -36,17 +36,11 @@ pub const FAMILIES: &[&Family] = &[
     &bumps::BUMPS,
     &dot::DOT,
     &changepoint::CHANGEPOINT,
-    &noise::GAUSSIAN,
-    &noise::STUDENT,
-    &noise::VARYING,
-    &noise::UNIFORM,
 ];
 
 pub fn family(name: &str) -> Option<&'static Family> {
-    FAMILIES.iter().copied().find(|family| {
-        family
-            .names
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name))
-    })
+    FAMILIES
+        .iter()
+        .copied()
+        .find(|family| family.signature.is_named(name))
 }

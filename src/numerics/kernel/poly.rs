@@ -1,42 +1,45 @@
 //! f = Σⱼ wⱼ uʲ with u = (x − origin)/unit and wⱼ ~ N(0, sd²); on several inputs, every monomial up to the degree.
 
-use super::block::{BLOCK, Pairs, Slopes};
+use super::block::{BLOCK, Derivatives, Pairs};
 use super::feature::{Factor, Feature};
 use super::term::{Covariance, Family, Form, Term};
 use crate::numerics::data::Extent;
 use crate::numerics::param::{Descriptor, Role};
+use crate::numerics::term::Signature;
 
 pub static POLY: Family = Family {
-    names: &["poly"],
-    summary: "polynomial of a chosen degree",
-    about: "A polynomial whose weights have a Gaussian prior.",
-    example: "poly(3)",
-    params: &[
-        Descriptor::one(
-            "degree",
-            Role::Count {
-                default: 3,
-                least: 0,
-                most: 1_000_000,
-            },
-            "The highest power of x.",
-        ),
-        Descriptor::one(
-            "sd",
-            Role::Scale,
-            "The prior's width for each weight; narrower pulls the curve flatter.",
-        ),
-        Descriptor::per_input(
-            "origin",
-            Role::GivenPlace(Extent::middle),
-            "The x that the powers are centred on.",
-        ),
-        Descriptor::per_input(
-            "unit",
-            Role::GivenSpan(|extent| 0.5 * extent.range()),
-            "The distance that counts as 1.",
-        ),
-    ],
+    signature: Signature {
+        names: &["poly"],
+        summary: "polynomial of a chosen degree",
+        about: "A polynomial whose weights have a Gaussian prior.",
+        example: "poly(3)",
+        params: &[
+            Descriptor::one(
+                "degree",
+                Role::Count {
+                    default: 3,
+                    least: 0,
+                    most: 1_000_000,
+                },
+                "The highest power of x.",
+            ),
+            Descriptor::one(
+                "sd",
+                Role::Scale,
+                "The prior's width for each weight; narrower pulls the curve flatter.",
+            ),
+            Descriptor::per_input(
+                "origin",
+                Role::GivenPlace(Extent::middle),
+                "The x that the powers are centred on.",
+            ),
+            Descriptor::per_input(
+                "unit",
+                Role::GivenSpan(|extent| 0.5 * extent.range()),
+                "The distance that counts as 1.",
+            ),
+        ],
+    },
     form: Form::Covariance(
         Covariance::new(fill, |term| {
             term.value("degree").powi(2) / term.value("unit")
@@ -46,7 +49,7 @@ pub static POLY: Family = Family {
 };
 
 /// With zᵢ = uᵢu′ᵢ, the monomials of degree d sum to h_d(z), which gains one input by h_d += zᵢ h_(d−1).
-fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
     let mut by_degree = vec![[0.0; BLOCK]; term.value("degree") as usize + 1];
     by_degree[0].fill(term.value("sd").powi(2));
     for (k, &input) in term.inputs.iter().enumerate() {

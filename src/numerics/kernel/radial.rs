@@ -1,6 +1,6 @@
 //! What all kernels of r² = Σᵢ (dᵢ / lengthᵢ)² share.
 
-use super::block::{BLOCK, Lane, Pairs, Slopes};
+use super::block::{BLOCK, Derivatives, Lane, Pairs};
 use super::term::Term;
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::param::{Descriptor, Role};
@@ -17,7 +17,7 @@ pub fn fill_profile(
     term: &Term,
     pairs: &Pairs,
     out: &mut [f64],
-    slopes: &mut Slopes,
+    slopes: &mut Derivatives,
     profile: impl Fn(f64) -> (f64, f64),
 ) -> Lane {
     let variance = term.value("sd").powi(2);
@@ -55,7 +55,7 @@ pub fn fill(
     term: &Term,
     pairs: &Pairs,
     out: &mut [f64],
-    slopes: &mut Slopes,
+    slopes: &mut Derivatives,
     profile: impl Fn(f64) -> (f64, f64),
 ) {
     fill_profile(term, pairs, out, slopes, profile);

@@ -3,13 +3,16 @@
 use super::radial::{self, LENGTH};
 use super::term::{Covariance, Family, Form, SD};
 use crate::numerics::math::vector::exp;
+use crate::numerics::term::Signature;
 
 pub static RBF: Family = Family {
-    names: &["rbf", "se", "gaussian"],
-    summary: "very smooth",
-    about: "Nearby x give nearly the same y; beyond a few lengths they are unrelated.",
-    example: "rbf",
-    params: &[LENGTH, SD],
+    signature: Signature {
+        names: &["rbf", "se", "gaussian"],
+        summary: "very smooth",
+        about: "Nearby x give nearly the same y; beyond a few lengths they are unrelated.",
+        example: "rbf",
+        params: &[LENGTH, SD],
+    },
     form: Form::Covariance(
         Covariance::new(
             |term, pairs, out, slopes| radial::fill(term, pairs, out, slopes, profile),

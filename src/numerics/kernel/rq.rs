@@ -1,33 +1,36 @@
 //! k = sd² (1 + r²/(2 alpha))^−alpha
 
-use super::block::{Pairs, Slopes};
+use super::block::{Derivatives, Pairs};
 use super::radial::{self, LENGTH};
 use super::term::{Covariance, Family, Form, SD, Term};
 use crate::numerics::math::vector::{exp, ln_1p, vectorised};
 use crate::numerics::param::{Descriptor, Role};
+use crate::numerics::term::Signature;
 
 pub static RQ: Family = Family {
-    names: &["rq"],
-    summary: "smooth, on many scales",
-    about: "A blend of very smooth curves with many different lengths.",
-    example: "rq",
-    params: &[
-        LENGTH,
-        Descriptor::one(
-            "alpha",
-            Role::Shape {
-                start: 1.0,
-                low: 1e-3,
-                high: 1e4,
-            },
-            "Small values blend widely different lengths; large ones give a plain rbf.",
-        ),
-        SD,
-    ],
+    signature: Signature {
+        names: &["rq"],
+        summary: "smooth, on many scales",
+        about: "A blend of very smooth curves with many different lengths.",
+        example: "rq",
+        params: &[
+            LENGTH,
+            Descriptor::one(
+                "alpha",
+                Role::Shape {
+                    start: 1.0,
+                    low: 1e-3,
+                    high: 1e4,
+                },
+                "Small values blend widely different lengths; large ones give a plain rbf.",
+            ),
+            SD,
+        ],
+    },
     form: Form::Covariance(Covariance::new(fill, bandwidth)),
 };
 
-fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+fn fill(term: &Term, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
     let alpha = &term.all("alpha")[0];
     let (power, rate) = (alpha.value, 0.5 / alpha.value);
     let squares = radial::fill_profile(

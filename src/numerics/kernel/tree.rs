@@ -1,6 +1,6 @@
 //! Sums, products, powers and changepoints of terms.
 
-use super::block::{BLOCK, Evaluator, Pairs, Slopes};
+use super::block::{BLOCK, Derivatives, Evaluator, Pairs};
 use super::changepoint;
 use super::term::Term;
 use crate::numerics::data::Points;
@@ -182,7 +182,7 @@ impl Kernel {
         }
     }
 
-    pub(super) fn fill(&self, pairs: &Pairs, out: &mut [f64], slopes: &mut Slopes) {
+    pub(super) fn fill(&self, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
         let first = slopes.used();
         match self {
             Kernel::Term(term) => term

@@ -8,7 +8,7 @@ pub fn normal_density(z: f64) -> f64 {
     (-0.5 * z * z).exp() / TAU.sqrt()
 }
 
-pub fn normal_below(z: f64) -> f64 {
+pub fn normal_cdf(z: f64) -> f64 {
     0.5 * libm::erfc(-z / SQRT_2)
 }
 
@@ -17,7 +17,7 @@ pub fn normal_quantile(share: f64) -> f64 {
 }
 
 /// How many scale units either side of the centre hold `level` of a Student-t; infinite `dof` is the normal.
-pub fn central_width(level: f64, dof: f64) -> f64 {
+pub fn critical_value(level: f64, dof: f64) -> f64 {
     let (share, z) = (0.5 + 0.5 * level, normal_quantile(0.5 + 0.5 * level));
     if dof > 1e4 {
         // Fisher's expansion: the incomplete beta function loses digits out here.
@@ -35,7 +35,7 @@ pub fn student_log_density(t: f64, dof: f64) -> f64 {
 }
 
 /// The chance that a χ² variable exceeds `value`.
-pub fn chi_square_above(value: f64, dof: usize) -> f64 {
+pub fn chi_square_survival(value: f64, dof: usize) -> f64 {
     gamma::checked_gamma_ur(0.5 * dof as f64, 0.5 * value).unwrap_or(if value > 0.0 {
         0.0
     } else {
@@ -55,9 +55,9 @@ mod tests {
             (13.0, 2.1603686564610127),
         ];
         for (dof, width) in widths {
-            assert!((central_width(0.95, dof) - width).abs() < 1e-8, "{dof}");
+            assert!((critical_value(0.95, dof) - width).abs() < 1e-8, "{dof}");
         }
-        assert!((central_width(0.95, 10_001.0) - central_width(0.95, 10_000.0)).abs() < 1e-7);
-        assert!((chi_square_above(4.0, 2) - (-2f64).exp()).abs() < 1e-12);
+        assert!((critical_value(0.95, 10_001.0) - critical_value(0.95, 10_000.0)).abs() < 1e-7);
+        assert!((chi_square_survival(4.0, 2) - (-2f64).exp()).abs() < 1e-12);
     }
 }

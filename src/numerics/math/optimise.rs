@@ -8,7 +8,7 @@ use crate::error::{ErrorKind, Result};
 
 /// The objective around one point.
 #[derive(Clone, Debug)]
-pub struct Local {
+pub struct QuadraticModel {
     pub value: f64,
     pub gradient: Vector,
     pub curvature: Matrix,
@@ -22,9 +22,9 @@ pub struct Stopping {
 }
 
 #[derive(Clone, Debug)]
-pub struct Climb {
+pub struct Run {
     pub at: Vector,
-    pub local: Local,
+    pub local: QuadraticModel,
     pub converged: bool,
     /// Every accepted point, the start first.
     pub path: Vec<Vector>,
@@ -36,13 +36,13 @@ const SECANT_MEMORY: usize = 4;
 
 /// Climbs from `start`. Variables should be scaled so that a step of 1 is large but not absurd.
 pub fn maximise(
-    mut objective: impl FnMut(&Vector) -> Result<Local>,
+    mut objective: impl FnMut(&Vector) -> Result<QuadraticModel>,
     start: &Vector,
     bounds: &[(f64, f64)],
     stopping: Stopping,
-) -> Result<Climb> {
+) -> Result<Run> {
     let at = Vector::from_fn(start.len(), |i, _| start[i].clamp(bounds[i].0, bounds[i].1));
-    let mut climb = Climb {
+    let mut climb = Run {
         local: objective(&at)?,
         path: vec![at.clone()],
         at,
@@ -111,7 +111,7 @@ fn corrected(curvature: &Matrix, secants: &[(Vector, Vector)]) -> Matrix {
 
 /// The best step of the quadratic model within the radius and the bounds, and the gain that it promises.
 fn bounded_step(
-    climb: &Climb,
+    climb: &Run,
     curvature: &Matrix,
     bounds: &[(f64, f64)],
     radius: f64,
@@ -187,11 +187,11 @@ fn damped_newton(curvature: &Matrix, gradient: &Vector, radius: f64) -> Vector {
 mod tests {
     use super::*;
 
-    fn rosenbrock(at: &Vector) -> Result<Local> {
+    fn rosenbrock(at: &Vector) -> Result<QuadraticModel> {
         let residual = Vector::from_vec(vec![10.0 * (at[1] - at[0] * at[0]), 1.0 - at[0]]);
         let jacobian = Matrix::from_row_slice(2, 2, &[-20.0 * at[0], 10.0, -1.0, 0.0]);
         let gradient = -jacobian.tr_mul(&residual);
-        Ok(Local {
+        Ok(QuadraticModel {
             value: -0.5 * residual.norm_squared(),
             gradient,
             curvature: jacobian.tr_mul(&jacobian),

@@ -98,13 +98,13 @@ fn detrended(x: &[f64], y: &[f64], min: f64, range: f64) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::stats::{evenly_filling, normals};
+    use super::super::stats::{low_discrepancy, normals};
     use super::*;
 
     #[test]
     fn finds_a_period_under_a_trend_in_uneven_rows() {
         let x: Vec<f64> = (0..300)
-            .map(|i| 1e9 + 100.0 * evenly_filling(i, 0).powf(1.3))
+            .map(|i| 1e9 + 100.0 * low_discrepancy(i, 0).powf(1.3))
             .collect();
         let wave = |x: f64| 0.5 * (x - 1e9) + (std::f64::consts::TAU * (x - 1e9) / 3.7).sin();
         let y: Vec<f64> = x

@@ -104,7 +104,7 @@ pub fn autocorrelation(values: &[f64], lag: usize) -> f64 {
 }
 
 /// Coordinate `axis` of point `index` of a sequence that fills the unit cube evenly.
-pub fn evenly_filling(index: usize, axis: usize) -> f64 {
+pub fn low_discrepancy(index: usize, axis: usize) -> f64 {
     let is_prime = |n: &usize| {
         (2..)
             .take_while(|k| k * k <= *n)

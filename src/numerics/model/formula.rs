@@ -100,7 +100,7 @@ impl Formula {
             ));
         }
         while scanner.eat(",") {
-            formula.read_argument(scanner, inputs.iter().any(|input| input.time))?;
+            formula.read_argument(scanner, inputs.iter().any(|input| input.is_time()))?;
         }
         if scanner.eat(")") {
             Ok(formula)
@@ -250,7 +250,7 @@ fn free_param(name: &str, written: Written) -> Param {
     let (low, high) = written.bounds.unwrap_or(param.range);
     let positive = matches!(written.prior, Some(Prior::LogNormal { .. })) && high > 1e-100;
     param.range = (if positive { low.max(1e-100) } else { low }, high);
-    param.stride = if param.value.is_normal() {
+    param.scale = if param.value.is_normal() {
         0.1 * param.value.abs()
     } else {
         1.0
@@ -327,7 +327,7 @@ impl Reader<'_, '_> {
         if self.scanner.eat("(") {
             return self.bracketed();
         }
-        let dated = self.inputs.iter().any(|input| input.time);
+        let dated = self.inputs.iter().any(|input| input.is_time());
         if let Some(seconds) = dated.then(|| date(self.scanner)).flatten() {
             return Ok(self.push(Step::Number(seconds)));
         }

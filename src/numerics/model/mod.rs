@@ -5,7 +5,6 @@ mod parse;
 mod print;
 mod rules;
 mod scanner;
-pub mod starts;
 
 pub use formula::{Formula, READY_FORMULAS};
 pub use parse::expand_ranges;
@@ -13,10 +12,10 @@ pub use print::Style;
 pub use scanner::quote_name;
 
 use super::data::{Data, Points, Variable};
-use super::kernel::noise::{self, NoiseKind};
-use super::kernel::{Kernel, Term};
+use super::kernel::Kernel;
+use super::likelihood::Likelihood;
 use super::math::Vector;
-use super::param::Param;
+use super::param::{Param, ParamId};
 use crate::error::Result;
 
 #[derive(Clone, Debug)]
@@ -26,7 +25,7 @@ pub struct Model {
     /// The mean when none is written: that of the data's y.
     pub level: f64,
     pub kernel: Kernel,
-    pub noise: Option<Term>,
+    pub likelihood: Likelihood,
     /// The noise term was added because the text had none.
     pub noise_implied: bool,
 }
@@ -34,11 +33,40 @@ pub struct Model {
 impl Model {
     /// Reads the model language against the data's inputs.
     pub fn parse(text: &str, data: &Data) -> Result<Self> {
-        parse::model(text, &data.inputs, data.errors.is_some())
+        parse::model(text, &data.inputs, data.has_error_bars())
     }
 
-    fn terms(&self) -> impl Iterator<Item = &Term> {
-        self.kernel.terms().into_iter().chain(&self.noise)
+    /// The name and the parameters of each term of the kernel, and then of the likelihood.
+    fn terms(&self) -> Vec<(&'static str, &[Param])> {
+        let terms = self
+            .kernel
+            .terms()
+            .into_iter()
+            .map(|term| (term.name(), &term.params[..]));
+        terms
+            .chain([(self.likelihood.name(), &self.likelihood.params[..])])
+            .collect()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ParamId> + use<> {
+        (0..self.params().count()).map(ParamId::from_index)
+    }
+
+    /// The ids of the learned parameters, in order.
+    pub fn learned_ids(&self) -> Vec<ParamId> {
+        self.ids()
+            .zip(self.params())
+            .filter(|(_, param)| param.learned)
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    pub fn param(&self, id: ParamId) -> Option<&Param> {
+        self.params().nth(id.index())
+    }
+
+    pub fn param_mut(&mut self, id: ParamId) -> Option<&mut Param> {
+        self.params_mut().nth(id.index())
     }
 
     /// The mean's parameters, then the kernel's, then the noise's. Every list of parameters has this order.
@@ -46,15 +74,16 @@ impl Model {
         self.mean
             .iter()
             .flat_map(|mean| &mean.params)
-            .chain(self.terms().flat_map(|term| &term.params))
+            .chain(self.terms().into_iter().flat_map(|(_, params)| params))
     }
 
     pub fn params_mut(&mut self) -> impl Iterator<Item = &mut Param> {
-        let terms = self.kernel.terms_mut().into_iter().chain(&mut self.noise);
+        let terms = self.kernel.terms_mut().into_iter();
         self.mean
             .iter_mut()
             .flat_map(|mean| &mut mean.params)
             .chain(terms.flat_map(|term| &mut term.params))
+            .chain(&mut self.likelihood.params)
     }
 
     /// Such as `rbf_2.length[temp]`.
@@ -65,17 +94,17 @@ impl Model {
             .flat_map(|mean| &mean.params)
             .map(|p| format!("mean.{}", p.name))
             .collect();
-        let terms: Vec<&Term> = self.terms().collect();
+        let terms = self.terms();
         for (index, term) in terms.iter().enumerate() {
             let prefix = match terms[..index]
                 .iter()
-                .filter(|earlier| earlier.name() == term.name())
+                .filter(|earlier| earlier.0 == term.0)
                 .count()
             {
-                0 => term.name().to_owned(),
-                earlier => format!("{}_{}", term.name(), earlier + 1),
+                0 => term.0.to_owned(),
+                earlier => format!("{}_{}", term.0, earlier + 1),
             };
-            for group in term.params.chunk_by(|a, b| a.name == b.name) {
+            for group in term.1.chunk_by(|a, b| a.name == b.name) {
                 names.extend(
                     group
                         .iter()
@@ -107,41 +136,37 @@ impl Model {
     }
 
     /// The learned values on the optimiser's scale.
-    pub fn encode(&self) -> Vector {
+    pub fn unconstrained(&self) -> Vector {
         self.learned()
-            .map(|param| param.encode(param.value))
+            .map(|param| param.to_unconstrained(param.value))
             .collect::<Vec<_>>()
             .into()
     }
 
-    pub fn encoded_bounds(&self) -> Vec<(f64, f64)> {
+    pub fn unconstrained_bounds(&self) -> Vec<(f64, f64)> {
         self.learned()
-            .map(|param| (param.encode(param.range.0), param.encode(param.range.1)))
+            .map(|param| {
+                (
+                    param.to_unconstrained(param.range.0),
+                    param.to_unconstrained(param.range.1),
+                )
+            })
             .collect()
     }
 
-    pub fn with_codes(&self, codes: &Vector) -> Self {
+    pub fn with_unconstrained(&self, codes: &Vector) -> Self {
         let mut model = self.clone();
         for (param, code) in model.params_mut().filter(|param| param.learned).zip(codes) {
-            param.value = param.decode(*code).clamp(param.range.0, param.range.1);
+            param.value = param
+                .to_constrained(*code)
+                .clamp(param.range.0, param.range.1);
         }
         model
-    }
-
-    pub fn noise_kind(&self) -> Option<NoiseKind> {
-        self.noise.as_ref().and_then(noise::kind)
     }
 
     pub fn mean_at(&self, x: &Points) -> Vec<f64> {
         self.mean
             .as_ref()
             .map_or_else(|| vec![self.level; x.nrows()], |mean| mean.values(x))
-    }
-
-    /// The variance that the noise term alone gives a reading at each point.
-    pub fn noise_at(&self, x: &Points) -> Vec<f64> {
-        self.noise
-            .as_ref()
-            .map_or_else(|| vec![0.0; x.nrows()], |term| noise::variances(term, x))
     }
 }

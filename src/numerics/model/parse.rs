@@ -4,9 +4,12 @@ use super::rules::Argument;
 use super::scanner::Scanner;
 use super::{Formula, Model};
 use crate::error::{Error, Result};
+use crate::numerics::data::continuous;
 use crate::numerics::data::{Variable, find_input};
-use crate::numerics::kernel::{self, FAMILIES, Family, Form, Kernel, Term};
+use crate::numerics::kernel::{self, FAMILIES, Form, Kernel};
+use crate::numerics::likelihood::{self, LIKELIHOODS};
 use crate::numerics::param::{Arity, Descriptor, Param, Role, Written};
+use crate::numerics::term::{Declared, Signature, Term};
 use crate::text::{counted, grouped};
 
 const MOST_TERMS: usize = 256;
@@ -43,11 +46,13 @@ pub fn model(text: &str, inputs: &[Variable], has_error_bars: bool) -> Result<Mo
                 mean.replace(Formula::parse(&mut parser.scanner, inputs)?)
                     .is_some(),
             )
-        } else if let Some(family) =
-            kernel::family(word).filter(|family| matches!(family.form, Form::Noise(_)))
-        {
+        } else if let Some(family) = likelihood::family(word) {
             parser.scanner = ahead;
-            Some(noise.replace(parser.term(family, place)?.0).is_some())
+            Some(
+                noise
+                    .replace(parser.term(family, place, false)?.0)
+                    .is_some(),
+            )
         } else {
             addends.push(parser.product()?);
             None
@@ -68,9 +73,15 @@ pub fn model(text: &str, inputs: &[Variable], has_error_bars: bool) -> Result<Mo
         return Err(parser.scanner.unexpected("'+', '*' or the end"));
     }
     let noise_implied = noise.is_none() && !has_error_bars;
-    if noise_implied {
-        noise = Some(parser.build(&kernel::noise::GAUSSIAN, 0, Arguments::default())?);
-    }
+    let implied = if has_error_bars {
+        likelihood::ERROR_BARS
+    } else {
+        likelihood::GAUSSIAN
+    };
+    let likelihood = match noise {
+        Some(noise) => noise,
+        None => parser.build(implied, 0, Arguments::default())?,
+    };
     let mut kernel = Kernel::sum(addends);
     kernel.settle_scales();
     Ok(Model {
@@ -78,7 +89,7 @@ pub fn model(text: &str, inputs: &[Variable], has_error_bars: bool) -> Result<Mo
         mean,
         level: 0.0,
         kernel,
-        noise,
+        likelihood,
         noise_implied,
     })
 }
@@ -138,19 +149,24 @@ impl Parser<'_> {
             .word()
             .ok_or_else(|| self.scanner.unexpected("a term such as rbf"))?;
         match kernel::family(name) {
-            Some(family) if !matches!(family.form, Form::Noise(_)) => {
-                Ok(match self.term(family, place)? {
+            Some(family) => Ok(
+                match self.term(family, place, matches!(family.form, Form::Changepoint))? {
                     (term, Some(sides)) => Kernel::Change(term, Box::new(sides)),
                     (term, None) => Kernel::Term(term),
-                })
-            }
+                },
+            ),
             None if name.eq_ignore_ascii_case("auto") => Err(self
                 .scanner
                 .error(place, "auto chooses the whole model, so it stands alone")),
-            None if !name.eq_ignore_ascii_case("mean") => {
+            None if !name.eq_ignore_ascii_case("mean") && likelihood::family(name).is_none() => {
                 let known: Vec<&str> = FAMILIES
                     .iter()
-                    .flat_map(|family| family.names)
+                    .flat_map(|family| family.signature.names)
+                    .chain(
+                        LIKELIHOODS
+                            .iter()
+                            .flat_map(|family| family.signature().names),
+                    )
                     .copied()
                     .chain(["mean"])
                     .collect();
@@ -161,11 +177,12 @@ impl Parser<'_> {
     }
 
     /// Reads what follows a family's name.
-    fn term(
+    fn term<F: Declared + ?Sized>(
         &mut self,
-        family: &'static Family,
+        family: &'static F,
         place: usize,
-    ) -> Result<(Term, Option<[Kernel; 2]>)> {
+        has_sides: bool,
+    ) -> Result<(Term<F>, Option<[Kernel; 2]>)> {
         self.terms += 1;
         if self.terms > MOST_TERMS {
             return Err(self.scanner.error(
@@ -175,11 +192,14 @@ impl Parser<'_> {
         }
         let (mut arguments, mut sides) = (Arguments::default(), None);
         let open = self.scanner.eat("(");
-        if matches!(family.form, Form::Changepoint) {
+        if has_sides {
             if !open {
                 return Err(self.scanner.error(
                     place,
-                    format!("changepoint needs two terms, as in {}", family.example),
+                    format!(
+                        "changepoint needs two terms, as in {}",
+                        family.signature().example
+                    ),
                 ));
             }
             let before = self.sum()?;
@@ -191,13 +211,18 @@ impl Parser<'_> {
             if !first && !self.scanner.eat(",") {
                 return Err(self.scanner.unexpected("',' or ')'"));
             }
-            self.argument(family, first, &mut arguments)?;
+            self.argument(family.signature(), first, &mut arguments)?;
             first = false;
         }
         Ok((self.build(family, place, arguments)?, sides))
     }
 
-    fn argument(&mut self, family: &Family, first: bool, arguments: &mut Arguments) -> Result<()> {
+    fn argument(
+        &mut self,
+        family: &Signature,
+        first: bool,
+        arguments: &mut Arguments,
+    ) -> Result<()> {
         let place = self.scanner.place();
         let name = match self.scanner.word() {
             None if first => family.params[0].name.to_owned(),
@@ -283,15 +308,26 @@ impl Parser<'_> {
         }
     }
 
-    fn build(&self, family: &'static Family, place: usize, arguments: Arguments) -> Result<Term> {
-        let single = !matches!(family.form, Form::Covariance(_));
-        let inputs = arguments
-            .on
-            .unwrap_or_else(|| (0..if single { 1 } else { self.inputs.len() }).collect());
+    fn build<F: Declared + ?Sized>(
+        &self,
+        family: &'static F,
+        place: usize,
+        arguments: Arguments,
+    ) -> Result<Term<F>> {
+        let single = family.is_along_one_input();
+        let inputs = arguments.on.unwrap_or_else(|| {
+            (0..if single {
+                1
+            } else {
+                continuous(self.inputs).len()
+            })
+                .collect()
+        });
         if single && inputs.len() > 1 {
-            return Err(self
-                .scanner
-                .error(place, format!("{} works along one input", family.names[0])));
+            return Err(self.scanner.error(
+                place,
+                format!("{} works along one input", family.signature().names[0]),
+            ));
         }
         let mut term = Term {
             family,
@@ -299,7 +335,7 @@ impl Parser<'_> {
             inputs,
             params: Vec::new(),
         };
-        for descriptor in family.params {
+        for descriptor in family.signature().params {
             self.add_params(
                 &mut term,
                 descriptor,
@@ -320,9 +356,9 @@ impl Parser<'_> {
         Ok(term)
     }
 
-    fn add_params(
+    fn add_params<F: Declared + ?Sized>(
         &self,
-        term: &mut Term,
+        term: &mut Term<F>,
         descriptor: &Descriptor,
         given: Option<&Argument>,
     ) -> Result<()> {
@@ -348,7 +384,11 @@ impl Parser<'_> {
                 ),
             ));
         }
-        let dated = on_axis && term.inputs.iter().any(|&input| self.inputs[input].time);
+        let dated = on_axis
+            && term
+                .inputs
+                .iter()
+                .any(|&input| self.inputs[input].is_time());
         for k in 0..count {
             let written = given.map_or(Written::default(), |given| {
                 given.rules[k.min(given.rules.len() - 1)]
@@ -365,8 +405,11 @@ impl Parser<'_> {
 }
 
 /// How many basis functions a term's leading count asks for, worked out before any is made.
-fn weight_count(term: &Term) -> f64 {
-    match &term.params[0] {
+fn weight_count<F: Declared + ?Sized>(term: &Term<F>) -> f64 {
+    let Some(first) = term.params.first() else {
+        return 0.0;
+    };
+    match first {
         degree if degree.name == "degree" => (1..=term.inputs.len())
             .map(|k| 1.0 + degree.value / k as f64)
             .product::<f64>()
@@ -381,6 +424,8 @@ pub fn expand_ranges(text: &str) -> Result<Vec<String>> {
     const MOST_MODELS: usize = 1000;
     let counts: Vec<(&str, &str)> = (FAMILIES
         .iter()
+        .map(|family| family.signature())
+        .chain(LIKELIHOODS.iter().map(|family| family.signature()))
         .filter(|family| matches!(family.params[0].role, Role::Count { .. })))
     .map(|family| (family.names[0], family.params[0].name))
     .collect();

@@ -2,8 +2,11 @@
 
 use super::Model;
 use super::scanner::quote_name;
-use crate::numerics::kernel::{Form, Kernel, Term};
+use crate::numerics::data::continuous;
+use crate::numerics::kernel::Kernel;
+use crate::numerics::likelihood::Likelihood;
 use crate::numerics::param::{Param, Prior, Role, Written};
+use crate::numerics::term::{Declared, Term};
 use crate::text::exact;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +63,11 @@ impl Model {
     }
 
     pub fn noise_text(&self, style: Style) -> Option<String> {
-        let is_implied = |term: &&Term| self.noise_implied && term.params[0].written.is_omitted();
+        let is_implied =
+            |term: &&Likelihood| self.noise_implied && term.params[0].written.is_omitted();
         let unwritten = style == Style::Written && (self.mean.is_some() || !self.kernel.is_zero());
-        self.noise
-            .as_ref()
+        Some(&self.likelihood)
+            .filter(|likelihood| likelihood.adds_scatter())
             .filter(|term| !(unwritten && is_implied(term)))
             .map(|term| self.term_text(term, &[], style))
     }
@@ -96,7 +100,12 @@ impl Model {
         }
     }
 
-    fn term_text(&self, term: &Term, sides: &[Kernel], style: Style) -> String {
+    fn term_text<F: Declared + ?Sized>(
+        &self,
+        term: &Term<F>,
+        sides: &[Kernel],
+        style: Style,
+    ) -> String {
         let mut arguments: Vec<String> = sides
             .iter()
             .map(|side| self.kernel_text(side, style))
@@ -106,8 +115,8 @@ impl Model {
                 .chunk_by(|a, b| a.name == b.name)
                 .filter_map(|group| argument(group, style)),
         );
-        let all = if matches!(term.family.form, Form::Covariance(_)) {
-            self.inputs.len()
+        let all = if !term.family.is_along_one_input() {
+            continuous(&self.inputs).len()
         } else {
             1
         };

@@ -7,10 +7,11 @@ use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::learn::{Effort, Summit, explore, learn};
-use crate::numerics::fit::{Fit, Options};
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::Options;
+use crate::numerics::inference::optimise::{Effort, Optimum, explore, learn};
+use crate::numerics::inference::starts::Starts;
 use crate::numerics::math::optimise::Stopping;
-use crate::numerics::model::starts::Starts;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::solver::AUTO;
 use crate::text::{grouped, rounded};
@@ -46,7 +47,7 @@ struct Explorer<'a> {
     options: Options,
     control: &'a Control,
     /// The best values found for each structure.
-    tried: BTreeMap<String, Summit>,
+    tried: BTreeMap<String, Optimum>,
     expanded: BTreeSet<String>,
 }
 
@@ -84,7 +85,7 @@ pub fn search(
     };
     shortlist::rank(&few, data, &scouting, control)?
         .into_iter()
-        .for_each(|summit| explorer.record(summit));
+        .for_each(|optimum| explorer.record(optimum));
     let mut fruitless = 0;
     while fruitless < PATIENCE && timed.check().is_ok() {
         let before = explorer.best_score();
@@ -112,7 +113,7 @@ pub fn search(
     };
     if cut_short || closing.check().is_err() {
         let seconds = rounded(budget.as_secs_f64(), 3);
-        let untuned = if found.best.tuning.optima.is_empty() && sampled {
+        let untuned = if found.best.tuning().optima.is_empty() && sampled {
             ", with values tuned on a sample"
         } else {
             ""
@@ -146,12 +147,12 @@ fn finish(
 ) -> Result<Found> {
     let sampled = explorer.data.len() < data.len();
     let (mut fits, mut first_error) = (Vec::new(), None);
-    for summit in explorer
+    for optimum in explorer
         .leaders()
         .into_iter()
         .take(if sampled { 4 } else { LEADERS })
     {
-        let model = Model::parse(&started(&summit.model).text(Style::Written), data)?;
+        let model = Model::parse(&started(&optimum.model).text(Style::Written), data)?;
         let plain = Options {
             integrate: false,
             ..*options
@@ -186,7 +187,7 @@ fn finish(
         .next()
         .ok_or_else(|| first_error.unwrap_or_else(|| Error::failed("no model could be fitted")))?;
     let best = if options.integrate {
-        Fit::learn(data, &started(&best.model), options, control)?
+        Fit::learn(data, &started(best.leading_model()), options, control)?
     } else {
         best
     };
@@ -200,23 +201,23 @@ fn finish(
 }
 
 impl Explorer<'_> {
-    fn score(&self, summit: &Summit) -> f64 {
-        summit.score(self.data.len())
+    fn score(&self, optimum: &Optimum) -> f64 {
+        optimum.score(self.data.len())
     }
 
-    fn record(&mut self, summit: Summit) {
-        let key = structure(&summit.model);
+    fn record(&mut self, optimum: Optimum) {
+        let key = structure(&optimum.model);
         let improves = self
             .tried
             .get(&key)
-            .is_none_or(|known| self.score(&summit) > self.score(known));
-        if improves && shortlist::repeats_in_view(&summit.model, &self.data) {
-            self.tried.insert(key, summit);
+            .is_none_or(|known| self.score(&optimum) > self.score(known));
+        if improves && shortlist::repeats_in_view(&optimum.model, &self.data) {
+            self.tried.insert(key, optimum);
         }
     }
 
-    fn leaders(&self) -> Vec<&Summit> {
-        let mut all: Vec<&Summit> = self.tried.values().collect();
+    fn leaders(&self) -> Vec<&Optimum> {
+        let mut all: Vec<&Optimum> = self.tried.values().collect();
         all.sort_by(|a, b| self.score(b).total_cmp(&self.score(a)));
         all
     }
@@ -226,8 +227,8 @@ impl Explorer<'_> {
     }
 
     fn leaderboard(&self) -> Vec<Ranked> {
-        let ranked = |summit: &Summit| {
-            Ranked::scored(&summit.model, summit.log_evidence(), self.score(summit))
+        let ranked = |optimum: &Optimum| {
+            Ranked::scored(&optimum.model, optimum.log_evidence(), self.score(optimum))
         };
         let mut models: Vec<Ranked> = self
             .leaders()
@@ -244,25 +245,25 @@ impl Explorer<'_> {
         let Some(parent) = self
             .leaders()
             .into_iter()
-            .find(|summit| !self.expanded.contains(&structure(&summit.model)))
+            .find(|optimum| !self.expanded.contains(&structure(&optimum.model)))
         else {
             return false;
         };
         let mut parent = started(&parent.model);
         self.expanded.insert(structure(&parent));
         // Scouting stops early, so a model is tuned fully before others are built on it.
-        if let Ok(mut summits) = learn(
+        if let Ok(mut optima) = learn(
             &parent,
             &self.data,
             &self.options,
             self.control,
             Effort::QUICK,
         ) {
-            parent = started(&summits[0].model);
-            self.record(summits.swap_remove(0));
+            parent = started(&optima[0].model);
+            self.record(optima.swap_remove(0));
         }
         let residuals = Fit::hold(&self.data, &parent, &self.options, self.control)
-            .map(|fit| fit.residuals)
+            .map(|fit| fit.diagnostics().residuals.clone())
             .ok();
         let mut seen = self.expanded.clone();
         let children = neighbours(&parent, &self.data)
@@ -273,19 +274,19 @@ impl Explorer<'_> {
             .collect();
         for batch in children.chunks(16) {
             on_progress(self);
-            let found: Vec<Summit> = batch
+            let found: Vec<Optimum> = batch
                 .par_iter()
                 .with_max_len(1)
                 .filter_map(|child| self.scout(child, residuals.as_deref()).ok())
                 .collect();
-            found.into_iter().for_each(|summit| self.record(summit));
+            found.into_iter().for_each(|optimum| self.record(optimum));
         }
         on_progress(self);
         true
     }
 
     /// A new term may explain what the parent left over, or take over from it; starts are tried for both.
-    fn scout(&self, child: &Model, residuals: Option<&[f64]>) -> Result<Summit> {
+    fn scout(&self, child: &Model, residuals: Option<&[f64]>) -> Result<Optimum> {
         self.control.check()?;
         let (afresh, on_top) = (
             Starts::new(child, &self.data, None),

@@ -249,10 +249,13 @@ impl Editor<'_> {
             .filter(|name| is_radial(term) && **name != term.name())
             .filter_map(|name| kernel::family(name))
         {
-            let params = term
-                .params
-                .iter()
-                .filter(|param| family.params.iter().any(|known| known.name == param.name));
+            let params = term.params.iter().filter(|param| {
+                family
+                    .signature
+                    .params
+                    .iter()
+                    .any(|known| known.name == param.name)
+            });
             variants.push(Term {
                 family,
                 params: params.cloned().collect(),

@@ -4,7 +4,8 @@ use crate::error::WarningKind;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::{Fit, Options};
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::Options;
 use crate::numerics::math::stats::argmax;
 use crate::numerics::model::{Model, Style, expand_ranges};
 use crate::text::{counted, printable, rounded};
@@ -55,11 +56,14 @@ impl Ranked {
     pub fn of(fit: &Fit) -> Self {
         Self {
             train_rmse: Some(fit.training_rmse()),
-            loo_rmse: fit.loo.map(|loo| loo.rmse),
-            solver: Some(fit.solver),
-            exact: Some(fit.exact),
-            log_evidence_se: fit.sampling.map(|sampling| sampling.log_evidence_se),
-            ..Self::scored(&fit.model, fit.log_evidence, fit.score())
+            loo_rmse: fit.diagnostics().loo.map(|loo| loo.rmse),
+            solver: Some(fit.summary().solver),
+            exact: Some(fit.summary().exact),
+            log_evidence_se: fit
+                .summary()
+                .sampling
+                .map(|sampling| sampling.log_evidence_se),
+            ..Self::scored(fit.leading_model(), fit.log_evidence, fit.score())
         }
     }
 }

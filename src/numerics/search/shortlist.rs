@@ -3,11 +3,12 @@
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, find_input};
-use crate::numerics::fit::learn::{Effort, Summit, learn, successes};
-use crate::numerics::fit::{Fit, Options, setup};
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::optimise::{Effort, Optimum, learn, successes};
+use crate::numerics::inference::starts::spectral_peaks;
+use crate::numerics::inference::{Options, setup};
 use crate::numerics::kernel::Basis;
 use crate::numerics::math::stats::argmax;
-use crate::numerics::model::starts::spectral_peaks;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::Role;
 use crate::numerics::solver::AUTO;
@@ -35,22 +36,22 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
         return best_of(
             fits.into_iter()
                 .enumerate()
-                .filter(|(degree, fit)| *degree == 0 || fit.loo.is_some())
+                .filter(|(degree, fit)| *degree == 0 || fit.diagnostics().loo.is_some())
                 .map(|(_, fit)| fit)
                 .collect(),
         );
     }
     let few = data.thinned(MOST_RANKED_ROWS);
     let ranked = rank(&few, data, options, control)?;
-    let refit = |summit: &Summit| {
+    let refit = |optimum: &Optimum| {
         // On the whole data the search for values starts afresh, as more rows can show finer detail.
-        let text = if few.len() < data.len() && !has_period(&summit.model) {
-            summit.model.text(Style::Written)
+        let text = if few.len() < data.len() && !has_period(&optimum.model) {
+            optimum.model.text(Style::Written)
         } else {
-            started(&summit.model).text(Style::Written)
+            started(&optimum.model).text(Style::Written)
         };
         // A constant or a line cannot move the sample mean, so the curve's band would close there.
-        let pinned = is_plain(summit) && summit.model.mean.is_none() && data.y_sd > 0.0;
+        let pinned = is_plain(optimum) && optimum.model.mean.is_none() && data.y_sd > 0.0;
         fit_text(
             data,
             &if pinned {
@@ -65,15 +66,15 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
     // A sample can hide a weak signal, so a plain winner has to beat the best curve on all the rows too.
     let challenger = ranked
         .iter()
-        .find(|summit| !is_plain(summit))
+        .find(|optimum| !is_plain(optimum))
         .filter(|_| is_plain(&ranked[0]) && few.len() < data.len());
     best_of(successes(
         [&ranked[0]].into_iter().chain(challenger).map(refit),
     )?)
 }
 
-fn is_plain(summit: &Summit) -> bool {
-    Basis::covers_all(&summit.model.kernel)
+fn is_plain(optimum: &Optimum) -> bool {
+    Basis::covers_all(&optimum.model.kernel)
 }
 
 /// A mean that is one learned constant, under a name that no input has.
@@ -133,7 +134,7 @@ fn candidates(data: &Data) -> Vec<String> {
         }
     }
     let mut texts: Vec<String> = kernels.into_iter().map(String::from).collect();
-    if data.errors.is_some() {
+    if data.has_error_bars() {
         texts.insert(0, learned_level(data));
         return texts
             .iter()
@@ -150,7 +151,7 @@ pub(super) fn rank(
     whole: &Data,
     options: &Options,
     control: &Control,
-) -> Result<Vec<Summit>> {
+) -> Result<Vec<Optimum>> {
     let (texts, exploring) = (
         candidates(whole),
         Options {
@@ -170,14 +171,14 @@ pub(super) fn rank(
     };
     // The line's refusal, such as of a constant x, stands for all: a constant is no answer to it.
     setup::adapt(&Model::parse("linear", whole)?, whole, options)?;
-    let mut summits = successes(
+    let mut optima = successes(
         texts
             .par_iter()
             .with_max_len(1)
             .map(tune)
             .collect::<Vec<_>>(),
     )?;
-    summits.retain(|summit| repeats_in_view(&summit.model, whole));
-    summits.sort_by(|a, b| b.score(few.len()).total_cmp(&a.score(few.len())));
-    Ok(summits)
+    optima.retain(|optimum| repeats_in_view(&optimum.model, whole));
+    optima.sort_by(|a, b| b.score(few.len()).total_cmp(&a.score(few.len())));
+    Ok(optima)
 }

@@ -93,7 +93,7 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
         .iter()
         .flat_map(|block| (0..block.rows.len()).map(|i| block.inverse[(i, i)]))
         .collect();
-    if want == Want::Slopes {
+    if want == Want::Gradient {
         let below = |j: usize| {
             let block = &blocks[blocks.partition_point(|block| block.rows.end <= j)];
             &column(&block.inverse, j - block.rows.start)[j - block.rows.start..]

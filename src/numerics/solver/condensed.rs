@@ -4,7 +4,7 @@
 //! of their Gauss rule. What is left is an ordinary small problem, for any other solver.
 
 use super::low_rank::LOW_RANK;
-use super::{Conditioned, LeftOut, Memo, Problem, Slopes, Solution, Want};
+use super::{Conditioned, Derivatives, LeftOut, Memo, Problem, Solution, Want};
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::math::quadrature::{GaussRule, chebyshev_nodes, gauss_rule, interpolate};
@@ -57,7 +57,7 @@ pub fn attempt(
         Some(rows) => rows,
         None => {
             // Somewhat narrow panels still serve when the optimiser's next step shortens a length.
-            let width = if want == Want::Slopes {
+            let width = if want == Want::Gradient {
                 0.85 * widest
             } else {
                 widest
@@ -156,11 +156,11 @@ impl Rows {
         );
         let noise: Vec<f64> = self.noise.iter().map(|noise| noise * factor).collect();
         let rates: Option<Vec<f64>> = problem
-            .noise_slopes
+            .noise_derivatives
             .iter()
             .map(|slope| common_ratio(slope, problem.noise))
             .collect();
-        let noise_slopes: Vec<Vec<f64>> = rates
+        let noise_derivatives: Vec<Vec<f64>> = rates
             .iter()
             .flatten()
             .map(|rate| noise.iter().map(|noise| rate * noise).collect())
@@ -169,7 +169,7 @@ impl Rows {
             x: &self.x,
             targets: &self.targets,
             noise: &noise,
-            noise_slopes: &noise_slopes,
+            noise_derivatives: &noise_derivatives,
             ..*problem
         };
         let mut solution = inner(&small, want, &mut self.inner)?;
@@ -265,10 +265,10 @@ impl Rows {
 }
 
 /// For noise whose shape is learned: the gradient is ½ Σ dnoiseᵢ (αᵢ² − C⁻¹ᵢᵢ), row by row.
-fn add_noise_slopes(slopes: &mut Slopes, problem: &Problem, left_out: &LeftOut) {
-    let (first, count) = (slopes.gradient.len(), problem.noise_slopes.len());
+fn add_noise_slopes(slopes: &mut Derivatives, problem: &Problem, left_out: &LeftOut) {
+    let (first, count) = (slopes.gradient.len(), problem.noise_derivatives.len());
     let relative = Matrix::from_fn(problem.rows(), count, |i, j| {
-        problem.noise_slopes[j][i] / left_out.variances[i]
+        problem.noise_derivatives[j][i] / left_out.variances[i]
     });
     let surprise = Matrix::from_fn(problem.rows(), 1, |i, _| {
         left_out.residuals[i].powi(2) / left_out.variances[i] - 1.0

@@ -1,6 +1,6 @@
 //! The evidence as a product of one-row predictions: each row's error e given earlier rows has variance S.
 
-use super::{Slopes, Solution, Solver};
+use super::{Derivatives, Solution, Solver};
 use crate::numerics::math::vector::{dot, sum_of_logs};
 use crate::numerics::math::{Matrix, Vector};
 
@@ -18,7 +18,7 @@ pub struct Innovations {
     changes: Vec<[[f64; BATCH]; 2]>,
     log_det: f64,
     gram: Matrix,
-    slopes: Slopes,
+    slopes: Derivatives,
 }
 
 impl Innovations {
@@ -32,7 +32,7 @@ impl Innovations {
             changes: vec![[[0.0; BATCH]; 2]; params],
             log_det: 0.0,
             gram: Matrix::zeros(targets, targets),
-            slopes: Slopes {
+            slopes: Derivatives {
                 gradient: Vector::zeros(params),
                 information: Matrix::zeros(params, params),
             },

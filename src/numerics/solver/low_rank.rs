@@ -105,7 +105,7 @@ pub fn attempt(problem: &Problem, want: Want, highest_rank: usize) -> Result<Opt
     }
     let (alpha, (influence, precision)) = (woodbury.alpha(&whitened_targets), woodbury.influence());
     let alpha = alpha.as_slice();
-    if want == Want::Slopes {
+    if want == Want::Gradient {
         let reduced = Reduced {
             root: &woodbury.root,
             influence: &influence,
@@ -255,14 +255,14 @@ impl Reduced<'_> {
             Matrix::zeros(self.pivots.len(), p),
             vec![0.0; p],
         );
-        let mut evaluator = Evaluator::with_slopes(problem.kernel, problem.x.ncols());
+        let mut evaluator = Evaluator::with_derivatives(problem.kernel, problem.x.ncols());
         for (c, &pivot) in self.pivots.iter().enumerate() {
             self.pivots
                 .iter()
                 .enumerate()
                 .for_each(|(r, &row)| weights[(row, c)] -= on_pivots[(r, c)]);
             evaluator.against(problem.x, 0..n, problem.x, pivot, |rows, block| {
-                for (k, slope) in block.slopes().enumerate() {
+                for (k, slope) in block.derivatives().enumerate() {
                     add_scaled(
                         &mut column_mut(&mut pushes, k)[rows.clone()],
                         at_pivots[c],

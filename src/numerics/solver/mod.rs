@@ -10,7 +10,7 @@ mod innovations;
 mod low_rank;
 mod neighbours;
 mod projected;
-pub mod rejection;
+
 mod state_space;
 mod weights;
 mod woodbury;
@@ -37,7 +37,7 @@ impl Solver {
         (self.check)(problem.kernel, problem.x, problem.max_memory)?;
         let solution = (self.solve)(problem, want, memo)?;
         Ok(Solution {
-            slopes: solution.slopes.filter(|_| want == Want::Slopes),
+            slopes: solution.slopes.filter(|_| want == Want::Gradient),
             ..solution
         })
     }
@@ -66,7 +66,7 @@ pub struct Problem<'a> {
     /// Each row's variance, above zero.
     pub noise: &'a [f64],
     /// Its derivative with respect to each parameter of the noise.
-    pub noise_slopes: &'a [Vec<f64>],
+    pub noise_derivatives: &'a [Vec<f64>],
     /// Least squares: the weights have no prior, and the evidence is the likelihood at the best ones.
     pub flat: bool,
     pub max_memory: u64,
@@ -76,7 +76,7 @@ pub struct Problem<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {
     Evidence,
-    Slopes,
+    Gradient,
     Posterior,
 }
 
@@ -86,14 +86,14 @@ pub struct Solution {
     pub log_det: f64,
     /// targetsᵀ C⁻¹ targets
     pub gram: Matrix,
-    pub slopes: Option<Slopes>,
+    pub slopes: Option<Derivatives>,
     pub conditioned: Option<Conditioned>,
     /// What was approximated and how well, as a sentence.
     pub approximation: Option<String>,
 }
 
 /// With respect to the kernel's learned parameters, then the noise's.
-pub struct Slopes {
+pub struct Derivatives {
     /// Of the log evidence.
     pub gradient: Vector,
     /// A positive semi-definite stand-in for minus its Hessian.

@@ -121,8 +121,8 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
     let graph = memo
         .neighbours
         .get_or_insert_with(|| Graph::new(problem.x, metric(problem.kernel, problem.x), 0));
-    let params = if want == Want::Slopes {
-        problem.kernel.learned() + problem.noise_slopes.len()
+    let params = if want == Want::Gradient {
+        problem.kernel.learned() + problem.noise_derivatives.len()
     } else {
         0
     };
@@ -175,7 +175,7 @@ impl<'a> Local<'a> {
     fn new(problem: &'a Problem, params: usize) -> Self {
         let (make, learned) = if params > 0 {
             (
-                Evaluator::with_slopes as fn(_, _) -> _,
+                Evaluator::with_derivatives as fn(_, _) -> _,
                 problem.kernel.learned(),
             )
         } else {
@@ -208,7 +208,7 @@ impl<'a> Local<'a> {
             packed.extend_from_slice(self.evaluator.values());
             self.slopes
                 .iter_mut()
-                .zip(self.evaluator.slopes())
+                .zip(self.evaluator.derivatives())
                 .for_each(|(all, block)| all.extend_from_slice(block));
         }
         let (mut factor, mut rest) = (Matrix::zeros(size, size), &packed[..]);
@@ -255,7 +255,7 @@ impl<'a> Local<'a> {
             .slopes
             .iter()
             .map(|slope| (dot(slope, &for_error), dot(slope, &for_variance)));
-        let of_noise = self.problem.noise_slopes.iter().map(|slope| {
+        let of_noise = self.problem.noise_derivatives.iter().map(|slope| {
             let terms = rows
                 .iter()
                 .zip(w.iter().zip(a))

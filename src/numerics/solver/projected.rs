@@ -1,6 +1,6 @@
 //! What the solvers that hold a factor of C⁻¹ share: predicting from k(x, x*), and slopes from dC·α.
 
-use super::{Moments, Posterior, Problem, Slopes};
+use super::{Derivatives, Moments, Posterior, Problem};
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Evaluator, Kernel};
@@ -54,9 +54,10 @@ pub fn slopes(
     pushes: Matrix,
     mut traces: Vec<f64>,
     whiten: impl FnOnce(Matrix) -> Matrix,
-) -> Slopes {
-    let mut pushes = pushes.resize_horizontally(traces.len() + problem.noise_slopes.len(), 0.0);
-    for slope in problem.noise_slopes {
+) -> Derivatives {
+    let mut pushes =
+        pushes.resize_horizontally(traces.len() + problem.noise_derivatives.len(), 0.0);
+    for slope in problem.noise_derivatives {
         let push = column_mut(&mut pushes, traces.len());
         push.copy_from_slice(slope);
         multiply(push, alpha);
@@ -65,7 +66,7 @@ pub fn slopes(
     let gradient = Vector::from_fn(traces.len(), |j, _| {
         0.5 * (dot(alpha, column(&pushes, j)) - traces[j])
     });
-    Slopes {
+    Derivatives {
         gradient,
         information: linalg::gram(&whiten(pushes)) * 0.5,
     }
@@ -83,7 +84,7 @@ pub fn kernel_sums<'a>(
     let shares = (n / 150).clamp(1, 8);
     let sum_share = |share: usize| {
         let (mut pushes, mut traces) = (Matrix::zeros(n, p), vec![0.0; p]);
-        let mut evaluator = Evaluator::with_slopes(problem.kernel, problem.x.ncols());
+        let mut evaluator = Evaluator::with_derivatives(problem.kernel, problem.x.ncols());
         for j in (share..n).step_by(shares) {
             let inverse = below(j);
             evaluator.against(
@@ -92,7 +93,7 @@ pub fn kernel_sums<'a>(
                 problem.x,
                 j,
                 |rows, block| {
-                    for (k, slope) in block.slopes().enumerate() {
+                    for (k, slope) in block.derivatives().enumerate() {
                         let (push, diagonal) = (
                             column_mut(&mut pushes, k),
                             if rows.start == j { slope[0] } else { 0.0 },

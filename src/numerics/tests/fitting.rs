@@ -1,7 +1,7 @@
 //! Optimisation: of hyperparameters, and of formulas with no starts.
 
 use super::*;
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use crate::numerics::math::spaced;
 use crate::numerics::model::READY_FORMULAS;
 
@@ -71,14 +71,15 @@ fn written_starts_are_climbed_from_on_all_the_rows() {
         )
     });
     assert!(value(&slow, "rbf.length") > 1.0 && value(&fast, "rbf.length") < 0.1);
-    assert!(fit(&data, &fast.model_free()).tuning.path.len() <= 2);
+    assert!(fit(&data, &fast.model_free()).tuning().path.len() <= 2);
 }
 
 #[test]
 fn a_standard_error_is_the_curvature_of_the_evidence() {
     let fit = fit(&wave(60, 1), "rbf(sd=1) + noise(0.2)");
     let length = &fit.parameters()[0];
-    let beside = [-0.05, 0.05].map(|sds| vec![(0, length.value + sds * length.sd.unwrap())]);
+    let beside =
+        [-0.05, 0.05].map(|sds| vec![(length.id, length.value + sds * length.sd.unwrap())]);
     let fall: f64 = fit
         .evidence_with(&beside, &Control::default())
         .unwrap()
@@ -114,7 +115,8 @@ fn constant_y_predicts_that_constant() {
         let fit = fit(&noisy(scattered(12, 1), 0.0, 0, |_| level), text);
         assert!(warns(&fit, "constant_y"));
         assert_eq!(
-            fit.predict_at(&Points::from_element(1, 1, 50.0), 0.95)
+            fit.predictor()
+                .predict_at(&Points::from_element(1, 1, 50.0), 0.95)
                 .unwrap()[0]
                 .mean,
             level
@@ -216,7 +218,8 @@ fn a_formula_has_the_errors_and_bands_of_least_squares() {
         "errors",
     );
     let bands = |fit: &Fit| {
-        fit.predict_at(&at, 0.95)
+        fit.predictor()
+            .predict_at(&at, 0.95)
             .unwrap()
             .iter()
             .flat_map(|said| [said.lower_f, said.upper_y])

@@ -1,9 +1,9 @@
 //! One suite that every family in the table must pass.
 
 use super::*;
-use crate::numerics::fit::Method;
-use crate::numerics::fit::objective::Objective;
-use crate::numerics::kernel::{Basis, FAMILIES, Form};
+use crate::numerics::inference::Method;
+use crate::numerics::inference::objective::Objective;
+use crate::numerics::kernel::{Basis, FAMILIES};
 use crate::numerics::math::{linalg, spaced};
 use crate::numerics::model::Style;
 
@@ -16,8 +16,7 @@ fn covariances() -> impl Iterator<Item = &'static str> {
     ];
     FAMILIES
         .iter()
-        .filter(|family| !matches!(family.form, Form::Noise(_)))
-        .map(|family| family.example)
+        .map(|family| family.signature.example)
         .chain(composed)
 }
 
@@ -25,12 +24,12 @@ fn covariances() -> impl Iterator<Item = &'static str> {
 pub fn assert_gradient(model: &Model, data: &Data, options: &Options, tolerance: f64) {
     let control = Control::default();
     let mut objective = Objective::new(data, options, &control);
-    let (local, at) = (objective.local(model).unwrap(), model.encode());
+    let (local, at) = (objective.local(model).unwrap(), model.unconstrained());
     let mut difference = |j: usize| {
         let [down, up] = [-1e-5, 1e-5].map(|step| {
             let mut codes = at.clone();
             codes[j] += step;
-            objective.value(&model.with_codes(&codes)).unwrap()
+            objective.value(&model.with_unconstrained(&codes)).unwrap()
         });
         (up - down) / 2e-5
     };
@@ -46,7 +45,7 @@ pub fn assert_gradient(model: &Model, data: &Data, options: &Options, tolerance:
 #[test]
 fn gradients_match_finite_differences() {
     let dense = Options {
-        solver: crate::numerics::fit::solver_named("dense").unwrap(),
+        solver: crate::numerics::inference::solver_named("dense").unwrap(),
         ..Options::default()
     };
     for inputs in [1, 3] {
@@ -192,7 +191,7 @@ fn covariances_follow_their_formulas() {
 #[test]
 fn every_family_prints_as_it_parses_and_explains_itself() {
     let data = wave(20, 3);
-    for text in covariances().chain(FAMILIES.iter().map(|family| family.example)) {
+    for text in covariances().chain(FAMILIES.iter().map(|family| family.signature.example)) {
         let first = model(text, &data);
         for style in [Style::Fixed, Style::Free, Style::Written] {
             assert_eq!(
@@ -201,8 +200,8 @@ fn every_family_prints_as_it_parses_and_explains_itself() {
             );
         }
         assert_eq!(
-            model(&first.text(Style::Free), &data).encode(),
-            first.encode(),
+            model(&first.text(Style::Free), &data).unconstrained(),
+            first.unconstrained(),
             "{text}"
         );
         assert!(

@@ -1,6 +1,7 @@
 //! The model language.
 
 use super::*;
+use crate::numerics::data::InputKind;
 use crate::numerics::model::{Style, expand_ranges};
 
 fn learned(text: &str) -> Vec<String> {
@@ -66,7 +67,7 @@ fn formulas_keep_the_usual_precedence() {
 fn dates_and_durations_are_seconds() {
     let dated = Data::placeholder(
         vec![Variable {
-            time: true,
+            kind: InputKind::time_if(true),
             ..Variable::named("t")
         }],
         scattered(5, 1),

@@ -9,8 +9,9 @@ mod trust;
 
 use super::control::Control;
 use super::data::{Data, Points, Variable};
-use super::fit::{Fit, Options, prepared};
-use super::math::stats::{evenly_filling, normals};
+use super::fit::Fit;
+use super::inference::{Options, prepared};
+use super::math::stats::{low_discrepancy, normals};
 use super::model::Model;
 use super::search::fit_text;
 use std::sync::Arc;
@@ -21,12 +22,21 @@ fn data_of(x: Points, y: Vec<f64>, errors: Option<Vec<f64>>) -> Arc<Data> {
         .map(|name| Variable::named(name))
         .collect();
     let rows = (0..y.len() as u32).collect();
-    Arc::new(Data::new(inputs, Variable::named("y"), x, y, errors, rows).unwrap())
+    Arc::new(
+        Data::new(
+            inputs,
+            Variable::named("y"),
+            x,
+            crate::numerics::data::Observations::readings(y, errors),
+            rows,
+        )
+        .unwrap(),
+    )
 }
 
 /// Uneven points in 0..10, in no order.
 fn scattered(n: usize, inputs: usize) -> Points {
-    Points::from_fn(n, inputs, |i, j| 10.0 * evenly_filling(i + 1, j).powf(1.1))
+    Points::from_fn(n, inputs, |i, j| 10.0 * low_discrepancy(i + 1, j).powf(1.1))
 }
 
 /// `curve` of each point, plus Gaussian noise.

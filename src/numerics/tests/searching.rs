@@ -1,7 +1,7 @@
 //! The shortlist, the search, and the words for what they find.
 
 use super::*;
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use crate::numerics::model::Style;
 use crate::numerics::search::{Found, Ranking, compare, search};
 use std::time::Duration;
@@ -28,7 +28,7 @@ fn the_shortlist_tells_plain_shapes_apart() {
     ];
     for (curve, want) in cases {
         let outline = fit(&noisy(scattered(120, 1), 0.2, 9, curve), "auto")
-            .model
+            .leading_model()
             .text(Style::Outline);
         assert!(
             outline == want || (want == "periodic" && outline.contains(want)),
@@ -62,7 +62,7 @@ fn the_search_finds_a_step_and_nothing_in_noise() {
     let outline = |curve: fn(&[f64]) -> f64| {
         searched(&noisy(scattered(50, 1), 0.2, 2, curve), 600.0)
             .best
-            .model
+            .leading_model()
             .text(Style::Outline)
     };
     assert!(outline(|x| if x[0] < 6.0 { 0.0 } else { 3.0 }).contains("changepoint"));
@@ -77,7 +77,7 @@ fn the_search_finds_which_inputs_matter_and_that_they_add() {
     )
     .best;
     assert!(
-        best.model
+        best.leading_model()
             .kernel
             .terms()
             .iter()
@@ -87,7 +87,7 @@ fn the_search_finds_which_inputs_matter_and_that_they_add() {
     );
     assert_eq!(
         (
-            best.model.kernel.addends().len(),
+            best.leading_model().kernel.addends().len(),
             best.relevance().unwrap()[1]
         ),
         (2, 0.0)
@@ -104,7 +104,7 @@ fn a_search_with_no_time_keeps_the_shortlist_and_warns() {
             .iter()
             .any(|warning| warning.code == "out_of_time")
     );
-    assert!(found.best.loo.unwrap().rmse < 0.3);
+    assert!(found.best.diagnostics().loo.unwrap().rmse < 0.3);
 }
 
 #[test]
@@ -140,13 +140,14 @@ fn a_comparison_warns_when_its_winner_overfits() {
 #[test]
 fn components_add_up_to_the_curve() {
     let (fit, at) = (fit(&wave(60, 1), "linear + rbf"), scattered(5, 1));
-    let bands = fit.component_bands(&at).unwrap();
+    let bands = fit.predictor().component_bands(&at).unwrap();
     let sums: Vec<f64> = (0..5)
         .map(|i| bands.iter().map(|band| band.0[i]).sum())
         .collect();
     assert_near(
         &sums,
-        &fit.predict_at(&at, 0.95)
+        &fit.predictor()
+            .predict_at(&at, 0.95)
             .unwrap()
             .iter()
             .map(|said| said.mean)

@@ -2,8 +2,8 @@
 
 use super::kernels::assert_gradient;
 use super::*;
-use crate::numerics::fit::objective::Objective;
-use crate::numerics::fit::solver_named;
+use crate::numerics::inference::objective::Objective;
+use crate::numerics::inference::solver_named;
 use crate::numerics::math::spaced;
 use crate::numerics::solver::SOLVERS;
 
@@ -94,13 +94,13 @@ fn awkward(n: usize, inputs: usize, bars: bool) -> Arc<Data> {
     data_of(
         x,
         y,
-        bars.then(|| (0..n).map(|i| 0.1 + 0.2 * evenly_filling(i, 5)).collect()),
+        bars.then(|| (0..n).map(|i| 0.1 + 0.2 * low_discrepancy(i, 5)).collect()),
     )
 }
 
 fn answers(fit: &Fit, at: &Points) -> Vec<(&'static str, Vec<f64>)> {
     let (said, left_out) = (
-        fit.predict_at(at, 0.9).unwrap(),
+        fit.predictor().predict_at(at, 0.9).unwrap(),
         fit.left_out.as_ref().unwrap(),
     );
     vec![
@@ -112,10 +112,14 @@ fn answers(fit: &Fit, at: &Points) -> Vec<(&'static str, Vec<f64>)> {
                 .flat_map(|said| [said.sd_f, said.sd_y])
                 .collect(),
         ),
-        ("covariance", fit.joint(at).unwrap().1.data.into()),
+        (
+            "covariance",
+            fit.predictor().joint(at).unwrap().1.data.into(),
+        ),
         (
             "components",
-            fit.component_bands(at)
+            fit.predictor()
+                .component_bands(at)
                 .unwrap()
                 .into_iter()
                 .flat_map(|band| [band.0, band.1].concat())
@@ -127,7 +131,8 @@ fn answers(fit: &Fit, at: &Points) -> Vec<(&'static str, Vec<f64>)> {
         ),
         (
             "coefficients",
-            fit.coefficients
+            fit.summary()
+                .coefficients
                 .iter()
                 .flat_map(|found| &found.plain)
                 .flat_map(|term| [term.value, term.sd.unwrap()])
@@ -264,7 +269,7 @@ fn rejection_matches_the_closed_form_for_one_row() {
     // With one row, the curve there is a standard normal cut to 0.3 ± 0.2, whichever prior it comes from.
     let (data, below) = (
         data_of(Points::zeros(1, 1), vec![0.3], None),
-        crate::numerics::math::distribution::normal_below,
+        crate::numerics::math::distribution::normal_cdf,
     );
     for kernel in ["const(1)", "rbf(1, sd=1)"] {
         let fit = fit_with(
@@ -277,10 +282,10 @@ fn rejection_matches_the_closed_form_for_one_row() {
         );
         let error = fit.log_evidence() - ((below(0.5) - below(0.1)) / 0.4).ln();
         assert!(
-            error.abs() < 4.0 * fit.sampling.unwrap().log_evidence_se,
+            error.abs() < 4.0 * fit.summary().sampling.unwrap().log_evidence_se,
             "{kernel}"
         );
-        let said = fit.predict_at(&data.x, 0.95).unwrap()[0];
+        let said = fit.predictor().predict_at(&data.x, 0.95).unwrap()[0];
         assert_near(
             &[said.mean, said.sd_f, said.lower_f],
             &[0.296, 0.115, 0.11],
@@ -288,7 +293,8 @@ fn rejection_matches_the_closed_form_for_one_row() {
             kernel,
         );
         assert!(
-            fit.draws_at(&data.x, 50, 0)
+            fit.predictor()
+                .draws_at(&data.x, 50, 0)
                 .unwrap()
                 .iter()
                 .all(|draw| (0.0999..=0.5001).contains(draw))

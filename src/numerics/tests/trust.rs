@@ -7,7 +7,7 @@ use rayon::prelude::*;
 /// `n` rows to fit and `extra` new readings, from the prior of an rbf with noise.
 fn drawn(n: usize, extra: usize, seed: u64) -> (Arc<Data>, Points, Vec<f64>) {
     let x = normals(n + extra, 1, seed + 10_000)
-        .map(|z| 10.0 * crate::numerics::math::distribution::normal_below(z));
+        .map(|z| 10.0 * crate::numerics::math::distribution::normal_cdf(z));
     let stage = Data::placeholder(vec![Variable::named("x")], x.clone()).unwrap();
     let curve = prior_draws(
         &model("rbf(1.5, sd=1)", &stage),

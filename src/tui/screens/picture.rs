@@ -5,7 +5,7 @@ use super::{notice, ready};
 use crate::Result;
 use crate::numerics::data::{Data, Slice};
 use crate::numerics::fit::{Fit, Prediction};
-use crate::numerics::kernel::noise::NoiseKind;
+
 use crate::numerics::math::Matrix;
 use crate::plot::{Cloud, Figure, Ink, Mark, Shape};
 use crate::report::figure::{MOST_BARS, add_curve, point};
@@ -111,14 +111,17 @@ pub fn predictions(
     xs: &[f64],
     level: f64,
 ) -> Result<(Vec<f64>, Vec<Prediction>)> {
-    let means = fit.model.mean_at(&fit.data.to_model(&slice.points(xs))?);
+    let means = fit
+        .leading_model()
+        .mean_at(&fit.data().to_model(&slice.points(xs))?);
     let xs: Vec<f64> = xs
         .iter()
         .zip(means)
         .filter(|(_, mean)| mean.is_finite())
         .map(|(x, _)| *x)
         .collect();
-    fit.predict_at(&slice.points(&xs), level)
+    fit.predictor()
+        .predict_at(&slice.points(&xs), level)
         .map(|predictions| (xs, predictions))
 }
 
@@ -157,7 +160,7 @@ pub fn figure(
         "{:?}",
         (
             app.revisions.fit,
-            fit.data.len(),
+            fit.data().len(),
             &x,
             &y,
             &slice,
@@ -184,7 +187,8 @@ pub fn figure(
             add_draws(
                 &mut figure,
                 &draw_xs,
-                &fit.draws_at(&slice.points(&draw_xs), count, seed)?,
+                &fit.predictor()
+                    .draws_at(&slice.points(&draw_xs), count, seed)?,
             );
         }
         add_rows(&mut figure, &fit, slice.along, (&xs, &at), lines);
@@ -215,7 +219,7 @@ fn add_rows(
     (xs, at): (&[f64], &[Prediction]),
     lines: Lines,
 ) {
-    let (data, output) = (&fit.data, &fit.data.output);
+    let (data, output) = (fit.data(), &fit.data().output);
     let placed = |place: usize| {
         let [x, _] = point(data, along, place);
         if data.inputs.len() == 1 {
@@ -224,7 +228,7 @@ fn add_rows(
         let next = Some(xs.partition_point(|each| *each < x)).filter(|next| *next > 0)?;
         Some((
             x,
-            output.to_model(at.get(next)?.mean) + fit.residuals[place],
+            output.to_model(at.get(next)?.mean) + fit.diagnostics().residuals[place],
         ))
     };
     let bars = |reach: &dyn Fn(usize) -> (f64, f64)| {
@@ -234,17 +238,16 @@ fn add_rows(
         };
         Shape::Bars((0..data.len()).filter_map(bar).collect())
     };
-    let uniform = fit
-        .model
-        .noise
-        .as_ref()
-        .filter(|_| fit.model.noise_kind() == Some(NoiseKind::Uniform));
-    match (&data.errors, uniform.map(|noise| noise.value("limit"))) {
+
+    match (
+        data.error_bars(),
+        fit.leading_model().likelihood.hard_limit(),
+    ) {
         _ if data.len() > MOST_BARS => {}
         _ if lines == Lines::Errors => figure.add(
             "errors",
             Ink::Alert,
-            bars(&|place| (fit.residuals[place], 0.0)),
+            bars(&|place| (fit.diagnostics().residuals[place], 0.0)),
         ),
         (Some(errors), _) => figure.add(
             "",

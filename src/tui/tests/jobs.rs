@@ -1,7 +1,7 @@
 //! Whole jobs, done by keyboard.
 
 use super::{Launch, Session, key_named};
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use crate::study::{Settings, Study};
 use std::fs;
 
@@ -180,7 +180,7 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
         session.wait();
     }
     session.shows("1 new row, 1 outside the band");
-    assert_eq!(session.app.fit().unwrap().data.len(), 21);
+    assert_eq!(session.app.fit().unwrap().data().len(), 21);
 }
 
 #[test]

@@ -115,10 +115,10 @@ pub fn base_sums(
     let alone = STATE_SPACE.run(
         &Problem {
             targets: &nothing,
-            noise_slopes: &[],
+            noise_derivatives: &[],
             ..*problem
         },
-        Want::Slopes,
+        Want::Gradient,
         &mut Memo::default(),
     )?;
     let mut traces: Vec<f64> = alone

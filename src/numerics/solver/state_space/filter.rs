@@ -178,15 +178,15 @@ impl<const D: usize> Tangent<D> {
 pub fn innovations<const D: usize>(
     system: &System<D>,
     problem: &Problem,
-    with_slopes: bool,
+    with_derivatives: bool,
 ) -> Result<Innovations> {
     let (x, targets, in_kernel) = (
         column(problem.x, 0),
         problem.targets,
         system.influences.len(),
     );
-    let params = if with_slopes {
-        in_kernel + problem.noise_slopes.len()
+    let params = if with_derivatives {
+        in_kernel + problem.noise_derivatives.len()
     } else {
         0
     };
@@ -231,7 +231,7 @@ pub fn innovations<const D: usize>(
                 tangents[j / LANES].reading.set_row(j % LANES, &system.basis_slope(x[row], j).transpose());
             }
             for (tangent, changes) in tangents.iter_mut().zip(changes.as_chunks_mut::<LANES>().0) {
-                let noise_slope = |lane: usize| problem.noise_slopes.get((tangent.first + lane).wrapping_sub(in_kernel));
+                let noise_slope = |lane: usize| problem.noise_derivatives.get((tangent.first + lane).wrapping_sub(in_kernel));
                 let d_noise = [std::array::from_fn(|lane| noise_slope(lane).map_or(0.0, |slope| slope[row]))].into();
                 let covariance = before.covariance(system);
                 let [d_error, d_variance] = tangent.advance((step, &transition), &before, &covariance, &update, d_noise);

@@ -59,7 +59,7 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
 fn solve_sized<const D: usize>(problem: &Problem, want: Want) -> Result<Solution> {
     let system = System::<D>::new(problem.kernel);
     let mut solution =
-        filter::innovations(&system, problem, want == Want::Slopes)?.solution(&STATE_SPACE);
+        filter::innovations(&system, problem, want == Want::Gradient)?.solution(&STATE_SPACE);
     if want == Want::Posterior {
         let (posterior, left_out) = smoother::Smoothed::new(system, problem);
         solution.conditioned = Some(Conditioned {

@@ -1,8 +1,8 @@
 //! The menu of terms, and the edits that it makes to the model's text.
 
-use crate::numerics::fit::{Method, prepared};
-use crate::numerics::kernel::noise::NoiseKind;
-use crate::numerics::kernel::{Basis, FAMILIES, Form};
+use crate::numerics::inference::{Method, prepared};
+use crate::numerics::kernel::{Basis, FAMILIES};
+use crate::numerics::likelihood::LIKELIHOODS;
 use crate::numerics::model::{Model, READY_FORMULAS, Style};
 use crate::numerics::param::Role;
 use crate::numerics::search::{AUTO_MODEL, is_auto};
@@ -53,20 +53,21 @@ pub fn menu() -> Vec<Entry> {
             AUTO_MODEL,
         ),
     ];
-    let terms = FAMILIES.iter().map(|family| {
-        let kind = if matches!(family.form, Form::Noise(_)) {
-            Kind::Noise
-        } else {
-            Kind::Kernel
-        };
-        Entry {
+    let terms = FAMILIES
+        .iter()
+        .map(|family| (&family.signature, Kind::Kernel))
+        .chain(
+            LIKELIHOODS
+                .iter()
+                .map(|family| (family.signature(), Kind::Noise)),
+        )
+        .map(|(family, kind)| Entry {
             name: family.names[0],
             summary: family.summary,
             about: family.about,
             text: family.example,
             kind,
-        }
-    });
+        });
     let formula = |&(name, text): &(&'static str, &'static str)| {
         let summary = text
             .strip_prefix("mean(")
@@ -110,7 +111,11 @@ pub struct Part {
 fn current(app: &App) -> Option<Model> {
     let text = &app.study().settings.model;
     let text = if is_auto(text) {
-        app.version.optimum.as_ref()?.model.text(Style::Outline)
+        app.version
+            .optimum
+            .as_ref()?
+            .leading_model()
+            .text(Style::Outline)
     } else {
         text.clone()
     };
@@ -230,7 +235,7 @@ pub fn apply(app: &mut App, change: Move) -> Result<()> {
     // Nothing is optimised under uniform noise, so whatever is open gets a value to adjust from.
     let Some(uniform) = Model::parse(&text, &data)
         .ok()
-        .filter(|model| model.noise_kind() == Some(NoiseKind::Uniform))
+        .filter(|model| model.likelihood.hard_limit().is_some())
     else {
         return set(app, &text);
     };

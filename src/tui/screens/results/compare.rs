@@ -2,8 +2,9 @@
 
 use super::tried::{self, Entry};
 use super::{View, enter};
-use crate::numerics::fit::{Fit, Options};
-use crate::numerics::math::distribution::central_width;
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::Options;
+use crate::numerics::math::distribution::critical_value;
 use crate::numerics::model::{Model, READY_FORMULAS, Style, expand_ranges};
 use crate::numerics::search::Ranked;
 use crate::plot::{Axis, Figure, Ink, Mark, Scale, Shape};
@@ -205,16 +206,19 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, mut area: Rect) {
             plots,
         );
     } else if let Some(figure) = picture::figure(app, fit, Lines::Mean, surface, plots) {
-        surface.figure(plots, &figure.titled(fit.model.text(Style::Outline)));
+        surface.figure(
+            plots,
+            &figure.titled(fit.leading_model().text(Style::Outline)),
+        );
     }
 }
 
 fn draw_table(app: &App, fit: &Fit, ranking: &[Entry], surface: &mut Surface, mut area: Rect) {
     let (names, current) = (
         usize::from(area.width).saturating_sub(58).clamp(10, 60),
-        fit.model.text(Style::Outline),
+        fit.leading_model().text(Style::Outline),
     );
-    let measure = if fit.options.is_least_squares() {
+    let measure = if fit.options().is_least_squares() {
         "likelihood"
     } else {
         "evidence"
@@ -341,10 +345,10 @@ fn draw_average(
 ) {
     ranking.retain(|entry| entry.ranked.probability >= LEAST_PROBABILITY);
     let (data, options, level) = (
-        fit.data.clone(),
+        fit.data().clone(),
         Options {
             integrate: false,
-            ..fit.options
+            ..*fit.options()
         },
         app.curve.level,
     );
@@ -371,7 +375,7 @@ fn draw_average(
             )?;
             members.push((
                 ranked.probability / total,
-                fit.predict_at(&slice.points(&xs), level)?,
+                fit.predictor().predict_at(&slice.points(&xs), level)?,
             ));
         }
         let means = Vec::from_iter((0..xs.len()).map(|i| {
@@ -395,7 +399,7 @@ fn draw_average(
                         .powi(2)
                             + (at[i].mean - mean).powi(2))
                 });
-                let reach = central_width(level, f64::INFINITY) * variance.sum::<f64>().sqrt();
+                let reach = critical_value(level, f64::INFINITY) * variance.sum::<f64>().sqrt();
                 (mean - reach, mean + reach)
             });
             figure.add(

@@ -1,8 +1,9 @@
 //! The Components view: the curve as a sum of parts.
 
 use super::{beside_panel, fit::finish};
+use crate::numerics::data::Transform;
 use crate::numerics::fit::Fit;
-use crate::numerics::math::distribution::central_width;
+use crate::numerics::math::distribution::critical_value;
 use crate::plot::{Axis, Figure, Ink, Scale, Shape};
 use crate::report::percent;
 use crate::tui::app::App;
@@ -21,7 +22,7 @@ pub const KEYS: &[Binding] = &[pair(
     "component",
     "Highlight a component",
     |app, step| {
-        let count = app.fit()?.model.kernel.addends().len() + 1;
+        let count = app.fit()?.leading_model().kernel.addends().len() + 1;
         app.results_screen.component = moved(app.results_screen.component, step, count);
         Ok(())
     },
@@ -30,19 +31,19 @@ pub const KEYS: &[Binding] = &[pair(
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let (source, [x, y], slice) = (
         fit.clone(),
-        app.curve.axes(&fit.data),
-        app.curve.line(&fit.data),
+        app.curve.axes(fit.data()),
+        app.curve.line(fit.data()),
     );
-    let (xs, level) = (app.curve.grid(&fit.data, GRID), app.curve.level);
+    let (xs, level) = (app.curve.grid(fit.data(), GRID), app.curve.level);
     let parts = app.memo.get(
         "components",
         (app.revisions.fit, x.clone(), slice.clone(), level),
         move |_| {
             let (bands, width) = (
-                source.component_bands(&slice.points(&xs))?,
-                central_width(level, f64::INFINITY),
+                source.predictor().component_bands(&slice.points(&xs))?,
+                critical_value(level, f64::INFINITY),
             );
-            let label = if source.data.output.log {
+            let label = if (source.data().output.transform == Transform::Log) {
                 format!("log {}", y.label)
             } else {
                 y.label

@@ -1,7 +1,8 @@
 //! The Fit and Samples views: the curve with its overlays, what-if points and the back-test.
 
 use super::{View, beside_panel, panel, questions};
-use crate::numerics::fit::{Backtest, Fit, Method, Options};
+use crate::numerics::fit::{Backtest, Fit};
+use crate::numerics::inference::{Method, Options};
 use crate::numerics::model::Style;
 use crate::numerics::search::{fit_text, is_auto};
 use crate::plot::{Figure, Ink, Shape};
@@ -100,10 +101,13 @@ fn toggle(app: &mut App, extra: Extra) -> Result<()> {
 /// There is one what-if point to move, the last; it starts on the curve.
 fn place_what_if(app: &mut App) -> Result<()> {
     let fit = app.fit()?;
-    let slice = app.curve.slice(&fit.data);
+    let slice = app.curve.slice(fit.data());
     let x = slice.held[slice.along];
-    let y = fit.predict_at(&slice.points(&[x]), app.curve.level)?[0].mean;
-    app.curve.point_at(&fit.data, x);
+    let y = fit
+        .predictor()
+        .predict_at(&slice.points(&[x]), app.curve.level)?[0]
+        .mean;
+    app.curve.point_at(fit.data(), x);
     app.change(|settings| {
         settings.added.pop();
         settings.added.push([slice.held, vec![y]].concat());
@@ -167,7 +171,7 @@ pub fn backtest(app: &mut App) -> Result<()> {
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let ([plot, side], extra) = (beside_panel(surface, area), app.results_screen.fit.extra);
     panel::draw(app, fit, surface, side);
-    let backtest = current_backtest(app).filter(|_| fit.data.inputs.len() == 1);
+    let backtest = current_backtest(app).filter(|_| fit.data().inputs.len() == 1);
     let drawn = backtest.map_or(fit, |backtest| &backtest.refit);
     let lines = if extra == Extra::Errors {
         Lines::Errors
@@ -181,7 +185,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
         figure.add(
             "held out from here",
             Ink::Alert,
-            Shape::Upright(point(&fit.data, 0, *first)[0]),
+            Shape::Upright(point(fit.data(), 0, *first)[0]),
         );
     }
     if extra == Extra::Methods {
@@ -193,9 +197,9 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
 pub fn draw_samples(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let ([plot, side], state) = (beside_panel(surface, area), &app.results_screen.fit);
     panel::draw(app, fit, surface, side);
-    let lines = Lines::Draws(state.draws, fit.options.seed.wrapping_add(state.redraws));
+    let lines = Lines::Draws(state.draws, fit.options().seed.wrapping_add(state.redraws));
     if let Some(figure) = picture::figure(app, fit, lines, surface, plot) {
-        let title = if fit.sampling.is_some() {
+        let title = if fit.summary().sampling.is_some() {
             "accepted curves"
         } else {
             "curves that the data allows"
@@ -211,7 +215,7 @@ pub fn finish(mut figure: Figure, app: &App, fit: &Fit, surface: &mut Surface, a
         figure.add(
             "",
             Ink::Accent,
-            Shape::Upright(app.curve.position(&fit.data)),
+            Shape::Upright(app.curve.position(fit.data())),
         );
     }
     questions::mark(&mut figure, app, fit);
@@ -221,28 +225,28 @@ pub fn finish(mut figure: Figure, app: &App, fit: &Fit, surface: &mut Surface, a
 fn add_methods(figure: &mut Figure, app: &App, fit: &Arc<Fit>) {
     let text = &app.study().settings.model;
     let text = if is_auto(text) {
-        fit.model.text(Style::Outline)
+        fit.leading_model().text(Style::Outline)
     } else {
         text.clone()
     };
     let (fit, slice, xs) = (
         fit.clone(),
-        app.curve.line(&fit.data),
-        app.curve.grid(&fit.data, GRID),
+        app.curve.line(fit.data()),
+        app.curve.grid(fit.data(), GRID),
     );
     let key = (
         app.revisions.fit,
         slice.clone(),
-        app.curve.window(&fit.data),
+        app.curve.window(fit.data()),
     );
     let lines = app.memo.get("methods", key, move |control| {
         let line = |method: Method| {
             let options = Options {
                 method,
                 integrate: false,
-                ..fit.options
+                ..*fit.options()
             };
-            let curve = fit_text(&fit.data, &text, &options, control)
+            let curve = fit_text(fit.data(), &text, &options, control)
                 .and_then(|other| predictions(&other, &slice, &xs, 0.5));
             let (xs, at) = curve.ok()?;
             Some((method, Shape::line(&xs, at.iter().map(|at| at.mean))))

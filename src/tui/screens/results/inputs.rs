@@ -92,7 +92,10 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let (ranked, chosen) = (order(&shares), app.results_screen.input);
     for place in scrolled(chosen, ranked.len(), list.height) {
         let input = ranked[ranked.len() - 1 - place];
-        let name = Span::raw(format!("{} ", fitted(&fit.data.inputs[input].name, names)));
+        let name = Span::raw(format!(
+            "{} ",
+            fitted(&fit.data().inputs[input].name, names)
+        ));
         let share = Span::raw(format!(" {:>3.0}%", 100.0 * shares[input]));
         surface.item(
             &mut list,
@@ -109,7 +112,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
 }
 
 pub fn draw_map(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
-    let Some(second) = app.curve.second(&fit.data) else {
+    let Some(second) = app.curve.second(fit.data()) else {
         return notice(surface, area, Ink::Data, &only_one().to_string());
     };
     let [plot, mut side] = beside_panel(surface, area);
@@ -124,13 +127,13 @@ pub fn draw_map(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let (source, quantity, [x, _], y) = (
         fit.clone(),
         app.results_screen.map,
-        app.curve.axes(&fit.data),
-        axis(&fit.data.inputs[second]),
+        app.curve.axes(fit.data()),
+        axis(&fit.data().inputs[second]),
     );
     let (y, mut slice, (scale, window)) = (
-        y.clone().over(whole(&fit.data, second, y.scale)),
-        app.curve.line(&fit.data),
-        app.curve.window(&fit.data),
+        y.clone().over(whole(fit.data(), second, y.scale)),
+        app.curve.line(fit.data()),
+        app.curve.window(fit.data()),
     );
     slice.held[second] = 0.0;
     let map =
@@ -144,7 +147,7 @@ pub fn draw_map(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
                 slice.clone(),
             ),
             move |_| {
-                let (data, mut figure) = (&source.data, Figure::new(x, y));
+                let (data, mut figure) = (source.data(), Figure::new(x, y));
                 let (xs, ys) = (
                     scale.steps(window, MAP_GRID),
                     figure.y.scale.steps(figure.ranges()[1], MAP_GRID),
@@ -157,13 +160,17 @@ pub fn draw_map(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
                             _ => slice.held[input],
                         }
                     });
-                let values = source.predict_at(&points, 0.5)?.into_iter().map(|at| {
-                    if quantity == Quantity::Mean {
-                        at.mean
-                    } else {
-                        at.sd_f
-                    }
-                });
+                let values = source
+                    .predictor()
+                    .predict_at(&points, 0.5)?
+                    .into_iter()
+                    .map(|at| {
+                        if quantity == Quantity::Mean {
+                            at.mean
+                        } else {
+                            at.sd_f
+                        }
+                    });
                 let label = format!(
                     "{} of {}",
                     if quantity == Quantity::Mean {
@@ -190,7 +197,7 @@ pub fn draw_map(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
             },
         );
     if let Some(map) = ready(surface, plot, map) {
-        let (mut figure, slice) = (Figure::clone(&map), app.curve.slice(&fit.data));
+        let (mut figure, slice) = (Figure::clone(&map), app.curve.slice(fit.data()));
         figure.add(
             "",
             Ink::Accent,

@@ -83,11 +83,13 @@ fn moments(
 ) -> Result<(Vector2<f64>, Matrix2<f64>)> {
     let points = slice.points(&places);
     let (means, covariance) = match stage {
-        Stage::Posterior => fit.joint(&points)?,
-        Stage::Prior => fit
-            .data
-            .to_model(&points)
-            .map(|at| (fit.model.mean_at(&at), fit.model.kernel.cross(&at, &at)))?,
+        Stage::Posterior => fit.predictor().joint(&points)?,
+        Stage::Prior => fit.data().to_model(&points).map(|at| {
+            (
+                fit.leading_model().mean_at(&at),
+                fit.leading_model().kernel.cross(&at, &at),
+            )
+        })?,
     };
     if !covariance
         .diagonal()
@@ -119,12 +121,12 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let (source, state, slice) = (
         fit.clone(),
         app.results_screen.joint,
-        app.curve.slice(&fit.data),
+        app.curve.slice(fit.data()),
     );
     let first = slice.held[slice.along];
     let places = [
         first,
-        curve::stepped(app.curve.window(&fit.data), first, state.gap).0,
+        curve::stepped(app.curve.window(fit.data()), first, state.gap).0,
     ];
     let key = (app.revisions.fit, slice.clone(), places, state.stage);
     let latest = app.memo.get("joint", key, move |_| {

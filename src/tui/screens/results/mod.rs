@@ -212,11 +212,11 @@ fn status(app: &App) -> String {
     if data::overlooked_errors(app).is_some() {
         return format!(
             "{} is taken as y; 1, then e on it, makes it the error bars",
-            fit.data.output.name
+            fit.data().output.name
         );
     }
     let added = fit
-        .data
+        .data()
         .rows
         .iter()
         .filter(|row| **row == Data::ADDED_ROW)
@@ -226,8 +226,12 @@ fn status(app: &App) -> String {
     } else {
         String::new()
     };
-    let exactness = if fit.exact { "exact" } else { "approximate" };
-    let integrated = if fit.tuning.chains.is_some() {
+    let exactness = if fit.summary().exact {
+        "exact"
+    } else {
+        "approximate"
+    };
+    let integrated = if fit.tuning().chains.is_some() {
         ", integrated"
     } else {
         ""
@@ -243,12 +247,12 @@ fn status(app: &App) -> String {
         ""
     };
     let (rows, method) = (
-        counted(fit.data.len() - added, "row"),
-        method_name(fit.options.method),
+        counted(fit.data().len() - added, "row"),
+        method_name(fit.options().method),
     );
     format!(
         "{rows}{what_if} · {method}{integrated} · {exactness} ({}){by_hand}{following} · ± is 1 sd",
-        fit.solver
+        fit.summary().solver
     )
 }
 

@@ -1,6 +1,7 @@
 //! The figures beside the plot: how good the fit is, what it says at the cursor, and whether to trust it.
 
 use super::{fit::current_backtest, questions};
+use crate::numerics::data::Transform;
 use crate::numerics::fit::{Estimate, Fit, Prediction, VERDICT_CODES};
 use crate::numerics::kernel::Basis;
 use crate::numerics::model::Style;
@@ -20,7 +21,7 @@ const MOST_COEFFICIENTS: usize = 6;
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let area = &mut area.clone();
     let backtest = current_backtest(app).map(|backtest| &**backtest);
-    surface.paragraph(area, Ink::Mean, &fit.model.text(Style::Outline));
+    surface.paragraph(area, Ink::Mean, &fit.leading_model().text(Style::Outline));
     let answered = questions::draw_answers(app, fit, surface, area);
     if app.curve.has_cursor() && !answered {
         draw_readout(app, fit, surface, area);
@@ -40,23 +41,24 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
         .iter()
         .map(|sentence| wrapped(&in_keys(sentence), area.width).len())
         .sum();
-    let model = app.version.by_hand.as_ref().unwrap_or(&fit.model);
+    let model = app.version.by_hand.as_ref().unwrap_or(fit.leading_model());
     let roomy = usize::from(area.height) > model.learned().count() + verdict_rows + 2;
     // Least squares has its residual sd among the figures.
     let noise_apart = !fit.has_evidence()
         || fit
+            .summary()
             .least_squares
             .is_some_and(|least| least.residual_sd.is_some());
     // A formula's values are what its user came for; the others have a screen of their own.
     let wanted = |estimate: &&Estimate| {
         model
             .params()
-            .nth(estimate.place)
+            .nth(estimate.id.index())
             .is_some_and(|param| param.learned)
             && !(noise_apart && estimate.name == "noise.sd")
             && (roomy || estimate.name.starts_with("mean."))
     };
-    for (index, estimate) in fit.estimates.iter().filter(wanted).enumerate() {
+    for (index, estimate) in fit.parameters().iter().filter(wanted).enumerate() {
         if index == 0 {
             surface.line(area, "");
         }
@@ -74,8 +76,8 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
 
 /// Of a model that is made of weights alone.
 fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
-    let whole = Basis::covers_all(&fit.model.kernel);
-    let Some(coefficients) = fit.coefficients.as_ref().filter(|_| whole) else {
+    let whole = Basis::covers_all(&fit.leading_model().kernel);
+    let Some(coefficients) = fit.summary().coefficients.as_ref().filter(|_| whole) else {
         return;
     };
     // Powers that cancel are of no use once rounded.
@@ -84,7 +86,7 @@ fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
     }
     surface.line(
         area,
-        surface.faint(if fit.data.output.log {
+        surface.faint(if (fit.data().output.transform == Transform::Log) {
             "coefficients, for log y"
         } else {
             "coefficients"
@@ -120,13 +122,13 @@ pub fn draw_verdict(app: &App, fit: &Fit, surface: &mut Surface, area: &mut Rect
 }
 
 pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut Rect) {
-    let (source, slice, level) = (fit.clone(), app.curve.slice(&fit.data), app.curve.level);
-    let second = app.curve.second(&fit.data);
+    let (source, slice, level) = (fit.clone(), app.curve.slice(fit.data()), app.curve.level);
+    let second = app.curve.second(fit.data());
     let key = (app.revisions.fit, slice.clone(), level);
     let latest = app.memo.get("readout", key, move |_| {
         let point = slice.points(&[slice.held[slice.along]]);
         Ok((
-            source.predict_at(&point, level)?[0],
+            source.predictor().predict_at(&point, level)?[0],
             source.extrapolation(&point).is_some(),
             slice,
         ))
@@ -138,7 +140,7 @@ pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut
         None => return,
     };
     for input in [slice.along].into_iter().chain(second) {
-        let variable = &fit.data.inputs[input];
+        let variable = &fit.data().inputs[input];
         surface.spread(
             area,
             surface.inked(Ink::Accent, &variable.name),

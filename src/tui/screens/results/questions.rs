@@ -23,7 +23,7 @@ pub struct Asked {
 }
 
 pub fn ask(app: &mut App) -> Result<()> {
-    let data = app.fit()?.data.clone();
+    let data = app.fit()?.data().clone();
     let (x, input) = (app.curve.position(&data), curve::across(app)?);
     let plain = |name: &'static str, detail: &str, question| {
         Choice::new(name, detail, move |app| pose(app, name, question))
@@ -91,7 +91,7 @@ fn pose(app: &mut App, title: &str, question: Question) -> Result<()> {
         app.curve.level,
         title.to_owned(),
     );
-    let (mut slice, window) = (app.curve.slice(&fit.data), app.curve.window(&fit.data).1);
+    let (mut slice, window) = (app.curve.slice(fit.data()), app.curve.window(fit.data()).1);
     let work = move |_: &_| {
         let mut answers = fit.ask(question, &slice, level)?;
         answers.warnings.retain(|warning| warning.code != "slice");
@@ -133,7 +133,8 @@ fn marks(
     width: f64,
 ) -> Result<Vec<Shape>> {
     let means = |xs: &[f64]| {
-        fit.predict_at(&slice.points(xs), 0.5)
+        fit.predictor()
+            .predict_at(&slice.points(xs), 0.5)
             .map(|at| Vec::from_iter(at.iter().map(|at| at.mean)))
     };
     let mut marks = Vec::new();
@@ -179,7 +180,7 @@ fn marks(
 
 fn current<'a>(app: &'a App, fit: &Fit) -> Option<&'a Asked> {
     let holds = |asked: &&Asked| {
-        asked.revision == app.revisions.fit && asked.slice == app.curve.slice(&fit.data)
+        asked.revision == app.revisions.fit && asked.slice == app.curve.slice(fit.data())
     };
     app.results_screen.asked.as_ref().filter(holds)
 }

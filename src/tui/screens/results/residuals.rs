@@ -30,9 +30,10 @@ pub const KEYS: &[Binding] = &[key(
 fn exclude(app: &mut App) -> Result<()> {
     let fit = app.fit()?;
     let rows = fit
+        .diagnostics()
         .outliers()
         .into_iter()
-        .map(|place| fit.data.rows[place])
+        .map(|place| fit.data().rows[place])
         .filter(|row| *row != Data::ADDED_ROW);
     let rows = Vec::from_iter(rows.map(|row| row as usize));
     if rows.is_empty() {
@@ -55,9 +56,11 @@ fn diagnose(fit: &Fit, x: Axis, along: usize) -> Result<Diagnosis> {
         )
     };
     let (z, data, outliers) = (
-        fit.standardised_residuals().ok_or_else(none)?,
-        &fit.data,
-        fit.outliers(),
+        fit.diagnostics()
+            .standardised_residuals()
+            .ok_or_else(none)?,
+        fit.data(),
+        fit.diagnostics().outliers(),
     );
     let placed = |place: usize| [point(data, along, place)[0], z[place]];
 
@@ -126,8 +129,8 @@ fn diagnose(fit: &Fit, x: Axis, along: usize) -> Result<Diagnosis> {
 pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     let (source, [x, _], along) = (
         fit.clone(),
-        app.curve.axes(&fit.data),
-        app.curve.slice(&fit.data).along,
+        app.curve.axes(fit.data()),
+        app.curve.slice(fit.data()).along,
     );
     let diagnosis = app
         .memo

@@ -1,7 +1,7 @@
 //! Every model tried on the current rows, ranked.
 
 use super::{View, on};
-use crate::numerics::fit::Method;
+use crate::numerics::inference::Method;
 use crate::numerics::search::{Ranked, Ranking, set_probabilities};
 use crate::tui::app::App;
 use crate::{Result, Warning};

@@ -2,8 +2,8 @@
 
 use super::beside_panel;
 use crate::numerics::fit::Fit;
-use crate::numerics::kernel::noise::NoiseKind;
 use crate::numerics::kernel::{Basis, Feature, Shape as Form};
+use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::plot::{Axis, Figure, Heat, Ink, Mark, Range, Scale, Shape};
 use crate::text::{rounded, with_error};
@@ -72,7 +72,8 @@ pub const KEYS: &[Binding] = &[
 ];
 
 fn basis(fit: &Fit) -> Result<Basis> {
-    let basis = Basis::covers_all(&fit.model.kernel).then(|| Basis::of(&fit.model.kernel));
+    let basis = Basis::covers_all(&fit.leading_model().kernel)
+        .then(|| Basis::of(&fit.leading_model().kernel));
     let none = "This view needs a model made of two or more weights. On the Model screen, choose poly or bumps.";
     basis
         .filter(|basis| basis.len() > 1)
@@ -110,20 +111,17 @@ fn name(index: usize, feature: &Feature) -> String {
 
 /// In the basis, each weight's prior is a standard normal; the plots are in the weights' own units.
 fn figures(fit: &Fit, state: State) -> Result<[Figure; 3]> {
-    let (basis, data, p) = basis(fit).map(|basis| (basis.clone(), &fit.data, basis.len()))?;
+    let (basis, data, p) = basis(fit).map(|basis| (basis.clone(), fit.data(), basis.len()))?;
     if p * data.len().max(p) > MOST_ENTRIES {
         return Err(Error::failed(
             "There are too many rows and weights to draw here.",
         ));
     }
-    let own = |row: usize| {
-        data.errors
-            .as_ref()
-            .map_or(0.0, |errors| errors[row].powi(2))
-    };
+    let own = |row: usize| data.kinds[row].known_variance();
     let sds = Vec::from_iter(
-        fit.model
-            .noise_at(&data.x)
+        fit.leading_model()
+            .likelihood
+            .variances(&data.x)
             .iter()
             .enumerate()
             .map(|(row, noise)| (noise + own(row)).sqrt().max(1e-6 * data.y_sd)),
@@ -133,7 +131,7 @@ fn figures(fit: &Fit, state: State) -> Result<[Figure; 3]> {
         .map_with_location(|row, _, value| value / sds[row]);
     let target = Vector::from_iterator(
         data.len(),
-        fit.model
+        fit.leading_model()
             .mean_at(&data.x)
             .iter()
             .zip(&data.y)
@@ -141,7 +139,7 @@ fn figures(fit: &Fit, state: State) -> Result<[Figure; 3]> {
             .map(|((mean, y), sd)| (y - mean) / sd),
     );
     let (information, pull) = (linalg::gram(&design), design.tr_mul(&target));
-    let strength = if fit.options.is_least_squares() {
+    let strength = if fit.options().is_least_squares() {
         0.0
     } else {
         1.0
@@ -230,10 +228,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
         .rev()
         .for_each(|(figure, area)| surface.figure(area, figure));
     let text = "\nTwo weights of the model's own basis, with the others held at their best. Brighter is more probable.";
-    let roughly = matches!(
-        fit.model.noise_kind(),
-        Some(NoiseKind::Student | NoiseKind::Uniform)
-    );
+    let roughly = fit.leading_model().likelihood.conditioning() != Conditioning::Conjugate;
     surface.paragraph(
         &mut note,
         Ink::Faint,
@@ -248,6 +243,7 @@ pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
     );
     surface.line(&mut side, "Coefficients");
     for term in fit
+        .summary()
         .coefficients
         .iter()
         .flat_map(|coefficients| &coefficients.plain)

@@ -28,9 +28,9 @@ pub struct Dial {
 /// One for each parameter that the method of `fit` uses, at the values of `model`.
 pub fn dials(model: &Model, fit: &Fit, optimum: Option<&Fit>) -> Vec<Dial> {
     let used = |place: &usize| {
-        fit.estimates
+        fit.parameters()
             .iter()
-            .any(|estimate| estimate.place == *place)
+            .any(|estimate| estimate.id.index() == *place)
     };
     let all = model.params().zip(model.param_names()).enumerate();
     let turnable = all.filter(|(place, (param, _))| match param.role {
@@ -50,12 +50,12 @@ pub fn values_in<'a>(
     lists: impl Iterator<Item = &'a Vec<f64>>,
 ) -> Vec<f64> {
     let index = fit
-        .model
+        .leading_model()
         .params()
         .take(place)
         .filter(|param| param.learned)
         .count();
-    let param = fit.model.params().nth(place);
+    let param = fit.leading_model().params().nth(place);
     lists
         .filter_map(|values| {
             param.and_then(|param| {
@@ -74,26 +74,26 @@ impl Dial {
     fn new(name: String, place: usize, param: &Param, anchor: &Fit) -> Self {
         let dated = param
             .input
-            .is_some_and(|input| anchor.data.inputs[input].time);
+            .is_some_and(|input| anchor.data().inputs[input].is_time());
         let scale = match param.role.floor() {
             Some(_) => Scale::Log,
             None if dated && param.role.is_place() => Scale::Time,
             None => Scale::Linear,
         };
         let centre = anchor
-            .model
+            .leading_model()
             .params()
             .nth(place)
             .map_or(param.value, |anchor| anchor.value);
         let centre = if scale.holds(centre) {
             centre
         } else {
-            anchor.data.y_sd.max(1e-9) / REACH
+            anchor.data().y_sd.max(1e-9) / REACH
         };
         let sd = anchor
-            .estimates
+            .parameters()
             .iter()
-            .find(|estimate| estimate.place == place)
+            .find(|estimate| estimate.id.index() == place)
             .and_then(|estimate| estimate.sd);
         let around = |reach: f64| {
             if scale == Scale::Log {
@@ -107,9 +107,9 @@ impl Dial {
             (Role::Count { .. }, _) => 10.0,
             _ if scale == Scale::Log => REACH.ln(),
             (_, Some(sd)) if sd > 0.0 => 12.0 * sd,
-            _ => param.stride,
+            _ => param.scale,
         }));
-        let optima = &anchor.tuning.optima;
+        let optima = &anchor.tuning().optima;
         let rivals = optima
             .iter()
             .filter(|rival| rival.log_evidence > optima[0].log_evidence - 10.0);
@@ -141,7 +141,7 @@ impl Dial {
         Self {
             name,
             place,
-            shown: param.show(param.value, &anchor.data.inputs, digits),
+            shown: param.show(param.value, &anchor.data().inputs, digits),
             param: param.clone(),
             scale,
             window,

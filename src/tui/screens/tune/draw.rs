@@ -3,6 +3,7 @@
 use super::dial::{Dial, dials, values_in};
 use super::{VIEWS, View};
 use crate::numerics::fit::Fit;
+use crate::numerics::param::ParamId;
 use crate::plot::{Axis, Figure, Heat, Ink, Mark, Shape};
 use crate::report::fit::shown_estimate;
 use crate::text::{counted, rounded};
@@ -26,7 +27,7 @@ const MOST_DENSE_ROWS: usize = 2500;
 
 fn shown_dials(app: &App, fit: &Fit) -> Vec<Dial> {
     dials(
-        app.version.by_hand.as_ref().unwrap_or(&fit.model),
+        app.version.by_hand.as_ref().unwrap_or(fit.leading_model()),
         fit,
         app.version.optimum.as_deref(),
     )
@@ -84,13 +85,13 @@ pub fn screen(app: &App, surface: &mut Surface, area: Rect) {
             return draw_landscape(app, &fit, &dials, surface, right);
         }
         View::Covariance => {
-            let (fit, slice) = (fit.clone(), app.curve.line(&fit.data));
+            let (fit, slice) = (fit.clone(), app.curve.line(fit.data()));
             let key = (app.revisions.fit, slice.clone());
             show(
                 surface,
                 right,
                 app.memo.get("covariance", key, move |_| {
-                    model::covariance(&fit.model, &fit.data, &slice)
+                    model::covariance(fit.leading_model(), fit.data(), &slice)
                 }),
             );
         }
@@ -162,13 +163,13 @@ fn draw_standing(app: &App, fit: &Fit, dials: &[Dial], surface: &mut Surface, ar
         let text = "\nLeast squares meets every row, so the noise and the evidence are unknown. m changes the method.";
         return surface.paragraph(area, Ink::Alert, text);
     }
-    let measure = if fit.options.is_least_squares() {
+    let measure = if fit.options().is_least_squares() {
         "  log lik. "
     } else {
         "  log evidence "
     };
-    let method = surface.faint(format!(" {}", method_name(fit.options.method)));
-    let optima = fit.tuning.optima.len();
+    let method = surface.faint(format!(" {}", method_name(fit.options().method)));
+    let optima = fit.tuning().optima.len();
     let standing = match (&app.version.by_hand, &app.version.optimum) {
         (Some(_), Some(best)) => format!(
             "{:+.1} by hand; o optimises",
@@ -193,15 +194,15 @@ fn draw_standing(app: &App, fit: &Fit, dials: &[Dial], surface: &mut Surface, ar
     let found = dial.and_then(|dial| {
         Some((
             dial,
-            fit.estimates
+            fit.parameters()
                 .iter()
-                .find(|estimate| estimate.place == dial.place)?,
+                .find(|estimate| estimate.id.index() == dial.place)?,
         ))
     });
     let Some((dial, estimate)) = found.filter(|_| app.tune_screen.view != View::Landscape) else {
         return;
     };
-    let value = |value: f64| dial.param.show(value, &fit.data.inputs, 3);
+    let value = |value: f64| dial.param.show(value, &fit.data().inputs, 3);
     if let Some(interval) = estimate.marginal {
         surface.line(
             area,
@@ -226,7 +227,7 @@ fn draw_standing(app: &App, fit: &Fit, dials: &[Dial], surface: &mut Surface, ar
 /// What the evidence over `varied` depends on.
 fn memo_key(app: &App, fit: &Fit, varied: &[&Dial]) -> String {
     let others = fit
-        .model
+        .leading_model()
         .params()
         .enumerate()
         .filter(|(place, _)| varied.iter().all(|dial| dial.place != *place));
@@ -236,9 +237,9 @@ fn memo_key(app: &App, fit: &Fit, varied: &[&Dial]) -> String {
         "{:?}",
         (
             app.revisions.data,
-            fit.data.len(),
-            fit.options.method,
-            fit.model.param_names(),
+            fit.data().len(),
+            fit.options().method,
+            fit.leading_model().param_names(),
             others,
             windows
         )
@@ -256,7 +257,7 @@ fn draw_profile(app: &App, fit: &Arc<Fit>, dial: &Dial, surface: &mut Surface, a
     }
     if !fit.has_evidence()
         || app.jobs.purpose() == Some(Purpose::Fit)
-        || (fit.solver == "dense" && fit.data.len() > MOST_DENSE_ROWS)
+        || (fit.summary().solver == "dense" && fit.data().len() > MOST_DENSE_ROWS)
     {
         return;
     }
@@ -264,11 +265,16 @@ fn draw_profile(app: &App, fit: &Arc<Fit>, dial: &Dial, surface: &mut Surface, a
     let profile = app
         .memo
         .get("profile", memo_key(app, fit, &[dial]), move |control| {
-            let values = along
-                .scale
-                .steps(along.window, if source.data.len() > 500 { 21 } else { 41 });
+            let values = along.scale.steps(
+                along.window,
+                if source.data().len() > 500 { 21 } else { 41 },
+            );
             let evidence = source.evidence_with(
-                &Vec::from_iter(values.iter().map(|value| vec![(along.place, *value)])),
+                &Vec::from_iter(
+                    values
+                        .iter()
+                        .map(|value| vec![(ParamId::from_index(along.place), *value)]),
+                ),
                 control,
             )?;
             let finite = || evidence.iter().flatten().copied();
@@ -312,14 +318,19 @@ fn draw_landscape(app: &App, fit: &Arc<Fit>, dials: &[Dial], surface: &mut Surfa
     let landscape = app
         .memo
         .get("landscape", memo_key(app, fit, &pair), move |control| {
-            let count = if source.data.len() > 200 { 17 } else { 41 };
+            let count = if source.data().len() > 200 { 17 } else { 41 };
             let (xs, ys) = (
                 across.scale.steps(across.window, count),
                 up.scale.steps(up.window, count),
             );
-            let changes = ys
-                .iter()
-                .flat_map(|y| xs.iter().map(|x| vec![(across.place, *x), (up.place, *y)]));
+            let changes = ys.iter().flat_map(|y| {
+                xs.iter().map(|x| {
+                    vec![
+                        (ParamId::from_index(across.place), *x),
+                        (ParamId::from_index(up.place), *y),
+                    ]
+                })
+            });
             let values = source.evidence_with(&changes.collect::<Vec<_>>(), control)?;
             let top = values.iter().flatten().copied().fold(f64::MIN, f64::max);
             let mut drops = Vec::from_iter(values.iter().flatten().map(|value| top - value));
@@ -356,10 +367,10 @@ fn draw_landscape(app: &App, fit: &Arc<Fit>, dials: &[Dial], surface: &mut Surfa
         figure.add(
             "path",
             Ink::Data,
-            Shape::Line(placed(best.tuning.path.iter().collect())),
+            Shape::Line(placed(best.tuning().path.iter().collect())),
         );
         let optima = placed(
-            best.tuning
+            best.tuning()
                 .optima
                 .iter()
                 .map(|optimum| &optimum.values)

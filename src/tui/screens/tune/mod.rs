@@ -376,9 +376,9 @@ fn next_optimum(app: &mut App) -> Result<()> {
         .optimum
         .clone()
         .ok_or_else(|| Error::usage("press o to find the optima first"))?;
-    let optima = &optimum.tuning.optima;
+    let optima = &optimum.tuning().optima;
     let at = |values: &[f64]| {
-        let mut model = optimum.model.clone();
+        let mut model = optimum.leading_model().clone();
         model
             .params_mut()
             .filter(|param| param.learned)

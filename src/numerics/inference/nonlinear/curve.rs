@@ -41,12 +41,9 @@ impl<'a> Curve<'a> {
                 chosen.pop();
             }
         }
-        let row_weights = data
-            .errors
-            .as_ref()
-            .map_or(vec![1.0; data.len()], |errors| {
-                errors.iter().map(|e| e.recip()).collect()
-            });
+        let row_weights = data.error_bars().map_or(vec![1.0; data.len()], |errors| {
+            errors.iter().map(|e| e.recip()).collect()
+        });
         Self {
             formula: formula.clone(),
             data,

@@ -3,9 +3,9 @@
 use super::options::{Method, Options};
 use crate::error::{Error, Result};
 use crate::numerics::data::Data;
-use crate::numerics::kernel::noise::NoiseKind;
+use crate::numerics::inference::starts::Starts;
 use crate::numerics::kernel::{Basis, Kernel, Shape};
-use crate::numerics::model::starts::Starts;
+use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::{Role, Written};
 use crate::numerics::solver::{AUTO, WEIGHTS};
@@ -21,7 +21,7 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
             "--integrate averages over a posterior, so it needs --method bayes",
         ));
     }
-    if model.noise_kind() == Some(NoiseKind::Uniform) {
+    if model.likelihood.hard_limit().is_some() {
         check_uniform(model, data, options)?;
     }
     let model = if options.is_least_squares() {
@@ -62,7 +62,7 @@ fn check_uniform(model: &Model, data: &Data, options: &Options) -> Result<()> {
     if options.method != Method::Bayes
         || options.integrate
         || options.solver.name != AUTO.name
-        || data.errors.is_some()
+        || data.has_error_bars()
     {
         return Err(Error::usage(
             "uniform noise is inferred by rejection sampling, which takes no --method, --solver, --integrate or --yerr",
@@ -89,7 +89,7 @@ fn check_uniform(model: &Model, data: &Data, options: &Options) -> Result<()> {
         );
         return Err(Error::usage(printable(&message)));
     }
-    if model.noise.iter().any(|noise| noise.value("limit") == 0.0) {
+    if model.likelihood.hard_limit() == Some(0.0) {
         return Err(Error::usage("uniform.limit must be greater than 0"));
     }
     Ok(())
@@ -113,7 +113,7 @@ fn without_prior(model: &Model, data: &Data, options: &Options) -> Result<Model>
             printable(&name)
         ));
     }
-    if model.noise_kind() == Some(NoiseKind::Student) {
+    if model.likelihood.conditioning() == Conditioning::Variational {
         return refuse("assumes Gaussian noise, not student");
     }
     if ![AUTO.name, WEIGHTS.name].contains(&options.solver.name) {

@@ -4,8 +4,10 @@
 
 use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Data, Points, Variable};
-use crate::numerics::fit::{Fit, Method, Options, Tuning, solver_named};
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::{Method, Options, Tuning, solver_named};
 use crate::numerics::math::column;
 use crate::numerics::model::Model;
 use crate::text::printable;
@@ -30,8 +32,8 @@ struct Saved<'a> {
     samples: usize,
     tuning: Cow<'a, Tuning>,
     warnings: Cow<'a, [Warning]>,
-    inputs: Cow<'a, [Variable]>,
-    output: Cow<'a, Variable>,
+    inputs: Vec<Column>,
+    output: Column,
     /// One list for each input. These three are as the model sees them: logs, where a variable says so.
     x: Vec<Cow<'a, [f64]>>,
     y: Cow<'a, [f64]>,
@@ -44,26 +46,26 @@ struct Version {
 }
 
 pub fn to_json(fit: &Fit) -> String {
-    let (data, options) = (&*fit.data, &fit.options);
+    let (data, options) = (&*fit.data(), fit.options());
     let saved = Saved {
         format: FORMAT,
         model_free: fit.model_free(),
-        report: super::fit::json(fit, None),
+        report: crate::report::fit::json(fit, None),
         method: options.method,
         solver: options.solver.name.into(),
         seed: options.seed,
         samples: options.samples,
-        tuning: Cow::Borrowed(&fit.tuning),
+        tuning: Cow::Borrowed(fit.tuning()),
         warnings: fit.warnings().into(),
-        inputs: data.inputs[..].into(),
-        output: Cow::Borrowed(&data.output),
+        inputs: data.inputs.iter().map(Column::of).collect(),
+        output: Column::of(&data.output),
         x: (0..data.inputs.len())
             .map(|j| column(&data.x, j).into())
             .collect(),
         y: data.y[..].into(),
-        yerr: data.errors.as_deref().map(Cow::from),
+        yerr: data.error_bars().map(Cow::from),
     };
-    super::fit::json_line(&saved)
+    crate::report::fit::json_line(&saved)
 }
 
 /// Some editors add a byte order mark.
@@ -129,11 +131,10 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit
         saved.yerr.map(Cow::into_owned),
     );
     let data = Data::new(
-        saved.inputs.into_owned(),
-        saved.output.into_owned(),
+        saved.inputs.into_iter().map(Column::variable).collect(),
+        saved.output.variable(),
         x,
-        saved.y.into_owned(),
-        errors,
+        crate::numerics::data::Observations::readings(saved.y.into_owned(), errors),
         (0..n as u32).collect(),
     );
     let data = Arc::new(data.map_err(|error| damaged(&error))?);
@@ -165,4 +166,36 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit
         })
         .collect();
     Ok(fit)
+}
+
+#[derive(Serialize, Deserialize)]
+struct Column {
+    name: String,
+    unit: Option<String>,
+    time: bool,
+    log: bool,
+}
+impl Column {
+    fn of(variable: &Variable) -> Self {
+        Self {
+            name: variable.name.clone(),
+            unit: variable.unit.clone(),
+            time: variable.is_time(),
+            log: (variable.transform == Transform::Log),
+        }
+    }
+    fn variable(self) -> Variable {
+        let Self {
+            name,
+            unit,
+            time,
+            log,
+        } = self;
+        Variable {
+            name,
+            unit,
+            kind: crate::numerics::data::InputKind::time_if(time),
+            transform: Transform::log_if(log),
+        }
+    }
 }

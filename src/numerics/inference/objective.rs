@@ -1,17 +1,17 @@
 //! The log evidence of a model on data, with its slopes: the one way from a [`Model`] to a solver.
 
 use super::options::Options;
-use super::student;
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::kernel::Evaluator;
-use crate::numerics::kernel::noise::{self, NoiseKind};
-use crate::numerics::math::optimise::Local;
+use crate::numerics::likelihood::{Cavities, Conditioning, Sites};
+use crate::numerics::math::optimise::QuadraticModel;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
 use crate::numerics::solver::{
-    AUTO, Memo, Problem, Slopes, Solution, WEIGHTS, Want, suits_weights,
+    AUTO, Derivatives, Memo, Problem, Solution, WEIGHTS, Want, suits_weights,
 };
 use crate::text::printable;
 
@@ -68,7 +68,7 @@ impl<'a> Objective<'a> {
             .zip(&data.y)
             .for_each(|(value, y)| *value = y - *value);
         for (slope, param) in jacobian.column_iter().zip(model.learned()) {
-            values.extend(slope.iter().map(|value| value * param.stride));
+            values.extend(slope.iter().map(|value| value * param.scale));
         }
         if let Some(place) = values.iter().position(|value| !value.is_finite()) {
             let (input, x) = (&data.inputs[0], data.x[place % data.len()]);
@@ -87,24 +87,71 @@ impl<'a> Objective<'a> {
     pub fn evaluate(&mut self, model: &Model, want: Want) -> Result<Evaluated> {
         self.control.check()?;
         let targets = self.targets(model, want != Want::Evidence)?;
-        let mut variances = model.noise_at(&self.data.x);
-        let learning = model.noise.as_ref().filter(|_| want == Want::Slopes);
-        let slopes = learning.map_or_else(Vec::new, |term| {
-            noise::variance_slopes(term, &self.data.x, &variances)
-        });
-        variances
-            .iter_mut()
-            .zip(self.data.errors.iter().flatten())
-            .for_each(|(variance, error)| *variance += error * error);
-        let scatter = Scatter { variances, slopes };
-        let mut evaluated = match &model.noise {
-            Some(term) if model.noise_kind() == Some(NoiseKind::Student) => {
-                student::evaluate(term, scatter, want, |scatter, want| {
-                    self.solve(model, &targets, scatter, want)
-                })?
-            }
-            _ => self.solve(model, &targets, scatter, want)?,
+        let likelihood = &model.likelihood;
+        let mut gaussian = Sites::at_readings(self.data, likelihood.row_variances(self.data));
+        if want == Want::Gradient {
+            gaussian.variance_derivatives = likelihood
+                .family
+                .variance_derivatives(likelihood, &self.data.x);
+        }
+        let sites = likelihood
+            .family
+            .refine_sites(likelihood, gaussian, &mut |sites| {
+                let scatter = Scatter {
+                    variances: sites.variances.clone(),
+                    slopes: Vec::new(),
+                };
+                let mut step = self.solve(model, &targets, scatter, Want::Posterior)?;
+                let left_out = step.solution.take_conditioned()?.left_out;
+                let variances = left_out
+                    .variances
+                    .iter()
+                    .zip(&step.noise)
+                    .map(|(all, own)| (all - own).clamp(0.0, 1e300))
+                    .collect();
+                Ok(Cavities {
+                    residuals: left_out.residuals,
+                    variances,
+                    site_variances: step.noise,
+                })
+            })?;
+        let slopes = if want == Want::Gradient {
+            sites.variance_derivatives
+        } else {
+            Vec::new()
         };
+        let mut evaluated = self.solve(
+            model,
+            &targets,
+            Scatter {
+                variances: sites.variances,
+                slopes,
+            },
+            want,
+        )?;
+        evaluated.log_evidence += sites.normaliser.log_value;
+        if let Some(slopes) = &mut evaluated.solution.slopes {
+            for (j, (gradient, information)) in (model.kernel.learned()..).zip(
+                sites
+                    .normaliser
+                    .gradient
+                    .iter()
+                    .zip(&sites.normaliser.information),
+            ) {
+                slopes.gradient[j] += gradient;
+                slopes.information[(j, j)] += information;
+            }
+        }
+        if likelihood.conditioning() == Conditioning::Variational {
+            let bound = "with student noise the posterior is variational, and the log evidence is a lower bound";
+            let others = evaluated
+                .solution
+                .approximation
+                .take()
+                .map(|other| format!("; {other}"));
+            evaluated.solution.approximation =
+                Some(format!("{bound}{}", others.unwrap_or_default()));
+        }
         evaluated.log_evidence += self.data.log_jacobian();
         if evaluated.log_evidence.is_finite() {
             Ok(evaluated)
@@ -114,14 +161,14 @@ impl<'a> Objective<'a> {
     }
 
     /// The log evidence plus the log of the priors that were written, around the model's present values.
-    pub fn local(&mut self, model: &Model) -> Result<Local> {
+    pub fn local(&mut self, model: &Model) -> Result<QuadraticModel> {
         let Evaluated {
             log_evidence,
             solution,
             ..
-        } = self.evaluate(model, Want::Slopes)?;
+        } = self.evaluate(model, Want::Gradient)?;
         let (m, p) = (model.learned_in_mean(), model.learned().count());
-        let mut local = Local {
+        let mut local = QuadraticModel {
             value: log_evidence,
             gradient: Vector::zeros(p),
             curvature: Matrix::zeros(p, p),
@@ -179,7 +226,7 @@ impl<'a> Objective<'a> {
             data,
             Scatter {
                 variances: mut noise,
-                slopes: mut noise_slopes,
+                slopes: mut noise_derivatives,
             },
         ) = (self.data, scatter);
         let by_weights = [AUTO.name, WEIGHTS.name].contains(&self.options.solver.name)
@@ -192,26 +239,29 @@ impl<'a> Objective<'a> {
             },
             Vec::new(),
         );
-        let own_slopes = noise_slopes.len();
+        let own_slopes = noise_derivatives.len();
         loop {
             let floors = self.floors(model, share, &noise);
             raised.extend((0..floors.len()).filter(|&row| floors[row] > noise[row]));
-            noise_slopes.truncate(own_slopes);
-            if want == Want::Slopes && !raised.is_empty() {
-                noise_slopes.push(vec![0.0; data.len()]);
+            noise_derivatives.truncate(own_slopes);
+            if want == Want::Gradient && !raised.is_empty() {
+                noise_derivatives.push(vec![0.0; data.len()]);
             }
             for &row in &raised {
                 noise[row] = floors[row];
-                noise_slopes.iter_mut().enumerate().for_each(|(j, slope)| {
-                    slope[row] = if j == own_slopes { floors[row] } else { 0.0 }
-                });
+                noise_derivatives
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(j, slope)| {
+                        slope[row] = if j == own_slopes { floors[row] } else { 0.0 }
+                    });
             }
             let problem = Problem {
                 kernel: &model.kernel,
                 x: &data.x,
                 targets,
                 noise: &noise,
-                noise_slopes: &noise_slopes,
+                noise_derivatives: &noise_derivatives,
                 flat: self.options.is_least_squares(),
                 max_memory: self.options.max_memory,
                 control: self.control,
@@ -221,7 +271,7 @@ impl<'a> Objective<'a> {
                     if let Some(slopes) = solution
                         .slopes
                         .as_mut()
-                        .filter(|_| noise_slopes.len() > own_slopes)
+                        .filter(|_| noise_derivatives.len() > own_slopes)
                     {
                         fold_jitter(slopes, model, data, if by_weights { &[] } else { &raised });
                     }
@@ -273,18 +323,18 @@ impl<'a> Objective<'a> {
 }
 
 /// The last slope is with respect to the log of the jitter, which follows the kernel's own variance.
-fn fold_jitter(slopes: &mut Slopes, model: &Model, data: &Data, raised: &[usize]) {
+fn fold_jitter(slopes: &mut Derivatives, model: &Model, data: &Data, raised: &[usize]) {
     let p = slopes.gradient.len() - 1;
     let mut chain = Matrix::identity(p, p + 1);
     if let Some(&row) = raised.get(raised.len() / 2) {
-        let mut evaluator = Evaluator::with_slopes(&model.kernel, data.inputs.len());
+        let mut evaluator = Evaluator::with_derivatives(&model.kernel, data.inputs.len());
         evaluator.between(&data.x, &[(row, row)]);
         evaluator
-            .slopes()
+            .derivatives()
             .enumerate()
             .for_each(|(j, slope)| chain[(j, p)] = slope[0] / evaluator.values()[0].max(1e-300));
     }
-    *slopes = Slopes {
+    *slopes = Derivatives {
         gradient: &chain * &slopes.gradient,
         information: &chain * &slopes.information * chain.transpose(),
     };
@@ -305,4 +355,9 @@ pub fn log_prior(model: &Model) -> f64 {
     -0.5 * prior_deviations(model)
         .map(|(deviation, _)| deviation * deviation)
         .sum::<f64>()
+}
+
+/// log evidence − (k/2) ln n
+pub fn score(log_evidence: f64, optimised: usize, rows: usize) -> f64 {
+    log_evidence - 0.5 * optimised as f64 * (rows as f64).ln()
 }

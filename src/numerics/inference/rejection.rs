@@ -2,13 +2,13 @@
 //!
 //! A curve is root·z at the rows, for standard normal z. The posterior is the sample of accepted z.
 
-use super::{Moments, Posterior, Weights, afford};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Basis, Kernel};
 use crate::numerics::math::stats::{normal, normals, random};
 use crate::numerics::math::{Matrix, column, linalg};
+use crate::numerics::solver::{Moments, Posterior, Weights, afford};
 use crate::text::{counted, grouped, rounded};
 use rayon::prelude::*;
 

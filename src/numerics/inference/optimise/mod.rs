@@ -1,16 +1,16 @@
 //! Finding the values that maximise the evidence: many starts on a few rows, then the best ones on all.
 
-use super::objective::{Objective, log_prior};
-use super::options::Options;
-use super::scan::fit_formula;
 use crate::error::{ErrorKind, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::kernel::noise::NoiseKind;
+use crate::numerics::inference::nonlinear::fit_formula;
+use crate::numerics::inference::objective::{Objective, log_prior};
+use crate::numerics::inference::options::Options;
+use crate::numerics::inference::starts::{PLANNED_STARTS, Starts, is_open};
+use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::Vector;
-use crate::numerics::math::optimise::{Climb, Stopping, maximise};
+use crate::numerics::math::optimise::{Run, Stopping, maximise};
 use crate::numerics::model::Model;
-use crate::numerics::model::starts::{PLANNED_STARTS, Starts, is_open};
 use crate::numerics::param::Role;
 use crate::numerics::solver::{AUTO, Want, is_linear_in_rows};
 use rayon::prelude::*;
@@ -54,19 +54,19 @@ const ROUGHLY: Stopping = Stopping {
 
 /// A local maximum.
 #[derive(Clone)]
-pub struct Summit {
+pub struct Optimum {
     pub model: Model,
-    pub climb: Climb,
+    pub run: Run,
 }
 
-impl Summit {
+impl Optimum {
     pub fn log_evidence(&self) -> f64 {
-        self.climb.local.value - log_prior(&self.model)
+        self.run.local.value - log_prior(&self.model)
     }
 
     /// The ranking score on `rows` rows.
     pub fn score(&self, rows: usize) -> f64 {
-        super::score(self.log_evidence(), self.climb.at.len(), rows)
+        crate::numerics::inference::objective::score(self.log_evidence(), self.run.at.len(), rows)
     }
 }
 
@@ -77,7 +77,7 @@ pub fn learn(
     options: &Options,
     control: &Control,
     effort: Effort,
-) -> Result<Vec<Summit>> {
+) -> Result<Vec<Optimum>> {
     let (mut model, mut formula_converged) = (model.clone(), true);
     if let Some(formula) = model
         .mean
@@ -91,13 +91,13 @@ pub fn learn(
     let model = starts.prepare(&model);
     let mut objective = Objective::new(data, options, control);
     if let Some(model) = closed_form(&model, &mut objective, options)? {
-        let climb = Climb {
-            at: model.encode(),
+        let climb = Run {
+            at: model.unconstrained(),
             local: objective.local(&model)?,
             converged: formula_converged,
             path: Vec::new(),
         };
-        return Ok(vec![Summit { model, climb }]);
+        return Ok(vec![Optimum { model, run: climb }]);
     }
     if options.solver.name != AUTO.name {
         // A solver that cannot apply should say so before the starts are tried without it.
@@ -135,14 +135,14 @@ pub fn learn(
         gain: effort.stopping.gain.max(least_gain),
         ..effort.stopping
     };
-    let mut summits = refine(leads, &mut objective, control, stopping)?;
+    let mut optima = refine(leads, &mut objective, control, stopping)?;
     if let Some(first) = first_legs
         .into_iter()
-        .find(|first| first.model.encode() == summits[0].climb.path[0])
+        .find(|first| first.model.unconstrained() == optima[0].run.path[0])
     {
-        summits[0].climb.path.splice(..0, first.climb.path);
+        optima[0].run.path.splice(..0, first.run.path);
     }
-    if let Some(start) = straightened(&summits[0].model, data) {
+    if let Some(start) = straightened(&optima[0].model, data) {
         let glance = climb_from(
             &start,
             &mut objective,
@@ -154,14 +154,14 @@ pub fn learn(
         )
         .ok();
         if let Some(better) =
-            glance.filter(|glance| glance.climb.local.value > summits[0].climb.local.value + 0.1)
+            glance.filter(|glance| glance.run.local.value > optima[0].run.local.value + 0.1)
         {
-            summits.push(climb_from(&better.model, &mut objective, stopping, || {})?);
-            summits = distinct(summits);
+            optima.push(climb_from(&better.model, &mut objective, stopping, || {})?);
+            optima = distinct(optima);
         }
     }
-    settle_on_bounds(&mut summits[0], &mut objective);
-    Ok(summits)
+    settle_on_bounds(&mut optima[0], &mut objective);
+    Ok(optima)
 }
 
 fn has_open_values(model: &Model) -> bool {
@@ -173,7 +173,7 @@ fn has_open_values(model: &Model) -> bool {
 /// Up to how many rows the starts are tried on all of them, and on how many beyond that.
 fn sample_sizes(model: &Model, data: &Data) -> (usize, usize) {
     let cheap = is_linear_in_rows(&model.kernel, data.inputs.len())
-        && model.noise_kind() != Some(NoiseKind::Student);
+        && model.likelihood.conditioning() != Conditioning::Variational;
     if cheap {
         (6000, 4000)
     } else {
@@ -182,11 +182,11 @@ fn sample_sizes(model: &Model, data: &Data) -> (usize, usize) {
 }
 
 /// The few best of `found`, which is sorted, within `margin` of the first.
-fn contenders(found: &[Summit], margin: f64) -> impl Iterator<Item = Model> {
+fn contenders(found: &[Optimum], margin: f64) -> impl Iterator<Item = Model> {
     let close = found
         .iter()
-        .filter(move |summit| found[0].climb.local.value - summit.climb.local.value < margin);
-    close.take(4).map(|summit| summit.model.clone())
+        .filter(move |optimum| found[0].run.local.value - optimum.run.local.value < margin);
+    close.take(4).map(|optimum| optimum.model.clone())
 }
 
 /// Starts for all the rows, from the optima of a small sample and then, on a very large file, of a larger one.
@@ -252,19 +252,17 @@ fn closed_form(
         && model.kernel.learned() == 0
         && model.learned().all(|param| param.written.prior.is_none());
     let mut model = model.clone();
-    match model.noise_kind() {
+    match model.likelihood.adds_scatter() {
         _ if in_all == 0 => {}
-        None if plain => {}
-        Some(NoiseKind::Gaussian) if plain && objective.data.errors.is_none() => {
+        false if plain => {}
+        true if plain
+            && model.likelihood.is_homoscedastic_gaussian()
+            && !objective.data.has_error_bars() =>
+        {
             let misfit = objective
                 .evaluate(&model, Want::Evidence)
                 .map(|done| done.solution.gram[(0, 0)] * done.noise[0])?;
-            for sd in model
-                .noise
-                .iter_mut()
-                .flat_map(|noise| &mut noise.params)
-                .filter(|sd| sd.learned)
-            {
+            for sd in model.likelihood.params.iter_mut().filter(|sd| sd.learned) {
                 sd.range = sd.written.bounds.map_or((1e-150, 1e150), |_| sd.range);
                 sd.value = (misfit / objective.data.len() as f64)
                     .sqrt()
@@ -281,15 +279,20 @@ pub fn climb_from(
     objective: &mut Objective,
     stopping: Stopping,
     mut on_step: impl FnMut(),
-) -> Result<Summit> {
+) -> Result<Optimum> {
     let local = |codes: &Vector| {
         on_step();
-        objective.local(&start.with_codes(codes))
+        objective.local(&start.with_unconstrained(codes))
     };
-    let climb = maximise(local, &start.encode(), &start.encoded_bounds(), stopping)?;
-    Ok(Summit {
-        model: start.with_codes(&climb.at),
-        climb,
+    let climb = maximise(
+        local,
+        &start.unconstrained(),
+        &start.unconstrained_bounds(),
+        stopping,
+    )?;
+    Ok(Optimum {
+        model: start.with_unconstrained(&climb.at),
+        run: climb,
     })
 }
 
@@ -316,7 +319,7 @@ pub fn explore(
     options: &Options,
     control: &Control,
     effort: Effort,
-) -> Result<Vec<Summit>> {
+) -> Result<Vec<Optimum>> {
     let mut chosen = vec![model.clone()];
     if has_open_values(model) {
         // Few rows leave the most optima, and make each start cheap.
@@ -367,7 +370,7 @@ pub fn explore(
             || {},
         )
     };
-    let mut summits = distinct(successes(
+    let mut optima = distinct(successes(
         chosen
             .into_par_iter()
             .with_max_len(1)
@@ -375,15 +378,15 @@ pub fn explore(
             .collect::<Vec<_>>(),
     )?);
     let hops: Vec<_> = if effort.planned > 0 {
-        harmonics(&summits[0].model)
+        harmonics(&optima[0].model)
     } else {
         Vec::new()
     }
     .into_par_iter()
     .map(climb)
     .collect();
-    summits.extend(hops.into_iter().flatten());
-    control.check().map(|()| distinct(summits))
+    optima.extend(hops.into_iter().flatten());
+    control.check().map(|()| distinct(optima))
 }
 
 /// The model with one open period doubled or halved: a cycle is easily taken for its own overtone.
@@ -406,13 +409,13 @@ fn harmonics(model: &Model) -> Vec<Model> {
         .collect()
 }
 
-fn distinct(mut summits: Vec<Summit>) -> Vec<Summit> {
-    summits.sort_by(|a, b| b.climb.local.value.total_cmp(&a.climb.local.value));
-    summits.dedup_by(|worse, better| {
-        better.climb.local.value - worse.climb.local.value < 0.03
-            || (&better.climb.at - &worse.climb.at).amax() < 0.1
+fn distinct(mut optima: Vec<Optimum>) -> Vec<Optimum> {
+    optima.sort_by(|a, b| b.run.local.value.total_cmp(&a.run.local.value));
+    optima.dedup_by(|worse, better| {
+        better.run.local.value - worse.run.local.value < 0.03
+            || (&better.run.at - &worse.run.at).amax() < 0.1
     });
-    summits
+    optima
 }
 
 /// An input that a few rows find irrelevant may matter to all of them, but the evidence is flat at a very long length.
@@ -454,7 +457,7 @@ fn refine(
     objective: &mut Objective,
     control: &Control,
     stopping: Stopping,
-) -> Result<Vec<Summit>> {
+) -> Result<Vec<Optimum>> {
     let (n, several) = (objective.data.len(), leads.len() > 1);
     let mut rated = successes(leads.into_iter().map(|lead| {
         Ok((
@@ -478,14 +481,14 @@ fn refine(
         control.report("optimising", steps / (steps + 8.0));
     };
     let climb = |(_, lead): (f64, Model)| {
-        let mut summit = climb_from(&lead, objective.afresh(), stopping, &mut on_step)?;
+        let mut optimum = climb_from(&lead, objective.afresh(), stopping, &mut on_step)?;
         while objective
             .memo
-            .refresh(&summit.model.kernel, &objective.data.x)
+            .refresh(&optimum.model.kernel, &objective.data.x)
         {
-            summit = climb_from(&summit.model, objective, stopping, &mut on_step)?;
+            optimum = climb_from(&optimum.model, objective, stopping, &mut on_step)?;
         }
-        Ok(summit)
+        Ok(optimum)
     };
     Ok(distinct(successes(
         rated
@@ -497,8 +500,8 @@ fn refine(
 }
 
 /// A value that is drifting to a bound along a plateau is put on it, so that it is reported the same from any start.
-fn settle_on_bounds(summit: &mut Summit, objective: &mut Objective) {
-    let (climb, bounds) = (&summit.climb, summit.model.encoded_bounds());
+fn settle_on_bounds(optimum: &mut Optimum, objective: &mut Objective) {
+    let (climb, bounds) = (&optimum.run, optimum.model.unconstrained_bounds());
     let target = |j: usize, _| {
         let (slope, bound) = (
             climb.local.gradient[j],
@@ -517,13 +520,13 @@ fn settle_on_bounds(summit: &mut Summit, objective: &mut Objective) {
     };
     let at = Vector::from_fn(bounds.len(), target);
     if at != climb.at {
-        let model = summit.model.with_codes(&at);
+        let model = optimum.model.with_unconstrained(&at);
         if let Some(local) = objective
             .local(&model)
             .ok()
             .filter(|local| local.value > climb.local.value - 1e-6)
         {
-            (summit.model, summit.climb.at, summit.climb.local) = (model, at, local);
+            (optimum.model, optimum.run.at, optimum.run.local) = (model, at, local);
         }
     }
 }

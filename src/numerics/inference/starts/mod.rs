@@ -1,12 +1,13 @@
 //! Bounds and starting values from the data. Everything is a ratio to the data's own scales, so units do not matter.
 
-use super::Model;
 use crate::numerics::data::{Data, Extent, Points};
-use crate::numerics::kernel::{Kernel, Term};
+use crate::numerics::kernel::Kernel;
 use crate::numerics::math::column;
 use crate::numerics::math::spectrum::{Peak, peaks};
-use crate::numerics::math::stats::{self, argmax, evenly_filling};
+use crate::numerics::math::stats::{self, argmax, low_discrepancy};
+use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Prior, Role, Written};
+use crate::numerics::term::{Declared, Term};
 
 /// Starts below this index are set by hand; later ones fill the space evenly.
 pub const PLANNED_STARTS: usize = 4;
@@ -36,7 +37,7 @@ struct Dice {
 impl Dice {
     fn throw(&mut self) -> f64 {
         self.thrown += 1;
-        evenly_filling(self.index, self.thrown % 40)
+        low_discrepancy(self.index, self.thrown % 40)
     }
 
     fn between(&mut self, low: f64, high: f64) -> f64 {
@@ -128,11 +129,26 @@ impl<'a> Starts<'a> {
         };
         // The bounds must not depend on the starts that were written, or `model_free` would not repeat a fit.
         let reference = self.typical(&model);
-        let terms = model.kernel.terms_mut().into_iter().chain(&mut model.noise);
-        for (term, typical) in terms.zip(reference.terms()) {
+        for (term, typical) in model
+            .kernel
+            .terms_mut()
+            .into_iter()
+            .zip(reference.kernel.terms())
+        {
+            let has_features = typical
+                .covariance()
+                .is_some_and(|family| family.features.is_some());
             for (param, like) in term.params.iter_mut().zip(&typical.params) {
-                self.set_range(param, typical, like);
+                self.set_range(param, typical, like, has_features);
             }
+        }
+        for (param, like) in model
+            .likelihood
+            .params
+            .iter_mut()
+            .zip(&reference.likelihood.params)
+        {
+            self.set_range(param, &reference.likelihood, like, false);
         }
         self.start(&model, 0)
     }
@@ -149,7 +165,7 @@ impl<'a> Starts<'a> {
         self.start(&model, 0)
     }
 
-    fn extent(&self, term: &Term, param: &Param) -> Extent {
+    fn extent<F: Declared + ?Sized>(&self, term: &Term<F>, param: &Param) -> Extent {
         let own = self.data.extents[param.input.unwrap_or(term.inputs[0])];
         let serves_all = term.shared && term.all(&param.name).len() == 1;
         let others = term
@@ -163,18 +179,18 @@ impl<'a> Starts<'a> {
         })
     }
 
-    fn set_range(&self, param: &mut Param, term: &Term, typical: &Param) {
+    fn set_range<F: Declared + ?Sized>(
+        &self,
+        param: &mut Param,
+        term: &Term<F>,
+        typical: &Param,
+        has_features: bool,
+    ) {
         let extent = self.extent(term, param);
         let (range, several) = (extent.range(), term.inputs.len() > 1);
         let around = |factor: f64| (typical.value / factor, typical.value * factor);
         let (mut low, mut high) = match param.role {
-            Role::Scale
-                if term
-                    .covariance()
-                    .is_some_and(|family| family.features.is_some()) =>
-            {
-                around(1e7)
-            }
+            Role::Scale if has_features => around(1e7),
             Role::Scale => (
                 1e-6 * typical.value * self.spread / self.level,
                 1e4 * typical.value,
@@ -194,7 +210,7 @@ impl<'a> Starts<'a> {
                 (extent.min - 50.0 * range, extent.max + 50.0 * range)
             }
         };
-        param.stride = if matches!(param.role, Role::Place) {
+        param.scale = if matches!(param.role, Role::Place) {
             0.05 * range
         } else {
             range
@@ -212,13 +228,14 @@ impl<'a> Starts<'a> {
             .into_iter()
             .chain(prior_ends.into_iter().flatten())
         {
-            let code = param.encode(value);
+            let code = param.to_unconstrained(value);
             if code.is_finite()
-                && !(param.encode(low) - 1e-3..=param.encode(high) + 1e-3).contains(&code)
+                && !(param.to_unconstrained(low) - 1e-3..=param.to_unconstrained(high) + 1e-3)
+                    .contains(&code)
             {
                 (low, high) = (
-                    low.min(param.decode(code - 3.0)),
-                    high.max(param.decode(code + 3.0)),
+                    low.min(param.to_constrained(code - 3.0)),
+                    high.max(param.to_constrained(code + 3.0)),
                 );
             }
         }
@@ -256,8 +273,8 @@ impl<'a> Starts<'a> {
         );
         let size = self.level * dice.planned([1.0; PLANNED_STARTS], 0.3, 2.0);
         self.set_sizes(&mut model.kernel, size * size, &mut dice);
-        if let Some(noise) = &mut model.noise {
-            self.set_term(noise, 1.0, &mut dice);
+        if model.likelihood.adds_scatter() {
+            self.set_term(&mut model.likelihood, 1.0, &mut dice);
         }
         for param in model
             .params_mut()
@@ -268,8 +285,10 @@ impl<'a> Starts<'a> {
                 param.value = prior.centre();
             }
             if param.written.bounds.is_some() && !(low..=high).contains(&param.value) {
-                param.value = param.decode(
-                    param.encode(low) + dice.throw() * (param.encode(high) - param.encode(low)),
+                param.value = param.to_constrained(
+                    param.to_unconstrained(low)
+                        + dice.throw()
+                            * (param.to_unconstrained(high) - param.to_unconstrained(low)),
                 );
             }
             param.value = param.value.clamp(low, high);
@@ -299,7 +318,7 @@ impl<'a> Starts<'a> {
         }
     }
 
-    fn set_term(&self, term: &mut Term, stretch: f64, dice: &mut Dice) {
+    fn set_term<F: Declared + ?Sized>(&self, term: &mut Term<F>, stretch: f64, dice: &mut Dice) {
         let (inputs, length_throw) = (term.inputs.len() as f64, dice.throw());
         let noise = dice.planned(
             [
@@ -510,4 +529,9 @@ fn likely_changes(x: &[f64], residual: &[f64]) -> Vec<f64> {
         .iter()
         .map(|&i| 0.5 * (x[i] + x[(i + 1).min(x.len() - 1)]))
         .collect()
+}
+
+/// The model with its bounds set, and a value for everything that was left open.
+pub fn prepared(model: &Model, data: &Data) -> Model {
+    Starts::new(model, data, None).prepare(model)
 }

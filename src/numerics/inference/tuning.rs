@@ -1,8 +1,8 @@
 //! What the optimiser found beyond the best values: their errors, rival optima, and what deserves a warning.
 
 use super::integrate::Chains;
-use super::learn::Summit;
 use super::objective::Objective;
+use super::optimise::Optimum;
 use crate::error::WarningKind;
 use crate::error::{Result, Warning};
 use crate::numerics::data::Data;
@@ -24,7 +24,7 @@ pub struct Tuning {
     /// Of the kernel's and the noise's learned values, row by row. Zeros where a value has no error.
     pub covariance: Vec<Vec<f64>>,
     /// Every distinct optimum, the best first. Empty if nothing was optimised.
-    pub optima: Vec<Optimum>,
+    pub optima: Vec<OptimumValues>,
     /// The optimiser's steps to the best one.
     pub path: Vec<Vec<f64>>,
     pub chains: Option<Chains>,
@@ -32,7 +32,7 @@ pub struct Tuning {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Optimum {
+pub struct OptimumValues {
     pub values: Vec<f64>,
     pub log_evidence: f64,
 }
@@ -42,9 +42,9 @@ pub fn learned_values(model: &Model) -> Vec<f64> {
 }
 
 pub fn is_at_bound(param: &Param) -> bool {
-    [param.range.0, param.range.1]
-        .iter()
-        .any(|bound| (param.encode(*bound) - param.encode(param.value)).abs() < 1e-6)
+    [param.range.0, param.range.1].iter().any(|bound| {
+        (param.to_unconstrained(*bound) - param.to_unconstrained(param.value)).abs() < 1e-6
+    })
 }
 
 impl Tuning {
@@ -71,8 +71,8 @@ impl Tuning {
             && self.chains.as_ref().is_none_or(chains_suit)
     }
 
-    pub fn of(summits: &[Summit], objective: &mut Objective) -> Result<Self> {
-        let (best, data) = (&summits[0], objective.data);
+    pub fn of(optima: &[Optimum], objective: &mut Objective) -> Result<Self> {
+        let (best, data) = (&optima[0], objective.data);
         let covariance = covariance(best, objective)?;
         let mut warnings = if data.y_sd > 0.0 {
             bound_warnings(&best.model, data)
@@ -82,14 +82,13 @@ impl Tuning {
         // With no scatter to speak of, rounding roughens the top of the evidence, and the curve is the same all over it.
         let noiseless = data.y_sd == 0.0
             || (!best.model.kernel.is_zero()
-                && data.errors.is_none()
+                && !data.has_error_bars()
                 && best
                     .model
-                    .noise
-                    .iter()
-                    .flat_map(|noise| noise.all("sd"))
+                    .likelihood
+                    .noise_sizes()
                     .all(|sd| sd.learned && sd.value < 1e-6 * data.y_sd));
-        if !best.climb.converged && !noiseless {
+        if !best.run.converged && !noiseless {
             warnings.push(Warning::new(
                 WarningKind::NotConverged,
                 format!(
@@ -99,7 +98,7 @@ impl Tuning {
             ));
         }
         warnings.extend(
-            summits
+            optima
                 .get(1)
                 .filter(|_| !noiseless)
                 .and_then(|rival| rival_warning(best, rival)),
@@ -109,18 +108,18 @@ impl Tuning {
                 .row_iter()
                 .map(|row| row.iter().copied().collect())
                 .collect(),
-            optima: summits
+            optima: optima
                 .iter()
-                .map(|summit| Optimum {
-                    values: learned_values(&summit.model),
-                    log_evidence: summit.log_evidence(),
+                .map(|optimum| OptimumValues {
+                    values: learned_values(&optimum.model),
+                    log_evidence: optimum.log_evidence(),
                 })
                 .collect(),
             path: best
-                .climb
+                .run
                 .path
                 .iter()
-                .map(|codes| learned_values(&best.model.with_codes(codes)))
+                .map(|codes| learned_values(&best.model.with_unconstrained(codes)))
                 .collect(),
             chains: None,
             warnings,
@@ -139,7 +138,7 @@ fn remedy(model: &Model, data: &Data) -> String {
         Some((input, extent)) => {
             let (name, first) = (
                 printable(&input.name),
-                if input.time {
+                if input.is_time() {
                     iso_time(extent.min)
                 } else {
                     rounded(extent.min, 9)
@@ -152,8 +151,8 @@ fn remedy(model: &Model, data: &Data) -> String {
 }
 
 /// The inverse of the curvature at the optimum, over the values that are not held by a bound.
-fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
-    let (params, local): (Vec<&Param>, _) = (best.model.learned().collect(), &best.climb.local);
+fn covariance(best: &Optimum, objective: &mut Objective) -> Result<Matrix> {
+    let (params, local): (Vec<&Param>, _) = (best.model.learned().collect(), &best.run.local);
     let first = best.model.learned_in_mean();
     let free: Vec<usize> = (first..params.len())
         .filter(|&j| !is_at_bound(params[j]))
@@ -163,11 +162,11 @@ fn covariance(best: &Summit, objective: &mut Objective) -> Result<Matrix> {
         let mut observed = Matrix::zeros(free.len(), free.len());
         for (k, &j) in free.iter().enumerate() {
             let (mut codes, step) = (
-                best.climb.at.clone(),
+                best.run.at.clone(),
                 1e-3 / (local.curvature[(j, j)] + 1.0).sqrt(),
             );
             codes[j] += step;
-            if let Ok(beside) = objective.local(&best.model.with_codes(&codes)) {
+            if let Ok(beside) = objective.local(&best.model.with_unconstrained(&codes)) {
                 observed.set_column(
                     k,
                     &((&local.gradient - beside.gradient) / step).select_rows(&free),
@@ -258,8 +257,8 @@ fn bound_warnings(model: &Model, data: &Data) -> Vec<Warning> {
     groups.into_iter().map(warn).collect()
 }
 
-fn rival_warning(best: &Summit, rival: &Summit) -> Option<Warning> {
-    let gap = best.climb.local.value - rival.climb.local.value;
+fn rival_warning(best: &Optimum, rival: &Optimum) -> Option<Warning> {
+    let gap = best.run.local.value - rival.run.local.value;
     let mut other = rival.model.clone();
     for param in other.params_mut().filter(|param| param.learned) {
         param.start_at(to_digits(

@@ -3,18 +3,18 @@
 //! A value with a written prior has that prior. One with written bounds is uniform within them on the optimiser's
 //! scale, as are places, periods and a formula's parameters. Any other is lognormal about its first start.
 
-use super::learn::Summit;
 use super::objective::Objective;
+use super::optimise::Optimum;
 use super::options::Options;
 use super::tuning::learned_values;
 use crate::error::WarningKind;
 use crate::error::{ErrorKind, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
+use crate::numerics::inference::starts::Starts;
 use crate::numerics::math::stats::{self, autocorrelation, normal, quantile, random};
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
-use crate::numerics::model::starts::Starts;
 use crate::numerics::param::{Param, Prior, Role};
 use crate::text::rounded;
 use rand::RngExt;
@@ -58,7 +58,7 @@ impl Target<'_> {
         {
             return Ok(f64::NEG_INFINITY);
         }
-        let model = self.model.with_codes(codes);
+        let model = self.model.with_unconstrained(codes);
         let defaults = codes
             .iter()
             .zip(&self.centres)
@@ -81,8 +81,8 @@ impl Target<'_> {
     }
 }
 
-pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) -> Result<Chains> {
-    let (model, n, p) = (&best.model, data.len() as f64, best.climb.at.len());
+pub fn sample(best: &Optimum, data: &Data, options: &Options, control: &Control) -> Result<Chains> {
+    let (model, n, p) = (&best.model, data.len() as f64, best.run.at.len());
     let typical = Starts::new(model, data, None).typical(model);
     let centres = model
         .learned()
@@ -90,16 +90,16 @@ pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) 
         .map(|(param, typical)| {
             let unwritten = param.written.prior.is_none() && param.written.bounds.is_none();
             (unwritten && param.role.floor().is_some() && !matches!(param.role, Role::Period))
-                .then(|| param.encode(typical.value))
+                .then(|| param.to_unconstrained(typical.value))
         });
     let target = Target {
         model,
-        bounds: model.encoded_bounds(),
+        bounds: model.unconstrained_bounds(),
         centres: centres.collect(),
     };
     let widest = Matrix::identity(p, p) * DEFAULT_PRIOR_SD.powi(-2);
     let first_root = linalg::covariance_root(
-        &linalg::partial_inverse(&(&best.climb.local.curvature + widest))?.0,
+        &linalg::partial_inverse(&(&best.run.local.curvature + widest))?.0,
     )?;
     let steps =
         ((2e11 / (n.powi(3) + 300.0 * n * n)) as usize).clamp(100 * p.max(3), 800 * p.max(2));
@@ -127,7 +127,8 @@ pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) 
         ((options.max_memory as f64 / 4.0).min(1e9) / (8.0 * n * n.min(4000.0)) / CHAINS as f64)
             .clamp(2.0, if n <= 200.0 { 50.0 } else { 12.0 }) as usize;
     let draws = chains.iter().flat_map(|chain| {
-        (0..each).map(move |k| learned_values(&model.with_codes(&chain[k * chain.len() / each])))
+        (0..each)
+            .map(move |k| learned_values(&model.with_unconstrained(&chain[k * chain.len() / each])))
     });
     let marginal = |(j, param): (usize, &Param)| {
         let series: Vec<Vec<f64>> = chains
@@ -137,7 +138,7 @@ pub fn sample(best: &Summit, data: &Data, options: &Options, control: &Control) 
         let mut values: Vec<f64> = series
             .iter()
             .flatten()
-            .map(|code| param.decode(*code))
+            .map(|code| param.to_constrained(*code))
             .collect();
         let (r_hat, effective_draws) = agreement(&series);
         Marginal {
@@ -164,7 +165,7 @@ fn run_chain<T>(
     progress: impl Fn(usize) -> T,
 ) -> Result<Vec<Vector>> {
     let (p, warm_up) = (root.nrows(), steps / 3);
-    let mut here = target.model.encode();
+    let mut here = target.model.unconstrained();
     let (mut density, mut size, mut visited) = (
         target.log_density(&here, objective)?,
         2.4 / (p as f64).sqrt(),

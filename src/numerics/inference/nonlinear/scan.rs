@@ -4,9 +4,9 @@ use super::curve::{Curve, Descent};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points};
+use crate::numerics::inference::starts::spectral_peaks;
 use crate::numerics::math::stats::{self, Random, argmax, random};
 use crate::numerics::model::Formula;
-use crate::numerics::model::starts::spectral_peaks;
 use crate::numerics::param::Param;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -108,10 +108,10 @@ pub fn fit_formula(formula: &mut Formula, data: &Data, control: &Control) -> Res
         .filter(|param| param.learned)
         .zip(errors)
     {
-        param.stride = if error.is_normal() {
+        param.scale = if error.is_normal() {
             (10.0 * error).max(1e-7 * param.value.abs())
         } else {
-            param.stride
+            param.scale
         };
     }
     Ok(best.converged)
@@ -203,7 +203,7 @@ fn scan(
 
 /// How far the curve strays from straight lines between the rows, at places that no period keeps step with.
 fn roughness(formula: &Formula, x: &Points) -> f64 {
-    let share = |i: usize| stats::evenly_filling(i, 0);
+    let share = |i: usize| stats::low_discrepancy(i, 0);
     let between = Points::from_fn(x.nrows() - 1, x.ncols(), |i, j| {
         x[(i, j)] + (x[(i + 1, j)] - x[(i, j)]) * share(i)
     });

@@ -1,0 +1,19 @@
+//! The rows that a model is fitted to: inputs and observations, each with a kind, on the scale that the model sees.
+
+mod extent;
+mod observation;
+mod transform;
+
+mod variable;
+
+mod rows;
+
+mod slice;
+mod thinning;
+
+pub use extent::Extent;
+pub use observation::{ObservationKind, Observations};
+pub use rows::Data;
+pub use slice::Slice;
+pub use transform::Transform;
+pub use variable::{InputKind, Points, Variable, continuous, find_input, to_model};

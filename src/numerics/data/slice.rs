@@ -1,0 +1,34 @@
+//! A line through the space of the inputs.
+
+use super::rows::Data;
+use super::variable::Points;
+
+/// One input moves, and the others stay at `held`. All in the columns' own units.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slice {
+    pub along: usize,
+    pub held: Vec<f64>,
+}
+
+impl Slice {
+    /// Through the mean of every other input.
+    pub fn central(data: &Data, along: usize) -> Self {
+        let inputs = data.inputs.iter().zip(&data.extents);
+        let means = inputs.map(|(input, extent)| input.to_natural(extent.mean));
+        Self {
+            along,
+            held: means.collect(),
+        }
+    }
+
+    pub fn points(&self, positions: &[f64]) -> Points {
+        let coordinate = |point: usize, input: usize| {
+            if input == self.along {
+                positions[point]
+            } else {
+                self.held[input]
+            }
+        };
+        Points::from_fn(positions.len(), self.held.len(), coordinate)
+    }
+}

@@ -1,0 +1,91 @@
+//! The map g from a column's own units to the scale that the model sees, and what it does to distributions.
+//!
+//! A model of z = g(y) is a warped Gaussian process (Snelson, Rasmussen and Ghahramani 2004). Its density in y's own
+//! units is p(y) = p(z) g′(y), and its quantiles are those of z mapped back, as g rises.
+
+/// g
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Transform {
+    #[default]
+    Identity,
+    /// The natural logarithm.
+    Log,
+}
+
+impl Transform {
+    pub fn log_if(wanted: bool) -> Self {
+        if wanted { Self::Log } else { Self::Identity }
+    }
+
+    /// g(y), which is not finite outside g's domain.
+    pub fn forward(self, y: f64) -> f64 {
+        match self {
+            Self::Identity => y,
+            Self::Log => y.ln(),
+        }
+    }
+
+    /// g⁻¹(z)
+    pub fn inverse(self, z: f64) -> f64 {
+        match self {
+            Self::Identity => z,
+            Self::Log => z.exp(),
+        }
+    }
+
+    /// dy/dz at z.
+    pub fn inverse_derivative(self, z: f64) -> f64 {
+        match self {
+            Self::Identity => 1.0,
+            Self::Log => z.exp(),
+        }
+    }
+
+    /// g⁻¹(z) − g⁻¹(z − difference), with no digits lost where g is the identity.
+    pub fn inverse_difference(self, z: f64, difference: f64) -> f64 {
+        match self {
+            Self::Identity => difference,
+            Self::Log => z.exp() - (z - difference).exp(),
+        }
+    }
+
+    /// Σ log g′(yᵢ), from the zᵢ: what turns a log density of z into one of y.
+    pub fn log_jacobian(self, z: &[f64]) -> f64 {
+        match self {
+            Self::Identity => 0.0,
+            Self::Log => -z.iter().sum::<f64>(),
+        }
+    }
+
+    /// The shift s with E\[y\] = g⁻¹(E\[z\] + s), for a normal z of this variance.
+    pub fn mean_shift(self, variance: f64) -> f64 {
+        match self {
+            Self::Log if variance.is_finite() => 0.5 * variance,
+            Self::Log | Self::Identity => 0.0,
+        }
+    }
+
+    /// Cov\[y₁, y₂\] for jointly normal z₁ and z₂ of this covariance, given E\[y₁\] and E\[y₂\].
+    pub fn covariance(self, means: [f64; 2], covariance: f64) -> f64 {
+        match self {
+            Self::Identity => covariance,
+            Self::Log => means[0] * means[1] * covariance.exp_m1(),
+        }
+    }
+
+    /// What a value must be for g to take it, as the end of "… must be".
+    pub fn domain(self) -> &'static str {
+        match self {
+            Self::Identity => "a finite number",
+            Self::Log => "positive, as its logarithm is taken",
+        }
+    }
+
+    /// The name of g(column).
+    pub fn applied_to(self, name: &str) -> String {
+        match self {
+            Self::Identity => name.into(),
+            Self::Log => format!("log({name})"),
+        }
+    }
+}

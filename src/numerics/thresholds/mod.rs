@@ -1,0 +1,11 @@
+//! Every row count at which krige changes how it works, each with its reason.
+
+mod fitting;
+mod optimising;
+mod searching;
+mod solving;
+
+pub use fitting::*;
+pub use optimising::*;
+pub use searching::*;
+pub use solving::*;
