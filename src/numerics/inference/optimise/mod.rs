@@ -530,3 +530,28 @@ fn settle_on_bounds(optimum: &mut Optimum, objective: &mut Objective) {
         }
     }
 }
+
+/// A rough optimum of a model that extends one whose `residuals` are known.
+pub fn scout(
+    model: &Model,
+    residuals: Option<&[f64]>,
+    data: &Data,
+    options: &Options,
+    control: &Control,
+) -> Result<Optimum> {
+    const SCOUTING: Effort = Effort {
+        planned: 0,
+        screened: 5,
+        promoted: 1,
+        stopping: Stopping {
+            gain: 0.02,
+            evaluations: 25,
+        },
+    };
+    control.check()?;
+    let afresh = Starts::new(model, data, None);
+    let on_top = Starts::new(model, data, residuals);
+    let model = afresh.prepare(model);
+    let proposers = [&afresh, &on_top];
+    Ok(explore(&model, &proposers, data, options, control, SCOUTING)?.swap_remove(0))
+}

@@ -535,3 +535,8 @@ fn likely_changes(x: &[f64], residual: &[f64]) -> Vec<f64> {
 pub fn prepared(model: &Model, data: &Data) -> Model {
     Starts::new(model, data, None).prepare(model)
 }
+
+/// The first start, as if no start, bound or prior had been written for any term.
+pub fn typical(model: &Model, data: &Data) -> Model {
+    Starts::new(model, data, None).typical(model)
+}
