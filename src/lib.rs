@@ -20,6 +20,7 @@
 
 // Each module imports only from those in earlier groups.
 mod error;
+mod parallel;
 mod text;
 
 mod numerics;
