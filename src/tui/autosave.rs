@@ -6,6 +6,7 @@ use crate::study::Settings;
 use crate::{Error, Result};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 pub fn folder() -> Option<PathBuf> {
@@ -38,6 +39,7 @@ fn path(app: &App) -> Option<PathBuf> {
 pub fn save(app: &App) -> Option<()> {
     let path = path(app).filter(|path| !app.past.is_empty() || !path.exists())?;
     fs::create_dir_all(path.parent()?).ok()?;
+    fs::set_permissions(path.parent()?, fs::Permissions::from_mode(0o700)).ok()?;
     crate::report::write_atomically(&path, &serde_json::to_vec_pretty(&app.repeatable()).ok()?).ok()
 }
 

@@ -64,12 +64,13 @@ pub fn run(launch: Launch) -> Result<()> {
     terminal::listen(move |input| post.input(input)).map_err(unheard)?;
     let mut terminal = Terminal::open()?;
     // A terminal that cannot be written to has hung up.
-    let signal = serve(&mut app, &mut terminal, &events).unwrap_or(Some(libc::SIGHUP));
+    let signal =
+        serve(&mut app, &mut terminal, &events).unwrap_or(Some(signal_hook::consts::SIGHUP));
     app.jobs.cancel();
     if let Some(signal) = signal {
         autosave::save(&app);
         drop(terminal);
-        signal_hook::low_level::exit(128 + signal);
+        terminal::exit_for(signal);
     }
     drop(terminal);
     app.writing.drain(..).for_each(|writer| drop(writer.join()));
@@ -116,7 +117,7 @@ fn serve(
                 Some(Request::End(signal)) => return Ok(Some(signal)),
                 Some(Request::Suspend) => terminal.suspend()?,
                 Some(Request::Resume) => terminal.take_over()?,
-                Some(Request::Repaint) => terminal.forget(),
+                Some(Request::Repaint) => terminal.invalidate(),
                 None => {}
             }
         }

@@ -1,114 +1,118 @@
 //! The TUI on a real pseudo-terminal: the main job, and each way out.
 
-use std::fs::File;
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use rustix::process::{Pid, Signal, kill_process};
 use std::io::{Read, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::ptr::null_mut;
+use std::process::Command;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
+use tempfile::tempdir;
 
 const KRIGE: &str = env!("CARGO_BIN_EXE_krige");
-/// In milliseconds; only a hang takes this long.
-const FOREVER: i32 = 60_000;
+/// Only a hang takes this long.
+const FOREVER: Duration = Duration::from_secs(120);
+const ENTER_ALTERNATE_SCREEN: &str = "\x1b[?1049h";
+const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
 
-struct Session {
-    child: Child,
-    /// None after a hang-up.
-    master: Option<File>,
-    slave: File,
-    parser: vt100::Parser,
-    received: Vec<u8>,
+/// The user's end of the pseudo-terminal. Dropping it hangs up.
+struct Line {
+    master: Box<dyn MasterPty + Send>,
+    reader: Box<dyn Read + Send>,
+    writer: Box<dyn Write + Send>,
 }
 
-fn open_pty() -> [File; 2] {
-    let (mut master, mut slave) = (0, 0);
-    let mut size = libc::winsize {
-        ws_row: 24,
-        ws_col: 80,
-        ws_xpixel: 0,
-        ws_ypixel: 0,
-    };
-    // SAFETY: the pointers are to live values, and each new descriptor gets one owner.
-    unsafe {
-        assert_eq!(
-            libc::openpty(
-                &raw mut master,
-                &raw mut slave,
-                null_mut(),
-                null_mut(),
-                &raw mut size
-            ),
-            0
-        );
-        [master, slave].map(|end| {
-            libc::fcntl(end, libc::F_SETFD, libc::FD_CLOEXEC);
-            File::from_raw_fd(end)
-        })
+impl Line {
+    fn local_modes(&self) -> u64 {
+        self.master.get_termios().unwrap().local_flags.bits().into()
     }
 }
 
-impl Session {
-    fn start(state: &Path, arguments: &[&str], prepare: impl FnOnce(&mut Command)) -> Self {
-        let [master, slave] = open_pty();
-        let end = || slave.try_clone().unwrap();
-        let mut command = Command::new(KRIGE);
-        command
-            .args(arguments)
-            .env_clear()
-            .env("TERM", "xterm-256color")
-            .env("XDG_STATE_HOME", state);
-        prepare(command.stdin(end()).stdout(end()).stderr(end()));
-        // SAFETY: only calls that are safe between fork and exec.
-        unsafe {
-            command.pre_exec(|| {
-                libc::setsid();
-                libc::ioctl(1, libc::TIOCSCTTY as _, 0);
-                Ok(())
-            });
+struct Session {
+    child: Box<dyn Child + Send + Sync>,
+    line: Option<Line>,
+    modes_at_start: u64,
+    parser: vt100::Parser,
+    received: Vec<u8>,
+    _watchdog: Sender<()>,
+}
+
+fn pid_of(child: &dyn Child) -> Pid {
+    Pid::from_raw(child.process_id().unwrap() as i32).unwrap()
+}
+
+/// Kills a process that hangs, which ends the read that waits for it. Dropping the sender calls that off.
+fn watchdog(pid: Pid) -> Sender<()> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        if receiver.recv_timeout(FOREVER) == Err(RecvTimeoutError::Timeout) {
+            kill_process(pid, Signal::KILL).ok();
         }
-        let (child, parser) = (command.spawn().unwrap(), vt100::Parser::new(24, 80, 0));
+    });
+    sender
+}
+
+/// A call in a bare environment, which keeps its state under `state`.
+fn call(state: &Path, words: &[&str]) -> CommandBuilder {
+    let mut command = CommandBuilder::new(words[0]);
+    command.args(&words[1..]);
+    command.cwd(state);
+    command.env_clear();
+    command.env("TERM", "xterm-256color");
+    command.env("XDG_STATE_HOME", state);
+    command
+}
+
+fn status_after(signal: Signal) -> u32 {
+    128 + signal.as_raw() as u32
+}
+
+impl Session {
+    fn start(command: CommandBuilder) -> Self {
+        let size = PtySize::default();
+        let pty = native_pty_system().openpty(size).unwrap();
+        let line = Line {
+            reader: pty.master.try_clone_reader().unwrap(),
+            writer: pty.master.take_writer().unwrap(),
+            master: pty.master,
+        };
+        let modes_at_start = line.local_modes();
+        let child = pty.slave.spawn_command(command).unwrap();
         Self {
+            _watchdog: watchdog(pid_of(&*child)),
             child,
-            master: Some(master),
-            slave,
-            parser,
+            line: Some(line),
+            modes_at_start,
+            parser: vt100::Parser::new(size.rows, size.cols, 0),
             received: Vec::new(),
         }
     }
 
     fn on_example(state: &Path) -> Self {
-        let mut session = Self::start(state, &["@wave", "-m", "rbf"], |_| ());
+        let mut session = Self::start(call(state, &[KRIGE, "@wave", "-m", "rbf"]));
         session.shows("[1 Data]");
         session
     }
 
+    fn line(&mut self) -> &mut Line {
+        self.line.as_mut().expect("the line has been hung up")
+    }
+
     fn press(&mut self, keys: &str) -> &mut Self {
-        self.master
-            .as_ref()
-            .unwrap()
-            .write_all(keys.as_bytes())
-            .unwrap();
+        self.line().writer.write_all(keys.as_bytes()).unwrap();
         self
     }
 
+    fn screen(&self) -> String {
+        self.parser.screen().contents()
+    }
+
     fn read_until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        let mut bytes = [0; 4096];
         while !holds(self) {
-            let (mut master, mut bytes) = (self.master.as_ref().unwrap(), [0; 4096]);
-            let mut readable = libc::pollfd {
-                fd: master.as_raw_fd(),
-                events: libc::POLLIN,
-                revents: 0,
-            };
-            // SAFETY: the pointer is to one live `pollfd`.
-            let ready = unsafe { libc::poll(&raw mut readable, 1, FOREVER) };
-            assert_eq!(
-                ready,
-                1,
-                "it got no further than\n{}",
-                self.parser.screen().contents()
-            );
-            let count = master.read(&mut bytes).unwrap();
+            let count = self.line().reader.read(&mut bytes).unwrap();
+            assert!(count > 0, "it got no further than\n{}", self.screen());
             self.parser.process(&bytes[..count]);
             self.received.extend(&bytes[..count]);
         }
@@ -116,7 +120,7 @@ impl Session {
     }
 
     fn shows(&mut self, text: &str) -> &mut Self {
-        self.read_until(|session| session.parser.screen().contents().contains(text))
+        self.read_until(|session| session.screen().contains(text))
     }
 
     fn times_sent(&self, text: &str) -> usize {
@@ -125,135 +129,117 @@ impl Session {
             .count()
     }
 
-    fn signal(&mut self, signal: i32) -> &mut Self {
-        // SAFETY: `kill` touches no memory.
-        unsafe { libc::kill(self.child.id() as i32, signal) };
+    fn signal(&mut self, signal: Signal) -> &mut Self {
+        kill_process(pid_of(&*self.child), signal).unwrap();
         self
     }
 
-    fn is_raw(&self) -> bool {
-        // SAFETY: zeros are a valid `termios`, and the pointer is to it.
-        unsafe {
-            let mut modes: libc::termios = std::mem::zeroed();
-            libc::tcgetattr(self.slave.as_raw_fd(), &raw mut modes);
-            modes.c_lflag & libc::ICANON == 0
-        }
+    fn hang_up(&mut self) -> &mut Self {
+        self.line = None;
+        self
     }
 
-    fn ends_restored(&mut self, status: i32) -> &mut Self {
+    fn exit_status(&mut self) -> u32 {
+        self.child.wait().unwrap().exit_code()
+    }
+
+    fn ends_restored(&mut self, status: u32) -> &mut Self {
         self.read_until(|session| !session.parser.screen().alternate_screen());
-        assert_eq!(self.child.wait().unwrap().code(), Some(status));
-        assert!(!self.is_raw() && !self.parser.screen().hide_cursor());
+        assert_eq!(self.exit_status(), status);
+        assert_eq!(self.line().local_modes(), self.modes_at_start);
+        assert!(!self.parser.screen().hide_cursor());
         self
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.child.kill().ok();
-        self.child.wait().ok();
+        if let Ok(None) = self.child.try_wait() {
+            kill_process(pid_of(&*self.child), Signal::KILL).ok();
+            self.child.wait().ok();
+        }
     }
-}
-
-fn state() -> tempfile::TempDir {
-    tempfile::tempdir().unwrap()
 }
 
 #[test]
 fn three_keys_give_a_fit_and_quitting_prints_its_command() {
-    let state = state();
+    let state = tempdir().unwrap();
     let mut session = Session::on_example(state.path());
-    session
-        .press("\r\r\r")
-        .shows("[4 Results]")
-        .shows("log evidence")
-        .shows("95% new reading");
-    assert!(
-        session
-            .parser
-            .screen()
-            .contents()
-            .chars()
-            .any(|symbol| ('\u{2801}'..='\u{28ff}').contains(&symbol))
-    );
-    session
-        .press("q")
-        .ends_restored(0)
-        .shows("krige fit @wave -m rbf");
+    session.press("\r\r\r").shows("[4 Results]");
+    session.shows("log evidence").shows("95% new reading");
+    let is_braille = |symbol| ('\u{2801}'..='\u{28ff}').contains(&symbol);
+    assert!(session.screen().contains(is_braille));
+    session.press("q").ends_restored(0);
+    session.shows("krige fit @wave -m rbf");
 }
 
 #[test]
 fn data_may_come_from_a_pipe() {
-    let state = state();
-    let mut session = Session::start(state.path(), &["-"], |command| {
-        _ = command.stdin(Stdio::piped())
-    });
-    session
-        .child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(b"dose,effect\n1,2\n2,3.9\n3,6.1\n4,8\n")
-        .unwrap();
+    let state = tempdir().unwrap();
+    let pipeline = r#"printf 'dose,effect\n1,2\n2,3.9\n3,6.1\n4,8\n' | "$0" -"#;
+    let mut session = Session::start(call(state.path(), &["/bin/sh", "-c", pipeline, KRIGE]));
     session.shows("effect").press("4").shows("log evidence");
+    session.press("q").ends_restored(0);
 }
 
 #[test]
 fn ctrl_c_and_sigterm_restore_the_terminal() {
-    let state = state();
+    let state = tempdir().unwrap();
     Session::on_example(state.path())
         .press(":\x03")
         .ends_restored(0);
     Session::on_example(state.path())
-        .signal(libc::SIGTERM)
-        .ends_restored(128 + libc::SIGTERM);
+        .signal(Signal::TERM)
+        .ends_restored(status_after(Signal::TERM));
 }
 
 #[test]
 fn ctrl_z_gives_the_terminal_back_until_the_process_goes_on() {
-    let state = state();
+    let state = tempdir().unwrap();
     let mut session = Session::on_example(state.path());
-    session
-        .press("\x1a")
-        .read_until(|session| session.times_sent("\x1b[?1049l") == 1)
-        .signal(libc::SIGCONT);
-    session
-        .read_until(|session| session.times_sent("\x1b[?1049h") == 2)
-        .press("2")
-        .shows("[2 Model]");
+    session.press("\x1a");
+    session.read_until(|session| session.times_sent(LEAVE_ALTERNATE_SCREEN) == 1);
+    session.signal(Signal::CONT);
+    session.read_until(|session| session.times_sent(ENTER_ALTERNATE_SCREEN) == 2);
+    session.press("2").shows("[2 Model]");
     session.press("q").ends_restored(0);
 }
 
 #[test]
 fn a_hang_up_ends_it_and_the_study_is_offered_next_time() {
-    let state = state();
-    let mut session = Session::on_example(state.path());
-    session
-        .press("2e\x15matern12 + linear\r4")
-        .shows("[4 Results]")
-        .master = None;
-    assert_eq!(
-        session.child.wait().unwrap().code(),
-        Some(128 + libc::SIGHUP)
-    );
-    Session::on_example(state.path())
-        .shows("R restores it")
-        .press("R2")
-        .shows("matern12 + linear");
+    let state = tempdir().unwrap();
+    let mut first = Session::on_example(state.path());
+    first.press("2e\x15matern12 + linear\r4");
+    first.shows("[4 Results]").hang_up();
+    assert_eq!(first.exit_status(), status_after(Signal::HUP));
+
+    let folder = state.path().join("krige").metadata().unwrap();
+    assert_eq!(folder.permissions().mode() & 0o777, 0o700);
+
+    let mut second = Session::on_example(state.path());
+    second.shows("R restores it");
+    second.press("R2").shows("matern12 + linear");
 }
 
 #[test]
-fn the_colours_follow_the_terminal() {
-    let state = state();
-    let mut light = Session::on_example(state.path());
-    light
+fn a_light_background_gets_light_bands() {
+    let state = tempdir().unwrap();
+    Session::on_example(state.path())
         .press("\x1b]11;rgb:ffff/ffff/ffff\x074")
         .read_until(|session| session.times_sent("48;5;254") > 0);
-    let mut plain = Session::start(state.path(), &["@wave"], |command| {
-        _ = command.env("NO_COLOR", "1").env("LC_ALL", "C")
-    });
-    plain.shows("[1 Data]").press("4").shows("95% new reading");
-    assert!(plain.received.is_ascii() && plain.times_sent("8;5;") == 0);
+}
+
+#[test]
+fn no_color_and_the_c_locale_get_plain_ascii() {
+    let state = tempdir().unwrap();
+    let mut command = call(state.path(), &[KRIGE, "@wave"]);
+    command.env("NO_COLOR", "1");
+    command.env("LC_ALL", "C");
+    let mut session = Session::start(command);
+    session.shows("[1 Data]");
+    session.press("4").shows("95% new reading");
+    assert!(session.received.is_ascii());
+    assert_eq!(session.times_sent("8;5;"), 0);
 }
 
 #[test]

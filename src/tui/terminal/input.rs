@@ -1,8 +1,12 @@
 //! Threads that block on the keyboard, on signals and on a hang-up.
 
+use super::background::{Decoded, Decoder};
 use crate::plot::Palette;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{io, thread};
 
@@ -22,108 +26,72 @@ pub enum Input {
 }
 
 /// Passes every input to `deliver`, from now until the process ends.
-pub fn listen(deliver: impl Fn(Input) + Clone + Send + 'static) -> io::Result<()> {
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    let (on_signal, on_hang_up) = (deliver.clone(), deliver.clone());
-    thread::Builder::new().spawn(move || {
-        for signal in signals.forever() {
-            if signal == SIGCONT {
-                on_signal(Input::Continued)
-            } else {
-                end(signal, &on_signal)
-            }
-        }
-    })?;
-    thread::Builder::new().spawn(move || {
-        wait_for_hang_up();
-        end(SIGHUP, &on_hang_up)
-    })?;
-    thread::Builder::new().spawn(move || {
-        read_keys(&deliver);
-        end(SIGHUP, &deliver)
-    })?;
+pub fn listen(deliver: impl Fn(Input) + Send + Sync + 'static) -> io::Result<()> {
+    let deliver = Arc::new(deliver);
+    let signals = Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let for_signals = deliver.clone();
+    thread::Builder::new().spawn(move || watch_signals(signals, &*for_signals))?;
+    let for_hang_up = deliver.clone();
+    thread::Builder::new().spawn(move || watch_for_hang_up(&*for_hang_up))?;
+    thread::Builder::new().spawn(move || read_keys(&*deliver))?;
     Ok(())
 }
 
-fn end(signal: i32, deliver: &impl Fn(Input)) {
+/// Ends the process with the status by which shells report a signal.
+pub fn exit_for(signal: i32) -> ! {
+    signal_hook::low_level::exit(128 + signal)
+}
+
+fn end(signal: i32, deliver: &dyn Fn(Input)) -> ! {
     deliver(Input::End(signal));
     thread::sleep(GRACE);
     // Only the modes: writing to a stalled terminal would block.
     crossterm::terminal::disable_raw_mode().ok();
-    signal_hook::low_level::exit(128 + signal);
+    exit_for(signal)
 }
 
-/// No signal comes under `nohup`, and crossterm's reader spins on a dead terminal without returning.
-fn wait_for_hang_up() {
-    let mut terminal = libc::pollfd {
-        fd: libc::STDOUT_FILENO,
-        events: 0,
-        revents: 0,
-    };
-    // SAFETY: the pointer is to one live `pollfd`.
-    while unsafe { libc::poll(&raw mut terminal, 1, -1) } < 1 {}
-    if terminal.revents & libc::POLLNVAL != 0 {
-        // Some systems cannot poll a terminal. There the signal has to do.
-        loop {
-            thread::park();
+fn watch_signals(mut signals: Signals, deliver: &dyn Fn(Input)) {
+    for signal in signals.forever() {
+        match signal {
+            SIGCONT => deliver(Input::Continued),
+            _ => end(signal, deliver),
         }
     }
 }
 
-fn read_keys(deliver: &impl Fn(Input)) {
+/// No signal comes under `nohup`, and crossterm's reader spins on a dead terminal without returning.
+fn watch_for_hang_up(deliver: &dyn Fn(Input)) {
+    let output = io::stdout();
+    // A hang-up is reported without being asked for.
+    let mut watched = [PollFd::new(&output, PollFlags::empty())];
+    let polled = rustix::io::retry_on_intr(|| poll(&mut watched, None));
+    // Some systems cannot poll a terminal. There the signal has to do.
+    if polled.is_ok() && !watched[0].revents().contains(PollFlags::NVAL) {
+        end(SIGHUP, deliver);
+    }
+}
+
+fn read_keys(deliver: &dyn Fn(Input)) {
     let mut decoder = Decoder::default();
     while let Ok(event) = crossterm::event::read() {
         match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => {
-                decoder.decode(key).into_iter().for_each(deliver)
-            }
+            Event::Key(key) if key.kind != KeyEventKind::Release => match decoder.decode(key) {
+                Decoded::Typed(key) => deliver_key(key, deliver),
+                Decoded::Background(palette) => deliver(Input::Background(palette)),
+                Decoded::Nothing => {}
+            },
             Event::Resize(..) => deliver(Input::Resize),
             _ => {}
         }
     }
+    end(SIGHUP, deliver);
 }
 
-/// Picks out the terminal's answer about its background, which crossterm takes for typing.
-#[derive(Default)]
-struct Decoder {
-    answer: Option<String>,
-}
-
-impl Decoder {
-    fn decode(&mut self, key: KeyEvent) -> Vec<Input> {
-        let plain = KeyEvent {
-            modifiers: key.modifiers - KeyModifiers::ALT,
-            ..key
-        };
-        match (self.answer.take(), key.code, key.modifiers) {
-            (None, KeyCode::Char(']'), KeyModifiers::ALT) => self.answer = Some(String::new()),
-            (Some(answer), KeyCode::Char('g'), KeyModifiers::CONTROL)
-            | (Some(answer), KeyCode::Char('\\'), KeyModifiers::ALT) => {
-                return palette_for(&answer)
-                    .map(Input::Background)
-                    .into_iter()
-                    .collect();
-            }
-            (Some(answer), KeyCode::Char(next), _)
-                if next.is_ascii_hexdigit() || ";rg:/".contains(next) =>
-            {
-                self.answer = Some(format!("{answer}{next}"));
-            }
-            // Esc and a key in quick succession arrive as Alt and that key.
-            _ if plain != key => return vec![Input::Key(KeyCode::Esc.into()), Input::Key(plain)],
-            _ => return vec![Input::Key(key)],
-        }
-        Vec::new()
+/// Esc and a key in quick succession arrive as Alt and that key.
+fn deliver_key(mut key: KeyEvent, deliver: &dyn Fn(Input)) {
+    if key.modifiers.contains(KeyModifiers::ALT) {
+        key.modifiers.remove(KeyModifiers::ALT);
+        deliver(Input::Key(KeyCode::Esc.into()));
     }
-}
-
-/// From an answer such as `11;rgb:ffff/ffff/dddd`.
-fn palette_for(answer: &str) -> Option<Palette> {
-    let green = answer.split('/').nth(1)?.chars().next()?.to_digit(16)?;
-    Some(if green >= 8 {
-        Palette::Light
-    } else {
-        Palette::Dark
-    })
+    deliver(Input::Key(key));
 }

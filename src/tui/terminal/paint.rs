@@ -1,10 +1,18 @@
-//! The fewest bytes that turn one frame into the next: about half of what ratatui's backend sends, which a slow
-//! link feels.
+//! The escape sequences that turn one frame into the next.
+//!
+//! They take about half the bytes that ratatui's backend sends, which a slow link feels.
 
 use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
+const CLEAR: &str = "\x1b[m\x1b[2J";
+
+// Parameters of SGR, "select graphic rendition", in ECMA-48.
+const RESET: &str = "0";
+const FOREGROUND: char = '3';
+const BACKGROUND: char = '4';
 const ATTRIBUTES: [(Modifier, &str); 3] = [
     (Modifier::BOLD, "1"),
     (Modifier::UNDERLINED, "4"),
@@ -14,49 +22,72 @@ const ATTRIBUTES: [(Modifier, &str); 3] = [
 /// Starts and ends in the terminal's default style.
 pub fn changes(shown: &Buffer, next: &Buffer) -> String {
     if shown.area != next.area {
-        return format!("\x1b[m\x1b[2J{}", changes(&Buffer::empty(next.area), next));
+        return CLEAR.to_owned() + &changes(&Buffer::empty(next.area), next);
     }
-    let (mut text, mut pen, mut cursor) = (String::new(), Cell::EMPTY, None);
+    let mut pen = Pen::default();
     for (x, y, cell) in shown.diff(next) {
-        match cursor {
-            Some((column, row)) if row == y && column == x => {}
-            Some((column, row)) if row == y && column < x => {
-                text += &format!("\x1b[{}C", x - column)
-            }
-            _ => text += &format!("\x1b[{};{}H", y + 1, x + 1),
-        }
-        text += &restyle(&mut pen, cell);
-        text += cell.symbol();
-        // Terminals disagree on the width of wide characters, so the place after one is given in full.
-        cursor = (cell.symbol().width() == 1).then_some((x + 1, y));
+        pen.put(Position { x, y }, cell);
     }
-    text + &restyle(&mut pen, &Cell::EMPTY)
+    pen.restyle(&Cell::EMPTY);
+    pen.output
 }
 
-fn restyle(pen: &mut Cell, wanted: &Cell) -> String {
-    let mut codes = Vec::new();
-    if !wanted.modifier.contains(pen.modifier) {
-        *pen = Cell::EMPTY;
-        codes.push("0".to_owned());
+/// The terminal's cursor and style, as they will be once it has read `output`.
+#[derive(Default)]
+struct Pen {
+    output: String,
+    cursor: Option<Position>,
+    style: Cell,
+}
+
+impl Pen {
+    fn put(&mut self, at: Position, cell: &Cell) {
+        self.move_to(at);
+        self.restyle(cell);
+        self.output += cell.symbol();
+        // Terminals disagree on the width of wide characters, so the position after one is unknown.
+        self.cursor = (cell.symbol().width() == 1).then_some(Position::new(at.x + 1, at.y));
     }
-    let added = wanted.modifier - pen.modifier;
-    codes.extend(
-        ATTRIBUTES
-            .iter()
-            .filter(|(attribute, _)| added.contains(*attribute))
-            .map(|(_, code)| (*code).into()),
-    );
-    for (layer, from, to) in [(3, pen.fg, wanted.fg), (4, pen.bg, wanted.bg)] {
-        match to {
-            _ if from == to => {}
-            Color::Indexed(index) => codes.push(format!("{layer}8;5;{index}")),
-            _ => codes.push(format!("{layer}9")),
+
+    fn move_to(&mut self, target: Position) {
+        match self.cursor {
+            Some(cursor) if cursor == target => {}
+            Some(cursor) if cursor.y == target.y && cursor.x < target.x => {
+                self.output += &format!("\x1b[{}C", target.x - cursor.x);
+            }
+            _ => self.output += &format!("\x1b[{};{}H", target.y + 1, target.x + 1),
         }
     }
-    (pen.fg, pen.bg, pen.modifier) = (wanted.fg, wanted.bg, wanted.modifier);
-    if codes.is_empty() {
-        String::new()
-    } else {
-        format!("\x1b[{}m", codes.join(";"))
+
+    fn restyle(&mut self, wanted: &Cell) {
+        let mut codes = Vec::new();
+        if !wanted.modifier.contains(self.style.modifier) {
+            self.style = Cell::EMPTY;
+            codes.push(RESET.to_owned());
+        }
+        let added = wanted.modifier - self.style.modifier;
+        for (attribute, code) in ATTRIBUTES {
+            if added.contains(attribute) {
+                codes.push(code.to_owned());
+            }
+        }
+        if self.style.fg != wanted.fg {
+            codes.push(colour_code(FOREGROUND, wanted.fg));
+        }
+        if self.style.bg != wanted.bg {
+            codes.push(colour_code(BACKGROUND, wanted.bg));
+        }
+        if !codes.is_empty() {
+            self.style = wanted.clone();
+            self.output += &format!("\x1b[{}m", codes.join(";"));
+        }
+    }
+}
+
+/// The palettes hold indexed colours only, since `screen` garbles RGB.
+fn colour_code(layer: char, colour: Color) -> String {
+    match colour {
+        Color::Indexed(index) => format!("{layer}8;5;{index}"),
+        _ => format!("{layer}9"),
     }
 }
