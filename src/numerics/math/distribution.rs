@@ -1,8 +1,14 @@
 //! The few distribution functions that bands and tests need.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
-use statrs::function::{erf::erfc_inv, gamma};
+use statrs::function::beta::checked_beta_reg;
+use statrs::function::erf::erfc_inv;
+use statrs::function::gamma::checked_gamma_ur;
 use std::f64::consts::{SQRT_2, TAU};
+
+/// Above this many degrees of freedom the incomplete beta function loses digits, and a series in 1/ν about the
+/// normal is exact to rounding.
+const NEARLY_NORMAL_DOF: f64 = 1e4;
 
 pub fn normal_density(z: f64) -> f64 {
     (-0.5 * z * z).exp() / TAU.sqrt()
@@ -18,34 +24,62 @@ pub fn normal_quantile(share: f64) -> f64 {
 
 /// How many scale units either side of the centre hold `level` of a Student-t; infinite `dof` is the normal.
 pub fn critical_value(level: f64, dof: f64) -> f64 {
-    let (share, z) = (0.5 + 0.5 * level, normal_quantile(0.5 + 0.5 * level));
-    if dof > 1e4 {
-        // Fisher's expansion: the incomplete beta function loses digits out here.
-        return z
-            + (z.powi(3) + z) / (4.0 * dof)
-            + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * dof * dof);
+    let share = 0.5 + 0.5 * level;
+    if dof > NEARLY_NORMAL_DOF {
+        // Fisher's expansion (Abramowitz and Stegun, 26.7.5).
+        let z = normal_quantile(share);
+        let first = (z.powi(3) + z) / (4.0 * dof);
+        let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * dof * dof);
+        return z + first + second;
     }
-    StudentsT::new(0.0, 1.0, dof).map_or(f64::INFINITY, |t| t.inverse_cdf(share))
+    StudentsT::new(0.0, 1.0, dof).map_or(f64::INFINITY, |student| student.inverse_cdf(share))
 }
 
+/// The chance that a Student-t variable is below `t`; infinite `dof` is the normal.
+///
+/// The chance of exceeding |t| on either side is the incomplete beta function I(ν/(ν + t²); ν/2, ½).
+pub fn student_cdf(t: f64, dof: f64) -> f64 {
+    let square = t * t;
+    if dof.is_infinite() || square.is_infinite() {
+        return normal_cdf(t);
+    }
+    if dof > NEARLY_NORMAL_DOF {
+        // The inverse of the series in `critical_value`.
+        let first = (square + 1.0) / (4.0 * dof);
+        let second = (square * (13.0 * square + 8.0) + 3.0) / (96.0 * dof * dof);
+        return normal_cdf(t * (1.0 - first + second));
+    }
+    let beta = |a: f64, b: f64, x: f64| checked_beta_reg(a, b, x).unwrap_or(f64::NAN);
+    let both_tails = if square < 1.0 {
+        // Near the centre ν/(ν + t²) rounds to 1, so its complement is used.
+        1.0 - beta(0.5, 0.5 * dof, square / (dof + square))
+    } else {
+        beta(0.5 * dof, 0.5, dof / (dof + square))
+    };
+    if t < 0.0 {
+        0.5 * both_tails
+    } else {
+        1.0 - 0.5 * both_tails
+    }
+}
+
+/// ln Γ((ν + 1)/2) − ln Γ(ν/2) − ½ ln πν − ½(ν + 1) ln(1 + t²/ν)
 pub fn student_log_density(t: f64, dof: f64) -> f64 {
-    let constant =
-        libm::lgamma(0.5 * dof + 0.5) - libm::lgamma(0.5 * dof) - 0.5 * (0.5 * TAU * dof).ln();
+    let log_gamma_ratio = libm::lgamma(0.5 * dof + 0.5) - libm::lgamma(0.5 * dof);
+    let constant = log_gamma_ratio - 0.5 * (0.5 * TAU * dof).ln();
     constant - 0.5 * (dof + 1.0) * (t * t / dof).ln_1p()
 }
 
 /// The chance that a χ² variable exceeds `value`.
 pub fn chi_square_survival(value: f64, dof: usize) -> f64 {
-    gamma::checked_gamma_ur(0.5 * dof as f64, 0.5 * value).unwrap_or(if value > 0.0 {
-        0.0
-    } else {
-        1.0
-    })
+    let at_the_ends = if value > 0.0 { 0.0 } else { 1.0 };
+    checked_gamma_ur(0.5 * dof as f64, 0.5 * value).unwrap_or(at_the_ends)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::f64::consts::PI;
 
     #[test]
     fn quantiles_and_tails_match_scipy() {
@@ -56,8 +90,26 @@ mod tests {
         ];
         for (dof, width) in widths {
             assert!((critical_value(0.95, dof) - width).abs() < 1e-8, "{dof}");
+            assert!((student_cdf(width, dof) - 0.975).abs() < 1e-11, "{dof}");
         }
         assert!((critical_value(0.95, 10_001.0) - critical_value(0.95, 10_000.0)).abs() < 1e-7);
         assert!((chi_square_survival(4.0, 2) - (-2f64).exp()).abs() < 1e-12);
+    }
+
+    #[test]
+    fn the_student_cdf_has_its_closed_forms_and_limits() {
+        for t in [-300.0, -2.0, -1.0, -1e-6, 0.0, 0.4, 1.0, 25.0] {
+            let cauchy = 0.5 + f64::atan(t) / PI;
+            let two = 0.5 + 0.5 * t / (2.0 + t * t).sqrt();
+            assert!((student_cdf(t, 1.0) - cauchy).abs() < 1e-13, "{t}");
+            assert!((student_cdf(t, 2.0) - two).abs() < 1e-13, "{t}");
+            let jump = student_cdf(t, 10_000.001) - student_cdf(t, 10_000.0);
+            assert!(jump.abs() < 1e-10, "{t}: {jump}");
+        }
+        for dof in [3.0, 2e4, f64::INFINITY] {
+            assert_eq!(student_cdf(f64::NEG_INFINITY, dof), 0.0);
+            assert_eq!(student_cdf(1e150, dof), 1.0);
+            assert!(student_cdf(f64::NAN, dof).is_nan());
+        }
     }
 }

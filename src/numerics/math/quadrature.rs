@@ -1,16 +1,25 @@
-//! Polynomials on a short stretch of one input: Gauss rules for weighted rows, and Chebyshev interpolation.
+//! The Gauss quadrature rule of a set of weighted rows (Golub and Welsch, 1969).
+//!
+//! The Lanczos process on diag(x) gives the polynomials that are orthonormal over the rows, and their three-term
+//! recurrence. The eigenvalues of the recurrence's Jacobi matrix are the nodes; the first components of its
+//! eigenvectors give the weights.
 
-use super::linalg::{eigen, gram, inner};
-use super::stats::min_max;
-use super::vector::{add_scaled, dot, multiply, vectorised};
-use super::{Matrix, column_mut};
+use super::chebyshev::Interval;
+use super::linalg::{Eigen, gram, inner, symmetric_eigen};
+use super::matrix::{Matrix, column_mut};
+use super::vector::{add_scaled, dot, multiply};
 use crate::error::Result;
-use std::f64::consts::PI;
+
+/// A new vector that overlaps the first by more than this share of its length has lost its orthogonality.
+const MOST_OVERLAP: f64 = 1e-13;
+/// A new vector shorter than this is rounding error: the rows have no more distinct x.
+const LEAST_NORM: f64 = 1e-9;
 
 /// A few pseudo-rows that stand for many rows. For every polynomial p of degree below the number of nodes,
 /// Σ (yᵢ − p(xᵢ))²/noiseᵢ over the rows equals the same sum over the pseudo-rows plus `leftover`.
 pub struct GaussRule {
     pub nodes: Vec<f64>,
+    /// One over each node's weight.
     pub noise: Vec<f64>,
     /// The least-squares polynomial of each target column, at the nodes.
     pub targets: Matrix,
@@ -18,111 +27,137 @@ pub struct GaussRule {
     pub leftover: Matrix,
 }
 
-/// Lanczos on diag(x) gives the rows' orthogonal polynomials; the eigenvalues of its tridiagonal matrix are the nodes.
+/// The rule for rows at `x` with weights 1/noise.
 pub fn gauss_rule(
     x: &[f64],
     noise: &[f64],
     mut targets: Matrix,
     most_nodes: usize,
 ) -> Result<GaussRule> {
-    let (centre, half) = frame(x);
-    let t: Vec<f64> = x.iter().map(|x| (x - centre) / half).collect();
-    let mut next: Vec<f64> = noise.iter().map(|noise| noise.sqrt().recip()).collect();
-    (0..targets.ncols()).for_each(|c| multiply(column_mut(&mut targets, c), &next));
-    let total = dot(&next, &next).sqrt();
-    let (mut jacobi, mut projections) = (
-        Matrix::zeros(most_nodes, most_nodes),
-        Matrix::zeros(most_nodes, targets.ncols()),
-    );
-    let (mut basis, mut norm, mut drifting) = (Vec::<Vec<f64>>::new(), total, false);
+    let interval = Interval::around(x);
+    let t: Vec<f64> = x.iter().map(|&x| interval.standardise(x)).collect();
+    let root_weights: Vec<f64> = noise.iter().map(|noise| noise.sqrt().recip()).collect();
+    let root_total = dot(&root_weights, &root_weights).sqrt();
+    scale_rows(&mut targets, &root_weights);
+
+    let mut lanczos = Lanczos::new(&t, root_weights, most_nodes);
+    let mut coefficients = Matrix::zeros(most_nodes, targets.ncols());
     for k in 0..most_nodes {
-        let shrink = norm.recip();
-        let current: Vec<f64> = next.iter().map(|value| value * shrink).collect();
-        for c in 0..targets.ncols() {
-            projections[(k, c)] = dot(&current, column_mut(&mut targets, c));
-            add_scaled(column_mut(&mut targets, c), -projections[(k, c)], &current);
+        let polynomial = lanczos.step();
+        for j in 0..targets.ncols() {
+            coefficients[(k, j)] = project_out(column_mut(&mut targets, j), polynomial);
         }
-        next.copy_from_slice(&current);
-        multiply(&mut next, &t);
-        if let Some(previous) = basis.last() {
-            jacobi[(k, k - 1)] = norm;
-            add_scaled(&mut next, -norm, previous);
-        }
-        jacobi[(k, k)] = dot(&next, &current);
-        add_scaled(&mut next, -jacobi[(k, k)], &current);
-        basis.push(current);
-        // Lost orthogonality shows against the first vector; restoring it costs ten times the rest.
-        drifting = drifting || dot(&next, &basis[0]).abs() > 1e-13 * dot(&next, &next).sqrt();
-        for earlier in basis.iter().chain(&basis).filter(|_| drifting) {
-            let overlap = dot(&next, earlier);
-            add_scaled(&mut next, -overlap, earlier);
-        }
-        norm = dot(&next, &next).sqrt();
-        if norm < 1e-9 {
+        if lanczos.norm < LEAST_NORM {
             break;
         }
     }
-    let count = basis.len();
-    let (nodes, vectors) = eigen(&jacobi.resize(count, count, 0.0))?;
-    let mut values = inner(&vectors, &projections.resize_vertically(count, 0.0));
-    let roots: Vec<f64> = vectors
-        .row(0)
-        .iter()
-        .map(|first| (total * first).recip())
-        .collect();
-    (0..values.ncols()).for_each(|c| multiply(column_mut(&mut values, c), &roots));
+
+    let count = lanczos.basis.len();
+    let Eigen { values, vectors } = symmetric_eigen(&lanczos.jacobi.resize(count, count, 0.0))?;
+    let node_sd = |node: usize| (root_total * vectors[(0, node)]).recip();
+    let sds: Vec<f64> = (0..count).map(node_sd).collect();
+    let mut at_nodes = inner(&vectors, &coefficients.resize_vertically(count, 0.0));
+    scale_rows(&mut at_nodes, &sds);
     Ok(GaussRule {
-        nodes: nodes.iter().map(|t| centre + half * t).collect(),
-        noise: roots.iter().map(|root| root * root).collect(),
-        targets: values,
+        nodes: values.iter().map(|&t| interval.restore(t)).collect(),
+        noise: sds.iter().map(|sd| sd * sd).collect(),
+        targets: at_nodes,
         leftover: gram(&targets),
     })
 }
 
-/// The centre and half-width of the stretch that holds `x`.
-fn frame(x: &[f64]) -> (f64, f64) {
-    let (min, max) = min_max(x);
-    (0.5 * (min + max), (0.5 * (max - min)).max(1e-300))
+fn scale_rows(matrix: &mut Matrix, factors: &[f64]) {
+    for j in 0..matrix.ncols() {
+        multiply(column_mut(matrix, j), factors);
+    }
 }
 
-fn angle(j: usize, count: usize) -> f64 {
-    PI * (j as f64 + 0.5) / count as f64
+/// Takes from `vector` its component along the unit vector, and returns that component.
+fn project_out(vector: &mut [f64], unit: &[f64]) -> f64 {
+    let component = dot(vector, unit);
+    add_scaled(vector, -component, unit);
+    component
 }
 
-/// Where to sample a function so that [`interpolate`] can give it at `x`.
-pub fn chebyshev_nodes(x: &[f64], count: usize) -> Vec<f64> {
-    let (centre, half) = frame(x);
-    (0..count)
-        .map(|j| centre + half * angle(j, count).cos())
-        .collect()
+/// βₖ₊₁qₖ₊₁ = t∘qₖ − αₖqₖ − βₖqₖ₋₁
+struct Lanczos<'a> {
+    t: &'a [f64],
+    /// The vectors q so far.
+    basis: Vec<Vec<f64>>,
+    /// α on the diagonal, and β below it.
+    jacobi: Matrix,
+    /// βq for the next step.
+    next: Vec<f64>,
+    /// That β.
+    norm: f64,
+    /// Restoring orthogonality costs ten times the rest, so it starts only once it is needed.
+    reorthogonalises: bool,
 }
 
-/// The polynomial through `samples` at the [`chebyshev_nodes`], by Clenshaw's recurrence.
-pub fn interpolate(samples: &[f64], x: &[f64]) -> Vec<f64> {
-    const WIDTH: usize = 16;
-    let ((centre, half), count) = (frame(x), samples.len());
-    let coefficient = |k: usize| {
-        samples
-            .iter()
-            .enumerate()
-            .map(|(j, value)| value * (k as f64 * angle(j, count)).cos())
-            .sum::<f64>()
-    };
-    let coefficients: Vec<f64> = (0..count)
-        .map(|k| 2.0 * coefficient(k) / count as f64)
-        .collect();
-    let mut out = Vec::with_capacity(x.len());
-    vectorised! {
-        for chunk in x.chunks(WIDTH) {
-            let t: [f64; WIDTH] = std::array::from_fn(|i| chunk.get(i).map_or(0.0, |x| (x - centre) / half));
-            let (mut one, mut two) = ([0.0; WIDTH], [0.0; WIDTH]);
-            for coefficient in coefficients[1..].iter().rev() {
-                for i in 0..WIDTH {
-                    (one[i], two[i]) = (2.0 * t[i] * one[i] + (coefficient - two[i]), one[i]);
-                }
-            }
-            out.extend((0..chunk.len()).map(|i| 0.5 * coefficients[0] + t[i] * one[i] - two[i]));
+impl<'a> Lanczos<'a> {
+    fn new(t: &'a [f64], start: Vec<f64>, most_steps: usize) -> Self {
+        Self {
+            t,
+            basis: Vec::new(),
+            jacobi: Matrix::zeros(most_steps, most_steps),
+            norm: dot(&start, &start).sqrt(),
+            next: start,
+            reorthogonalises: false,
         }
     }
-    out
+
+    /// Adds one vector to the basis, and returns it.
+    fn step(&mut self) -> &[f64] {
+        let k = self.basis.len();
+        let scale = self.norm.recip();
+        let q: Vec<f64> = self.next.iter().map(|value| value * scale).collect();
+        let next = &mut self.next[..];
+        next.copy_from_slice(&q);
+        multiply(next, self.t);
+        if let Some(previous) = self.basis.last() {
+            self.jacobi[(k, k - 1)] = self.norm;
+            add_scaled(next, -self.norm, previous);
+        }
+        self.jacobi[(k, k)] = project_out(next, &q);
+        self.basis.push(q);
+
+        if !self.reorthogonalises {
+            let overlap = dot(next, &self.basis[0]).abs();
+            self.reorthogonalises = overlap > MOST_OVERLAP * dot(next, next).sqrt();
+        }
+        if self.reorthogonalises {
+            // Two passes of Gram–Schmidt are enough.
+            for earlier in self.basis.iter().chain(&self.basis) {
+                project_out(next, earlier);
+            }
+        }
+        self.norm = dot(next, next).sqrt();
+        &self.basis[k]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::math::random::{low_discrepancy, normals};
+
+    /// Σ (y − p(x))²/noise for one quintic p.
+    fn misfit(x: &[f64], y: &Matrix, noise: &[f64]) -> f64 {
+        let square = |i: usize| (y[i] - (x[i] - 4.0).powi(5) - x[i]).powi(2) / noise[i];
+        (0..x.len()).map(square).sum()
+    }
+
+    #[test]
+    fn the_nodes_give_any_low_polynomial_the_misfit_of_the_rows() {
+        for (distinct, nodes) in [(200, 6), (4, 4)] {
+            let x_of = |i: usize| 3.0 + 2.0 * low_discrepancy(i % distinct, 0);
+            let x: Vec<f64> = (0..200).map(x_of).collect();
+            let noise: Vec<f64> = (0..200).map(|i| 0.1 + low_discrepancy(i, 1)).collect();
+            let y = normals(200, 1, 0);
+            let rule = gauss_rule(&x, &noise, y.clone(), 6).unwrap();
+            assert_eq!(rule.nodes.len(), nodes);
+            let condensed = misfit(&rule.nodes, &rule.targets, &rule.noise) + rule.leftover[0];
+            assert!((condensed / misfit(&x, &y, &noise) - 1.0).abs() < 1e-12);
+        }
+    }
 }

@@ -1,56 +1,22 @@
-//! Summaries of samples, and seeded random numbers.
+//! Summaries and orderings of samples.
+//!
+//! Each closure given to a sort compiles a new copy of the sort, so the whole crate shares the ones here.
 
-use super::Matrix;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-use rand_distr::StandardNormal;
-
-/// A named generator, so that a seed means the same in every release of `rand`.
-pub type Random = Xoshiro256PlusPlus;
-
-/// One of a seed's many independent streams.
-pub fn random(seed: u64, stream: u64) -> Random {
-    Random::seed_from_u64(
-        seed.wrapping_mul(0xd134_2543_de82_ef95) ^ stream.wrapping_mul(0x2545_f491_4f6c_dd1d),
-    )
-}
-
-pub fn normal(random: &mut Random) -> f64 {
-    random.sample(StandardNormal)
-}
-
-/// Standard normals. Each column has its own stream, so more columns leave the first ones as they were.
-pub fn normals(rows: usize, columns: usize, seed: u64) -> Matrix {
-    let stream = |j: usize| {
-        let mut random = random(seed, j as u64);
-        (0..rows).map(move |_| normal(&mut random))
-    };
-    Matrix::from_iterator(rows, columns, (0..columns).flat_map(stream))
-}
-
-/// 0..n in an order that depends on the seed alone.
-pub fn shuffled(n: usize, seed: u64) -> Vec<usize> {
-    let (mut order, mut random): (Vec<usize>, _) = ((0..n).collect(), random(seed, 0));
-    for i in 1..n {
-        order.swap(i, (random.random::<f64>() * (i + 1) as f64) as usize);
-    }
-    order
-}
+// TRANSITIONAL: import these from `random`, and `order` as `argsort`.
+pub use super::random::{Random, low_discrepancy, normal, normals, random, shuffled};
+pub use argsort as order;
 
 /// The mean, which for equal values is exactly that value; 0 for none.
 pub fn mean(values: &[f64]) -> f64 {
     let first = values.first().copied().unwrap_or(0.0);
-    first + values.iter().map(|value| value - first).sum::<f64>() / values.len().max(1) as f64
+    let excess: f64 = values.iter().map(|value| value - first).sum();
+    first + excess / values.len().max(1) as f64
 }
 
 /// The root mean square distance from `centre`.
 pub fn rms_about(values: &[f64], centre: f64) -> f64 {
-    (values
-        .iter()
-        .map(|value| (value - centre).powi(2))
-        .sum::<f64>()
-        / values.len().max(1) as f64)
-        .sqrt()
+    let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
+    (squares / values.len().max(1) as f64).sqrt()
 }
 
 /// The standard deviation, dividing by n.
@@ -58,58 +24,81 @@ pub fn sd(values: &[f64]) -> f64 {
     rms_about(values, mean(values))
 }
 
+/// The least and the greatest, passing over NaN; (∞, −∞) for none.
 pub fn min_max(values: &[f64]) -> (f64, f64) {
-    values
-        .iter()
-        .fold((f64::INFINITY, f64::NEG_INFINITY), |(min, max), &value| {
-            (min.min(value), max.max(value))
-        })
+    let mut min = f64::INFINITY;
+    let mut max = f64::NEG_INFINITY;
+    for &value in values {
+        min = min.min(value);
+        max = max.max(value);
+    }
+    (min, max)
 }
 
 /// The value with this share of the others below it. Reorders `values`, which must not be empty.
 pub fn quantile(values: &mut [f64], share: f64) -> f64 {
     let rank = (share * (values.len() - 1) as f64).round() as usize;
-    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+    let (_, value, _) = values.select_nth_unstable_by(rank, f64::total_cmp);
+    *value
 }
 
-/// The positions of `values` in rising order; ties keep their order.
-pub fn order(values: &[f64]) -> Vec<usize> {
+/// Puts the values in rising order.
+pub fn sort(values: &mut [f64]) {
+    values.sort_unstable_by(f64::total_cmp);
+}
+
+/// The indices of `values` in rising order of value; ties keep their order.
+pub fn argsort(values: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     order
 }
 
-/// The position of the largest value.
+/// The index of the first largest value; 0 for none.
 pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
-    values
-        .into_iter()
-        .enumerate()
-        .fold((0, f64::NEG_INFINITY), |best, next| {
-            if next.1 > best.1 { next } else { best }
-        })
-        .0
+    let mut best = 0;
+    let mut largest = f64::NEG_INFINITY;
+    for (index, value) in values.into_iter().enumerate() {
+        if value > largest {
+            best = index;
+            largest = value;
+        }
+    }
+    best
 }
 
-/// The correlation of a series with itself `lag` places on.
+/// The correlation of a series with itself `lag` steps on: Σ (xᵢ − x̄)(xᵢ₊ₗ − x̄) / Σ (xᵢ − x̄)².
 pub fn autocorrelation(values: &[f64], lag: usize) -> f64 {
     let centre = mean(values);
-    let sum = |lag: usize| {
-        values
-            .iter()
-            .zip(values.iter().skip(lag))
-            .map(|(a, b)| (a - centre) * (b - centre))
-            .sum::<f64>()
+    let autocovariance = |lag: usize| -> f64 {
+        let pairs = values.iter().zip(values.iter().skip(lag));
+        pairs.map(|(a, b)| (a - centre) * (b - centre)).sum()
     };
-    sum(lag) / sum(0).max(f64::MIN_POSITIVE)
+    autocovariance(lag) / autocovariance(0).max(f64::MIN_POSITIVE)
 }
 
-/// Coordinate `axis` of point `index` of a sequence that fills the unit cube evenly.
-pub fn low_discrepancy(index: usize, axis: usize) -> f64 {
-    let is_prime = |n: &usize| {
-        (2..)
-            .take_while(|k| k * k <= *n)
-            .all(|k| !n.is_multiple_of(k))
-    };
-    let prime = (2..).filter(is_prime).nth(axis).unwrap_or(2);
-    (0.5 + index as f64 * (prime as f64).sqrt()).fract()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn summaries_of_a_small_sample() {
+        let mut values = [2.0, 4.0, 4.0, 9.0, 4.0, 5.0, 5.0, 7.0];
+        assert_eq!(mean(&values), 5.0);
+        assert_eq!(sd(&values), 2.0);
+        assert_eq!(min_max(&values), (2.0, 9.0));
+        assert_eq!(argmax(values), 3);
+        assert_eq!(autocorrelation(&values, 1), -4.0 / 32.0);
+        assert_eq!(argsort(&values), [0, 1, 2, 4, 5, 6, 7, 3]);
+        assert_eq!(quantile(&mut values, 0.85), 7.0);
+        sort(&mut values);
+        assert_eq!(values, [2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]);
+    }
+
+    #[test]
+    fn equal_values_have_no_spread_at_all() {
+        assert_eq!(mean(&[0.1; 7]), 0.1);
+        assert_eq!(sd(&[0.1; 7]), 0.0);
+        assert_eq!(autocorrelation(&[0.1; 7], 1), 0.0);
+    }
 }

@@ -136,7 +136,7 @@ fn least_squares(triangle: &Matrix, p: usize) -> Result<Weights> {
     equilibrated
         .column_iter_mut()
         .for_each(|mut column| column /= column.norm().max(f64::MIN_POSITIVE));
-    let singular = linalg::svd(&equilibrated)?.1;
+    let singular = linalg::thin_svd(&equilibrated)?.values;
     let rank = singular
         .iter()
         .filter(|value| **value > 2e-14 * singular[0])
@@ -144,7 +144,11 @@ fn least_squares(triangle: &Matrix, p: usize) -> Result<Weights> {
     if rank == p {
         return Ok(from_triangle(triangle, p).0);
     }
-    let (u, singular, v) = linalg::svd(&r)?;
+    let linalg::Svd {
+        u,
+        values: singular,
+        v,
+    } = linalg::thin_svd(&r)?;
     let root = Matrix::from_fn(p, rank, |i, k| v[(i, k)] / singular[k]);
     let rotated = linalg::inner(
         &u.columns(0, rank).into_owned(),

@@ -1,0 +1,28 @@
+//! Factorisations and products on nalgebra's storage, computed by faer, which nothing outside this module names.
+//!
+//! No function here is generic: each routine of faer that is used is compiled once.
+
+mod backend;
+mod failure;
+
+mod products;
+mod triangular;
+
+mod cholesky;
+mod qr;
+mod spectral;
+
+pub use cholesky::{cholesky, covariance_root, spd_inverse};
+pub use failure::overflow;
+pub use products::{gram, inner, outer, product, row_squares, stacked, subtract_combination};
+pub use qr::qr_triangle;
+pub use spectral::{Eigen, PseudoInverse, Svd, pseudo_inverse, symmetric_eigen, thin_svd};
+pub use triangular::{
+    inverse_root, invert_lower, log_det, lower_gram, solve_lower, solve_lower_transposed,
+};
+
+// TRANSITIONAL: use `symmetric_eigen` and `pseudo_inverse`.
+pub use spectral::{eigen, partial_inverse};
+
+#[cfg(test)]
+mod tests;

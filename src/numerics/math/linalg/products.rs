@@ -1,0 +1,80 @@
+//! Products of matrices.
+
+use super::backend::{threads, view, view_mut};
+use crate::numerics::math::matrix::{Matrix, column};
+use faer::linalg::matmul::matmul;
+use faer::linalg::matmul::triangular::{self, BlockStructure};
+use faer::{Accum, MatMut, MatRef, Par};
+
+/// AB
+pub fn product(a: &Matrix, b: &Matrix) -> Matrix {
+    multiplied(view(a), view(b))
+}
+
+/// AᵀB
+pub fn inner(a: &Matrix, b: &Matrix) -> Matrix {
+    multiplied(view(a).transpose(), view(b))
+}
+
+/// ABᵀ
+pub fn outer(a: &Matrix, b: &Matrix) -> Matrix {
+    multiplied(view(a), view(b).transpose())
+}
+
+fn multiplied(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Matrix {
+    let mut out = Matrix::zeros(a.nrows(), b.ncols());
+    let threads = threads(a.nrows(), a.ncols(), b.ncols());
+    matmul(view_mut(&mut out), Accum::Replace, a, b, 1.0, threads);
+    out
+}
+
+/// AᵀA
+pub fn gram(a: &Matrix) -> Matrix {
+    let mut out = Matrix::zeros(a.ncols(), a.ncols());
+    triangular::matmul(
+        view_mut(&mut out),
+        BlockStructure::TriangularLower,
+        Accum::Replace,
+        view(a).transpose(),
+        BlockStructure::Rectangular,
+        view(a),
+        BlockStructure::Rectangular,
+        1.0,
+        threads(a.nrows(), a.ncols(), a.ncols()),
+    );
+    out.fill_upper_triangle_with_lower_triangle();
+    out
+}
+
+/// target −= A·weights, where `columns` holds A column by column.
+pub fn subtract_combination(target: &mut [f64], columns: &[f64], weights: &[f64]) {
+    let rows = target.len();
+    let a = MatRef::from_column_major_slice(columns, rows, weights.len());
+    let weights = MatRef::from_column_major_slice(weights, weights.len(), 1);
+    let target = MatMut::from_column_major_slice_mut(target, rows, 1);
+    matmul(target, Accum::Add, a, weights, -1.0, Par::Seq);
+}
+
+/// Σⱼ Aᵢⱼ² for each row: the diagonal of AAᵀ.
+pub fn row_squares(a: &Matrix) -> Vec<f64> {
+    let mut sums = vec![0.0; a.nrows()];
+    for j in 0..a.ncols() {
+        for (sum, value) in sums.iter_mut().zip(column(a, j)) {
+            *sum += value * value;
+        }
+    }
+    sums
+}
+
+/// The matrices one above another.
+pub fn stacked(parts: &[Matrix]) -> Matrix {
+    let rows = parts.iter().map(Matrix::nrows).sum();
+    let columns = parts.first().map_or(0, Matrix::ncols);
+    let mut entries = Vec::with_capacity(rows * columns);
+    for j in 0..columns {
+        for part in parts {
+            entries.extend_from_slice(column(part, j));
+        }
+    }
+    Matrix::from_vec(rows, columns, entries)
+}

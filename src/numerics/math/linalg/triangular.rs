@@ -1,0 +1,59 @@
+//! Work with a lower-triangular L. What lies above its diagonal is never read.
+
+use super::backend::{threads, view, view_mut};
+use crate::numerics::math::matrix::Matrix;
+use faer::Accum;
+use faer::linalg::matmul::triangular::{BlockStructure, matmul};
+use faer::linalg::triangular_inverse::invert_lower_triangular;
+use faer::linalg::triangular_solve::{
+    solve_lower_triangular_in_place, solve_upper_triangular_in_place,
+};
+
+/// log |LLᵀ|
+pub fn log_det(lower: &Matrix) -> f64 {
+    let logs = (0..lower.ncols()).map(|i| lower[(i, i)].abs().ln());
+    2.0 * logs.sum::<f64>()
+}
+
+/// L⁻¹B
+pub fn solve_lower(lower: &Matrix, mut b: Matrix) -> Matrix {
+    let threads = threads(lower.nrows(), lower.nrows(), b.ncols());
+    solve_lower_triangular_in_place(view(lower), view_mut(&mut b), threads);
+    b
+}
+
+/// L⁻ᵀB
+pub fn solve_lower_transposed(lower: &Matrix, mut b: Matrix) -> Matrix {
+    let threads = threads(lower.nrows(), lower.nrows(), b.ncols());
+    solve_upper_triangular_in_place(view(lower).transpose(), view_mut(&mut b), threads);
+    b
+}
+
+/// Writes L⁻¹ into the lower triangle of `inverse`.
+pub fn invert_lower(lower: &Matrix, inverse: &mut Matrix) {
+    let n = lower.nrows();
+    invert_lower_triangular(view_mut(inverse), view(lower), threads(n, n, n));
+}
+
+/// R = L⁻ᵀ, for which RRᵀ = (LLᵀ)⁻¹.
+pub fn inverse_root(lower: &Matrix) -> Matrix {
+    let mut inverse = Matrix::zeros(lower.nrows(), lower.nrows());
+    invert_lower(lower, &mut inverse);
+    inverse.transpose()
+}
+
+/// Writes LᵀL into the lower triangle of `out`.
+pub fn lower_gram(lower: &Matrix, out: &mut Matrix) {
+    let n = lower.nrows();
+    matmul(
+        view_mut(out),
+        BlockStructure::TriangularLower,
+        Accum::Replace,
+        view(lower).transpose(),
+        BlockStructure::TriangularUpper,
+        view(lower),
+        BlockStructure::TriangularLower,
+        1.0,
+        threads(n, n, n),
+    );
+}
