@@ -1,6 +1,6 @@
 //! What kernels and likelihoods share: how a family is written, and one use of it in a model.
 
-use super::param::{Descriptor, Param};
+use super::param::{Descriptor, Param, Role};
 use std::fmt::Debug;
 use std::ops::Range;
 
@@ -20,9 +20,8 @@ pub struct Signature {
 
 impl Signature {
     pub fn is_named(&self, name: &str) -> bool {
-        self.names
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name))
+        let mut names = self.names.iter();
+        names.any(|known| known.eq_ignore_ascii_case(name))
     }
 }
 
@@ -36,6 +35,7 @@ pub trait Declared: Debug + Sync + 'static {
     }
 }
 
+/// Below, `k` is an index into `inputs`, and `name` must be that of a parameter in the family's signature.
 #[derive(Debug)]
 pub struct Term<F: Declared + ?Sized> {
     pub family: &'static F,
@@ -63,52 +63,77 @@ impl<F: Declared + ?Sized> Term<F> {
         self.family.signature().names[0]
     }
 
-    /// Where the parameters of this name stand in `params`.
-    pub fn places(&self, name: &str) -> Range<usize> {
-        let first = self
-            .params
-            .iter()
-            .position(|param| param.name == name)
-            .unwrap_or(self.params.len());
-        first
-            ..first
-                + self.params[first..]
-                    .iter()
-                    .take_while(|param| param.name == name)
-                    .count()
+    /// Whether it is a term of this family.
+    pub fn is(&self, family: &F) -> bool {
+        self.family.signature().names == family.signature().names
+    }
+
+    pub fn has_role(&self, wanted: impl Fn(Role) -> bool) -> bool {
+        self.params.iter().any(|param| wanted(param.role))
+    }
+
+    /// The value of its whole-number parameter, if it has one.
+    pub fn count(&self) -> Option<f64> {
+        let mut params = self.params.iter();
+        let count = params.find(|param| matches!(param.role, Role::Count { .. }))?;
+        Some(count.value)
+    }
+
+    /// The indices in `params` of the parameters of this name; empty if there are none.
+    pub fn indices(&self, name: &str) -> Range<usize> {
+        let is_named = |param: &&Param| param.name == name;
+        let before = self.params.iter().take_while(|param| !is_named(param));
+        let first = before.count();
+        let count = self.params[first..].iter().take_while(is_named).count();
+        first..first + count
     }
 
     pub fn all(&self, name: &str) -> &[Param] {
-        &self.params[self.places(name)]
+        &self.params[self.indices(name)]
     }
 
-    /// Where the parameter of this name for the term's `k`th input stands.
-    pub fn place(&self, name: &str, k: usize) -> usize {
-        let places = self.places(name);
-        (places.start + k).min(places.end - 1)
+    /// The index in `params` of the parameter of this name that governs input `k`.
+    pub fn index(&self, name: &str, k: usize) -> usize {
+        let indices = self.indices(name);
+        let is_shared = indices.len() == 1;
+        let index = indices.start + if is_shared { 0 } else { k };
+        assert!(indices.contains(&index), "{} has no {name}", self.name());
+        index
     }
 
-    /// The value of this name for the term's `k`th input.
-    pub fn each(&self, name: &str, k: usize) -> f64 {
-        self.params[self.place(name, k)].value
+    /// The only parameter of this name, or the first.
+    pub fn param(&self, name: &str) -> &Param {
+        &self.params[self.index(name, 0)]
     }
 
     pub fn value(&self, name: &str) -> f64 {
-        self.each(name, 0)
+        self.param(name).value
     }
 
-    /// Each parameter of this name with the term's inputs (as positions in `inputs`) that it governs.
+    /// The value of this name that governs input `k`.
+    pub fn value_along(&self, name: &str, k: usize) -> f64 {
+        self.params[self.index(name, k)].value
+    }
+
+    /// Each parameter of this name, with the range of `k` that it governs.
     pub fn governing(&self, name: &str) -> impl Iterator<Item = (&Param, Range<usize>)> {
         let params = self.all(name);
-        params.iter().enumerate().map(move |(k, param)| {
-            (
-                param,
-                if params.len() == 1 {
-                    0..self.inputs.len()
-                } else {
-                    k..k + 1
-                },
-            )
-        })
+        let span = if params.len() == 1 {
+            self.inputs.len()
+        } else {
+            1
+        };
+        let governed = (0..).map(move |k| k..k + span);
+        params.iter().zip(governed)
+    }
+
+    // TRANSITIONAL
+    pub fn places(&self, name: &str) -> Range<usize> {
+        self.indices(name)
+    }
+
+    // TRANSITIONAL
+    pub fn each(&self, name: &str, k: usize) -> f64 {
+        self.value_along(name, k)
     }
 }

@@ -1,16 +1,18 @@
 //! Covariances are computed for a block of pairs at a time: one dispatch for each block, and loops that vectorise.
 
-use super::tree::Kernel;
 use crate::numerics::data::Points;
 use crate::numerics::math::column;
-use crate::numerics::math::vector::add_scaled;
+use crate::numerics::math::vector::{add_scaled, multiply};
 use crate::numerics::param::Param;
 use std::ops::Range;
 
+/// Long enough to hide the dispatch, and short enough for a kernel's lanes to stay in the first cache.
 pub const BLOCK: usize = 128;
+
+/// One number for each pair of a block.
 pub type Lane = [f64; BLOCK];
 
-/// Up to [`BLOCK`] pairs of points.
+/// Up to [`BLOCK`] pairs of points (x, x′), as one lane for each input and end.
 pub struct Pairs {
     len: usize,
     left: Vec<Lane>,
@@ -18,139 +20,108 @@ pub struct Pairs {
 }
 
 impl Pairs {
+    pub(super) fn new(inputs: usize) -> Self {
+        Self {
+            len: 0,
+            left: vec![[0.0; BLOCK]; inputs],
+            right: vec![[0.0; BLOCK]; inputs],
+        }
+    }
+
     /// Both ends of every pair along one input.
     #[inline(always)]
     pub fn along(&self, input: usize) -> impl Iterator<Item = (f64, f64)> {
-        self.left[input][..self.len]
-            .iter()
-            .copied()
-            .zip(self.right[input][..self.len].iter().copied())
+        let left = self.left[input][..self.len].iter().copied();
+        let right = self.right[input][..self.len].iter().copied();
+        left.zip(right)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Makes these rows of `x` the left ends.
+    pub(super) fn set_left(&mut self, x: &Points, rows: Range<usize>) {
+        self.len = rows.len();
+        for (input, left) in self.left.iter_mut().enumerate() {
+            left[..rows.len()].copy_from_slice(&column(x, input)[rows.clone()]);
+        }
+    }
+
+    /// Makes one row of `x` the right end of the first `count` pairs.
+    pub(super) fn set_right(&mut self, x: &Points, row: usize, count: usize) {
+        for (input, right) in self.right.iter_mut().enumerate() {
+            right[..count].fill(x[(row, input)]);
+        }
+    }
+
+    /// Takes both ends from `x`.
+    pub(super) fn set_both(&mut self, x: &Points, rows: &[(usize, usize)]) {
+        self.len = rows.len();
+        for (input, (left, right)) in self.left.iter_mut().zip(&mut self.right).enumerate() {
+            let values = column(x, input);
+            for ((left, right), &(i, j)) in left.iter_mut().zip(right).zip(rows) {
+                *left = values[i];
+                *right = values[j];
+            }
+        }
     }
 }
 
-/// Collects derivatives with respect to the learned parameters, each on the optimiser's scale.
+/// Collects ∂k/∂θ for each learned parameter in turn, where θ is its unconstrained value: mostly its logarithm.
 pub struct Derivatives<'a> {
+    /// Empty if no derivatives are wanted.
     lanes: &'a mut [Lane],
     used: usize,
-    len: usize,
+    pairs: usize,
 }
 
-impl Derivatives<'_> {
-    /// A zeroed place for this parameter's derivative, if one is wanted.
+impl<'a> Derivatives<'a> {
+    pub(super) fn new(lanes: &'a mut [Lane], pairs: usize) -> Self {
+        Self {
+            lanes,
+            used: 0,
+            pairs,
+        }
+    }
+
+    /// A zeroed lane for this parameter's derivative, if one is wanted.
     pub fn of(&mut self, param: &Param) -> Option<&mut [f64]> {
-        let lane = &mut self.lanes.get_mut(self.used).filter(|_| param.learned)?[..self.len];
-        self.used += 1;
+        let index = self.reserve(param)?;
+        let lane = self.lane(index);
         lane.fill(0.0);
         Some(lane)
     }
 
-    /// For an amplitude whose square multiplies all of `values`.
-    pub fn of_scale(&mut self, sd: &Param, values: &[f64]) {
-        if let Some(slope) = self.of(sd) {
-            add_scaled(slope, 2.0, values);
+    /// ∂k/∂ log sd = 2k, for an amplitude whose square multiplies all of k.
+    pub fn of_scale(&mut self, sd: &Param, covariances: &[f64]) {
+        if let Some(derivative) = self.of(sd) {
+            add_scaled(derivative, 2.0, covariances);
         }
     }
 
-    pub fn used(&self) -> usize {
+    /// The index of this parameter's lane, if one is wanted, to be written later.
+    pub(super) fn reserve(&mut self, param: &Param) -> Option<usize> {
+        if !param.learned || self.used == self.lanes.len() {
+            return None;
+        }
+        self.used += 1;
+        Some(self.used - 1)
+    }
+
+    pub(super) fn lane(&mut self, index: usize) -> &mut [f64] {
+        &mut self.lanes[index][..self.pairs]
+    }
+
+    /// How many lanes have been taken.
+    pub(super) fn used(&self) -> usize {
         self.used
     }
 
-    pub fn lanes(&mut self, places: Range<usize>) -> impl Iterator<Item = &mut [f64]> {
-        let len = self.len;
-        self.lanes[places]
-            .iter_mut()
-            .map(move |lane| &mut lane[..len])
-    }
-}
-
-/// Working space for evaluating one kernel.
-pub struct Evaluator<'a> {
-    kernel: &'a Kernel,
-    pairs: Pairs,
-    values: Lane,
-    slopes: Vec<Lane>,
-}
-
-impl<'a> Evaluator<'a> {
-    pub fn new(kernel: &'a Kernel, inputs: usize) -> Self {
-        let pairs = Pairs {
-            len: 0,
-            left: vec![[0.0; BLOCK]; inputs],
-            right: vec![[0.0; BLOCK]; inputs],
-        };
-        Self {
-            kernel,
-            pairs,
-            values: [0.0; BLOCK],
-            slopes: Vec::new(),
+    /// Multiplies these lanes by a factor for each pair.
+    pub(super) fn multiply(&mut self, lanes: Range<usize>, factors: &[f64]) {
+        for index in lanes {
+            multiply(self.lane(index), factors);
         }
-    }
-
-    pub fn with_derivatives(kernel: &'a Kernel, inputs: usize) -> Self {
-        Self {
-            slopes: vec![[0.0; BLOCK]; kernel.learned()],
-            ..Self::new(kernel, inputs)
-        }
-    }
-
-    /// Visits the `rows` of `x`, a block at a time, paired with row `j` of `other`.
-    pub fn against(
-        &mut self,
-        x: &Points,
-        rows: Range<usize>,
-        other: &Points,
-        j: usize,
-        mut visit: impl FnMut(Range<usize>, &Self),
-    ) {
-        for (input, right) in self.pairs.right.iter_mut().enumerate() {
-            right[..rows.len().min(BLOCK)].fill(other[(j, input)]);
-        }
-        for start in rows.clone().step_by(BLOCK) {
-            let block = start..rows.end.min(start + BLOCK);
-            for (input, left) in self.pairs.left.iter_mut().enumerate() {
-                left[..block.len()].copy_from_slice(&column(x, input)[block.clone()]);
-            }
-            self.evaluate(block.len());
-            visit(block, self);
-        }
-    }
-
-    /// Evaluates up to a block of pairs of rows of `x`.
-    pub fn between(&mut self, x: &Points, pairs: &[(usize, usize)]) {
-        for (input, (left, right)) in self
-            .pairs
-            .left
-            .iter_mut()
-            .zip(&mut self.pairs.right)
-            .enumerate()
-        {
-            let values = column(x, input);
-            for ((left, right), (i, j)) in left.iter_mut().zip(right).zip(pairs) {
-                (*left, *right) = (values[*i], values[*j]);
-            }
-        }
-        self.evaluate(pairs.len());
-    }
-
-    fn evaluate(&mut self, len: usize) {
-        self.pairs.len = len;
-        self.kernel.fill(
-            &self.pairs,
-            &mut self.values[..len],
-            &mut Derivatives {
-                lanes: &mut self.slopes,
-                used: 0,
-                len,
-            },
-        );
-    }
-
-    pub fn values(&self) -> &[f64] {
-        &self.values[..self.pairs.len]
-    }
-
-    /// One slice for each learned parameter.
-    pub fn derivatives(&self) -> impl Iterator<Item = &[f64]> {
-        self.slopes.iter().map(|lane| &lane[..self.pairs.len])
     }
 }

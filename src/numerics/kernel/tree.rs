@@ -1,13 +1,7 @@
-//! Sums, products, powers and changepoints of terms.
+//! Sums, products, powers and changes of terms, and what follows for them from their families' claims.
 
-use super::block::{BLOCK, Derivatives, Evaluator, Pairs};
-use super::changepoint;
-use super::term::Term;
-use crate::numerics::data::Points;
-use crate::numerics::math::Matrix;
-use crate::numerics::math::vector::{add_scaled, multiply};
+use super::family::Term;
 use crate::numerics::param::{Param, Role};
-use rayon::prelude::*;
 
 #[derive(Clone, Debug)]
 pub enum Kernel {
@@ -16,48 +10,55 @@ pub enum Kernel {
     Sum(Vec<Kernel>),
     Product(Vec<Kernel>),
     Power(Box<Kernel>, u32),
+    /// A term whose family is a switch, and the kernels before and after it.
     Change(Term, Box<[Kernel; 2]>),
 }
 
 impl Kernel {
     /// The sum, with nested sums flattened and a lone addend unwrapped.
     pub fn sum(addends: Vec<Kernel>) -> Self {
-        let flat = addends.into_iter().flat_map(|k| {
-            if let Kernel::Sum(inner) = k {
-                inner
-            } else {
-                vec![k]
+        let mut flat = Vec::new();
+        for addend in addends {
+            match addend {
+                Kernel::Sum(inner) => flat.extend(inner),
+                other => flat.push(other),
             }
-        });
-        <[Kernel; 1]>::try_from(flat.collect::<Vec<_>>()).map_or_else(Kernel::Sum, |[only]| only)
+        }
+        Self::unwrapped(flat, Kernel::Sum)
     }
 
+    /// The product, likewise.
     pub fn product(factors: Vec<Kernel>) -> Self {
-        let flat = factors.into_iter().flat_map(|k| {
-            if let Kernel::Product(inner) = k {
-                inner
-            } else {
-                vec![k]
+        let mut flat = Vec::new();
+        for factor in factors {
+            match factor {
+                Kernel::Product(inner) => flat.extend(inner),
+                other => flat.push(other),
             }
-        });
-        <[Kernel; 1]>::try_from(flat.collect::<Vec<_>>())
-            .map_or_else(Kernel::Product, |[only]| only)
+        }
+        Self::unwrapped(flat, Kernel::Product)
+    }
+
+    fn unwrapped(mut children: Vec<Kernel>, node: fn(Vec<Kernel>) -> Kernel) -> Self {
+        if children.len() == 1 {
+            children.remove(0)
+        } else {
+            node(children)
+        }
     }
 
     /// The additive components.
     pub fn addends(&self) -> &[Kernel] {
-        if let Kernel::Sum(addends) = self {
-            addends
-        } else {
-            std::slice::from_ref(self)
+        match self {
+            Kernel::Sum(addends) => addends,
+            other => std::slice::from_ref(other),
         }
     }
 
     pub fn factors(&self) -> &[Kernel] {
-        if let Kernel::Product(factors) = self {
-            factors
-        } else {
-            std::slice::from_ref(self)
+        match self {
+            Kernel::Product(factors) => factors,
+            other => std::slice::from_ref(other),
         }
     }
 
@@ -91,189 +92,144 @@ impl Kernel {
 
     /// Every term, in the order of the text.
     pub fn terms(&self) -> Vec<&Term> {
-        let own = if let Kernel::Term(term) | Kernel::Change(term, _) = self {
-            Some(term)
-        } else {
-            None
-        };
-        own.into_iter()
-            .chain(self.children().iter().flat_map(Kernel::terms))
-            .collect()
+        let mut terms = Vec::new();
+        if let Kernel::Term(term) | Kernel::Change(term, _) = self {
+            terms.push(term);
+        }
+        terms.extend(self.children().iter().flat_map(Kernel::terms));
+        terms
     }
 
     pub fn terms_mut(&mut self) -> Vec<&mut Term> {
         let (own, children) = self.split_mut();
-        own.into_iter()
-            .chain(children.iter_mut().flat_map(Kernel::terms_mut))
-            .collect()
+        let mut terms = Vec::from_iter(own);
+        terms.extend(children.iter_mut().flat_map(Kernel::terms_mut));
+        terms
     }
 
     pub fn params(&self) -> impl Iterator<Item = &Param> {
         self.terms().into_iter().flat_map(|term| &term.params)
     }
 
+    /// The inputs that its value depends on, in rising order.
+    pub fn inputs(&self) -> Vec<usize> {
+        let mut inputs = Vec::new();
+        for term in self.terms() {
+            if !term.family.is_constant() {
+                inputs.extend(&term.inputs);
+            }
+        }
+        inputs.sort_unstable();
+        inputs.dedup();
+        inputs
+    }
+
     /// How many parameters are learned.
     pub fn learned(&self) -> usize {
         self.params().filter(|param| param.learned).count()
     }
+}
 
+/// The factors of a product cannot each learn an amplitude: only the product of the amplitudes has any effect.
+impl Kernel {
     /// Gives each product one scale: the first omitted sd is learned, unless another factor carries a scale.
     pub fn settle_scales(&mut self) {
-        self.split_mut()
-            .1
-            .iter_mut()
-            .for_each(Kernel::settle_scales);
+        let (_, children) = self.split_mut();
+        for child in children {
+            child.settle_scales();
+        }
         let Kernel::Product(factors) = self else {
             return;
         };
-        let is_scale = |param: &&mut Param| matches!(param.role, Role::Scale);
-        let mut carried = factors.iter_mut().any(|factor| match factor.lone_term() {
-            Some(term) => term
-                .params
-                .iter_mut()
-                .filter(is_scale)
-                .any(|sd| sd.written.learn),
-            None => true,
-        });
-        for term in factors.iter_mut().filter_map(Kernel::lone_term) {
-            let learns = !carried;
-            for sd in term
-                .params
-                .iter_mut()
-                .filter(is_scale)
-                .filter(|sd| sd.written.is_omitted())
-            {
-                (sd.learned, sd.value, carried) = (learns, 1.0, true);
+        let mut is_carried = factors.iter().any(Kernel::carries_scale);
+        for term in factors.iter_mut().filter_map(Kernel::lone_term_mut) {
+            let learns = !is_carried;
+            for param in &mut term.params {
+                if is_scale(param) && param.written.is_omitted() {
+                    param.learned = learns;
+                    param.value = 1.0;
+                    is_carried = true;
+                }
             }
         }
     }
 
-    fn lone_term(&mut self) -> Option<&mut Term> {
+    /// Whether it learns an amplitude whatever the other factors do.
+    fn carries_scale(&self) -> bool {
         match self {
-            Kernel::Term(term) => Some(term),
-            Kernel::Power(base, _) => base.lone_term(),
-            _ => None,
+            Kernel::Term(term) => {
+                let mut params = term.params.iter();
+                params.any(|param| is_scale(param) && param.written.learn)
+            }
+            Kernel::Power(base, _) => base.carries_scale(),
+            Kernel::Sum(_) | Kernel::Product(_) | Kernel::Change(..) => true,
         }
     }
 
-    /// See [`super::term::Covariance::bandwidth`].
+    fn lone_term_mut(&mut self) -> Option<&mut Term> {
+        match self {
+            Kernel::Term(term) => Some(term),
+            Kernel::Power(base, _) => base.lone_term_mut(),
+            Kernel::Sum(_) | Kernel::Product(_) | Kernel::Change(..) => None,
+        }
+    }
+}
+
+fn is_scale(param: &Param) -> bool {
+    matches!(param.role, Role::Scale)
+}
+
+/// See the methods of the same names in [`super::family::Family`].
+impl Kernel {
+    pub fn is_stationary(&self) -> bool {
+        self.terms().iter().all(|term| term.family.is_stationary())
+    }
+
+    pub fn has_switch(&self) -> bool {
+        let terms = self.terms();
+        terms.iter().any(|term| term.family.switch().is_some())
+    }
+
+    /// The spectra of factors are convolved, so their bandwidths add.
     pub fn bandwidth(&self) -> f64 {
         let children = self.children().iter().map(Kernel::bandwidth);
         match self {
-            Kernel::Term(term) => term
-                .covariance()
-                .map_or(0.0, |covariance| (covariance.bandwidth)(term)),
+            Kernel::Term(term) => term.family.bandwidth(term),
             Kernel::Sum(_) => children.fold(0.0, f64::max),
             Kernel::Product(_) => children.sum(),
-            Kernel::Power(_, power) => children.sum::<f64>() * f64::from(*power),
-            Kernel::Change(term, _) => children.fold(0.0, f64::max) + changepoint::bandwidth(term),
+            Kernel::Power(base, power) => base.bandwidth() * f64::from(*power),
+            Kernel::Change(term, _) => children.fold(0.0, f64::max) + term.family.bandwidth(term),
         }
     }
 
-    /// See [`super::term::Covariance::reach`].
     pub fn reach(&self) -> f64 {
         let children = self.children().iter().map(Kernel::reach);
         match self {
-            Kernel::Term(term) => term
-                .covariance()
-                .map_or(0.0, |covariance| (covariance.reach)(term)),
+            Kernel::Term(term) => term.family.reach(term),
             Kernel::Product(_) => children.fold(f64::INFINITY, f64::min),
-            _ => children.fold(0.0, f64::max),
+            Kernel::Sum(_) | Kernel::Power(..) | Kernel::Change(..) => children.fold(0.0, f64::max),
         }
     }
 
-    pub(super) fn fill(&self, pairs: &Pairs, out: &mut [f64], slopes: &mut Derivatives) {
-        let first = slopes.used();
-        match self {
-            Kernel::Term(term) => term
-                .covariance()
-                .into_iter()
-                .for_each(|family| (family.fill)(term, pairs, out, slopes)),
-            Kernel::Sum(addends) => {
-                let scratch = &mut [0.0; BLOCK][..out.len()];
-                out.fill(0.0);
-                for addend in addends {
-                    addend.fill(pairs, scratch, slopes);
-                    add_scaled(out, 1.0, scratch);
+    /// A term that leaves the curve with no derivative along this input.
+    pub fn term_without_slope(&self, input: usize) -> Option<&Term> {
+        let mut terms = self.terms().into_iter();
+        terms.find(|term| term.inputs.contains(&input) && !term.family.smoothness().has_slope())
+    }
+
+    /// The shortest length scale that any term has along this input.
+    pub fn shortest_length(&self, input: usize) -> Option<f64> {
+        let mut lengths = Vec::new();
+        for term in self.terms() {
+            let Some(k) = term.inputs.iter().position(|&seen| seen == input) else {
+                continue;
+            };
+            for descriptor in term.family.signature().params {
+                if matches!(descriptor.role, Role::Length) {
+                    lengths.push(term.value_along(descriptor.name, k));
                 }
             }
-            Kernel::Product(factors) => {
-                let scratch = &mut [0.0; BLOCK][..out.len()];
-                out.fill(1.0);
-                for factor in factors {
-                    let own = slopes.used();
-                    factor.fill(pairs, scratch, slopes);
-                    slopes
-                        .lanes(own..slopes.used())
-                        .for_each(|slope| multiply(slope, out));
-                    slopes
-                        .lanes(first..own)
-                        .for_each(|slope| multiply(slope, scratch));
-                    multiply(out, scratch);
-                }
-            }
-            Kernel::Power(base, power) => {
-                base.fill(pairs, out, slopes);
-                let rates = &mut [0.0; BLOCK][..out.len()];
-                for (value, rate) in out.iter_mut().zip(rates.iter_mut()) {
-                    let lower = value.powi(*power as i32 - 1);
-                    (*value, *rate) = (*value * lower, f64::from(*power) * lower);
-                }
-                slopes
-                    .lanes(first..slopes.used())
-                    .for_each(|slope| multiply(slope, rates));
-            }
-            Kernel::Change(term, sides) => changepoint::fill(term, sides, pairs, out, slopes),
         }
-    }
-
-    /// k(aᵢ, bⱼ)
-    pub fn cross(&self, a: &Points, b: &Points) -> Matrix {
-        let mut out = Matrix::zeros(a.nrows(), b.nrows());
-        self.fill_columns(a, b, &mut out, |_| 0);
-        out
-    }
-
-    /// Writes k(xᵢ, xⱼ) into the lower triangle of `out`.
-    pub fn fill_lower(&self, x: &Points, out: &mut Matrix) {
-        self.fill_columns(x, x, out, |j| j);
-    }
-
-    fn fill_columns(
-        &self,
-        a: &Points,
-        b: &Points,
-        out: &mut Matrix,
-        first_row: impl Fn(usize) -> usize + Sync,
-    ) {
-        let n = a.nrows().max(1);
-        let width = 40_000usize.div_ceil(n);
-        out.as_mut_slice()
-            .par_chunks_mut(width * n)
-            .enumerate()
-            .for_each(|(chunk, columns)| {
-                let mut evaluator = Evaluator::new(self, a.ncols());
-                for (j, column) in (chunk * width..).zip(columns.chunks_mut(n)) {
-                    evaluator.against(a, first_row(j)..n, b, j, |rows, block| {
-                        column[rows].copy_from_slice(block.values())
-                    });
-                }
-            });
-    }
-
-    /// k(xᵢ, xᵢ)
-    pub fn diagonal(&self, x: &Points) -> Vec<f64> {
-        let mut evaluator = Evaluator::new(self, x.ncols());
-        let mut out = Vec::with_capacity(x.nrows());
-        for start in (0..x.nrows()).step_by(BLOCK) {
-            evaluator.between(
-                x,
-                &(start..x.nrows().min(start + BLOCK))
-                    .map(|i| (i, i))
-                    .collect::<Vec<_>>(),
-            );
-            out.extend_from_slice(evaluator.values());
-        }
-        out
+        lengths.into_iter().reduce(f64::min)
     }
 }

@@ -69,3 +69,8 @@ fn solve_sized<const D: usize>(problem: &Problem, want: Want) -> Result<Solution
     }
     Ok(solution)
 }
+
+/// As [`state_size`], but only for a sum of lone terms.
+pub fn additive_state_size(kernel: &Kernel) -> Option<usize> {
+    state_size(kernel)
+}

@@ -1,0 +1,144 @@
+//! The Matérn kernels with ν = ½, 3/2 and 5/2: k = sd² p(s) exp(−s), with s = √(2ν) r and p = 1, 1 + s or 1 + s + s²/3.
+//!
+//! Rasmussen and Williams, eq. 4.17.
+
+use super::radial::{self, LENGTH, Profile};
+use crate::numerics::kernel::block::{Derivatives, Pairs};
+use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
+use crate::numerics::kernel::offer::{Offer, Use};
+use crate::numerics::kernel::words::Words;
+use crate::numerics::math::vector::exp;
+use crate::numerics::term::{Declared, Signature};
+
+/// ν = ORDER − ½
+#[derive(Debug)]
+pub struct Matern<const ORDER: usize>;
+
+/// What the three orders do not share.
+struct Variant {
+    signature: Signature,
+    texture: &'static str,
+    offers: &'static [Offer],
+}
+
+static VARIANTS: [Variant; 3] = [
+    Variant {
+        signature: Signature {
+            names: &["matern12"],
+            summary: "jagged, like a random walk",
+            about: "A continuous curve that has no slope anywhere, like a random walk that returns to its mean.",
+            example: "matern12",
+            params: &[LENGTH, SD],
+        },
+        texture: "jagged",
+        offers: &[
+            Offer::new(Use::Addend, 50, "matern12").on_axis(),
+            Offer::new(Use::Auto, 40, "matern12").on_axis(),
+            Offer::new(Use::Compare, 40, "matern12"),
+        ],
+    },
+    Variant {
+        signature: Signature {
+            names: &["matern32"],
+            summary: "somewhat rough",
+            about: "A curve with a slope that can change abruptly.",
+            example: "matern32",
+            params: &[LENGTH, SD],
+        },
+        texture: "somewhat rough",
+        offers: &[
+            Offer::new(Use::Addend, 20, "matern32"),
+            Offer::new(Use::Factor, 40, "matern32").on_axis(),
+            Offer::new(Use::Auto, 30, "matern32"),
+            Offer::new(Use::Auto, 50, "linear + matern32").on_axis(),
+            Offer::new(Use::Compare, 30, "matern32"),
+        ],
+    },
+    Variant {
+        signature: Signature {
+            names: &["matern52"],
+            summary: "smooth",
+            about: "A smooth curve that can still turn quickly; a safe choice for physical data.",
+            example: "matern52",
+            params: &[LENGTH, SD],
+        },
+        texture: "smooth",
+        offers: &[Offer::new(Use::Compare, 20, "matern52")],
+    },
+];
+
+impl<const ORDER: usize> Matern<ORDER> {
+    const TWO_NU: f64 = (2 * ORDER - 1) as f64;
+
+    fn variant(&self) -> &'static Variant {
+        &VARIANTS[ORDER - 1]
+    }
+
+    #[inline(always)]
+    fn profile(r_squared: f64) -> Profile {
+        let s = (Self::TWO_NU * r_squared).sqrt();
+        let exponential = exp(-s);
+        match ORDER {
+            1 => Profile {
+                value: exponential,
+                decay: if s > 0.0 { exponential / s } else { 0.0 },
+            },
+            2 => Profile {
+                value: (1.0 + s) * exponential,
+                decay: 3.0 * exponential,
+            },
+            _ => Profile {
+                value: (1.0 + s + s * s * (1.0 / 3.0)) * exponential,
+                decay: 5.0 / 3.0 * (1.0 + s) * exponential,
+            },
+        }
+    }
+}
+
+impl<const ORDER: usize> Declared for Matern<ORDER> {
+    fn signature(&self) -> &Signature {
+        &self.variant().signature
+    }
+
+    fn is_along_one_input(&self) -> bool {
+        false
+    }
+}
+
+impl<const ORDER: usize> Family for Matern<ORDER> {
+    fn covariance(
+        &self,
+        term: &Term,
+        pairs: &Pairs,
+        out: &mut [f64],
+        derivatives: &mut Derivatives,
+    ) {
+        radial::fill(term, pairs, out, derivatives, Self::profile);
+        derivatives.of_scale(term.param("sd"), out);
+    }
+
+    fn smoothness(&self) -> Smoothness {
+        Smoothness::Finite(ORDER as u32 - 1)
+    }
+
+    fn is_radial(&self) -> bool {
+        true
+    }
+
+    /// At s = 46, even (1 + s + s²/3) exp(−s) is 8e-18.
+    fn reach(&self, term: &Term) -> f64 {
+        46.0 / Self::TWO_NU.sqrt() * term.value("length")
+    }
+
+    fn offers(&self) -> &'static [Offer] {
+        self.variant().offers
+    }
+
+    fn describe(&self, term: &Term, words: &Words) -> String {
+        radial::describe(term, words, self.variant().texture)
+    }
+
+    fn describe_as_factor(&self, term: &Term, words: &Words) -> Option<String> {
+        Some(radial::describe_as_factor(term, words))
+    }
+}

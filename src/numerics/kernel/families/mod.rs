@@ -1,0 +1,79 @@
+//! The families of kernels, a file for each, and the table that the parser, the search, the menus and the tests walk.
+
+mod bumps;
+mod changepoint;
+mod constant;
+mod dot;
+mod linear;
+mod matern;
+mod periodic;
+mod poly;
+mod radial;
+mod rbf;
+mod rq;
+
+use super::family::Family;
+use super::offer::Use;
+
+/// In the order of the menus.
+pub const FAMILIES: &[&dyn Family] = &[
+    &rbf::SquaredExponential,
+    &matern::Matern::<3>,
+    &matern::Matern::<2>,
+    &matern::Matern::<1>,
+    &rq::RationalQuadratic,
+    &periodic::Periodic,
+    &poly::Polynomial,
+    LINE,
+    CONSTANT,
+    &bumps::Bumps,
+    &dot::DotProduct,
+    &changepoint::Changepoint,
+];
+
+/// The limit of a radial term as its length grows: an intercept.
+pub const CONSTANT: &dyn Family = &constant::Constant;
+/// The next term of that limit: a straight line.
+pub const LINE: &dyn Family = &linear::Linear;
+
+pub fn family(name: &str) -> Option<&'static dyn Family> {
+    let mut families = FAMILIES.iter().copied();
+    families.find(|family| family.signature().is_named(name))
+}
+
+/// The family that assumes least, of those whose draws have a derivative.
+pub fn roughest_with_slope() -> &'static dyn Family {
+    let families = FAMILIES.iter().copied();
+    let with_slope = families.filter(|family| family.smoothness().has_slope());
+    let roughest = with_slope.min_by_key(|family| family.smoothness());
+    roughest.unwrap_or(LINE)
+}
+
+/// An [`super::offer::Offer`], with the family that makes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Offered {
+    pub family: &'static dyn Family,
+    pub text: &'static str,
+    pub per_input: bool,
+    pub unique: bool,
+}
+
+/// What all families offer for this use, in the order of their ranks.
+pub fn offers(usage: Use, has_axis: bool) -> Vec<Offered> {
+    let mut found = Vec::new();
+    for &family in FAMILIES {
+        let offers = family.offers().iter();
+        let applying = offers.filter(|offer| offer.applies(usage, has_axis));
+        found.extend(applying.map(|offer| (family, offer)));
+    }
+    found.sort_by_key(|(_, offer)| offer.rank);
+    found
+        .into_iter()
+        .map(|(family, offer)| Offered {
+            family,
+            text: offer.text,
+            per_input: offer.per_input,
+            unique: offer.unique,
+        })
+        .collect()
+}
