@@ -1,105 +1,147 @@
-//! From model text to a [`Model`].
+//! From model text to a [`Model`], by recursive descent.
+//!
+//! ```text
+//! model   = piece {"+" piece}
+//! piece   = "mean" formula | LIKELIHOOD ["(" arguments ")"] | product
+//! sum     = product {"+" product}
+//! product = power {"*" power}
+//! power   = atom ["^" NUMBER]
+//! atom    = "(" sum ")" | KERNEL ["(" arguments ")"] | SWITCH "(" sum "," sum ["," arguments] ")"
+//! ```
+//!
+//! Beside those for parameters, the arguments are `on=INPUTS` and `shared=BOOLEAN`. The first may omit its name.
 
-use super::rules::Argument;
+use super::argument::{Argument, expect_assignment};
+use super::definition::{Model, Piece};
+use super::formula::{Formula, read_formula};
+use super::limits::{HIGHEST_POWER, MOST_TERMS};
+use super::literal::{find_input_or_x, unknown_input};
 use super::scanner::Scanner;
-use super::{Formula, Model};
+use super::terms::{
+    build_term, default_inputs, objection_to_inputs, objection_to_size, signatures,
+};
 use crate::error::{Error, Result};
-use crate::numerics::data::continuous;
-use crate::numerics::data::{Variable, find_input};
-use crate::numerics::kernel::{self, FAMILIES, Form, Kernel};
-use crate::numerics::likelihood::{self, LIKELIHOODS};
-use crate::numerics::param::{Arity, Descriptor, Param, Role, Written};
+use crate::numerics::data::{Data, Variable};
+use crate::numerics::kernel::{self, Kernel};
+use crate::numerics::likelihood;
+use crate::numerics::param::Param;
 use crate::numerics::term::{Declared, Signature, Term};
-use crate::text::{counted, grouped};
+use crate::text::{Case, counted};
 
-const MOST_TERMS: usize = 256;
-const MOST_WEIGHTS: usize = 5000;
-const HIGHEST_POWER: f64 = 64.0;
+/// The model text that asks for a model to be chosen.
+pub const AUTO_MODEL: &str = "auto";
+
+const ON: &str = "on";
+const SHARED: &str = "shared";
+const AFTER_A_TERM: &str = "'+', '*' or the end";
+
+impl Model {
+    /// Reads the model language against the data's inputs.
+    pub fn parse(text: &str, data: &Data) -> Result<Self> {
+        let mut model = Self::empty(data);
+        Parser::new(text, &data.inputs).model(&mut model)?;
+        Ok(model)
+    }
+}
+
+impl Piece {
+    /// Reads a mean, a likelihood, or a kernel of any number of terms.
+    pub fn parse(text: &str, inputs: &[Variable]) -> Result<Self> {
+        let mut parser = Parser::new(text, inputs);
+        let Some(piece) = parser.mean_or_likelihood()? else {
+            return parse_kernel(text, inputs).map(Piece::Kernel);
+        };
+        parser.scanner.expect_end("the end")?;
+        Ok(piece)
+    }
+}
+
+/// Reads text that has covariance terms alone.
+pub fn parse_kernel(text: &str, inputs: &[Variable]) -> Result<Kernel> {
+    let mut parser = Parser::new(text, inputs);
+    let mut kernel = parser.sum()?;
+    parser.scanner.expect_end(AFTER_A_TERM)?;
+    kernel.settle_scales();
+    Ok(kernel)
+}
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
     inputs: &'a [Variable],
-    terms: usize,
+    term_count: usize,
 }
 
-/// What stands between a term's brackets, apart from a changepoint's two sides.
+/// What stands between a term's brackets, apart from the two sides of a switch.
 #[derive(Default)]
 struct Arguments {
-    values: Vec<Argument>,
+    params: Vec<Argument>,
     on: Option<Vec<usize>>,
     shared: bool,
 }
 
-pub fn model(text: &str, inputs: &[Variable], has_error_bars: bool) -> Result<Model> {
-    let mut parser = Parser {
-        scanner: Scanner::new(text),
-        inputs,
-        terms: 0,
-    };
-    let (mut mean, mut noise, mut addends) = (None, None, Vec::new());
-    loop {
-        let (place, mut ahead) = (parser.scanner.place(), parser.scanner.clone());
-        let word = ahead.word().unwrap_or_default();
-        let repeated = if word.eq_ignore_ascii_case("mean") {
-            parser.scanner = ahead;
-            Some(
-                mean.replace(Formula::parse(&mut parser.scanner, inputs)?)
-                    .is_some(),
-            )
-        } else if let Some(family) = likelihood::family(word) {
-            parser.scanner = ahead;
-            Some(
-                noise
-                    .replace(parser.term(family, place, false)?.0)
-                    .is_some(),
-            )
-        } else {
-            addends.push(parser.product()?);
-            None
-        };
-        if repeated == Some(true) {
-            return Err(parser
-                .scanner
-                .error(place, "a model has at most one mean and one noise term"));
-        }
-        if repeated.is_some() && parser.scanner.rest().starts_with(['*', '^']) {
-            return Err(parser.only_added(place, word));
-        }
-        if !parser.scanner.eat("+") {
-            break;
-        }
+impl Arguments {
+    fn named(&self, name: &str) -> Option<&Argument> {
+        self.params.iter().find(|argument| argument.name == name)
     }
-    if !parser.scanner.rest().is_empty() {
-        return Err(parser.scanner.unexpected("'+', '*' or the end"));
-    }
-    let noise_implied = noise.is_none() && !has_error_bars;
-    let implied = if has_error_bars {
-        likelihood::ERROR_BARS
-    } else {
-        likelihood::GAUSSIAN
-    };
-    let likelihood = match noise {
-        Some(noise) => noise,
-        None => parser.build(implied, 0, Arguments::default())?,
-    };
-    let mut kernel = Kernel::sum(addends);
-    kernel.settle_scales();
-    Ok(Model {
-        inputs: inputs.to_vec(),
-        mean,
-        level: 0.0,
-        kernel,
-        likelihood,
-        noise_implied,
-    })
 }
 
-impl Parser<'_> {
-    fn only_added(&self, place: usize, name: &str) -> Error {
-        self.scanner.error(
-            place,
-            format!("{name} can only be added to the whole model, outside brackets and products"),
-        )
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, inputs: &'a [Variable]) -> Self {
+        Self {
+            scanner: Scanner::new(text),
+            inputs,
+            term_count: 0,
+        }
+    }
+
+    /// Fills an empty model.
+    fn model(&mut self, model: &mut Model) -> Result<()> {
+        let mut addends = Vec::new();
+        loop {
+            let offset = self.scanner.offset();
+            let name = self.scanner.peek_word().unwrap_or_default();
+            match self.mean_or_likelihood()? {
+                None => addends.push(self.product()?),
+                Some(Piece::Mean(mean)) if model.mean.is_none() => model.mean = Some(mean),
+                Some(Piece::Likelihood(likelihood)) if model.is_likelihood_implied => {
+                    model.set_likelihood(Some(likelihood));
+                }
+                Some(_) => {
+                    let message = "a model has at most one mean and one noise term";
+                    return Err(self.scanner.error(offset, message));
+                }
+            }
+            if is_mean_or_likelihood(name) && self.scanner.rest().starts_with(['*', '^']) {
+                return Err(self.only_added(offset, name));
+            }
+            if !self.scanner.eat("+") {
+                break;
+            }
+        }
+        self.scanner.expect_end(AFTER_A_TERM)?;
+        model.kernel = Kernel::sum(addends);
+        model.kernel.settle_scales();
+        Ok(())
+    }
+
+    /// Reads a mean or a likelihood, if one comes next.
+    fn mean_or_likelihood(&mut self) -> Result<Option<Piece>> {
+        let offset = self.scanner.offset();
+        let name = self.scanner.peek_word().unwrap_or_default();
+        if !is_mean_or_likelihood(name) {
+            return Ok(None);
+        }
+        self.scanner.take(name.len());
+        Ok(Some(match likelihood::family(name) {
+            Some(family) => Piece::Likelihood(self.term(family, offset)?),
+            None => Piece::Mean(read_formula(&mut self.scanner, self.inputs)?),
+        }))
+    }
+
+    fn only_added(&self, offset: usize, name: &str) -> Error {
+        let message =
+            format!("{name} can only be added to the whole model, outside brackets and products");
+        self.scanner.error(offset, message)
     }
 
     fn sum(&mut self) -> Result<Kernel> {
@@ -125,345 +167,234 @@ impl Parser<'_> {
         if !self.scanner.eat("^") {
             return Ok(base);
         }
-        let place = self.scanner.place();
-        match self.scanner.unsigned() {
-            Some(1.0) => Ok(base),
-            Some(power) if power.fract() == 0.0 && (2.0..=HIGHEST_POWER).contains(&power) => {
-                Ok(Kernel::Power(Box::new(base), power as u32))
+        let offset = self.scanner.offset();
+        let written = self.scanner.unsigned();
+        match (1..=HIGHEST_POWER).find(|&exponent| Some(f64::from(exponent)) == written) {
+            Some(1) => Ok(base),
+            Some(exponent) => Ok(Kernel::Power(Box::new(base), exponent)),
+            None => {
+                let message = format!("a power must be a whole number from 1 to {HIGHEST_POWER}");
+                Err(self.scanner.error(offset, message))
             }
-            _ => Err(self.scanner.error(
-                place,
-                format!("a power must be a whole number from 1 to {HIGHEST_POWER}"),
-            )),
         }
     }
 
     fn atom(&mut self) -> Result<Kernel> {
         if self.scanner.eat("(") {
             let inner = self.sum()?;
-            return self.scanner.expect(")").map(|()| inner);
+            self.scanner.expect(")")?;
+            return Ok(inner);
         }
-        let place = self.scanner.place();
-        let name = self
-            .scanner
-            .word()
-            .ok_or_else(|| self.scanner.unexpected("a term such as rbf"))?;
-        match kernel::family(name) {
-            Some(family) => Ok(
-                match self.term(family, place, matches!(family.form, Form::Changepoint))? {
-                    (term, Some(sides)) => Kernel::Change(term, Box::new(sides)),
-                    (term, None) => Kernel::Term(term),
-                },
-            ),
-            None if name.eq_ignore_ascii_case("auto") => Err(self
-                .scanner
-                .error(place, "auto chooses the whole model, so it stands alone")),
-            None if !name.eq_ignore_ascii_case("mean") && likelihood::family(name).is_none() => {
-                let known: Vec<&str> = FAMILIES
-                    .iter()
-                    .flat_map(|family| family.signature.names)
-                    .chain(
-                        LIKELIHOODS
-                            .iter()
-                            .flat_map(|family| family.signature().names),
-                    )
-                    .copied()
-                    .chain(["mean"])
-                    .collect();
-                Err(self.scanner.unknown(place, "term", name, &known))
-            }
-            _ => Err(self.only_added(place, name)),
-        }
-    }
-
-    /// Reads what follows a family's name.
-    fn term<F: Declared + ?Sized>(
-        &mut self,
-        family: &'static F,
-        place: usize,
-        has_sides: bool,
-    ) -> Result<(Term<F>, Option<[Kernel; 2]>)> {
-        self.terms += 1;
-        if self.terms > MOST_TERMS {
-            return Err(self.scanner.error(
-                place,
-                format!("the model is over the limit of {MOST_TERMS} terms"),
-            ));
-        }
-        let (mut arguments, mut sides) = (Arguments::default(), None);
-        let open = self.scanner.eat("(");
-        if has_sides {
-            if !open {
-                return Err(self.scanner.error(
-                    place,
-                    format!(
-                        "changepoint needs two terms, as in {}",
-                        family.signature().example
-                    ),
-                ));
-            }
-            let before = self.sum()?;
-            self.scanner.expect(",")?;
-            sides = Some([before, self.sum()?]);
-        }
-        let mut first = sides.is_none();
-        while open && !self.scanner.eat(")") {
-            if !first && !self.scanner.eat(",") {
-                return Err(self.scanner.unexpected("',' or ')'"));
-            }
-            self.argument(family.signature(), first, &mut arguments)?;
-            first = false;
-        }
-        Ok((self.build(family, place, arguments)?, sides))
-    }
-
-    fn argument(
-        &mut self,
-        family: &Signature,
-        first: bool,
-        arguments: &mut Arguments,
-    ) -> Result<()> {
-        let place = self.scanner.place();
-        let name = match self.scanner.word() {
-            None if first => family.params[0].name.to_owned(),
-            None => return Err(self.scanner.unexpected("a parameter's name")),
-            Some(word) => {
-                let known: Vec<&str> = family
-                    .params
-                    .iter()
-                    .map(|param| param.name)
-                    .chain(["on", "shared"])
-                    .collect();
-                if !known.contains(&word.to_lowercase().as_str()) {
-                    return Err(self.scanner.unknown(
-                        place,
-                        &format!("{} parameter", family.names[0]),
-                        word,
-                        &known,
-                    ));
-                }
-                if !self.scanner.rest().starts_with('~') {
-                    self.scanner.expect("=")?;
-                }
-                word.to_lowercase()
-            }
+        let offset = self.scanner.offset();
+        let name = self.scanner.expect_word("a term such as rbf")?;
+        let Some(family) = kernel::family(name) else {
+            return Err(self.not_a_kernel(offset, name));
         };
-        match name.as_str() {
-            "on" if arguments.on.is_none() => arguments.on = Some(self.input_list()?),
-            "shared" => {
-                let answer = self
-                    .scanner
-                    .word()
-                    .and_then(|word| word.to_lowercase().parse().ok());
-                arguments.shared = answer
-                    .ok_or_else(|| self.scanner.error(place, "shared must be true or false"))?;
-            }
-            _ if name == "on" || arguments.values.iter().any(|earlier| earlier.name == name) => {
-                return Err(self.scanner.error(place, format!("{name} is given twice")));
-            }
-            _ => arguments
-                .values
-                .push(Argument::new(&name, place).read(&mut self.scanner)?),
+        if family.switch().is_some() {
+            return self.switch(family, offset);
         }
-        if self.scanner.rest().starts_with("..") {
-            let hint =
-                format!("write {name}~LOW..HIGH for bounds; a range of degrees is for compare");
-            return Err(self.scanner.error(place, hint));
+        let term = self.term(family, offset)?;
+        match objection_to_size(&term) {
+            Some(objection) => Err(self.scanner.error(offset, objection)),
+            None => Ok(Kernel::Term(term)),
+        }
+    }
+
+    fn not_a_kernel(&self, offset: usize, name: &str) -> Error {
+        if name.eq_ignore_ascii_case(AUTO_MODEL) {
+            let message = format!("{AUTO_MODEL} chooses the whole model, so it stands alone");
+            return self.scanner.error(offset, message);
+        }
+        if is_mean_or_likelihood(name) {
+            return self.only_added(offset, name);
+        }
+        let names = signatures().flat_map(|signature| signature.names);
+        let known: Vec<&str> = names.copied().chain([Formula::KEYWORD]).collect();
+        self.scanner.unknown(offset, "term", name, &known)
+    }
+
+    fn count_term(&mut self, offset: usize) -> Result<()> {
+        self.term_count += 1;
+        if self.term_count > MOST_TERMS {
+            let message = format!("the model is over the limit of {MOST_TERMS} terms");
+            return Err(self.scanner.error(offset, message));
         }
         Ok(())
     }
 
-    fn input_list(&mut self) -> Result<Vec<usize>> {
-        let (bracketed, mut chosen) = (self.scanner.eat("["), Vec::new());
-        let names: Vec<&str> = self
-            .inputs
-            .iter()
-            .map(|input| input.name.as_str())
-            .collect();
-        loop {
-            let place = self.scanner.place();
-            let name = self
-                .scanner
-                .quoted()?
-                .or_else(|| self.scanner.word().map(String::from));
-            let name = name.ok_or_else(|| self.scanner.unexpected("an input's name"))?;
-            let input = find_input(self.inputs, &name, |a, b| a == b)
-                .or_else(|| {
-                    find_input(self.inputs, &name, |a, b| {
-                        a.to_lowercase() == b.to_lowercase()
-                    })
-                })
-                .or((name == "x" && names.len() == 1).then_some(0))
-                .ok_or_else(|| self.scanner.unknown(place, "input", &name, &names))?;
-            if chosen.contains(&input) {
-                return Err(self.scanner.error(place, format!("{name} is given twice")));
+    /// Reads what follows the name, at `offset`, of a family.
+    fn term<F: Declared + ?Sized>(&mut self, family: &'static F, offset: usize) -> Result<Term<F>> {
+        self.count_term(offset)?;
+        let mut arguments = Arguments::default();
+        if self.scanner.eat("(") && !self.scanner.eat(")") {
+            self.first_argument(family.signature(), &mut arguments)?;
+            self.further_arguments(family.signature(), &mut arguments)?;
+        }
+        self.build(family, offset, &arguments)
+    }
+
+    /// Reads what follows the name of a family that switches from one kernel to another.
+    fn switch(&mut self, family: &'static dyn kernel::Family, offset: usize) -> Result<Kernel> {
+        self.count_term(offset)?;
+        let signature = family.signature();
+        if !self.scanner.eat("(") {
+            let name = signature.names[0];
+            let message = format!("{name} needs two terms, as in {}", signature.example);
+            return Err(self.scanner.error(offset, message));
+        }
+        let before = self.sum()?;
+        self.scanner.expect(",")?;
+        let after = self.sum()?;
+        let mut arguments = Arguments::default();
+        self.further_arguments(signature, &mut arguments)?;
+        let term = self.build(family, offset, &arguments)?;
+        Ok(Kernel::Change(term, Box::new([before, after])))
+    }
+
+    /// With no name, it is for the family's first parameter.
+    fn first_argument(&mut self, signature: &Signature, arguments: &mut Arguments) -> Result<()> {
+        match signature.params.first() {
+            Some(first) if self.scanner.peek_word().is_none() => {
+                self.argument_value(first.name, self.scanner.offset(), arguments)
             }
-            chosen.push(input);
-            if !bracketed {
-                return Ok(chosen);
-            }
+            _ => self.named_argument(signature, arguments),
+        }
+    }
+
+    /// Reads up to and including the closing bracket.
+    fn further_arguments(
+        &mut self,
+        signature: &Signature,
+        arguments: &mut Arguments,
+    ) -> Result<()> {
+        while !self.scanner.eat(")") {
             if !self.scanner.eat(",") {
-                return self.scanner.expect("]").map(|()| chosen);
+                return Err(self.scanner.unexpected("',' or ')'"));
             }
+            self.named_argument(signature, arguments)?;
+        }
+        Ok(())
+    }
+
+    fn named_argument(&mut self, signature: &Signature, arguments: &mut Arguments) -> Result<()> {
+        let offset = self.scanner.offset();
+        let word = self.scanner.expect_word("a parameter's name")?;
+        let name = word.to_lowercase();
+        let params = signature.params.iter().map(|param| param.name);
+        let known: Vec<&str> = params.chain([ON, SHARED]).collect();
+        if !known.contains(&name.as_str()) {
+            let kind = format!("{} parameter", signature.names[0]);
+            return Err(self.scanner.unknown(offset, &kind, word, &known));
+        }
+        expect_assignment(&mut self.scanner)?;
+        self.argument_value(&name, offset, arguments)
+    }
+
+    /// Reads the value of the argument that starts at `offset`.
+    fn argument_value(
+        &mut self,
+        name: &str,
+        offset: usize,
+        arguments: &mut Arguments,
+    ) -> Result<()> {
+        if arguments.named(name).is_some() || (name == ON && arguments.on.is_some()) {
+            return Err(self.given_twice(offset, name));
+        }
+        match name {
+            ON => arguments.on = Some(self.input_list()?),
+            SHARED => arguments.shared = self.boolean(name, offset)?,
+            _ => {
+                let argument = Argument::read(&mut self.scanner, name, offset)?;
+                arguments.params.push(argument);
+            }
+        }
+        if self.scanner.sees("..") {
+            let hint =
+                format!("write {name}~LOW..HIGH for bounds; a range of degrees is for compare");
+            return Err(self.scanner.error(offset, hint));
+        }
+        Ok(())
+    }
+
+    fn given_twice(&self, offset: usize, name: &str) -> Error {
+        self.scanner.error(offset, format!("{name} is given twice"))
+    }
+
+    fn boolean(&mut self, name: &str, offset: usize) -> Result<bool> {
+        let word = self.scanner.word().unwrap_or_default().to_lowercase();
+        word.parse().map_err(|_| {
+            let message = format!("{name} must be true or false");
+            self.scanner.error(offset, message)
+        })
+    }
+
+    /// One input, or several in square brackets.
+    fn input_list(&mut self) -> Result<Vec<usize>> {
+        if !self.scanner.eat("[") {
+            return Ok(vec![self.input(&[])?]);
+        }
+        let mut chosen = vec![self.input(&[])?];
+        while self.scanner.eat(",") {
+            chosen.push(self.input(&chosen)?);
+        }
+        self.scanner.expect("]")?;
+        Ok(chosen)
+    }
+
+    /// An input that is not yet among `chosen`.
+    fn input(&mut self, chosen: &[usize]) -> Result<usize> {
+        let offset = self.scanner.offset();
+        let name = match self.scanner.quoted()? {
+            Some(name) => name,
+            None => self.scanner.expect_word("an input's name")?.to_owned(),
+        };
+        match find_input_or_x(self.inputs, &name, Case::Insensitive) {
+            Some(input) if chosen.contains(&input) => Err(self.given_twice(offset, &name)),
+            Some(input) => Ok(input),
+            None => Err(unknown_input(&self.scanner, offset, &name, self.inputs)),
         }
     }
 
     fn build<F: Declared + ?Sized>(
         &self,
         family: &'static F,
-        place: usize,
-        arguments: Arguments,
+        offset: usize,
+        arguments: &Arguments,
     ) -> Result<Term<F>> {
-        let single = family.is_along_one_input();
-        let inputs = arguments.on.unwrap_or_else(|| {
-            (0..if single {
-                1
-            } else {
-                continuous(self.inputs).len()
-            })
-                .collect()
-        });
-        if single && inputs.len() > 1 {
-            return Err(self.scanner.error(
-                place,
-                format!("{} works along one input", family.signature().names[0]),
-            ));
-        }
-        let mut term = Term {
-            family,
-            shared: arguments.shared && inputs.len() > 1,
-            inputs,
-            params: Vec::new(),
+        let on = match &arguments.on {
+            Some(on) => on.clone(),
+            None => default_inputs(family, self.inputs),
         };
-        for descriptor in family.signature().params {
-            self.add_params(
-                &mut term,
-                descriptor,
-                arguments
-                    .values
-                    .iter()
-                    .find(|given| given.name == descriptor.name),
-            )?;
+        if let Some(objection) = objection_to_inputs(family, &on) {
+            return Err(self.scanner.error(offset, objection));
         }
-        if weight_count(&term) > MOST_WEIGHTS as f64 {
-            let message = format!(
-                "{} is over the limit of {} weights",
-                term.name(),
-                grouped(MOST_WEIGHTS)
-            );
-            return Err(self.scanner.error(place, message));
-        }
-        Ok(term)
+        let owner = family.signature().names[0];
+        let is_on_time = on.iter().any(|&input| self.inputs[input].is_time());
+        build_term(family, on, arguments.shared, &mut |descriptor, group| {
+            let Some(argument) = arguments.named(descriptor.name) else {
+                return Ok(());
+            };
+            self.assign(argument, owner, group)?;
+            let is_time = is_on_time && descriptor.role.has_input_units();
+            argument.check(&self.scanner, owner, descriptor.role, is_time)
+        })
     }
 
-    fn add_params<F: Declared + ?Sized>(
-        &self,
-        term: &mut Term<F>,
-        descriptor: &Descriptor,
-        given: Option<&Argument>,
-    ) -> Result<()> {
-        let role = descriptor.role;
-        let on_axis = role.is_place() || role.is_distance();
-        let count = match descriptor.arity {
-            Arity::PerInput if !term.shared || role.is_place() || !role.is_learnable() => {
-                term.inputs.len()
-            }
-            Arity::PerKnot => term.params[0].value as usize,
-            _ => 1,
-        };
-        if let Some(given) =
-            given.filter(|given| given.rules.len() != 1 && given.rules.len() != count)
-        {
-            let (want, got) = (counted(count, "value"), given.rules.len());
-            return Err(self.scanner.error(
-                given.place,
-                format!(
-                    "{}.{} takes {want} here, not {got}",
-                    term.name(),
-                    given.name
-                ),
-            ));
+    /// Gives each parameter of one name its own rule, or all of them the only one.
+    fn assign(&self, argument: &Argument, owner: &str, group: &mut [Param]) -> Result<()> {
+        let given = argument.rules.len();
+        if given != 1 && given != group.len() {
+            let wanted = counted(group.len(), "value");
+            let message = format!("{owner}.{} takes {wanted} here, not {given}", argument.name);
+            return Err(self.scanner.error(argument.offset, message));
         }
-        let dated = on_axis
-            && term
-                .inputs
-                .iter()
-                .any(|&input| self.inputs[input].is_time());
-        for k in 0..count {
-            let written = given.map_or(Written::default(), |given| {
-                given.rules[k.min(given.rules.len() - 1)]
-            });
-            let input = (on_axis || descriptor.arity == Arity::PerInput).then(|| term.inputs[k]);
-            let param = Param::new(descriptor.name, role, descriptor.about, input, written);
-            if let Some(given) = given {
-                given.check(&self.scanner, &param, term.name(), dated)?;
-            }
-            term.params.push(param);
+        for (param, rule) in group.iter_mut().zip(argument.rules.iter().cycle()) {
+            param.rewrite(*rule);
         }
         Ok(())
     }
 }
 
-/// How many basis functions a term's leading count asks for, worked out before any is made.
-fn weight_count<F: Declared + ?Sized>(term: &Term<F>) -> f64 {
-    let Some(first) = term.params.first() else {
-        return 0.0;
-    };
-    match first {
-        degree if degree.name == "degree" => (1..=term.inputs.len())
-            .map(|k| 1.0 + degree.value / k as f64)
-            .product::<f64>()
-            .round(),
-        count if matches!(count.role, Role::Count { .. }) => count.value * term.inputs.len() as f64,
-        _ => 0.0,
-    }
-}
-
-/// One text for each whole number of each range such as `poly(0..17)` or `bumps(count=3..9)`.
-pub fn expand_ranges(text: &str) -> Result<Vec<String>> {
-    const MOST_MODELS: usize = 1000;
-    let counts: Vec<(&str, &str)> = (FAMILIES
-        .iter()
-        .map(|family| family.signature())
-        .chain(LIKELIHOODS.iter().map(|family| family.signature()))
-        .filter(|family| matches!(family.params[0].role, Role::Count { .. })))
-    .map(|family| (family.names[0], family.params[0].name))
-    .collect();
-    let (mut texts, mut copied) = (vec![String::new()], 0);
-    for (dots, _) in text.match_indices("..") {
-        let head = text[..dots]
-            .trim_end()
-            .trim_end_matches(|c: char| c.is_ascii_digit());
-        let tail = text[dots + 2..]
-            .trim_start()
-            .trim_start_matches(|c: char| c.is_ascii_digit());
-        let lead: String = head.split_whitespace().collect::<String>().to_lowercase();
-        let leads_a_count = counts.iter().any(|(term, name)| {
-            lead.ends_with(&format!("{term}(")) || lead.ends_with(&format!("{name}="))
-        });
-        let whole = |piece: &str| piece.trim().parse::<usize>().ok().filter(|_| leads_a_count);
-        let (Some(from), Some(to)) = (
-            whole(&text[head.len()..dots]),
-            whole(&text[dots + 2..text.len() - tail.len()]),
-        ) else {
-            continue;
-        };
-        if from > to || (to - from).saturating_add(1).saturating_mul(texts.len()) > MOST_MODELS {
-            let message = format!(
-                "a range must rise, and give at most {} models",
-                grouped(MOST_MODELS)
-            );
-            return Err(Scanner::new(text).error(head.len(), message));
-        }
-        let between = &text[copied..head.len()];
-        texts = texts
-            .iter()
-            .flat_map(|start| (from..=to).map(move |count| format!("{start}{between}{count}")))
-            .collect();
-        copied = text.len() - tail.len();
-    }
-    Ok(texts
-        .into_iter()
-        .map(|start| start + &text[copied..])
-        .collect())
+fn is_mean_or_likelihood(name: &str) -> bool {
+    name.eq_ignore_ascii_case(Formula::KEYWORD) || likelihood::family(name).is_some()
 }

@@ -1,14 +1,15 @@
-//! From a [`Model`] to model text.
+//! From a [`Model`] to model text that parses back to it.
 
-use super::Model;
+use super::definition::{Model, Part};
+use super::formula::Formula;
 use super::scanner::quote_name;
-use crate::numerics::data::continuous;
+use super::terms::default_inputs;
 use crate::numerics::kernel::Kernel;
-use crate::numerics::likelihood::Likelihood;
-use crate::numerics::param::{Param, Prior, Role, Written};
+use crate::numerics::param::{Param, Prior, Written};
 use crate::numerics::term::{Declared, Term};
 use crate::text::exact;
 
+/// How much the text says of the parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// Every value fixed, at full precision.
@@ -25,78 +26,80 @@ impl Model {
     pub fn text(&self, style: Style) -> String {
         let pieces = self.pieces(style);
         if pieces.is_empty() {
-            format!("mean({})", exact(self.level))
+            self.level_text()
         } else {
             pieces.join(" + ")
         }
     }
 
-    /// The text of the mean, of each addend and of the noise, where this style shows them.
+    /// The text of the mean, of each addend and of the likelihood, where this style shows them.
     pub fn pieces(&self, style: Style) -> Vec<String> {
-        let addends = self
-            .kernel
-            .addends()
-            .iter()
-            .map(|addend| self.kernel_text(addend, style));
-        self.mean_text(style)
-            .into_iter()
-            .chain(addends)
-            .chain(self.noise_text(style))
-            .collect()
+        let mut pieces = Vec::from_iter(self.mean_text(style));
+        for addend in self.kernel.addends() {
+            pieces.push(self.kernel_text(addend, style));
+        }
+        pieces.extend(self.noise_text(style));
+        pieces
+    }
+
+    /// `None` if the model has no such part, or this style leaves it implied.
+    pub fn part_text(&self, part: Part, style: Style) -> Option<String> {
+        match part {
+            Part::Mean => self.mean_text(style),
+            Part::Addend(index) => {
+                let addend = self.kernel.addends().get(index)?;
+                Some(self.kernel_text(addend, style))
+            }
+            Part::Likelihood => self.noise_text(style),
+        }
+    }
+
+    fn level_text(&self) -> String {
+        call(Formula::KEYWORD, &[exact(self.level)])
     }
 
     pub fn mean_text(&self, style: Style) -> Option<String> {
-        let Some(mean) = &self.mean else {
-            return (style == Style::Fixed).then(|| format!("mean({})", exact(self.level)));
+        let mean = match &self.mean {
+            Some(mean) => mean,
+            None if style == Style::Fixed => return Some(self.level_text()),
+            None => return None,
         };
-        let arguments = mean
-            .params
-            .chunks(1)
-            .filter_map(|param| argument(param, style));
-        Some(format!(
-            "mean({})",
-            std::iter::once(mean.text.clone())
-                .chain(arguments)
-                .collect::<Vec<_>>()
-                .join(", ")
-        ))
+        let mut arguments = vec![mean.text.clone()];
+        arguments.extend(param_arguments(&mean.params, style));
+        Some(call(Formula::KEYWORD, &arguments))
     }
 
     pub fn noise_text(&self, style: Style) -> Option<String> {
+        let is_omitted = |param: &Param| param.written.is_omitted();
         let is_implied =
-            |term: &&Likelihood| self.noise_implied && term.params[0].written.is_omitted();
-        let unwritten = style == Style::Written && (self.mean.is_some() || !self.kernel.is_zero());
-        Some(&self.likelihood)
-            .filter(|likelihood| likelihood.adds_scatter())
-            .filter(|term| !(unwritten && is_implied(term)))
-            .map(|term| self.term_text(term, &[], style))
+            self.is_likelihood_implied && self.likelihood.params.iter().all(is_omitted);
+        let stands_alone = self.mean.is_none() && self.kernel.is_zero();
+        let stays_implied = style == Style::Written && is_implied && !stands_alone;
+        if stays_implied || !self.likelihood.adds_scatter() {
+            return None;
+        }
+        Some(self.term_text(&self.likelihood, &[], style))
     }
 
-    /// The text of a part of this model's kernel.
+    /// The text of a kernel on this model's inputs.
     pub fn kernel_text(&self, kernel: &Kernel, style: Style) -> String {
-        let bracketed = |inner: &Kernel, bare: bool| {
-            if bare {
-                self.kernel_text(inner, style)
-            } else {
-                format!("({})", self.kernel_text(inner, style))
-            }
-        };
-        let joined = |parts: &[Kernel], symbol: &str| {
-            parts
-                .iter()
-                .map(|part| bracketed(part, !matches!(part, Kernel::Sum(_))))
-                .collect::<Vec<_>>()
-                .join(symbol)
-        };
+        let operand = |child: &Kernel| self.operand_text(kernel, child, style);
+        let operands = |children: &[Kernel]| children.iter().map(operand).collect::<Vec<_>>();
         match kernel {
             Kernel::Term(term) => self.term_text(term, &[], style),
-            Kernel::Sum(addends) => joined(addends, " + "),
-            Kernel::Product(factors) => joined(factors, " * "),
-            Kernel::Power(base, power) => format!(
-                "{}^{power}",
-                bracketed(base, matches!(**base, Kernel::Term(_)))
-            ),
+            Kernel::Sum(addends) => operands(addends).join(" + "),
+            Kernel::Product(factors) => operands(factors).join(" * "),
+            Kernel::Power(base, exponent) => format!("{}^{exponent}", operand(base)),
             Kernel::Change(term, sides) => self.term_text(term, &sides[..], style),
+        }
+    }
+
+    fn operand_text(&self, parent: &Kernel, child: &Kernel, style: Style) -> String {
+        let text = self.kernel_text(child, style);
+        if is_bracketed(parent, child) {
+            format!("({text})")
+        } else {
+            text
         }
     }
 
@@ -106,106 +109,109 @@ impl Model {
         sides: &[Kernel],
         style: Style,
     ) -> String {
-        let mut arguments: Vec<String> = sides
-            .iter()
-            .map(|side| self.kernel_text(side, style))
-            .collect();
-        arguments.extend(
-            term.params
-                .chunk_by(|a, b| a.name == b.name)
-                .filter_map(|group| argument(group, style)),
-        );
-        let all = if !term.family.is_along_one_input() {
-            continuous(&self.inputs).len()
-        } else {
-            1
-        };
-        if !term.inputs.iter().copied().eq(0..all) {
-            let names: Vec<String> = term
-                .inputs
-                .iter()
-                .map(|&input| quote_name(&self.inputs[input].name))
-                .collect();
-            arguments.push(if names.len() == 1 {
-                format!("on={}", names[0])
-            } else {
-                format!("on=[{}]", names.join(", "))
-            });
+        let side_text = |side| self.kernel_text(side, style);
+        let mut arguments: Vec<String> = sides.iter().map(side_text).collect();
+        arguments.extend(param_arguments(&term.params, style));
+        if term.inputs != default_inputs(term.family, &self.inputs) {
+            arguments.push(self.on_argument(&term.inputs));
         }
         if term.shared {
             arguments.push("shared=true".into());
         }
-        if arguments.is_empty() {
-            term.name().into()
-        } else {
-            format!("{}({})", term.name(), arguments.join(", "))
+        call(term.name(), &arguments)
+    }
+
+    fn on_argument(&self, on: &[usize]) -> String {
+        let name = |&input: &usize| quote_name(&self.inputs[input].name);
+        let names: Vec<String> = on.iter().map(name).collect();
+        match &names[..] {
+            [only] => format!("on={only}"),
+            several => format!("on=[{}]", several.join(", ")),
         }
     }
 }
 
-/// One argument for the parameters that share a name, unless the style leaves it out.
-fn argument(group: &[Param], style: Style) -> Option<String> {
-    let (name, omitted) = (
-        &group[0].name,
-        group.iter().all(|param| param.written.is_omitted()),
-    );
-    match style {
-        Style::Written | Style::Outline if omitted => return None,
-        _ if matches!(group[0].role, Role::Count { .. }) => return Some(exact(group[0].value)),
-        Style::Outline => return None,
-        _ => {}
+/// Whether the text of `parent` puts `child` within round brackets.
+pub fn is_bracketed(parent: &Kernel, child: &Kernel) -> bool {
+    match parent {
+        Kernel::Sum(_) | Kernel::Product(_) => matches!(child, Kernel::Sum(_)),
+        Kernel::Power(..) => !matches!(child, Kernel::Term(_)),
+        Kernel::Term(_) | Kernel::Change(..) => true,
     }
-    let rules: Vec<String> = group.iter().map(|param| rule(param, style)).collect();
-    Some(match &rules[0] {
-        first if rules.iter().all(|rule| rule == first) => {
-            format!(
-                "{name}{}{first}",
-                if first.starts_with('~') { "" } else { "=" }
-            )
-        }
-        _ if rules
-            .iter()
-            .all(|rule| rule.starts_with('~') && rule.len() > 1) =>
-        {
-            format!(
-                "{name}~[{}]",
-                rules
-                    .iter()
-                    .map(|rule| &rule[1..])
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        }
-        _ => format!("{name}=[{}]", rules.join(", ")),
-    })
 }
 
-fn rule(param: &Param, style: Style) -> String {
-    if style == Style::Fixed || !param.learned {
-        return exact(param.value);
-    }
-    let Written {
-        value,
-        bounds,
-        prior,
-        ..
-    } = param.written;
-    let start = if style == Style::Free {
-        Some(param.value)
+/// `name(a, b)`, or the bare name.
+fn call(name: &str, arguments: &[String]) -> String {
+    if arguments.is_empty() {
+        name.into()
     } else {
-        value
+        format!("{name}({})", arguments.join(", "))
+    }
+}
+
+/// One argument for each name, unless the style leaves it out.
+fn param_arguments(params: &[Param], style: Style) -> Vec<String> {
+    let groups = params.chunk_by(|a, b| a.name == b.name);
+    groups.filter_map(|group| argument(group, style)).collect()
+}
+
+/// The argument for parameters that share a name.
+fn argument(group: &[Param], style: Style) -> Option<String> {
+    let first = group.first()?;
+    let is_omitted = group.iter().all(|param| param.written.is_omitted());
+    if is_omitted && matches!(style, Style::Written | Style::Outline) {
+        return None;
+    }
+    // A count is a part of the structure. It is always a family's first parameter, so it needs no name.
+    if first.role.is_count() {
+        return Some(exact(first.value));
+    }
+    let rule_of = |param: &Param| match style {
+        Style::Outline => None,
+        Style::Fixed => Some(Written::fixed(param.value)),
+        Style::Written => Some(param.explicit_rule()),
+        Style::Free => Some(Written {
+            value: Some(param.value),
+            ..param.explicit_rule()
+        }),
     };
-    let prior = prior.map(|prior| match prior {
-        Prior::LogNormal { median, sd } => format!("lognormal({}, {})", exact(median), exact(sd)),
-        Prior::Normal { mean, sd } => format!("normal({}, {})", exact(mean), exact(sd)),
-    });
-    let parts = [
-        start.map(exact),
-        bounds.map(|(low, high)| format!("{}..{}", exact(low), exact(high))),
-        prior,
-    ];
-    format!(
-        "~{}",
-        parts.into_iter().flatten().collect::<Vec<_>>().join("~")
-    )
+    let rules: Vec<Written> = group.iter().map(rule_of).collect::<Option<_>>()?;
+    Some(format!("{}{}", first.name, assignment(&rules)))
+}
+
+/// What follows a name, in its shortest form: `=2`, `~2`, `~[1, 2]` or `=[1, ~2]`.
+fn assignment(rules: &[Written]) -> String {
+    let texts: Vec<String> = rules.iter().map(rule_text).collect();
+    if texts.iter().all(|text| *text == texts[0]) {
+        let sign = if rules[0].learn { "" } else { "=" };
+        return format!("{sign}{}", texts[0]);
+    }
+    let has_clauses = |rule: &Written| rule.learn && *rule != Written::LEARNED;
+    if rules.iter().all(has_clauses) {
+        let clauses: Vec<String> = rules.iter().map(clauses_text).collect();
+        return format!("~[{}]", clauses.join(", "));
+    }
+    format!("=[{}]", texts.join(", "))
+}
+
+fn rule_text(rule: &Written) -> String {
+    let tilde = if rule.learn { "~" } else { "" };
+    format!("{tilde}{}", clauses_text(rule))
+}
+
+/// The value, the bounds and the prior, as far as the rule has them.
+fn clauses_text(rule: &Written) -> String {
+    let mut clauses = Vec::from_iter(rule.value.map(exact));
+    if let Some((low, high)) = rule.bounds {
+        clauses.push(format!("{}..{}", exact(low), exact(high)));
+    }
+    clauses.extend(rule.prior.map(prior_text));
+    clauses.join("~")
+}
+
+fn prior_text(prior: Prior) -> String {
+    match prior {
+        Prior::LogNormal { median, sd } => call("lognormal", &[exact(median), exact(sd)]),
+        Prior::Normal { mean, sd } => call("normal", &[exact(mean), exact(sd)]),
+    }
 }

@@ -1,15 +1,22 @@
-//! Reading model text piece by piece, and errors that point at their place.
+//! Reading model text token by token, and errors that point into it.
+//!
+//! Blanks between tokens are skipped. An offset counts bytes from the start of the text.
 
+use super::limits::DEEPEST_NESTING;
 use crate::error::{Error, Result};
 use crate::text::{nearest, printable};
 use unicode_width::UnicodeWidthStr;
 
-const DEEPEST: usize = 64;
+/// Characters quoted on either side of an error, so that the excerpt fits in 80 columns.
+const EXCERPT_BEFORE: usize = 40;
+const EXCERPT_AFTER: usize = 30;
 
+/// Clone it to look ahead.
 #[derive(Clone)]
 pub struct Scanner<'a> {
     text: &'a str,
-    at: usize,
+    /// The offset just past the last token.
+    consumed: usize,
     depth: usize,
 }
 
@@ -17,33 +24,41 @@ impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
-            at: 0,
+            consumed: 0,
             depth: 0,
         }
     }
 
-    /// The text that is left, from its first non-blank.
+    /// The text from the next token on.
     pub fn rest(&self) -> &'a str {
-        self.text[self.at..].trim_start()
+        self.text[self.consumed..].trim_start()
     }
 
-    /// The byte offset of the next piece.
-    pub fn place(&self) -> usize {
+    /// The offset of the next token.
+    pub fn offset(&self) -> usize {
         self.text.len() - self.rest().len()
     }
 
-    pub fn since(&self, place: usize) -> &'a str {
-        &self.text[place..self.at.max(place)]
+    /// The text from `offset` to the end of the last token.
+    pub fn since(&self, offset: usize) -> &'a str {
+        &self.text[offset..self.consumed.max(offset)]
     }
 
+    /// Consumes a token of this length.
     pub fn take(&mut self, bytes: usize) -> &'a str {
-        let piece = &self.rest()[..bytes];
-        self.at = self.place() + bytes;
-        piece
+        let token = &self.rest()[..bytes];
+        self.consumed = self.offset() + bytes;
+        token
     }
 
+    /// Whether `symbol` comes next.
+    pub fn sees(&self, symbol: &str) -> bool {
+        self.rest().starts_with(symbol)
+    }
+
+    /// Consumes `symbol` if it comes next.
     pub fn eat(&mut self, symbol: &str) -> bool {
-        let found = self.rest().starts_with(symbol);
+        let found = self.sees(symbol);
         if found {
             self.take(symbol.len());
         }
@@ -58,14 +73,22 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// `wanted` says what else could have come next.
+    pub fn expect_end(&self, wanted: &str) -> Result<()> {
+        if self.rest().is_empty() {
+            Ok(())
+        } else {
+            Err(self.unexpected(wanted))
+        }
+    }
+
     /// Call before each recursion, and [`Self::leave`] after it.
     pub fn enter(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > DEEPEST {
-            return Err(self.error(
-                self.place(),
-                format!("the model is nested over the limit of {DEEPEST} brackets deep"),
-            ));
+        if self.depth > DEEPEST_NESTING {
+            let message =
+                format!("the model is nested over the limit of {DEEPEST_NESTING} brackets deep");
+            return Err(self.error(self.offset(), message));
         }
         Ok(())
     }
@@ -74,29 +97,51 @@ impl<'a> Scanner<'a> {
         self.depth -= 1;
     }
 
-    pub fn word(&mut self) -> Option<&'a str> {
+    /// The word that comes next: letters, digits and underscores, with no digit first.
+    pub fn peek_word(&self) -> Option<&'a str> {
         let rest = self.rest();
-        let length = rest.find(|c: char| !is_word_char(c)).unwrap_or(rest.len());
-        (length > 0 && !rest.starts_with(|c: char| c.is_ascii_digit())).then(|| self.take(length))
+        let ends_word = |c: char| !c.is_alphanumeric() && c != '_';
+        let word = &rest[..rest.find(ends_word).unwrap_or(rest.len())];
+        if word.is_empty() || word.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        Some(word)
+    }
+
+    pub fn word(&mut self) -> Option<&'a str> {
+        let word = self.peek_word()?;
+        Some(self.take(word.len()))
+    }
+
+    /// `wanted` says what the word should be.
+    pub fn expect_word(&mut self, wanted: &str) -> Result<&'a str> {
+        self.word().ok_or_else(|| self.unexpected(wanted))
+    }
+
+    /// A word that touches the last token, such as the unit of `30d`.
+    pub fn suffix(&mut self) -> Option<&'a str> {
+        if self.offset() == self.consumed {
+            self.word()
+        } else {
+            None
+        }
     }
 
     /// Text in single or double quotes; a doubled quote stands for itself.
     pub fn quoted(&mut self) -> Result<Option<String>> {
-        let Some(quote) = self
-            .rest()
-            .chars()
-            .next()
-            .filter(|c| matches!(c, '"' | '\''))
-        else {
-            return Ok(None);
+        let quote = match self.rest().chars().next() {
+            Some(quote @ ('"' | '\'')) => quote,
+            _ => return Ok(None),
         };
-        let (mut content, opening) = (String::new(), self.place());
+        let opening = self.offset();
+        let mut content = String::new();
         loop {
-            let Some(length) = self.rest()[1..].find(quote) else {
+            let Some((inside, after)) = self.rest()[1..].split_once(quote) else {
                 return Err(self.error(opening, "this quote is never closed"));
             };
-            content += &self.take(length + 2)[1..=length];
-            if !self.text[self.at..].starts_with(quote) {
+            content.push_str(inside);
+            self.take(inside.len() + 2);
+            if !after.starts_with(quote) {
                 return Ok(Some(content));
             }
             content.push(quote);
@@ -109,69 +154,56 @@ impl<'a> Scanner<'a> {
         if !rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             return None;
         }
-        let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        self.take(if rest[length - 1..].starts_with("..") {
-            length - 1
-        } else {
-            length
-        });
+        let (value, mut length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
+        if rest[length - 1..].starts_with("..") {
+            length -= 1;
+        }
+        self.take(length);
         Some(value)
     }
 
-    /// Letters that touch the last piece, such as the unit of `30d`.
-    pub fn suffix(&mut self) -> Option<&'a str> {
-        (self.place() == self.at).then(|| self.word()).flatten()
-    }
-
+    /// "expected WANTED, but found" the next character.
     pub fn unexpected(&self, wanted: &str) -> Error {
-        let found = self
-            .rest()
-            .chars()
-            .next()
-            .map_or("the end".into(), |c| format!("'{c}'"));
-        self.error(
-            self.place(),
-            format!("expected {wanted}, but found {found}"),
-        )
+        let found = match self.rest().chars().next() {
+            Some(character) => format!("'{character}'"),
+            None => "the end".into(),
+        };
+        let message = format!("expected {wanted}, but found {found}");
+        self.error(self.offset(), message)
     }
 
     /// "unknown KIND 'name'", with the nearest known name or else all of them.
-    pub fn unknown(&self, place: usize, kind: &str, name: &str, known: &[&str]) -> Error {
+    pub fn unknown(&self, offset: usize, kind: &str, name: &str, known: &[&str]) -> Error {
         let hint = match nearest(name, known.iter().copied()) {
             Some(near) => format!("did you mean {near}?"),
             None => format!("choose from {}", known.join(", ")),
         };
-        self.error(place, format!("unknown {kind} '{name}'; {hint}"))
+        self.error(offset, format!("unknown {kind} '{name}'; {hint}"))
     }
 
-    /// The message on one line, then the text around the place with a caret under it.
-    pub fn error(&self, place: usize, message: impl AsRef<str>) -> Error {
-        let column = self.text[..place].chars().count();
-        let before: String = self.text[..place]
-            .chars()
-            .skip(column.saturating_sub(40))
-            .collect();
-        let after: String = self.text[place..].chars().take(30).collect();
-        let (message, before, after) = (
-            printable(message.as_ref()),
-            printable(&before),
-            printable(&after),
-        );
+    /// The message on one line, then the text around `offset` with a caret under it.
+    pub fn error(&self, offset: usize, message: impl AsRef<str>) -> Error {
+        Error::usage(self.point_at(offset, message.as_ref()))
+    }
+
+    fn point_at(&self, offset: usize, message: &str) -> String {
+        let (before, after) = self.text.split_at(offset);
+        let preceding = before.chars().count();
+        let hidden = preceding.saturating_sub(EXCERPT_BEFORE);
+        let before: String = before.chars().skip(hidden).collect();
+        let after: String = after.chars().take(EXCERPT_AFTER).collect();
+        let before = printable(&before);
+        let after = printable(&after);
+        let message = printable(message);
+        let column = preceding + 1;
         let indent = " ".repeat(before.width());
-        Error::usage(format!(
-            "model text, column {}: {message}\n  {before}{after}\n  {indent}^",
-            column + 1
-        ))
+        format!("model text, column {column}: {message}\n  {before}{after}\n  {indent}^")
     }
-}
-
-fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// A name as the scanner will read it back.
 pub fn quote_name(name: &str) -> String {
-    if Scanner::new(name).word() == Some(name) {
+    if Scanner::new(name).peek_word() == Some(name) {
         name.into()
     } else {
         format!("\"{}\"", name.replace('"', "\"\""))

@@ -1,0 +1,68 @@
+//! A formula with its parameters' values.
+
+use super::functions::Dependence;
+use super::tape::Tape;
+use crate::numerics::data::Points;
+use crate::numerics::math::Matrix;
+use crate::numerics::param::{Param, Prior, Role, Written};
+use std::sync::Arc;
+
+/// The lower bound under a log-normal prior, whose density needs a logarithm.
+const SMALLEST_POSITIVE: f64 = 1e-100;
+/// The optimiser's unit step, as a share of the start.
+const STEP_SHARE: f64 = 0.1;
+
+#[derive(Clone, Debug)]
+pub struct Formula {
+    /// The expression as written, without the rules for its parameters.
+    pub text: String,
+    /// In the order in which the expression first names them.
+    pub params: Vec<Param>,
+    pub(super) tape: Arc<Tape>,
+}
+
+impl Formula {
+    /// The word before a formula's brackets, and before the names of its parameters.
+    pub const KEYWORD: &str = "mean";
+
+    pub fn uses_inputs(&self) -> bool {
+        self.inputs_needed() > 0
+    }
+
+    /// How many columns its points must have.
+    pub fn inputs_needed(&self) -> usize {
+        self.tape.inputs_needed()
+    }
+
+    /// m(x; θ) at each point.
+    pub fn values(&self, x: &Points) -> Vec<f64> {
+        self.tape.values(&self.params, x)
+    }
+
+    /// The values, and ∂m/∂θ with a column for each learned parameter.
+    pub fn with_jacobian(&self, x: &Points) -> (Vec<f64>, Matrix) {
+        let is_learned = |index: &usize| self.params[*index].learned;
+        let learned: Vec<usize> = (0..self.params.len()).filter(is_learned).collect();
+        self.tape.with_jacobian(&self.params, x, &learned)
+    }
+
+    /// Whether it is a + Σ bⱼ θⱼ in the parameters at these indices, taken together.
+    pub fn is_linear_in(&self, chosen: &[usize]) -> bool {
+        self.tape.dependence(chosen) != Dependence::Nonlinear
+    }
+}
+
+/// A formula's parameter. Its only bounds are those that were written, or that its prior implies.
+pub fn formula_param(name: &str, written: Written) -> Param {
+    let about = "A parameter of the formula.";
+    let mut param = Param::new(name.to_owned(), Role::Free, about, None, written);
+    let (mut low, high) = written.bounds.unwrap_or(param.range);
+    if matches!(written.prior, Some(Prior::LogNormal { .. })) && high > SMALLEST_POSITIVE {
+        low = low.max(SMALLEST_POSITIVE);
+    }
+    param.range = (low, high);
+    if param.value.is_normal() {
+        param.scale = STEP_SHARE * param.value.abs();
+    }
+    param
+}

@@ -1,0 +1,216 @@
+//! An expression as a list of steps, differentiated in reverse mode (Griewank and Walther, *Evaluating Derivatives*).
+//!
+//! The forward sweep finds the value vᵢ of each step from those of earlier ones; the last is the result m. The reverse
+//! sweep finds each adjoint v̄ᵢ = ∂m/∂vᵢ: from v̄ = 1 at the last step, step j adds v̄ⱼ ∂vⱼ/∂vᵢ to each of its
+//! operands i. Then ∂m/∂θ is the sum of the adjoints of the steps that read θ.
+
+use super::functions::{Binary, Dependence, Unary};
+use crate::numerics::data::Points;
+use crate::numerics::math::Matrix;
+use crate::numerics::param::Param;
+use std::ops::Range;
+
+/// Each step works on this many rows at a time: enough to pay for its dispatch, and few enough to stay in the cache.
+const BLOCK_ROWS: usize = 64;
+
+/// Operands are the indices of earlier steps.
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    Number(f64),
+    Input(usize),
+    Param(usize),
+    Unary(&'static Unary, usize),
+    Binary(&'static Binary, [usize; 2]),
+}
+
+#[derive(Debug, Default)]
+pub struct Tape {
+    steps: Vec<Step>,
+}
+
+/// One number for each step and each row of a block.
+#[derive(Default)]
+struct Sweep {
+    numbers: Vec<f64>,
+    rows: usize,
+}
+
+impl Sweep {
+    fn resize(&mut self, steps: usize, rows: usize) {
+        self.rows = rows;
+        self.numbers.resize(steps * rows, 0.0);
+    }
+
+    fn of(&self, step: usize) -> &[f64] {
+        &self.numbers[step * self.rows..][..self.rows]
+    }
+
+    /// The numbers of all the steps before `step`, and its own.
+    fn split_at(&mut self, step: usize) -> (&mut [f64], &mut [f64]) {
+        let (earlier, rest) = self.numbers.split_at_mut(step * self.rows);
+        (earlier, &mut rest[..self.rows])
+    }
+
+    /// v̄ᵢ += v̄ⱼ ∂vⱼ/∂vᵢ for step j and its operand i, where `partial` gives ∂vⱼ/∂vᵢ at a row.
+    fn propagate(&mut self, step: usize, operand: usize, partial: impl Fn(usize) -> f64) {
+        let (earlier, adjoints) = self.split_at(step);
+        let targets = &mut earlier[operand * adjoints.len()..];
+        for (row, (target, &adjoint)) in targets.iter_mut().zip(&*adjoints).enumerate() {
+            let partial = partial(row);
+            // A factor of exactly 0 wins over an infinite one, as in d/db of (b·x)^½ at x = 0.
+            if adjoint != 0.0 && partial != 0.0 {
+                *target += adjoint * partial;
+            }
+        }
+    }
+}
+
+impl Tape {
+    /// Appends a step, and gives its index.
+    pub fn push(&mut self, step: Step) -> usize {
+        self.steps.push(step);
+        self.steps.len() - 1
+    }
+
+    /// How many columns its points must have.
+    pub fn inputs_needed(&self) -> usize {
+        let needed = |step: &Step| match step {
+            Step::Input(input) => input + 1,
+            _ => 0,
+        };
+        self.steps.iter().map(needed).max().unwrap_or(0)
+    }
+
+    /// How the result depends on the chosen parameters.
+    pub fn dependence(&self, chosen: &[usize]) -> Dependence {
+        self.dependences(chosen)[self.last()]
+    }
+
+    /// m at each point.
+    pub fn values(&self, params: &[Param], x: &Points) -> Vec<f64> {
+        let mut results = Vec::with_capacity(x.nrows());
+        let mut values = Sweep::default();
+        for rows in blocks(x.nrows()) {
+            self.forward(params, x, rows, &mut values);
+            results.extend_from_slice(values.of(self.last()));
+        }
+        results
+    }
+
+    /// m at each point, and ∂m/∂θ with a column for each of the chosen parameters.
+    pub fn with_jacobian(
+        &self,
+        params: &[Param],
+        x: &Points,
+        chosen: &[usize],
+    ) -> (Vec<f64>, Matrix) {
+        let dependences = self.dependences(chosen);
+        let readers = self.readers(chosen);
+        let mut results = Vec::with_capacity(x.nrows());
+        let mut jacobian = Matrix::zeros(x.nrows(), chosen.len());
+        let mut values = Sweep::default();
+        let mut adjoints = Sweep::default();
+        for rows in blocks(x.nrows()) {
+            self.forward(params, x, rows.clone(), &mut values);
+            results.extend_from_slice(values.of(self.last()));
+            self.reverse(&values, &dependences, &mut adjoints);
+            for &(step, column) in &readers {
+                for (row, adjoint) in rows.clone().zip(adjoints.of(step)) {
+                    jacobian[(row, column)] += adjoint;
+                }
+            }
+        }
+        (results, jacobian)
+    }
+
+    /// The step that gives the result. The parser leaves no tape empty.
+    fn last(&self) -> usize {
+        self.steps.len() - 1
+    }
+
+    /// How each step depends on the chosen parameters.
+    fn dependences(&self, chosen: &[usize]) -> Vec<Dependence> {
+        let mut found: Vec<Dependence> = Vec::with_capacity(self.steps.len());
+        for step in &self.steps {
+            found.push(match *step {
+                Step::Param(param) if chosen.contains(&param) => Dependence::Linear,
+                Step::Number(_) | Step::Input(_) | Step::Param(_) => Dependence::Constant,
+                Step::Unary(function, a) => (function.dependence)(found[a]),
+                Step::Binary(function, [a, b]) => (function.dependence)(found[a], found[b]),
+            });
+        }
+        found
+    }
+
+    /// Each step that reads a chosen parameter, last first, with that parameter's index in `chosen`.
+    fn readers(&self, chosen: &[usize]) -> Vec<(usize, usize)> {
+        let mut readers = Vec::new();
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            if let Step::Param(param) = step
+                && let Some(column) = chosen.iter().position(|chosen| chosen == param)
+            {
+                readers.push((index, column));
+            }
+        }
+        readers
+    }
+
+    fn forward(&self, params: &[Param], x: &Points, rows: Range<usize>, values: &mut Sweep) {
+        let count = rows.len();
+        values.resize(self.steps.len(), count);
+        for (index, step) in self.steps.iter().enumerate() {
+            let (earlier, out) = values.split_at(index);
+            let operand = |step: usize| &earlier[step * count..][..count];
+            match *step {
+                Step::Number(value) => out.fill(value),
+                Step::Param(param) => out.fill(params[param].value),
+                Step::Input(input) => {
+                    out.copy_from_slice(&x.as_slice()[input * x.nrows()..][rows.clone()]);
+                }
+                Step::Unary(function, a) => {
+                    for (out, &a) in out.iter_mut().zip(operand(a)) {
+                        *out = (function.value)(a);
+                    }
+                }
+                Step::Binary(function, [a, b]) => {
+                    for ((out, &a), &b) in out.iter_mut().zip(operand(a)).zip(operand(b)) {
+                        *out = (function.value)(a, b);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Steps that depend on no chosen parameter need no adjoint.
+    fn reverse(&self, values: &Sweep, dependences: &[Dependence], adjoints: &mut Sweep) {
+        let needs_adjoint = |step: usize| dependences[step] != Dependence::Constant;
+        adjoints.resize(self.steps.len(), values.rows);
+        let (operands, result) = adjoints.split_at(self.last());
+        operands.fill(0.0);
+        result.fill(1.0);
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            match *step {
+                Step::Unary(function, operand) if needs_adjoint(operand) => {
+                    let a = values.of(operand);
+                    adjoints.propagate(index, operand, |row| (function.derivative)(a[row]));
+                }
+                Step::Binary(function, operands) => {
+                    let [a, b] = operands.map(|operand| values.of(operand));
+                    let own = values.of(index);
+                    for (operand, partial) in operands.into_iter().zip(function.partials) {
+                        if needs_adjoint(operand) {
+                            let at = |row: usize| partial(a[row], b[row], own[row]);
+                            adjoints.propagate(index, operand, at);
+                        }
+                    }
+                }
+                Step::Number(_) | Step::Input(_) | Step::Param(_) | Step::Unary(..) => {}
+            }
+        }
+    }
+}
+
+fn blocks(rows: usize) -> impl Iterator<Item = Range<usize>> {
+    let starts = (0..rows).step_by(BLOCK_ROWS);
+    starts.map(move |start| start..rows.min(start + BLOCK_ROWS))
+}

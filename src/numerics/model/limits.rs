@@ -1,0 +1,14 @@
+//! How large a model may be. Each limit keeps a slip of the keyboard from exhausting the stack, memory or time.
+
+/// Terms in a model, a written likelihood among them.
+pub const MOST_TERMS: usize = 256;
+/// Brackets within brackets. Parsing, printing and evaluating all recurse this deep.
+pub const DEEPEST_NESTING: usize = 64;
+/// The exponent of a kernel's power.
+pub const HIGHEST_POWER: u32 = 64;
+/// Basis functions in one term. The weights' covariance holds the square of this.
+pub const MOST_WEIGHTS: usize = 5000;
+/// Parameters in a formula.
+pub const MOST_FORMULA_PARAMS: usize = 256;
+/// Models from the ranges in one text.
+pub const MOST_EXPANDED_MODELS: usize = 1000;
