@@ -1,21 +1,35 @@
 //! Figures, and their rendering to terminal cells, SVG and PNG.
+//!
+//! A [`Figure`] is plain data: two axes and layers of shapes. It holds no statistics, and nothing about the
+//! medium. `terminal` draws one in cells, and `image` lays one out for a file.
+//!
+//! A *point* is in the units of the data. A *position* is in dots or pixels, from the top left corner.
 
-mod cells;
-mod cloud;
-mod figure;
-mod image;
-mod raster;
 mod scale;
-mod svg;
-mod theme;
+
+mod projection;
 mod ticks;
 
-pub use cells::{draw, to_text};
+mod cloud;
+mod heat;
+
+mod layer;
+
+mod limits;
+
+mod figure;
+
+mod image;
+mod terminal;
+
 pub use cloud::Cloud;
-pub use figure::{Axis, Figure, Heat, Ink, Mark, Point, Shape};
+pub use figure::{Axis, Figure};
+pub use heat::Heat;
 pub use image::to_image;
+pub use layer::{Ink, Mark, Shape};
+pub use projection::Point;
 pub use scale::{Range, Scale};
-pub use theme::{Glyphs, Palette, Theme};
+pub use terminal::{Glyphs, Palette, Theme, draw, to_text};
 
 #[cfg(test)]
 mod tests;

@@ -1,69 +1,74 @@
-use super::ticks::ticks;
+//! Whole figures, in each medium.
+
 use super::*;
+use flate2::read::ZlibDecoder;
 use ratatui::{buffer::Buffer, layout::Rect};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+const WHITE: [u8; 3] = [0xff; 3];
+const INNER_BAND: [u8; 3] = [0x9c, 0xc7, 0xe8];
+const MEAN: [u8; 3] = [0xd5, 0x5e, 0x00];
+
 fn wave() -> Figure {
     let xs = Scale::Linear.steps((0.0, 10.0), 101);
-    let band = |half: f64| {
-        Shape::Band(
-            xs.iter()
-                .map(|&x| [x, x.sin() - half, x.sin() + half])
-                .collect(),
-        )
-    };
+    let band = |half: f64| Shape::band(&xs, xs.iter().map(|x| (x.sin() - half, x.sin() + half)));
+    let reading = |&x: &f64| [x, x.sin() + 0.5 * (x * 37.0).sin()];
     let mut figure = Figure::new(Axis::named("time (s)"), Axis::named("<height> & co"));
     figure.add("new reading", Ink::OuterBand, band(0.7));
     figure.add("curve", Ink::InnerBand, band(0.3));
     figure.add(
         "mean",
         Ink::Mean,
-        Shape::Line(xs.iter().map(|&x| [x, x.sin()]).collect()),
+        Shape::line(&xs, xs.iter().map(|x| x.sin())),
     );
     figure.add(
         "data",
         Ink::Data,
-        Shape::points(
-            xs.iter()
-                .step_by(2)
-                .map(|&x| [x, x.sin() + 0.5 * (x * 37.0).sin()]),
-        ),
+        Shape::points(xs.iter().step_by(2).map(reading)),
     );
     figure
 }
 
-fn labels(scale: Scale, range: Range) -> String {
-    ticks(scale, range, |_| 0.15)
-        .into_iter()
-        .map(|tick| tick.label)
-        .collect::<Vec<_>>()
-        .join(", ")
+/// Empty axes from 0 to 1.
+fn unit_square() -> Figure {
+    let axis = Axis::default().over((0.0, 1.0));
+    Figure::new(axis.clone(), axis)
 }
 
-#[test]
-fn ticks_are_round_or_on_the_calendar() {
-    assert_eq!(
-        labels(Scale::Linear, (-0.03, 1.02)),
-        "0.0, 0.2, 0.4, 0.6, 0.8, 1.0"
-    );
-    assert_eq!(
-        labels(Scale::Linear, (0.9e-9, 3.1e-9)),
-        "1e-9, 1.5e-9, 2e-9, 2.5e-9, 3e-9"
-    );
-    assert_eq!(labels(Scale::Log, (0.5, 2e4)), "1, 10, 100, 1000, 10000");
-    assert_eq!(
-        labels(Scale::Time, (-3.7e8, 1e9)),
-        "1960, 1970, 1980, 1990, 2000"
-    );
-    assert_eq!(
-        labels(Scale::Time, (0.0, 3e7)),
-        "1970-01, 1970-03, 1970-05, 1970-07, 1970-09, 1970-11"
-    );
-    assert_eq!(
-        labels(Scale::Time, (6e4, 1.3e5)),
-        "18:00, 21:00, Jan 2, 03:00, 06:00, 09:00, 12:00"
-    );
+fn svg(figure: &Figure) -> String {
+    String::from_utf8(to_image(figure, Path::new("a.SVG")).unwrap()).unwrap()
+}
+
+/// The PNG of a figure, decoded.
+struct Picture {
+    size: [usize; 2],
+    rows: Vec<u8>,
+}
+
+impl Picture {
+    fn of(figure: &Figure) -> Self {
+        let file = to_image(figure, Path::new("a.png")).unwrap();
+        assert!(file.starts_with(b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR"));
+        assert!(file.ends_with(b"\0\0\0\0IEND\xae\x42\x60\x82"));
+        let number = |at: usize| u32::from_be_bytes(file[at..at + 4].try_into().unwrap()) as usize;
+        let size = [number(16), number(20)];
+        let mut rows = Vec::new();
+        ZlibDecoder::new(&file[41..41 + number(33)])
+            .read_to_end(&mut rows)
+            .unwrap();
+        assert_eq!(rows.len(), (1 + 3 * size[0]) * size[1]);
+        Self { size, rows }
+    }
+
+    /// The colour at a point of [`unit_square`], whose box is 624.6 by 360 with its corner at (65.4, 16).
+    fn at(&self, [x, y]: Point) -> [u8; 3] {
+        let column = (3.0 * (65.4 + 624.6 * x)) as usize;
+        let row = (3.0 * (16.0 + 360.0 * (1.0 - y))) as usize;
+        let start = row * (1 + 3 * self.size[0]) + 1 + 3 * column;
+        self.rows[start..start + 3].try_into().unwrap()
+    }
 }
 
 #[test]
@@ -75,6 +80,77 @@ fn each_kind_of_glyph_draws_the_figure() {
 }
 
 #[test]
+fn each_shape_has_its_svg() {
+    let mut figure = unit_square().titled("<height> & co");
+    let bounds = vec![[0.0, 0.2, 0.4], [1.0, 0.5, 2.0]];
+    figure.add("band", Ink::InnerBand, Shape::Band(bounds));
+    figure.add(
+        "line",
+        Ink::Mean,
+        Shape::line(&[0.0, 0.5, 2.0], [0.3, 0.6, 0.6]),
+    );
+    figure.add("bars", Ink::Faint, Shape::Bars(vec![[0.5, 0.4, 0.6]]));
+    figure.add("points", Ink::Data, Shape::points([[0.5, 0.5], [0.7, 0.1]]));
+    figure.add("", Ink::Alert, Shape::Upright(0.25));
+    figure.add("", Ink::Series(1), Shape::Level(0.25));
+    for mark in [
+        Mark::Dot,
+        Mark::Ring,
+        Mark::Cross,
+        Mark::Diamond,
+        Mark::Cursor,
+    ] {
+        figure.add("", Ink::Accent, Shape::Marks(mark, vec![[0.1, 0.9]]));
+    }
+    insta::assert_snapshot!(svg(&figure));
+}
+
+#[test]
+fn a_png_paints_layers_in_order_and_only_inside_the_axes() {
+    let mut figure = unit_square();
+    let bounds = vec![
+        [0.2, 0.4, 0.6],
+        [0.5, 0.4, 0.6],
+        [0.6, -1e9, 1e9],
+        [2.0, -1e9, 1e9],
+    ];
+    figure.add("", Ink::InnerBand, Shape::Band(bounds));
+    figure.add("", Ink::Mean, Shape::line(&[0.0, 1.0], [0.5, 0.5]));
+    figure.add("", Ink::Data, Shape::points([[0.1, 0.9]]));
+    let picture = Picture::of(&figure);
+    assert_eq!(picture.size, [2160, 1290]);
+    assert_eq!(picture.at([0.3, 0.5]), MEAN);
+    assert_eq!(picture.at([0.3, 0.55]), INNER_BAND);
+    assert_eq!(picture.at([0.3, 0.65]), WHITE);
+    assert_eq!(picture.at([0.9, 0.99]), INNER_BAND);
+    assert_eq!(picture.at([0.9, 1.01]), WHITE);
+    assert_eq!(picture.at([1.01, 0.7]), WHITE);
+    // 85% of 0x1a, over white.
+    assert_eq!(picture.at([0.1, 0.9]), [60; 3]);
+}
+
+#[test]
+fn a_png_has_its_captions_where_the_svg_has() {
+    let mut figure = unit_square();
+    figure.x.label = "███".to_owned();
+    figure.y.label = "███".to_owned();
+    let picture = Picture::of(&figure);
+    assert_eq!(picture.at([0.5, -0.105]), [0; 3]);
+    assert_eq!(picture.at([0.55, -0.105]), WHITE);
+    assert_eq!(picture.at([-0.08, 0.53]), [0; 3]);
+    assert_eq!(picture.at([-0.08, 0.56]), WHITE);
+}
+
+#[test]
+fn an_unknown_extension_is_refused() {
+    let error = to_image(&wave(), Path::new("a.pdf")).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "a plot's name must end in .svg or .png, not a.pdf"
+    );
+}
+
+#[test]
 fn a_wild_curve_does_not_flatten_the_data() {
     let mut figure = wave();
     figure.add("", Ink::Mean, Shape::Line(vec![[0.0, 1e9], [5.0, -1e12]]));
@@ -83,26 +159,45 @@ fn a_wild_curve_does_not_flatten_the_data() {
 }
 
 #[test]
-fn a_crowd_is_grouped_and_keeps_its_outlier() {
+fn a_crowd_is_clustered_and_keeps_its_outlier() {
     let crowd = (0..200_000).map(|index| [f64::from(index), f64::from(index % 100)]);
     let cloud = Arc::new(Cloud::new(crowd.chain([[5.0, 1000.0]])));
     let mut figure = Figure::default();
     figure.add("", Ink::Data, Shape::Points(cloud.clone()));
-    let (mut groups, mut counted) = (0, 0);
-    cloud.groups(&figure.projection([40.0, 20.0]), 1.0, |_, count| {
-        (groups, counted) = (groups + 1, counted + count)
+    let mut counts = Vec::new();
+    cloud.clusters(&figure.projection().resized([40.0, 20.0]), |_, count| {
+        counts.push(count)
     });
-    assert_eq!(counted, 200_001);
-    assert!(groups < 5000, "{groups} groups");
+    assert_eq!(counts.iter().sum::<usize>(), 200_001);
+    assert!(counts.len() < 5000, "{} clusters", counts.len());
     assert_ne!(
         to_text(&figure, 12, 5, Glyphs::Braille).lines().next(),
         Some("")
     );
 }
 
+/// A figure of every shape but a heat map, made of two values.
+fn figure_of(a: f64, b: f64, scale: Scale) -> Figure {
+    let mut figure = Figure::new(Axis::named("横軸"), Axis::default());
+    figure.x.scale = scale;
+    figure.y.scale = scale;
+    for shape in [
+        Shape::Band(vec![[a, b, a], [b, a, b], [1.0, 0.0, 2.0]]),
+        Shape::Bars(vec![[a, b, 1.0]]),
+        Shape::Line(vec![[a, b], [b, a], [1.0, 1.0]]),
+        Shape::Marks(Mark::Cross, vec![[a, b]]),
+        Shape::Upright(a),
+        Shape::Level(b),
+        Shape::points([[a, b], [b, a]]),
+    ] {
+        figure.add("layer", Ink::Data, shape);
+    }
+    figure
+}
+
 #[test]
 fn no_size_or_value_panics() {
-    let odd = [
+    const ODD: [f64; 8] = [
         f64::NAN,
         f64::INFINITY,
         f64::MIN,
@@ -112,35 +207,21 @@ fn no_size_or_value_panics() {
         -1.0,
         1e18,
     ];
-    for (index, (a, b)) in odd
-        .into_iter()
-        .flat_map(|a| odd.map(|b| (a, b)))
-        .enumerate()
-    {
-        let scale = [Scale::Linear, Scale::Log, Scale::Time][index % 3];
-        let mut figure = Figure::new(
-            Axis {
-                scale,
-                ..Axis::named("横軸")
-            },
-            Axis {
-                scale,
-                ..Axis::default()
-            },
-        );
+    /// Painting is slow, so only one figure in this many is painted.
+    const PAINTED: usize = 13;
+    let pairs = ODD.into_iter().flat_map(|a| ODD.map(|b| (a, b)));
+    for (index, (a, b)) in pairs.enumerate() {
+        let mut figure = figure_of(a, b, [Scale::Linear, Scale::Log, Scale::Time][index % 3]);
         figure.x.range = (index % 2 == 0).then_some((a, b));
-        for shape in [
-            Shape::Heat(Heat::new(2, vec![a, b, 1.0, 2.0])),
-            Shape::Band(vec![[a, b, a], [b, a, b], [1.0, 0.0, 2.0]]),
-            Shape::Bars(vec![[a, b, 1.0]]),
-            Shape::Line(vec![[a, b], [b, a], [1.0, 1.0]]),
-            Shape::Marks(Mark::Cross, vec![[a, b]]),
-            Shape::Upright(a),
-            Shape::Level(b),
-            Shape::points([[a, b], [b, a]]),
-        ] {
-            figure.add("layer", Ink::Data, shape);
+        assert!(!svg(&figure).contains("NaN"), "{a} {b}");
+        if index % PAINTED == 0 {
+            Picture::of(&figure);
         }
+        figure.add(
+            "heat",
+            Ink::Data,
+            Shape::Heat(Heat::new(2, vec![a, b, 1.0, 2.0])),
+        );
         for (width, height) in [(0, 0), (1, 1), (16, 6), (17, 12), (60, 20)] {
             let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
             draw(
@@ -151,22 +232,5 @@ fn no_size_or_value_panics() {
             );
             to_text(&figure, width, height, Glyphs::Ascii);
         }
-        let svg = super::svg::to_svg(&Figure {
-            layers: figure.layers.split_off(1),
-            ..figure
-        });
-        assert!(!svg.contains("NaN"), "{a} {b}");
     }
-}
-
-#[test]
-fn images_follow_the_extension_and_escape_text() {
-    let svg = String::from_utf8(to_image(&wave(), Path::new("a.SVG")).unwrap()).unwrap();
-    assert!(svg.contains("&lt;height&gt; &amp; co"));
-    assert!(
-        to_image(&wave(), Path::new("a.png"))
-            .unwrap()
-            .starts_with(b"\x89PNG")
-    );
-    assert!(to_image(&wave(), Path::new("a.pdf")).is_err());
 }

@@ -1,0 +1,167 @@
+//! A figure's layers as drawing elements.
+
+use super::colour::Colour;
+use super::drawing::{Element, Spot};
+use crate::plot::cloud::Cloud;
+use crate::plot::heat::Heat;
+use crate::plot::layer::{Ink, Interval, Layer, Mark, Shape};
+use crate::plot::projection::{Position, Projection, Segment};
+use std::collections::BTreeMap;
+
+pub const BAR_WIDTH: f64 = 1.0;
+pub const MEAN_WIDTH: f64 = 2.0;
+const LINE_WIDTH: f64 = 1.2;
+const GUIDE_WIDTH: f64 = 0.8;
+const MARKER_LINE_WIDTH: f64 = 1.5;
+
+const DOT_RADIUS: f64 = 2.6;
+const RING_RADIUS: f64 = 5.0;
+const DIAMOND_RADIUS: f64 = 6.0;
+const CROSS_ARM: f64 = 4.0;
+const CURSOR_ARM: f64 = 6.0;
+
+/// A cloud gets at most one disc in each square of this side, which bounds the file's size.
+const BIN_SIDE: f64 = 2.0;
+/// With more discs than this, they shrink and show density.
+const CROWD: usize = 600;
+const DOT_OPACITY: f64 = 0.85;
+/// In a crowd a disc's opacity is `CROWD_OPACITY + DENSITY_OPACITY √(count / highest count)`.
+const CROWD_OPACITY: f64 = 0.1;
+const DENSITY_OPACITY: f64 = 0.7;
+
+const TILE_SIDE: f64 = 6.0;
+/// Tiles overlap so that no seam shows between them.
+const TILE_OVERLAP: f64 = 1.0;
+
+/// A band's corners are kept within this distance of the origin, since viewers fail on huge coordinates.
+const MAX_COORDINATE: f64 = 1e4;
+
+/// The elements of `layer`, from the back to the front.
+pub fn elements(layer: &Layer, projection: &Projection) -> Vec<Element> {
+    let colour = Colour::of(layer.ink);
+    let lines = |segments, width| {
+        vec![Element::Lines {
+            segments,
+            colour,
+            width,
+        }]
+    };
+    let [(left, right), (bottom, top)] = projection.ranges;
+    match &layer.shape {
+        Shape::Points(cloud) => vec![scatter(cloud, colour, projection)],
+        Shape::Marks(mark, points) => points
+            .iter()
+            .filter_map(|point| projection.visible(*point))
+            .map(|centre| marker(*mark, centre, colour))
+            .collect(),
+        Shape::Bars(bars) => lines(projection.bars(bars), BAR_WIDTH),
+        Shape::Line(points) if layer.ink == Ink::Mean => {
+            lines(projection.polyline(points), MEAN_WIDTH)
+        }
+        Shape::Line(points) => lines(projection.polyline(points), LINE_WIDTH),
+        Shape::Band(intervals) => intervals
+            .split(|interval| interval.iter().any(|value| value.is_nan()))
+            .map(|run| band(run, colour, projection))
+            .collect(),
+        Shape::Heat(heat) => tiles(heat, projection.size),
+        Shape::Upright(x) => lines(projection.polyline(&[[*x, bottom], [*x, top]]), GUIDE_WIDTH),
+        Shape::Level(y) => lines(projection.polyline(&[[left, *y], [right, *y]]), GUIDE_WIDTH),
+    }
+}
+
+pub fn marker(mark: Mark, centre: Position, colour: Colour) -> Element {
+    let [x, y] = centre;
+    let through = |[dx, dy]: [f64; 2]| -> Segment { [[x - dx, y - dy], [x + dx, y + dy]] };
+    let crossed = |arms: [[f64; 2]; 2]| Element::Lines {
+        segments: arms.map(through).to_vec(),
+        colour,
+        width: MARKER_LINE_WIDTH,
+    };
+    match mark {
+        Mark::Dot => Element::Disc {
+            centre,
+            radius: DOT_RADIUS,
+            fill: colour,
+        },
+        Mark::Ring => Element::Ring {
+            centre,
+            radius: RING_RADIUS,
+            colour,
+            width: MARKER_LINE_WIDTH,
+        },
+        Mark::Diamond => Element::Diamond {
+            centre,
+            radius: DIAMOND_RADIUS,
+            fill: colour,
+        },
+        Mark::Cross => crossed([[CROSS_ARM, -CROSS_ARM], [CROSS_ARM, CROSS_ARM]]),
+        Mark::Cursor => crossed([[CURSOR_ARM, 0.0], [0.0, CURSOR_ARM]]),
+    }
+}
+
+/// The points of a cloud that share a disc.
+struct Bin {
+    centre: Position,
+    count: usize,
+}
+
+fn scatter(cloud: &Cloud, fill: Colour, projection: &Projection) -> Element {
+    let mut bins = BTreeMap::new();
+    cloud.clusters(projection, |centre, count| {
+        let key = centre.map(|coordinate| (coordinate / BIN_SIDE) as i32);
+        bins.entry(key).or_insert(Bin { centre, count: 0 }).count += count;
+    });
+    let is_crowd = bins.len() > CROWD;
+    let max_count = bins.values().map(|bin| bin.count).max().unwrap_or(1);
+    let spot = |&Bin { centre, count }: &Bin| {
+        let opacity = if is_crowd {
+            CROWD_OPACITY + DENSITY_OPACITY * (count as f64 / max_count as f64).sqrt()
+        } else {
+            DOT_OPACITY
+        };
+        Spot { centre, opacity }
+    };
+    Element::Scatter {
+        spots: bins.values().map(spot).collect(),
+        radius: if is_crowd {
+            DOT_RADIUS / 2.0
+        } else {
+            DOT_RADIUS
+        },
+        fill,
+    }
+}
+
+/// Out along the lower edge, and back along the upper one.
+fn band(intervals: &[Interval], fill: Colour, projection: &Projection) -> Element {
+    let lower = intervals.iter().map(|&[x, lower, _]| [x, lower]);
+    let upper = intervals.iter().map(|&[x, _, upper]| [x, upper]);
+    let corner = |point| {
+        let position = projection.position(point);
+        position.map(|coordinate| coordinate.clamp(-MAX_COORDINATE, MAX_COORDINATE))
+    };
+    let corners = lower.chain(upper.rev()).map(corner).collect();
+    Element::Polygon { corners, fill }
+}
+
+fn tiles(heat: &Heat, [width, height]: [f64; 2]) -> Vec<Element> {
+    let starts = |length: f64| {
+        let count = (length / TILE_SIDE).ceil() as usize;
+        (0..count).map(|index| index as f64 * TILE_SIDE)
+    };
+    let mut tiles = Vec::new();
+    for y in starts(height) {
+        let up = 1.0 - (y + TILE_SIDE / 2.0) / height;
+        for x in starts(width) {
+            let across = (x + TILE_SIDE / 2.0) / width;
+            if let Some(level) = heat.level(across, up) {
+                tiles.push(Element::Rectangle {
+                    corner: [x, y],
+                    size: [TILE_SIDE + TILE_OVERLAP; 2],
+                    fill: Colour::heat(level),
+                });
+            }
+        }
+    }
+    tiles
+}

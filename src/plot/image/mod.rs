@@ -1,0 +1,23 @@
+//! A figure as an image file.
+//!
+//! `layout` turns the figure into a drawing: a tree of lines, polygons, markers and text. Each format only
+//! translates that drawing, so all of them show the same picture.
+
+mod colour;
+
+mod drawing;
+
+mod canvas;
+mod font;
+mod layers;
+
+mod legend;
+mod painter;
+
+mod layout;
+mod png;
+mod svg;
+
+mod format;
+
+pub use format::to_image;

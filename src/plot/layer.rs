@@ -1,0 +1,85 @@
+//! What a figure is made of: shapes, and what each stands for.
+
+use super::cloud::Cloud;
+use super::heat::Heat;
+use super::projection::Point;
+use std::sync::Arc;
+
+/// `[x, lower y, upper y]`.
+pub type Interval = [f64; 3];
+
+/// What a layer stands for. Each medium gives it a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Data,
+    Mean,
+    /// The band for the curve.
+    InnerBand,
+    /// The band for a new reading.
+    OuterBand,
+    /// One of several alike, such as draws.
+    Series(usize),
+    /// What the user placed or asked for.
+    Accent,
+    Alert,
+    Faint,
+}
+
+/// The symbol of a marked point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Dot,
+    Ring,
+    Cross,
+    Diamond,
+    Cursor,
+}
+
+/// The geometry of a layer. Whatever is not finite is left out.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// Drawn as density where they crowd.
+    Points(Arc<Cloud>),
+    Marks(Mark, Vec<Point>),
+    /// Error bars, or any other upright segments.
+    Bars(Vec<Interval>),
+    Line(Vec<Point>),
+    /// In order of x. A later band covers an earlier one.
+    Band(Vec<Interval>),
+    Heat(Heat),
+    /// An upright line at this x, such as a cursor.
+    Upright(f64),
+    /// A level line at this y.
+    Level(f64),
+}
+
+impl Shape {
+    /// Points that are drawn only once.
+    pub fn points(points: impl IntoIterator<Item = Point>) -> Self {
+        Self::Points(Arc::new(Cloud::new(points)))
+    }
+
+    /// A line through each x with its y.
+    pub fn line(xs: &[f64], ys: impl IntoIterator<Item = f64>) -> Self {
+        Self::Line(xs.iter().zip(ys).map(|(x, y)| [*x, y]).collect())
+    }
+
+    /// A band through each x with its lower and upper y.
+    pub fn band(xs: &[f64], bounds: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let pairs = xs.iter().zip(bounds);
+        Self::Band(
+            pairs
+                .map(|(x, (lower, upper))| [*x, lower, upper])
+                .collect(),
+        )
+    }
+}
+
+/// A shape with its meaning.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    /// Its name in the legend; empty for none.
+    pub label: String,
+    pub ink: Ink,
+    pub shape: Shape,
+}

@@ -1,0 +1,19 @@
+//! A figure in terminal cells.
+
+mod glyphs;
+mod palette;
+
+mod theme;
+
+mod patch;
+
+mod raster;
+
+mod legend;
+
+mod frame;
+
+pub use frame::{draw, to_text};
+pub use glyphs::Glyphs;
+pub use palette::Palette;
+pub use theme::Theme;

@@ -1,0 +1,95 @@
+//! The colours that a terminal can show, as indices among xterm's 256. RGB is garbled under `screen`.
+
+use crate::plot::layer::Ink;
+use ratatui::style::{Color, Style};
+
+const BLACK: Color = Color::Indexed(16);
+const WHITE: Color = Color::Indexed(231);
+
+/// The colours of a series, on a dark background and on a light one.
+const SERIES: [(u8, u8); 6] = [
+    (75, 26),
+    (176, 127),
+    (79, 29),
+    (185, 136),
+    (210, 161),
+    (147, 61),
+];
+/// Viridis, as near as the 256 colours come.
+const HEAT_COLOURS: [u8; 12] = [53, 54, 60, 61, 31, 30, 36, 35, 71, 113, 149, 226];
+const HEAT_SYMBOLS: [char; 5] = [' ', '░', '▒', '▓', '█'];
+
+/// Colours for a kind of terminal background. Blue against orange survives colour blindness.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Palette {
+    #[default]
+    Dark,
+    Light,
+    /// No colour: bands get dotted edges.
+    Plain,
+}
+
+impl Palette {
+    /// Follows `NO_COLOR`, `TERM` and `COLORFGBG`.
+    pub fn from_environment() -> Self {
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        let terminal = variable("TERM");
+        if !variable("NO_COLOR").is_empty() || terminal == "dumb" || terminal.starts_with("vt") {
+            return Self::Plain;
+        }
+        // The last field is the background, and 7 and 15 are the two whites.
+        match variable("COLORFGBG").rsplit(';').next() {
+            Some("7" | "15") => Self::Light,
+            _ => Self::Dark,
+        }
+    }
+
+    /// The colour of `ink`.
+    pub fn colour(self, ink: Ink) -> Color {
+        let (on_dark, on_light) = match ink {
+            Ink::Data => return Color::Reset,
+            Ink::Mean => (214, 166),
+            Ink::InnerBand => (24, 153),
+            Ink::OuterBand => (236, 254),
+            Ink::Series(index) => SERIES[index % SERIES.len()],
+            Ink::Accent => (45, 25),
+            Ink::Alert => (205, 161),
+            Ink::Faint => (245, 243),
+        };
+        match self {
+            Self::Dark => Color::Indexed(on_dark),
+            Self::Light => Color::Indexed(on_light),
+            Self::Plain => Color::Reset,
+        }
+    }
+
+    /// Text in `ink`.
+    pub fn style(self, ink: Ink) -> Style {
+        Style::new().fg(self.colour(ink))
+    }
+
+    /// The colour of the data on a band. The terminal's own may vanish there if its background was misjudged.
+    pub(super) fn on_band(self) -> Color {
+        if self == Self::Light { BLACK } else { WHITE }
+    }
+}
+
+/// The colour at `level`, from 0 to 1, of a heat map.
+pub fn heat_colour(level: f64) -> Color {
+    Color::Indexed(at_level(&HEAT_COLOURS, level))
+}
+
+/// The colour that stands out at `level` of a heat map.
+pub fn on_heat(level: f64) -> Color {
+    if level > 0.5 { BLACK } else { WHITE }
+}
+
+/// The shading at `level` of a heat map without colour.
+pub fn heat_symbol(level: f64) -> char {
+    at_level(&HEAT_SYMBOLS, level)
+}
+
+fn at_level<T: Copy>(ramp: &[T], level: f64) -> T {
+    let index = (level * ramp.len() as f64) as usize;
+    ramp[index.min(ramp.len() - 1)]
+}

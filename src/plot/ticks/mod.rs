@@ -1,0 +1,10 @@
+//! Round numbers and calendar dates along an axis.
+
+mod steps;
+
+mod calendar;
+mod numbers;
+
+mod choose;
+
+pub use choose::{Tick, ticks};
