@@ -10,9 +10,7 @@ use crate::numerics::likelihood::{Cavities, Conditioning, Sites};
 use crate::numerics::math::optimise::QuadraticModel;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
-use crate::numerics::solver::{
-    AUTO, Derivatives, Memo, Problem, Solution, WEIGHTS, Want, suits_weights,
-};
+use crate::numerics::solver::{Derivatives, Memo, Problem, Solution, Want, WeightPrior};
 use crate::text::printable;
 
 pub struct Objective<'a> {
@@ -130,7 +128,7 @@ impl<'a> Objective<'a> {
             want,
         )?;
         evaluated.log_evidence += sites.normaliser.log_value;
-        if let Some(slopes) = &mut evaluated.solution.slopes {
+        if let Some(slopes) = &mut evaluated.solution.derivatives {
             for (j, (gradient, information)) in (model.kernel.learned()..).zip(
                 sites
                     .normaliser
@@ -181,7 +179,7 @@ impl<'a> Objective<'a> {
             .curvature
             .view_mut((0, 0), (m, m))
             .copy_from(&solution.gram.view((1, 1), (m, m)));
-        if let Some(slopes) = solution.slopes {
+        if let Some(slopes) = solution.derivatives {
             local
                 .gradient
                 .rows_mut(m, p - m)
@@ -229,8 +227,15 @@ impl<'a> Objective<'a> {
                 slopes: mut noise_derivatives,
             },
         ) = (self.data, scatter);
-        let by_weights = [AUTO.name, WEIGHTS.name].contains(&self.options.solver.name)
-            && (self.options.is_least_squares() || suits_weights(&model.kernel, data.len()));
+        let weight_prior = if self.options.is_least_squares() {
+            WeightPrior::Flat
+        } else {
+            WeightPrior::Gaussian
+        };
+        let by_weights = !self
+            .options
+            .solver
+            .needs_jitter(&model.kernel, &data.x, weight_prior);
         let (mut share, mut raised) = (
             if by_weights {
                 0.0
@@ -262,14 +267,14 @@ impl<'a> Objective<'a> {
                 targets,
                 noise: &noise,
                 noise_derivatives: &noise_derivatives,
-                flat: self.options.is_least_squares(),
+                weight_prior,
                 max_memory: self.options.max_memory,
                 control: self.control,
             };
             match self.options.solver.run(&problem, want, &mut self.memo) {
                 Ok(mut solution) => {
                     if let Some(slopes) = solution
-                        .slopes
+                        .derivatives
                         .as_mut()
                         .filter(|_| noise_derivatives.len() > own_slopes)
                     {

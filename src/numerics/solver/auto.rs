@@ -1,94 +1,158 @@
-//! The choice of solver. For a final answer it depends on the model and the rows alone, so that a fit repeats.
+//! The choice of solver, from the costs that the solvers state. In order:
+//!
+//! 1. The cheapest exact solver whose cost is linear in the rows. Nothing would save much over it.
+//! 2. The cheapest exact solver whose cost is fixed and negligible.
+//! 3. Each solver of bounded error, cheapest first, for as long as it costs less than step 4.
+//! 4. The cheapest exact solver that is affordable, or else the cheapest of unknown error.
+//!
+//! With an empty memo the choice depends on the model and the rows alone, so that a fit repeats.
 
-use super::banded::{self, BANDED};
-use super::dense::DENSE;
-use super::low_rank::{self, LOW_RANK};
-use super::neighbours::NEIGHBOURS;
-use super::state_space::{LARGEST_STATE, STATE_SPACE, state_size};
-use super::weights::WEIGHTS;
-use super::{Memo, Problem, Solution, Solver, Want, condensed};
-use crate::error::Result;
-use crate::numerics::kernel::{Basis, Kernel};
-
-pub static AUTO: Solver = Solver {
-    name: "auto",
-    about: "the cheapest that is exact, or else accurate, or else feasible",
-    check: |_, _, _| Ok(()),
-    solve,
+use super::contract::{Accuracy, Attempt, Rival, Solver};
+use super::cost::{Cost, Growth};
+use super::memo::Memo;
+use super::problem::{Problem, Shape, Want};
+use super::solution::Solution;
+use crate::error::{Error, Result};
+use crate::numerics::thresholds::{
+    CHEAP_OPERATIONS_PER_ROW, MOST_OPERATIONS, NEGLIGIBLE_OPERATIONS_ONCE,
+    NEGLIGIBLE_OPERATIONS_REPEATED,
 };
 
-/// Up to this many rows the final answer is dense, however smooth the model.
-const ALWAYS_DENSE: usize = 1000;
-/// Above this many rows cheaper solvers are tried during tuning.
-const WORTH_REDUCING: usize = 300;
-const MOST_DENSE_ROWS: usize = 4000;
-/// The most arithmetic that one evaluation may take before an approximation is preferred.
-const MOST_WORK: f64 = 1e11;
-
-/// Whether weight space is the cheaper side to work on.
-pub fn suits_weights(kernel: &Kernel, rows: usize) -> bool {
-    Basis::covers_all(kernel) && Basis::of(kernel).len() <= rows.max(300)
+/// A solver that takes the problem, and what it would cost.
+struct Offer<'a> {
+    solver: &'a Solver,
+    cost: Cost,
 }
 
-/// Whether an exact solver takes this kernel at a small cost for each row.
-pub fn is_linear_in_rows(kernel: &Kernel, inputs: usize) -> bool {
-    let small_state = inputs == 1 && state_size(kernel).is_some_and(|size| size <= 7);
-    small_state || (Basis::covers_all(kernel) && Basis::of(kernel).len() <= 40)
+/// What will be done: each attempt in turn, and then the solver.
+pub struct Plan<'a> {
+    pub attempts: Vec<Attempt>,
+    /// The most that an attempt may spend.
+    pub budget: f64,
+    pub solver: &'a Solver,
 }
 
-fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
-    let (n, kernel, inputs) = (problem.rows(), problem.kernel, problem.x.ncols());
-    if problem.flat || suits_weights(kernel, n) {
-        return WEIGHTS.run(problem, want, memo);
-    }
-    if inputs == 1
-        && state_size(kernel).is_some_and(|size| size <= LARGEST_STATE && n > 8 * size * size)
-    {
-        return STATE_SPACE.run(problem, want, memo);
-    }
-    let dense_fits =
-        n <= MOST_DENSE_ROWS && (DENSE.check)(kernel, problem.x, problem.max_memory).is_ok();
-    if dense_fits
-        && n <= if want == Want::Posterior {
-            ALWAYS_DENSE
-        } else {
-            WORTH_REDUCING
-        }
-    {
-        return DENSE.run(problem, want, memo);
-    }
-    if let Some(solution) = condensed::attempt(problem, want, memo, solve)? {
-        return Ok(solution);
-    }
-    let band_fits = (BANDED.check)(kernel, problem.x, problem.max_memory).is_ok();
-    let band_cost = if band_fits {
-        banded::cost(kernel, problem.x)
-    } else {
-        f64::INFINITY
+pub fn solve(
+    solvers: &[&Solver],
+    problem: &Problem,
+    want: Want,
+    memo: &mut Memo,
+) -> Result<Solution> {
+    let plan = plan(solvers, &problem.shape(), want, problem.max_memory)?;
+    let rival = Rival {
+        operations: plan.budget,
+        is_exact: is_exact(plan.solver.accuracy),
+        solve: &|smaller, want, memo| solve(solvers, smaller, want, memo),
     };
-    let (fallback, fallback_cost) = match if dense_fits {
-        (n as f64).powi(3)
-    } else {
-        MOST_WORK
-    } {
-        cost if band_cost < cost => (&BANDED, band_cost),
-        cost => (if dense_fits { &DENSE } else { &NEIGHBOURS }, cost),
-    };
-    let reducible = (LOW_RANK.check)(kernel, problem.x, problem.max_memory).is_ok();
-    if reducible && memo.low_rank_rest == 0 && (inputs <= 2 || !dense_fits) {
-        // A low rank costs about 16·n·rank², and is given up where that passes the other solver's cost.
-        let highest_rank = (fallback_cost / (16 * n) as f64).sqrt() as usize
-            / inputs.saturating_sub(1).clamp(1, 3);
-        if let Some(solution) = low_rank::attempt(problem, want, highest_rank)? {
+    for attempt in plan.attempts {
+        if let Some(solution) = attempt(problem, want, memo, &rival)? {
             return Ok(solution);
         }
-        // An objective that moved between an exact and a rough solver would jump.
-        memo.low_rank_rest = if fallback.name == NEIGHBOURS.name {
-            usize::MAX
-        } else {
-            8
-        };
     }
-    memo.low_rank_rest = memo.low_rank_rest.saturating_sub(1);
-    fallback.run(problem, want, memo)
+    plan.solver.run(problem, want, memo)
+}
+
+pub fn plan<'a>(
+    solvers: &[&'a Solver],
+    shape: &Shape,
+    want: Want,
+    max_memory: u64,
+) -> Result<Plan<'a>> {
+    let at_once = |offer: &Offer<'a>| Plan {
+        attempts: Vec::new(),
+        budget: 0.0,
+        solver: offer.solver,
+    };
+    let mut exact = offers(solvers, shape, is_exact);
+    if let Some(offer) = first_with(&exact, Growth::Linear) {
+        return Ok(at_once(offer));
+    }
+
+    exact.retain(|offer| offer.cost.fits(max_memory) && offer.cost.operations < MOST_OPERATIONS);
+    let negligible = match want {
+        Want::Posterior => NEGLIGIBLE_OPERATIONS_ONCE,
+        Want::Evidence | Want::Gradient => NEGLIGIBLE_OPERATIONS_REPEATED,
+    };
+    if let Some(offer) = first_with(&exact, Growth::Superlinear)
+        && offer.cost.operations <= negligible
+    {
+        return Ok(at_once(offer));
+    }
+
+    let attempts = attempts(solvers, shape);
+    if let Some(offer) = exact.first() {
+        return Ok(Plan {
+            attempts,
+            budget: offer.cost.operations,
+            solver: offer.solver,
+        });
+    }
+    let is_unknown = |accuracy| matches!(accuracy, Accuracy::Unknown);
+    match offers(solvers, shape, is_unknown).first() {
+        Some(offer) => Ok(Plan {
+            attempts,
+            budget: MOST_OPERATIONS,
+            solver: offer.solver,
+        }),
+        None => Err(Error::unsupported("no solver takes this model")),
+    }
+}
+
+/// The cost of the linear solver that would be taken, if any. It holds no memory: the solver that runs checks its own.
+pub fn cost(solvers: &[&Solver], shape: &Shape) -> Cost {
+    match first_with(&offers(solvers, shape, is_exact), Growth::Linear) {
+        Some(offer) => Cost {
+            numbers: 0.0,
+            ..offer.cost.clone()
+        },
+        None => Cost::new(MOST_OPERATIONS, 0.0, Growth::Variable),
+    }
+}
+
+/// Whether, given enough rows, an exact solver would be taken whose cost for each row is small.
+pub fn is_cheap_per_row(solvers: &[&Solver], shape: &Shape) -> bool {
+    let most = CHEAP_OPERATIONS_PER_ROW * shape.rows() as f64;
+    let is_cheap = |cost: Cost| {
+        cost.growth == Growth::Linear && cost.operations <= most && !cost.suited_rows.is_empty()
+    };
+    let mut exact = solvers.iter().filter(|solver| is_exact(solver.accuracy));
+    exact.any(|solver| solver.cost_of(shape).is_ok_and(is_cheap))
+}
+
+fn is_exact(accuracy: Accuracy) -> bool {
+    matches!(accuracy, Accuracy::Exact)
+}
+
+/// The solvers of one accuracy that suit the problem, cheapest first. Ties keep the order of the table.
+fn offers<'a>(
+    solvers: &[&'a Solver],
+    shape: &Shape,
+    is_wanted: fn(Accuracy) -> bool,
+) -> Vec<Offer<'a>> {
+    let mut offers: Vec<Offer> = Vec::new();
+    for &solver in solvers {
+        if is_wanted(solver.accuracy)
+            && let Ok(cost) = solver.cost_of(shape)
+            && cost.suited_rows.contains(&shape.rows())
+        {
+            let index = offers.partition_point(|other| other.cost.operations <= cost.operations);
+            offers.insert(index, Offer { solver, cost });
+        }
+    }
+    offers
+}
+
+fn first_with<'a, 'b>(offers: &'b [Offer<'a>], growth: Growth) -> Option<&'b Offer<'a>> {
+    offers.iter().find(|offer| offer.cost.growth == growth)
+}
+
+fn attempts(solvers: &[&Solver], shape: &Shape) -> Vec<Attempt> {
+    let is_bounded = |accuracy| matches!(accuracy, Accuracy::Bounded(_));
+    let mut attempts = Vec::new();
+    for offer in offers(solvers, shape, is_bounded) {
+        if let Accuracy::Bounded(attempt) = offer.solver.accuracy {
+            attempts.push(attempt);
+        }
+    }
+    attempts
 }

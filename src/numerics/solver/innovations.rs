@@ -1,56 +1,75 @@
-//! The evidence as a product of one-row predictions: each row's error e given earlier rows has variance S.
+//! The evidence as a product of one-row predictions: the prediction error decomposition.
+//!
+//! Given the rows before it, a row's prediction has error e and variance S. Summing over the rows:
+//!
+//! ```text
+//! log |C| = Σ log S                      gradient    = Σ ½ (e²/S − 1) dS/S − e de/S
+//! rᵀC⁻¹r  = Σ e²/S                       information = Σ de deᵀ/S + ½ dS dSᵀ/S²
+//! ```
 
-use super::{Derivatives, Solution, Solver};
+use super::solution::{Derivatives, Solution};
 use crate::numerics::math::vector::{dot, sum_of_logs};
 use crate::numerics::math::{Matrix, Vector};
 
+/// Rows are gathered in batches of this many, so that the sums over them vectorise.
 const BATCH: usize = 256;
 
-/// Rows are gathered in batches, so that the sums over them vectorise.
+type Lane = [f64; BATCH];
+
+/// For one parameter.
+#[derive(Clone)]
+struct DerivativeLanes {
+    /// de/√S
+    error: Lane,
+    /// dS/S
+    variance: Lane,
+}
+
 pub struct Innovations {
-    targets: usize,
-    params: usize,
+    /// How many rows of the batch are filled.
     filled: usize,
-    variances: [f64; BATCH],
+    variances: Lane,
     /// e/√S for each target.
-    errors: Vec<[f64; BATCH]>,
-    /// de/√S and dS/S for each parameter.
-    changes: Vec<[[f64; BATCH]; 2]>,
+    errors: Vec<Lane>,
+    derivatives: Vec<DerivativeLanes>,
+    // The sums over earlier batches.
     log_det: f64,
     gram: Matrix,
-    slopes: Derivatives,
+    gradient: Vector,
+    information: Matrix,
 }
 
 impl Innovations {
     pub fn new(targets: usize, params: usize) -> Self {
+        let lanes = DerivativeLanes {
+            error: [0.0; BATCH],
+            variance: [0.0; BATCH],
+        };
         Self {
-            targets,
-            params,
             filled: 0,
             variances: [0.0; BATCH],
             errors: vec![[0.0; BATCH]; targets],
-            changes: vec![[[0.0; BATCH]; 2]; params],
+            derivatives: vec![lanes; params],
             log_det: 0.0,
             gram: Matrix::zeros(targets, targets),
-            slopes: Derivatives {
-                gradient: Vector::zeros(params),
-                information: Matrix::zeros(params, params),
-            },
+            gradient: Vector::zeros(params),
+            information: Matrix::zeros(params, params),
         }
     }
 
-    /// Adds a row. `changes` holds (de, dS) for each parameter, where e is the first target's.
+    /// Adds a row: S, e for each target, and (de, dS) for each parameter, where that e is the first target's.
     #[inline(always)]
-    pub fn push(&mut self, variance: f64, errors: &[f64], changes: &[(f64, f64)]) {
-        let (row, precision) = (self.filled, variance.recip());
+    pub fn push(&mut self, variance: f64, errors: &[f64], derivatives: &[(f64, f64)]) {
+        let row = self.filled;
+        let precision = variance.recip();
         let scale = precision.sqrt();
         self.variances[row] = variance;
-        self.errors
-            .iter_mut()
-            .zip(errors)
-            .for_each(|(lane, error)| lane[row] = error * scale);
-        for (lanes, change) in self.changes.iter_mut().zip(changes) {
-            (lanes[0][row], lanes[1][row]) = (change.0 * scale, change.1 * precision);
+        for (lane, error) in self.errors.iter_mut().zip(errors) {
+            lane[row] = error * scale;
+        }
+        for (lanes, (d_error, d_variance)) in self.derivatives.iter_mut().zip(derivatives) {
+            lanes.error[row] = d_error * scale;
+            lanes.variance[row] = d_variance * precision;
         }
         self.filled += 1;
         if self.filled == BATCH {
@@ -58,37 +77,44 @@ impl Innovations {
         }
     }
 
+    /// Adds the batch to the sums.
     fn flush(&mut self) {
         let len = std::mem::take(&mut self.filled);
+        let sum = |a: &Lane, b: &Lane| dot(&a[..len], b);
         self.log_det += sum_of_logs(&self.variances[..len]);
-        self.gram += Matrix::from_fn(self.targets, self.targets, |i, j| {
-            dot(&self.errors[i][..len], &self.errors[j])
-        });
-        let (errors, changes) = (&self.errors[0][..len], &self.changes);
-        let surprises: Vec<f64> = errors.iter().map(|error| error * error - 1.0).collect();
-        self.slopes.gradient += Vector::from_fn(self.params, |j, _| {
-            0.5 * dot(&surprises, &changes[j][1]) - dot(errors, &changes[j][0])
-        });
-        self.slopes.information += Matrix::from_fn(self.params, self.params, |i, j| {
-            dot(&changes[i][0][..len], &changes[j][0])
-                + 0.5 * dot(&changes[i][1][..len], &changes[j][1])
-        });
+        for (i, a) in self.errors.iter().enumerate() {
+            for (j, b) in self.errors.iter().enumerate() {
+                self.gram[(i, j)] += sum(a, b);
+            }
+        }
+        let errors = &self.errors[0];
+        let excess = errors.map(|error| error * error - 1.0);
+        for (i, a) in self.derivatives.iter().enumerate() {
+            self.gradient[i] += 0.5 * sum(&excess, &a.variance) - sum(errors, &a.error);
+            for (j, b) in self.derivatives.iter().enumerate() {
+                self.information[(i, j)] +=
+                    sum(&a.error, &b.error) + 0.5 * sum(&a.variance, &b.variance);
+            }
+        }
     }
 
+    /// The sums over both sets of rows.
     pub fn merged(mut self, mut other: Self) -> Self {
         other.flush();
         self.log_det += other.log_det;
         self.gram += other.gram;
-        self.slopes.gradient += other.slopes.gradient;
-        self.slopes.information += other.slopes.information;
+        self.gradient += other.gradient;
+        self.information += other.information;
         self
     }
 
-    pub fn solution(mut self, solver: &Solver) -> Solution {
+    pub fn solution(mut self, solver: &'static str) -> Solution {
         self.flush();
-        Solution {
-            slopes: Some(self.slopes),
-            ..Solution::new(solver, self.log_det, self.gram)
-        }
+        let mut solution = Solution::new(solver, self.log_det, self.gram);
+        solution.derivatives = Some(Derivatives {
+            gradient: self.gradient,
+            information: self.information,
+        });
+        solution
     }
 }

@@ -1,177 +1,211 @@
-//! Exact inference in weight space, by QR, for sums of terms with finitely many basis functions.
+//! Exact inference in weight space (Rasmussen and Williams, section 2.1), for kernels K = ΦΦᵀ with finitely many
+//! basis functions.
+//!
+//! With D the noise, the weights have covariance Σ = (I + ΦᵀD⁻¹Φ)⁻¹ and mean μ = ΣΦᵀD⁻¹r. Forming ΦᵀD⁻¹Φ would
+//! square the condition number, so both come from the triangle R of a QR factorisation:
+//!
+//! ```text
+//! [ I       0      ]       [ R  z ]
+//! [ D^-½ Φ  D^-½ r ]  =  Q [ 0  · ]          μ = R⁻¹z          Σ = R⁻¹R⁻ᵀ
+//! ```
+//!
+//! Least squares leaves out the first row of blocks, which is the prior.
 
-use super::woodbury::{Base, Diagonal, Woodbury, inverse_root};
-use super::{
-    Conditioned, LeftOut, Memo, Moments, Posterior, Problem, Solution, Solver, Want, Weights,
-    afford, projected,
-};
+use super::contract::{Accuracy, Solver};
+use super::cost::{Cost, Growth, Space};
+use super::gradient::KernelSums;
+use super::memo::Memo;
+use super::problem::{Problem, Shape, Want, WeightPrior};
+use super::solution::{Conditioned, LeftOut, Moments, Posterior, Solution, Weights};
+use super::woodbury::{Base, Diagonal, Woodbury};
 use crate::error::{Error, Result};
 use crate::numerics::data::Points;
-use crate::numerics::kernel::{Basis, Kernel};
+use crate::numerics::kernel::Basis;
+use crate::numerics::math::Matrix;
+use crate::numerics::math::linalg::{self, Svd};
 use crate::numerics::math::vector::dot;
-use crate::numerics::math::{Matrix, linalg};
+use crate::numerics::thresholds::FEW_WEIGHTS;
 
 pub static WEIGHTS: Solver = Solver {
     name: "weights",
     about: "exact, for sums of poly, linear, bumps, dot and const; time grows with the rows",
-    check,
+    accuracy: Accuracy::Exact,
+    cost,
     solve,
 };
 
-fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
-    if !Basis::covers_all(kernel) {
-        return Err(Error::usage(
+/// With columns of unit length, a singular value below this share of the largest is rounding error.
+const RANK_TOLERANCE: f64 = 2e-14;
+
+/// np² for p weights, which is less than the dense solver's n³ from p rows on.
+fn cost(shape: &Shape) -> Result<Cost> {
+    if !Basis::covers_all(shape.kernel) {
+        return Err(Error::unsupported(
             "the weights solver takes only sums of poly, linear, bumps, dot and const",
         ));
     }
-    let (n, p) = (x.nrows() as f64, Basis::of(kernel).len() as f64);
-    afford("the weights solver", 5.0 * n * p + 6.0 * p * p, max_memory)
+    let weights = Basis::size(shape.kernel);
+    let suits_any_rows = weights <= FEW_WEIGHTS || shape.weight_prior == WeightPrior::Flat;
+    let fewest_rows = if suits_any_rows { 0 } else { weights };
+    let n = shape.rows() as f64;
+    let p = weights as f64;
+    Ok(Cost {
+        operations: n * p * p,
+        numbers: 5.0 * n * p + 6.0 * p * p,
+        growth: Growth::Linear,
+        suited_rows: fewest_rows..usize::MAX,
+        space: Space::Weight,
+    })
 }
 
 fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
     let basis = Basis::of(problem.kernel);
-    let base = Diagonal::new(problem.noise);
-    let design = base.whiten(basis.design(problem.x, None));
-    let targets = base.whiten(problem.targets.clone());
+    let p = basis.len();
+    let noise = Diagonal::new(problem.noise);
+    let design = noise.whiten(basis.design(problem.x, None));
+    let targets = noise.whiten(problem.targets.clone());
     let triangle = linalg::qr_triangle(&design, &targets);
-    let (weights, prior_log_det) = if problem.flat {
-        (least_squares(&triangle, basis.len())?, 0.0)
-    } else {
-        under_prior(triangle, basis.len())
+
+    let mut log_det = noise.log_det();
+    let weights = match problem.weight_prior {
+        WeightPrior::Flat => least_squares(&triangle, p)?,
+        WeightPrior::Gaussian => {
+            let triangle = with_prior(triangle, p);
+            log_det += linalg::log_det(&triangle.view((0, 0), (p, p)).into());
+            back_substitute(&triangle, p)
+        }
     };
     let woodbury = Woodbury {
-        base: Box::new(base),
+        base: Box::new(noise),
         design,
         root: weights.root.clone(),
-        flat: problem.flat,
+        prior: problem.weight_prior,
     };
-    let whitened = woodbury.residuals(targets, weights.means.clone());
-    let mut solution = Solution::new(
-        &WEIGHTS,
-        woodbury.base.log_det() + prior_log_det,
-        linalg::gram(&whitened),
-    );
+    let whitened_targets = woodbury.whiten_given(targets, weights.means.clone());
+    let mut solution = Solution::new(WEIGHTS.name, log_det, linalg::gram(&whitened_targets));
     if want == Want::Evidence {
         return Ok(solution);
     }
-    let (alpha, (influence, precision)) = (woodbury.alpha(&whitened), woodbury.influence());
-    if want == Want::Posterior {
-        let left_out = LeftOut::new(alpha.as_slice(), &precision);
-        solution.conditioned = Some(Conditioned {
-            posterior: Box::new(WeightSpace { basis, weights }),
-            left_out,
-        });
-        return Ok(solution);
-    }
-    // With dK = dΦΦᵀ + ΦdΦᵀ and Φᵀα = μ: dK·α = dΦμ + ΦdΦᵀα, and tr(C⁻¹dK) = 2 tr(ΣΦᵀD⁻¹dΦ).
-    let (mean, design) = (
-        weights.means.columns(0, 1).into_owned(),
-        basis.design(problem.x, None),
-    );
-    let (mut pushes, mut traces) = (
-        Matrix::zeros(problem.rows(), problem.kernel.learned()),
-        Vec::new(),
-    );
-    for slot in 0..pushes.ncols() {
-        let slope = basis.design_slope(problem.x, slot);
-        let direct = linalg::product(&slope, &mean);
-        if problem.flat {
-            pushes.set_column(slot, &(direct * 2.0).column(0));
-            traces.push(0.0);
-        } else {
-            let through = linalg::product(&design, &linalg::inner(&slope, &alpha));
-            pushes.set_column(slot, &(direct + through).column(0));
-            let spread = linalg::product(&slope, &woodbury.root);
-            traces.push(2.0 * dot(influence.as_slice(), spread.as_slice()));
-        }
-    }
-    let precision = if problem.flat {
-        woodbury.base.precision()
+
+    let alpha = woodbury.alpha(&whitened_targets);
+    let influence = woodbury.influence();
+    let posterior = WeightPosterior { basis, weights };
+    if want == Want::Gradient {
+        let (sums, precision) = match problem.weight_prior {
+            WeightPrior::Flat => (posterior.profiled_sums(problem), woodbury.base.precision()),
+            WeightPrior::Gaussian => (
+                posterior.marginal_sums(problem, &alpha, &influence),
+                woodbury.precision(&influence),
+            ),
+        };
+        let whiten = |columns| woodbury.whiten(columns);
+        let derivatives = sums.into_derivatives(problem, alpha.as_slice(), &precision, &whiten);
+        solution.derivatives = Some(derivatives);
     } else {
-        precision
-    };
-    solution.slopes = Some(projected::slopes(
-        problem,
-        alpha.as_slice(),
-        &precision,
-        pushes,
-        traces,
-        |pushes| woodbury.whiten(pushes),
-    ));
+        solution.conditioned = Some(Conditioned {
+            posterior: Box::new(posterior),
+            left_out: LeftOut::new(alpha.as_slice(), &woodbury.precision(&influence)),
+        });
+    }
     Ok(solution)
 }
 
-/// Back-substitution in the R of [Φ | targets].
-fn from_triangle(triangle: &Matrix, p: usize) -> (Weights, f64) {
+/// The triangle once the prior's rows [I | 0] are put above it.
+fn with_prior(triangle: Matrix, p: usize) -> Matrix {
+    let stack = linalg::stacked(&[Matrix::identity(p, triangle.ncols()), triangle]);
+    linalg::qr_triangle(&stack, &Matrix::zeros(stack.nrows(), 0))
+}
+
+/// μ = R⁻¹z, and R⁻¹ as the root of Σ.
+fn back_substitute(triangle: &Matrix, p: usize) -> Weights {
     let lower = triangle.view((0, 0), (p, p)).transpose();
-    let means = linalg::solve_lower_transposed(&lower, triangle.view_range(..p, p..).into_owned());
-    (
-        Weights {
-            means,
-            root: inverse_root(&lower),
-        },
-        linalg::log_det(&lower),
-    )
+    let z = triangle.view_range(..p, p..).into_owned();
+    Weights {
+        means: linalg::solve_lower_transposed(&lower, z),
+        root: linalg::inverse_root(&lower),
+    }
 }
 
-/// The prior adds the rows [I | 0]. Also gives log |I + ΦᵀD⁻¹Φ|.
-fn under_prior(triangle: Matrix, p: usize) -> (Weights, f64) {
-    let stacked = linalg::stacked(&[Matrix::identity(p, triangle.ncols()), triangle]);
-    from_triangle(
-        &linalg::qr_triangle(&stacked, &Matrix::zeros(stacked.nrows(), 0)),
-        p,
-    )
-}
-
-/// The least-squares weights; of the many that dependent columns allow, the shortest.
+/// The least-squares weights. If dependent columns allow many, the shortest: with R = USVᵀ, μ = VS⁻¹Uᵀz over the
+/// singular values that are not zero.
 fn least_squares(triangle: &Matrix, p: usize) -> Result<Weights> {
     if p == 0 {
-        return Ok(from_triangle(triangle, 0).0);
+        return Ok(back_substitute(triangle, p));
     }
-    let rows = (0..p)
-        .rfind(|&i| triangle.row(i).iter().take(p).any(|value| *value != 0.0))
-        .map_or(1, |last| last + 1);
+    // With fewer rows than weights, R ends in rows of zeros.
+    let is_filled = |&i: &usize| (0..p).any(|j| triangle[(i, j)] != 0.0);
+    let rows = (0..p).rfind(is_filled).map_or(1, |last| last + 1);
     let r = triangle.view((0, 0), (rows, p)).into_owned();
-    let mut equilibrated = r.clone();
-    equilibrated
-        .column_iter_mut()
-        .for_each(|mut column| column /= column.norm().max(f64::MIN_POSITIVE));
-    let singular = linalg::thin_svd(&equilibrated)?.values;
-    let rank = singular
-        .iter()
-        .filter(|value| **value > 2e-14 * singular[0])
-        .count();
+    let rank = rank(&r)?;
     if rank == p {
-        return Ok(from_triangle(triangle, p).0);
+        return Ok(back_substitute(triangle, p));
     }
-    let linalg::Svd {
-        u,
-        values: singular,
-        v,
-    } = linalg::thin_svd(&r)?;
-    let root = Matrix::from_fn(p, rank, |i, k| v[(i, k)] / singular[k]);
-    let rotated = linalg::inner(
-        &u.columns(0, rank).into_owned(),
-        &triangle.view_range(..rows, p..).into_owned(),
-    );
+    let Svd { u, values, v } = linalg::thin_svd(&r)?;
+    let z = triangle.view_range(..rows, p..).into_owned();
+    let root = Matrix::from_fn(p, rank, |i, k| v[(i, k)] / values[k]);
+    let rotated = linalg::inner(&u.columns(0, rank).into(), &z);
     Ok(Weights {
         means: linalg::product(&root, &rotated),
         root,
     })
 }
 
-struct WeightSpace {
+/// Judged with columns of unit length, so that the units of the basis functions do not matter.
+fn rank(r: &Matrix) -> Result<usize> {
+    let mut equilibrated = r.clone();
+    for mut column in equilibrated.column_iter_mut() {
+        column /= column.norm().max(f64::MIN_POSITIVE);
+    }
+    let values = linalg::thin_svd(&equilibrated)?.values;
+    let least = RANK_TOLERANCE * values[0];
+    Ok(values.iter().filter(|&&value| value > least).count())
+}
+
+struct WeightPosterior {
     basis: Basis,
     weights: Weights,
 }
 
-impl Posterior for WeightSpace {
+impl WeightPosterior {
+    /// The μ of the residual.
+    fn mean(&self) -> Matrix {
+        self.weights.means.columns(0, 1).into_owned()
+    }
+
+    /// With dK = dΦ Φᵀ + Φ dΦᵀ and Φᵀα = μ: dK α = dΦ μ + Φ dΦᵀα, and tr(C⁻¹dK) = 2 tr(ΣΦᵀD⁻¹dΦ).
+    fn marginal_sums(&self, problem: &Problem, alpha: &Matrix, influence: &Matrix) -> KernelSums {
+        let design = self.basis.design(problem.x, None);
+        let mut sums = KernelSums::zeros(problem.rows(), problem.kernel.learned());
+        for (param, trace) in sums.traces.iter_mut().enumerate() {
+            let d_design = self.basis.design_derivative(problem.x, param);
+            let product = linalg::product(&d_design, &self.mean())
+                + linalg::product(&design, &linalg::inner(&d_design, alpha));
+            sums.products.set_column(param, &product.column(0));
+            let spread = linalg::product(&d_design, &self.weights.root);
+            *trace = 2.0 * dot(influence.as_slice(), spread.as_slice());
+        }
+        sums
+    }
+
+    /// At the best weights the likelihood has the gradient αᵀdΦ μ, and no determinant that depends on Φ.
+    fn profiled_sums(&self, problem: &Problem) -> KernelSums {
+        let mut sums = KernelSums::zeros(problem.rows(), problem.kernel.learned());
+        for param in 0..sums.traces.len() {
+            let d_design = self.basis.design_derivative(problem.x, param);
+            let product = linalg::product(&d_design, &self.mean()) * 2.0;
+            sums.products.set_column(param, &product.column(0));
+        }
+        sums
+    }
+}
+
+/// The curve at new points is Φ*w, with mean Φ*μ and covariance Φ*ΣΦ*ᵀ (Rasmussen and Williams, eq. 2.11).
+impl Posterior for WeightPosterior {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
         let design = self.basis.design(at, part);
-        let variances = linalg::row_squares(&linalg::product(&design, &self.weights.root));
         Ok(Moments {
             means: linalg::product(&design, &self.weights.means),
-            variances,
+            variances: linalg::row_squares(&linalg::product(&design, &self.weights.root)),
         })
     }
 

@@ -1,8 +1,19 @@
-//! C = ΦΦᵀ + B for a tall Φ and a B that is cheap to solve with, through the weights' posterior covariance
-//! Σ = (I + ΦᵀB⁻¹Φ)⁻¹.
+//! C = ΦΦᵀ + B, for a tall Φ and a base B that is cheap to solve with (Rasmussen and Williams, eq. A.9 and A.10).
+//!
+//! With Σ = (I + ΦᵀB⁻¹Φ)⁻¹, which is the posterior covariance of the weights of Φ:
+//!
+//! ```text
+//! C⁻¹ = B⁻¹ − B⁻¹Φ Σ ΦᵀB⁻¹            log |C| = log |B| − log |Σ|
+//! ```
+//!
+//! Under a flat prior the I is dropped, and C⁻¹ becomes the projection away from Φ.
 
+use super::problem::WeightPrior;
 use crate::numerics::math::vector::{multiply, sum_of_logs};
 use crate::numerics::math::{Matrix, column_mut, linalg};
+
+/// Under least squares, a row whose leverage is this close to 1 cannot be predicted from the others at all.
+const FULL_LEVERAGE_MARGIN: f64 = 1e-10;
 
 /// A covariance B = GGᵀ.
 pub trait Base: Send + Sync {
@@ -18,18 +29,23 @@ pub trait Base: Send + Sync {
     fn log_det(&self) -> f64;
 }
 
-/// The noise alone, held as one over each row's sd.
-pub struct Diagonal(Vec<f64>);
+/// The noise alone.
+pub struct Diagonal {
+    inverse_sds: Vec<f64>,
+}
 
 impl Diagonal {
     pub fn new(noise: &[f64]) -> Self {
-        Self(noise.iter().map(|noise| noise.sqrt().recip()).collect())
+        let inverse_sds = noise.iter().map(|noise| noise.sqrt().recip()).collect();
+        Self { inverse_sds }
     }
 }
 
 impl Base for Diagonal {
     fn whiten(&self, mut columns: Matrix) -> Matrix {
-        (0..columns.ncols()).for_each(|j| multiply(column_mut(&mut columns, j), &self.0));
+        for j in 0..columns.ncols() {
+            multiply(column_mut(&mut columns, j), &self.inverse_sds);
+        }
         columns
     }
 
@@ -38,11 +54,11 @@ impl Base for Diagonal {
     }
 
     fn precision(&self) -> Vec<f64> {
-        self.0.iter().map(|scale| scale * scale).collect()
+        self.inverse_sds.iter().map(|scale| scale * scale).collect()
     }
 
     fn log_det(&self) -> f64 {
-        -2.0 * sum_of_logs(&self.0)
+        -2.0 * sum_of_logs(&self.inverse_sds)
     }
 }
 
@@ -52,66 +68,51 @@ pub struct Woodbury {
     pub design: Matrix,
     /// Σ = root·rootᵀ
     pub root: Matrix,
-    /// With no prior on the weights, C⁻¹ becomes the projection away from Φ.
-    pub flat: bool,
-}
-
-/// L⁻ᵀ, which is a root of (LLᵀ)⁻¹.
-pub fn inverse_root(lower: &Matrix) -> Matrix {
-    let mut inverse = Matrix::zeros(lower.nrows(), lower.nrows());
-    linalg::invert_lower(lower, &mut inverse);
-    inverse.transpose()
+    pub prior: WeightPrior,
 }
 
 impl Woodbury {
-    /// What the weights leave of G⁻¹u, above the weights. Its squares add to uᵀC⁻¹u with no cancellation.
-    pub fn residuals(&self, mut scaled: Matrix, weights: Matrix) -> Matrix {
+    /// A column u becomes the residual of its regression on Φ, above the weights μ = ΣΦᵀB⁻¹u of that regression.
+    /// Their squares add to uᵀC⁻¹u with no cancellation.
+    pub fn whiten(&self, columns: Matrix) -> Matrix {
+        let scaled = self.base.whiten(columns);
+        let projected = linalg::inner(&self.design, &scaled);
+        let weights = linalg::product(&self.root, &linalg::inner(&self.root, &projected));
+        self.whiten_given(scaled, weights)
+    }
+
+    /// The same, given G⁻¹u and μ.
+    pub fn whiten_given(&self, mut scaled: Matrix, weights: Matrix) -> Matrix {
         scaled -= linalg::product(&self.design, &weights);
-        if self.flat {
-            scaled
-        } else {
-            linalg::stacked(&[scaled, weights])
+        match self.prior {
+            WeightPrior::Gaussian => linalg::stacked(&[scaled, weights]),
+            WeightPrior::Flat => scaled,
         }
     }
 
-    pub fn whiten(&self, columns: Matrix) -> Matrix {
-        let scaled = self.base.whiten(columns);
-        let weights = linalg::product(
-            &self.root,
-            &linalg::inner(&self.root, &linalg::inner(&self.design, &scaled)),
-        );
-        self.residuals(scaled, weights)
-    }
-
+    /// α = B⁻¹(r − Φμ), as one column.
     pub fn alpha(&self, whitened_targets: &Matrix) -> Matrix {
-        self.base.pull_back(
-            whitened_targets
-                .view((0, 0), (self.design.nrows(), 1))
-                .into_owned(),
-        )
+        let residual = whitened_targets.view((0, 0), (self.design.nrows(), 1));
+        self.base.pull_back(residual.into_owned())
     }
 
-    /// V = B⁻¹Φ·root, for which C⁻¹ = B⁻¹ − VVᵀ, and the diagonal of C⁻¹.
-    pub fn influence(&self) -> (Matrix, Vec<f64>) {
-        let influence = self
-            .base
-            .pull_back(linalg::product(&self.design, &self.root));
-        // A least-squares row with leverage 1 cannot be predicted from the others at all.
-        let least = if self.flat { 1e-10 } else { 0.0 };
-        let left = |(all, taken): (f64, f64)| {
-            if all - taken > least * all {
-                all - taken
-            } else {
-                0.0
-            }
+    /// V = B⁻¹Φ·root, for which C⁻¹ = B⁻¹ − VVᵀ.
+    pub fn influence(&self) -> Matrix {
+        let spread = linalg::product(&self.design, &self.root);
+        self.base.pull_back(spread)
+    }
+
+    /// The diagonal of C⁻¹, given V.
+    pub fn precision(&self, influence: &Matrix) -> Vec<f64> {
+        let margin = match self.prior {
+            WeightPrior::Gaussian => 0.0,
+            WeightPrior::Flat => FULL_LEVERAGE_MARGIN,
         };
-        let precision = self
-            .base
-            .precision()
-            .into_iter()
-            .zip(linalg::row_squares(&influence))
-            .map(left)
-            .collect();
-        (influence, precision)
+        let mut diagonal = self.base.precision();
+        for (entry, explained) in diagonal.iter_mut().zip(linalg::row_squares(influence)) {
+            let left = *entry - explained;
+            *entry = if left > margin * *entry { left } else { 0.0 };
+        }
+        diagonal
     }
 }

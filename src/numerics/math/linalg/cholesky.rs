@@ -12,6 +12,9 @@ use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_s
 /// Overwrites the lower triangle of A with L. The upper triangle is never read.
 pub fn cholesky(matrix: &mut Matrix) -> Result<()> {
     let n = matrix.nrows();
+    if (0..n).any(|i| !matrix[(i, i)].is_finite()) {
+        return Err(overflow());
+    }
     let threads = threads(n, n, n);
     let scratch_size = cholesky_in_place_scratch::<f64>(n, threads, Default::default());
     let outcome = cholesky_in_place(

@@ -122,7 +122,7 @@ pub fn base_sums(
         &mut Memo::default(),
     )?;
     let mut traces: Vec<f64> = alone
-        .slopes
+        .derivatives
         .iter()
         .flat_map(|slopes| &slopes.gradient)
         .map(|slope| -2.0 * slope)

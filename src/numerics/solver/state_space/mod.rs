@@ -5,10 +5,14 @@ mod filter;
 mod smoother;
 mod system;
 
-use super::{Conditioned, Memo, Problem, Solution, Solver, Want, afford};
-use crate::error::{Error, Result};
-use crate::numerics::data::Points;
+use super::contract::{Accuracy, Solver, refusal};
+use super::cost::{Cost, Growth};
+use super::memo::Memo;
+use super::problem::{Problem, Shape, Want};
+use super::solution::{Conditioned, Solution};
+use crate::error::Result;
 use crate::numerics::kernel::Kernel;
+use crate::numerics::thresholds::{FILTER_ROWS_PER_COVARIANCE_ENTRY, LARGEST_STATE};
 use system::System;
 
 pub use base::{base, base_sums, filtered_addends};
@@ -17,32 +21,39 @@ pub use system::state_size;
 pub static STATE_SPACE: Solver = Solver {
     name: "state-space",
     about: "exact, for sums of Matérn terms, constants and low polynomials on one input; time grows with the rows",
-    check,
+    accuracy: Accuracy::Exact,
+    cost,
     solve,
 };
 
-pub const LARGEST_STATE: usize = 12;
-
-fn check(kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
-    let refuse = |need: String| {
-        Err(Error::usage(format!(
-            "the state-space solver needs {need}; use --solver auto"
-        )))
-    };
-    match state_size(kernel) {
-        _ if x.ncols() > 1 => refuse(format!("one input, and there are {}", x.ncols())),
-        None => {
-            refuse("a sum of matern12, matern32, matern52, const, linear and poly terms".into())
-        }
-        Some(size) if size > LARGEST_STATE => refuse(format!(
-            "a state of at most {LARGEST_STATE} numbers, and this model has {size}"
-        )),
-        Some(size) => afford(
-            "the state-space solver",
-            (x.nrows() * (10 + size * size / 8)) as f64,
-            max_memory,
-        ),
+/// Moving the covariance of a state of size s on by one row, A P Aᵀ, takes 4s³.
+fn cost(shape: &Shape) -> Result<Cost> {
+    let needs = |need: &str| refusal(format!("the state-space solver needs {need}"));
+    if !shape.is_series() {
+        let inputs = shape.x.ncols();
+        return Err(needs(&format!("one input, and there are {inputs}")));
     }
+    let Some(size) = state_size(shape.kernel) else {
+        return Err(needs(
+            "a sum of matern12, matern32, matern52, const, linear and poly terms",
+        ));
+    };
+    if size > LARGEST_STATE {
+        return Err(needs(&format!(
+            "a state of at most {LARGEST_STATE} numbers, and this model has {size}"
+        )));
+    }
+    let suited_rows = match additive_state_size(shape.kernel) {
+        Some(..=LARGEST_STATE) => FILTER_ROWS_PER_COVARIANCE_ENTRY * size * size + 1..usize::MAX,
+        _ => 0..0,
+    };
+    let n = shape.rows() as f64;
+    let operations = 4.0 * (size as f64).powi(3) * n;
+    let numbers = (10 + size * size / 8) as f64 * n;
+    Ok(Cost {
+        suited_rows,
+        ..Cost::new(operations, numbers, Growth::Linear)
+    })
 }
 
 /// Fixed sizes let the compiler unroll the filter; a state is padded to the next one.
@@ -59,7 +70,7 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
 fn solve_sized<const D: usize>(problem: &Problem, want: Want) -> Result<Solution> {
     let system = System::<D>::new(problem.kernel);
     let mut solution =
-        filter::innovations(&system, problem, want == Want::Gradient)?.solution(&STATE_SPACE);
+        filter::innovations(&system, problem, want == Want::Gradient)?.solution(STATE_SPACE.name);
     if want == Want::Posterior {
         let (posterior, left_out) = smoother::Smoothed::new(system, problem);
         solution.conditioned = Some(Conditioned {

@@ -1,0 +1,101 @@
+//! What every solver provides.
+
+use super::cost::{Cost, Space, afford};
+use super::memo::Memo;
+use super::problem::{Problem, Shape, Want, WeightPrior};
+use super::solution::Solution;
+use crate::error::{Error, Message, Remedy, Result, Setting};
+use crate::numerics::data::Points;
+use crate::numerics::kernel::Kernel;
+
+/// The name of the solver that chooses among the others.
+pub const AUTO_NAME: &str = "auto";
+
+/// A way to solve, as the user names it.
+#[derive(Debug)]
+pub struct Solver {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub(super) accuracy: Accuracy,
+    /// What one evaluation would cost, or why the solver cannot take the problem.
+    pub(super) cost: fn(&Shape) -> Result<Cost>,
+    /// Called only for a problem that has a cost, and is within the memory limit.
+    pub(super) solve: fn(&Problem, Want, &mut Memo) -> Result<Solution>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Accuracy {
+    Exact,
+    /// To a tolerance. The work that this takes shows only as it is done, so `auto` has the solver make an attempt.
+    Bounded(Attempt),
+    Unknown,
+}
+
+/// Solves to a tolerance, or gives None as soon as that looks dearer than the rival.
+pub type Attempt = fn(&Problem, Want, &mut Memo, &Rival) -> Result<Option<Solution>>;
+
+pub type Solve<'a> = &'a dyn Fn(&Problem, Want, &mut Memo) -> Result<Solution>;
+
+/// What `auto` will do if an [`Attempt`] gives up.
+pub struct Rival<'a> {
+    /// The most that the attempt may spend.
+    pub operations: f64,
+    pub is_exact: bool,
+    /// `auto` itself, for an attempt that reduces the problem to a smaller one.
+    pub solve: Solve<'a>,
+}
+
+impl Solver {
+    pub fn run(&self, problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
+        self.admit(&problem.shape(), problem.max_memory)?;
+        let mut solution = (self.solve)(problem, want, memo)?;
+        if want != Want::Gradient {
+            solution.derivatives = None;
+        }
+        Ok(solution)
+    }
+
+    /// Says why it cannot take this kernel on these points within this many bytes.
+    pub fn check(&self, kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
+        self.admit(&Shape::new(kernel, x), max_memory)
+    }
+
+    /// Whether it would factorise a covariance, which rounding can leave without a factor if the noise is tiny.
+    pub fn needs_jitter(&self, kernel: &Kernel, x: &Points, weight_prior: WeightPrior) -> bool {
+        let shape = Shape {
+            kernel,
+            x,
+            weight_prior,
+        };
+        !matches!(self.cost_of(&shape), Ok(cost) if cost.space == Space::Weight)
+    }
+
+    pub(super) fn cost_of(&self, shape: &Shape) -> Result<Cost> {
+        let cost = (self.cost)(shape)?;
+        if shape.weight_prior == WeightPrior::Flat && cost.space != Space::Weight {
+            let name = self.name;
+            return Err(refusal(format!(
+                "the {name} solver cannot fit this model by least squares"
+            )));
+        }
+        Ok(cost)
+    }
+
+    fn admit(&self, shape: &Shape, max_memory: u64) -> Result<()> {
+        let cost = self.cost_of(shape)?;
+        if cost.fits(max_memory) {
+            return Ok(());
+        }
+        afford(
+            &format!("the {} solver", self.name),
+            cost.numbers,
+            max_memory,
+        )
+    }
+}
+
+/// For a solver that cannot take a problem, which another could.
+pub fn refusal(statement: impl Into<String>) -> Error {
+    let remedy = Remedy::set(Setting::Solver, AUTO_NAME);
+    Error::unsupported(Message::new(statement).remedy(remedy))
+}

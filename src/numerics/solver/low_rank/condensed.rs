@@ -1,0 +1,204 @@
+//! Solves many rows on one input by way of their pseudo-rows, which are an ordinary small problem for any solver.
+//!
+//! The pseudo-rows serve again while the targets stay and the noise changes only by a factor c. An evaluation then no
+//! longer depends on the rows. With d more rows than pseudo-rows:
+//!
+//! ```text
+//! log |C| = log |C′| + log_det + d log c          rᵀC⁻¹r = r′ᵀC′⁻¹r′ + leftover/c
+//! ```
+
+use super::pseudo_rows::{NODES, PseudoRows, cut};
+use crate::error::Result;
+use crate::numerics::math::{Matrix, column, linalg};
+use crate::numerics::solver::contract::Solve;
+use crate::numerics::solver::memo::{Kept, Memo};
+use crate::numerics::solver::problem::{Problem, Want};
+use crate::numerics::solver::solution::{Derivatives, LeftOut, Solution};
+use crate::numerics::thresholds::FEWEST_ROWS_TO_CONDENSE;
+use crate::text::grouped;
+
+/// During optimisation panels are cut to this share of the widest that would do, so that they still serve when the
+/// next step shortens a length.
+const WIDTH_WHILE_OPTIMISING: f64 = 0.85;
+/// Panels narrower than this share of the widest are cut again, as they make needlessly many pseudo-rows.
+const NARROWEST_WIDTH: f64 = 0.6;
+/// Two ratios that differ by less than this share are the same but for rounding.
+const RATIO_TOLERANCE: f64 = 1e-14;
+
+/// None unless condensing at least halves the rows.
+pub fn solve(
+    problem: &Problem,
+    want: Want,
+    memo: &mut Memo,
+    inner: Solve,
+) -> Result<Option<Solution>> {
+    let Some(widest) = widest_panel(problem) else {
+        return Ok(None);
+    };
+    let kept = memo.take::<Condensed>();
+    let mut condensed = match kept.filter(|kept| kept.serves(problem, widest)) {
+        Some(kept) => kept,
+        None => match Condensed::new(problem, want, widest)? {
+            Some(condensed) => condensed,
+            None => return Ok(None),
+        },
+    };
+    let solution = condensed.solve(problem, want, inner);
+    memo.keep(condensed);
+    solution.map(Some)
+}
+
+/// A polynomial of degree q follows frequencies up to about 2q over its panel's width.
+fn widest_panel(problem: &Problem) -> Option<f64> {
+    if problem.rows() < FEWEST_ROWS_TO_CONDENSE || !problem.shape().is_series() {
+        return None;
+    }
+    let x = column(problem.x, 0);
+    let range = x[x.len() - 1] - x[0];
+    let widest = (2.0 * NODES as f64 / problem.kernel.bandwidth()).min(range);
+    widest.is_normal().then_some(widest)
+}
+
+/// The c with values = c·reference, if there is one.
+fn common_ratio(values: &[f64], reference: &[f64]) -> Option<f64> {
+    let ratio = values[0] / reference[0];
+    let agrees = |(value, reference): (&f64, &f64)| {
+        (value - ratio * reference).abs() <= RATIO_TOLERANCE * value.abs()
+    };
+    values.iter().zip(reference).all(agrees).then_some(ratio)
+}
+
+struct Condensed {
+    pseudo: PseudoRows,
+    // What they were made from.
+    width: f64,
+    targets: Matrix,
+    noise: Vec<f64>,
+    /// For the solver of the pseudo-rows.
+    memo: Memo,
+}
+
+impl Kept for Condensed {}
+
+impl Condensed {
+    fn new(problem: &Problem, want: Want, widest: f64) -> Result<Option<Self>> {
+        let width = match want {
+            Want::Gradient => WIDTH_WHILE_OPTIMISING * widest,
+            Want::Evidence | Want::Posterior => widest,
+        };
+        let panels = cut(column(problem.x, 0), width);
+        let pseudo_rows: usize = panels.iter().map(|panel| panel.len().min(NODES)).sum();
+        if 2 * pseudo_rows > problem.rows() {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            pseudo: PseudoRows::new(problem, panels)?,
+            width,
+            targets: problem.targets.clone(),
+            noise: problem.noise.to_vec(),
+            memo: Memo::default(),
+        }))
+    }
+
+    fn serves(&self, problem: &Problem, widest: f64) -> bool {
+        (NARROWEST_WIDTH * widest..=widest).contains(&self.width)
+            && self.targets == *problem.targets
+            && common_ratio(problem.noise, &self.noise).is_some()
+    }
+
+    fn solve(&mut self, problem: &Problem, want: Want, inner: Solve) -> Result<Solution> {
+        let pseudo = &self.pseudo;
+        let factor = problem.noise[0] / self.noise[0];
+        let noise = scaled(&pseudo.noise, factor);
+        let rates = noise_rates(problem);
+        let noise_derivatives: Vec<Vec<f64>> = match &rates {
+            Some(rates) => rates.iter().map(|&rate| scaled(&noise, rate)).collect(),
+            None => Vec::new(),
+        };
+        let small = Problem {
+            x: &pseudo.x,
+            targets: &pseudo.targets,
+            noise: &noise,
+            noise_derivatives: &noise_derivatives,
+            ..*problem
+        };
+        let mut solution = inner(&small, want, &mut self.memo)?;
+
+        let dropped = (problem.rows() - small.rows()) as f64;
+        let leftover = &pseudo.leftover / factor;
+        solution.log_det += pseudo.log_det + dropped * factor.ln();
+        solution.gram += &leftover;
+        if let Some(derivatives) = &mut solution.derivatives {
+            if let Some(rates) = rates {
+                add_dropped_rows(derivatives, &rates, leftover[(0, 0)], dropped);
+            } else {
+                let mut posterior = inner(&small, Want::Posterior, &mut self.memo)?;
+                let left_out = pseudo.left_out(problem, &posterior.take_conditioned()?)?;
+                append_noise_derivatives(derivatives, problem, &left_out);
+            }
+        }
+        if let Some(conditioned) = &mut solution.conditioned {
+            conditioned.left_out = pseudo.left_out(problem, conditioned)?;
+        }
+        solution.approximation = Some(describe(problem, &small, solution.approximation));
+        Ok(solution)
+    }
+}
+
+fn scaled(values: &[f64], factor: f64) -> Vec<f64> {
+    values.iter().map(|value| value * factor).collect()
+}
+
+/// d log c for each parameter of the noise, if all of them only scale it.
+fn noise_rates(problem: &Problem) -> Option<Vec<f64>> {
+    let rate = |d_noise: &Vec<f64>| common_ratio(d_noise, problem.noise);
+    problem.noise_derivatives.iter().map(rate).collect()
+}
+
+/// The derivatives of −½ (d log c + leftover/c), for the parameters of the noise, which come last.
+fn add_dropped_rows(derivatives: &mut Derivatives, rates: &[f64], leftover: f64, dropped: f64) {
+    let first = derivatives.gradient.len() - rates.len();
+    for (i, rate) in rates.iter().enumerate() {
+        derivatives.gradient[first + i] += 0.5 * rate * (leftover - dropped);
+        for (j, other) in rates.iter().enumerate() {
+            derivatives.information[(first + i, first + j)] += 0.5 * rate * other * leftover;
+        }
+    }
+}
+
+/// For noise whose shape is learned, the gradient is ½ Σ dnoiseᵢ (αᵢ² − [C⁻¹]ᵢᵢ) over the rows themselves. The
+/// information keeps the diagonal of C⁻¹ alone.
+fn append_noise_derivatives(derivatives: &mut Derivatives, problem: &Problem, left_out: &LeftOut) {
+    let LeftOut {
+        residuals,
+        variances,
+    } = left_out;
+    let n = problem.rows();
+    let count = problem.noise_derivatives.len();
+    let relative = Matrix::from_fn(n, count, |i, j| {
+        problem.noise_derivatives[j][i] / variances[i]
+    });
+    let excess = Matrix::from_fn(n, 1, |i, _| residuals[i].powi(2) / variances[i] - 1.0);
+    let gradient = linalg::inner(&relative, &excess) * 0.5;
+    let information = linalg::gram(&relative) * 0.5;
+
+    let first = derivatives.gradient.len();
+    derivatives.gradient.extend(gradient.iter().copied());
+    let whole = &mut derivatives.information;
+    whole.resize_mut(first + count, first + count, 0.0);
+    whole
+        .view_range_mut(first.., first..)
+        .copy_from(&information);
+}
+
+fn describe(problem: &Problem, small: &Problem, inner: Option<String>) -> String {
+    let from = grouped(problem.rows());
+    let to = grouped(small.rows());
+    let own = format!(
+        "{from} rows were condensed to {to}, which resolve the curve to about a millionth of its sd"
+    );
+    match inner {
+        Some(inner) => format!("{own}; {inner}"),
+        None => own,
+    }
+}

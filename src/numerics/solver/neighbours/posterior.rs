@@ -1,0 +1,130 @@
+//! Local kriging: each point is predicted by an exact fit to the rows near it.
+
+use super::conditional::Conditional;
+use super::graph::EVIDENCE_NEIGHBOURS;
+use super::metric::Metric;
+use crate::error::Result;
+use crate::numerics::data::Points;
+use crate::numerics::kernel::Kernel;
+use crate::numerics::math::kdtree::KdTree;
+use crate::numerics::math::{Matrix, column, linalg};
+use crate::numerics::solver::problem::Problem;
+use crate::numerics::solver::solution::{LeftOut, Moments, Posterior};
+use crate::parallel;
+
+/// A point is predicted once, where the evidence is evaluated hundreds of times, so it can have more neighbours.
+pub const PREDICTION_NEIGHBOURS: usize = 120;
+/// A joint covariance is one dense fit to at most this many rows, which takes under a second.
+const MOST_JOINT_NEIGHBOURS: usize = 3000;
+
+pub struct LocalPosterior {
+    kernel: Kernel,
+    x: Points,
+    targets: Matrix,
+    noise: Vec<f64>,
+    metric: Metric,
+    tree: KdTree,
+}
+
+impl LocalPosterior {
+    pub fn new(problem: &Problem, metric: Metric) -> Self {
+        Self {
+            kernel: problem.kernel.clone(),
+            x: problem.x.clone(),
+            targets: problem.targets.clone(),
+            noise: problem.noise.to_vec(),
+            tree: KdTree::new(&metric.embed(problem.x), problem.rows()),
+            metric,
+        }
+    }
+
+    /// Each row from its nearest others, earlier or later.
+    pub fn left_out(&self, problem: &Problem) -> Result<LeftOut> {
+        let points = self.metric.embed(&self.x);
+        let predict = |conditional: &mut Conditional, row: usize| -> Result<(f64, f64)> {
+            problem.control.check()?;
+            let point = column(&points, row);
+            let others = self
+                .tree
+                .nearest(point, EVIDENCE_NEIGHBOURS, |other| other != row);
+            let group: Vec<u32> = others
+                .into_iter()
+                .chain([row])
+                .map(|row| row as u32)
+                .collect();
+            let innovation = conditional.of_last(&group)?;
+            Ok((innovation.errors[0], innovation.variance))
+        };
+        let workspace = || Conditional::new(problem, false);
+        let predictions = parallel::try_map_with(problem.rows(), workspace, predict)?;
+        let (residuals, variances) = predictions.into_iter().unzip();
+        Ok(LeftOut {
+            residuals,
+            variances,
+        })
+    }
+
+    /// Of a point that the metric has embedded, the nearest first.
+    fn neighbours(&self, point: &[f64]) -> Vec<usize> {
+        self.tree.nearest(point, PREDICTION_NEIGHBOURS, |_| true)
+    }
+
+    /// The Cholesky factor of C on these rows alone, whose points are `x`.
+    fn factorise(&self, rows: &[usize], x: &Points) -> Result<Matrix> {
+        let mut lower = Matrix::zeros(rows.len(), rows.len());
+        self.kernel.fill_lower(x, &mut lower);
+        for (i, &row) in rows.iter().enumerate() {
+            lower[(i, i)] += self.noise[row];
+        }
+        linalg::cholesky(&mut lower)?;
+        Ok(lower)
+    }
+
+    /// Every point's nearest row, then every point's second nearest, and so on.
+    fn joint_neighbours(&self, at: &Points) -> Vec<usize> {
+        let points = self.metric.embed(at);
+        let of_point = |i: usize| self.neighbours(column(&points, i));
+        let lists: Vec<Vec<usize>> = (0..at.nrows()).map(of_point).collect();
+        let mut is_taken = vec![false; self.x.nrows()];
+        let mut rows = Vec::new();
+        for rank in 0..PREDICTION_NEIGHBOURS {
+            for &row in lists.iter().filter_map(|list| list.get(rank)) {
+                if !is_taken[row] && rows.len() < MOST_JOINT_NEIGHBOURS {
+                    is_taken[row] = true;
+                    rows.push(row);
+                }
+            }
+        }
+        rows
+    }
+}
+
+impl Posterior for LocalPosterior {
+    fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
+        let kernel = self.kernel.part(part);
+        let points = self.metric.embed(at);
+        let priors = kernel.diagonal(at);
+        let predict = |i: usize| -> Result<(Matrix, f64)> {
+            let rows = self.neighbours(column(&points, i));
+            let x = self.x.select_rows(&rows);
+            let lower = self.factorise(&rows, &x)?;
+            let v = linalg::solve_lower(&lower, kernel.cross(&x, &at.rows(i, 1).into()));
+            let targets = linalg::solve_lower(&lower, self.targets.select_rows(&rows));
+            Ok((v.tr_mul(&targets), priors[i] - v.norm_squared()))
+        };
+        let predictions = parallel::try_map(at.nrows(), predict)?;
+        let (means, variances): (Vec<_>, _) = predictions.into_iter().unzip();
+        Ok(Moments {
+            means: linalg::stacked(&means),
+            variances,
+        })
+    }
+
+    /// One exact fit to all the points' neighbours together.
+    fn covariance(&self, at: &Points) -> Result<Matrix> {
+        let rows = self.joint_neighbours(at);
+        let x = self.x.select_rows(&rows);
+        let v = linalg::solve_lower(&self.factorise(&rows, &x)?, self.kernel.cross(&x, at));
+        Ok(self.kernel.cross(at, at) - linalg::gram(&v))
+    }
+}
