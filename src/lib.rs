@@ -9,10 +9,24 @@
 //! let table = Table::from_bytes("doses", csv.as_bytes(), &ReadOptions::default())?;
 //! let fit = Study::new(table).x(["dose"]).y("response").model("linear + noise").fit()?;
 //!
-//! let said = fit.predict(&[[2.5]], 0.95)?[0];
-//! assert!((said.mean - 2.5).abs() < 0.01 && said.sd_f < said.sd_y);
+//! let prediction = fit.predict(&[[2.5]], 0.95)?[0];
+//! assert!((prediction.mean - 2.5).abs() < 0.01 && prediction.sd_f < prediction.sd_y);
 //! assert_eq!(fit.sample(&[[0.0], [5.0]], 3, 0)?.len(), 3);
 //! assert_eq!(Fit::from_json(&fit.to_json())?.log_evidence(), fit.log_evidence());
+//! # Ok::<(), krige::Error>(())
+//! ```
+//!
+//! Values that are already in memory need no file: make each a [`Column`].
+//!
+//! ```
+//! use krige::{Column, Method, Study, Table};
+//!
+//! let time = Column::numbers("time", [0.0, 1.0, 2.0, 3.0]).with_unit("s");
+//! let distance = Column::numbers("distance", [1.0, 3.1, 4.9, 7.0]).with_unit("m");
+//! let table = Table::from_columns("trolley", [time, distance])?;
+//! let fit = Study::new(table).model("poly(1)").method(Method::LeastSquares).fit()?;
+//!
+//! assert!((fit.predict(&[[1.5]], 0.95)?[0].mean - 4.0).abs() < 1e-9);
 //! # Ok::<(), krige::Error>(())
 //! ```
 
@@ -29,6 +43,8 @@ mod table;
 
 mod study;
 
+mod command;
+
 mod report;
 
 mod saved;
@@ -44,4 +60,4 @@ pub use numerics::fit::{Estimate, Fit, Prediction};
 pub use numerics::inference::Method;
 pub use program::main;
 pub use study::Study;
-pub use table::{ReadOptions, Table};
+pub use table::{Column, ReadOptions, Table};

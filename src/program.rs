@@ -1,32 +1,35 @@
 //! The whole program: the command line, and the TUI when no command is named.
 
-use crate::cli::{self, Interactive};
 use crate::error::{ErrorKind, Result};
-use crate::tui;
+use crate::{cli, tui};
 use std::process::ExitCode;
+
+const FAILED: u8 = 1;
+const WRONG_CALL: u8 = 2;
 
 /// Runs `krige` with the arguments of this process, and gives its exit status.
 pub fn main() -> ExitCode {
-    match cli::run().and_then(|call| call.map_or(Ok(()), explore)) {
-        Err(error) if error.kind() != ErrorKind::Cancelled => {
-            cli::complain("krige", &error.to_string());
-            ExitCode::from(if error.kind() == ErrorKind::Usage {
-                2
-            } else {
-                1
-            })
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    let Err(error) = run() else {
+        return ExitCode::SUCCESS;
+    };
+    let status = match error.kind() {
+        ErrorKind::Cancelled => return ExitCode::SUCCESS,
+        ErrorKind::Failed => FAILED,
+        ErrorKind::Usage => WRONG_CALL,
+    };
+    cli::complain(&error);
+    ExitCode::from(status)
 }
 
-fn explore(
-    Interactive {
+fn run() -> Result<()> {
+    let Some(cli::Interactive {
         settings,
         glyphs,
         follow,
-    }: Interactive,
-) -> Result<()> {
+    }) = cli::run()?
+    else {
+        return Ok(());
+    };
     tui::run(tui::Launch {
         settings,
         glyphs,

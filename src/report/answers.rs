@@ -1,111 +1,122 @@
-//! Answers to questions, and Bayes' rule, in words.
+//! Answers to questions, and Bayes' rule.
 
-use super::layout::{heads, percent, table};
+use super::estimates::RESOLUTION_IN_SDS;
+use super::json::warning_list;
+use super::layout::{TextTable, percent};
+use crate::error::Wording;
 use crate::numerics::bayes_rule::{POPULATION, Screening};
-use crate::numerics::fit::{Answer, Fit};
-use crate::text::{duration, grouped, in_time_unit, printable, rounded, to_within};
+use crate::numerics::data::{Data, Variable};
+use crate::numerics::fit::{Answer, Answers, Fit};
+use crate::text::{TimeUnit, duration, grouped, printable, rounded, to_within};
+use serde_json::{Value, json};
+
+/// A unit of time suits the data if about this many fit into their range.
+const UNITS_IN_RANGE: f64 = 3.0;
+
+/// An answer in words, for a caller to lay out.
+pub struct Parts {
+    /// Such as `conc = 36.51`.
+    pub value: String,
+    /// Such as `sd 0.42`.
+    pub sd: Option<String>,
+    pub interval: Option<(String, String)>,
+    /// Such as `time counts in days`, or empty.
+    pub note: String,
+}
+
+pub fn parts(fit: &Fit, answer: &Answer) -> Parts {
+    let data = fit.data();
+    let (factor, note) = time_scale(data, answer);
+    let sd = answer.sd.map(|sd| sd * factor);
+    let input = answer.input.map(|input| &data.inputs[input]);
+    let date = input.filter(|input| input.is_time());
+    let show = |value: f64| match (date, sd) {
+        (Some(input), _) => input.show(value),
+        (None, Some(sd)) => to_within(value * factor, RESOLUTION_IN_SDS * sd),
+        (None, None) => rounded(value * factor, 6),
+    };
+    let show_sd = if date.is_some() { duration } else { rounded };
+    Parts {
+        value: format!("{} = {}", printable(&answer.name), show(answer.value)),
+        sd: sd.map(|sd| format!("sd {}", show_sd(sd, 2))),
+        interval: answer.lower.map(show).zip(answer.upper.map(show)),
+        note,
+    }
+}
 
 /// Such as `conc = 36.51, sd 0.42, 95% from 35.64 to 37.39`.
 pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
-    let (answer, note) = in_readable_time(fit, answer);
-    let dated = answer
-        .input
-        .map(|input| &fit.data().inputs[input])
-        .filter(|input| input.is_time());
-    let show = |value: f64| match (dated, answer.sd) {
-        (Some(input), _) => input.show(value),
-        (None, Some(sd)) => to_within(value, 0.1 * sd),
-        (None, None) => rounded(value, 6),
-    };
-    let sd = answer.sd.map(|sd| {
-        format!(
-            ", sd {}",
-            if dated.is_some() {
-                duration(sd, 2)
-            } else {
-                rounded(sd, 2)
-            }
-        )
-    });
-    let interval = answer.lower.zip(answer.upper).map(|(lower, upper)| {
-        format!(
-            ", {} from {} to {}",
-            percent(level),
-            show(lower),
-            show(upper)
-        )
-    });
-    printable(&format!(
-        "{} = {}{}{}{note}",
-        answer.name,
-        show(answer.value),
-        sd.unwrap_or_default(),
-        interval.unwrap_or_default()
-    ))
-    .into()
+    let parts = parts(fit, answer);
+    let mut line = parts.value;
+    if let Some(sd) = parts.sd {
+        line += &format!(", {sd}");
+    }
+    if let Some((lower, upper)) = parts.interval {
+        line += &format!(", {} from {lower} to {upper}", percent(level));
+    }
+    if !parts.note.is_empty() {
+        line += &format!(" ({})", parts.note);
+    }
+    line
 }
 
-/// A slope or an area along a date, in a unit of time that suits the data, with the words that say so.
-fn in_readable_time(fit: &Fit, answer: &Answer) -> (Answer, String) {
-    match &fit.data().inputs[..] {
-        inputs if answer.input.is_some() || inputs.iter().all(|input| !input.is_time()) => {
-            (answer.clone(), String::new())
-        }
-        [_] => {
-            let part = fit.data().extents[0].range() / 3.0;
-            let (count, _, unit) = in_time_unit(part);
-            let factor = if answer.name == "slope" {
-                part / count
-            } else {
-                count / part
-            };
-            let [sd, lower, upper] =
-                [answer.sd, answer.lower, answer.upper].map(|value| Some(value? * factor));
-            (
-                Answer {
-                    value: answer.value * factor,
-                    sd,
-                    lower,
-                    upper,
-                    ..answer.clone()
-                },
-                format!(" (time counts in {unit})"),
-            )
-        }
-        _ => (answer.clone(), " (time counts in seconds)".into()),
+/// One line for each answer.
+pub fn text(fit: &Fit, answers: &Answers, level: f64) -> String {
+    if answers.answers.is_empty() {
+        return "no answer\n".into();
     }
+    let lines = answers
+        .answers
+        .iter()
+        .map(|answer| line(fit, answer, level) + "\n");
+    lines.collect()
+}
+
+pub fn json(answers: &Answers, wording: Wording) -> Value {
+    json!({ "answers": answers.answers, "warnings": warning_list(&answers.warnings, wording) })
+}
+
+/// The factor that puts a slope or an area along a date into a unit that suits the data, and the words that say so.
+fn time_scale(data: &Data, answer: &Answer) -> (f64, String) {
+    if answer.input.is_some() || !data.inputs.iter().any(Variable::is_time) {
+        return (1.0, String::new());
+    }
+    let Some(axis) = data.axis() else {
+        return (1.0, "time counts in seconds".into());
+    };
+    let unit = TimeUnit::suiting(data.extents[axis].range() / UNITS_IN_RANGE);
+    let factor = if answer.name == "slope" {
+        unit.seconds
+    } else {
+        unit.seconds.recip()
+    };
+    (factor, format!("time counts in {}", unit.plural))
 }
 
 /// The table of counts, and what a positive result means.
 pub fn screening(result: &Screening) -> String {
-    let row = |name: &str, positive: f64, negative: f64| {
-        [name.to_owned()]
-            .into_iter()
-            .chain([positive, negative, positive + negative].map(|count| rounded(count, 4)))
-            .collect()
+    let positives = result.true_positives + result.false_positives;
+    let negatives = result.false_negatives + result.true_negatives;
+    let population = format!("of {}", grouped(POPULATION as usize));
+    let mut table = TextTable::of_figures(&[&population, "test positive", "test negative", "all"]);
+    let mut add_row = |name: &str, positive: f64, negative: f64| {
+        let counts = [positive, negative, positive + negative].map(|count| rounded(count, 4));
+        table.push([&[name.to_owned()], &counts[..]].concat());
     };
-    let (positives, negatives) = (
-        result.true_positives + result.false_positives,
-        result.false_negatives + result.true_negatives,
-    );
-    let counts = [
-        heads(&[
-            &format!("of {}", grouped(POPULATION as usize)),
-            "test positive",
-            "test negative",
-            "all",
-        ]),
-        row("have it", result.true_positives, result.false_negatives),
-        row("do not", result.false_positives, result.true_negatives),
-        row("all", positives, negatives),
-    ];
-    let (true_ones, all, chance) = (
-        rounded(result.true_positives, 4),
-        rounded(positives, 4),
-        rounded(100.0 * result.posterior, 2),
-    );
+    add_row("have it", result.true_positives, result.false_negatives);
+    add_row("do not", result.false_positives, result.true_negatives);
+    add_row("all", positives, negatives);
     format!(
-        "{}\nOf {all} who test positive, {true_ones} have it: {chance}%.\n",
-        table("lrrr", &counts)
+        "{}\nOf {} who test positive, {} have it: {}%.\n",
+        table.text(),
+        rounded(positives, 4),
+        rounded(result.true_positives, 4),
+        rounded(100.0 * result.posterior, 2)
     )
+}
+
+pub fn screening_json(result: &Screening) -> Value {
+    let mut report = json!(result);
+    report["warnings"] = json!([]);
+    report
 }

@@ -1,163 +1,122 @@
-//! Predictions and draws as CSV or JSON.
+//! A sheet of predictions or draws, as CSV or JSON.
 
-use super::fit::json_line;
-use crate::error::{Result, Warning};
-use crate::numerics::data::{Points, Variable};
-use crate::numerics::fit::Fit;
-use crate::numerics::math::{Matrix, column};
-use crate::study::{INPUT_SUFFIX, PREDICTION_COLUMNS};
-use crate::table::csv_safe;
+use super::json::{json_line, warning_list};
+use crate::error::Wording;
+use crate::numerics::math::column;
+use crate::parallel;
+use crate::study::Sheet as StudySheet;
 use crate::text::{exact, iso_time};
-use rayon::prelude::*;
 use serde::Serializer;
 use std::io::{self, Write};
 use std::ops::Range;
 
-/// Points with named results beside them.
-pub struct Sheet<'a> {
-    inputs: &'a [Variable],
-    points: &'a Points,
-    names: Vec<String>,
-    values: Matrix,
+/// Printing the digits takes longer than finding them, so blocks of rows are printed in parallel.
+const CELLS_IN_BLOCK: usize = 8192;
+/// So many blocks are held at once.
+const BLOCKS_IN_ROUND: usize = 16;
+
+pub fn write(sheet: &StudySheet, out: &mut dyn Write) -> io::Result<()> {
+    let mut header = csv::Writer::from_writer(Vec::new());
+    header.write_record(sheet.header())?;
+    out.write_all(
+        &header
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)?,
+    )?;
+
+    let rows = sheet.points.nrows();
+    let block_length = CELLS_IN_BLOCK.div_ceil(sheet.values.ncols().max(1));
+    let starts: Vec<usize> = (0..rows).step_by(block_length).collect();
+    for round in starts.chunks(BLOCKS_IN_ROUND) {
+        let blocks = parallel::map(round.len(), |block| {
+            lines(sheet, round[block]..rows.min(round[block] + block_length))
+        });
+        for block in blocks {
+            out.write_all(block.as_bytes())?;
+        }
+    }
+    out.flush()
 }
 
-impl<'a> Sheet<'a> {
-    /// With `components`, each also gets its mean and sd; component 0 is the mean function.
+pub fn to_bytes(sheet: &StudySheet) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    write(sheet, &mut bytes).ok();
+    bytes
+}
+
+/// Numbers and dates need no quotes.
+fn lines(sheet: &StudySheet, rows: Range<usize>) -> String {
+    let mut text = String::new();
+    for row in rows {
+        for (input, value) in sheet.inputs.iter().zip(&sheet.points.row(row)) {
+            push_cell(
+                &mut text,
+                *value,
+                if input.is_time() { iso_time } else { exact },
+            );
+        }
+        for value in &sheet.values.row(row) {
+            push_cell(&mut text, *value, exact);
+        }
+        text.pop();
+        text.push('\n');
+    }
+    text
+}
+
+/// A value that is not known is an empty cell.
+fn push_cell(text: &mut String, value: f64, show: fn(f64) -> String) {
+    if value.is_finite() {
+        text.push_str(&show(value));
+    }
+    text.push(',');
+}
+
+/// One line of JSON with a list for each column, written as it is made.
+pub fn write_json(sheet: &StudySheet, wording: Wording, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    out.write_all(b"{\"columns\":{")?;
+    for (index, name) in sheet.header().iter().enumerate() {
+        let separator = if index == 0 { "" } else { "," };
+        write!(out, "{separator}{}:", json_line(name).trim_end())?;
+        let list = &mut serde_json::Serializer::new(&mut out);
+        match sheet.inputs.get(index) {
+            Some(input) if input.is_time() => {
+                list.collect_seq(
+                    column(&sheet.points, index)
+                        .iter()
+                        .map(|&time| iso_time(time)),
+                )?;
+            }
+            Some(_) => list.collect_seq(column(&sheet.points, index))?,
+            None => list.collect_seq(column(&sheet.values, index - sheet.inputs.len()))?,
+        }
+    }
+    let warnings = json_line(&warning_list(&sheet.warnings, wording));
+    writeln!(out, "}},\"warnings\":{}}}", warnings.trim_end())?;
+    out.flush()
+}
+
+// TRANSITIONAL: all below.
+pub struct Sheet(StudySheet);
+impl Sheet {
     pub fn of_predictions(
-        fit: &'a Fit,
-        points: &'a Points,
+        fit: &crate::Fit,
+        points: &crate::numerics::data::Points,
         level: f64,
         components: bool,
-    ) -> Result<Self> {
-        let predictions = fit.predictor().predict_at(points, level)?;
-        let fields = |i: usize, j: usize| {
-            let said = &predictions[i];
-            [
-                said.mean,
-                said.sd_f,
-                said.sd_y,
-                said.lower_f,
-                said.upper_f,
-                said.lower_y,
-                said.upper_y,
-            ][j]
-        };
-        let mut names: Vec<String> = PREDICTION_COLUMNS.map(String::from).into();
-        let mut values = Matrix::from_fn(points.nrows(), names.len(), fields);
-        for (k, (means, sds)) in if components {
-            fit.predictor().component_bands(points)?
-        } else {
-            Vec::new()
-        }
-        .into_iter()
-        .enumerate()
-        {
-            names.extend([format!("component_{k}"), format!("component_{k}_sd")]);
-            values.extend([means, sds].concat());
-        }
-        Ok(Self {
-            inputs: &fit.data().inputs,
-            points,
-            names,
-            values,
-        })
+    ) -> crate::Result<Self> {
+        StudySheet::of_predictions(fit, points, level, components).map(Self)
     }
-
-    pub fn of_draws(inputs: &'a [Variable], points: &'a Points, draws: Matrix) -> Self {
-        Self {
-            inputs,
-            points,
-            names: (1..=draws.ncols()).map(|k| format!("sample_{k}")).collect(),
-            values: draws,
-        }
+    pub fn of_draws(
+        inputs: &[crate::numerics::data::Variable],
+        points: &crate::numerics::data::Points,
+        draws: crate::numerics::math::Matrix,
+    ) -> Self {
+        Self(StudySheet::holding_draws(inputs, points, draws))
     }
-
-    fn header(&self) -> Vec<String> {
-        let mut header: Vec<String> = Vec::new();
-        for input in self.inputs {
-            let mut name = csv_safe(&input.name).into_owned();
-            while self.names.contains(&name) || header.contains(&name) {
-                name += INPUT_SUFFIX;
-            }
-            header.push(name);
-        }
-        [header, self.names.clone()].concat()
-    }
-
-    /// Numbers and dates need no quotes. A value that is not known is an empty cell.
-    fn lines(&self, rows: Range<usize>) -> String {
-        let mut text = String::new();
-        for i in rows {
-            let places = self
-                .inputs
-                .iter()
-                .enumerate()
-                .map(|(j, input)| (self.points[(i, j)], input.is_time()));
-            for (value, is_time) in
-                places.chain(self.values.row(i).iter().map(|value| (*value, false)))
-            {
-                if value.is_finite() {
-                    text += &if is_time {
-                        iso_time(value)
-                    } else {
-                        exact(value)
-                    };
-                }
-                text.push(',');
-            }
-            text.pop();
-            text.push('\n');
-        }
-        text
-    }
-
-    /// Printing the digits takes longer than finding them, so blocks of rows are printed in parallel.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
-        const CELLS_IN_BLOCK: usize = 8192;
-        let mut header = csv::Writer::from_writer(Vec::new());
-        header.write_record(self.header())?;
-        out.write_all(
-            &header
-                .into_inner()
-                .map_err(csv::IntoInnerError::into_error)?,
-        )?;
-        let (rows, step) = (
-            self.points.nrows(),
-            CELLS_IN_BLOCK.div_ceil(self.names.len()),
-        );
-        for firsts in (0..rows).step_by(step).collect::<Vec<_>>().chunks(16) {
-            let blocks: Vec<String> = firsts
-                .par_iter()
-                .map(|&first| self.lines(first..rows.min(first + step)))
-                .collect();
-            blocks
-                .iter()
-                .try_for_each(|block| out.write_all(block.as_bytes()))?;
-        }
-        out.flush()
-    }
-
-    /// One line of JSON with a list for each column, written as it is made.
-    pub fn write_json(&self, out: impl Write, warnings: &[Warning]) -> io::Result<()> {
-        let mut out = io::BufWriter::new(out);
-        out.write_all(b"{\"columns\":{")?;
-        for (j, name) in self.header().iter().enumerate() {
-            write!(
-                out,
-                "{}{}:",
-                if j == 0 { "" } else { "," },
-                json_line(name).trim_end()
-            )?;
-            let list = &mut serde_json::Serializer::new(&mut out);
-            match self.inputs.get(j) {
-                Some(input) if input.is_time() => {
-                    list.collect_seq(column(self.points, j).iter().map(|time| iso_time(*time)))
-                }
-                Some(_) => list.collect_seq(column(self.points, j)),
-                None => list.collect_seq(column(&self.values, j - self.inputs.len())),
-            }?;
-        }
-        writeln!(out, "}},\"warnings\":{}}}", json_line(&warnings).trim_end())?;
-        out.flush()
+        write(&self.0, &mut out)
     }
 }

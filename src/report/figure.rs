@@ -1,23 +1,26 @@
 //! A fit as a figure.
 
-use super::percent;
+use super::layout::percent;
 use crate::error::Result;
-use crate::numerics::data::Transform;
-use crate::numerics::data::{Data, Slice, Variable};
+use crate::numerics::data::{Data, Slice, Transform, Variable};
 use crate::numerics::fit::{Fit, Prediction};
-use crate::numerics::inference::Method;
 use crate::numerics::math::spaced;
-use crate::plot::{Axis, Figure, Ink, Range, Scale, Shape};
+use crate::numerics::math::stats::min_max;
+use crate::plot::{Axis, Figure, Ink, Scale, Shape};
 
-const CURVE_POINTS: usize = 400;
+/// A curve has one point for every two rows, within these bounds.
+const FEWEST_CURVE_POINTS: usize = 400;
+const MOST_CURVE_POINTS: usize = 1200;
+/// The share that an overview's bands hold.
+const LEVEL: f64 = 0.95;
 /// Beyond this many, bars would hide the points.
 pub const MOST_BARS: usize = 1000;
 
 pub fn axis(variable: &Variable) -> Axis {
-    let scale = match variable {
+    let scale = match variable.transform {
         _ if variable.is_time() => Scale::Time,
-        _ if (variable.transform == Transform::Log) => Scale::Log,
-        _ => Scale::Linear,
+        Transform::Log => Scale::Log,
+        Transform::Identity => Scale::Linear,
     };
     Axis {
         scale,
@@ -25,20 +28,12 @@ pub fn axis(variable: &Variable) -> Axis {
     }
 }
 
-/// Row `i` against one input, in the columns' own units.
-pub fn point(data: &Data, along: usize, i: usize) -> [f64; 2] {
+/// A row against one input, in the columns' own units.
+pub fn point(data: &Data, along: usize, row: usize) -> [f64; 2] {
     [
-        data.inputs[along].to_natural(data.x[(i, along)]),
-        data.output.to_natural(data.y[i]),
+        data.inputs[along].to_natural(data.x[(row, along)]),
+        data.output.to_natural(data.y[row]),
     ]
-}
-
-/// `count` positions over a range, evenly spaced as the model sees the input.
-fn positions(input: &Variable, (from, to): Range, count: usize) -> Vec<f64> {
-    spaced(input.to_model(from), input.to_model(to), count)
-        .into_iter()
-        .map(|x| input.to_natural(x))
-        .collect()
 }
 
 /// The bands, which hold `level`, and the mean.
@@ -49,102 +44,92 @@ pub fn add_curve(
     predictions: &[Prediction],
     level: f64,
 ) {
-    let band =
-        |ends: fn(&Prediction) -> (f64, f64)| Shape::band(positions, predictions.iter().map(ends));
     // With no rows left over to estimate the noise from, there are no bands.
-    let bounded = predictions.iter().any(|said| said.sd_y.is_finite());
-    if bounded {
+    if predictions.iter().any(|at| at.sd_y.is_finite()) {
+        let level = percent(level);
+        let reading = predictions.iter().map(|at| (at.lower_y, at.upper_y));
         figure.add(
-            format!("{} new reading", percent(level)),
+            format!("{level} new reading"),
             Ink::OuterBand,
-            band(|said| (said.lower_y, said.upper_y)),
+            Shape::band(positions, reading),
         );
+        if fit.options().method != crate::Method::Map {
+            let curve = predictions.iter().map(|at| (at.lower_f, at.upper_f));
+            figure.add(
+                format!("{level} curve"),
+                Ink::InnerBand,
+                Shape::band(positions, curve),
+            );
+        }
     }
-    if bounded && fit.options().method != Method::Map {
-        figure.add(
-            format!("{} curve", percent(level)),
-            Ink::InnerBand,
-            band(|said| (said.lower_f, said.upper_f)),
-        );
-    }
-    figure.add(
-        "mean",
-        Ink::Mean,
-        Shape::line(positions, predictions.iter().map(|said| said.mean)),
-    );
+    let means = predictions.iter().map(|at| at.mean);
+    figure.add("mean", Ink::Mean, Shape::line(positions, means));
 }
 
-/// The error bars, if there are any and few enough to see.
-fn bars(data: &Data, along: usize) -> Option<Shape> {
-    let errors = data.error_bars().filter(|_| data.len() <= MOST_BARS)?;
-    let bar = |i: usize| {
-        [
-            point(data, along, i)[0],
-            data.output.to_natural(data.y[i] - errors[i]),
-            data.output.to_natural(data.y[i] + errors[i]),
-        ]
+/// The one picture of a fit: its curve if it has an axis, or else predicted against observed.
+pub fn overview(fit: &Fit) -> Result<Figure> {
+    let data = fit.data();
+    let Some(along) = data.axis() else {
+        return Ok(predicted_against_observed(fit));
     };
-    Some(Shape::Bars((0..data.len()).map(bar).collect()))
+    let positions = curve_positions(data, along);
+    let points = Slice::central(data, along).points(&positions);
+    let predictions = fit.predictor().predict_at(&points, LEVEL)?;
+
+    let mut figure = Figure::new(axis(&data.inputs[along]), axis(&data.output));
+    add_curve(&mut figure, fit, &positions, &predictions, LEVEL);
+    if let Some(bars) = error_bars(data, along) {
+        figure.add("", Ink::Data, bars);
+    }
+    let rows = (0..data.len()).map(|row| point(data, along, row));
+    figure.add("data", Ink::Data, Shape::points(rows));
+    Ok(figure)
+}
+
+/// Over the data's range, evenly spaced as the model sees the input.
+fn curve_positions(data: &Data, along: usize) -> Vec<f64> {
+    let input = &data.inputs[along];
+    let (from, to) = data.span(along);
+    let count = (data.len() / 2).clamp(FEWEST_CURVE_POINTS, MOST_CURVE_POINTS);
+    let positions = spaced(input.to_model(from), input.to_model(to), count);
+    positions.into_iter().map(|x| input.to_natural(x)).collect()
+}
+
+/// If there are any, and few enough to see.
+fn error_bars(data: &Data, along: usize) -> Option<Shape> {
+    if data.len() > MOST_BARS {
+        return None;
+    }
+    let mut bars = Vec::new();
+    for (row, sd) in data.error_bars()?.into_iter().enumerate() {
+        let [x, _] = point(data, along, row);
+        let lower = data.output.to_natural(data.y[row] - sd);
+        let upper = data.output.to_natural(data.y[row] + sd);
+        bars.push([x, lower, upper]);
+    }
+    Some(Shape::Bars(bars))
 }
 
 /// Each row's y against what the other rows predict for it; against the curve, where they cannot.
 pub fn predicted_against_observed(fit: &Fit) -> Figure {
-    let (data, output) = (fit.data(), &fit.data().output);
-    let (residuals, how) = fit
-        .left_out
-        .as_ref()
-        .map_or((&fit.diagnostics().residuals[..], "fitted"), |left_out| {
-            (&left_out.residuals[..], "predicted from the other rows")
-        });
-    let mut figure = Figure::new(
-        Axis {
-            label: how.into(),
-            ..axis(output)
-        },
-        axis(output),
-    );
-    let (min, max) = crate::numerics::math::stats::min_max(&data.y);
-    figure.add(
-        "equal",
-        Ink::Faint,
-        Shape::Line([min, max].map(|y| [output.to_natural(y); 2]).to_vec()),
-    );
-    let pairs = data
-        .y
-        .iter()
-        .zip(residuals)
-        .map(|(y, residual)| [y - residual, *y].map(|value| output.to_natural(value)));
+    let data = fit.data();
+    let output = &data.output;
+    let diagnostics = fit.diagnostics();
+    let (residuals, label) = match &diagnostics.left_out {
+        Some(left_out) => (&left_out.residuals[..], "predicted from the other rows"),
+        None => (&diagnostics.residuals[..], "fitted"),
+    };
+    let predicted = Axis {
+        label: label.into(),
+        ..axis(output)
+    };
+    let mut figure = Figure::new(predicted, axis(output));
+    let (min, max) = min_max(&data.y);
+    let diagonal = [min, max].map(|y| [output.to_natural(y); 2]);
+    figure.add("equal", Ink::Faint, Shape::Line(diagonal.to_vec()));
+    let pair =
+        |(y, residual): (&f64, &f64)| [y - residual, *y].map(|value| output.to_natural(value));
+    let pairs = data.y.iter().zip(residuals).map(pair);
     figure.add("data", Ink::Data, Shape::points(pairs));
     figure
-}
-
-/// The one picture of a fit: its curve on one input, and predicted against observed on several.
-pub fn overview(fit: &Fit) -> Result<Figure> {
-    let data = fit.data();
-    if data.inputs.len() > 1 {
-        return Ok(predicted_against_observed(fit));
-    }
-    let mut figure = Figure::new(axis(&data.inputs[0]), axis(&data.output));
-    let positions = positions(
-        &data.inputs[0],
-        data.span(0),
-        (data.len() / 2).clamp(CURVE_POINTS, 3 * CURVE_POINTS),
-    );
-    add_curve(
-        &mut figure,
-        fit,
-        &positions,
-        &fit.predictor()
-            .predict_at(&Slice::central(data, 0).points(&positions), 0.95)?,
-        0.95,
-    );
-    bars(data, 0)
-        .into_iter()
-        .for_each(|bars| figure.add("", Ink::Data, bars));
-    figure.add(
-        "data",
-        Ink::Data,
-        Shape::points((0..data.len()).map(|i| point(data, 0, i))),
-    );
-    Ok(figure)
 }

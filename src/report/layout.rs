@@ -1,69 +1,110 @@
-//! Plain-text tables and paragraphs.
+//! Plain-text tables and sentences.
 
-use crate::text::printable;
+use crate::text::{printable, rounded};
 use unicode_width::UnicodeWidthStr;
 
-/// Rows of cells in columns; `alignment` has an `l` or an `r` for each. A column that is empty below its head is left out.
-pub fn table(alignment: &str, rows: &[Vec<String>]) -> String {
-    let cell = |row: &Vec<String>, j: usize| {
-        row.get(j)
-            .map_or(String::new(), |cell| printable(cell).into_owned())
-    };
-    let shown = alignment
-        .char_indices()
-        .filter(|(j, _)| rows.len() == 1 || rows[1..].iter().any(|row| !cell(row, *j).is_empty()));
-    let columns: Vec<(usize, char, usize)> = shown
-        .map(|(j, side)| {
-            (
-                j,
-                side,
-                rows.iter()
-                    .map(|row| cell(row, j).width())
-                    .max()
-                    .unwrap_or(0),
-            )
-        })
-        .collect();
-    let line = |row: &Vec<String>| {
-        let padded = |&(j, side, width): &(usize, char, usize)| {
-            let (text, gap) = (cell(row, j), " ".repeat(width - cell(row, j).width()));
-            if side == 'r' {
-                gap + &text
-            } else {
-                text + &gap
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+/// Rows of cells in columns. A column that is empty below its heading is left out.
+pub struct TextTable {
+    columns: Vec<Align>,
+    /// The headings first, if there are any.
+    rows: Vec<Vec<String>>,
+}
+
+impl TextTable {
+    pub fn new(columns: &[(&str, Align)]) -> Self {
+        let mut table = Self::without_headings(columns.iter().map(|column| column.1).collect());
+        table.push(columns.iter().map(|column| column.0.into()).collect());
+        table
+    }
+
+    /// A name on the left, and figures on the right.
+    pub fn of_figures(headings: &[&str]) -> Self {
+        let mut columns: Vec<_> = headings.iter().map(|&name| (name, Align::Right)).collect();
+        columns[0].1 = Align::Left;
+        Self::new(&columns)
+    }
+
+    pub fn without_headings(columns: Vec<Align>) -> Self {
+        Self {
+            columns,
+            rows: Vec::new(),
+        }
+    }
+
+    /// A short row is filled with empty cells.
+    pub fn push(&mut self, cells: Vec<String>) {
+        let mut row: Vec<String> = cells.iter().map(|cell| printable(cell).into()).collect();
+        row.resize(self.columns.len(), String::new());
+        self.rows.push(row);
+    }
+
+    pub fn text(&self) -> String {
+        let widths: Vec<Option<usize>> = (0..self.columns.len())
+            .map(|column| self.width(column))
+            .collect();
+        let mut text = String::new();
+        for row in &self.rows {
+            let mut cells = Vec::new();
+            for ((cell, align), width) in row.iter().zip(&self.columns).zip(&widths) {
+                cells.extend(width.map(|width| padded(cell, *align, width)));
             }
-        };
-        format!(
-            "{}\n",
-            columns
-                .iter()
-                .map(padded)
-                .collect::<Vec<_>>()
-                .join("  ")
-                .trim_end()
-        )
-    };
-    rows.iter().map(line).collect()
+            text += cells.join("  ").trim_end();
+            text.push('\n');
+        }
+        text
+    }
+
+    /// None if the column is left out.
+    fn width(&self, column: usize) -> Option<usize> {
+        let cells = self.rows.iter().map(|row| &row[column]);
+        if self.rows.len() > 1 && cells.clone().skip(1).all(String::is_empty) {
+            return None;
+        }
+        cells.map(|cell| cell.width()).max()
+    }
 }
 
-pub fn heads(names: &[&str]) -> Vec<String> {
-    names.iter().map(|name| name.to_string()).collect()
+fn padded(cell: &str, align: Align, width: usize) -> String {
+    let gap = " ".repeat(width - cell.width());
+    match align {
+        Align::Left => format!("{cell}{gap}"),
+        Align::Right => format!("{gap}{cell}"),
+    }
 }
 
-/// A sentence that begins with a capital and ends with a stop.
+/// With a capital at its start and a stop at its end.
 pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();
-    format!(
-        "{}{}.",
-        letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .collect::<String>(),
-        letters.as_str()
-    )
+    match letters.next() {
+        Some(first) => format!("{}{}.", first.to_uppercase(), letters.as_str()),
+        None => String::new(),
+    }
 }
 
 pub fn percent(share: f64) -> String {
-    format!("{}%", crate::text::rounded(100.0 * share, 3))
+    format!("{}%", rounded(100.0 * share, 3))
+}
+
+/// A cell that is empty where there is no value.
+pub fn optional(value: Option<f64>, digits: usize) -> String {
+    value.map_or(String::new(), |value| rounded(value, digits))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_by_width_and_empty_ones_go() {
+        let mut table = TextTable::of_figures(&["name", "unused", "n"]);
+        table.push(vec!["温度計".into(), String::new(), "12".into()]);
+        table.push(vec!["a".into()]);
+        assert_eq!(table.text(), "name     n\n温度計  12\na\n");
+    }
 }

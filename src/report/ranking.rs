@@ -1,51 +1,69 @@
-//! A comparison or a search's leaderboard, as a table.
+//! A comparison, or a search's leaderboard.
 
-use super::layout::{heads, table};
-use crate::numerics::search::Ranked;
-use crate::text::rounded;
+use super::fit::FitReport;
+use super::json::warning_list;
+use super::layout::{Align, TextTable, optional};
+use crate::error::{Result, Wording};
+use crate::numerics::search::{Found, Ranked, Ranking};
+use serde_json::{Value, json};
 
-/// The head and one row for each model. A star marks the most probable.
-pub fn rows(models: &[Ranked]) -> Vec<Vec<String>> {
-    let top = models
-        .iter()
-        .map(|model| model.probability)
-        .fold(f64::MIN_POSITIVE, f64::max);
-    let row = |(k, model): (usize, &Ranked)| {
-        let log = |value: Option<f64>| value.map_or("none".into(), |value| format!("{value:.2}"));
-        let error = |value: Option<f64>| value.map_or(String::new(), |value| rounded(value, 4));
-        vec![
-            format!(
-                "{}{}",
-                if model.probability == top { "*" } else { "" },
-                k + 1
-            ),
-            log(model.log_evidence),
-            log(model.score),
-            if model.probability < 5e-4 && model.probability > 0.0 {
-                format!("{:.0e}", model.probability)
-            } else {
-                format!("{:.3}", model.probability)
-            },
-            error(model.train_rmse),
-            error(model.loo_rmse),
-            model.name.clone(),
-        ]
-    };
-    let head = heads(&[
-        "",
-        "evidence",
-        "score",
-        "probability",
-        "train RMSE",
-        "LOO RMSE",
-        "model",
-    ]);
-    [head]
-        .into_iter()
-        .chain(models.iter().enumerate().map(row))
-        .collect()
+/// Below this, three decimals would show a probability as zero.
+const SMALLEST_FIXED_POINT: f64 = 5e-4;
+
+pub fn json(ranking: &Ranking, wording: Wording) -> Value {
+    json!({ "models": ranking.models, "warnings": warning_list(&ranking.warnings, wording) })
 }
 
+pub fn search_json(Found { ranking, best }: &Found, wording: Wording) -> Result<Value> {
+    let warnings = [&ranking.warnings, best.warnings()].concat();
+    Ok(json!({
+        "models": ranking.models,
+        "description": best.description()?,
+        "best": FitReport::of(best, wording).json(),
+        "warnings": warning_list(&warnings, wording),
+    }))
+}
+
+/// One row for each model. A star marks the most probable.
 pub fn text(models: &[Ranked]) -> String {
-    table("rrrrrrl", &rows(models))
+    let mut table = TextTable::new(&[
+        ("", Align::Right),
+        ("evidence", Align::Right),
+        ("score", Align::Right),
+        ("probability", Align::Right),
+        ("train RMSE", Align::Right),
+        ("LOO RMSE", Align::Right),
+        ("model", Align::Left),
+    ]);
+    let probabilities = models.iter().map(|model| model.probability);
+    let highest = probabilities.fold(f64::MIN_POSITIVE, f64::max);
+    for (index, model) in models.iter().enumerate() {
+        let star = if model.probability == highest {
+            "*"
+        } else {
+            ""
+        };
+        table.push(vec![
+            format!("{star}{}", index + 1),
+            logarithm(model.log_evidence),
+            logarithm(model.score),
+            probability(model.probability),
+            optional(model.train_rmse, 4),
+            optional(model.loo_rmse, 4),
+            model.name.clone(),
+        ]);
+    }
+    table.text()
+}
+
+fn logarithm(value: Option<f64>) -> String {
+    value.map_or("none".into(), |value| format!("{value:.2}"))
+}
+
+fn probability(value: f64) -> String {
+    if value > 0.0 && value < SMALLEST_FIXED_POINT {
+        format!("{value:.0e}")
+    } else {
+        format!("{value:.3}")
+    }
 }

@@ -1,163 +1,233 @@
 //! The points to predict at: a grid, or the rows of a file.
 
-use super::values::{parse_count, parse_value};
-use crate::error::WarningKind;
-use crate::error::{Error, Result, Warning};
+use super::roles::input_kind;
+use super::values::{parse_count, parse_value, variable_like};
+use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::data::{Points, Variable};
 use crate::numerics::math::spaced;
 use crate::numerics::solver::afford;
-use crate::table::{Column, Kind, Table, csv_safe, line_list};
-use crate::text::{counted, printable};
+use crate::table::Table;
+use crate::text::{counted, csv_safe, line_list, printable};
+
+/// The columns of a prediction that follow the inputs.
+pub(super) const PREDICTION_COLUMNS: [&str; 7] = [
+    "mean", "sd_f", "sd_y", "lower_f", "upper_f", "lower_y", "upper_y",
+];
+/// Added to an input's name in a sheet, when a result has that name.
+pub(super) const INPUT_SUFFIX: &str = "_x";
+
+/// Where the user's points come from.
+pub enum PointSource {
+    /// As for [`grid_points`].
+    Grid(Vec<String>),
+    /// As for [`points_from`].
+    Table(Box<Table>),
+}
+
+impl PointSource {
+    /// In the columns' own units, with whatever was guessed or dropped.
+    pub fn points(&self, inputs: &[Variable], max_memory: u64) -> Result<(Points, Vec<Warning>)> {
+        match self {
+            Self::Grid(grids) => Ok((grid_points(grids, inputs, max_memory)?, Vec::new())),
+            Self::Table(table) => points_from(table, inputs),
+        }
+    }
+
+    /// The inputs that these points have by themselves, when there is no fit to name them.
+    pub(super) fn own_inputs(&self) -> Vec<Variable> {
+        match self {
+            Self::Grid(grids) => grid_inputs(&axis_texts(grids)),
+            Self::Table(table) => table_inputs(table),
+        }
+    }
+}
+
+/// `x`, or `x1`, `x2`, …; a grid that starts with something other than a number is one of dates.
+fn grid_inputs(texts: &[&str]) -> Vec<Variable> {
+    let mut inputs = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        let name = match texts.len() {
+            1 => "x".into(),
+            _ => format!("x{}", index + 1),
+        };
+        inputs.push(variable_like(&name, axis_parts(text)[0]));
+    }
+    inputs
+}
+
+fn table_inputs(table: &Table) -> Vec<Variable> {
+    let mut inputs = Vec::new();
+    for column in table.columns() {
+        if let Some(kind) = input_kind(column) {
+            inputs.push(Variable {
+                kind,
+                ..Variable::named(column.name())
+            });
+        }
+    }
+    inputs
+}
+
+/// `count` evenly spaced values of one input.
+struct GridAxis {
+    from: f64,
+    to: f64,
+    count: usize,
+}
+
+fn axis_texts(grids: &[String]) -> Vec<&str> {
+    grids.iter().flat_map(|text| text.split(',')).collect()
+}
+
+/// There is always at least one.
+fn axis_parts(text: &str) -> Vec<&str> {
+    let separator = if text.contains("..") { ".." } else { ":" };
+    text.split(separator).collect()
+}
+
+fn parse_axis(text: &str, input: &Variable) -> Result<GridAxis> {
+    // Three dots could end one number or begin the next.
+    if let [from, to, count] = axis_parts(text)[..]
+        && let Ok(count) = parse_count(count)
+        && !text.contains("...")
+    {
+        return Ok(GridAxis {
+            from: parse_value(from, input)?,
+            to: parse_value(to, input)?,
+            count,
+        });
+    }
+    Err(Error::usage(format!(
+        "the grid '{}' must be FROM:TO:N, or FROM..TO..N for times, with N at least 1",
+        printable(text)
+    )))
+}
 
 /// One `FROM:TO:N` or `FROM..TO..N` for each input; the last input moves fastest.
 pub fn grid_points(grids: &[String], inputs: &[Variable], max_memory: u64) -> Result<Points> {
-    let grids: Vec<&str> = grids.iter().flat_map(|text| text.split(',')).collect();
-    if grids.len() != inputs.len() {
+    let texts = axis_texts(grids);
+    if texts.len() != inputs.len() {
         let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
-        return Err(Error::usage(printable(&format!(
-            "give one --grid for each input ({}), or a file with --at",
+        let statement = format!(
+            "the points need a value of each input ({})",
             names.join(", ")
-        ))));
+        );
+        let message = Message::new(printable(&statement));
+        return Err(Error::usage(
+            message.remedy(Remedy::Choose(Setting::Points)),
+        ));
     }
-    let axis = |(text, input): (&&str, &Variable)| {
-        let parts: Vec<&str> = if text.contains("..") {
-            text.split("..").collect()
-        } else {
-            text.split(':').collect()
-        };
-        match (
-            &parts[..],
-            parts.last().and_then(|count| parse_count(count).ok()),
-        ) {
-            // Three dots could end one number or begin the next.
-            ([from, to, _], Some(count)) if !text.contains("...") => {
-                Ok((parse_value(from, input)?, parse_value(to, input)?, count))
-            }
-            _ => Err(Error::usage(format!(
-                "the grid '{}' must be FROM:TO:N, or FROM..TO..N for times, with N at least 1",
-                printable(text)
-            ))),
-        }
-    };
-    let axes = grids
-        .iter()
-        .zip(inputs)
-        .map(axis)
-        .collect::<Result<Vec<_>>>()?;
-    afford(
-        "this grid",
-        axes.iter().map(|axis| axis.2 as f64).product::<f64>()
-            * (2 * inputs.len() + 2 * PREDICTION_COLUMNS.len()) as f64,
-        max_memory,
-    )?;
-    let axes: Vec<Vec<f64>> = axes
-        .into_iter()
-        .map(|(from, to, count)| spaced(from, to, count))
-        .collect();
-    let after = |j: usize| axes[j..].iter().map(Vec::len).product::<usize>();
-    Ok(Points::from_fn(after(0), inputs.len(), |i, j| {
-        axes[j][i / after(j + 1) % axes[j].len()]
-    }))
+    let mut axes = Vec::new();
+    for (text, input) in texts.iter().zip(inputs) {
+        axes.push(parse_axis(text, input)?);
+    }
+    // Each input and each result is held twice on its way to the output.
+    let values_per_point = 2 * (inputs.len() + PREDICTION_COLUMNS.len());
+    let count: f64 = axes.iter().map(|axis| axis.count as f64).product();
+    afford("this grid", count * values_per_point as f64, max_memory)?;
+    Ok(cartesian_product(&axes))
 }
 
-/// The columns of `predict` that follow the inputs.
-pub const PREDICTION_COLUMNS: [&str; 7] = [
-    "mean", "sd_f", "sd_y", "lower_f", "upper_f", "lower_y", "upper_y",
-];
-/// Added to an input's name in CSV, when a result has that name.
-pub const INPUT_SUFFIX: &str = "_x";
-
-/// An input's column: under the name that `predict` writes for it, or under its own.
-fn column_of(table: &Table, input: &Variable) -> Result<usize> {
-    let suffix = if PREDICTION_COLUMNS.contains(&input.name.as_str()) {
-        INPUT_SUFFIX
-    } else {
-        ""
-    };
-    let written = format!("{}{suffix}", csv_safe(&input.name));
-    let found = table
-        .columns()
-        .iter()
-        .position(|column| column.name() == written);
-    found
-        .map_or_else(|| table.find(&input.name), Ok)
-        .map_err(|error| Error::failed(error.to_string()))
+fn cartesian_product(axes: &[GridAxis]) -> Points {
+    let count: usize = axes.iter().map(|axis| axis.count).product();
+    let mut points = Points::zeros(count, axes.len());
+    let mut stride = count;
+    for (input, axis) in axes.iter().enumerate() {
+        stride /= axis.count;
+        let values = spaced(axis.from, axis.to, axis.count);
+        for point in 0..count {
+            points[(point, input)] = values[point / stride % axis.count];
+        }
+    }
+    points
 }
 
 /// The table's columns that have the inputs' names. A lone column, or columns with no header, serve in order.
 pub fn points_from(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Warning>)> {
     let mut warnings = table.warnings().to_vec();
-    let is_nameless = table.reading().header_line.is_none();
-    let places = match inputs
-        .iter()
-        .map(|input| column_of(table, input))
-        .collect::<Result<Vec<_>>>()
-    {
-        Err(_) if table.columns().len() == inputs.len() && (is_nameless || inputs.len() == 1) => {
-            let pair = |(column, input): (&Column, &Variable)| {
-                format!("'{}' as '{}'", column.name(), input.name)
-            };
-            let pairs: Vec<String> = table.columns().iter().zip(inputs).map(pair).collect();
-            let message = format!(
-                "took column {}; a header with the fit's names settles this",
-                pairs.join(", ")
-            );
-            warnings.push(Warning::new(
-                WarningKind::ColumnsGuessed,
-                printable(&message),
-            ));
+    let named = inputs.iter().map(|input| column_named_for(table, input));
+    let indices = match named.collect::<Result<Vec<_>>>() {
+        Err(_) if can_serve_in_order(table, inputs) => {
+            warnings.push(taken_in_order(table, inputs));
             (0..inputs.len()).collect()
         }
-        places => places?,
+        indices => indices?,
     };
-    let find = |(input, place): (&Variable, usize)| {
-        let column = &table.columns()[place];
-        if column.kind()
-            == if input.is_time() {
-                Kind::Datetime
-            } else {
-                Kind::Number
-            }
-        {
-            return Ok(column.values());
-        }
-        let wanted = if input.is_time() { "dates" } else { "numbers" };
-        Err(Error::failed(printable(&format!(
-            "{}: column '{}' must hold {wanted}, as in the fit",
-            table.name(),
-            column.name()
-        ))))
-    };
-    let columns = inputs
-        .iter()
-        .zip(places)
-        .map(find)
-        .collect::<Result<Vec<_>>>()?;
-    let (rows, gaps): (Vec<usize>, Vec<usize>) =
-        (0..table.rows()).partition(|&row| columns.iter().all(|column| column[row].is_finite()));
+    let mut columns = Vec::new();
+    for (input, index) in inputs.iter().zip(indices) {
+        columns.push(values_for(table, index, input)?);
+    }
+
+    let is_complete = |row: &usize| columns.iter().all(|column| column[*row].is_finite());
+    let (rows, gaps): (Vec<usize>, Vec<usize>) = (0..table.rows()).partition(is_complete);
     if rows.is_empty() {
-        return Err(Error::failed(format!(
-            "{} has no row with every input",
-            printable(table.name())
-        )));
+        let name = table.name();
+        return Err(Error::data(format!("{name} has no row with every input")));
     }
     if !gaps.is_empty() {
-        let lines = line_list(
-            &gaps
-                .iter()
-                .map(|&row| table.line_of(row))
-                .collect::<Vec<_>>(),
-        );
-        warnings.push(Warning::new(
-            WarningKind::RowsDropped,
-            format!(
-                "no answer for {} with a missing input: {lines}",
-                counted(gaps.len(), "row")
-            ),
+        warnings.push(unanswered(table, &gaps));
+    }
+    let points = Points::from_fn(rows.len(), inputs.len(), |point, input| {
+        columns[input][rows[point]]
+    });
+    Ok((points, warnings))
+}
+
+/// An input's column: under the name that a sheet of predictions gives it, or under its own.
+fn column_named_for(table: &Table, input: &Variable) -> Result<usize> {
+    let mut written = csv_safe(&input.name).into_owned();
+    if PREDICTION_COLUMNS.contains(&input.name.as_str()) {
+        written += INPUT_SUFFIX;
+    }
+    match table
+        .columns()
+        .iter()
+        .position(|column| column.name() == written)
+    {
+        Some(index) => Ok(index),
+        // The name is the fit's and not the user's, so the fault is the file's.
+        None => table
+            .find(&input.name)
+            .map_err(|error| Error::data(error.message().clone())),
+    }
+}
+
+fn can_serve_in_order(table: &Table, inputs: &[Variable]) -> bool {
+    let is_nameless = !table.origin().has_header();
+    table.columns().len() == inputs.len() && (is_nameless || inputs.len() == 1)
+}
+
+fn taken_in_order(table: &Table, inputs: &[Variable]) -> Warning {
+    let mut pairs = Vec::new();
+    for (column, input) in table.columns().iter().zip(inputs) {
+        pairs.push(format!(
+            "'{}' as '{}'",
+            column.name(),
+            printable(&input.name)
         ));
     }
-    Ok((
-        Points::from_fn(rows.len(), inputs.len(), |i, j| columns[j][rows[i]]),
-        warnings,
-    ))
+    let message = Message::new(format!("took column {}", pairs.join(", ")))
+        .advice("a header with the fit's names settles this");
+    Warning::new(WarningKind::ColumnsGuessed, message)
+}
+
+fn values_for<'a>(table: &'a Table, index: usize, input: &Variable) -> Result<&'a [f64]> {
+    let column = &table.columns()[index];
+    if input_kind(column).as_ref() == Some(&input.kind) {
+        return Ok(column.values());
+    }
+    let wanted = if input.is_time() { "dates" } else { "numbers" };
+    let message = format!(
+        "column '{}' must hold {wanted}, as in the fit",
+        column.name()
+    );
+    Err(Error::data(message).within(table.name()))
+}
+
+fn unanswered(table: &Table, rows: &[usize]) -> Warning {
+    let lines: Vec<usize> = rows.iter().map(|&row| table.line_of(row)).collect();
+    let count = counted(rows.len(), "row");
+    let lines = line_list(&lines);
+    let message = format!("no answer for {count} with a missing input: {lines}");
+    Warning::new(WarningKind::RowsDropped, message)
 }

@@ -1,103 +1,90 @@
-//! From a saved fit back to a study.
+//! Opening any source: a table, a pipe, or a saved fit, which becomes a study of the rows that it holds.
 
-use super::{Settings, Study};
-use crate::error::{Error, Result};
-use crate::numerics::data::Transform;
-use crate::numerics::data::Variable;
+use super::builder::Study;
+use super::settings::Settings;
+use crate::error::Result;
+use crate::numerics::control::Control;
+use crate::numerics::data::{Data, InputKind, Transform, Variable};
 use crate::numerics::fit::Fit;
-use crate::table::{ReadOptions, Table};
-use crate::text::{exact, iso_time};
+use crate::numerics::math::column;
+use crate::saved;
+use crate::table::{Column, ReadOptions, Table, read_source};
+use crate::text::printable;
+use std::path::Path;
 use std::sync::Arc;
 
+const STANDARD_INPUT: &str = "-";
+
+/// What a source turned out to hold.
+pub struct Loaded {
+    pub study: Study,
+    /// The fit, if the source is a saved one.
+    pub saved: Option<Fit>,
+    /// The bytes of a pipe, which cannot be read from it twice.
+    pub piped: Option<Arc<Vec<u8>>>,
+}
+
+/// Whether a source is meant as a saved fit rather than a table.
+pub fn is_saved_fit(source: &str) -> bool {
+    saved::is_saved_fit(Path::new(source))
+}
+
+/// A saved fit, ready for questions. Nothing is optimised.
+pub fn open_fit(path: &Path, max_memory: u64, control: &Control) -> Result<Fit> {
+    saved::open(path, max_memory, control)
+}
+
 impl Study {
-    /// A study of the rows that a saved fit holds, with its model and options.
+    /// A saved fit brings its own columns, model and options; of `settings` it takes only the memory limit.
+    pub(crate) fn load(settings: Settings, control: &Control) -> Result<Loaded> {
+        let path = Path::new(&settings.source);
+        let mut saved = None;
+        let mut piped = None;
+        let study = if is_saved_fit(&settings.source) {
+            let fit = saved.insert(open_fit(path, settings.max_memory(), control)?);
+            let mut study = Self::from_fit(fit, &settings.source)?;
+            study.settings.read.max_memory = settings.read.max_memory;
+            study
+        } else if settings.source == STANDARD_INPUT || (path.exists() && !path.is_file()) {
+            let bytes = piped.insert(Arc::new(read_source(path, &settings.read)?));
+            Self::from_piped(settings, bytes)?
+        } else {
+            Self::open(settings)?
+        };
+        Ok(Loaded {
+            study,
+            saved,
+            piped,
+        })
+    }
+
+    /// Reads what a pipe gave, with these settings.
+    pub(crate) fn from_piped(settings: Settings, bytes: &[u8]) -> Result<Self> {
+        let name = match settings.source.as_str() {
+            STANDARD_INPUT => "standard input",
+            path => path,
+        };
+        let table = Table::from_bytes(name, bytes, &settings.read)?;
+        Ok(Self::with(Arc::new(table), settings))
+    }
+
+    /// A study of the rows that a fit holds, with its model and options.
     pub(crate) fn from_fit(fit: &Fit, source: &str) -> Result<Self> {
-        let (data, options) = (fit.data(), fit.options());
-        let bars = data.error_bars().map(|_| Variable {
-            name: format!("{} error", data.output.name),
-            ..data.output.clone()
-        });
-        let variables: Vec<&Variable> = data
-            .inputs
+        let data = fit.data();
+        let options = fit.options();
+        let table = Table::from_columns(source, columns_of(data))?;
+        let mut names = table
+            .columns()
             .iter()
-            .chain([&data.output])
-            .chain(&bars)
-            .collect();
-        let mut writer = csv::WriterBuilder::new()
-            .quote_style(csv::QuoteStyle::NonNumeric)
-            .from_writer(Vec::new());
-        let has_units = variables.iter().any(|variable| variable.unit.is_some());
-        let names = variables
-            .iter()
-            .map(|variable| variable.name.clone())
-            .collect();
-        let units = has_units.then(|| {
-            variables
-                .iter()
-                .map(|variable| variable.unit.clone().unwrap_or_default())
-                .collect()
-        });
-        let row = |i: usize| -> Vec<String> {
-            let (y, cell) = (
-                data.output.to_natural(data.y[i]),
-                |input: &Variable, value: f64| {
-                    if input.is_time() {
-                        iso_time(value)
-                    } else {
-                        exact(value)
-                    }
-                },
-            );
-            let bar = data.error_bars().map(|errors| {
-                errors[i]
-                    * if (data.output.transform == Transform::Log) {
-                        y
-                    } else {
-                        1.0
-                    }
-            });
-            let inputs = data
-                .inputs
-                .iter()
-                .enumerate()
-                .map(|(j, input)| cell(input, input.to_natural(data.x[(i, j)])));
-            inputs
-                .chain([y].into_iter().chain(bar).map(exact))
-                .collect()
-        };
-        let written = [names]
-            .into_iter()
-            .chain(units)
-            .chain((0..data.len()).map(row))
-            .try_for_each(|cells| writer.write_record(cells));
-        let bytes = written
-            .ok()
-            .and_then(|()| writer.into_inner().ok())
-            .ok_or_else(|| Error::failed("the saved rows do not form a table"))?;
-        let mut read = ReadOptions::default();
-        for (flag, value) in [
-            ("delimiter", ","),
-            ("decimal", "."),
-            ("comment", "none"),
-            ("header", "1"),
-            ("units", if has_units { "2" } else { "none" }),
-        ] {
-            read.set(flag, value)?;
-        }
-        let table = Table::from_bytes(source, &bytes, &read)?;
-        let name = |index: usize| {
-            table
-                .columns()
-                .get(index)
-                .map(|column| column.name().to_owned())
-        };
+            .map(|column| column.name().to_owned());
         let settings = Settings {
             source: source.into(),
-            x: (0..data.inputs.len()).map(name).collect(),
-            y: name(data.inputs.len()),
-            yerr: bars.and(name(data.inputs.len() + 1)),
-            log_x: (data.inputs[0].transform == Transform::Log),
-            log_y: (data.output.transform == Transform::Log),
+            read: ReadOptions::default(),
+            x: Some(names.by_ref().take(data.inputs.len()).collect()),
+            y: names.next(),
+            yerr: names.next(),
+            log_x: data.inputs[0].transform == Transform::Log,
+            log_y: data.output.transform == Transform::Log,
             model: fit.model_free(),
             method: options.method,
             solver: options.solver.name.into(),
@@ -108,4 +95,52 @@ impl Study {
         };
         Ok(Self::with(Arc::new(table), settings))
     }
+}
+
+/// The inputs, y, and the error bars if there are any, in their own units.
+fn columns_of(data: &Data) -> Vec<Column> {
+    let mut columns = Vec::new();
+    for (index, input) in data.inputs.iter().enumerate() {
+        let values = natural(input, column(&data.x, index));
+        push_column(&mut columns, input, values);
+    }
+    let output = &data.output;
+    push_column(&mut columns, output, natural(output, &data.y));
+    if let Some(mut sds) = data.error_bars() {
+        for (sd, z) in sds.iter_mut().zip(&data.y) {
+            *sd *= output.transform.inverse_derivative(*z);
+        }
+        let error_bars = Variable {
+            name: format!("{} error", output.name),
+            ..output.clone()
+        };
+        push_column(&mut columns, &error_bars, sds);
+    }
+    columns
+}
+
+fn natural(variable: &Variable, values: &[f64]) -> Vec<f64> {
+    values
+        .iter()
+        .map(|&value| variable.to_natural(value))
+        .collect()
+}
+
+/// A table's names are distinct, and a fit's need not be: y may be called `row`, as the row number is.
+fn push_column(columns: &mut Vec<Column>, variable: &Variable, values: Vec<f64>) {
+    let mut name = printable(&variable.name).trim().to_owned();
+    while name.is_empty() || columns.iter().any(|column| column.name() == name) {
+        name.push('_');
+    }
+    let column = match variable.kind {
+        InputKind::Real => Column::numbers(&name, values),
+        InputKind::Time => Column::times(&name, values),
+        InputKind::Category(_) => {
+            Column::text(&name, values.iter().map(|&index| variable.show(index)))
+        }
+    };
+    columns.push(match &variable.unit {
+        Some(unit) => column.with_unit(unit),
+        None => column,
+    });
 }

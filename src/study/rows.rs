@@ -1,314 +1,247 @@
 //! From a table's columns to the rows that are fitted.
 
-use super::{Prepared, Study};
-use crate::error::WarningKind;
-use crate::error::{Error, Result, Warning};
-use crate::numerics::data::Transform;
-use crate::numerics::data::{Data, Points, Variable};
-use crate::numerics::data::{InputKind, Observations};
-use crate::table::{Kind, line_list};
-use crate::text::{counted, printable};
+use super::builder::Study;
+use super::roles::Roles;
+use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::numerics::data::{Data, Observations, Points, Transform, Variable};
+use crate::table::{Column, Kind, Table};
+use crate::text::{counted, line_list};
 use std::borrow::Cow;
 use std::sync::Arc;
 
-/// The name of the input when it is the row number.
-const ROW_NUMBER: &str = "row";
-
-pub(super) const NONE_CHOSEN: &str = "--where and --exclude leave none";
-
-/// The columns in use. No x means the row number.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Roles {
-    pub x: Vec<usize>,
-    pub y: usize,
-    pub yerr: Option<usize>,
+/// A variable, with its value on every row of the table, in its column's units.
+struct Series<'a> {
+    variable: Variable,
+    values: Cow<'a, [f64]>,
 }
 
-/// Why a row is left out, and the lines of the rows that were.
-type Drops = Vec<(String, Vec<usize>)>;
+/// The rows still in use, and why the others are not.
+struct Selection<'a> {
+    table: &'a Table,
+    rows: Vec<usize>,
+    reasons: Vec<String>,
+}
+
+impl Selection<'_> {
+    fn drop_where(&mut self, why: &str, is_unusable: impl Fn(usize) -> bool) {
+        let dropped = self.rows.extract_if(.., |row| is_unusable(*row));
+        let lines: Vec<usize> = dropped.map(|row| self.table.line_of(row)).collect();
+        if !lines.is_empty() {
+            let count = counted(lines.len(), "row");
+            let lines = line_list(&lines);
+            self.reasons
+                .push(format!("{count} left out because {why}: {lines}"));
+        }
+    }
+
+    fn drop_unusable_values(&mut self, Series { variable, values }: &Series) {
+        let name = &variable.name;
+        self.drop_where(&format!("'{name}' is missing"), |row| {
+            !values[row].is_finite()
+        });
+        if variable.transform == Transform::Log {
+            let why = format!("'{name}' is not positive, so it has no logarithm");
+            self.drop_where(&why, |row| values[row] <= 0.0);
+        }
+    }
+
+    fn drop_unusable_error_bars(&mut self, error_bars: &Column) {
+        let name = error_bars.name();
+        let why = format!("the error bar '{name}' is zero, negative or missing");
+        let sds = error_bars.values();
+        self.drop_where(&why, |row| !sds[row].is_finite() || sds[row] <= 0.0);
+    }
+}
 
 impl Study {
-    pub(crate) fn roles(&self) -> Result<Roles> {
-        self.roles_without(&[])
-    }
+    /// The usable rows. They carry the warnings from reading and choosing them, with which every fit starts.
+    pub(crate) fn data(&self) -> Result<Arc<Data>> {
+        let roles = self.roles()?;
+        let inputs = self.input_series(&roles)?;
+        let output = self.series(Some(roles.y), self.settings.log_y);
+        let error_bars = roles.yerr.map(|index| &self.table.columns()[index]);
+        let all: Vec<&Series> = inputs.iter().chain([&output]).collect();
 
-    /// `reserved` columns are never chosen by default.
-    pub(crate) fn roles_without(&self, reserved: &[usize]) -> Result<Roles> {
-        let (table, settings) = (&self.table, &self.settings);
-        let find = |name: &Option<String>| name.as_deref().map(|name| table.find(name)).transpose();
-        // A name may itself hold commas.
-        let listed = |text: &String| match table.find(text) {
-            Err(_) if text == "0" => Vec::new(),
-            Err(_) if text.contains(',') => text.split(',').map(|name| table.find(name)).collect(),
-            found => vec![found],
-        };
-        let x = settings
-            .x
-            .as_ref()
-            .map(|texts| texts.iter().flat_map(listed).collect::<Result<Vec<_>>>())
-            .transpose()?;
-        let yerr = find(&settings.yerr)?;
-        let (x, y) =
-            table.default_roles(x, find(&settings.y)?, &[reserved, yerr.as_slice()].concat())?;
-        let used: Vec<usize> = x.iter().copied().chain([y]).chain(yerr).collect();
-        for (k, &index) in used.iter().enumerate() {
-            let (column, is_input) = (&table.columns()[index], k < x.len());
-            let name = printable(column.name());
-            if used[..k].contains(&index) {
-                return Err(Error::usage(format!(
-                    "'{name}' is chosen twice; x, y and the error bars need different columns"
-                )));
-            }
-            let fault = match column.kind() {
-                Kind::Text => "holds text, not numbers",
-                Kind::Empty => "is empty",
-                Kind::Datetime if !is_input => "holds dates, which can only be an input",
-                _ => continue,
-            };
-            return Err(Error::failed(format!(
-                "column '{name}' {fault}; `krige describe` shows how the file was read"
-            )));
+        let Selection { rows, reasons, .. } = self.usable_rows(&all, error_bars)?;
+        self.check_added_rows(&all)?;
+
+        let mut x = Vec::new();
+        for (index, input) in inputs.iter().enumerate() {
+            x.append(&mut self.model_values(input, index, &rows));
         }
-        Ok(Roles { x, y, yerr })
+        let y = self.model_values(&output, inputs.len(), &rows);
+        let sds = error_bars.map(|column| model_error_bars(column, &rows, &output.variable, &y));
+        let mut names: Vec<u32> = rows.iter().map(|&row| row as u32).collect();
+        names.resize(y.len(), Data::ADDED_ROW);
+
+        let x = Points::from_vec(y.len(), inputs.len(), x);
+        let inputs = inputs.into_iter().map(|input| input.variable).collect();
+        let observations = Observations::readings(y, sds);
+        let data = Data::new(inputs, output.variable, x, observations, names)?;
+        Ok(Arc::new(data.with_warnings(self.warnings(&roles, reasons))))
     }
 
-    /// A column as a model's variable; None is the row number.
-    pub(crate) fn variable(&self, column: Option<usize>, log: bool) -> Variable {
-        let Some(column) = column.map(|index| &self.table.columns()[index]) else {
-            return Variable {
-                transform: Transform::log_if(log),
-                ..Variable::named(ROW_NUMBER)
-            };
-        };
-        let time = column.kind() == Kind::Datetime;
-        Variable {
-            name: column.name().into(),
-            unit: column.unit().filter(|_| !time).map(String::from),
-            kind: InputKind::time_if(time),
-            transform: Transform::log_if(log),
-        }
-    }
-
-    /// The rows that the condition, the exclusions and the group leave.
+    /// The rows that the filter, the exclusions and the group leave.
     pub(crate) fn chosen_rows(&self) -> Result<Vec<usize>> {
-        let (table, settings) = (&self.table, &self.settings);
-        let matching = settings
-            .condition
-            .as_deref()
-            .map(|condition| table.matching(condition))
-            .transpose()?;
-        let mut rows = self
-            .group
-            .as_ref()
-            .map_or_else(|| (0..table.rows()).collect(), |group| group.to_vec());
-        rows.retain(|&row| {
-            matching.as_ref().is_none_or(|matching| matching[row])
-                && !settings.excluded.contains(&table.line_of(row))
-        });
+        let mut rows = match &self.group {
+            Some(group) => group.to_vec(),
+            None => (0..self.table.rows()).collect(),
+        };
+        if let Some(condition) = &self.settings.condition {
+            let matches = self.table.matching(condition)?;
+            rows.retain(|&row| matches[row]);
+        }
+        rows.retain(|&row| !self.is_excluded(row));
         Ok(rows)
     }
 
-    pub(crate) fn prepare(&self) -> Result<Prepared> {
-        let (table, settings, roles) = (&self.table, &self.settings, self.roles()?);
-        let input_columns: Vec<Option<usize>> = if roles.x.is_empty() {
-            vec![None]
-        } else {
-            roles.x.iter().copied().map(Some).collect()
-        };
-        let inputs: Vec<Variable> = input_columns
-            .iter()
-            .map(|column| self.variable(*column, settings.log_x))
-            .collect();
-        if let Some(input) = inputs
-            .iter()
-            .find(|input| input.is_time() && (input.transform == Transform::Log))
-        {
-            return Err(Error::usage(format!(
-                "'{}' holds dates, which have no logarithm; drop --log-x",
-                printable(&input.name)
-            )));
+    /// The same, but there must be one.
+    pub(super) fn some_chosen_rows(&self) -> Result<Vec<usize>> {
+        let rows = self.chosen_rows()?;
+        if !rows.is_empty() {
+            return Ok(rows);
         }
-        let output = self.variable(Some(roles.y), settings.log_y);
-        let values = |column: Option<usize>| match column {
-            Some(index) => Cow::Borrowed(table.columns()[index].values()),
-            None => (1..=table.rows()).map(|row| row as f64).collect(),
-        };
-        let sources: Vec<(Cow<[f64]>, &Variable)> = input_columns
-            .into_iter()
-            .map(values)
-            .zip(&inputs)
-            .chain([(values(Some(roles.y)), &output)])
-            .collect();
-        let (mut rows, mut drops) = (self.chosen_rows()?, Drops::new());
-        let chosen = rows.len();
-        for (values, variable) in &sources {
-            self.drop_rows(
-                &mut rows,
-                &mut drops,
-                format!("'{}' is missing", variable.name),
-                |row| !values[row].is_finite(),
-            );
-            if (variable.transform == Transform::Log) {
-                self.drop_rows(
-                    &mut rows,
-                    &mut drops,
-                    format!(
-                        "'{}' is not positive, so it has no logarithm",
-                        variable.name
-                    ),
-                    |row| values[row] <= 0.0,
-                );
-            }
+        let mut message = self.no_rows("the filter and the exclusions leave none");
+        if self.settings.condition.is_some() {
+            message = message.remedy(Remedy::Disable(Setting::Filter));
         }
-        let bars = roles.yerr.map(|column| &table.columns()[column]);
-        if let Some(bars) = bars {
-            let unusable =
-                |row: usize| !bars.values()[row].is_finite() || bars.values()[row] <= 0.0;
-            self.drop_rows(
-                &mut rows,
-                &mut drops,
-                format!(
-                    "the error bar '{}' is zero, negative or missing",
-                    bars.name()
-                ),
-                unusable,
-            );
+        if !self.settings.excluded.is_empty() {
+            message = message.remedy(Remedy::Disable(Setting::Exclusions));
         }
-        let reasons = drops.iter().map(|(why, lines)| {
-            printable(&format!(
-                "{} left out because {why}: {}",
-                counted(lines.len(), "row"),
-                line_list(lines)
-            ))
-            .into_owned()
-        });
-        if rows.is_empty() {
-            let why = if chosen == 0 {
-                NONE_CHOSEN.into()
-            } else {
-                reasons.collect::<Vec<_>>().join("; ")
-            };
-            return Err(self.no_rows(&why));
-        }
-        let mut warnings: Vec<Warning> = table
-            .warnings()
-            .iter()
-            .cloned()
-            .chain(reasons.map(|reason| Warning::new(WarningKind::RowsDropped, reason)))
-            .collect();
-        warnings.extend(
-            [
-                self.passed_over(&roles),
-                self.idle_exclusions(),
-                self.added_warning(&sources)?,
-            ]
-            .into_iter()
-            .flatten(),
-        );
-        let gather = |(j, (values, variable)): (usize, &(Cow<[f64]>, &Variable))| -> Vec<f64> {
-            rows.iter()
-                .map(|&row| values[row])
-                .chain(settings.added.iter().map(|added| added[j]))
-                .map(|value| variable.to_model(value))
-                .collect()
-        };
-        let mut columns: Vec<Vec<f64>> = sources.iter().enumerate().map(gather).collect();
-        let y = columns.pop().unwrap_or_default();
-        // A what-if row takes the last row's bar, and an error e in y is e/y in its logarithm.
-        let bar = |bars: &[f64], k: usize| {
-            bars[rows[k.min(rows.len() - 1)]]
-                / if (output.transform == Transform::Log) {
-                    y[k].exp()
-                } else {
-                    1.0
-                }
-        };
-        let errors = bars.map(|bars| (0..y.len()).map(|k| bar(bars.values(), k)).collect());
-        let names = rows
-            .iter()
-            .map(|&row| row as u32)
-            .chain(settings.added.iter().map(|_| Data::ADDED_ROW))
-            .collect();
-        let x = Points::from_vec(y.len(), inputs.len(), columns.concat());
-        Ok(Prepared {
-            data: Arc::new(Data::new(
-                inputs.clone(),
-                output.clone(),
-                x,
-                Observations::readings(y, errors),
-                names,
-            )?),
-            warnings,
-        })
+        Err(Error::data(message))
     }
 
-    pub(super) fn no_rows(&self, why: &str) -> Error {
-        Error::failed(format!(
-            "{} has no usable rows: {why}",
-            printable(self.table.name())
-        ))
+    fn is_excluded(&self, row: usize) -> bool {
+        self.settings.excluded.contains(&self.table.line_of(row))
+    }
+
+    fn no_rows(&self, why: &str) -> Message {
+        Message::new(format!("{} has no usable rows: {why}", self.table.name()))
+    }
+
+    /// None is the row number.
+    fn series(&self, column: Option<usize>, log: bool) -> Series<'_> {
+        let values = match column {
+            Some(index) => Cow::Borrowed(self.table.columns()[index].values()),
+            None => (1..=self.table.rows()).map(|row| row as f64).collect(),
+        };
+        Series {
+            variable: self.variable(column, log),
+            values,
+        }
+    }
+
+    fn input_series(&self, roles: &Roles) -> Result<Vec<Series<'_>>> {
+        let log = self.settings.log_x;
+        if roles.x.is_empty() {
+            return Ok(vec![self.series(None, log)]);
+        }
+        let mut inputs = Vec::new();
+        for &column in &roles.x {
+            let input = self.series(Some(column), log);
+            if log && input.variable.is_time() {
+                let name = &input.variable.name;
+                let message =
+                    Message::new(format!("'{name}' holds dates, which have no logarithm"));
+                return Err(Error::unsupported(
+                    message.remedy(Remedy::Disable(Setting::LogX)),
+                ));
+            }
+            inputs.push(input);
+        }
+        Ok(inputs)
+    }
+
+    fn usable_rows(&self, all: &[&Series], error_bars: Option<&Column>) -> Result<Selection<'_>> {
+        let mut selection = Selection {
+            table: &self.table,
+            rows: self.some_chosen_rows()?,
+            reasons: Vec::new(),
+        };
+        for series in all {
+            selection.drop_unusable_values(series);
+        }
+        if let Some(error_bars) = error_bars {
+            selection.drop_unusable_error_bars(error_bars);
+        }
+        if selection.rows.is_empty() {
+            return Err(Error::data(self.no_rows(&selection.reasons.join("; "))));
+        }
+        Ok(selection)
+    }
+
+    fn check_added_rows(&self, all: &[&Series]) -> Result<()> {
+        let is_usable =
+            |(value, series): (&f64, &&Series)| series.variable.to_model(*value).is_finite();
+        for row in &self.settings.added {
+            if row.len() != all.len() || !row.iter().zip(all).all(is_usable) {
+                return Err(Error::usage(format!(
+                    "a what-if row needs {} values, the inputs and then y, positive where logs are taken",
+                    all.len()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The table's values and then the what-if rows', of which this series is cell `index`, on the model's scale.
+    fn model_values(&self, series: &Series, index: usize, rows: &[usize]) -> Vec<f64> {
+        let read = rows.iter().map(|&row| series.values[row]);
+        let added = self.settings.added.iter().map(|row| row[index]);
+        read.chain(added)
+            .map(|value| series.variable.to_model(value))
+            .collect()
+    }
+
+    fn warnings(&self, roles: &Roles, reasons_dropped: Vec<String>) -> Vec<Warning> {
+        let mut warnings = self.table.warnings().to_vec();
+        for reason in reasons_dropped {
+            warnings.push(Warning::new(WarningKind::RowsDropped, reason));
+        }
+        warnings.extend(self.empty_last_column(roles));
+        warnings.extend(self.idle_exclusions());
+        if !self.settings.added.is_empty() {
+            let rows = counted(self.settings.added.len(), "what-if row");
+            let message = format!("the fit includes {rows} that the file does not hold");
+            warnings.push(Warning::new(WarningKind::RowsAdded, message));
+        }
+        warnings
     }
 
     /// A failed export can leave the last column empty, and then another one becomes y.
-    fn passed_over(&self, roles: &Roles) -> Option<Warning> {
-        let columns = self.table.columns();
-        let last = columns
-            .last()
-            .filter(|last| last.kind() == Kind::Empty && self.settings.y.is_none())?;
-        let message = format!(
-            "the last column, '{}', is empty, so y is '{}'; choose with -y",
+    fn empty_last_column(&self, roles: &Roles) -> Option<Warning> {
+        let last = self.table.columns().last()?;
+        if last.kind() != Kind::Empty || self.settings.y.is_some() {
+            return None;
+        }
+        let message = Message::new(format!(
+            "the last column, '{}', is empty, so y is '{}'",
             last.name(),
-            columns[roles.y].name()
-        );
+            self.column_name(roles.y)
+        ));
         Some(Warning::new(
             WarningKind::ColumnsGuessed,
-            printable(&message),
+            message.remedy(Remedy::Choose(Setting::Output)),
         ))
     }
 
     fn idle_exclusions(&self) -> Option<Warning> {
-        let excluded = &self.settings.excluded;
-        let is_idle = !excluded.is_empty()
-            && !(0..self.table.rows()).any(|row| excluded.contains(&self.table.line_of(row)));
-        let message = "--exclude left out nothing, as no row is on those lines; it counts the lines of the file from 1";
-        is_idle.then(|| Warning::new(WarningKind::NothingExcluded, message))
-    }
-
-    fn drop_rows(
-        &self,
-        rows: &mut Vec<usize>,
-        drops: &mut Drops,
-        why: String,
-        is_bad: impl Fn(usize) -> bool,
-    ) {
-        let lines: Vec<usize> = rows
-            .extract_if(.., |row| is_bad(*row))
-            .map(|row| self.table.line_of(row))
-            .collect();
-        if !lines.is_empty() {
-            drops.push((why, lines));
+        let mut rows = 0..self.table.rows();
+        if self.settings.excluded.is_empty() || rows.any(|row| self.is_excluded(row)) {
+            return None;
         }
+        let message = Message::new("nothing was left out, as no row is on the excluded lines")
+            .when("counting the lines of the file from 1")
+            .remedy(Remedy::Choose(Setting::Exclusions));
+        Some(Warning::new(WarningKind::NothingExcluded, message))
     }
+}
 
-    fn added_warning(&self, sources: &[(Cow<[f64]>, &Variable)]) -> Result<Option<Warning>> {
-        let added = &self.settings.added;
-        let is_usable = |row: &Vec<f64>| {
-            row.len() == sources.len()
-                && row
-                    .iter()
-                    .zip(sources)
-                    .all(|(value, source)| source.1.to_model(*value).is_finite())
-        };
-        if !added.iter().all(is_usable) {
-            return Err(Error::usage(format!(
-                "a what-if row needs {} values, the inputs and then y, positive where logs are taken",
-                sources.len()
-            )));
-        }
-        let message = format!(
-            "the fit includes {} that the file does not hold",
-            counted(added.len(), "what-if row")
-        );
-        Ok((!added.is_empty()).then(|| Warning::new(WarningKind::RowsAdded, message)))
-    }
+/// To first order, an error e in y is e / (dy/dz) in z = g(y). A what-if row takes the last row's error bar.
+fn model_error_bars(column: &Column, rows: &[usize], output: &Variable, z: &[f64]) -> Vec<f64> {
+    let last = rows.len() - 1;
+    let error_bar = |index: usize| column.values()[rows[index.min(last)]];
+    (0..z.len())
+        .map(|index| error_bar(index) / output.transform.inverse_derivative(z[index]))
+        .collect()
 }

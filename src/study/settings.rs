@@ -1,14 +1,19 @@
-//! Every choice that a user makes, as plain data, and the command that makes the same choices.
+//! Every choice that a user makes, as plain data.
 
-use super::values::line_ranges;
-use crate::error::Result;
+use super::values::{parse_count, parse_lines};
+use crate::error::{Remedy, Result, Setting};
 use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
 use crate::numerics::search::AUTO_MODEL;
 use crate::numerics::solver::AUTO;
-use crate::table::{ReadOptions, default_memory_limit, examples};
-use crate::text::exact;
+use crate::table::examples::{self, Example};
+use crate::table::{OVERRIDES, ReadOptions, default_memory_limit};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+
+/// What [`Remedy::Raise`] multiplies the memory limit by. It is half of the machine's by default, so no more.
+const MEMORY_RAISE: u64 = 2;
+/// What [`Remedy::Raise`] multiplies the samples by: enough to cut the sampling error to a third.
+const SAMPLES_RAISE: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -66,26 +71,42 @@ impl Settings {
             source: source.into(),
             ..Self::default()
         };
-        let Some(preset) = plain.example().map(|example| &example.flags) else {
+        let Some(Example { preset, .. }) = plain.example() else {
             return plain;
         };
         Self {
-            x: (!preset.x.is_empty())
-                .then(|| preset.x.iter().map(|name| name.to_string()).collect()),
+            x: Some(owned(preset.x)).filter(|names| !names.is_empty()),
             y: preset.y.map(String::from),
-            yerr: preset.yerr.map(String::from),
+            yerr: preset.error_bars.map(String::from),
             model: preset.model.unwrap_or(AUTO_MODEL).into(),
-            method: preset
-                .method
-                .and_then(|name| Method::from_name(name).ok())
-                .unwrap_or_default(),
+            method: match preset.method {
+                Some(examples::Method::LeastSquares) => Method::LeastSquares,
+                None => Method::Bayes,
+            },
             ..plain
         }
     }
 
     /// The built-in example that is the source, if one is.
-    pub(crate) fn example(&self) -> Option<&'static examples::Example> {
+    pub fn example(&self) -> Option<&'static Example> {
         self.source.strip_prefix('@').and_then(examples::find)
+    }
+
+    /// The models that a built-in example is meant to compare; none for any other source.
+    pub fn example_comparison(&self) -> Vec<String> {
+        self.example()
+            .map_or_else(Vec::new, |example| owned(example.preset.compare))
+    }
+
+    /// With this model. The method, solver and integration were the last model's, and are set aside.
+    pub fn with_new_model(self, model: &str) -> Self {
+        Self {
+            model: model.into(),
+            method: Method::Bayes,
+            solver: AUTO.name.into(),
+            integrate: false,
+            ..self
+        }
     }
 
     pub fn max_memory(&self) -> u64 {
@@ -93,130 +114,85 @@ impl Settings {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let Self {
-            method,
-            seed,
-            samples,
-            integrate,
-            ..
-        } = *self;
         Ok(Options {
-            method,
+            method: self.method,
             solver: solver_named(&self.solver)?,
-            seed,
-            samples,
-            integrate,
+            seed: self.seed,
+            samples: self.samples,
+            integrate: self.integrate,
             max_memory: self.max_memory(),
         })
     }
 
-    /// The `krige fit` call that makes these choices, quoted for a POSIX shell.
-    pub fn command(&self) -> String {
-        let defaults = Self::for_source(&self.source);
-        let source = if self.source.starts_with('-') && self.source != "-" {
-            format!("./{}", self.source)
-        } else {
-            self.source.clone()
-        };
-        let mut words = vec!["krige".to_owned(), "fit".into(), source];
-        let mut flag = |name: &str, value: Option<String>| match value {
-            Some(value) if value.starts_with('-') => words.push(format!("{name}={value}")),
-            Some(value) => words.extend([name.into(), value]),
-            None => {}
-        };
-        self.read
-            .given()
-            .into_iter()
-            .for_each(|(name, value)| flag(&format!("--{name}"), Some(value)));
-        match self.x.as_deref() {
-            Some([]) => flag("-x", Some("0".into())),
-            Some(names) if names.iter().any(|name| name.contains(',')) => {
-                names.iter().for_each(|name| flag("-x", Some(name.clone())))
-            }
-            names => flag("-x", names.map(|names| names.join(","))),
+    /// Carries out a remedy. False, with nothing changed, if it takes more than these settings can tell:
+    /// a value from the user, or a look at the table, which [`Study::apply`](super::Study::apply) has.
+    pub fn apply(&mut self, remedy: &Remedy) -> Result<bool> {
+        match remedy {
+            Remedy::Set(setting, value) => self.set(*setting, value),
+            Remedy::Raise(setting) => Ok(self.raise(*setting)),
+            Remedy::Enable(setting) => Ok(self.switch(*setting, true)),
+            Remedy::Disable(setting) => self.clear(*setting),
+            _ => Ok(false),
         }
-        flag("-y", self.y.clone());
-        flag(
-            "--yerr",
-            self.yerr.clone().or(defaults.yerr.map(|_| String::new())),
-        );
-        flag("--where", self.condition.clone());
-        flag(
-            "--exclude",
-            (!self.excluded.is_empty()).then(|| line_ranges(&self.excluded)),
-        );
-        self.added.iter().for_each(|row| {
-            flag(
-                "--add",
-                Some(
-                    row.iter()
-                        .map(|value| exact(*value))
-                        .collect::<Vec<_>>()
-                        .join(","),
-                ),
-            )
-        });
-        // Naming a model sets an example's own method aside.
-        let own_model = self.model != defaults.model;
-        flag("-m", own_model.then(|| self.model.clone()));
-        flag(
-            "--method",
-            (self.method
-                != if own_model {
-                    Method::Bayes
-                } else {
-                    defaults.method
-                })
-            .then(|| self.method.name().into()),
-        );
-        flag(
-            "--solver",
-            (self.solver != defaults.solver).then(|| self.solver.clone()),
-        );
-        flag(
-            "--seed",
-            (self.seed != defaults.seed).then(|| self.seed.to_string()),
-        );
-        flag(
-            "--samples",
-            (self.samples != defaults.samples).then(|| self.samples.to_string()),
-        );
-        let switches = [
-            ("--log-x", self.log_x),
-            ("--log-y", self.log_y),
-            ("--integrate", self.integrate),
-        ];
-        words.extend(
-            switches
-                .into_iter()
-                .filter(|(_, on)| *on)
-                .map(|(name, _)| name.to_owned()),
-        );
-        words
-            .iter()
-            .map(|word| shell_word(word))
-            .collect::<Vec<_>>()
-            .join(" ")
+    }
+
+    fn set(&mut self, setting: Setting, value: &str) -> Result<bool> {
+        match setting {
+            Setting::Inputs => self.x = Some(vec![value.into()]),
+            Setting::Output => self.y = Some(value.into()),
+            Setting::ErrorBars => self.yerr = Some(value.into()),
+            Setting::Filter => self.condition = Some(value.into()),
+            Setting::Exclusions => self.excluded.append(&mut parse_lines(value)?),
+            Setting::Method => self.method = Method::from_name(value)?,
+            Setting::Solver => self.solver = solver_named(value)?.name.into(),
+            Setting::Samples => self.samples = parse_count(value)?,
+            _ if is_for_reader(setting) => self.read.apply(setting, value)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn raise(&mut self, setting: Setting) -> bool {
+        match setting {
+            Setting::MemoryLimit => {
+                self.read.max_memory = Some(self.max_memory().saturating_mul(MEMORY_RAISE));
+            }
+            Setting::Samples => self.samples = self.samples.saturating_mul(SAMPLES_RAISE),
+            _ => return false,
+        }
+        true
+    }
+
+    fn switch(&mut self, setting: Setting, on: bool) -> bool {
+        match setting {
+            Setting::LogX => self.log_x = on,
+            Setting::LogY => self.log_y = on,
+            Setting::Integration => self.integrate = on,
+            _ => return false,
+        }
+        true
+    }
+
+    fn clear(&mut self, setting: Setting) -> Result<bool> {
+        match setting {
+            Setting::Inputs => self.x = None,
+            Setting::Output => self.y = None,
+            Setting::ErrorBars => self.yerr = None,
+            Setting::Filter => self.condition = None,
+            Setting::Exclusions => self.excluded.clear(),
+            Setting::Method => self.method = Method::Bayes,
+            Setting::Solver => self.solver = AUTO.name.into(),
+            _ if is_for_reader(setting) => self.read.apply(setting, "")?,
+            _ => return Ok(self.switch(setting, false)),
+        }
+        Ok(true)
     }
 }
 
-/// Control characters cannot be shown, so a word with any is written with `$'…'` escapes.
-fn shell_word(word: &str) -> String {
-    if crate::text::printable(word) != word {
-        return format!(
-            "$'{}'",
-            word.bytes()
-                .map(|byte| format!("\\x{byte:02x}"))
-                .collect::<String>()
-        );
-    }
-    let is_bare = !word.is_empty()
-        && word
-            .chars()
-            .all(|c| c.is_alphanumeric() || "@_-+=:,./".contains(c));
-    if is_bare {
-        word.into()
-    } else {
-        format!("'{}'", word.replace('\'', "'\\''"))
-    }
+fn is_for_reader(setting: Setting) -> bool {
+    OVERRIDES.iter().any(|entry| entry.setting == setting)
+}
+
+fn owned(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|&text| text.into()).collect()
 }

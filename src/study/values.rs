@@ -1,82 +1,90 @@
 //! Small values as users type them, on the command line or at a prompt.
 
 use crate::error::{Error, Result};
-use crate::numerics::data::Variable;
+use crate::numerics::data::{InputKind, Variable};
 use crate::table::parse_time;
 use crate::text::printable;
 use std::collections::BTreeSet;
 
+const LARGEST_COUNT: f64 = 1e12;
+/// A range of lines is held line by line, so its end is bounded.
+const LAST_LINE: usize = 50_000_000;
+
 /// A number, or for a time a date. A bare year is a date too; other numbers are seconds since 1970.
 pub fn parse_value(text: &str, variable: &Variable) -> Result<f64> {
     let text = text.trim();
+    let number = text.parse().ok().filter(|value: &f64| value.is_finite());
+    let (value, wanted) = match &variable.kind {
+        InputKind::Real => (number, "a number"),
+        InputKind::Time => (date(text).or(number), "a date such as 2020-01-31"),
+        InputKind::Category(labels) => {
+            let index = labels.iter().position(|label| label == text);
+            (index.map(|index| index as f64), "a known group")
+        }
+    };
+    value.ok_or_else(|| {
+        let message = format!("'{text}' is not {wanted}, which {} needs", variable.name);
+        Error::usage(printable(&message))
+    })
+}
+
+fn date(text: &str) -> Option<f64> {
     let is_year = text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit());
-    let date = variable
-        .is_time()
-        .then(|| {
-            parse_time(&if is_year {
-                format!("{text}-01-01")
-            } else {
-                text.into()
-            })
-        })
-        .flatten();
-    date.or_else(|| text.parse().ok().filter(|value: &f64| value.is_finite()))
-        .ok_or_else(|| {
-            let wanted = if variable.is_time() {
-                "a date such as 2020-01-31"
-            } else {
-                "a number"
-            };
-            Error::usage(printable(&format!(
-                "'{text}' is not {wanted}, which {} needs",
-                variable.name
-            )))
-        })
+    if is_year {
+        parse_time(&format!("{text}-01-01"))
+    } else {
+        parse_time(text)
+    }
+}
+
+/// A variable for a value that has no column to tell its kind: whatever is no number is a date.
+pub(super) fn variable_like(name: &str, example: &str) -> Variable {
+    Variable {
+        kind: InputKind::time_if(example.trim().parse::<f64>().is_err()),
+        ..Variable::named(name)
+    }
+}
+
+/// A what-if row, such as `2020-01-31,4.5`.
+pub fn parse_row(text: &str) -> Result<Vec<f64>> {
+    text.split(',')
+        .map(|cell| parse_value(cell, &variable_like("a what-if row", cell)))
+        .collect()
 }
 
 /// `0.2` or `20%`.
 pub fn parse_share(text: &str) -> Result<f64> {
-    let (number, whole) = text
-        .trim()
-        .strip_suffix('%')
-        .map_or((text, 1.0), |number| (number, 100.0));
-    let share = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .map(|value| value / whole)
-        .filter(|share| (0.0..=1.0).contains(share));
-    share.ok_or_else(|| {
-        Error::usage(format!(
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse::<f64>().map(|value| value / 100.0),
+        None => text.trim().parse(),
+    };
+    match share {
+        Ok(share) if (0.0..=1.0).contains(&share) => Ok(share),
+        _ => Err(Error::usage(format!(
             "'{}' is not a share from 0 to 1, such as 0.2 or 20%",
             printable(text)
-        ))
-    })
+        ))),
+    }
 }
 
 /// `1000` or `1e6`.
 pub fn parse_count(text: &str) -> Result<usize> {
-    let count = text
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .filter(|count| count.fract() == 0.0 && (1.0..=1e12).contains(count));
-    count
-        .map(|count| count as usize)
-        .ok_or_else(|| Error::usage("write a whole number from 1 to 1e12"))
+    match text.trim().parse::<f64>() {
+        Ok(count) if count.fract() == 0.0 && (1.0..=LARGEST_COUNT).contains(&count) => {
+            Ok(count as usize)
+        }
+        _ => Err(Error::usage("write a whole number from 1 to 1e12")),
+    }
 }
 
 /// `3,7-9`.
 pub fn parse_lines(text: &str) -> Result<BTreeSet<usize>> {
-    const MOST_LINES: usize = 50_000_000;
     let mut lines = BTreeSet::new();
     for piece in text.split(',') {
-        let (from, to) = piece
-            .split_once('-')
-            .or(piece.split_once(".."))
-            .unwrap_or((piece, piece));
+        let ends = piece.split_once('-').or(piece.split_once(".."));
+        let (from, to) = ends.unwrap_or((piece, piece));
         match (from.trim().parse::<usize>(), to.trim().parse::<usize>()) {
-            (Ok(from), Ok(to)) if from <= to && to <= MOST_LINES => lines.extend(from..=to),
+            (Ok(from), Ok(to)) if from <= to && to <= LAST_LINE => lines.extend(from..=to),
             _ => {
                 return Err(Error::usage(format!(
                     "'{}' is not a line or a range of lines, such as 3 or 7-9",
@@ -91,16 +99,12 @@ pub fn parse_lines(text: &str) -> Result<BTreeSet<usize>> {
 /// The inverse of [`parse_lines`].
 pub fn line_ranges(lines: &BTreeSet<usize>) -> String {
     let lines: Vec<usize> = lines.iter().copied().collect();
-    let range = |run: &[usize]| {
-        if run.len() == 1 {
-            run[0].to_string()
-        } else {
-            format!("{}-{}", run[0], run[run.len() - 1])
+    let mut ranges = Vec::new();
+    for run in lines.chunk_by(|line, next| line + 1 == *next) {
+        match run {
+            [first, .., last] => ranges.push(format!("{first}-{last}")),
+            _ => ranges.push(run[0].to_string()),
         }
-    };
-    lines
-        .chunk_by(|a, b| a + 1 == *b)
-        .map(range)
-        .collect::<Vec<_>>()
-        .join(",")
+    }
+    ranges.join(",")
 }

@@ -1,13 +1,11 @@
 //! `krige bayes`
 
-use super::output::{print, print_json};
+use crate::cli::action::Action;
+use crate::cli::console::{print, print_json};
 use crate::error::Result;
-use crate::numerics::bayes_rule::screening;
 use crate::report::answers;
-use crate::report::fit::merge;
-use crate::study::parse_share;
-use clap::Args;
-use serde_json::json;
+use crate::study::{parse_share, screening};
+use clap::{Args, Command};
 
 /// Bayes' rule for a positive test result, with the table of counts
 #[derive(Args)]
@@ -30,13 +28,11 @@ pub struct Bayes {
     json: bool,
 }
 
-impl Bayes {
-    pub fn run(self) -> Result<()> {
+impl Action for Bayes {
+    fn run(self, _: &Command) -> Result<()> {
         let result = screening(self.prior, self.hit_rate, self.false_alarm)?;
-        let mut report = json!(result);
-        merge(&mut report, json!({ "warnings": [] }));
         if self.json {
-            print_json(&report)
+            print_json(&answers::screening_json(&result))
         } else {
             print(&answers::screening(&result))
         }

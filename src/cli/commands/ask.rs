@@ -1,0 +1,137 @@
+//! `krige ask`
+
+use crate::cli::action::Action;
+use crate::cli::console::{print, print_json, warn};
+use crate::cli::flags::MachineFlags;
+use crate::command::in_flags;
+use crate::error::{Error, Result};
+use crate::numerics::data::Variable;
+use crate::report::answers;
+use crate::study::{self, Goal, Question, parse_share, parse_value};
+use clap::{Args, Command, ValueEnum};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  krige ask fit.json slope 25
+  krige ask fit.json area 15 25
+  krige ask fit.json invert 0.7
+  krige ask fit.json peak --along temp --hold pressure=3
+  krige ask fit.json next --goal max";
+
+/// Ask a saved fit for a slope, an area, its peak, the x behind a reading, or where to measure next
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Ask {
+    /// A fit that --save wrote
+    fit: PathBuf,
+    question: Kind,
+    /// X for slope, FROM for area, Y for invert
+    #[arg(allow_hyphen_values = true)]
+    value: Option<String>,
+    /// Where an area ends
+    #[arg(allow_hyphen_values = true)]
+    to: Option<String>,
+    /// What the next measurement is for [default: explore]
+    #[arg(long)]
+    goal: Option<Aim>,
+    /// With several inputs, the one that moves [default: the first]
+    #[arg(long, value_name = "INPUT")]
+    along: Option<String>,
+    /// Where another input stays [default: at its mean]
+    #[arg(long, value_name = "INPUT=VALUE")]
+    hold: Vec<String>,
+    /// The share that each interval holds
+    #[arg(long, default_value = "0.95", value_parser = parse_share)]
+    level: f64,
+    /// Print one line of JSON instead of the report
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// The curve's slope at X
+    Slope,
+    /// The area under the curve between FROM and TO
+    Area,
+    /// Where the curve is highest
+    Peak,
+    /// Every x at which the curve is Y
+    Invert,
+    /// Where to measure next
+    Next,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Aim {
+    /// Learn most about the curve
+    Explore,
+    /// Find its maximum
+    Max,
+    /// Find its minimum
+    Min,
+}
+
+impl Action for Ask {
+    fn run(self, _: &Command) -> Result<()> {
+        self.machine.start_threads();
+        let fit = self.machine.open_fit(&self.fit)?;
+        let data = fit.data();
+        let slice = study::slice_named(data, self.along.as_deref(), &self.held()?)?;
+        self.check_flags()?;
+        let question = self.question(&data.inputs[slice.along], &data.output)?;
+        let answers = study::answer(&fit, question, &slice, self.level)?;
+        warn(&answers.warnings);
+        if self.json {
+            print_json(&answers::json(&answers, in_flags))
+        } else {
+            print(&answers::text(&fit, &answers, self.level))
+        }
+    }
+}
+
+impl Ask {
+    /// Each held input's name and value.
+    fn held(&self) -> Result<Vec<(&str, &str)>> {
+        let pairs: Option<_> = self.hold.iter().map(|text| text.rsplit_once('=')).collect();
+        pairs.ok_or_else(|| Error::usage("--hold takes INPUT=VALUE"))
+    }
+
+    fn check_flags(&self) -> Result<()> {
+        let is_next = matches!(self.question, Kind::Next);
+        if is_next && (self.along.is_some() || !self.hold.is_empty()) {
+            return Err(Error::usage(
+                "next moves every input, so it takes no --along or --hold",
+            ));
+        }
+        if !is_next && self.goal.is_some() {
+            return Err(Error::usage("--goal is only for next"));
+        }
+        Ok(())
+    }
+
+    fn question(&self, input: &Variable, output: &Variable) -> Result<Question> {
+        let x = |text: &str| parse_value(text, input);
+        match (self.question, &self.value, &self.to) {
+            (Kind::Slope, Some(at), None) => Ok(Question::Slope(x(at)?)),
+            (Kind::Area, Some(from), Some(to)) => Ok(Question::Area(x(from)?, x(to)?)),
+            (Kind::Peak, None, _) => Ok(Question::Peak),
+            (Kind::Invert, Some(y), None) => Ok(Question::Invert(parse_value(y, output)?)),
+            (Kind::Next, None, _) => Ok(Question::Next(self.goal())),
+            _ => Err(Error::usage(
+                "ask one of: slope X, area FROM TO, peak, invert Y, next",
+            )),
+        }
+    }
+
+    fn goal(&self) -> Goal {
+        match self.goal {
+            None | Some(Aim::Explore) => Goal::Explore,
+            Some(Aim::Max) => Goal::Max,
+            Some(Aim::Min) => Goal::Min,
+        }
+    }
+}

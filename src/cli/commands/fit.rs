@@ -1,0 +1,194 @@
+//! `krige fit`: one file, many files, the groups of a file, or a file that grows.
+
+use crate::cli::action::Action;
+use crate::cli::console::{complain, note, print, print_json, report_width, warn, with_progress};
+use crate::cli::flags::{DataFlags, MachineFlags, ModelFlags, OutputFlags, output_name};
+use crate::command::in_flags;
+use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::numerics::control::Control;
+use crate::report::{FitReport, batch};
+use crate::study::{
+    Batch, Follow, Label, Outcome, Settings, Study, Tested, Update, is_saved_fit, parse_share,
+};
+use crate::text::counted;
+use clap::{Args, Command};
+use std::collections::HashSet;
+
+const EXAMPLES: &str = "\
+Examples:
+  krige fit @co2 --holdout 20%
+  krige fit data.csv -m 'poly(2)' --method ls --plot fit.svg
+  krige fit decay.csv --yerr err -m 'mean(a*exp(-x/tau) + c)' --save fit.json
+  krige fit runs/*.csv --json --save 'fits/{}.json'";
+
+/// Fit a model, and report its figures, parameters and verdict
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct FitCommand {
+    /// Data files, - for standard input, or @NAME for a built-in example; with several, {} in an output is the name
+    #[arg(required = true)]
+    files: Vec<String>,
+    /// Fit each group of rows that share this column's value
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+    /// Also refit without this part of the rows, such as 20%, and score the predictions for it
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    holdout: Option<f64>,
+    /// Keep reading a growing file or an open pipe, and report again as rows arrive
+    #[arg(long, conflicts_with = "by")]
+    follow: bool,
+    #[command(flatten)]
+    data: DataFlags,
+    #[command(flatten)]
+    model: ModelFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Action for FitCommand {
+    fn run(self, _: &Command) -> Result<()> {
+        self.machine.start_threads();
+        self.output.check(&self.files)?;
+        match &self.files[..] {
+            [file] if self.follow => self.run_following(file),
+            _ if self.follow => Err(Error::usage("--follow takes one file")),
+            [file] if self.by.is_none() => self.run_one(file),
+            _ => self.run_many(),
+        }
+    }
+}
+
+impl FitCommand {
+    fn run_one(&self, file: &str) -> Result<()> {
+        let study = self.open(file)?;
+        let tested = with_progress(|control| study.fit_and_test(self.holdout, control))?;
+        self.report(
+            &tested,
+            &Label::of_file(file),
+            &output_name(Some(file), None),
+        )
+    }
+
+    fn run_following(&self, file: &str) -> Result<()> {
+        let mut follow = Follow::open(self.applied(Settings::for_source(file))?)?;
+        let label = Label::of_file(file);
+        while let Some(refit) = follow.next_refit(&Control::default())? {
+            match with_progress(|control| follow.run(refit, self.holdout, control))? {
+                Update::Waiting(error) => note("waiting", &error.worded(in_flags)),
+                Update::Fitted { tested, surprise } => {
+                    warn(surprise.as_slice());
+                    self.report(&tested, &label, &output_name(Some(file), None))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run_many(&self) -> Result<()> {
+        self.output.check_for_many()?;
+        let open = Box::new(|file: &str| self.open(file));
+        let mut names = HashSet::new();
+        let mut failures = Vec::new();
+        for job in Batch::of_files(self.files.clone(), self.by.clone(), open) {
+            let Outcome {
+                label,
+                result,
+                was_read,
+            } = with_progress(|control| job.run(self.holdout, control));
+            let name = self.unused_name(&label, &mut names);
+            match result.and_then(|tested| self.report(&tested, &label, &name)) {
+                Ok(()) => {}
+                Err(error) if error.is_cancelled() => return Err(error),
+                Err(error) => {
+                    self.report_failure(&error, &label, was_read)?;
+                    failures.push(error.kind());
+                }
+            }
+        }
+        outcome_of_many(&failures, names.len())
+    }
+
+    fn applied(&self, settings: Settings) -> Result<Settings> {
+        self.model
+            .applied(self.data.applied(settings, &self.machine)?)
+    }
+
+    /// A saved fit gives its rows, and whatever the flags leave unsaid.
+    fn open(&self, file: &str) -> Result<Study> {
+        if !is_saved_fit(file) {
+            return Study::open(self.applied(Settings::for_source(file))?);
+        }
+        let study = Study::from_fit(&self.machine.open_fit(file.as_ref())?, file)?;
+        Ok(Study {
+            settings: self.applied(study.settings)?,
+            ..study
+        })
+    }
+
+    /// What `{}` stands for. Names that differ only in case are one file on some systems.
+    fn unused_name(&self, label: &Label, used: &mut HashSet<String>) -> String {
+        let file = (self.files.len() > 1).then_some(label.file.as_str());
+        let mut name = output_name(file, label.group.as_deref());
+        while !used.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        name
+    }
+
+    /// Writes the files, then the report, then the warnings that the report does not show.
+    fn report(&self, tested: &Tested, label: &Label, name: &str) -> Result<()> {
+        self.output.write(&tested.fit, name, &self.files)?;
+        let report = FitReport::of_tested(tested, in_flags);
+        let is_one_of_many = self.files.len() > 1 || self.by.is_some();
+        let title = is_one_of_many.then(|| label.title());
+        let printed = if self.output.json {
+            print_json(&batch::fit_json(label, report))
+        } else {
+            let heading = title.as_ref().map(|title| format!("\n== {title}\n"));
+            let text = report.text(report_width(), self.machine.glyphs())?;
+            print(&(heading.unwrap_or_default() + &text))
+        };
+        let mut warnings = tested.fit.warnings().to_vec();
+        warnings.retain(|warning| self.output.json || !warning.kind().is_verdict());
+        if let Some(title) = title {
+            warnings = warnings
+                .iter()
+                .map(|warning| warning.within(&title))
+                .collect();
+        }
+        warn(&warnings);
+        printed
+    }
+
+    fn report_failure(&self, error: &Error, label: &Label, was_read: bool) -> Result<()> {
+        if was_read {
+            complain(&error.clone().within(label.title()));
+        } else {
+            complain(error);
+        }
+        if self.output.json {
+            print_json(&batch::failure_json(label, error, in_flags))?;
+        }
+        Ok(())
+    }
+}
+
+/// If every fit failed through the call, the call is wrong.
+fn outcome_of_many(failures: &[ErrorKind], total: usize) -> Result<()> {
+    if failures.is_empty() {
+        return Ok(());
+    }
+    let wrong_calls = failures
+        .iter()
+        .filter(|kind| **kind == ErrorKind::Usage)
+        .count();
+    let cause = if wrong_calls == total {
+        Cause::Usage
+    } else {
+        Cause::NoResult
+    };
+    let summary = format!("{} of {} failed", failures.len(), counted(total, "fit"));
+    Err(Error::new(cause, summary))
+}

@@ -1,0 +1,16 @@
+//! The groups of flags that several commands share.
+
+mod machine;
+mod model;
+mod output;
+
+mod reading;
+
+mod data;
+mod points;
+
+pub use data::DataFlags;
+pub use machine::MachineFlags;
+pub use model::{InferenceFlags, ModelFlags};
+pub use output::{OutputFlags, output_name};
+pub use points::PointFlags;

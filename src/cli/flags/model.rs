@@ -1,0 +1,76 @@
+//! The model, and how it is fitted.
+
+use crate::error::Result;
+use crate::numerics::inference::{Method, solver_named};
+use crate::numerics::solver::SOLVERS;
+use crate::study::{Settings, parse_count};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelFlags {
+    /// The model, such as 'rbf + periodic(period=1y)' [default: auto]
+    #[arg(short, long)]
+    model: Option<String>,
+    #[command(flatten)]
+    inference: InferenceFlags,
+}
+
+impl ModelFlags {
+    pub fn applied(&self, mut settings: Settings) -> Result<Settings> {
+        if let Some(model) = &self.model {
+            settings = settings.with_new_model(model);
+        }
+        self.inference.applied(settings)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub struct InferenceFlags {
+    /// bayes integrates the weights out, map plugs in their mode, ls (or ml) is least squares [default: bayes]
+    #[arg(long, value_parser = Method::from_name)]
+    method: Option<Method>,
+    /// How the linear algebra is done [default: auto]
+    #[arg(long, ignore_case = true, value_parser = solver_names())]
+    solver: Option<String>,
+    /// Average predictions over the posterior of the hyperparameters
+    #[arg(long)]
+    integrate: bool,
+    /// Draws from the prior, under uniform noise [default: 1000000]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    samples: Option<usize>,
+    /// The seed of all random numbers [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl InferenceFlags {
+    pub fn applied(&self, settings: Settings) -> Result<Settings> {
+        let solver = solver_named(self.solver.as_ref().unwrap_or(&settings.solver))?;
+        Ok(Settings {
+            method: self.method.unwrap_or(settings.method),
+            solver: solver.name.into(),
+            integrate: self.integrate || settings.integrate,
+            samples: self.samples.unwrap_or(settings.samples),
+            seed: self.seed.unwrap_or(settings.seed),
+            ..settings
+        })
+    }
+
+    /// For a command that brings models of its own, to which an example's method does not apply.
+    pub fn applied_afresh(&self, settings: Settings) -> Result<Settings> {
+        self.applied(Settings {
+            method: Method::default(),
+            ..settings
+        })
+    }
+}
+
+fn solver_names() -> PossibleValuesParser {
+    let names = SOLVERS
+        .iter()
+        .map(|solver| PossibleValue::new(solver.name).help(solver.about));
+    PossibleValuesParser::new(names)
+}

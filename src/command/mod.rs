@@ -1,0 +1,11 @@
+//! The command line's spelling of things, for whoever has to print it: flags, remedies and whole calls.
+
+mod flag;
+mod quote;
+
+mod shell;
+mod wording;
+
+pub use flag::{flag, long_name};
+pub use shell::shell_command;
+pub use wording::in_flags;

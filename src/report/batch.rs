@@ -1,0 +1,64 @@
+//! One fit among many: a line of JSON that says which it is, or a few lines of text.
+
+use super::estimates::shown_estimate;
+use super::fit::FitReport;
+use super::json::merge;
+use crate::error::{Error, Wording};
+use crate::numerics::fit::Fit;
+use crate::numerics::model::Style;
+use crate::study::{Label, Outcome};
+use crate::text::counted;
+use serde_json::{Value, json};
+
+pub fn json(outcome: &Outcome, wording: Wording) -> Value {
+    match &outcome.result {
+        Ok(tested) => fit_json(&outcome.label, FitReport::of_tested(tested, wording)),
+        Err(error) => failure_json(&outcome.label, error, wording),
+    }
+}
+
+pub fn fit_json(label: &Label, report: FitReport) -> Value {
+    labelled(label, report.json())
+}
+
+pub fn failure_json(label: &Label, error: &Error, wording: Wording) -> Value {
+    labelled(
+        label,
+        json!({ "error": error.worded(wording), "warnings": [] }),
+    )
+}
+
+fn labelled(label: &Label, fields: Value) -> Value {
+    let mut report = json!({ "file": label.file, "group": label.group, "name": label.name() });
+    merge(&mut report, fields);
+    report
+}
+
+/// The model, its learned values and its warnings, indented to stand under a name.
+pub fn summary(outcome: &Outcome, wording: Wording) -> String {
+    let lines = match &outcome.result {
+        Ok(tested) => summary_lines(&tested.fit, wording),
+        Err(error) => vec![format!("! {}", error.worded(wording))],
+    };
+    format!("  {}", lines.join("\n  "))
+}
+
+fn summary_lines(fit: &Fit, wording: Wording) -> Vec<String> {
+    let model = fit.leading_model().text(Style::Outline);
+    let mut heading = format!("{model} · {}", counted(fit.data().len(), "row"));
+    if fit.has_evidence() {
+        heading += &format!(" · log evidence {:.2}", fit.log_evidence());
+    }
+    let mut lines = vec![heading];
+    for estimate in fit.parameters().iter().filter(|estimate| !estimate.fixed) {
+        let name = &estimate.name;
+        lines.push(match shown_estimate(fit, estimate) {
+            (value, Some(error)) => format!("{name} = {value} ± {error}"),
+            (value, None) => format!("{name} = {value}"),
+        });
+    }
+    for warning in fit.warnings() {
+        lines.push(format!("! {}", warning.worded(wording).message));
+    }
+    lines
+}

@@ -1,0 +1,56 @@
+//! A fit's numbers, for programs. The fields' names are a promise to scripts.
+
+use super::json::merge;
+use crate::numerics::fit::{Backtest, Coefficients, Fit};
+use crate::numerics::math::Matrix;
+use serde_json::{Value, json};
+
+/// Beyond this many coefficients, their correlations would be most of the report.
+const MOST_CORRELATED: usize = 100;
+
+pub fn fields(fit: &Fit, backtest: Option<&Backtest>) -> Value {
+    let data = fit.data();
+    let summary = fit.summary();
+    let inputs: Vec<&String> = data.inputs.iter().map(|input| &input.name).collect();
+    let mut fields = json!({
+        "model": fit.model(),
+        "model_free": fit.model_free(),
+        "x": inputs,
+        "y": data.output.name,
+        "n": data.len(),
+        "method": fit.options().method,
+        "solver": summary.solver,
+        "exact": summary.exact,
+        "log_evidence": fit.has_evidence().then(|| fit.log_evidence()),
+        "score": fit.has_evidence().then(|| fit.score()),
+        "parameters": fit.parameters(),
+        "parameter_correlations": rows_of(&summary.correlations),
+        "train_rmse": fit.training_rmse(),
+        "loo": fit.diagnostics().loo,
+        "holdout": backtest,
+    });
+    merge(&mut fields, json!(summary.least_squares));
+    merge(&mut fields, json!(summary.chi_square));
+    merge(&mut fields, json!(summary.sampling));
+    if let Some(coefficients) = &summary.coefficients {
+        merge(&mut fields, coefficient_fields(coefficients));
+    }
+    fields
+}
+
+fn coefficient_fields(coefficients: &Coefficients) -> Value {
+    let centred = coefficients.centred.as_ref();
+    let centred =
+        centred.map(|(terms, variables)| json!({ "variables": variables, "coefficients": terms }));
+    let are_few = coefficients.plain.len() <= MOST_CORRELATED;
+    json!({
+        "coefficients": coefficients.plain,
+        "coefficient_correlations": are_few.then(|| rows_of(&coefficients.correlations)),
+        "centred": centred,
+    })
+}
+
+fn rows_of(matrix: &Matrix) -> Vec<Vec<f64>> {
+    let rows = matrix.row_iter();
+    rows.map(|row| row.iter().copied().collect()).collect()
+}

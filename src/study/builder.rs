@@ -1,0 +1,77 @@
+//! A table and the choices made about it.
+
+use super::settings::Settings;
+use crate::error::Result;
+use crate::numerics::inference::Method;
+use crate::table::Table;
+use std::sync::Arc;
+
+/// What to fit to what. Whatever is not chosen has the command line's default. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Study {
+    pub(crate) table: Arc<Table>,
+    pub(crate) settings: Settings,
+    /// The only rows that count, when one group of a table is studied.
+    pub(crate) group: Option<Arc<[usize]>>,
+}
+
+impl Study {
+    /// Studies a table.
+    pub fn new(table: Table) -> Self {
+        Self::with(Arc::new(table), Settings::default())
+    }
+
+    pub(crate) fn with(table: Arc<Table>, settings: Settings) -> Self {
+        Self {
+            table,
+            settings,
+            group: None,
+        }
+    }
+
+    /// Reads the source that the settings name, as a table.
+    pub(crate) fn open(settings: Settings) -> Result<Self> {
+        let table = Table::open(&settings.source, &settings.read)?;
+        Ok(Self::with(Arc::new(table), settings))
+    }
+
+    /// The same choices, about another table.
+    pub(crate) fn with_table(&self, table: Arc<Table>) -> Self {
+        Self::with(table, self.settings.clone())
+    }
+
+    /// Chooses the inputs, each by its name or its number from 1.
+    #[must_use]
+    pub fn x<S: Into<String>>(mut self, columns: impl IntoIterator<Item = S>) -> Self {
+        self.settings.x = Some(columns.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Chooses the column to predict.
+    #[must_use]
+    pub fn y(mut self, column: impl Into<String>) -> Self {
+        self.settings.y = Some(column.into());
+        self
+    }
+
+    /// Chooses the column of each row's standard deviation.
+    #[must_use]
+    pub fn yerr(mut self, column: impl Into<String>) -> Self {
+        self.settings.yerr = Some(column.into());
+        self
+    }
+
+    /// Sets the model, in the model language. The default is `auto`.
+    #[must_use]
+    pub fn model(mut self, text: impl Into<String>) -> Self {
+        self.settings.model = text.into();
+        self
+    }
+
+    /// Sets what is done with the model's weights.
+    #[must_use]
+    pub fn method(mut self, method: Method) -> Self {
+        self.settings.method = method;
+        self
+    }
+}

@@ -1,0 +1,144 @@
+//! Models side by side on the same rows.
+//!
+//! p(model | y) ∝ p(y | model) p(model), with the score standing for the log evidence
+//! (Rasmussen and Williams 2006, section 5.2).
+
+use super::builder::Study;
+use crate::error::{Error, Result, Warning};
+use crate::numerics::control::Control;
+use crate::numerics::data::Data;
+use crate::numerics::fit::Fit;
+use crate::numerics::inference::Method;
+use crate::numerics::model::{Model, expand_ranges};
+use crate::numerics::search::{self, Ranked, Ranking, set_probabilities};
+
+impl Study {
+    /// Fits each text, ranges expanded, in the order given. `prior` has a weight for each, or none for even odds.
+    pub(crate) fn compare(
+        &self,
+        texts: &[String],
+        prior: &[f64],
+        control: &Control,
+    ) -> Result<Ranking> {
+        let data = self.data()?;
+        let ranking = search::compare(&data, texts, prior, &self.settings.options()?, control)?;
+        Ok(Ranking {
+            warnings: [&data.warnings[..], &ranking.warnings].concat(),
+            ..ranking
+        })
+    }
+}
+
+/// Finds a fault in any of the texts, without fitting them.
+pub fn check_models(texts: &[String], data: &Data) -> Result<()> {
+    for text in texts {
+        for expanded in expand_ranges(text)? {
+            if !search::is_auto(&expanded) {
+                Model::parse(&expanded, data)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One model of a [`Comparison`].
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub ranked: Ranked,
+    pub method: Method,
+    /// Its weight before the data.
+    pub prior: f64,
+}
+
+impl Entry {
+    /// With the weight that every model starts with.
+    pub fn even(ranked: Ranked, method: Method) -> Self {
+        Self {
+            ranked,
+            method,
+            prior: 1.0,
+        }
+    }
+
+    /// Least squares scores a likelihood and not the evidence, so it is ranked apart.
+    fn is_comparable_with(&self, method: Method) -> bool {
+        (self.method == Method::LeastSquares) == (method == Method::LeastSquares)
+    }
+
+    /// Up to a constant. Unlike the probability, it does not underflow.
+    fn log_posterior(&self) -> f64 {
+        self.ranked.score.unwrap_or(f64::NEG_INFINITY) + self.prior.ln()
+    }
+}
+
+/// Every model tried on one set of rows.
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    entries: Vec<Entry>,
+    warnings: Vec<Warning>,
+}
+
+impl Comparison {
+    /// A model with the same terms as an earlier one takes its place, and keeps its prior.
+    pub fn record(&mut self, models: Vec<Ranked>, method: Method) {
+        for ranked in models {
+            match self.find(&ranked.name, method) {
+                Some(entry) => {
+                    entry.ranked = ranked;
+                    entry.method = method;
+                }
+                None => self.entries.push(Entry::even(ranked, method)),
+            }
+        }
+    }
+
+    pub fn record_fit(&mut self, fit: &Fit) {
+        let mut ranked = Ranked::of(fit);
+        if !fit.has_evidence() {
+            ranked.log_evidence = None;
+            ranked.score = None;
+        }
+        self.record(vec![ranked], fit.options().method);
+    }
+
+    pub fn record_ranking(&mut self, ranking: Ranking, method: Method) {
+        self.warnings = ranking.warnings;
+        self.record(ranking.models, method);
+    }
+
+    /// Only the ratios between the models' weights count.
+    pub fn set_prior(&mut self, name: &str, method: Method, weight: f64) -> Result<()> {
+        if !(0.0..f64::INFINITY).contains(&weight) {
+            return Err(Error::usage("give 0 or more"));
+        }
+        let entry = self.find(name, method);
+        entry
+            .ok_or_else(|| Error::usage("that model has not been fitted"))?
+            .prior = weight;
+        Ok(())
+    }
+
+    /// The models that can be ranked with one fitted by `method`, with their probabilities, the best first.
+    pub fn ranking(&self, method: Method) -> Vec<Entry> {
+        let mut entries = self.entries.clone();
+        entries.retain(|entry| entry.is_comparable_with(method));
+        let mut models: Vec<Ranked> = entries.iter().map(|entry| entry.ranked.clone()).collect();
+        let prior: Vec<f64> = entries.iter().map(|entry| entry.prior).collect();
+        set_probabilities(&mut models, &prior);
+        for (entry, ranked) in entries.iter_mut().zip(models) {
+            entry.ranked = ranked;
+        }
+        entries.sort_by(|a, b| b.log_posterior().total_cmp(&a.log_posterior()));
+        entries
+    }
+
+    /// What casts doubt on that ranking.
+    pub fn warnings(&self, _method: Method) -> Vec<Warning> {
+        self.warnings.clone()
+    }
+
+    fn find(&mut self, name: &str, method: Method) -> Option<&mut Entry> {
+        let mut entries = self.entries.iter_mut();
+        entries.find(|entry| entry.ranked.name == name && entry.is_comparable_with(method))
+    }
+}
