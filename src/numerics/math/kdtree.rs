@@ -1,148 +1,162 @@
-//! Nearest neighbours among the columns of a matrix.
+//! Nearest neighbours among the columns of a matrix, by a k-d tree (Friedman, Bentley and Finkel, 1977).
 
+use super::matrix::{Matrix, column};
 use super::stats::{argmax, min_max};
-use super::{Matrix, column};
+use std::ops::Range;
 
-const LEAF: usize = 16;
+/// This many points are searched faster one by one than by splitting them.
+const LEAF_POINTS: usize = 16;
+/// The widest axis of a node is judged from about this many of its points.
+const SPREAD_SAMPLE: usize = 64;
 
-/// A balanced tree stored in place: the middle of each range of `order` splits it along `axes[middle]`.
+/// A balanced tree stored in place. A node is a range of slots, which the point in its middle slot splits.
 pub struct KdTree {
-    order: Vec<u32>,
+    /// The index of the point in each slot.
+    indices: Vec<u32>,
+    /// The axis along which the point in each slot splits its node.
     axes: Vec<u16>,
-    /// The points in `order`, so that a leaf is read from one place.
+    /// The point in each slot, so that a leaf lies together in memory.
     points: Matrix,
 }
 
-struct Query<'a, F> {
+struct Neighbour {
+    squared_distance: f64,
+    index: usize,
+}
+
+struct Search<'a> {
     target: &'a [f64],
     count: usize,
-    allowed: F,
-    /// (squared distance, index), nearest first.
-    found: Vec<(f64, u32)>,
+    is_allowed: &'a dyn Fn(usize) -> bool,
+    /// Nearest first.
+    found: Vec<Neighbour>,
+    /// Only a point within this squared distance can join them.
+    bound: f64,
 }
 
 impl KdTree {
     /// Indexes the first `count` columns.
     pub fn new(points: &Matrix, count: usize) -> Self {
-        let (mut order, mut axes): (Vec<u32>, _) = ((0..count as u32).collect(), vec![0; count]);
-        split(points, &mut order, &mut axes);
-        let points = Matrix::from_fn(points.nrows(), count, |axis, i| {
-            points[(axis, order[i] as usize)]
-        });
+        let mut indices: Vec<u32> = (0..count as u32).collect();
+        let mut axes = vec![0; count];
+        split(points, &mut indices, &mut axes);
+        let in_slot = |axis: usize, slot: usize| points[(axis, indices[slot] as usize)];
         Self {
-            order,
+            points: Matrix::from_fn(points.nrows(), count, in_slot),
+            indices,
             axes,
-            points,
         }
     }
 
-    /// Up to `count` allowed points, nearest first.
+    /// The indices of up to `count` allowed points, nearest first.
     pub fn nearest(
         &self,
         target: &[f64],
         count: usize,
-        allowed: impl Fn(usize) -> bool,
+        is_allowed: &dyn Fn(usize) -> bool,
     ) -> Vec<usize> {
-        let mut query = Query {
+        let mut search = Search {
             target,
             count,
-            allowed,
+            is_allowed,
             found: Vec::with_capacity(count + 1),
+            bound: f64::INFINITY,
         };
-        self.visit(0, self.order.len(), &mut query);
-        query
-            .found
-            .into_iter()
-            .map(|(_, index)| index as usize)
-            .collect()
+        self.visit(0..self.indices.len(), &mut search);
+        search.found.iter().map(|found| found.index).collect()
     }
 
-    fn visit<F: Fn(usize) -> bool>(&self, from: usize, to: usize, query: &mut Query<F>) {
-        if to - from <= LEAF {
-            return (from..to).for_each(|place| self.offer(place, query));
+    fn visit(&self, node: Range<usize>, search: &mut Search) {
+        if node.len() <= LEAF_POINTS {
+            for slot in node {
+                self.consider(slot, search);
+            }
+            return;
         }
-        let middle = from + (to - from) / 2;
-        let axis = self.axes[middle] as usize;
-        let offset = query.target[axis] - self.points[(axis, middle)];
-        let (near, far) = if offset < 0.0 {
-            ((from, middle), (middle + 1, to))
-        } else {
-            ((middle + 1, to), (from, middle))
-        };
-        self.visit(near.0, near.1, query);
-        if offset * offset < query.reach() {
-            self.offer(middle, query);
-            self.visit(far.0, far.1, query);
+        let middle = node.start + node.len() / 2;
+        let axis = usize::from(self.axes[middle]);
+        let offset = search.target[axis] - self.points[(axis, middle)];
+        let mut near = middle + 1..node.end;
+        let mut far = node.start..middle;
+        if offset < 0.0 {
+            std::mem::swap(&mut near, &mut far);
+        }
+        self.visit(near, search);
+        if offset * offset < search.bound {
+            self.consider(middle, search);
+            self.visit(far, search);
         }
     }
 
-    fn offer<F: Fn(usize) -> bool>(&self, place: usize, query: &mut Query<F>) {
-        let distance: f64 = column(&self.points, place)
-            .iter()
-            .zip(query.target)
-            .map(|(a, b)| (a - b) * (a - b))
-            .sum();
-        if distance < query.reach() && (query.allowed)(self.order[place] as usize) {
-            query.found.insert(
-                query.found.partition_point(|found| found.0 <= distance),
-                (distance, self.order[place]),
-            );
-            query.found.truncate(query.count);
+    #[inline(always)]
+    fn consider(&self, slot: usize, search: &mut Search) {
+        let coordinates = column(&self.points, slot).iter().zip(search.target);
+        let squared_distance: f64 = coordinates.map(|(a, b)| (a - b) * (a - b)).sum();
+        let index = self.indices[slot] as usize;
+        if squared_distance < search.bound && (search.is_allowed)(index) {
+            search.insert(Neighbour {
+                squared_distance,
+                index,
+            });
         }
     }
 }
 
-impl<F> Query<'_, F> {
-    fn reach(&self) -> f64 {
-        self.found
-            .get(self.count - 1)
-            .map_or(f64::INFINITY, |farthest| farthest.0)
+impl Search<'_> {
+    fn insert(&mut self, new: Neighbour) {
+        let is_nearer = |old: &Neighbour| old.squared_distance <= new.squared_distance;
+        let rank = self.found.partition_point(is_nearer);
+        self.found.insert(rank, new);
+        self.found.truncate(self.count);
+        if self.found.len() == self.count
+            && let Some(farthest) = self.found.last()
+        {
+            self.bound = farthest.squared_distance;
+        }
     }
 }
 
-fn split(points: &Matrix, order: &mut [u32], axes: &mut [u16]) {
-    if order.len() <= LEAF {
+/// Splits a node at the median of its widest axis, and then each half.
+fn split(points: &Matrix, indices: &mut [u32], axes: &mut [u16]) {
+    if indices.len() <= LEAF_POINTS {
         return;
     }
-    let axis = argmax((0..points.nrows()).map(|axis| {
-        let sample: Vec<f64> = order
-            .iter()
-            .step_by(order.len() / 64 + 1)
-            .map(|&i| points[(axis, i as usize)])
-            .collect();
-        let (min, max) = min_max(&sample);
-        max - min
-    }));
-    let middle = order.len() / 2;
-    order.select_nth_unstable_by(middle, |&a, &b| {
-        points[(axis, a as usize)].total_cmp(&points[(axis, b as usize)])
-    });
+    let axis = argmax((0..points.nrows()).map(|axis| spread(points, indices, axis)));
+    let coordinate = |index: u32| points[(axis, index as usize)];
+    let middle = indices.len() / 2;
+    indices.select_nth_unstable_by(middle, |&a, &b| coordinate(a).total_cmp(&coordinate(b)));
     axes[middle] = axis as u16;
-    split(points, &mut order[..middle], &mut axes[..middle]);
-    split(points, &mut order[middle + 1..], &mut axes[middle + 1..]);
+    split(points, &mut indices[..middle], &mut axes[..middle]);
+    split(points, &mut indices[middle + 1..], &mut axes[middle + 1..]);
+}
+
+fn spread(points: &Matrix, indices: &[u32], axis: usize) -> f64 {
+    let sample = indices.iter().step_by(indices.len() / SPREAD_SAMPLE + 1);
+    let values: Vec<f64> = sample.map(|&i| points[(axis, i as usize)]).collect();
+    let (min, max) = min_max(&values);
+    max - min
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::stats::{normals, order};
     use super::*;
+    use crate::numerics::math::random::normals;
+    use crate::numerics::math::stats::argsort;
 
     #[test]
     fn agrees_with_brute_force() {
         let points = normals(3, 500, 1);
         let tree = KdTree::new(&points, 400);
+        let is_allowed = |index: usize| !index.is_multiple_of(3);
         for target in normals(3, 20, 2).column_iter() {
-            let distances: Vec<f64> = points
-                .column_iter()
-                .take(400)
-                .map(|point| (point - target).norm())
-                .collect();
-            let expected: Vec<usize> = order(&distances)
-                .into_iter()
-                .filter(|i| i % 3 > 0)
-                .take(12)
-                .collect();
-            assert_eq!(tree.nearest(target.as_slice(), 12, |i| i % 3 > 0), expected);
+            let distance = |index: usize| (points.column(index) - target).norm();
+            let distances: Vec<f64> = (0..400).map(distance).collect();
+            let mut expected = argsort(&distances);
+            expected.retain(|&index| is_allowed(index));
+            for count in [0, 12, 400] {
+                let found = tree.nearest(target.as_slice(), count, &is_allowed);
+                assert_eq!(found, expected[..count.min(expected.len())]);
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Mathematics that knows nothing of models.
 
+mod elementary;
 mod matrix;
 
 pub mod distribution;
@@ -10,6 +11,8 @@ pub mod vector;
 
 pub mod kdtree;
 pub mod linalg;
+mod trust_region;
+
 pub mod optimise;
 
 pub mod chebyshev;

@@ -1,16 +1,22 @@
-//! A bounded trust-region Newton method for objectives that supply their own curvature.
+//! A trust-region method within bounds (Nocedal and Wright, algorithm 4.1), which maximises.
 //!
-//! The curvature is an information matrix: positive semi-definite, and right only on average. Secant updates from the
-//! last few steps correct it near the optimum, where scoring alone converges slowly.
+//! Around the present point the objective is modelled as m(p) = f + gᵀp − ½ pᵀBp. Each step maximises m within the
+//! radius and the bounds. The radius then follows ρ, the gain achieved over the gain predicted.
+//!
+//! The objective supplies B as an information matrix: positive semi-definite, and right only on average. Secant
+//! updates from the last few steps correct it near the optimum, where scoring alone converges slowly.
 
-use super::{Matrix, Vector};
-use crate::error::{ErrorKind, Result};
+use super::matrix::{Matrix, Vector};
+use super::trust_region::{Step, best_step};
+use crate::error::Result;
+use std::collections::VecDeque;
 
 /// The objective around one point.
 #[derive(Clone, Debug)]
 pub struct QuadraticModel {
     pub value: f64,
     pub gradient: Vector,
+    /// B, which stands for minus the Hessian.
     pub curvature: Matrix,
 }
 
@@ -24,206 +30,230 @@ pub struct Stopping {
 #[derive(Clone, Debug)]
 pub struct Run {
     pub at: Vector,
+    /// The objective around `at`.
     pub local: QuadraticModel,
     pub converged: bool,
     /// Every accepted point, the start first.
     pub path: Vec<Vector>,
 }
 
-const WIDEST_STEP: f64 = 4.0;
-const SECANT_REACH: f64 = 1.0;
-const SECANT_MEMORY: usize = 4;
+// Radii are in the variables' own units, in which a step of 1 is large but not absurd.
+const FIRST_RADIUS: f64 = 1.5;
+const LARGEST_RADIUS: f64 = 4.0;
+/// A radius below this has collapsed: rounding noise in the objective hides any gain.
+const SMALLEST_RADIUS: f64 = 1e-9;
 
-/// Climbs from `start`. Variables should be scaled so that a step of 1 is large but not absurd.
+/// With ρ below this the radius shrinks,
+const POOR_RATIO: f64 = 0.2;
+/// to this share of the step if it gained,
+const SHRINK_AFTER_GAIN: f64 = 0.6;
+/// and to this if it lost.
+const SHRINK_AFTER_LOSS: f64 = 0.3;
+/// With ρ above this it grows to twice the step.
+const GOOD_RATIO: f64 = 0.6;
+
+/// A collapsed radius is harmless only near the optimum. So a run has converged if, within this radius,
+const CONVERGENCE_RADIUS: f64 = 0.3;
+/// the model promises less than this, which for a log density is of no consequence,
+const NEGLIGIBLE_GAIN: f64 = 0.05;
+/// or less than this many times the gain at which the run stops.
+const CONVERGENCE_SLACK: f64 = 100.0;
+
+/// Curvature changes too much over a longer step than this for a secant to describe it.
+const LONGEST_SECANT: f64 = 1.0;
+const MOST_SECANTS: usize = 4;
+/// Powell's damping keeps at least this share of the model's curvature along a step.
+const LEAST_CURVATURE_SHARE: f64 = 0.2;
+
+/// Maximises from `start`. A point where the objective fails counts as a loss, unless the work was cancelled.
 pub fn maximise(
     mut objective: impl FnMut(&Vector) -> Result<QuadraticModel>,
     start: &Vector,
     bounds: &[(f64, f64)],
     stopping: Stopping,
 ) -> Result<Run> {
-    let at = Vector::from_fn(start.len(), |i, _| start[i].clamp(bounds[i].0, bounds[i].1));
-    let mut climb = Run {
+    iterate(&mut objective, start, bounds, stopping)
+}
+
+fn iterate(
+    objective: &mut dyn FnMut(&Vector) -> Result<QuadraticModel>,
+    start: &Vector,
+    bounds: &[(f64, f64)],
+    stopping: Stopping,
+) -> Result<Run> {
+    let at = clamped(start.clone(), bounds);
+    let mut run = Run {
         local: objective(&at)?,
         path: vec![at.clone()],
         at,
         converged: false,
     };
-    let mut neighbours: Vec<(Vector, Vector)> = Vec::new();
-    let mut radius: f64 = 1.5;
+    let mut secants = Secants::default();
+    let mut radius = FIRST_RADIUS;
     for _ in 1..stopping.evaluations {
-        let curvature = corrected(&climb.local.curvature, &neighbours);
-        let (step, promised) = bounded_step(&climb, &curvature, bounds, radius);
-        if promised < stopping.gain || radius < 1e-9 {
-            // A radius that has collapsed means rounding noise in the objective, which is harmless only near the top.
-            climb.converged =
-                bounded_step(&climb, &curvature, bounds, 0.3).1 < (100.0 * stopping.gain).max(0.05);
+        let curvature = secants.applied_to(&run.local.curvature);
+        let within = |radius| best_step(&run.at, &run.local.gradient, &curvature, bounds, radius);
+        let Step { step, gain } = within(radius);
+        if gain < stopping.gain || radius < SMALLEST_RADIUS {
+            let negligible = NEGLIGIBLE_GAIN.max(CONVERGENCE_SLACK * stopping.gain);
+            run.converged = within(CONVERGENCE_RADIUS).gain < negligible;
             break;
         }
-        let trial = Vector::from_fn(step.len(), |i, _| {
-            (climb.at[i] + step[i]).clamp(bounds[i].0, bounds[i].1)
-        });
+
+        let trial = clamped(&run.at + &step, bounds);
         let local = match objective(&trial) {
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            outcome => outcome.ok(),
-        };
-        let achieved = local.as_ref().map_or(f64::NEG_INFINITY, |local| {
-            (local.value - climb.local.value) / promised
-        });
-        if achieved < 0.2 {
-            radius = step.norm() * if achieved < 0.0 { 0.3 } else { 0.6 };
-        } else if achieved > 0.6 {
-            radius = radius.max(2.0 * step.norm()).min(WIDEST_STEP);
-        }
-        let Some(local) = local else { continue };
-        if step.norm() > SECANT_REACH {
-            neighbours.clear();
-        } else {
-            neighbours.push((step, &climb.local.gradient - &local.gradient));
-            neighbours.drain(..neighbours.len().saturating_sub(SECANT_MEMORY));
-        }
-        if achieved > 0.0 {
-            climb.path.push(trial.clone());
-            (climb.at, climb.local) = (trial, local);
-        }
-    }
-    Ok(climb)
-}
-
-/// BFGS updates with Powell's damping, one for each (step, fall in the gradient).
-fn corrected(curvature: &Matrix, secants: &[(Vector, Vector)]) -> Matrix {
-    let mut curvature = curvature.clone();
-    for (step, fall) in secants {
-        let expected = &curvature * step;
-        let (modelled, seen) = (step.dot(&expected), step.dot(fall));
-        if modelled > 1e-300 {
-            let trust = if seen < 0.2 * modelled {
-                0.8 * modelled / (modelled - seen)
-            } else {
-                1.0
-            };
-            let fall = fall * trust + &expected * (1.0 - trust);
-            curvature.ger(-modelled.recip(), &expected, &expected, 1.0);
-            curvature.ger(step.dot(&fall).recip(), &fall, &fall, 1.0);
-        }
-    }
-    curvature
-}
-
-/// The best step of the quadratic model within the radius and the bounds, and the gain that it promises.
-fn bounded_step(
-    climb: &Run,
-    curvature: &Matrix,
-    bounds: &[(f64, f64)],
-    radius: f64,
-) -> (Vector, f64) {
-    let gradient = &climb.local.gradient;
-    let room = |i: usize| (bounds[i].0 - climb.at[i], bounds[i].1 - climb.at[i]);
-    let pinned = |i: usize| {
-        if gradient[i] > 0.0 {
-            room(i).1 <= 0.0
-        } else {
-            room(i).0 >= 0.0
-        }
-    };
-    let mut free: Vec<usize> = (0..gradient.len()).filter(|&i| !pinned(i)).collect();
-    let mut step = Vector::zeros(gradient.len());
-    while !free.is_empty() {
-        let pull = (gradient - curvature * &step).select_rows(&free);
-        let direction = damped_newton(
-            &curvature.select_rows(&free).select_columns(&free),
-            &pull,
-            radius,
-        );
-        // Walk until the first bound, hold that variable there, and solve again for the others.
-        let reach = |k: usize| {
-            let (down, up) = room(free[k]);
-            if direction[k] == 0.0 {
-                1.0
-            } else {
-                (if direction[k] > 0.0 { up } else { down } - step[free[k]]) / direction[k]
+            Ok(local) => local,
+            Err(error) if error.is_cancelled() => return Err(error),
+            Err(_) => {
+                radius = SHRINK_AFTER_LOSS * step.norm();
+                continue;
             }
         };
-        let (first, share) = (0..free.len())
-            .map(|k| (k, reach(k)))
-            .fold((0, 1.0), |a, b| if b.1 < a.1 { b } else { a });
-        free.iter()
-            .zip(&direction)
-            .for_each(|(&i, length)| step[i] += share * length);
-        if share >= 1.0 {
-            break;
+        let ratio = (local.value - run.local.value) / gain;
+        radius = next_radius(radius, step.norm(), ratio);
+        secants.record(step, &run.local.gradient - &local.gradient);
+        if ratio > 0.0 {
+            run.path.push(trial.clone());
+            run.at = trial;
+            run.local = local;
         }
-        free.remove(first);
     }
-    let promised = gradient.dot(&step) - 0.5 * step.dot(&(curvature * &step));
-    (step, if promised.is_finite() { promised } else { 0.0 })
+    Ok(run)
 }
 
-/// (H + λI)⁻¹g with the least λ that keeps it within the radius.
-fn damped_newton(curvature: &Matrix, gradient: &Vector, radius: f64) -> Vector {
-    let solve = |damping: f64| {
-        let damped = curvature + Matrix::identity(gradient.len(), gradient.len()) * damping;
-        damped
-            .cholesky()
-            .map(|factor| factor.solve(gradient))
-            .filter(|step| step.norm() <= radius)
-    };
-    let mut enough = gradient.norm() / radius;
-    let mut too_little = enough * 1e-12;
-    if let Some(step) = solve(too_little) {
-        return step;
+fn clamped(mut point: Vector, bounds: &[(f64, f64)]) -> Vector {
+    for (value, &(lower, upper)) in point.iter_mut().zip(bounds) {
+        *value = value.clamp(lower, upper);
     }
-    let mut best = solve(enough).unwrap_or_else(|| gradient / enough.max(f64::MIN_POSITIVE));
-    for _ in 0..8 {
-        let middle = (enough * too_little).sqrt();
-        match solve(middle) {
-            Some(step) => (best, enough) = (step, middle),
-            None => too_little = middle,
+    point
+}
+
+fn next_radius(radius: f64, step_length: f64, ratio: f64) -> f64 {
+    if ratio < 0.0 {
+        SHRINK_AFTER_LOSS * step_length
+    } else if ratio < POOR_RATIO {
+        SHRINK_AFTER_GAIN * step_length
+    } else if ratio > GOOD_RATIO {
+        radius.max(2.0 * step_length).min(LARGEST_RADIUS)
+    } else {
+        radius
+    }
+}
+
+/// A step s, and the fall y in the gradient over it. The true curvature has Bs = y.
+struct Secant {
+    s: Vector,
+    y: Vector,
+}
+
+/// The latest short steps, the oldest first.
+#[derive(Default)]
+struct Secants(VecDeque<Secant>);
+
+impl Secants {
+    fn record(&mut self, s: Vector, y: Vector) {
+        if s.norm() > LONGEST_SECANT {
+            self.0.clear();
+            return;
         }
+        if self.0.len() == MOST_SECANTS {
+            self.0.pop_front();
+        }
+        self.0.push_back(Secant { s, y });
     }
-    best
+
+    /// Damped BFGS updates (Nocedal and Wright, procedure 18.2), which keep B positive semi-definite:
+    ///
+    /// ```text
+    /// r = θy + (1 − θ)Bs          B ← B − BssᵀB / sᵀBs + rrᵀ / sᵀr
+    /// ```
+    fn applied_to(&self, curvature: &Matrix) -> Matrix {
+        let mut b = curvature.clone();
+        for Secant { s, y } in &self.0 {
+            let bs = &b * s;
+            let modelled = s.dot(&bs);
+            let observed = s.dot(y);
+            if modelled > 1e-300 {
+                let theta = if observed < LEAST_CURVATURE_SHARE * modelled {
+                    (1.0 - LEAST_CURVATURE_SHARE) * modelled / (modelled - observed)
+                } else {
+                    1.0
+                };
+                let r = y * theta + &bs * (1.0 - theta);
+                b.ger(-modelled.recip(), &bs, &bs, 1.0);
+                b.ger(s.dot(&r).recip(), &r, &r, 1.0);
+            }
+        }
+        b
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::Error;
+    use crate::numerics::math::linalg::overflow;
+
+    const TIGHT: Stopping = Stopping {
+        gain: 1e-14,
+        evaluations: 200,
+    };
+    const WIDE: [(f64, f64); 2] = [(-5.0, 5.0); 2];
+
+    fn start() -> Vector {
+        Vector::from_vec(vec![-1.2, 1.0])
+    }
 
     fn rosenbrock(at: &Vector) -> Result<QuadraticModel> {
         let residual = Vector::from_vec(vec![10.0 * (at[1] - at[0] * at[0]), 1.0 - at[0]]);
         let jacobian = Matrix::from_row_slice(2, 2, &[-20.0 * at[0], 10.0, -1.0, 0.0]);
-        let gradient = -jacobian.tr_mul(&residual);
         Ok(QuadraticModel {
             value: -0.5 * residual.norm_squared(),
-            gradient,
+            gradient: -jacobian.tr_mul(&residual),
             curvature: jacobian.tr_mul(&jacobian),
         })
     }
 
+    #[track_caller]
+    fn assert_reaches(run: &Run, optimum: [f64; 2]) {
+        let distance = (&run.at - Vector::from_row_slice(&optimum)).norm();
+        assert!(run.converged && distance < 1e-5, "{run:?}");
+    }
+
     #[test]
-    fn climbs_a_curved_valley_and_respects_bounds() {
-        let (start, stopping) = (
-            Vector::from_vec(vec![-1.2, 1.0]),
-            Stopping {
-                gain: 1e-14,
-                evaluations: 200,
-            },
-        );
-        for (limit, top) in [(5.0, [1.0, 1.0]), (0.5, [0.5, 0.25])] {
-            let climb =
-                maximise(rosenbrock, &start, &[(-5.0, limit), (-5.0, 5.0)], stopping).unwrap();
-            assert!(
-                climb.converged && (climb.at.clone() - Vector::from_row_slice(&top)).norm() < 1e-5,
-                "{climb:?}"
-            );
+    fn follows_a_curved_ridge_and_respects_bounds() {
+        for (upper, optimum) in [(5.0, [1.0, 1.0]), (0.5, [0.5, 0.25])] {
+            let bounds = [(-5.0, upper), (-5.0, 5.0)];
+            let run = maximise(rosenbrock, &start(), &bounds, TIGHT).unwrap();
+            assert_reaches(&run, optimum);
         }
-        let cut_short = maximise(
-            rosenbrock,
-            &start,
-            &[(-5.0, 5.0); 2],
-            Stopping {
-                evaluations: 3,
-                ..stopping
-            },
-        );
-        assert!(!cut_short.unwrap().converged);
+    }
+
+    #[test]
+    fn a_run_that_is_cut_short_has_not_converged() {
+        let stopping = Stopping {
+            evaluations: 3,
+            ..TIGHT
+        };
+        let run = maximise(rosenbrock, &start(), &WIDE, stopping).unwrap();
+        assert!(!run.converged);
+    }
+
+    #[test]
+    fn steps_round_a_failure_but_stops_when_cancelled() {
+        let failing_once = |error: Error| {
+            let mut calls = 0;
+            move |at: &Vector| {
+                calls += 1;
+                match calls {
+                    2 => Err(error.clone()),
+                    _ => rosenbrock(at),
+                }
+            }
+        };
+        let run = maximise(failing_once(overflow()), &start(), &WIDE, TIGHT);
+        assert_reaches(&run.unwrap(), [1.0, 1.0]);
+        let run = maximise(failing_once(Error::cancelled()), &start(), &WIDE, TIGHT);
+        assert!(run.unwrap_err().is_cancelled());
     }
 }

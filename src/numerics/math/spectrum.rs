@@ -1,11 +1,31 @@
-//! Candidate periods of an unevenly sampled series, from its periodogram.
+//! Candidate periods of an unevenly sampled series, from the peaks of its periodogram |Σ yⱼ exp(−2πi f xⱼ)|².
+//!
+//! Rows go to the nearest of many even bins, so that one FFT serves any spacing.
 
-use super::linalg::{qr_triangle, solve_lower_transposed};
-use super::stats::{min_max, quantile};
-use super::{Matrix, column};
-use realfft::RealFftPlanner;
+use super::linalg::{product, qr_triangle, solve_lower_transposed};
+use super::matrix::Matrix;
+use super::stats::{argmax, argsort, min_max, quantile};
+use rustfft::algorithm::Radix4;
+use rustfft::num_complex::Complex64;
+use rustfft::{Fft, FftDirection};
+use std::f64::consts::TAU;
 
+/// A quadratic trend and a sinusoid have six parameters.
+const FEWEST_ROWS: usize = 6;
+/// Uneven rows can show more cycles than there are rows, but not many more.
+const MOST_CYCLES_PER_ROW: f64 = 4.0;
+/// Binning moves a row by at most half a bin, which is then 1/64 of the shortest period.
+const BINS_PER_CYCLE: f64 = 32.0;
+const FEWEST_BINS: usize = 64;
+/// This bounds the time of the FFT, at some tens of milliseconds.
+const MOST_BINS: usize = 1 << 19;
+/// The series is padded with zeros to this many times its length, so that a peak is as many frequencies wide.
 const PADDING: usize = 4;
+/// Only the strongest local maxima are measured against their background.
+const MOST_CANDIDATES: usize = 200;
+/// The background of a peak at frequency f is within f/2 of it, but within these many cycles over the range.
+const LEAST_BACKGROUND_CYCLES: usize = 6;
+const MOST_BACKGROUND_CYCLES: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Peak {
@@ -19,103 +39,129 @@ pub struct Peak {
 pub fn peaks(x: &[f64], y: &[f64], shortest: f64, count: usize) -> Vec<Peak> {
     let (min, max) = min_max(x);
     let range = max - min;
-    if x.len() < 6 || range <= 0.0 {
+    if x.len() < FEWEST_ROWS || range <= 0.0 {
         return Vec::new();
     }
-    // Rows go to the nearest of many bins, so one FFT serves any spacing.
-    let cycles = (range / shortest).min(4.0 * x.len() as f64);
-    let bins = ((32.0 * cycles) as usize)
-        .next_power_of_two()
-        .clamp(64, 1 << 19);
-    let transform = RealFftPlanner::<f64>::new().plan_fft_forward(PADDING * bins);
-    let (mut series, mut spectrum) = (transform.make_input_vec(), transform.make_output_vec());
-    for (x, y) in x.iter().zip(detrended(x, y, min, range)) {
-        series[((x - min) / range * bins as f64).round() as usize] += y;
-    }
-    if transform.process(&mut series, &mut spectrum).is_err() {
-        return Vec::new();
-    }
-    let highest = ((PADDING as f64 * cycles) as usize + 2).min(spectrum.len());
-    let power: Vec<f64> = spectrum[..highest]
-        .iter()
-        .map(|value| value.norm_sqr())
-        .collect();
-    let mut tops: Vec<usize> = (PADDING + 1..highest.saturating_sub(1))
-        .filter(|&k| power[k] > power[k - 1] && power[k] >= power[k + 1])
-        .collect();
-    tops.sort_by(|&a, &b| power[b].total_cmp(&power[a]));
-    let mut found: Vec<Peak> = tops
-        .into_iter()
-        .take(200)
-        .map(|k| peak_at(&power, k, range))
-        .collect();
+    let positions: Vec<f64> = x.iter().map(|x| (x - min) / range).collect();
+    let most_cycles = (range / shortest).min(MOST_CYCLES_PER_ROW * x.len() as f64);
+    let power = periodogram(&positions, &detrended(&positions, y), most_cycles);
+    let maxima = strongest_maxima(&power);
+    let mut candidates: Vec<Peak> = maxima.iter().map(|&k| peak_at(&power, k, range)).collect();
+
     let mut chosen = Vec::new();
-    while chosen.len() < count && !found.is_empty() {
-        let by_power = chosen.len() % 2 == 0;
-        let best = super::stats::argmax(found.iter().map(|peak| {
-            if by_power {
-                peak.power
-            } else {
-                peak.prominence
-            }
-        }));
-        chosen.push(found.remove(best));
+    while chosen.len() < count && !candidates.is_empty() {
+        let best = if chosen.len().is_multiple_of(2) {
+            argmax(candidates.iter().map(|peak| peak.power))
+        } else {
+            argmax(candidates.iter().map(|peak| peak.prominence))
+        };
+        chosen.push(candidates.remove(best));
     }
     chosen
 }
 
-fn peak_at(power: &[f64], k: usize, range: f64) -> Peak {
-    let (before, top, after) = (power[k - 1], power[k], power[k + 1]);
-    let vertex = k as f64 + 0.5 * (before - after) / (before - 2.0 * top + after);
-    let reach = (k / 2).clamp(6 * PADDING, 100 * PADDING);
-    let background = quantile(
-        &mut power[k.saturating_sub(reach).max(1)..power.len().min(k + reach)].to_vec(),
-        0.5,
-    );
-    Peak {
-        period: PADDING as f64 * range / vertex,
-        prominence: top / background.max(f64::MIN_POSITIVE),
-        power: top,
-    }
-}
-
-/// What a least-squares quadratic leaves: a trend would bury the peaks.
-fn detrended(x: &[f64], y: &[f64], min: f64, range: f64) -> Vec<f64> {
-    let powers = Matrix::from_fn(x.len(), 3, |i, j| {
-        (2.0 * (x[i] - min) / range - 1.0).powi(j as i32)
+/// What a least-squares quadratic leaves: a trend would bury the peaks. Positions are from 0 to 1.
+fn detrended(positions: &[f64], y: &[f64]) -> Vec<f64> {
+    let design = Matrix::from_fn(positions.len(), 3, |i, power| {
+        (2.0 * positions[i] - 1.0).powi(power as i32)
     });
     let y = Matrix::from_column_slice(y.len(), 1, y);
-    let r = qr_triangle(&powers, &y);
-    let weights = solve_lower_transposed(
-        &r.view((0, 0), (3, 3)).transpose(),
-        r.view((0, 3), (3, 1)).into_owned(),
+    let triangle = qr_triangle(&design, &y);
+    let lower = triangle.view((0, 0), (3, 3)).transpose();
+    let weights = solve_lower_transposed(&lower, triangle.view((0, 3), (3, 1)).into());
+    let residuals = y - product(&design, &weights);
+    let finite = |&value: &f64| if value.is_finite() { value } else { 0.0 };
+    residuals.iter().map(finite).collect()
+}
+
+/// Entry k is the power at k/[`PADDING`] cycles over the range.
+fn periodogram(positions: &[f64], y: &[f64], most_cycles: f64) -> Vec<f64> {
+    let bins = ((BINS_PER_CYCLE * most_cycles) as usize).next_power_of_two();
+    let bins = bins.clamp(FEWEST_BINS, MOST_BINS);
+    let mut packed = vec![Complex64::ZERO; PADDING * bins / 2];
+    for (position, y) in positions.iter().zip(y) {
+        let bin = (position * bins as f64).round() as usize;
+        if bin.is_multiple_of(2) {
+            packed[bin / 2].re += y;
+        } else {
+            packed[bin / 2].im += y;
+        }
+    }
+    // Two beyond the highest, which needs a neighbour on each side to be a peak.
+    let frequencies = (PADDING as f64 * most_cycles) as usize + 2;
+    power_of_real_series(packed, frequencies)
+}
+
+/// |Xₖ|² for the first frequencies of a real series of length 2m, packed as zⱼ = x₂ⱼ + i x₂ⱼ₊₁. With Z the FFT of z:
+///
+/// ```text
+/// Xₖ = ½ (Zₖ + Z*ₘ₋ₖ) − ½ i exp(−πik/m) (Zₖ − Z*ₘ₋ₖ)
+/// ```
+fn power_of_real_series(mut z: Vec<Complex64>, frequencies: usize) -> Vec<f64> {
+    let m = z.len();
+    Radix4::new(m, FftDirection::Forward).process(&mut z);
+    let power = |k: usize| {
+        let direct = z[k % m];
+        let mirrored = z[(m - k) % m].conj();
+        let twiddle = Complex64::I * Complex64::cis(-0.5 * TAU * k as f64 / m as f64);
+        (0.5 * ((direct + mirrored) - twiddle * (direct - mirrored))).norm_sqr()
+    };
+    (0..frequencies.min(m + 1)).map(power).collect()
+}
+
+/// The local maxima above one cycle over the range, the strongest first.
+fn strongest_maxima(power: &[f64]) -> Vec<usize> {
+    let is_maximum = |&k: &usize| power[k] > power[k - 1] && power[k] >= power[k + 1];
+    let maxima: Vec<usize> = (PADDING + 1..power.len() - 1).filter(is_maximum).collect();
+    let weakness: Vec<f64> = maxima.iter().map(|&k| -power[k]).collect();
+    let strongest = argsort(&weakness).into_iter().take(MOST_CANDIDATES);
+    strongest.map(|index| maxima[index]).collect()
+}
+
+/// The frequency is the vertex of the parabola through the maximum and its neighbours.
+fn peak_at(power: &[f64], k: usize, range: f64) -> Peak {
+    let second_difference = power[k - 1] - 2.0 * power[k] + power[k + 1];
+    let vertex = k as f64 + 0.5 * (power[k - 1] - power[k + 1]) / second_difference;
+    let reach = (k / 2).clamp(
+        LEAST_BACKGROUND_CYCLES * PADDING,
+        MOST_BACKGROUND_CYCLES * PADDING,
     );
-    column(&(y - powers * weights), 0)
-        .iter()
-        .map(|value| if value.is_finite() { *value } else { 0.0 })
-        .collect()
+    let nearby = k.saturating_sub(reach).max(1)..power.len().min(k + reach);
+    let background = quantile(&mut power[nearby].to_vec(), 0.5);
+    Peak {
+        period: PADDING as f64 * range / vertex,
+        prominence: power[k] / background.max(f64::MIN_POSITIVE),
+        power: power[k],
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::stats::{low_discrepancy, normals};
     use super::*;
+    use crate::numerics::math::random::{low_discrepancy, normals};
+
+    #[test]
+    fn the_packed_transform_is_the_discrete_fourier_transform() {
+        let x = normals(64, 1, 1);
+        let pack = |j: usize| Complex64::new(x[2 * j], x[2 * j + 1]);
+        let power = power_of_real_series((0..32).map(pack).collect(), 99);
+        assert_eq!(power.len(), 33);
+        for (k, power) in power.iter().enumerate() {
+            let term = |j: usize| x[j] * Complex64::cis(-TAU * (j * k) as f64 / 64.0);
+            let direct: Complex64 = (0..64).map(term).sum();
+            assert!((power - direct.norm_sqr()).abs() < 1e-10, "{k}");
+        }
+    }
 
     #[test]
     fn finds_a_period_under_a_trend_in_uneven_rows() {
-        let x: Vec<f64> = (0..300)
-            .map(|i| 1e9 + 100.0 * low_discrepancy(i, 0).powf(1.3))
-            .collect();
-        let wave = |x: f64| 0.5 * (x - 1e9) + (std::f64::consts::TAU * (x - 1e9) / 3.7).sin();
-        let y: Vec<f64> = x
-            .iter()
-            .zip(normals(300, 1, 0).iter())
-            .map(|(x, noise)| wave(*x) + 0.5 * noise)
-            .collect();
+        let offset = |i: usize| 100.0 * low_discrepancy(i, 0).powf(1.3);
+        let noise = normals(300, 1, 0);
+        let reading = |i: usize| 0.5 * offset(i) + (TAU * offset(i) / 3.7).sin() + 0.5 * noise[i];
+        let x: Vec<f64> = (0..300).map(|i| 1e9 + offset(i)).collect();
+        let y: Vec<f64> = (0..300).map(reading).collect();
         let best = peaks(&x, &y, 0.6, 3)[0];
-        assert!(
-            (best.period - 3.7).abs() < 0.02 && best.prominence > 30.0,
-            "{best:?}"
-        );
+        assert!((best.period - 3.7).abs() < 0.02, "{best:?}");
+        assert!(best.prominence > 30.0, "{best:?}");
     }
 }

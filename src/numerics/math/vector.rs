@@ -1,6 +1,9 @@
-//! Branch-free elementary functions and slice loops, written so that the compiler vectorises them.
+//! Loops over slices, written so that the compiler vectorises them, and the functions that such loops may call.
+//!
+//! Sums are taken in a fixed order, so a result does not depend on the processor's vector width.
 
-use std::f64::consts::{LN_2, LOG2_E, PI};
+pub use super::elementary::{exp, folded_cos_pi, folded_sin_pi, ln_1p};
+use std::f64::consts::LN_2;
 
 /// Runs the body with the widest vector instructions that this processor has.
 macro_rules! vectorised {
@@ -17,102 +20,21 @@ pub fn dispatch<R>(body: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(body)
 }
 
-/// Adding 1.5 × 2⁵² rounds to a whole number and leaves it in the low bits.
-const ROUNDER: f64 = 6_755_399_441_055_744.0;
-
-/// 1/k! for k = first, first + step, …
-const fn inverse_factorials<const N: usize>(first: usize, step: usize) -> [f64; N] {
-    let (mut out, mut factorial, mut k, mut filled) = ([0.0; N], 1.0, 0, 0);
-    while filled < N {
-        if k == first + step * filled {
-            out[filled] = 1.0 / factorial;
-            filled += 1;
-        }
-        k += 1;
-        factorial *= k as f64;
-    }
-    out
-}
-
-#[inline(always)]
-fn horner<const N: usize>(x: f64, coefficients: &[f64; N]) -> f64 {
-    let mut sum = coefficients[N - 1];
-    for k in (0..N - 1).rev() {
-        sum = sum * x + coefficients[k];
-    }
-    sum
-}
-
-/// eˣ for x ≤ 700. Below e⁻²³⁰ it gives 0, which keeps slow subnormal numbers out of factorisations.
-#[inline(always)]
-pub fn exp(x: f64) -> f64 {
-    const LN_2_HIGH: f64 = f64::from_bits(0x3fe6_2e42_fee0_0000);
-    const LN_2_LOW: f64 = f64::from_bits(0x3dea_39ef_3579_3c76);
-    let shifted = x * LOG2_E + ROUNDER;
-    let power = shifted - ROUNDER;
-    let r = (x - power * LN_2_HIGH) - power * LN_2_LOW;
-    let even = horner(r * r, &const { inverse_factorials::<6>(2, 2) });
-    let odd = horner(r * r, &const { inverse_factorials::<6>(3, 2) });
-    let scale = f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52);
-    if x < -230.0 {
-        0.0
-    } else {
-        (1.0 + (r + r * r * (even + r * odd))) * scale
-    }
-}
-
-/// ln(1 + x) for x ≥ 0, from ln m = 2 atanh((m − 1)/(m + 1)) with m in [√½, √2).
-#[inline(always)]
-pub fn ln_1p(x: f64) -> f64 {
-    const ODD_RECIPROCALS: [f64; 10] = [
-        1.0,
-        1.0 / 3.0,
-        0.2,
-        1.0 / 7.0,
-        1.0 / 9.0,
-        1.0 / 11.0,
-        1.0 / 13.0,
-        1.0 / 15.0,
-        1.0 / 17.0,
-        1.0 / 19.0,
-    ];
-    let sum = 1.0 + x;
-    let power = sum
-        .to_bits()
-        .wrapping_sub(std::f64::consts::FRAC_1_SQRT_2.to_bits())
-        >> 52;
-    let m = f64::from_bits(sum.to_bits().wrapping_sub(power << 52));
-    let excess = if power == 0 { x } else { m - 1.0 };
-    let z = excess / (2.0 + excess);
-    (f64::from_bits(ROUNDER.to_bits() | power) - ROUNDER) * LN_2
-        + 2.0 * z * horner(z * z, &ODD_RECIPROCALS)
-}
-
-/// sin(πt) up to its sign, which is that of the nearest whole number's remainder: ±sin(πt).
-#[inline(always)]
-pub fn folded_sin_pi(t: f64) -> f64 {
-    let angle = PI * (t - ((t + ROUNDER) - ROUNDER));
-    angle * horner(-angle * angle, &const { inverse_factorials::<11>(1, 2) })
-}
-
-/// cos(πt) with the same sign change as [`folded_sin_pi`], so their product is right.
-#[inline(always)]
-pub fn folded_cos_pi(t: f64) -> f64 {
-    let angle = PI * (t - ((t + ROUNDER) - ROUNDER));
-    horner(-angle * angle, &const { inverse_factorials::<11>(0, 2) })
-}
-
+/// Σ aᵢbᵢ, as far as the shorter goes.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    /// Separate sums, enough to fill four vector registers and hide the latency of an addition.
+    const LANES: usize = 16;
     let len = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (a[..len].as_chunks::<16>(), b[..len].as_chunks::<16>());
+    let (a_chunks, a_rest) = a[..len].as_chunks::<LANES>();
+    let (b_chunks, b_rest) = b[..len].as_chunks::<LANES>();
     vectorised! {
-        let mut sums = [0.0; 16];
-        for (a, b) in a.iter().zip(b) {
-            for lane in 0..16 {
+        let mut sums = [0.0; LANES];
+        for (a, b) in a_chunks.iter().zip(b_chunks) {
+            for lane in 0..LANES {
                 sums[lane] += a[lane] * b[lane];
             }
         }
-        let quarter = |lane: usize| (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12]);
+        let quarter = |i: usize| (sums[i] + sums[i + 4]) + (sums[i + 8] + sums[i + 12]);
         let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
         (quarter(0) + quarter(2)) + (quarter(1) + quarter(3)) + rest
     }
@@ -136,25 +58,25 @@ pub fn multiply(target: &mut [f64], factors: &[f64]) {
     }
 }
 
-/// Σ ln v for positive v. Exponents are added and mantissas multiplied, so a logarithm is taken once in 512 values.
+/// Σ ln v, or NaN unless every v is positive and normal.
+///
+/// With v = 2ᵏm, it is ln 2 · Σk + ln Πm, which takes one logarithm for many values.
 pub fn sum_of_logs(values: &[f64]) -> f64 {
-    const MANTISSA: u64 = (1 << 52) - 1;
-    let of_chunk = |chunk: &[f64]| {
-        let exponents: i64 = chunk
-            .iter()
-            .map(|value| (value.to_bits() >> 52) as i64 - 1023)
-            .sum();
-        let mantissas: f64 = chunk
-            .iter()
-            .map(|value| f64::from_bits(value.to_bits() & MANTISSA | 1f64.to_bits()))
-            .product();
-        if chunk.iter().all(|value| value.is_normal() && *value > 0.0) {
-            exponents as f64 * LN_2 + mantissas.ln()
-        } else {
-            f64::NAN
-        }
-    };
-    values.chunks(512).map(of_chunk).sum()
+    /// Each m is below 2, so the product of this many cannot overflow.
+    const CHUNK: usize = 512;
+    values.chunks(CHUNK).map(log_of_product).sum()
+}
+
+fn log_of_product(values: &[f64]) -> f64 {
+    const MANTISSA_MASK: u64 = (1 << 52) - 1;
+    let exponent = |value: &f64| (value.to_bits() >> 52) as i64 - 1023;
+    let mantissa = |value: &f64| f64::from_bits(value.to_bits() & MANTISSA_MASK | 1f64.to_bits());
+    if !values.iter().all(|&value| value.is_normal() && value > 0.0) {
+        return f64::NAN;
+    }
+    let exponents: i64 = values.iter().map(exponent).sum();
+    let mantissas: f64 = values.iter().map(mantissa).product();
+    exponents as f64 * LN_2 + mantissas.ln()
 }
 
 #[cfg(test)]
@@ -162,24 +84,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn elementary_functions_match_the_standard_library() {
-        for i in 0..20_000 {
-            let t = f64::from(i) * 0.011_3;
-            assert!((exp(-t) / (-t).exp() - 1.0).abs() < 5e-16, "exp(-{t})");
-            let x = (t / 4.0 - 30.0).exp();
-            assert!((ln_1p(x) / x.ln_1p() - 1.0).abs() < 1e-15, "ln_1p({x})");
-            assert!(
-                (folded_sin_pi(t).abs() - (PI * t.fract()).sin()).abs() < 1e-15,
-                "sin at {t}"
-            );
-            assert!(
-                (2.0 * folded_sin_pi(t) * folded_cos_pi(t) - (2.0 * PI * t.fract()).sin()).abs()
-                    < 2e-15
-            );
+    fn sums_are_right_at_every_length() {
+        for len in [0, 1, 15, 16, 17, 513, 2000] {
+            let values: Vec<f64> = (1..=len).map(f64::from).collect();
+            let n = f64::from(len);
+            assert_eq!(dot(&values, &values), n * (n + 1.0) * (2.0 * n + 1.0) / 6.0);
+            assert!((sum_of_logs(&values) - libm::lgamma(n + 1.0)).abs() < 1e-10);
         }
-        assert_eq!(
-            [exp(0.0), exp(-1e300), exp(f64::NEG_INFINITY), ln_1p(0.0)],
-            [1.0, 0.0, 0.0, 0.0]
-        );
+        assert!(sum_of_logs(&[1.0, 0.0]).is_nan());
+        assert!(sum_of_logs(&[-1.0, -1.0]).is_nan());
     }
 }

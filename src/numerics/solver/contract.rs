@@ -60,13 +60,15 @@ impl Solver {
         self.admit(&Shape::new(kernel, x), max_memory)
     }
 
+    /// Whether it takes this kernel under this prior, memory aside.
+    pub fn takes(&self, kernel: &Kernel, x: &Points, weight_prior: WeightPrior) -> bool {
+        let shape = Shape::new(kernel, x).under(weight_prior);
+        self.cost_of(&shape).is_ok()
+    }
+
     /// Whether it would factorise a covariance, which rounding can leave without a factor if the noise is tiny.
     pub fn needs_jitter(&self, kernel: &Kernel, x: &Points, weight_prior: WeightPrior) -> bool {
-        let shape = Shape {
-            kernel,
-            x,
-            weight_prior,
-        };
+        let shape = Shape::new(kernel, x).under(weight_prior);
         !matches!(self.cost_of(&shape), Ok(cost) if cost.space == Space::Weight)
     }
 

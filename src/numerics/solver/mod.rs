@@ -38,7 +38,7 @@ pub use cost::afford;
 pub use memo::Memo;
 pub use problem::{Problem, Want, WeightPrior};
 pub use solution::{Conditioned, Derivatives, LeftOut, Moments, Posterior, Solution, Weights};
-pub use table::{AUTO, SOLVERS, is_cheap_per_row};
+pub use table::{AUTO, SOLVERS, condenses, is_cheap_per_row};
 pub use weights::WEIGHTS;
 
 // TRANSITIONAL

@@ -28,11 +28,7 @@ impl<'a> Problem<'a> {
     }
 
     pub(super) fn shape(&self) -> Shape<'a> {
-        Shape {
-            kernel: self.kernel,
-            x: self.x,
-            weight_prior: self.weight_prior,
-        }
+        Shape::new(self.kernel, self.x).under(self.weight_prior)
     }
 }
 
@@ -69,6 +65,13 @@ impl<'a> Shape<'a> {
             kernel,
             x,
             weight_prior: WeightPrior::Gaussian,
+        }
+    }
+
+    pub fn under(self, weight_prior: WeightPrior) -> Self {
+        Self {
+            weight_prior,
+            ..self
         }
     }
 

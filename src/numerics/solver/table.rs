@@ -34,6 +34,11 @@ pub fn is_cheap_per_row(kernel: &Kernel, x: &Points) -> bool {
     auto::is_cheap_per_row(choices(), &Shape::new(kernel, x))
 }
 
+/// Whether `auto` condenses many rows for this kernel, after which an evaluation no longer depends on their number.
+pub fn condenses(kernel: &Kernel, x: &Points) -> bool {
+    low_rank::can_condense(&Shape::new(kernel, x)) && !is_cheap_per_row(kernel, x)
+}
+
 // TRANSITIONAL
 pub fn is_linear_in_rows(kernel: &Kernel, inputs: usize) -> bool {
     is_cheap_per_row(kernel, &Points::zeros(1, inputs))

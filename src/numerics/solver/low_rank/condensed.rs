@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::numerics::math::{Matrix, column, linalg};
 use crate::numerics::solver::contract::Solve;
 use crate::numerics::solver::memo::{Kept, Memo};
-use crate::numerics::solver::problem::{Problem, Want};
+use crate::numerics::solver::problem::{Problem, Shape, Want};
 use crate::numerics::solver::solution::{Derivatives, LeftOut, Solution};
 use crate::numerics::thresholds::FEWEST_ROWS_TO_CONDENSE;
 use crate::text::grouped;
@@ -24,6 +24,11 @@ const WIDTH_WHILE_OPTIMISING: f64 = 0.85;
 const NARROWEST_WIDTH: f64 = 0.6;
 /// Two ratios that differ by less than this share are the same but for rounding.
 const RATIO_TOLERANCE: f64 = 1e-14;
+
+/// Whether the kernel is on one input, and so smooth that a short stretch of its curve is a polynomial.
+pub fn can_condense(shape: &Shape) -> bool {
+    shape.is_series() && shape.kernel.bandwidth().is_finite()
+}
 
 /// None unless condensing at least halves the rows.
 pub fn solve(
@@ -50,7 +55,7 @@ pub fn solve(
 
 /// A polynomial of degree q follows frequencies up to about 2q over its panel's width.
 fn widest_panel(problem: &Problem) -> Option<f64> {
-    if problem.rows() < FEWEST_ROWS_TO_CONDENSE || !problem.shape().is_series() {
+    if problem.rows() < FEWEST_ROWS_TO_CONDENSE || !can_condense(&problem.shape()) {
         return None;
     }
     let x = column(problem.x, 0);

@@ -15,6 +15,8 @@ use super::solution::Solution;
 use crate::error::Result;
 use reduced::Split;
 
+pub use condensed::can_condense;
+
 pub static LOW_RANK: Solver = Solver {
     name: "low-rank",
     about: "accurate to a stated tolerance, for smooth models on many rows, with or without Matérn addends on one input",

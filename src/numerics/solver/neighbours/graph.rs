@@ -64,7 +64,7 @@ fn groups(x: &Points, metric: &Metric) -> Vec<Vec<u32>> {
         let tree = KdTree::new(&points, end);
         groups.extend(parallel::map(end - start, |offset| {
             let i = start + offset;
-            let earlier = tree.nearest(column(&points, i), EVIDENCE_NEIGHBOURS, |other| other < i);
+            let earlier = tree.nearest(column(&points, i), EVIDENCE_NEIGHBOURS, &|other| other < i);
             let members = earlier.into_iter().chain([i]);
             members.map(|k| order[k] as u32).collect()
         }));

@@ -46,7 +46,7 @@ impl LocalPosterior {
             let point = column(&points, row);
             let others = self
                 .tree
-                .nearest(point, EVIDENCE_NEIGHBOURS, |other| other != row);
+                .nearest(point, EVIDENCE_NEIGHBOURS, &|other| other != row);
             let group: Vec<u32> = others
                 .into_iter()
                 .chain([row])
@@ -66,7 +66,7 @@ impl LocalPosterior {
 
     /// Of a point that the metric has embedded, the nearest first.
     fn neighbours(&self, point: &[f64]) -> Vec<usize> {
-        self.tree.nearest(point, PREDICTION_NEIGHBOURS, |_| true)
+        self.tree.nearest(point, PREDICTION_NEIGHBOURS, &|_| true)
     }
 
     /// The Cholesky factor of C on these rows alone, whose points are `x`.
