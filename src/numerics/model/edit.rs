@@ -9,7 +9,7 @@ use super::formula::Formula;
 use super::ids::ParamId;
 use super::path::Path;
 use crate::error::{Error, Result};
-use crate::numerics::data::Variable;
+use crate::numerics::data::{Data, Variable};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::likelihood::Likelihood;
 use crate::numerics::param::{Param, Role, Written};
@@ -17,6 +17,11 @@ use crate::text::printable;
 
 /// Edits of the structure.
 impl Model {
+    /// This kernel about the data's level, with the implied likelihood.
+    pub fn of_kernel(kernel: Kernel, data: &Data) -> Result<Self> {
+        Self::empty(data).with_kernel(kernel)
+    }
+
     pub fn with_kernel(&self, kernel: Kernel) -> Result<Self> {
         let mut model = self.clone();
         model.kernel = kernel;

@@ -1,10 +1,35 @@
 //! Choosing among models by their score: a given list, a quick shortlist, or a search of the model language.
+//!
+//! The score is the log evidence less (k/2) ln n, for k optimised values and n rows: the Bayesian information
+//! criterion (Schwarz 1978), as a stand-in for integrating over those values. No file here knows a family's name; each
+//! family declares what it offers. Each file imports only from those listed before it.
 
-mod explorer;
-mod moves;
 mod ranking;
+
+mod doubts;
+
+mod cycles;
+
 mod shortlist;
 
-pub use explorer::{Found, search};
-pub use ranking::{Ranked, Ranking, compare, set_probabilities};
-pub use shortlist::{AUTO_MODEL, fit_text, is_auto, started};
+mod auto;
+
+mod comparison;
+
+mod moves;
+
+mod frontier;
+
+mod structure;
+
+pub use super::model::AUTO_MODEL;
+pub use auto::{fit_text, is_auto};
+pub use comparison::compare;
+pub use doubts::{Naming, ranking_warnings};
+pub use ranking::{Ranked, Ranking, set_probabilities};
+pub use structure::{Found, search};
+
+// TRANSITIONAL: use `Model::started`.
+pub fn started(model: &super::model::Model) -> super::model::Model {
+    model.started()
+}

@@ -1,280 +1,270 @@
-//! The neighbours of a model in the space of structures (after Duvenaud et al. 2013 and Lloyd et al. 2014).
+//! The neighbours of a model in the space of structures.
 //!
-//! A neighbour is model text in which the parent's values are starts and the new values are open.
+//! With S a part of the kernel, B a base kernel that a family offers, and C a constant, the moves are those of
+//! Duvenaud et al. (2013),
+//!
+//! ```text
+//! S → S + B      S → S × B      B → B′
+//! ```
+//!
+//! those of Lloyd et al. (2014), where CP passes from one kernel to another,
+//!
+//! ```text
+//! S → CP(S, S)   S → CP(S, C)   S → CP(C, S)   S + S′ → S   S × S′ → S
+//! ```
+//!
+//! and a few more that simplify: CP(S, S′) → S, a term on fewer inputs, and a term split into one for each input.
+//! A neighbour keeps its parent's values as starts, and leaves its new ones open.
 
+use crate::error::Result;
 use crate::numerics::data::Data;
-use crate::numerics::kernel::{self, Kernel, Term};
-use crate::numerics::model::{Model, Style, quote_name};
+use crate::numerics::kernel::{self, FAMILIES, Family, Kernel, Offered, Term, Use};
+use crate::numerics::model::{Model, Path, default_term, parse_kernel, recast_term};
 use crate::numerics::param::{Role, Written};
-use crate::text::exact;
 
-const RADIAL: [&str; 5] = ["rbf", "matern52", "matern32", "matern12", "rq"];
+/// A sum or a product stops growing at these sizes, beyond which nobody could read the model.
 const MOST_ADDENDS: usize = 8;
 const MOST_FACTORS: usize = 4;
 
-/// The same for models that differ only in their values or in the order of their terms.
-pub fn structure(model: &Model) -> String {
-    fn sorted(model: &Model, kernel: &Kernel) -> Kernel {
-        let mut kernel = kernel.clone();
-        kernel
-            .split_mut()
-            .1
-            .iter_mut()
-            .for_each(|child| *child = sorted(model, child));
-        if let Kernel::Sum(children) | Kernel::Product(children) = &mut kernel {
-            children.sort_by_cached_key(|child| model.kernel_text(child, Style::Outline));
-        }
-        kernel
-    }
-    Model {
-        kernel: sorted(model, &model.kernel),
-        ..model.clone()
-    }
-    .text(Style::Outline)
-}
-
-struct Editor<'a> {
-    model: &'a Model,
-    data: &'a Data,
-}
-
-/// `parent` has its learned values written as starts.
-pub fn neighbours(parent: &Model, data: &Data) -> Vec<String> {
-    let editor = Editor {
-        model: parent,
+/// `parent` has its learned values written as starts. Of neighbours with one structure, the first is preferred.
+pub fn neighbours(parent: &Model, data: &Data) -> Result<Vec<Model>> {
+    // Only the shortlist's constant has a mean, and any kernel takes its place.
+    let mut parent = parent.clone();
+    parent.mean = None;
+    let mut moves = Moves {
+        parent: &parent,
         data,
+        neighbours: Vec::new(),
     };
-    let addends: Vec<String> = parent
-        .kernel
-        .addends()
-        .iter()
-        .map(|addend| editor.text(addend))
-        .collect();
-    let mut kernels: Vec<Vec<String>> = Vec::new();
-    for (k, addend) in parent.kernel.addends().iter().enumerate() {
-        let replacements = editor
-            .simplifications(addend)
-            .into_iter()
-            .chain(editor.elaborations(addend));
-        kernels.push([&addends[..k], &addends[k + 1..]].concat());
-        kernels.extend(replacements.map(|new| [&addends[..k], &[new], &addends[k + 1..]].concat()));
+    for (index, addend) in parent.kernel.addends().iter().enumerate() {
+        let path = Path::addend(index);
+        moves.remove_addend(&path);
+        moves.remove_factors(&path, addend);
+        moves.remove_switch(&path, addend);
+        moves.exchange_terms(&path, addend);
+        moves.simplify_radial(&path, addend)?;
+        moves.add_factors(&path, addend)?;
+        moves.add_switches(&path, addend)?;
     }
-    if addends.len() < MOST_ADDENDS {
-        kernels.extend(
-            editor
-                .new_addends()
-                .into_iter()
-                .map(|new| [&addends[..], &[new]].concat()),
-        );
-    }
-    if addends.len() > 1 && data.inputs.len() == 1 && !editor.has(&parent.kernel, "changepoint") {
-        kernels.push(vec![format!("changepoint({0}, {0})", addends.join(" + "))]);
-    }
-    let noise = parent.noise_text(Style::Free);
-    let whole = |kernel: Vec<String>| {
-        let mean = parent
-            .mean_text(Style::Written)
-            .filter(|_| kernel.is_empty());
-        mean.into_iter()
-            .chain(kernel)
-            .chain(noise.clone())
-            .collect::<Vec<_>>()
-            .join(" + ")
-    };
-    kernels
-        .into_iter()
-        .map(whole)
-        .filter(|text| !text.is_empty())
-        .collect()
+    moves.add_addends()?;
+    moves.switch_whole()?;
+    Ok(moves.neighbours)
 }
 
-fn is_radial(term: &Term) -> bool {
-    RADIAL.contains(&term.name())
+struct Moves<'a> {
+    parent: &'a Model,
+    data: &'a Data,
+    neighbours: Vec<Model>,
 }
 
-impl Editor<'_> {
-    fn text(&self, kernel: &Kernel) -> String {
-        self.model.kernel_text(kernel, Style::Written)
+impl Moves<'_> {
+    /// An edit that leaves no valid model is no move.
+    fn offer(&mut self, edited: Result<Model>) {
+        self.neighbours.extend(edited.ok());
     }
 
-    fn has(&self, kernel: &Kernel, name: &str) -> bool {
-        kernel.terms().iter().any(|term| term.name() == name)
+    fn replace(&mut self, path: &Path, replacement: Kernel) {
+        self.offer(self.parent.with_replacement(path, replacement));
     }
 
-    /// `term(arguments, on=input)` for each input.
-    fn on_each(&self, term: &str, arguments: impl Fn(usize) -> Vec<String>) -> Vec<String> {
-        let on = |j: usize| {
-            [
-                arguments(j),
-                vec![format!("on={}", quote_name(&self.data.inputs[j].name))],
-            ]
-            .concat()
-            .join(", ")
+    /// S + S′ → S
+    fn remove_addend(&mut self, path: &Path) {
+        if self.parent.parts().len() > 1 {
+            self.offer(self.parent.without(path));
+        }
+    }
+
+    /// S × S′ → S
+    fn remove_factors(&mut self, path: &Path, addend: &Kernel) {
+        let Kernel::Product(factors) = addend else {
+            return;
         };
-        (0..self.data.inputs.len())
-            .map(|j| format!("{term}({})", on(j)))
-            .collect()
+        for index in 0..factors.len() {
+            let mut others = factors.clone();
+            others.remove(index);
+            let mut rest = Kernel::product(others);
+            // The product's scale may have gone with the factor.
+            reopen_scales(&mut rest);
+            self.replace(path, rest);
+        }
     }
 
-    fn new_addends(&self) -> Vec<String> {
-        let mut texts: Vec<String> = vec!["rbf".into(), "matern32".into()];
-        if self.data.inputs.len() == 1 {
-            texts.extend(
-                [
-                    "periodic",
-                    "periodic * rbf",
-                    "rq",
-                    "matern12",
-                    "changepoint(const, const)",
-                ]
-                .map(String::from),
-            );
-        } else {
-            texts.extend(
-                ["rbf", "periodic", "linear"]
-                    .iter()
-                    .flat_map(|term| self.on_each(term, |_| Vec::new())),
-            );
-        }
-        let present = |name: &str| {
-            self.model
-                .kernel
-                .addends()
-                .iter()
-                .any(|addend| matches!(addend, Kernel::Term(term) if term.name() == name))
-        };
-        texts.extend(
-            ["linear", "const"]
-                .into_iter()
-                .filter(|name| !present(name))
-                .map(String::from),
-        );
-        texts
-    }
-
-    /// One more factor, or a change in the addend's behaviour.
-    fn elaborations(&self, addend: &Kernel) -> Vec<String> {
-        let (text, one_input) = (self.text(addend), self.data.inputs.len() == 1);
-        // A line of about unit size leaves the product's own scale as it was.
-        let mut factors = self.on_each("linear", |j| {
-            vec![
-                format!("sd={}", exact(self.data.extents[j].range().recip())),
-                "origin~".into(),
-            ]
-        });
-        if one_input {
-            factors.push("periodic".into());
-        }
-        let smoothed = |j: usize| {
-            addend
-                .factors()
-                .iter()
-                .any(|factor| matches!(factor, Kernel::Term(term) if is_radial(term) && term.inputs.contains(&j)))
-        };
-        for term in if one_input {
-            &["rbf", "matern32"][..]
-        } else {
-            &["rbf"]
-        } {
-            factors.extend(
-                self.on_each(term, |_| Vec::new())
-                    .into_iter()
-                    .enumerate()
-                    .filter(|(j, _)| !smoothed(*j))
-                    .map(|pair| pair.1),
-            );
-        }
-        let mut texts: Vec<String> = factors
-            .iter()
-            .filter(|_| addend.factors().len() < MOST_FACTORS)
-            .map(|factor| format!("{text} * {factor}"))
-            .collect();
-        if one_input && !self.has(addend, "changepoint") {
-            texts.extend([
-                format!("changepoint({text}, {text})"),
-                format!("changepoint({text}, const)"),
-                format!("changepoint(const, {text})"),
-            ]);
-        }
-        texts
-    }
-
-    /// One factor, side or input fewer, or one term exchanged for another.
-    fn simplifications(&self, addend: &Kernel) -> Vec<String> {
-        let mut kernels = Vec::new();
-        for k in (0..addend.factors().len()).filter(|_| addend.factors().len() > 1) {
-            let mut rest =
-                Kernel::product([&addend.factors()[..k], &addend.factors()[k + 1..]].concat());
-            // The scale may have gone with the factor.
-            let scales = rest
-                .terms_mut()
-                .into_iter()
-                .flat_map(|term| &mut term.params)
-                .filter(|param| matches!(param.role, Role::Scale));
-            scales.for_each(|sd| sd.written = Written::default());
-            kernels.push(rest);
-        }
+    /// CP(S, S′) → S, or S′
+    fn remove_switch(&mut self, path: &Path, addend: &Kernel) {
         if let Kernel::Change(_, sides) = addend {
-            kernels.extend(sides.iter().cloned());
-        }
-        for (place, term) in addend.terms().into_iter().enumerate() {
-            for replacement in self.variants(term) {
-                let mut changed = addend.clone();
-                *changed.terms_mut()[place] = replacement;
-                kernels.push(changed);
+            for side in sides.iter() {
+                self.replace(path, side.clone());
             }
         }
-        let mut texts: Vec<String> = kernels.iter().map(|kernel| self.text(kernel)).collect();
-        if let Kernel::Term(term) = addend
-            && is_radial(term)
-        {
-            let apart = self
-                .on_each(term.name(), |_| Vec::new())
-                .into_iter()
-                .enumerate()
-                .filter(|(j, _)| term.inputs.contains(j));
-            texts.push(if term.inputs.len() > 1 {
-                apart.map(|pair| pair.1).collect::<Vec<_>>().join(" + ")
-            } else {
-                "linear".into()
-            });
-        }
-        texts
     }
 
-    fn variants(&self, term: &Term) -> Vec<Term> {
-        let mut variants = Vec::new();
-        for family in RADIAL
-            .iter()
-            .filter(|name| is_radial(term) && **name != term.name())
-            .filter_map(|name| kernel::family(name))
-        {
-            let params = term.params.iter().filter(|param| {
-                family
-                    .signature
-                    .params
-                    .iter()
-                    .any(|known| known.name == param.name)
-            });
-            variants.push(Term {
-                family,
-                params: params.cloned().collect(),
-                ..term.clone()
-            });
+    /// B → B′, for each term at or below `node`.
+    fn exchange_terms(&mut self, path: &Path, node: &Kernel) {
+        if let Kernel::Term(term) = node {
+            for variant in variants(term) {
+                self.replace(path, Kernel::Term(variant));
+            }
         }
-        if is_radial(term) && term.inputs.len() == 1 {
-            variants.extend(kernel::family("const").map(|family| Term {
-                family,
-                params: term.all("sd").to_vec(),
-                ..term.clone()
-            }));
+        for (index, child) in node.children().iter().enumerate() {
+            self.exchange_terms(&path.child(index), child);
         }
-        for &input in term.inputs.iter().filter(|_| term.inputs.len() > 1) {
-            let mut fewer = term.clone();
-            fewer.inputs.retain(|&other| other != input);
-            fewer.params.retain(|param| param.input != Some(input));
-            variants.push(fewer);
-        }
-        variants
     }
+
+    /// A lone radial term on several inputs becomes a sum with a term for each; on one input, a line.
+    fn simplify_radial(&mut self, path: &Path, addend: &Kernel) -> Result<()> {
+        let Some(term) = as_radial(addend) else {
+            return Ok(());
+        };
+        let mut addends = Vec::new();
+        if term.inputs.len() == 1 {
+            addends.push(Kernel::Term(self.term(kernel::LINE)?));
+        } else {
+            for &input in &term.inputs {
+                addends.push(Kernel::Term(self.term_on(term.family, input)?));
+            }
+        }
+        self.replace(path, Kernel::sum(addends));
+        Ok(())
+    }
+
+    /// S → S × B
+    fn add_factors(&mut self, path: &Path, addend: &Kernel) -> Result<()> {
+        if addend.factors().len() >= MOST_FACTORS {
+            return Ok(());
+        }
+        for Offered { family, .. } in self.offers(Use::Factor) {
+            for input in self.data.continuous() {
+                // Two radial factors on one input make much the same kernel as one.
+                if family.is_radial() && has_radial_factor(addend, input) {
+                    continue;
+                }
+                let mut factor = self.term_on(family, input)?;
+                family.prepare_factor(&mut factor, &self.data.extents);
+                self.offer(self.parent.with_factor(path, Kernel::Term(factor)));
+            }
+        }
+        Ok(())
+    }
+
+    /// S → CP(S, S), CP(S, C) or CP(C, S)
+    fn add_switches(&mut self, path: &Path, addend: &Kernel) -> Result<()> {
+        let constant = &Kernel::Term(self.term(kernel::CONSTANT)?);
+        for switch in self.switches_for(addend)? {
+            for sides in [[addend, addend], [addend, constant], [constant, addend]] {
+                self.replace(path, switched(&switch, sides));
+            }
+        }
+        Ok(())
+    }
+
+    /// S → S + B
+    fn add_addends(&mut self) -> Result<()> {
+        if self.parent.kernel.addends().len() >= MOST_ADDENDS {
+            return Ok(());
+        }
+        for offered in self.offers(Use::Addend) {
+            if offered.unique && self.has_lone_term(offered.family) {
+                continue;
+            }
+            for addend in self.kernels_of(&offered)? {
+                self.offer(self.parent.with_addend(addend));
+            }
+        }
+        Ok(())
+    }
+
+    /// S → CP(S, S), for the whole sum.
+    fn switch_whole(&mut self) -> Result<()> {
+        let whole = &self.parent.kernel;
+        if whole.addends().len() > 1 {
+            for switch in self.switches_for(whole)? {
+                self.offer(self.parent.with_kernel(switched(&switch, [whole, whole])));
+            }
+        }
+        Ok(())
+    }
+
+    fn offers(&self, usage: Use) -> Vec<Offered> {
+        kernel::offers(usage, self.data.axis().is_some())
+    }
+
+    fn kernels_of(&self, offered: &Offered) -> Result<Vec<Kernel>> {
+        if !offered.per_input {
+            return Ok(vec![parse_kernel(offered.text, &self.data.inputs)?]);
+        }
+        let on = |input| self.term_on(offered.family, input).map(Kernel::Term);
+        self.data.continuous().map(on).collect()
+    }
+
+    /// A term of each family that switches. A switch needs an axis, and holds no other.
+    fn switches_for(&self, sides: &Kernel) -> Result<Vec<Term>> {
+        if self.data.axis().is_none() || sides.has_switch() {
+            return Ok(Vec::new());
+        }
+        let families = FAMILIES.iter().filter(|family| family.switch().is_some());
+        families.map(|&family| self.term(family)).collect()
+    }
+
+    fn has_lone_term(&self, family: &'static dyn Family) -> bool {
+        let mut addends = self.parent.kernel.addends().iter();
+        addends.any(|addend| matches!(addend, Kernel::Term(term) if term.is(family)))
+    }
+
+    fn term(&self, family: &'static dyn Family) -> Result<Term> {
+        default_term(family, &self.data.inputs, None)
+    }
+
+    fn term_on(&self, family: &'static dyn Family, input: usize) -> Result<Term> {
+        default_term(family, &self.data.inputs, Some(vec![input]))
+    }
+}
+
+/// The term in each other radial family, as a constant, and with each of its inputs dropped, as far as these apply.
+fn variants(term: &Term) -> Vec<Term> {
+    let mut families = Vec::new();
+    if term.family.is_radial() {
+        let radial = FAMILIES.iter().filter(|family| family.is_radial());
+        families.extend(radial.copied().filter(|&family| !term.is(family)));
+        if term.inputs.len() == 1 {
+            families.push(kernel::CONSTANT);
+        }
+    }
+    let mut variants = Vec::new();
+    for family in families {
+        variants.extend(recast_term(term, family, term.inputs.clone()).ok());
+    }
+    if term.inputs.len() > 1 {
+        for index in 0..term.inputs.len() {
+            let mut fewer = term.inputs.clone();
+            fewer.remove(index);
+            variants.extend(recast_term(term, term.family, fewer).ok());
+        }
+    }
+    variants
+}
+
+fn as_radial(kernel: &Kernel) -> Option<&Term> {
+    match kernel {
+        Kernel::Term(term) if term.family.is_radial() => Some(term),
+        _ => None,
+    }
+}
+
+fn has_radial_factor(addend: &Kernel, input: usize) -> bool {
+    let mut radial = addend.factors().iter().filter_map(as_radial);
+    radial.any(|term| term.inputs.contains(&input))
+}
+
+fn reopen_scales(kernel: &mut Kernel) {
+    for term in kernel.terms_mut() {
+        for param in &mut term.params {
+            if matches!(param.role, Role::Scale) {
+                param.rewrite(Written::default());
+            }
+        }
+    }
+}
+
+fn switched(switch: &Term, sides: [&Kernel; 2]) -> Kernel {
+    Kernel::Change(switch.clone(), Box::new(sides.map(Kernel::clone)))
 }

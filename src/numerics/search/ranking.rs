@@ -1,23 +1,26 @@
-//! Models side by side, with their probabilities.
+//! Models side by side, with their probabilities: p(Mᵢ | y) ∝ p(Mᵢ) exp(scoreᵢ) (Rasmussen and Williams, section 5.2).
 
-use crate::error::WarningKind;
-use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::numerics::control::Control;
-use crate::numerics::data::Data;
+use crate::error::{Error, Warning, Wording};
 use crate::numerics::fit::Fit;
-use crate::numerics::inference::Options;
-use crate::numerics::math::stats::argmax;
-use crate::numerics::model::{Model, Style, expand_ranges};
-use crate::text::{counted, printable, rounded};
+use crate::numerics::likelihood::Conditioning;
+use crate::numerics::model::{Model, Style};
+use crate::text::printable;
 use serde::Serialize;
-use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Ranking {
+    pub models: Vec<Ranked>,
+    pub warnings: Vec<Warning>,
+}
 
 /// One row of a ranking. A model that failed has a reason, no figures and probability 0.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Ranked {
     /// Its terms alone, for people.
     pub name: String,
+    /// Its text with every value fixed.
     pub model: String,
+    /// Its text with `~` on what was learned.
     pub model_free: String,
     pub log_evidence: Option<f64>,
     pub score: Option<f64>,
@@ -26,203 +29,120 @@ pub struct Ranked {
     pub loo_rmse: Option<f64>,
     pub solver: Option<&'static str>,
     pub exact: Option<bool>,
+    /// The standard error of a log evidence that was found by sampling.
     pub log_evidence_se: Option<f64>,
+    /// The words of `failure`.
     pub error: Option<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Ranking {
-    pub models: Vec<Ranked>,
-    pub warnings: Vec<Warning>,
+    #[serde(skip)]
+    pub failure: Option<Error>,
+    /// The fit's own warnings that put its log evidence in doubt.
+    #[serde(skip)]
+    pub doubts: Vec<Warning>,
+    /// Its likelihood gives only a lower bound on the log evidence.
+    #[serde(skip)]
+    pub is_lower_bound: bool,
 }
 
 impl Ranked {
+    pub fn of(fit: &Fit) -> Self {
+        let summary = fit.summary();
+        let doubts_evidence = |warning: &&Warning| warning.kind().doubts_evidence();
+        let mut ranked = Self {
+            train_rmse: Some(fit.training_rmse()),
+            loo_rmse: fit.diagnostics().loo.as_ref().map(|loo| loo.rmse),
+            solver: Some(summary.solver),
+            exact: Some(summary.exact),
+            log_evidence_se: summary.sampling.as_ref().map(|draws| draws.log_evidence_se),
+            doubts: fit
+                .warnings()
+                .iter()
+                .filter(doubts_evidence)
+                .cloned()
+                .collect(),
+            ..Self::unscored(fit.leading_model())
+        };
+        if fit.has_evidence() {
+            ranked.log_evidence = Some(fit.log_evidence());
+            ranked.score = Some(fit.score());
+        }
+        ranked
+    }
+
+    /// A model that was tuned but not conditioned, and so has no diagnostics.
     pub(super) fn scored(model: &Model, log_evidence: f64, score: f64) -> Self {
-        let (name, model, model_free) = (
-            model.text(Style::Outline),
-            model.text(Style::Fixed),
-            model.text(Style::Free),
-        );
         Self {
-            name,
-            model,
-            model_free,
             log_evidence: Some(log_evidence),
             score: Some(score),
+            ..Self::unscored(model)
+        }
+    }
+
+    fn unscored(model: &Model) -> Self {
+        Self {
+            name: model.text(Style::Outline),
+            model: model.text(Style::Fixed),
+            model_free: model.text(Style::Free),
+            is_lower_bound: model.likelihood.conditioning() == Conditioning::Variational,
             ..Self::default()
         }
     }
 
-    pub fn of(fit: &Fit) -> Self {
+    pub(super) fn failed(text: &str, failure: Error) -> Self {
+        let text = printable(text).into_owned();
         Self {
-            train_rmse: Some(fit.training_rmse()),
-            loo_rmse: fit.diagnostics().loo.map(|loo| loo.rmse),
-            solver: Some(fit.summary().solver),
-            exact: Some(fit.summary().exact),
-            log_evidence_se: fit
-                .summary()
-                .sampling
-                .map(|sampling| sampling.log_evidence_se),
-            ..Self::scored(fit.leading_model(), fit.log_evidence, fit.score())
+            name: text.clone(),
+            model: text.clone(),
+            model_free: text,
+            error: Some(failure.to_string()),
+            failure: Some(failure),
+            ..Self::default()
+        }
+    }
+
+    /// With the remedies of its failure in a front end's words.
+    pub fn worded(&self, wording: Wording) -> Self {
+        Self {
+            error: self.failure.as_ref().map(|failure| failure.worded(wording)),
+            ..self.clone()
         }
     }
 }
 
-/// The softmax of score + log prior.
+/// `prior` has a weight for each model, or none for even odds. If no model has a score, all get 0.
 pub fn set_probabilities(models: &mut [Ranked], prior: &[f64]) {
-    let log_weight = |(k, model): (usize, &Ranked)| {
-        model.score.unwrap_or(f64::NEG_INFINITY) + prior.get(k).map_or(0.0, |p| p.ln())
-    };
-    let logs: Vec<f64> = models.iter().enumerate().map(log_weight).collect();
-    let top = logs.iter().copied().fold(f64::MIN, f64::max);
-    let total = logs
-        .iter()
-        .map(|log| (log - top).exp())
-        .sum::<f64>()
-        .max(f64::MIN_POSITIVE);
-    models
-        .iter_mut()
-        .zip(logs)
-        .for_each(|(model, log)| model.probability = (log - top).exp() / total);
+    let mut log_weights = Vec::with_capacity(models.len());
+    for (index, model) in models.iter().enumerate() {
+        let log_prior = prior.get(index).map_or(0.0, |weight| weight.ln());
+        log_weights.push(model.score.unwrap_or(f64::NEG_INFINITY) + log_prior);
+    }
+    let largest = log_weights.iter().copied().fold(f64::MIN, f64::max);
+    let weight = |log_weight: &f64| (log_weight - largest).exp();
+    let total: f64 = log_weights.iter().map(weight).sum();
+    for (model, log_weight) in models.iter_mut().zip(&log_weights) {
+        model.probability = weight(log_weight) / total.max(f64::MIN_POSITIVE);
+    }
 }
 
-/// Fits each text, ranges expanded, in the order given. `prior` has a weight for each model, or none for even odds.
-pub fn compare(
-    data: &Arc<Data>,
-    texts: &[String],
-    prior: &[f64],
-    options: &Options,
-    control: &Control,
-) -> Result<Ranking> {
-    let texts: Vec<String> = texts
-        .iter()
-        .map(|text| expand_ranges(text))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
-    if !prior.is_empty() && prior.len() != texts.len() {
-        return Err(Error::usage(format!(
-            "the prior has {} for {}",
-            counted(prior.len(), "weight"),
-            counted(texts.len(), "model")
-        )));
-    }
-    if prior
-        .iter()
-        .any(|weight| !(0.0..f64::INFINITY).contains(weight))
-        || (!prior.is_empty() && prior.iter().all(|weight| *weight == 0.0))
-    {
-        return Err(Error::usage(
-            "the prior's weights must be 0 or more, and not all 0",
-        ));
-    }
-    for text in texts.iter().filter(|text| !super::is_auto(text)) {
-        Model::parse(text, data)?;
-    }
-    let (mut ranking, mut first_failure) = (Ranking::default(), None);
-    for (k, text) in texts.iter().enumerate() {
-        control.report("comparing", k as f64 / texts.len() as f64);
-        let label = format!("model {}", k + 1);
-        match super::fit_text(data, text, options, &control.silent()) {
-            Ok(fit) => {
-                let doubts = fit.warnings.iter().filter(|w| {
-                    [
-                        "not_converged",
-                        "rank_deficient",
-                        "few_accepted",
-                        "jitter",
-                        "no_residual",
-                    ]
-                    .contains(&w.code.as_str())
-                });
-                ranking
-                    .warnings
-                    .extend(doubts.map(|doubt| doubt.within(&label)));
-                let unbounded = !fit.has_evidence();
-                ranking.models.push(if unbounded {
-                    Ranked {
-                        log_evidence: None,
-                        score: None,
-                        ..Ranked::of(&fit)
-                    }
-                } else {
-                    Ranked::of(&fit)
-                });
-            }
-            Err(error) if error.kind() == ErrorKind::Failed => {
-                ranking.warnings.push(Warning::new(
-                    WarningKind::ModelFailed,
-                    format!("{label} is given probability 0: {error}"),
-                ));
-                let text = printable(text).into_owned();
-                ranking.models.push(Ranked {
-                    name: text.clone(),
-                    model: text.clone(),
-                    model_free: text,
-                    error: Some(error.to_string()),
-                    ..Ranked::default()
-                });
-                first_failure = first_failure.or(Some(error));
-            }
-            Err(error) => return Err(error.within(label)),
-        }
-    }
-    if let Some(error) =
-        first_failure.filter(|_| ranking.models.iter().all(|model| model.error.is_some()))
-    {
-        return Err(error);
-    }
-    set_probabilities(&mut ranking.models, prior);
-    ranking.warnings.splice(..0, overfitting(&ranking.models));
-    ranking.warnings.extend(mixed_evidence(&ranking.models));
-    if options.is_least_squares() {
-        let message = "least squares has no prior, so its evidence is the best likelihood and each weight counts in the score; --method bayes gives the true evidence";
-        ranking
-            .warnings
-            .push(Warning::new(WarningKind::Approximate, message));
-    }
-    Ok(ranking)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The score's penalty is too mild once a model has nearly as many free values as there are rows.
-fn overfitting(models: &[Ranked]) -> Option<Warning> {
-    let top = argmax(models.iter().map(|model| model.probability));
-    let safest = argmax(
-        models
-            .iter()
-            .map(|model| model.loo_rmse.map_or(f64::NEG_INFINITY, |error| -error)),
-    );
-    let (own, least) = (models.get(top)?.loo_rmse?, models[safest].loo_rmse?);
-    let message = format!(
-        "model {} has the best score but overfits: it misses rows left out by {}, and model {} by {}; prefer that one",
-        top + 1,
-        rounded(own, 3),
-        safest + 1,
-        rounded(least, 3)
-    );
-    (own > 2.0 * least).then(|| Warning::new(WarningKind::Overfit, message))
-}
+    fn probabilities(scores: &[Option<f64>], prior: &[f64]) -> Vec<f64> {
+        let ranked = |&score: &Option<f64>| Ranked {
+            score,
+            ..Ranked::default()
+        };
+        let mut models: Vec<Ranked> = scores.iter().map(ranked).collect();
+        set_probabilities(&mut models, prior);
+        let rounded = |model: &Ranked| (model.probability * 1e9).round() / 1e9;
+        models.iter().map(rounded).collect()
+    }
 
-pub(super) fn mixed_evidence(models: &[Ranked]) -> Option<Warning> {
-    let inexact = models
-        .iter()
-        .enumerate()
-        .filter(|(_, model)| model.exact == Some(false));
-    let named: Vec<String> = inexact
-        .map(|(k, model)| {
-            format!(
-                "{} ({})",
-                k + 1,
-                if model.model.contains("student(") {
-                    "a lower bound"
-                } else {
-                    model.solver.unwrap_or_default()
-                }
-            )
-        })
-        .collect();
-    let message = format!(
-        "the evidence is approximate for model {}; fit one alone to see how, before trusting a small difference",
-        named.join(", ")
-    );
-    (!named.is_empty()).then(|| Warning::new(WarningKind::Approximate, message))
+    #[test]
+    fn probabilities_are_the_prior_times_the_exponential_of_the_score() {
+        let scores = [Some(-5000.0), Some(-5000.0 + 3.0f64.ln()), None];
+        assert_eq!(probabilities(&scores, &[]), [0.25, 0.75, 0.0]);
+        assert_eq!(probabilities(&scores, &[6.0, 2.0, 9.0]), [0.5, 0.5, 0.0]);
+        assert_eq!(probabilities(&scores, &[0.0, 0.0, 1.0]), [0.0; 3]);
+    }
 }

@@ -1,1 +1,22 @@
-//! Thresholds for searching.
+//! The row counts and the shares of time at which `auto` and the structure search change how they work.
+
+/// `auto` ranks its shortlist on a sample of at most this many rows. Up to sixteen models are tuned, each at the dense
+/// solver's n³/3 operations a step, and the default model should still feel immediate.
+pub const MOST_SHORTLIST_ROWS: usize = 600;
+
+/// The search compares structures on a sample of at most this many rows. It scouts hundreds of models, most of them
+/// products that only the dense solver takes. It has more time than `auto`, and finer structure to tell apart.
+pub const MOST_SEARCH_ROWS: usize = 700;
+
+/// The share of its budget that the search spends exploring when it sees all the rows. The rest is for tuning the
+/// leaders fully, which is quick from where they stand.
+pub const EXPLORING_SHARE: f64 = 0.92;
+
+/// The same when it sees a sample. The leaders must then be fitted to all the rows, which takes much longer.
+pub const EXPLORING_SHARE_ON_SAMPLE: f64 = 0.6;
+
+/// How many leaders are shown and, when the search sees all the rows, fitted at the end: a screenful.
+pub const SEARCH_FINALISTS: usize = 10;
+
+/// How many are fitted to all the rows after a search on a sample. Each costs a full fit of a large file.
+pub const SEARCH_FINALISTS_ON_SAMPLE: usize = 4;

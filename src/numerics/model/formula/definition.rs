@@ -1,10 +1,12 @@
 //! A formula with its parameters' values.
 
 use super::functions::Dependence;
-use super::tape::Tape;
-use crate::numerics::data::Points;
+use super::tape::{Step, Tape};
+use crate::numerics::data::{Points, Variable};
 use crate::numerics::math::Matrix;
+use crate::numerics::model::literal::find_input;
 use crate::numerics::param::{Param, Prior, Role, Written};
+use crate::text::Case;
 use std::sync::Arc;
 
 /// The lower bound under a log-normal prior, whose density needs a logarithm.
@@ -24,6 +26,21 @@ pub struct Formula {
 impl Formula {
     /// The word before a formula's brackets, and before the names of its parameters.
     pub const KEYWORD: &str = "mean";
+
+    /// m(x) = y0, a constant to be learned, under a name that no input has.
+    pub fn constant(inputs: &[Variable]) -> Self {
+        let mut name = String::from("y0");
+        while find_input(inputs, &name, Case::Sensitive).is_some() {
+            name.push('_');
+        }
+        let mut tape = Tape::default();
+        tape.push(Step::Param(0));
+        Self {
+            params: vec![formula_param(&name, Written::default())],
+            text: name,
+            tape: Arc::new(tape),
+        }
+    }
 
     pub fn uses_inputs(&self) -> bool {
         self.inputs_needed() > 0
