@@ -268,3 +268,66 @@ fn reopen_scales(kernel: &mut Kernel) {
 fn switched(switch: &Term, sides: [&Kernel; 2]) -> Kernel {
     Kernel::Change(switch.clone(), Box::new(sides.map(Kernel::clone)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::data::{Points, Variable};
+    use crate::numerics::model::Style;
+
+    /// Each input spans 0 to 4.
+    fn neighbours_of(text: &str, inputs: &[&str]) -> Vec<String> {
+        let x = Points::from_fn(5, inputs.len(), |row, _| row as f64);
+        let inputs = inputs.iter().map(|name| Variable::named(name)).collect();
+        let data = Data::placeholder(inputs, x).unwrap();
+        let found = neighbours(&Model::parse(text, &data).unwrap(), &data).unwrap();
+        found
+            .iter()
+            .map(|model| model.text(Style::Written))
+            .collect()
+    }
+
+    fn assert_among(found: &[String], wanted: &[&str]) {
+        for text in wanted {
+            assert!(
+                found.iter().any(|found| found == text),
+                "{text}: {found:#?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_neighbour_keeps_its_parents_starts() {
+        let found = neighbours_of("rbf(~2, sd~3)", &["x"]);
+        let wanted = [
+            "noise",
+            "rq(length~2, sd~3)",
+            "const(sd~3)",
+            "linear",
+            "rbf(length~2, sd~3) * linear(sd=0.25, origin~)",
+            "changepoint(const, rbf(length~2, sd~3))",
+            "rbf(length~2, sd~3) + periodic * rbf",
+        ];
+        assert_among(&found, &wanted);
+        assert!(!found.iter().any(|text| text.contains("sd~3) * matern32")));
+    }
+
+    #[test]
+    fn a_dropped_factor_reopens_the_scale_and_a_line_is_added_once() {
+        let found = neighbours_of("periodic(~2, sd=1) * rbf(sd~3) + linear", &["x"]);
+        assert_among(&found, &["periodic(period~2) + linear", "rbf + linear"]);
+        assert!(!found.iter().any(|text| text.ends_with("linear + linear")));
+    }
+
+    #[test]
+    fn on_several_inputs_a_term_sheds_one_or_splits_and_nothing_switches() {
+        let found = neighbours_of("rbf(~[2, 3])", &["a", "b"]);
+        let wanted = [
+            "rbf(length~3, on=b)",
+            "rbf(on=a) + rbf(on=b)",
+            "rbf(length~[2, 3]) + periodic(on=b)",
+        ];
+        assert_among(&found, &wanted);
+        assert!(!found.iter().any(|text| text.contains("changepoint")));
+    }
+}

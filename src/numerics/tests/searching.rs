@@ -1,15 +1,22 @@
-//! The shortlist, the search, and the words for what they find.
+//! The shortlist, the comparison and the search, on data whose structure is known.
 
 use super::*;
+use crate::error::{ErrorKind, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::inference::Method;
 use crate::numerics::model::Style;
 use crate::numerics::search::{Found, Ranking, compare, search};
+use std::f64::consts::TAU;
 use std::time::Duration;
 
-fn searched(data: &Arc<Data>, seconds: f64) -> Found {
+type Curve = fn(&[f64]) -> f64;
+
+/// Long enough that no search here is cut short.
+const AMPLE: Duration = Duration::from_secs(600);
+
+fn searched(data: &Arc<Data>, budget: Duration) -> Found {
     search(
         data,
-        Duration::from_secs_f64(seconds),
+        budget,
         &Options::default(),
         &Control::default(),
         |_| {},
@@ -17,142 +24,145 @@ fn searched(data: &Arc<Data>, seconds: f64) -> Found {
     .unwrap()
 }
 
+fn by(method: Method) -> Options {
+    Options {
+        method,
+        ..Options::default()
+    }
+}
+
+fn compared(texts: &[&str], prior: &[f64], method: Method) -> Result<Ranking> {
+    let texts: Vec<String> = texts.iter().map(|text| text.to_string()).collect();
+    compare(
+        &wave(12, 1),
+        &texts,
+        prior,
+        &by(method),
+        &Control::default(),
+    )
+}
+
+fn outline(fit: &Fit) -> String {
+    fit.leading_model().text(Style::Outline)
+}
+
+fn warning(ranking: &Ranking, kind: WarningKind) -> Option<&Warning> {
+    ranking.warnings.iter().find(|found| found.kind() == kind)
+}
+
 #[test]
 fn the_shortlist_tells_plain_shapes_apart() {
-    type Curve = fn(&[f64]) -> f64;
-    let cases: [(Curve, &str); 4] = [
-        (|_| 5.0, "mean(y0) + noise"),
-        (|x| 0.3 * x[0], "mean(y0) + linear + noise"),
-        (|x| (-(x[0] - 4.0).powi(2) / 4.0).exp() * 3.0, "rbf + noise"),
-        (|x| 0.05 * x[0] * x[0] + (6.0 * x[0]).sin(), "periodic"),
-    ];
-    for (curve, want) in cases {
-        let outline = fit(&noisy(scattered(120, 1), 0.2, 9, curve), "auto")
-            .leading_model()
-            .text(Style::Outline);
-        assert!(
-            outline == want || (want == "periodic" && outline.contains(want)),
-            "{outline} for {want}"
-        );
-    }
+    let chosen = |curve: Curve| outline(&fit(&noisy(scattered(120, 1), 0.2, 9, curve), "auto"));
+    assert_eq!(chosen(|_| 5.0), "mean(y0) + noise");
+    assert_eq!(chosen(|x| 0.3 * x[0]), "mean(y0) + linear + noise");
+    assert_eq!(
+        chosen(|x| 3.0 * (-(x[0] - 4.0).powi(2) / 4.0).exp()),
+        "rbf + noise"
+    );
+    assert!(chosen(|x| 0.05 * x[0] * x[0] + (6.0 * x[0]).sin()).contains("periodic"));
+}
+
+#[test]
+fn beside_error_bars_the_shortlist_adds_noise_only_if_they_are_too_small() {
+    let line = noisy(scattered(60, 1), 0.2, 9, |x| 0.3 * x[0]);
+    let chosen = |bar: f64| {
+        let data = data_of(line.x.clone(), line.y.to_vec(), Some(vec![bar; 60]));
+        outline(&fit(&data, "auto"))
+    };
+    assert_eq!(chosen(0.2), "mean(y0) + linear");
+    assert_eq!(chosen(0.05), "mean(y0) + linear + noise");
+}
+
+#[test]
+fn under_least_squares_auto_finds_the_degree() {
+    let cubic = noisy(scattered(40, 1), 0.2, 9, |x| 0.1 * (x[0] - 4.0).powi(3));
+    let fit = fit_with(&cubic, "auto", by(Method::LeastSquares));
+    assert_eq!(outline(&fit), "poly(3) + noise");
 }
 
 #[test]
 fn the_search_finds_a_growing_cycle_and_says_so() {
-    let found = searched(
-        &noisy(scattered(50, 1), 0.2, 1, |x| {
-            (1.0 + x[0]) * (std::f64::consts::TAU * x[0] / 1.6).sin()
-        }),
-        600.0,
-    );
+    let growing: Curve = |x| (1.0 + x[0]) * (TAU * x[0] / 1.6).sin();
+    let found = searched(&noisy(scattered(50, 1), 0.2, 1, growing), AMPLE);
     let sentence = &found.best.description().unwrap()[0];
-    assert!(
-        sentence.contains("a cycle of 1.6 in x")
-            && sentence.contains("whose amplitude grows with x"),
-        "{sentence}"
-    );
-    assert!(
-        found.ranking.models.is_sorted_by(|a, b| a.score >= b.score)
-            && found.ranking.warnings.is_empty()
-    );
+    assert!(sentence.contains("a cycle of 1.6 in x"), "{sentence}");
+    assert!(sentence.contains("amplitude grows with x"), "{sentence}");
+    assert!(found.ranking.models.is_sorted_by(|a, b| a.score >= b.score));
+    assert_eq!(found.ranking.warnings, []);
 }
 
 #[test]
 fn the_search_finds_a_step_and_nothing_in_noise() {
-    let outline = |curve: fn(&[f64]) -> f64| {
-        searched(&noisy(scattered(50, 1), 0.2, 2, curve), 600.0)
-            .best
-            .leading_model()
-            .text(Style::Outline)
+    let found = |curve: Curve| {
+        let data = noisy(scattered(50, 1), 0.2, 2, curve);
+        searched(&data, AMPLE).best
     };
-    assert!(outline(|x| if x[0] < 6.0 { 0.0 } else { 3.0 }).contains("changepoint"));
-    assert_eq!(outline(|_| 1.0), "noise");
+    let step = found(|x| if x[0] < 6.0 { 0.0 } else { 3.0 });
+    assert!(step.leading_model().kernel.has_switch());
+    assert_eq!(outline(&found(|_| 1.0)), "noise");
 }
 
 #[test]
 fn the_search_finds_which_inputs_matter_and_that_they_add() {
-    let best = searched(
-        &noisy(scattered(70, 3), 0.1, 3, |x| x[0].sin() + 0.3 * x[2]),
-        600.0,
-    )
-    .best;
-    assert!(
-        best.leading_model()
-            .kernel
-            .terms()
-            .iter()
-            .all(|term| term.inputs == [0] || term.inputs == [2]),
-        "{}",
-        best.model()
-    );
-    assert_eq!(
-        (
-            best.leading_model().kernel.addends().len(),
-            best.relevance().unwrap()[1]
-        ),
-        (2, 0.0)
-    );
+    let data = noisy(scattered(70, 3), 0.1, 3, |x| x[0].sin() + 0.3 * x[2]);
+    let best = searched(&data, AMPLE).best;
+    let addends = best.leading_model().kernel.addends();
+    let mut inputs: Vec<Vec<usize>> = addends.iter().map(|addend| addend.inputs()).collect();
+    inputs.sort();
+    assert_eq!(inputs, [[0], [2]], "{}", best.model());
+    assert_eq!(best.relevance().unwrap()[1], 0.0);
 }
 
 #[test]
 fn a_search_with_no_time_keeps_the_shortlist_and_warns() {
-    let found = searched(&wave(60, 1), 1e-6);
-    assert!(
-        found
-            .ranking
-            .warnings
-            .iter()
-            .any(|warning| warning.code == "out_of_time")
-    );
-    assert!(found.best.diagnostics().loo.unwrap().rmse < 0.3);
+    let found = searched(&wave(60, 1), Duration::ZERO);
+    let late = warning(&found.ranking, WarningKind::OutOfTime).unwrap();
+    assert_eq!(late.parts().remedies, [Remedy::Raise(Setting::Budget)]);
+    assert!(found.ranking.models[0].loo_rmse.unwrap() < 0.3);
 }
 
 #[test]
 fn a_comparison_warns_when_its_winner_overfits() {
-    let ranked = |method| {
-        let options = Options {
-            method,
-            ..Options::default()
-        };
-        compare(
-            &wave(12, 1),
-            &["poly(0..11)".into()],
-            &[],
-            &options,
-            &Control::default(),
-        )
-        .unwrap()
-    };
-    let overfits = |ranking: &Ranking| {
-        ranking
-            .warnings
-            .iter()
-            .any(|warning| warning.code == "overfit")
-    };
-    let unguarded = ranked(Method::LeastSquares);
-    assert!(
-        overfits(&unguarded)
-            && unguarded.models[11].score.is_none()
-            && !overfits(&ranked(Method::Bayes))
-    );
+    let unguarded = compared(&["poly(0..11)"], &[], Method::LeastSquares).unwrap();
+    assert!(warning(&unguarded, WarningKind::Overfit).is_some());
+    assert_eq!(unguarded.models[11].score, None);
+    let guarded = compared(&["poly(0..11)"], &[], Method::Bayes).unwrap();
+    assert_eq!(warning(&guarded, WarningKind::Overfit), None);
+}
+
+#[test]
+fn a_comparison_keeps_a_failed_model_and_names_a_lower_bound() {
+    let undefined = "mean(log(-x))";
+    let ranking = compared(&[undefined, "rbf + student"], &[], Method::Bayes).unwrap();
+    assert_eq!(ranking.models[0].probability, 0.0);
+    assert_eq!(ranking.models[1].probability, 1.0);
+    assert!(warning(&ranking, WarningKind::ModelFailed).is_some());
+    let approximate = warning(&ranking, WarningKind::Approximate).unwrap();
+    assert!(approximate.message.contains("model 2 (a lower bound)"));
+    let all_failed = compared(&[undefined], &[], Method::Bayes).unwrap_err();
+    assert_eq!(all_failed.kind(), ErrorKind::Failed);
+}
+
+#[test]
+fn a_comparison_refuses_a_prior_that_is_no_distribution() {
+    let priors: [&[f64]; 4] = [&[1.0], &[0.0, 0.0], &[1.0, -1.0], &[1.0, f64::NAN]];
+    for prior in priors {
+        let error = compared(&["poly(0..1)"], prior, Method::Bayes).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Usage, "{prior:?}");
+    }
 }
 
 #[test]
 fn components_add_up_to_the_curve() {
-    let (fit, at) = (fit(&wave(60, 1), "linear + rbf"), scattered(5, 1));
-    let bands = fit.predictor().component_bands(&at).unwrap();
-    let sums: Vec<f64> = (0..5)
-        .map(|i| bands.iter().map(|band| band.0[i]).sum())
+    let fit = fit(&wave(60, 1), "linear + rbf");
+    let points = scattered(5, 1);
+    let bands = fit.predictor().component_bands(&points).unwrap();
+    let sum = |point: usize| bands.iter().map(|band| band.0[point]).sum();
+    let sums: Vec<f64> = (0..5).map(sum).collect();
+    let predictions = fit.predictor().predict_at(&points, 0.95).unwrap();
+    let means: Vec<f64> = predictions
+        .iter()
+        .map(|prediction| prediction.mean)
         .collect();
-    assert_near(
-        &sums,
-        &fit.predictor()
-            .predict_at(&at, 0.95)
-            .unwrap()
-            .iter()
-            .map(|said| said.mean)
-            .collect::<Vec<_>>(),
-        1e-10,
-        "sums",
-    );
+    assert_near(&sums, &means, 1e-10, "sums");
 }
