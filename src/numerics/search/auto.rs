@@ -48,7 +48,9 @@ fn best_polynomial(data: &Arc<Data>, options: &Options, control: &Control) -> Re
 }
 
 fn polynomial(degree: u32, data: &Data) -> Result<Model> {
-    let mut term = default_term(kernel::POLYNOMIAL, &data.inputs, None)?;
+    // TRANSITIONAL: kernel::POLYNOMIAL
+    let family = kernel::family("poly").ok_or_else(nothing_fitted)?;
+    let mut term = default_term(family, &data.inputs, None)?;
     if let Some(count) = term.params.iter_mut().find(|param| param.role.is_count()) {
         count.fix(degree.into());
     }
