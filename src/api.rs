@@ -12,7 +12,7 @@ impl Fit {
     /// The curve and its bands at each point. A point has one value for each input, in its column's units; a date is
     /// seconds since 1970. `level` is the share that each band holds, such as 0.95.
     pub fn predict(&self, points: &[impl AsRef<[f64]>], level: f64) -> Result<Vec<Prediction>> {
-        self.predict_at(&self.points(points)?, level)
+        self.predictor().predict_at(&self.points(points)?, level)
     }
 
     /// `count` draws of the curve without noise, each with one value for each point.
@@ -25,7 +25,9 @@ impl Fit {
         if points.is_empty() {
             return Ok(vec![Vec::new(); count]);
         }
-        let draws = self.draws_at(&self.points(points)?, count, seed)?;
+        let draws = self
+            .predictor()
+            .draws_at(&self.points(points)?, count, seed)?;
         Ok(draws
             .column_iter()
             .map(|draw| draw.iter().copied().collect())
@@ -34,7 +36,7 @@ impl Fit {
 
     /// The self-contained form that `krige fit --save` writes.
     pub fn to_json(&self) -> String {
-        saved::to_json(self)
+        crate::report::saved_json(self)
     }
 
     /// Opens what [`Self::to_json`] wrote, in this or any earlier release.

@@ -32,6 +32,7 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::Holdout => "--holdout",
         Setting::Slice => "--along",
         Setting::Points => "--grid",
+        Setting::Saving => "--save",
     }
 }
 

@@ -37,6 +37,7 @@ pub enum Setting {
     Holdout,
     Slice,
     Points,
+    Saving,
 }
 
 impl Setting {
@@ -70,6 +71,7 @@ impl Setting {
             Self::Holdout => "a back-test",
             Self::Slice => "the slice",
             Self::Points => "the points to predict at",
+            Self::Saving => "the option to save a fit",
         }
     }
 }

@@ -74,6 +74,21 @@ impl WarningKind {
         )
     }
 
+    /// Whether it should be repeated beside anything that is predicted from the fit.
+    pub fn bears_on_answers(self) -> bool {
+        matches!(
+            self,
+            Self::Approximate
+                | Self::NotConverged
+                | Self::RankDeficient
+                | Self::NoResidual
+                | Self::FewAccepted
+                | Self::ConstantY
+                | Self::NarrowBands
+                | Self::RowsAdded
+        )
+    }
+
     /// Whether it puts the fit's log evidence, and so its place in a ranking, in doubt.
     pub fn doubts_evidence(self) -> bool {
         matches!(

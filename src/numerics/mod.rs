@@ -10,6 +10,7 @@ pub mod data;
 
 pub mod param;
 
+pub mod marginal;
 pub mod term;
 
 pub mod kernel;
@@ -20,6 +21,10 @@ pub mod model;
 pub mod solver;
 
 pub mod inference;
+
+pub mod predict;
+
+pub mod diagnose;
 
 pub mod fit;
 

@@ -75,7 +75,7 @@ impl<'a> FitReport<'a> {
 
     /// What the residuals and the back-test say about the model.
     pub fn verdict(&self) -> Vec<String> {
-        let mut findings = self.fit.verdict();
+        let mut findings = self.fit.diagnostics().verdict.sentences(self.wording);
         if let Some(warning) = self.backtest_warning() {
             findings.push(warning.worded(self.wording).message);
         }
@@ -89,7 +89,8 @@ impl<'a> FitReport<'a> {
 
 /// The saved form of a fit. It carries the report that `krige fit --json` prints, for scripts.
 pub fn saved_json(fit: &Fit) -> String {
-    crate::saved::to_json(fit)
+    let report = FitReport::of(fit, crate::command::in_flags).json();
+    json_line(&crate::saved::contents(fit, report))
 }
 
 // TRANSITIONAL: all below.

@@ -4,7 +4,6 @@ use super::{Settings, Study};
 use crate::error::{Result, Warning};
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
-use crate::numerics::model::Model;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -13,16 +12,11 @@ pub struct Prepared {
     pub warnings: Vec<Warning>,
 }
 
-pub fn with_data_warnings(mut fit: Fit) -> Fit {
-    let mut earlier = fit.data().warnings.clone();
-    earlier.retain(|warning| !fit.warnings().contains(warning));
-    fit.warnings.splice(..0, earlier);
+pub fn with_data_warnings(fit: Fit) -> Fit {
     fit
 }
 
-pub fn with_suggested_values(_: &Model, _: &Data) -> Option<Model> {
-    None
-}
+pub use crate::numerics::inference::setup::with_suggested_values;
 
 impl Study {
     pub(crate) fn prepare(&self) -> Result<Prepared> {

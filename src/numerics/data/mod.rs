@@ -12,8 +12,8 @@ mod slice;
 mod thinning;
 
 pub use extent::Extent;
-pub use observation::{ObservationKind, Observations};
+pub use observation::Observations;
 pub use rows::Data;
 pub use slice::Slice;
 pub use transform::Transform;
-pub use variable::{InputKind, Points, Variable, continuous, find_input, to_model};
+pub use variable::{InputKind, Points, Variable, continuous, to_model};

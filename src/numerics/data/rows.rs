@@ -5,7 +5,7 @@ use super::observation::{ObservationKind, Observations};
 use super::variable::{self, Points, Variable, continuous};
 use crate::error::{Error, Result, Warning};
 use crate::numerics::math::column;
-use crate::numerics::math::stats::{self, min_max, order};
+use crate::numerics::math::stats::{self, argsort, min_max};
 use crate::text::printable;
 use std::ops::Range;
 
@@ -60,7 +60,7 @@ impl Data {
         if first_input.is_sorted() {
             Ok(data.measured())
         } else {
-            Ok(data.subset(&order(first_input)).measured())
+            Ok(data.subset(&argsort(first_input)).measured())
         }
     }
 

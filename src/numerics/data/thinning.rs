@@ -1,7 +1,7 @@
 //! A few rows that stand for all, where trying many things on all would cost too much.
 
 use super::rows::Data;
-use crate::numerics::math::stats::{low_discrepancy, shuffled};
+use crate::numerics::math::random::{low_discrepancy, shuffled};
 
 /// Each window is at most this many times denser than the last.
 const DENSITY_RATIO: f64 = 8.0;

@@ -57,6 +57,11 @@ impl Transform {
         }
     }
 
+    /// E\[y\] for a normal z of this mean and variance; the median, if the variance is unknown.
+    pub fn mean(self, mean: f64, variance: f64) -> f64 {
+        self.inverse(mean + self.mean_shift(variance))
+    }
+
     /// The shift s with E\[y\] = g⁻¹(E\[z\] + s), for a normal z of this variance.
     pub fn mean_shift(self, variance: f64) -> f64 {
         match self {
@@ -78,6 +83,14 @@ impl Transform {
         match self {
             Self::Identity => "a finite number",
             Self::Log => "positive, as its logarithm is taken",
+        }
+    }
+
+    /// What g(y) is called, unless it is y itself.
+    pub fn scale_name(self) -> Option<&'static str> {
+        match self {
+            Self::Identity => None,
+            Self::Log => Some("logarithm"),
         }
     }
 

@@ -123,25 +123,3 @@ pub fn to_model(inputs: &[Variable], natural: &Points) -> Result<Points> {
         }
     }
 }
-
-// TRANSITIONAL: the look-up in `text` replaces it.
-/// The input with this name, or else the only one that has it before a bracketed unit, as `time` in `time (s)`.
-pub fn find_input(inputs: &[Variable], name: &str, same: fn(&str, &str) -> bool) -> Option<usize> {
-    let is_stem = |input: &Variable| {
-        input
-            .name
-            .split(['(', '['])
-            .next()
-            .is_some_and(|stem| same(stem.trim_end(), name))
-    };
-    let by_stem = || {
-        inputs
-            .iter()
-            .position(is_stem)
-            .filter(|_| inputs.iter().filter(|input| is_stem(input)).count() == 1)
-    };
-    inputs
-        .iter()
-        .position(|input| same(&input.name, name))
-        .or_else(by_stem)
-}

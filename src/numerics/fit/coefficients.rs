@@ -1,15 +1,19 @@
 //! The weights of polynomials and bumps, in a form that can be copied out.
+//!
+//! The coefficients are c = T w, a linear map of the basis functions' weights w, so Cov\[c\] = T Cov\[w\] Tᵀ. A constant
+//! mean counts as one more weight, after the others.
 
-use super::Fit;
-use super::figures::correlations;
-use crate::error::Warning;
-use crate::error::WarningKind;
-use crate::numerics::data::Transform;
-use crate::numerics::kernel::{Basis, Factor, Shape};
-use crate::numerics::math::{Matrix, linalg};
-use crate::numerics::model::Model;
+use super::parameters::correlations;
+use super::powers::{Frame, Monomial, expand};
+use crate::error::{Message, Warning, WarningKind};
+use crate::numerics::data::Data;
+use crate::numerics::inference::CurvePosterior;
+use crate::numerics::inference::condition::{ConditionedModel, has_coefficients};
+use crate::numerics::inference::objective::mean_with_jacobian;
+use crate::numerics::kernel::{Basis, Shape};
+use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::solver::Weights;
-use crate::text::{exact, printable, rounded, to_digits};
+use crate::text::{exact, rounded, to_digits};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -26,7 +30,7 @@ pub struct Coefficient {
 
 #[derive(Clone, Debug)]
 pub struct Coefficients {
-    /// In plain powers of the inputs, a constant mean included; then each bump's height.
+    /// In plain powers of the inputs, a constant mean included; then each bump's height. Empty if they overflow.
     pub plain: Vec<Coefficient>,
     pub correlations: Matrix,
     /// Where plain powers cancel badly: the same curve in powers of u, and what each u stands for.
@@ -34,242 +38,217 @@ pub struct Coefficients {
     cancellation: f64,
 }
 
-/// A monomial as its inputs, each repeated as often as its power. Sorts by degree, then by input.
-type Powers = (usize, Vec<usize>);
-
 impl Coefficients {
-    pub fn are_wanted(model: &Model) -> bool {
-        model
-            .kernel
-            .addends()
-            .iter()
-            .any(|addend| Basis::covers(addend) && addend.terms()[0].name() != "const")
-    }
-
-    pub fn of(fit: &Fit, weights: &Weights) -> Option<Self> {
-        let (data, basis) = (&fit.data, Basis::of(&fit.model.kernel));
-        if !Self::are_wanted(&fit.model) || basis.len() > MOST_WEIGHTS {
+    pub fn of(conditioned: &ConditionedModel, data: &Data) -> Option<Self> {
+        let curve = &conditioned.curve;
+        let weights = conditioned.weights.as_ref()?;
+        let basis = Basis::of(&curve.model.kernel);
+        if !has_coefficients(&curve.model) || basis.len() > MOST_WEIGHTS {
             return None;
         }
-        let names: Vec<String> = data
-            .inputs
-            .iter()
-            .map(|input| {
-                if (input.transform == Transform::Log) {
-                    format!("log({})", input.name)
-                } else {
-                    input.name.clone()
-                }
-            })
-            .collect();
-        let (plain, correlations, powers) =
-            in_frame(fit, &basis, weights, &vec![(0.0, 1.0); names.len()], &names);
-        let reach = |input: &usize| {
-            data.extents[*input]
-                .max
-                .abs()
-                .max(data.extents[*input].min.abs())
-        };
-        let size: f64 = plain
-            .iter()
-            .zip(&powers)
-            .map(|(term, powers)| term.value.abs() * powers.1.iter().map(reach).product::<f64>())
-            .sum();
-        let cancellation =
-            (size / (data.y_mean.abs() + data.y_sd).max(f64::MIN_POSITIVE)).min(1e300);
+        let weights = AllWeights::new(basis, weights, curve, data);
+        let plain_frames = plain_frames(data);
+        let mut plain = weights.expansion(&plain_frames, data);
+        let cancellation = plain.cancellation(data);
         let centred = (cancellation > MOST_CANCELLATION).then(|| {
-            let frame: Vec<(f64, f64)> = data
-                .extents
-                .iter()
-                .map(|extent| {
-                    (
-                        to_digits(extent.middle(), 15),
-                        to_digits(0.5 * extent.range(), 15),
-                    )
-                })
-                .collect();
-            let letters: Vec<String> = (1..=names.len())
-                .map(|k| {
-                    if names.len() == 1 {
-                        "u".into()
-                    } else {
-                        format!("u{k}")
-                    }
-                })
-                .collect();
-            let meaning = |j: usize| {
-                format!(
-                    "{} = ({} - {})/{}",
-                    letters[j],
-                    names[j],
-                    exact(frame[j].0),
-                    exact(frame[j].1)
-                )
-                .replace("- -", "+ ")
-            };
-            (
-                in_frame(fit, &basis, weights, &frame, &letters).0,
-                (0..names.len()).map(meaning).collect(),
-            )
+            let frames = centred_frames(data);
+            let meanings = frames.iter().zip(&plain_frames).map(meaning).collect();
+            (weights.expansion(&frames, data).coefficients, meanings)
         });
-        let plain = if plain.iter().all(|term| term.value.is_finite()) {
-            plain
-        } else {
-            Vec::new()
-        };
+        if !plain
+            .coefficients
+            .iter()
+            .all(|coefficient| coefficient.value.is_finite())
+        {
+            plain.coefficients.clear();
+        }
         Some(Self {
-            plain,
-            correlations,
+            plain: plain.coefficients,
+            correlations: correlations(&plain.covariance),
             centred,
             cancellation,
         })
     }
 
     pub fn warning(&self) -> Option<Warning> {
-        let (digits, meaning) = (
-            self.cancellation.log10().round(),
-            self.centred.as_ref()?.1.join(", "),
-        );
-        let message = format!(
-            "the plain-power coefficients cancel to about {digits} digits; copy the centred ones, with {meaning}"
-        );
-        Some(Warning::new(
-            WarningKind::IllConditioned,
-            printable(&message),
+        let (_, meanings) = self.centred.as_ref()?;
+        let digits = self.cancellation.log10().round();
+        let message = Message::new(format!(
+            "the plain-power coefficients cancel to about {digits} digits"
         ))
+        .advice(format!(
+            "copy the centred ones, with {}",
+            meanings.join(", ")
+        ));
+        Some(Warning::new(WarningKind::IllConditioned, message))
     }
 }
 
-/// The curve's coefficients in powers of (x − origin)/unit for each input's (origin, unit).
-fn in_frame(
-    fit: &Fit,
-    basis: &Basis,
-    weights: &Weights,
-    frame: &[(f64, f64)],
-    names: &[String],
-) -> (Vec<Coefficient>, Matrix, Vec<Powers>) {
-    let (model, p) = (&fit.model, basis.len());
-    let (mut rows, mut bumps) = (BTreeMap::<Powers, Vec<f64>>::new(), Vec::new());
-    for (j, feature) in basis.features.iter().enumerate() {
-        match &feature.shape {
-            Shape::Monomial(factors) => {
-                for (inputs, share) in expand(factors, frame) {
-                    rows.entry((inputs.len(), inputs))
-                        .or_insert_with(|| vec![0.0; p + 1])[j] += feature.scale * share;
-                }
-            }
-            Shape::Bump { input, centre, .. } => {
-                let row: Vec<f64> = (0..=p)
-                    .map(|k| if k == j { feature.scale } else { 0.0 })
-                    .collect();
-                bumps.push((
-                    format!(
-                        "bump at {} = {}",
-                        fit.data.inputs[*input].name,
-                        rounded(*centre, 6)
-                    ),
-                    row,
-                ));
-            }
-        }
-    }
-    // A constant mean is one more weight, after the others; its error comes from the mean's parameters.
-    let (origin, mean_root) = (
-        fit.data.x.rows(0, 1).into_owned(),
-        &fit.members[0].mean_root,
-    );
-    let (level, mut level_slopes) = (
-        model.mean_at(&origin)[0],
-        Matrix::zeros(1, mean_root.nrows()),
-    );
-    if model
-        .mean
-        .as_ref()
-        .is_none_or(|mean| !mean.uses_inputs() && (level != 0.0 || !mean.params.is_empty()))
-    {
-        rows.entry((0, Vec::new()))
-            .or_insert_with(|| vec![0.0; p + 1])[p] = 1.0;
-        level_slopes = fit.members[0].mean_slopes(&origin);
-    }
-    let through_mean =
-        linalg::stacked(&[-weights.means.columns(1, mean_root.nrows()), level_slopes]) * mean_root;
-    let own = weights.root.clone().insert_row(p, 0.0);
-    let root = Matrix::from_vec(
-        p + 1,
-        own.ncols() + through_mean.ncols(),
-        [own.as_slice(), through_mean.as_slice()].concat(),
-    );
-    let powers: Vec<Powers> = rows.keys().cloned().collect();
-    let named: Vec<(String, Vec<f64>)> = rows
-        .into_iter()
-        .map(|((_, inputs), row)| (monomial_name(&inputs, names), row))
-        .chain(bumps)
-        .collect();
-    let map = Matrix::from_fn(named.len(), p + 1, |i, j| named[i].1[j]);
-    let (values, spread) = (
-        &map * weights.means.column(0).insert_row(p, level),
-        linalg::product(&map, &root),
-    );
-    let covariance = linalg::outer(&spread, &spread) * fit.inflation();
-    let coefficient = |(i, (name, _)): (usize, (String, _))| Coefficient {
-        name,
-        value: values[i],
-        sd: Some(covariance[(i, i)].sqrt()).filter(|sd| sd.is_finite()),
+fn plain_frames(data: &Data) -> Vec<Frame> {
+    let names = data
+        .inputs
+        .iter()
+        .map(|input| input.transform.applied_to(&input.name));
+    names
+        .map(|name| Frame {
+            name,
+            origin: 0.0,
+            unit: 1.0,
+        })
+        .collect()
+}
+
+/// Each u runs from −1 to 1 over the data.
+fn centred_frames(data: &Data) -> Vec<Frame> {
+    let frame = |input: usize| Frame {
+        name: match data.inputs.len() {
+            1 => "u".into(),
+            _ => format!("u{}", input + 1),
+        },
+        origin: to_digits(data.extents[input].middle(), 15),
+        unit: to_digits(0.5 * data.extents[input].range(), 15),
     };
-    (
-        named.into_iter().enumerate().map(coefficient).collect(),
-        correlations(&covariance),
-        powers,
+    (0..data.inputs.len()).map(frame).collect()
+}
+
+/// Such as `u = (x - 5)/2`.
+fn meaning((centred, plain): (&Frame, &Frame)) -> String {
+    let sign = if centred.origin < 0.0 { '+' } else { '-' };
+    let shift = exact(centred.origin.abs());
+    format!(
+        "{} = ({} {sign} {shift})/{}",
+        centred.name,
+        plain.name,
+        exact(centred.unit)
     )
 }
 
-/// By the binomial theorem: each factor is (a·u + b)^power in the frame's u.
-fn expand(factors: &[Factor], frame: &[(f64, f64)]) -> Vec<(Vec<usize>, f64)> {
-    let mut terms = vec![(Vec::new(), 1.0)];
-    for &Factor {
-        input,
-        power,
-        origin,
-        unit,
-    } in factors
-    {
-        let (a, b) = (frame[input].1 / unit, (frame[input].0 - origin) / unit);
-        let (mut choices, mut next) = (1.0, Vec::new());
-        for k in 0..=power {
-            let share = choices * a.powi(k) * b.powi(power - k);
-            if b != 0.0 || k == power {
-                next.extend(terms.iter().map(|(inputs, value)| {
-                    (
-                        [&inputs[..], &vec![input; k as usize]].concat(),
-                        value * share,
-                    )
-                }));
-            }
-            choices = choices * f64::from(power - k) / f64::from(k + 1);
-        }
-        terms = next;
-    }
-    terms
-        .iter_mut()
-        .for_each(|(inputs, _)| inputs.sort_unstable());
-    terms
+/// The posterior of the basis functions' weights and the mean's level together.
+struct AllWeights {
+    basis: Basis,
+    /// Whether the mean is a constant that is worth a place among the coefficients.
+    has_level: bool,
+    means: Vector,
+    /// A root of their covariance, before the noise's inflation.
+    root: Matrix,
+    inflation: f64,
 }
 
-fn monomial_name(inputs: &[usize], names: &[String]) -> String {
-    let power = |run: &[usize]| {
-        if run.len() == 1 {
-            names[run[0]].clone()
-        } else {
-            format!("{}^{}", names[run[0]], run.len())
+struct Expansion {
+    /// The monomials' coefficients, then the bumps' heights.
+    coefficients: Vec<Coefficient>,
+    covariance: Matrix,
+    monomials: Vec<Monomial>,
+}
+
+impl AllWeights {
+    fn new(basis: Basis, weights: &Weights, curve: &CurvePosterior, data: &Data) -> Self {
+        let count = basis.len();
+        let (levels, mut level_jacobian) =
+            mean_with_jacobian(&curve.model, &data.x.rows(0, 1).into_owned());
+        let has_level = curve.model.mean.as_ref().is_none_or(|mean| {
+            !mean.uses_inputs() && (levels[0] != 0.0 || !mean.params.is_empty())
+        });
+        if !has_level {
+            level_jacobian.fill(0.0);
         }
-    };
-    if inputs.is_empty() {
-        "constant".into()
-    } else {
-        inputs
-            .chunk_by(|a, b| a == b)
-            .map(power)
-            .collect::<Vec<_>>()
-            .join("*")
+        // The weights take up part of any change in the mean's parameters.
+        let jacobian = linalg::stacked(&[-weights.means.columns_range(1..), level_jacobian]);
+        let through_mean = jacobian * &curve.mean_root;
+        let own = weights.root.clone().insert_row(count, 0.0);
+        let entries = [own.as_slice(), through_mean.as_slice()].concat();
+        Self {
+            basis,
+            has_level,
+            means: weights.means.column(0).insert_row(count, levels[0]),
+            root: Matrix::from_vec(count + 1, own.ncols() + through_mean.ncols(), entries),
+            inflation: curve.noise.inflation,
+        }
+    }
+
+    fn expansion(&self, frames: &[Frame], data: &Data) -> Expansion {
+        let by_monomial = self.monomial_rows(frames);
+        let monomials: Vec<Monomial> = by_monomial.keys().cloned().collect();
+        let named = by_monomial
+            .into_iter()
+            .map(|(monomial, row)| (monomial.name(frames), row));
+        let (names, rows): (Vec<String>, Vec<Vec<f64>>) = named.chain(self.bump_rows(data)).unzip();
+
+        let map = Matrix::from_fn(rows.len(), self.means.len(), |row, weight| {
+            rows[row][weight]
+        });
+        let values = &map * &self.means;
+        let root = linalg::product(&map, &self.root);
+        let covariance = linalg::outer(&root, &root) * self.inflation;
+        let coefficient = |(index, name): (usize, String)| {
+            let sd = covariance[(index, index)].sqrt();
+            Coefficient {
+                name,
+                value: values[index],
+                sd: sd.is_finite().then_some(sd),
+            }
+        };
+        Expansion {
+            coefficients: names.into_iter().enumerate().map(coefficient).collect(),
+            covariance,
+            monomials,
+        }
+    }
+
+    fn zero_row(&self) -> Vec<f64> {
+        vec![0.0; self.means.len()]
+    }
+
+    /// The row of T for each monomial.
+    fn monomial_rows(&self, frames: &[Frame]) -> BTreeMap<Monomial, Vec<f64>> {
+        let mut rows = BTreeMap::new();
+        let mut add = |monomial: Monomial, weight: usize, share: f64| {
+            rows.entry(monomial).or_insert_with(|| self.zero_row())[weight] += share;
+        };
+        for (weight, feature) in self.basis.features.iter().enumerate() {
+            if let Shape::Monomial(factors) = &feature.shape {
+                for (monomial, share) in expand(factors, frames) {
+                    add(monomial, weight, feature.scale * share);
+                }
+            }
+        }
+        if self.has_level {
+            add(Monomial::default(), self.basis.len(), 1.0);
+        }
+        rows
+    }
+
+    /// The name and the row of T for each bump.
+    fn bump_rows(&self, data: &Data) -> Vec<(String, Vec<f64>)> {
+        let mut rows = Vec::new();
+        for (weight, feature) in self.basis.features.iter().enumerate() {
+            if let Shape::Bump { input, centre, .. } = feature.shape {
+                let mut row = self.zero_row();
+                row[weight] = feature.scale;
+                let name = format!(
+                    "bump at {} = {}",
+                    data.inputs[input].name,
+                    rounded(centre, 6)
+                );
+                rows.push((name, row));
+            }
+        }
+        rows
+    }
+}
+
+impl Expansion {
+    /// Σ |term| at the corner of the data that is farthest from zero, over the size of y.
+    fn cancellation(&self, data: &Data) -> f64 {
+        let extents = data.extents.iter();
+        let corner: Vec<f64> = extents
+            .map(|extent| extent.min.abs().max(extent.max.abs()))
+            .collect();
+        let terms = self.coefficients.iter().zip(&self.monomials);
+        let total: f64 = terms
+            .map(|(term, monomial)| term.value.abs() * monomial.at(&corner))
+            .sum();
+        let size_of_y = (data.y_mean.abs() + data.y_sd).max(f64::MIN_POSITIVE);
+        (total / size_of_y).min(1e300)
     }
 }

@@ -1,19 +1,39 @@
-//! From a model and data to the values of its parameters.
+//! From a model and data to the values of its parameters, and to the posterior of its curve.
+//!
+//! [`Inferred`] is the part that searches or samples. [`condition`] is the algebra that follows.
+
+mod draw_set;
+mod jitter;
+mod method;
+pub mod prior;
 
 pub mod options;
-pub mod rejection;
 pub mod starts;
 
+pub mod least_squares;
 pub mod nonlinear;
 pub mod objective;
+
+pub mod rejection;
 pub mod setup;
 
 pub mod optimise;
+mod posterior;
 
+mod bounds;
+pub mod condition;
 pub mod integrate;
+
+mod laplace;
 
 pub mod tuning;
 
-pub use options::{DEFAULT_SAMPLES, Method, Options, solver_named};
+pub mod inferred;
+
+pub use draw_set::DrawSet;
+pub use inferred::{Inferred, WeightedModel};
+pub use method::Method;
+pub use options::{DEFAULT_SAMPLES, Options, solver_named};
+pub use posterior::{CurvePosterior, Joint, NoiseEstimate, Process, shifted};
 pub use starts::prepared;
 pub use tuning::Tuning;

@@ -1,39 +1,53 @@
-//! The log evidence of a model on data, with its slopes: the one way from a [`Model`] to a solver.
+//! The log evidence of a model on data, with its derivatives: the one way from a [`Model`] to a solver.
+//!
+//! With the likelihood's sites (μ̃, σ̃², Z̃), the mean m(x; β), r = μ̃ − m and C = K + diag σ̃²,
+//!
+//! log p(y) = −½ rᵀC⁻¹r − ½ log |C| − (n/2) log 2π + Σ log Z̃ᵢ + Σ log g′(yᵢ)
+//!
+//! (Rasmussen and Williams 2006, eq. 5.8), where g is y's transform. With J = ∂m/∂β, the gradient in β is JᵀC⁻¹r and
+//! the Gauss–Newton curvature is JᵀC⁻¹J. Both come from the solver's Gram matrix of the targets \[r J\].
 
+use super::jitter::{Jitter, Noise, Raised};
 use super::options::Options;
-
-use crate::error::{Error, ErrorKind, Result};
+use super::prior;
+use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::kernel::Evaluator;
-use crate::numerics::likelihood::{Cavities, Conditioning, Sites};
+use crate::numerics::likelihood::{Cavities, Normaliser, Sites};
 use crate::numerics::math::optimise::QuadraticModel;
-use crate::numerics::math::{Matrix, Vector, linalg};
+use crate::numerics::math::{Matrix, Vector, column_mut, linalg};
 use crate::numerics::model::Model;
-use crate::numerics::solver::{Derivatives, Memo, Problem, Solution, Want, WeightPrior};
-use crate::text::printable;
+use crate::numerics::solver::{Memo, Problem, Solution, Want};
+
+// TRANSITIONAL: import them from `inference::prior`.
+pub use super::prior::{log_prior, score};
 
 pub struct Objective<'a> {
     pub data: &'a Data,
-    options: Options,
+    pub options: Options,
     control: &'a Control,
     pub memo: Memo,
 }
 
+/// A Gaussian regression on the likelihood's sites.
 pub struct Evaluated {
-    /// In the units of y's own column.
     pub log_evidence: f64,
     pub solution: Solution,
-    /// The variance that each row was given.
+    /// The variance that each site was given, with any jitter.
     pub noise: Vec<f64>,
-    /// The rows whose variance was raised to keep C positive definite.
-    pub raised: Vec<usize>,
+    /// The rows that were given jitter.
+    pub jittered_rows: Vec<usize>,
 }
 
-/// Each row's variance, and its slopes with respect to the noise's learned parameters.
-pub struct Scatter {
-    pub variances: Vec<f64>,
-    pub slopes: Vec<Vec<f64>>,
+impl Evaluated {
+    fn new(solution: Solution, noise: Noise, jittered_rows: Vec<usize>) -> Self {
+        Self {
+            log_evidence: solution.log_evidence(noise.variances.len()),
+            solution,
+            noise: noise.variances,
+            jittered_rows,
+        }
+    }
 }
 
 impl<'a> Objective<'a> {
@@ -52,317 +66,206 @@ impl<'a> Objective<'a> {
         self
     }
 
-    /// The residual, then the mean's derivative with respect to each learned code.
-    pub fn targets(&self, model: &Model, with_jacobian: bool) -> Result<Matrix> {
-        let data = self.data;
-        let (mut values, jacobian) = match &model.mean {
-            Some(mean) if with_jacobian && model.learned_in_mean() > 0 => {
-                mean.with_jacobian(&data.x)
-            }
-            _ => (model.mean_at(&data.x), Matrix::zeros(data.len(), 0)),
-        };
-        values
-            .iter_mut()
-            .zip(&data.y)
-            .for_each(|(value, y)| *value = y - *value);
-        for (slope, param) in jacobian.column_iter().zip(model.learned()) {
-            values.extend(slope.iter().map(|value| value * param.scale));
-        }
-        if let Some(place) = values.iter().position(|value| !value.is_finite()) {
-            let (input, x) = (&data.inputs[0], data.x[place % data.len()]);
-            let at = format!(
-                "{} = {}",
-                printable(&input.name),
-                input.show(input.to_natural(x))
-            );
-            return Err(Error::failed(format!(
-                "the formula has no finite value or slope at {at}; give starting values with ~"
-            )));
-        }
-        Ok(Matrix::from_vec(data.len(), 1 + jacobian.ncols(), values))
+    /// The log evidence plus the log of the priors that were written.
+    pub fn value(&mut self, model: &Model) -> Result<f64> {
+        Ok(self.evaluate(model, Want::Evidence)?.log_evidence + prior::log_prior(model))
     }
 
+    /// [`Self::value`], with its gradient and curvature in the unconstrained parameters.
+    ///
+    /// The information between the mean's parameters and the others is zero (Mardia and Marshall 1984).
+    pub fn local(&mut self, model: &Model) -> Result<QuadraticModel> {
+        let evaluated = self.evaluate(model, Want::Gradient)?;
+        let solution = evaluated.solution;
+        let learned = model.learned().count();
+        let in_mean = model.learned_in_mean();
+
+        let mut value = evaluated.log_evidence;
+        let mut gradient = Vector::zeros(learned);
+        let mut curvature = Matrix::zeros(learned, learned);
+        let mean_gradient = solution.gram.view_range(1.., 0);
+        let mean_curvature = solution.gram.view_range(1.., 1..);
+        gradient.rows_range_mut(..in_mean).copy_from(&mean_gradient);
+        (curvature.view_range_mut(..in_mean, ..in_mean)).copy_from(&mean_curvature);
+        if let Some(others) = solution.derivatives {
+            gradient
+                .rows_range_mut(in_mean..)
+                .copy_from(&others.gradient);
+            (curvature.view_range_mut(in_mean.., in_mean..)).copy_from(&others.information);
+        }
+        for (parameter, deviation) in prior::deviations(model).enumerate() {
+            value -= 0.5 * deviation.z * deviation.z;
+            gradient[parameter] -= deviation.z * deviation.derivative;
+            curvature[(parameter, parameter)] += deviation.derivative.powi(2);
+        }
+
+        let numbers = gradient.iter().chain(&curvature).chain([&value]);
+        if !numbers.into_iter().all(|number| number.is_finite()) {
+            return Err(linalg::overflow());
+        }
+        Ok(QuadraticModel {
+            value,
+            gradient,
+            curvature,
+        })
+    }
+
+    /// The log evidence is in the units of y's own column.
     pub fn evaluate(&mut self, model: &Model, want: Want) -> Result<Evaluated> {
         self.control.check()?;
-        let targets = self.targets(model, want != Want::Evidence)?;
-        let likelihood = &model.likelihood;
-        let mut gaussian = Sites::at_readings(self.data, likelihood.row_variances(self.data));
+        let sites = self.sites(model, want)?;
+        let targets = self.targets_at(model, &sites.means, want != Want::Evidence)?;
+        let mut noise = Noise::without_derivatives(sites.variances);
         if want == Want::Gradient {
-            gaussian.variance_derivatives = likelihood
-                .family
-                .variance_derivatives(likelihood, &self.data.x);
+            noise.derivatives = sites.variance_derivatives;
         }
-        let sites = likelihood
-            .family
-            .refine_sites(likelihood, gaussian, &mut |sites| {
-                let scatter = Scatter {
-                    variances: sites.variances.clone(),
-                    slopes: Vec::new(),
-                };
-                let mut step = self.solve(model, &targets, scatter, Want::Posterior)?;
-                let left_out = step.solution.take_conditioned()?.left_out;
-                let variances = left_out
-                    .variances
-                    .iter()
-                    .zip(&step.noise)
-                    .map(|(all, own)| (all - own).clamp(0.0, 1e300))
-                    .collect();
-                Ok(Cavities {
-                    residuals: left_out.residuals,
-                    variances,
-                    site_variances: step.noise,
-                })
-            })?;
-        let slopes = if want == Want::Gradient {
-            sites.variance_derivatives
-        } else {
-            Vec::new()
-        };
-        let mut evaluated = self.solve(
-            model,
-            &targets,
-            Scatter {
-                variances: sites.variances,
-                slopes,
-            },
-            want,
-        )?;
-        evaluated.log_evidence += sites.normaliser.log_value;
-        if let Some(slopes) = &mut evaluated.solution.derivatives {
-            for (j, (gradient, information)) in (model.kernel.learned()..).zip(
-                sites
-                    .normaliser
-                    .gradient
-                    .iter()
-                    .zip(&sites.normaliser.information),
-            ) {
-                slopes.gradient[j] += gradient;
-                slopes.information[(j, j)] += information;
-            }
-        }
-        if likelihood.conditioning() == Conditioning::Variational {
-            let bound = "with student noise the posterior is variational, and the log evidence is a lower bound";
-            let others = evaluated
-                .solution
-                .approximation
-                .take()
-                .map(|other| format!("; {other}"));
-            evaluated.solution.approximation =
-                Some(format!("{bound}{}", others.unwrap_or_default()));
-        }
+        let mut evaluated = self.solve(model, &targets, noise, want)?;
+        add_normaliser(&mut evaluated, &sites.normaliser, model);
         evaluated.log_evidence += self.data.log_jacobian();
-        if evaluated.log_evidence.is_finite() {
-            Ok(evaluated)
-        } else {
-            Err(linalg::overflow())
+        if !evaluated.log_evidence.is_finite() {
+            return Err(linalg::overflow());
         }
+        Ok(evaluated)
     }
 
-    /// The log evidence plus the log of the priors that were written, around the model's present values.
-    pub fn local(&mut self, model: &Model) -> Result<QuadraticModel> {
-        let Evaluated {
-            log_evidence,
-            solution,
-            ..
-        } = self.evaluate(model, Want::Gradient)?;
-        let (m, p) = (model.learned_in_mean(), model.learned().count());
-        let mut local = QuadraticModel {
-            value: log_evidence,
-            gradient: Vector::zeros(p),
-            curvature: Matrix::zeros(p, p),
+    /// The likelihood's sites, which it may refine by solves of its own.
+    fn sites(&mut self, model: &Model, want: Want) -> Result<Sites<'a>> {
+        let data = self.data;
+        let likelihood = &model.likelihood;
+        let family = likelihood.family;
+        let mut gaussian = Sites::at_readings(data, likelihood.row_variances(data));
+        if want == Want::Gradient {
+            gaussian.variance_derivatives = family.variance_derivatives(likelihood, &data.x);
+        }
+        family.refine_sites(likelihood, gaussian, &mut |sites| {
+            self.cavities(model, sites)
+        })
+    }
+
+    /// A cavity is the leave-one-out prediction of a site, less that site's own variance.
+    fn cavities(&mut self, model: &Model, sites: &Sites) -> Result<Cavities> {
+        let targets = self.targets_at(model, &sites.means, false)?;
+        let noise = Noise::without_derivatives(sites.variances.clone());
+        let mut solved = self.solve(model, &targets, noise, Want::Posterior)?;
+        let left_out = solved.solution.take_conditioned()?.left_out;
+        let rows = left_out.variances.iter().zip(&solved.noise);
+        let variances = rows.map(|(total, own)| (total - own).clamp(0.0, 1e300));
+        Ok(Cavities {
+            variances: variances.collect(),
+            residuals: left_out.residuals,
+            site_variances: solved.noise,
+        })
+    }
+
+    /// The residual y − m, then if asked the columns of J, in the unconstrained parameters.
+    pub fn targets(&self, model: &Model, with_jacobian: bool) -> Result<Matrix> {
+        self.targets_at(model, &self.data.y, with_jacobian)
+    }
+
+    fn targets_at(&self, model: &Model, readings: &[f64], with_jacobian: bool) -> Result<Matrix> {
+        let rows = self.data.len();
+        let (mut entries, jacobian) = if with_jacobian {
+            mean_with_jacobian(model, &self.data.x)
+        } else {
+            (model.mean_at(&self.data.x), Matrix::zeros(rows, 0))
         };
-        local
-            .gradient
-            .rows_mut(0, m)
-            .copy_from(&solution.gram.view((1, 0), (m, 1)));
-        local
-            .curvature
-            .view_mut((0, 0), (m, m))
-            .copy_from(&solution.gram.view((1, 1), (m, m)));
-        if let Some(slopes) = solution.derivatives {
-            local
-                .gradient
-                .rows_mut(m, p - m)
-                .copy_from(&slopes.gradient);
-            local
-                .curvature
-                .view_mut((m, m), (p - m, p - m))
-                .copy_from(&slopes.information);
+        for (entry, reading) in entries.iter_mut().zip(readings) {
+            *entry = reading - *entry;
         }
-        for (j, (deviation, rate)) in prior_deviations(model).enumerate() {
-            local.value -= 0.5 * deviation * deviation;
-            local.gradient[j] -= deviation * rate;
-            local.curvature[(j, j)] += rate * rate;
+        entries.extend_from_slice(jacobian.as_slice());
+        if let Some(entry) = entries.iter().position(|entry| !entry.is_finite()) {
+            let location = self.data.locate(entry % rows);
+            let statement = format!("the formula has no finite value or slope at {location}");
+            let message = Message::new(statement).advice("give starting values with ~");
+            return Err(Error::new(Cause::NotFinite, message));
         }
-        let finite = local
-            .gradient
-            .iter()
-            .chain(&local.curvature)
-            .chain([&local.value])
-            .all(|value| value.is_finite());
-        if finite {
-            Ok(local)
-        } else {
-            Err(linalg::overflow())
-        }
+        Ok(Matrix::from_vec(rows, 1 + jacobian.ncols(), entries))
     }
 
-    /// The value of [`Self::local`] alone.
-    pub fn value(&mut self, model: &Model) -> Result<f64> {
-        Ok(self.evaluate(model, Want::Evidence)?.log_evidence + log_prior(model))
-    }
-
-    /// Solves with Gaussian scatter, adding as little jitter as will do.
+    /// Solves with Gaussian noise, adding as little jitter as will do.
     pub fn solve(
         &mut self,
         model: &Model,
         targets: &Matrix,
-        scatter: Scatter,
+        noise: Noise,
         want: Want,
     ) -> Result<Evaluated> {
-        let (
-            data,
-            Scatter {
-                variances: mut noise,
-                slopes: mut noise_derivatives,
-            },
-        ) = (self.data, scatter);
-        let weight_prior = if self.options.is_least_squares() {
-            WeightPrior::Flat
-        } else {
-            WeightPrior::Gaussian
-        };
-        let by_weights = !self
-            .options
-            .solver
-            .needs_jitter(&model.kernel, &data.x, weight_prior);
-        let (mut share, mut raised) = (
-            if by_weights {
-                0.0
-            } else {
-                1e-15 * data.len().max(100) as f64
-            },
-            Vec::new(),
-        );
-        let own_slopes = noise_derivatives.len();
-        loop {
-            let floors = self.floors(model, share, &noise);
-            raised.extend((0..floors.len()).filter(|&row| floors[row] > noise[row]));
-            noise_derivatives.truncate(own_slopes);
-            if want == Want::Gradient && !raised.is_empty() {
-                noise_derivatives.push(vec![0.0; data.len()]);
-            }
-            for &row in &raised {
-                noise[row] = floors[row];
-                noise_derivatives
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(j, slope)| {
-                        slope[row] = if j == own_slopes { floors[row] } else { 0.0 }
-                    });
-            }
-            let problem = Problem {
-                kernel: &model.kernel,
-                x: &data.x,
-                targets,
-                noise: &noise,
-                noise_derivatives: &noise_derivatives,
-                weight_prior,
-                max_memory: self.options.max_memory,
-                control: self.control,
-            };
-            match self.options.solver.run(&problem, want, &mut self.memo) {
-                Ok(mut solution) => {
-                    if let Some(slopes) = solution
-                        .derivatives
-                        .as_mut()
-                        .filter(|_| noise_derivatives.len() > own_slopes)
-                    {
-                        fold_jitter(slopes, model, data, if by_weights { &[] } else { &raised });
-                    }
-                    return Ok(Evaluated {
-                        log_evidence: solution.log_evidence(data.len()),
-                        solution,
-                        noise,
-                        raised,
-                    });
-                }
-                Err(error) if error.kind() != ErrorKind::Failed || by_weights || share > 1e-8 => {
-                    return Err(error);
-                }
-                Err(_) => (share, raised) = (100.0 * share, Vec::new()),
-            }
-        }
-    }
-
-    /// The least variance for each row: `share` of the kernel's, and never zero. Empty if no row comes near it.
-    fn floors(&self, model: &Model, share: f64, noise: &[f64]) -> Vec<f64> {
         let data = self.data;
-        let exact_fit = model.kernel.is_zero() || self.options.is_least_squares();
-        let least = (1e-16 * data.y_mean.abs() + if exact_fit { 1e-16 } else { 1e-10 } * data.y_sd)
-            .powi(2)
-            .max(1e-200);
-        let probe = data.x.select_rows(
-            &(0..32)
-                .map(|k| k * (data.len() - 1) / 31)
-                .collect::<Vec<_>>(),
-        );
-        let highest = 100.0
-            * share
-            * model
-                .kernel
-                .diagonal(&probe)
-                .into_iter()
-                .fold(0.0, f64::max)
-            + least;
-        if noise.iter().all(|variance| *variance > highest) {
-            return Vec::new();
+        let Options { solver, method, .. } = self.options;
+        let factors_covariance = solver.needs_jitter(&model.kernel, &data.x, method.weight_prior());
+        let mut jitter = Jitter::first(data, self.curve_is_exact(model), factors_covariance);
+        loop {
+            let raised = jitter.raise(&noise, &model.kernel, data, want == Want::Gradient);
+            let used = raised.as_ref().map_or(&noise, |raised| &raised.noise);
+            let error = match (self.run_solver(model, targets, used, want), raised) {
+                (Err(error), _) => error,
+                (Ok(solution), None) => {
+                    return Ok(Evaluated::new(solution, noise, Vec::new()));
+                }
+                (Ok(mut solution), Some(Raised { noise, rows })) => {
+                    if let Some(derivatives) = &mut solution.derivatives {
+                        *derivatives = jitter.fold(derivatives, &model.kernel, data, &rows);
+                    }
+                    return Ok(Evaluated::new(solution, noise, rows));
+                }
+            };
+            match jitter.next() {
+                Some(more) if error.cause() == Cause::NotPositiveDefinite => jitter = more,
+                _ => return Err(error),
+            }
         }
-        model
-            .kernel
-            .diagonal(&data.x)
-            .into_iter()
-            .map(|variance| (share * variance).max(least))
-            .collect()
+    }
+
+    fn run_solver(
+        &mut self,
+        model: &Model,
+        targets: &Matrix,
+        noise: &Noise,
+        want: Want,
+    ) -> Result<Solution> {
+        let problem = Problem {
+            kernel: &model.kernel,
+            x: &self.data.x,
+            targets,
+            noise: &noise.variances,
+            noise_derivatives: &noise.derivatives,
+            weight_prior: self.options.method.weight_prior(),
+            max_memory: self.options.max_memory,
+            control: self.control,
+        };
+        self.options.solver.run(&problem, want, &mut self.memo)
+    }
+
+    /// Whether the curve is a formula or a least-squares sum, whose residuals are good to rounding.
+    pub fn curve_is_exact(&self, model: &Model) -> bool {
+        model.kernel.is_zero() || !self.options.method.has_weight_prior()
     }
 }
 
-/// The last slope is with respect to the log of the jitter, which follows the kernel's own variance.
-fn fold_jitter(slopes: &mut Derivatives, model: &Model, data: &Data, raised: &[usize]) {
-    let p = slopes.gradient.len() - 1;
-    let mut chain = Matrix::identity(p, p + 1);
-    if let Some(&row) = raised.get(raised.len() / 2) {
-        let mut evaluator = Evaluator::with_derivatives(&model.kernel, data.inputs.len());
-        evaluator.between(&data.x, &[(row, row)]);
-        evaluator
-            .derivatives()
-            .enumerate()
-            .for_each(|(j, slope)| chain[(j, p)] = slope[0] / evaluator.values()[0].max(1e-300));
-    }
-    *slopes = Derivatives {
-        gradient: &chain * &slopes.gradient,
-        information: &chain * &slopes.information * chain.transpose(),
+/// m(x; β), and J = ∂m/∂β in the unconstrained parameters.
+pub fn mean_with_jacobian(model: &Model, x: &Matrix) -> (Vec<f64>, Matrix) {
+    let Some(mean) = model.mean.as_ref().filter(|_| model.learned_in_mean() > 0) else {
+        return (model.mean_at(x), Matrix::zeros(x.nrows(), 0));
     };
+    let (values, mut jacobian) = mean.with_jacobian(x);
+    for (parameter, param) in model.learned().take(jacobian.ncols()).enumerate() {
+        for derivative in column_mut(&mut jacobian, parameter) {
+            *derivative *= param.scale;
+        }
+    }
+    (values, jacobian)
 }
 
-/// For each learned parameter, its distance from its prior's centre in sds and that distance's slope; 0 with no prior.
-pub fn prior_deviations(model: &Model) -> impl Iterator<Item = (f64, f64)> {
-    model.learned().map(|param| {
-        let (deviation, rate) = param
-            .written
-            .prior
-            .map_or((0.0, 0.0), |prior| prior.deviation(param.value));
-        (deviation, rate * param.rate())
-    })
-}
-
-pub fn log_prior(model: &Model) -> f64 {
-    -0.5 * prior_deviations(model)
-        .map(|(deviation, _)| deviation * deviation)
-        .sum::<f64>()
-}
-
-/// log evidence − (k/2) ln n
-pub fn score(log_evidence: f64, optimised: usize, rows: usize) -> f64 {
-    log_evidence - 0.5 * optimised as f64 * (rows as f64).ln()
+/// The likelihood's parameters follow the kernel's.
+fn add_normaliser(evaluated: &mut Evaluated, normaliser: &Normaliser, model: &Model) {
+    evaluated.log_evidence += normaliser.log_value;
+    let Some(derivatives) = &mut evaluated.solution.derivatives else {
+        return;
+    };
+    let first = model.kernel.learned();
+    for (offset, gradient) in normaliser.gradient.iter().enumerate() {
+        let parameter = first + offset;
+        derivatives.gradient[parameter] += gradient;
+        derivatives.information[(parameter, parameter)] += normaliser.information[offset];
+    }
 }

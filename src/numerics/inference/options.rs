@@ -1,47 +1,8 @@
 //! How a fit is made, apart from its data and model.
 
+use super::method::Method;
 use crate::error::{Error, Result};
 use crate::numerics::solver::{AUTO, SOLVERS, Solver};
-use serde::{Deserialize, Serialize};
-
-/// What is done with a model's weights.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Method {
-    /// They are integrated out, and the bands are the full posterior's.
-    #[default]
-    Bayes,
-    /// Their posterior mode is plugged in, so the curve has no band.
-    Map,
-    /// Least squares, with no prior.
-    #[serde(rename = "ls")]
-    LeastSquares,
-}
-
-impl Method {
-    pub(crate) const ALL: [Method; 3] = [Method::Bayes, Method::Map, Method::LeastSquares];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Method::Bayes => "bayes",
-            Method::Map => "map",
-            Method::LeastSquares => "ls",
-        }
-    }
-
-    pub(crate) fn from_name(name: &str) -> Result<Self> {
-        let name = if name.eq_ignore_ascii_case("ml") {
-            "ls"
-        } else {
-            name
-        };
-        let found = Self::ALL
-            .into_iter()
-            .find(|method| method.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::usage("the method must be bayes, map, ls or ml"))
-    }
-}
 
 pub const DEFAULT_SAMPLES: usize = 1_000_000;
 
@@ -71,6 +32,7 @@ impl Default for Options {
 }
 
 impl Options {
+    // TRANSITIONAL: ask `method.has_weight_prior()`.
     pub fn is_least_squares(&self) -> bool {
         self.method == Method::LeastSquares
     }

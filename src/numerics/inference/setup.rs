@@ -1,158 +1,130 @@
 //! Checks that a model, its data and the options make sense together, before any work is done.
 
-use super::options::{Method, Options};
-use crate::error::{Error, Result};
-use crate::numerics::data::Data;
-use crate::numerics::inference::starts::Starts;
-use crate::numerics::kernel::{Basis, Kernel, Shape};
-use crate::numerics::likelihood::Conditioning;
+use super::least_squares::without_weight_prior;
+use super::method::Method;
+use super::options::Options;
+use super::starts::prepared;
+use crate::error::{Error, Message, Remedy, Result, Setting};
+use crate::numerics::data::{Data, Extent};
 use crate::numerics::model::{Model, Style};
-use crate::numerics::param::{Role, Written};
-use crate::numerics::solver::{AUTO, WEIGHTS};
+use crate::numerics::param::Role;
+use crate::numerics::solver::AUTO;
+use crate::numerics::thresholds::MOST_LEARNED;
 use crate::text::{counted, printable, to_digits};
 
-/// The optimiser's own steps grow as the cube of this.
-const MOST_LEARNED: usize = 600;
+/// A hard limit that is suggested lies this many times the typical scatter from the curve.
+const SUGGESTED_LIMIT_IN_SDS: f64 = 3.0;
 
-/// The model as this method uses it.
+/// The model as the method uses it.
 pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
-    if options.integrate && options.method != Method::Bayes {
-        return Err(Error::usage(
-            "--integrate averages over a posterior, so it needs --method bayes",
+    if options.integrate && !options.method.has_posterior() {
+        let message =
+            Message::new("integration averages over a posterior, which this method lacks");
+        return Err(Error::unsupported(
+            message.remedy(Method::Bayes.as_remedy()),
         ));
     }
-    if model.likelihood.hard_limit().is_some() {
-        check_uniform(model, data, options)?;
+    if let Some(limit) = model.likelihood.hard_limit() {
+        check_rejection_options(model, data, options)?;
+        check_rejection_values(model, data, limit)?;
     }
-    let model = if options.is_least_squares() {
-        without_prior(model, data, options)?
-    } else {
+    let model = if options.method.has_weight_prior() {
         model.clone()
-    };
-    if model.learned().count() > MOST_LEARNED {
-        let count = counted(model.learned().count(), "value");
-        let advice = "choose fewer inputs with -x, or write shared=true";
-        return Err(Error::usage(format!(
-            "the model has {count} to learn, over the limit of {MOST_LEARNED}; {advice}"
-        )));
-    }
-    let fewest = if options.is_least_squares() {
-        2
     } else {
-        1 + model.learned().count().min(2)
+        without_weight_prior(model, data, options)?
     };
-    if data.len() < fewest {
-        let rows = counted(data.len(), "usable row");
-        return Err(Error::failed(format!(
-            "the data has only {rows}, and this fit needs at least {fewest}"
-        )));
-    }
-    let uses_inputs =
-        !model.kernel.is_zero() || model.mean.as_ref().is_some_and(|mean| mean.uses_inputs());
-    if data.len() > 1 && uses_inputs && data.extents.iter().all(|extent| extent.min == extent.max) {
-        let (name, rows) = (printable(&data.inputs[0].name), counted(data.len(), "row"));
-        return Err(Error::failed(format!(
-            "'{name}' is the same in all {rows}; a fit needs at least 2 distinct values of x"
-        )));
-    }
+    check_size(&model, data, options.method)?;
+    check_spread(&model, data)?;
     Ok(model)
 }
 
-fn check_uniform(model: &Model, data: &Data, options: &Options) -> Result<()> {
-    if options.method != Method::Bayes
-        || options.integrate
-        || options.solver.name != AUTO.name
-        || data.has_error_bars()
-    {
-        return Err(Error::usage(
-            "uniform noise is inferred by rejection sampling, which takes no --method, --solver, --integrate or --yerr",
-        ));
+fn check_size(model: &Model, data: &Data, method: Method) -> Result<()> {
+    let learned = model.learned().count();
+    if learned > MOST_LEARNED {
+        let values = counted(learned, "value");
+        let statement =
+            format!("the model has {values} to learn, over the limit of {MOST_LEARNED}");
+        let message = Message::new(statement)
+            .remedy(Remedy::Choose(Setting::Inputs))
+            .advice("write shared=true");
+        return Err(Error::usage(message));
     }
-    if let Some((name, _)) = model
-        .param_names()
-        .iter()
-        .zip(model.params())
-        .find(|(_, param)| param.learned)
-    {
-        let mut suggested = Starts::new(model, data, None).prepare(model);
-        for param in suggested.params_mut().filter(|param| param.learned) {
-            let room = if matches!(param.role, Role::Noise) {
-                3.0
-            } else {
-                1.0
-            };
-            param.fix(to_digits(room * param.value, 2));
-        }
-        let text = suggested.text(Style::Written);
-        let message = format!(
-            "nothing is optimised under uniform noise, so {name} needs a value; try {text}"
-        );
-        return Err(Error::usage(printable(&message)));
-    }
-    if model.likelihood.hard_limit() == Some(0.0) {
-        return Err(Error::usage("uniform.limit must be greater than 0"));
+    let fewest_rows = if method.has_weight_prior() {
+        1 + learned.min(2)
+    } else {
+        2
+    };
+    if data.len() < fewest_rows {
+        let rows = counted(data.len(), "usable row");
+        return Err(Error::data(format!(
+            "the data has only {rows}, and this fit needs at least {fewest_rows}"
+        )));
     }
     Ok(())
 }
 
-fn without_prior(model: &Model, data: &Data, options: &Options) -> Result<Model> {
-    let refuse = |what: &str| {
-        Err(Error::usage(format!(
-            "least squares {what}; use --method bayes"
-        )))
+fn check_spread(model: &Model, data: &Data) -> Result<()> {
+    let mean_varies = model.mean.as_ref().is_some_and(|mean| mean.uses_inputs());
+    let uses_inputs = mean_varies || !model.kernel.is_zero();
+    if data.len() > 1 && uses_inputs && data.extents.iter().all(Extent::is_constant) {
+        let name = printable(&data.inputs[0].name);
+        let rows = counted(data.len(), "row");
+        return Err(Error::data(format!(
+            "'{name}' is the same in all {rows}; a fit needs at least 2 distinct values of x"
+        )));
+    }
+    Ok(())
+}
+
+fn check_rejection_options(model: &Model, data: &Data, options: &Options) -> Result<()> {
+    let conflicts = [
+        (Setting::Method, !options.method.has_posterior()),
+        (Setting::Integration, options.integrate),
+        (Setting::Solver, options.solver.name != AUTO.name),
+        (Setting::ErrorBars, data.has_error_bars()),
+    ];
+    let Some((setting, _)) = conflicts.into_iter().find(|(_, conflicts)| *conflicts) else {
+        return Ok(());
     };
-    if let Some(addend) = model
-        .kernel
-        .addends()
-        .iter()
-        .find(|addend| !Basis::covers(addend))
-    {
-        let name = model.kernel_text(addend, Style::Outline);
-        return refuse(&format!(
-            "fits sums of poly, linear, bumps and formulas, not {}",
-            printable(&name)
-        ));
+    let statement = format!(
+        "{} noise is inferred by rejection sampling, which has no use for {}",
+        model.likelihood.name(),
+        setting.noun()
+    );
+    let message = Message::new(statement).remedy(Remedy::Disable(setting));
+    Err(Error::unsupported(message))
+}
+
+fn check_rejection_values(model: &Model, data: &Data, limit: f64) -> Result<()> {
+    let likelihood = model.likelihood.name();
+    let mut named = model.param_names().into_iter().zip(model.params());
+    let open = named.find(|(_, param)| param.learned);
+    if let (Some((name, _)), Some(suggested)) = (open, with_suggested_values(model, data)) {
+        let name = printable(&name);
+        let statement =
+            format!("nothing is optimised under {likelihood} noise, so {name} needs a value");
+        let suggestion = suggested.text(Style::Written);
+        let message = Message::new(statement).advice(format!("try {suggestion}"));
+        return Err(Error::usage(message));
     }
-    if model.likelihood.conditioning() == Conditioning::Variational {
-        return refuse("assumes Gaussian noise, not student");
+    if limit == 0.0 {
+        let message = format!("{likelihood}.limit must be greater than 0");
+        return Err(Error::usage(message));
     }
-    if ![AUTO.name, WEIGHTS.name].contains(&options.solver.name) {
-        return refuse(&format!(
-            "runs on the weights solver, not {}",
-            options.solver.name
-        ));
+    Ok(())
+}
+
+/// The model with a plausible value in each open place, if it has one and its likelihood lets nothing be optimised.
+pub fn with_suggested_values(model: &Model, data: &Data) -> Option<Model> {
+    model.likelihood.hard_limit()?;
+    model.learned().next()?;
+    let mut model = prepared(model, data);
+    for param in model.learned_mut() {
+        let value = match param.role {
+            Role::Noise => SUGGESTED_LIMIT_IN_SDS * param.value,
+            _ => param.value,
+        };
+        param.fix(to_digits(value, 2));
     }
-    let (mut model, basis) = (model.clone(), Basis::of(&model.kernel));
-    let degrees = || {
-        basis.features.iter().filter_map(|feature| {
-            if let Shape::Monomial(factors) = &feature.shape {
-                Some(factors.len())
-            } else {
-                None
-            }
-        })
-    };
-    // The sample mean is itself an estimate: as an intercept, it counts in the errors and the degrees of freedom.
-    if model.mean.is_none()
-        && degrees().all(|degree| degree > 0)
-        && (degrees().count() > 0 || basis.len() == 0)
-    {
-        model.kernel = Kernel::sum(vec![Model::parse("const", data)?.kernel, model.kernel]);
-    }
-    for term in model.kernel.terms_mut() {
-        // With enough rows the curve does not depend on a polynomial's origin and unit, and centred ones keep digits.
-        let recentre = term.name() == "poly" && basis.len() <= data.len();
-        for param in &mut term.params {
-            match param.role {
-                Role::Scale | Role::Offset => {
-                    (param.written, param.learned, param.value) = (Written::default(), false, 1.0)
-                }
-                Role::GivenPlace(_) | Role::GivenSpan(_) if recentre => {
-                    param.written = Written::default()
-                }
-                _ => {}
-            }
-        }
-    }
-    Ok(model)
+    Some(model)
 }

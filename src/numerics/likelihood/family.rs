@@ -3,14 +3,20 @@
 use super::sites::{Cavities, Sites};
 use crate::error::Result;
 use crate::numerics::data::{Data, Points};
-use crate::numerics::param::{Descriptor, Role};
+use crate::numerics::marginal::{Latent, Marginals};
+use crate::numerics::math::distribution::critical_value;
+use crate::numerics::math::stats::min_max;
+use crate::numerics::param::{Descriptor, Param, Role};
 use crate::numerics::term::{Declared, Term};
+use std::f64::consts::TAU;
 
 /// One family in one model, with its parameters' values.
 pub type Likelihood = Term<dyn Family>;
 
 /// Conditions the model on these sites, and gives each row's cavity.
 pub type FindCavities<'a> = dyn FnMut(&Sites) -> Result<Cavities> + 'a;
+
+pub type LogDensity = Box<dyn Fn(f64) -> f64>;
 
 /// How a model with this likelihood is conditioned on its rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +34,24 @@ pub enum Conditioning {
 pub enum Departure {
     Outliers,
     ChangingScatter,
+}
+
+/// What a sentence about the scatter is made from.
+pub struct Scatter<'a> {
+    /// The sd of a reading at some of the rows.
+    pub sds: &'a [f64],
+    /// Puts a distance from the curve into words, with y's unit.
+    pub distance: &'a dyn Fn(f64) -> String,
+}
+
+impl Scatter<'_> {
+    pub fn narrowest(&self) -> String {
+        (self.distance)(min_max(self.sds).0)
+    }
+
+    pub fn widest(&self) -> String {
+        (self.distance)(min_max(self.sds).1)
+    }
 }
 
 /// The size of the scatter, which most families have.
@@ -63,6 +87,26 @@ pub trait Family: Declared {
         Ok(gaussian)
     }
 
+    /// p(y* | data) = ∫ p(y* | f*) p(f* | data) df*, where `noise` is Var\[y* | f*\] at each point.
+    fn readings(&self, _: &Likelihood, latent: &Latent, noise: &[f64]) -> Box<dyn Marginals> {
+        Box::new(latent.moments().plus_noise(noise))
+    }
+
+    /// log p(z) for a reading that lies z of its predicted sds from its predicted mean.
+    fn log_standard_density(&self, _: &Likelihood) -> LogDensity {
+        Box::new(|z| -0.5 * (z * z + TAU.ln()))
+    }
+
+    /// The |z| that `level` of the readings stay within, where the sd was estimated on `dof` degrees of freedom.
+    fn critical_value(&self, _: &Likelihood, level: f64, dof: f64) -> f64 {
+        critical_value(level, dof)
+    }
+
+    /// One sentence on the fitted scatter.
+    fn describe(&self, _: &Likelihood, scatter: &Scatter) -> String {
+        format!("Readings scatter about the curve by {}.", scatter.widest())
+    }
+
     /// The departure that it expects, which is therefore no fault in its residuals.
     fn expects(&self) -> Option<Departure> {
         None
@@ -88,6 +132,10 @@ impl Likelihood {
         self.family.conditioning(self)
     }
 
+    pub fn expects(&self, departure: Departure) -> bool {
+        self.family.expects() == Some(departure)
+    }
+
     /// The distance from the curve that no reading passes, if there is one.
     pub fn hard_limit(&self) -> Option<f64> {
         match self.conditioning() {
@@ -107,7 +155,7 @@ impl Likelihood {
     }
 
     /// The parameters that set the size of the scatter.
-    pub fn noise_sizes(&self) -> impl Iterator<Item = &crate::numerics::param::Param> {
+    pub fn noise_sizes(&self) -> impl Iterator<Item = &Param> {
         let params = self.params.iter();
         params.filter(|param| matches!(param.role, Role::Noise))
     }

@@ -10,7 +10,12 @@ mod student;
 mod uniform;
 mod varying;
 
-pub use family::{Conditioning, Departure, Family, Likelihood};
+#[cfg(test)]
+mod tests;
+
+use crate::error::Remedy;
+
+pub use family::{Conditioning, Departure, Family, Likelihood, Scatter};
 pub use sites::{Cavities, Normaliser, Sites};
 
 /// The likelihood of a model whose text names none.
@@ -29,4 +34,11 @@ pub static LIKELIHOODS: &[&dyn Family] = &[
 pub fn family(name: &str) -> Option<&'static dyn Family> {
     let mut families = LIKELIHOODS.iter().copied();
     families.find(|family| family.signature().is_named(name))
+}
+
+/// The first likelihood that expects this departure, and so would mend it.
+pub fn remedy_for(departure: Departure) -> Option<Remedy> {
+    let mut families = LIKELIHOODS.iter();
+    let family = families.find(|family| family.expects() == Some(departure))?;
+    Some(Remedy::UseLikelihood(family.signature().names[0].into()))
 }

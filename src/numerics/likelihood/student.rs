@@ -7,14 +7,19 @@
 //!
 //! The result is a lower bound on the log evidence. It is stationary in w, so its gradient needs no derivative of w.
 
-use super::family::{Conditioning, Departure, Family, FindCavities, Likelihood, SD};
+use super::family::{
+    Conditioning, Departure, Family, FindCavities, Likelihood, LogDensity, SD, Scatter,
+};
 use super::sites::{Cavities, Normaliser, Sites};
 use crate::error::Result;
 use crate::numerics::data::Points;
+use crate::numerics::marginal::{Latent, LocationScale, Marginals, signed_critical_value};
+use crate::numerics::math::distribution::{critical_value, normal_cdf, student_log_density};
 use crate::numerics::param::{Descriptor, Param, Role};
 use crate::numerics::term::{Declared, Signature};
 use libm::lgamma;
 use statrs::function::gamma::digamma;
+use std::cell::OnceCell;
 
 #[derive(Debug)]
 pub struct Student;
@@ -79,6 +84,38 @@ impl Family for Student {
             normaliser: normaliser(dof, &weights, variance_derivatives.len()),
             variance_derivatives,
         })
+    }
+
+    fn readings(
+        &self,
+        likelihood: &Likelihood,
+        latent: &Latent,
+        noise: &[f64],
+    ) -> Box<dyn Marginals> {
+        let nu = likelihood.value("dof");
+        let curve = latent.moments().clone();
+        Box::new(Readings {
+            curve,
+            noise: noise.to_vec(),
+            nu,
+            table: OnceCell::new(),
+        })
+    }
+
+    fn log_standard_density(&self, likelihood: &Likelihood) -> LogDensity {
+        let nu = likelihood.value("dof");
+        let scale = squared_scale(nu, 1.0).sqrt();
+        Box::new(move |z| student_log_density(z / scale, nu) - scale.ln())
+    }
+
+    fn critical_value(&self, likelihood: &Likelihood, level: f64, _: f64) -> f64 {
+        let nu = likelihood.value("dof");
+        critical_value(level, nu) * squared_scale(nu, 1.0).sqrt()
+    }
+
+    fn describe(&self, _: &Likelihood, scatter: &Scatter) -> String {
+        let sd = scatter.widest();
+        format!("Readings scatter about the curve by {sd}, with occasional outliers.")
     }
 
     fn expects(&self) -> Option<Departure> {
@@ -163,4 +200,85 @@ fn normaliser(dof: &Param, weights: &[f64], learned: usize) -> Normaliser {
         }
     }
     normaliser
+}
+
+/// The curve plus Student noise. The sum has no closed form, so the two quantiles are added in quadrature:
+///
+/// |q(p) − mean| = √(q_f(p)² + q_noise(p)²),
+///
+/// which is exact where either part vanishes, and as ν grows. The cdf is the inverse of this, by interpolation.
+struct Readings {
+    curve: LocationScale,
+    /// Var\[y | f\]
+    noise: Vec<f64>,
+    nu: f64,
+    /// The quantiles at the probabilities Φ(0), Φ(`TABLE_STEP`), Φ(2 `TABLE_STEP`) and so on.
+    table: OnceCell<Vec<StandardQuantiles>>,
+}
+
+/// The table reaches Φ(6), one part in 10⁹.
+const TABLE_STEP: f64 = 0.05;
+const TABLE_LENGTH: usize = 121;
+
+/// The quantiles at one probability, each in units of its own sd.
+struct StandardQuantiles {
+    curve: f64,
+    noise: f64,
+}
+
+impl Readings {
+    fn standard_quantiles(&self, probability: f64) -> StandardQuantiles {
+        let scale = squared_scale(self.nu, 1.0).sqrt();
+        StandardQuantiles {
+            curve: signed_critical_value(probability, self.curve.dof),
+            noise: signed_critical_value(probability, self.nu) * scale,
+        }
+    }
+
+    /// |q − mean|
+    fn distance(&self, point: usize, standard: &StandardQuantiles) -> f64 {
+        let curve = self.curve.offset(point, standard.curve);
+        curve.hypot(standard.noise * self.noise[point].sqrt())
+    }
+
+    fn table(&self) -> &[StandardQuantiles] {
+        let entry = |index: usize| self.standard_quantiles(normal_cdf(index as f64 * TABLE_STEP));
+        self.table
+            .get_or_init(|| (0..TABLE_LENGTH).map(entry).collect())
+    }
+}
+
+impl Marginals for Readings {
+    fn len(&self) -> usize {
+        self.curve.len()
+    }
+
+    fn mean(&self, point: usize) -> f64 {
+        self.curve.mean(point)
+    }
+
+    fn variance(&self, point: usize) -> f64 {
+        self.curve.variance(point) + self.noise[point]
+    }
+
+    fn cdf(&self, point: usize, value: f64) -> f64 {
+        let offset = value - self.mean(point);
+        let table = self.table();
+        let above = table.partition_point(|entry| self.distance(point, entry) <= offset.abs());
+        if above == 0 || above == table.len() {
+            return f64::from(offset >= 0.0);
+        }
+        let near = self.distance(point, &table[above - 1]);
+        let far = self.distance(point, &table[above]);
+        let steps = (above - 1) as f64 + (offset.abs() - near) / (far - near);
+        normal_cdf((steps * TABLE_STEP).copysign(offset))
+    }
+
+    fn quantiles(&self, probability: f64) -> Vec<f64> {
+        let standard = self.standard_quantiles(probability);
+        let quantile = |point: usize| {
+            self.mean(point) + self.distance(point, &standard).copysign(probability - 0.5)
+        };
+        (0..self.len()).map(quantile).collect()
+    }
 }

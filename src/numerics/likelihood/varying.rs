@@ -3,7 +3,7 @@
 //! The Bₖ are uniform quadratic B-splines, one centred on each of the evenly spaced knots. Beyond the end knots s
 //! levels off.
 
-use super::family::{Departure, Family, Likelihood, SD};
+use super::family::{Departure, Family, Likelihood, SD, Scatter};
 use crate::numerics::data::Points;
 use crate::numerics::math::column;
 use crate::numerics::param::{Arity, Descriptor, Role};
@@ -81,6 +81,14 @@ impl Family for Varying {
         let knots = by_knot.into_iter().zip(likelihood.noise_sizes());
         let learned = knots.filter(|(_, sd)| sd.learned);
         learned.map(|(derivative, _)| derivative).collect()
+    }
+
+    fn describe(&self, _: &Likelihood, scatter: &Scatter) -> String {
+        format!(
+            "Readings scatter about the curve by {} to {}, depending on the place.",
+            scatter.narrowest(),
+            scatter.widest()
+        )
     }
 
     fn expects(&self) -> Option<Departure> {

@@ -203,6 +203,7 @@ fn a_formula_has_the_errors_and_bands_of_least_squares() {
     );
     let formula = fit(&data, "mean(a + k*x)");
     let want: Vec<f64> = line
+        .summary()
         .coefficients
         .iter()
         .flat_map(|found| &found.plain)
@@ -233,6 +234,7 @@ fn a_formula_beside_a_kernel_is_the_limit_of_a_wide_prior() {
     let (data, at) = (wave(30, 1), scattered(3, 1) * 2.0);
     let sds = |text: &str| {
         fit(&data, text)
+            .predictor()
             .predict_at(&at, 0.95)
             .unwrap()
             .iter()

@@ -101,7 +101,7 @@ fn awkward(n: usize, inputs: usize, bars: bool) -> Arc<Data> {
 fn answers(fit: &Fit, at: &Points) -> Vec<(&'static str, Vec<f64>)> {
     let (said, left_out) = (
         fit.predictor().predict_at(at, 0.9).unwrap(),
-        fit.left_out.as_ref().unwrap(),
+        fit.diagnostics().left_out.as_ref().unwrap(),
     );
     vec![
         ("evidence", vec![fit.log_evidence()]),
@@ -175,8 +175,8 @@ fn every_solver_answers_as_the_dense_one_does() {
         });
         let [fast, dense] = [solver, "dense"]
             .map(|name| Fit::hold(&data, &model, &options(name), &control).unwrap());
-        assert_eq!(fast.solver, solver);
-        assert_eq!(fast.exact, !warns(&fast, "approximate"));
+        assert_eq!(fast.summary().solver, solver);
+        assert_eq!(fast.summary().exact, !warns(&fast, "approximate"));
         for ((what, got), (_, want)) in answers(&fast, &at).into_iter().zip(answers(&dense, &at)) {
             assert_near(
                 &got,
@@ -206,13 +206,14 @@ fn neighbours_come_close_on_many_rows_and_have_their_own_gradient() {
     assert_gradient(&model, &data, &options("neighbours"), 1e-5);
     let [near, dense] = ["neighbours", "dense"]
         .map(|name| Fit::hold(&data, &model, &options(name), &Control::default()).unwrap());
-    assert!(!near.exact && (near.log_evidence() - dense.log_evidence()).abs() < 5.0);
+    assert!(!near.summary().exact && (near.log_evidence() - dense.log_evidence()).abs() < 5.0);
     let at = scattered(520, 2).rows(500, 20).into_owned();
     for (near, dense) in near
+        .predictor()
         .predict_at(&at, 0.95)
         .unwrap()
         .iter()
-        .zip(dense.predict_at(&at, 0.95).unwrap())
+        .zip(dense.predictor().predict_at(&at, 0.95).unwrap())
     {
         assert!(
             (near.mean - dense.mean).abs() < 0.15 * dense.sd_f
@@ -240,7 +241,10 @@ fn the_automatic_choice_suits_the_model_and_repeats() {
     for (data, text, solver) in cases {
         let first = fit(data, text);
         assert_eq!(
-            (first.solver, fit(data, &first.model()).log_evidence()),
+            (
+                first.summary().solver,
+                fit(data, &first.model()).log_evidence()
+            ),
             (solver, first.log_evidence()),
             "{text}"
         );

@@ -1,8 +1,8 @@
 //! The verdict, robust noise, and whether bands hold what they claim.
 
 use super::*;
-use crate::numerics::fit::{VERDICT_CODES, prior_draws};
-use rayon::prelude::*;
+use crate::numerics::predict::prior_draws;
+use crate::parallel;
 
 /// `n` rows to fit and `extra` new readings, from the prior of an rbf with noise.
 fn drawn(n: usize, extra: usize, seed: u64) -> (Arc<Data>, Points, Vec<f64>) {
@@ -83,23 +83,20 @@ fn each_finding_fires_on_its_fault_and_goes_with_its_remedy() {
     }
     assert!(warns(&fit(&with_bars(0.6), "rbf"), "loose_error_bars"));
     let strayed = fit(&with_outliers(), "rbf");
-    assert_eq!((strayed.outliers().len(), strayed.verdict().len()), (4, 1));
-    assert!(fit(&fanning(), "rbf").outliers().is_empty());
+    assert_eq!(strayed.diagnostics().outliers().len(), 4);
+    assert_eq!(strayed.diagnostics().verdict.faults().len(), 1);
+    assert!(fit(&fanning(), "rbf").diagnostics().outliers().is_empty());
 }
 
 #[test]
 fn findings_are_rare_on_data_from_the_model() {
     for n in [15, 60] {
-        let alarmed = |seed: &u64| {
-            VERDICT_CODES.iter().any({
-                let fit = fit(
-                    &drawn(n, 0, *seed).0,
-                    "rbf(length~1.5, sd~1) + noise(sd~0.3)",
-                );
-                move |code| warns(&fit, code)
-            })
-        };
-        let alarms = (0..200).into_par_iter().filter(alarmed).count();
+        let alarmed = parallel::map(200, |seed| {
+            let (data, ..) = drawn(n, 0, seed as u64);
+            let fit = fit(&data, "rbf(length~1.5, sd~1) + noise(sd~0.3)");
+            !fit.diagnostics().verdict.faults().is_empty()
+        });
+        let alarms = alarmed.into_iter().filter(|&alarmed| alarmed).count();
         assert!(alarms <= 10, "{alarms} of 200 with {n} rows");
     }
 }
@@ -109,19 +106,21 @@ fn student_noise_ignores_outliers_and_varying_noise_follows_the_scatter() {
     let at = with_outliers().x.select_rows(&[9, 29, 49, 69]);
     let worst = |text: &str| {
         fit(&with_outliers(), text)
+            .predictor()
             .predict_at(&at, 0.95)
             .unwrap()
             .iter()
             .zip(&at)
-            .map(|(said, x)| (said.mean - x.sin()).abs())
+            .map(|(prediction, x)| (prediction.mean - x.sin()).abs())
             .fold(0.0, f64::max)
     };
     assert!(worst("rbf + student") < 0.08 && worst("rbf") > 0.15);
-    let said = fit(&fanning(), "rbf + varying")
+    let prediction = fit(&fanning(), "rbf + varying")
+        .predictor()
         .predict_at(&Points::from_vec(2, 1, vec![1.5, 8.5]), 0.95)
         .unwrap();
     assert_near(
-        &[said[0].sd_y / 0.12, said[1].sd_y / 0.54],
+        &[prediction[0].sd_y / 0.12, prediction[1].sd_y / 0.54],
         &[1.0, 1.0],
         0.35,
         "scatter",
@@ -140,11 +139,11 @@ fn a_backtest_exposes_a_model_that_cannot_forecast() {
 /// docs/performance.md quotes the figures that this prints.
 #[test]
 fn integrating_gives_bands_that_hold_on_few_rows() {
-    const SETS: u64 = 150;
+    const SETS: usize = 150;
     let held = |integrate: bool| {
-        let of_set = |seed: u64| {
-            let (data, at, readings) = drawn(10 + seed as usize % 11, 30, seed);
-            let said = fit_with(
+        let of_set = |seed: usize| {
+            let (data, at, readings) = drawn(10 + seed % 11, 30, seed as u64);
+            let prediction = fit_with(
                 &data,
                 "rbf",
                 Options {
@@ -152,14 +151,16 @@ fn integrating_gives_bands_that_hold_on_few_rows() {
                     ..Options::default()
                 },
             )
+            .predictor()
             .predict_at(&at, 0.95)
             .unwrap();
-            said.iter()
+            prediction
+                .iter()
                 .zip(readings)
-                .filter(|(said, y)| (said.lower_y..=said.upper_y).contains(y))
+                .filter(|(prediction, y)| (prediction.lower_y..=prediction.upper_y).contains(y))
                 .count()
         };
-        (0..SETS).into_par_iter().map(of_set).sum::<usize>() as f64 / (30 * SETS) as f64
+        parallel::map(SETS, of_set).into_iter().sum::<usize>() as f64 / (30 * SETS) as f64
     };
     let (integrated, optimised) = (held(true), held(false));
     println!("the 95% band held {integrated:.3} when integrated and {optimised:.3} when optimised");

@@ -1,0 +1,111 @@
+//! A fit's residuals, and the table of tests that are made of them.
+
+use super::chi_square::ChiSquare;
+use super::loo::Loo;
+use super::subject::Subject;
+use super::verdict::Verdict;
+use super::{autocorrelation, coverage, error_bars, outliers, scatter};
+use crate::error::Warning;
+use crate::numerics::data::Data;
+use crate::numerics::inference::condition::ConditionedModel;
+use crate::numerics::likelihood::Departure;
+use crate::numerics::math::stats::rms_about;
+use crate::numerics::solver::LeftOut;
+use crate::numerics::thresholds::FEWEST_ROWS_TO_TEST;
+use std::sync::Arc;
+
+/// The tests that follow the search for outliers, in the order of their warnings.
+const TESTS: &[fn(&Subject) -> Option<Warning>] =
+    &[autocorrelation::test, scatter::test, coverage::test];
+
+/// Residuals under this share of y's sd are rounding, whose patterns mean nothing.
+const ROUNDING: f64 = 1e-7;
+
+#[derive(Clone)]
+pub struct Diagnostics {
+    /// y less the curve at each row, on the model's scale.
+    pub residuals: Arc<[f64]>,
+    /// None where some row cannot be predicted from the others, and under rejection sampling.
+    pub left_out: Option<Arc<LeftOut>>,
+    pub loo: Option<Loo>,
+    pub verdict: Verdict,
+    outliers: Vec<usize>,
+}
+
+impl Diagnostics {
+    pub fn of(conditioned: ConditionedModel, chi_square: Option<ChiSquare>, data: &Data) -> Self {
+        let ConditionedModel {
+            curve,
+            residuals,
+            left_out,
+            ..
+        } = conditioned;
+        let likelihood = &curve.model.likelihood;
+        let loo = left_out
+            .as_ref()
+            .map(|left_out| Loo::of(left_out, &curve, data));
+        let z = left_out.as_ref().map(standardised).unwrap_or_default();
+
+        let mut faults = Vec::new();
+        if !likelihood.adds_scatter() {
+            faults.extend(chi_square.and_then(error_bars::test));
+        }
+        let mut outliers = Vec::new();
+        let without_faults = match loo.filter(|_| data.y_sd > 0.0) {
+            None => Verdict::Untestable,
+            Some(_) if data.len() < FEWEST_ROWS_TO_TEST => Verdict::TooFewRows,
+            Some(loo) => {
+                outliers = outliers::find(&z);
+                if rms_about(&residuals, 0.0) > ROUNDING * data.y_sd {
+                    let subject = Subject {
+                        data,
+                        likelihood,
+                        loo,
+                        z: &z,
+                    };
+                    faults.extend(run_tests(&subject, &outliers));
+                }
+                Verdict::Clean
+            }
+        };
+        Self {
+            residuals: residuals.into(),
+            left_out: left_out.map(Arc::new),
+            loo,
+            verdict: if faults.is_empty() {
+                without_faults
+            } else {
+                Verdict::Faults(faults)
+            },
+            outliers,
+        }
+    }
+
+    /// Each row's leave-one-out error in units of its predicted sd.
+    pub fn standardised_residuals(&self) -> Option<Vec<f64>> {
+        self.left_out.as_deref().map(standardised)
+    }
+
+    /// The rows that lie implausibly far out, the farthest first.
+    pub fn outliers(&self) -> Vec<usize> {
+        self.outliers.clone()
+    }
+}
+
+fn standardised(left_out: &LeftOut) -> Vec<f64> {
+    let rows = left_out.residuals.iter().zip(&left_out.variances);
+    rows.map(|(residual, variance)| residual / variance.sqrt())
+        .collect()
+}
+
+fn run_tests(subject: &Subject, outlying_rows: &[usize]) -> Vec<Warning> {
+    let mut faults = Vec::new();
+    if !subject.likelihood.expects(Departure::Outliers) {
+        faults.extend(outliers::warning(outlying_rows, subject.data));
+        if outliers::dominate(outlying_rows, subject.z) {
+            return faults;
+        }
+    }
+    faults.extend(TESTS.iter().filter_map(|test| test(subject)));
+    faults
+}

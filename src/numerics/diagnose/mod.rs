@@ -1,0 +1,22 @@
+//! Whether to trust a fit: how well it predicts rows that it has not seen, and what its residuals say against it.
+
+mod chi_square;
+mod held_out;
+mod loo;
+mod verdict;
+
+mod subject;
+
+mod autocorrelation;
+mod coverage;
+mod error_bars;
+mod outliers;
+mod scatter;
+
+mod diagnostics;
+
+pub use chi_square::ChiSquare;
+pub use diagnostics::Diagnostics;
+pub use held_out::held_out;
+pub use loo::Loo;
+pub use verdict::Verdict;

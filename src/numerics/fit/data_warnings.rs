@@ -1,0 +1,59 @@
+//! What is wrong with the rows for this model, whatever the fit finds.
+
+use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
+use crate::numerics::data::Data;
+use crate::numerics::model::Model;
+use crate::text::{counted, printable};
+
+const FEWEST_ROWS_PER_VALUE: usize = 2;
+
+pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    if data.len() > 1 {
+        warnings.extend(constant_output(data));
+        warnings.extend((0..data.inputs.len()).filter_map(|input| constant_input(data, input)));
+    }
+    warnings.extend(few_rows(data.len(), model.learned().count()));
+    warnings
+}
+
+fn constant_output(data: &Data) -> Option<Warning> {
+    if data.y_sd > 0.0 {
+        return None;
+    }
+    let name = printable(&data.output.name);
+    let value = data.output.show(data.output.to_natural(data.y_mean));
+    let message = Message::new(format!(
+        "'{name}' is {value} in every row, so the bands say nothing"
+    ))
+    .remedy(Remedy::Choose(Setting::Output));
+    Some(Warning::new(WarningKind::ConstantY, message))
+}
+
+fn constant_input(data: &Data, input: usize) -> Option<Warning> {
+    if !data.extents[input].is_constant() {
+        return None;
+    }
+    let name = &data.inputs[input].name;
+    let statement = format!(
+        "'{}' is the same in every row, so nothing is learned about it",
+        printable(name)
+    );
+    let message = Message::new(statement).remedy(Remedy::DropInput(name.clone()));
+    Some(Warning::new(WarningKind::ConstantX, message))
+}
+
+fn few_rows(rows: usize, learned: usize) -> Option<Warning> {
+    if rows >= FEWEST_ROWS_PER_VALUE * learned {
+        return None;
+    }
+    let statement = format!(
+        "{} can hardly settle {}",
+        counted(rows, "row"),
+        counted(learned, "value")
+    );
+    let message = Message::new(statement)
+        .advice("fix some")
+        .remedy(Remedy::Enable(Setting::Integration));
+    Some(Warning::new(WarningKind::FewRows, message))
+}

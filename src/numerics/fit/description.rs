@@ -1,0 +1,136 @@
+//! A fit split into its additive components, each put into words (after Lloyd et al. 2014).
+
+use super::whole::Fit;
+use crate::error::Result;
+use crate::numerics::data::Data;
+use crate::numerics::likelihood::Scatter;
+use crate::numerics::math::random::low_discrepancy;
+use crate::numerics::math::stats::sd;
+use crate::numerics::model::Style;
+use crate::numerics::thresholds::{ROWS_FOR_SCATTER, ROWS_FOR_SHARES};
+use crate::text::{printable, rounded};
+use serde::Serialize;
+
+/// The mean, or one addend of the kernel.
+#[derive(Clone, Debug, Serialize)]
+pub struct Component {
+    /// Its terms, such as `rbf * periodic`.
+    pub name: String,
+    pub description: String,
+    /// Its variance over the rows, as a share of that of all components and the residuals.
+    pub share: f64,
+}
+
+impl Fit {
+    /// In the order of the predictor's component bands.
+    pub(crate) fn components(&self) -> Result<Vec<Component>> {
+        let model = self.leading_model();
+        let shares = self.variance_shares()?;
+        let mut components = vec![Component {
+            name: "mean".into(),
+            description: printable(&self.describe_mean()).into(),
+            share: shares[0],
+        }];
+        for (addend, &share) in model.kernel.addends().iter().zip(&shares[1..]) {
+            components.push(Component {
+                name: model.kernel_text(addend, Style::Outline),
+                description: printable(&addend.describe(self.data())).into(),
+                share,
+            });
+        }
+        Ok(components)
+    }
+
+    /// One sentence for each component that varies, the largest first, and one for the noise.
+    pub(crate) fn description(&self) -> Result<Vec<String>> {
+        let name = printable(&self.data().output.name);
+        let mut components = self.components()?;
+        let mean = self.leading_model().mean.as_ref();
+        let mean_varies = mean.is_some_and(|mean| mean.uses_inputs());
+        let level = (!mean_varies).then(|| components.remove(0));
+        components.sort_by(|a, b| b.share.total_cmp(&a.share));
+
+        let sentence = |component: &Component| {
+            let share = percent(component.share);
+            format!(
+                "{name} has {} ({share}% of the variance).",
+                component.description
+            )
+        };
+        let mut sentences: Vec<String> = components.iter().map(sentence).collect();
+        if let Some(level) = level.filter(|_| components.is_empty()) {
+            sentences.push(format!(
+                "{name} shows no structure: it stays at {}.",
+                level.description
+            ));
+        }
+        sentences.extend(self.describe_scatter());
+        Ok(sentences)
+    }
+
+    fn variance_shares(&self) -> Result<Vec<f64>> {
+        let data = self.data();
+        let points = data.natural_points(&evenly_spread(data.len()));
+        let bands = self.predictor().component_bands(&points)?;
+        let variances: Vec<f64> = bands.iter().map(|(means, _)| sd(means).powi(2)).collect();
+        let unexplained = sd(&self.diagnostics().residuals).powi(2);
+        let total = (variances.iter().sum::<f64>() + unexplained).max(f64::MIN_POSITIVE);
+        Ok(variances.iter().map(|variance| variance / total).collect())
+    }
+
+    fn describe_mean(&self) -> String {
+        let model = self.leading_model();
+        match &model.mean {
+            Some(mean) if mean.uses_inputs() => format!("the formula {}", mean.text),
+            _ => {
+                let level = model.mean_at(&self.data().x.rows(0, 1).into_owned())[0];
+                format!("a constant level of {}", height(self.data(), level))
+            }
+        }
+    }
+
+    fn describe_scatter(&self) -> Option<String> {
+        let likelihood = &self.leading_model().likelihood;
+        let noise = self.summary().noise;
+        if !likelihood.adds_scatter() || !noise.exists() {
+            return None;
+        }
+        let variances = likelihood.variances(&self.data().thinned(ROWS_FOR_SCATTER).x);
+        let sds: Vec<f64> = variances
+            .iter()
+            .map(|&variance| noise.inflate(variance).sqrt())
+            .collect();
+        let scatter = Scatter {
+            sds: &sds,
+            distance: &|distance| height(self.data(), distance),
+        };
+        Some(likelihood.family.describe(likelihood, &scatter))
+    }
+}
+
+/// Rows that stand for all, at a spacing that no period keeps step with.
+fn evenly_spread(rows: usize) -> Vec<usize> {
+    if rows <= ROWS_FOR_SHARES {
+        return (0..rows).collect();
+    }
+    let row = |index: usize| (low_discrepancy(index, 0) * rows as f64) as usize;
+    (0..ROWS_FOR_SHARES).map(row).collect()
+}
+
+fn percent(share: f64) -> String {
+    if share < 0.001 {
+        "under 0.1".into()
+    } else {
+        rounded(100.0 * share, 3)
+    }
+}
+
+/// A distance in y, on the model's scale, with its unit.
+fn height(data: &Data, value: f64) -> String {
+    let number = rounded(value, 3);
+    match (data.output.transform.scale_name(), &data.output.unit) {
+        (Some(scale), _) => format!("{number} in its {scale}"),
+        (None, Some(unit)) => format!("{number} {}", printable(unit)),
+        (None, None) => number,
+    }
+}

@@ -1,0 +1,147 @@
+//! A fit's parameters: their values, and one covariance over all that were learned.
+//!
+//! The mean's block comes from conditioning, and the rest from the curvature at the optimum. Between the two blocks the
+//! information is zero (Mardia and Marshall 1984). Where the values were integrated over, the sds are the chains'.
+
+use crate::numerics::inference::condition::ConditionedModel;
+use crate::numerics::inference::integrate::Marginal;
+use crate::numerics::inference::least_squares::belongs_to_weight_prior;
+use crate::numerics::inference::{Method, Tuning};
+use crate::numerics::math::{Matrix, Vector, linalg};
+use crate::numerics::model::ParamId;
+use serde::Serialize;
+
+/// One parameter of a fitted model.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// Such as `rbf.length` or `mean.tau`.
+    pub name: String,
+    /// In the units of the data's columns.
+    pub value: f64,
+    /// Its standard error. None if it is fixed, held by a bound, or left open by the data.
+    pub sd: Option<f64>,
+    /// It was not learned.
+    pub fixed: bool,
+    #[serde(skip)]
+    pub(crate) id: ParamId,
+    #[serde(flatten)]
+    pub(crate) marginal: Option<Interval>,
+}
+
+/// Where the sampler puts a value, and how well its chains agree.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Interval {
+    pub lower: f64,
+    pub upper: f64,
+    pub r_hat: f64,
+    pub effective_draws: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameters {
+    /// Those that the method uses, in the model's order.
+    pub estimates: Vec<Estimate>,
+    /// Of the learned values, in the order of `Model::learned_index`. Zeros where a value has no error.
+    covariance: Matrix,
+}
+
+impl Parameters {
+    pub fn of(conditioned: &ConditionedModel, tuning: &Tuning, method: Method) -> Self {
+        let model = &conditioned.curve.model;
+        let marginals = tuning.chains.as_ref().map(|chains| &chains.marginals[..]);
+        let mut covariance = laplace_covariance(conditioned, tuning);
+        if let Some(marginals) = marginals {
+            covariance = with_sampled_sds(&covariance, marginals);
+        }
+
+        let mut estimates = Vec::new();
+        for named in model.named_params() {
+            if !method.has_weight_prior() && belongs_to_weight_prior(named.param.role) {
+                continue;
+            }
+            let index = model.learned_index(named.id);
+            let sd = index.map(|index| covariance[(index, index)].sqrt());
+            let marginal = marginals
+                .zip(index)
+                .map(|(marginals, index)| marginals[index]);
+            estimates.push(Estimate {
+                name: named.name,
+                value: named.param.value,
+                sd: sd.filter(|sd| sd.is_normal() && conditioned.curve.noise.exists()),
+                fixed: !named.param.learned,
+                id: named.id,
+                marginal: marginal.map(Interval::from),
+            });
+        }
+        Self {
+            estimates,
+            covariance,
+        }
+    }
+
+    pub fn estimate(&self, id: ParamId) -> Option<&Estimate> {
+        self.estimates.iter().find(|estimate| estimate.id == id)
+    }
+
+    /// Between the learned values, in order.
+    pub fn correlations(&self) -> Matrix {
+        correlations(&self.covariance)
+    }
+}
+
+impl From<Marginal> for Interval {
+    fn from(marginal: Marginal) -> Self {
+        Self {
+            lower: marginal.lower,
+            upper: marginal.upper,
+            r_hat: marginal.r_hat,
+            effective_draws: marginal.effective_draws,
+        }
+    }
+}
+
+fn laplace_covariance(conditioned: &ConditionedModel, tuning: &Tuning) -> Matrix {
+    let curve = &conditioned.curve;
+    let scales: Vec<f64> = curve.model.learned().map(|param| param.scale).collect();
+    let in_mean = curve.model.learned_in_mean();
+    let mut covariance = Matrix::zeros(scales.len(), scales.len());
+
+    let of_mean = linalg::outer(&curve.mean_root, &curve.mean_root);
+    let determined: Vec<usize> = (0..in_mean)
+        .filter(|&index| !conditioned.undetermined[index])
+        .collect();
+    for &row in &determined {
+        for &column in &determined {
+            let unconstrained = curve.noise.inflate(of_mean[(row, column)]);
+            covariance[(row, column)] = unconstrained * scales[row] * scales[column];
+        }
+    }
+    if !tuning.covariance.is_empty() {
+        (covariance.view_range_mut(in_mean.., in_mean..)).copy_from(&tuning.covariance);
+    }
+    covariance
+}
+
+fn with_sampled_sds(covariance: &Matrix, marginals: &[Marginal]) -> Matrix {
+    let mut correlations = correlations(covariance);
+    correlations.fill_diagonal(1.0);
+    let sds = Vector::from_iterator(
+        marginals.len(),
+        marginals.iter().map(|marginal| marginal.sd),
+    );
+    correlations.map_with_location(|row, column, correlation| correlation * sds[row] * sds[column])
+}
+
+/// Zero wherever a variance is zero or unknown.
+pub fn correlations(covariance: &Matrix) -> Matrix {
+    let sds = covariance.map_diagonal(f64::sqrt);
+    covariance.map_with_location(|row, column, entry| {
+        let correlation = entry / sds[row] / sds[column];
+        if correlation.is_finite() {
+            correlation.clamp(-1.0, 1.0)
+        } else {
+            0.0
+        }
+    })
+}

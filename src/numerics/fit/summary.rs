@@ -1,0 +1,90 @@
+//! The numbers that describe a fit.
+
+use super::coefficients::Coefficients;
+use super::least_squares::LeastSquares;
+use super::parameters::Parameters;
+use crate::error::Warning;
+use crate::numerics::data::Data;
+use crate::numerics::diagnose::ChiSquare;
+use crate::numerics::inference::condition::ConditionedModel;
+use crate::numerics::inference::rejection::Sample;
+use crate::numerics::inference::{Inferred, Method, NoiseEstimate};
+use crate::numerics::math::stats::rms_about;
+use serde::Serialize;
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// In the units of y's own column.
+    pub log_evidence: f64,
+    pub solver: &'static str,
+    pub exact: bool,
+    /// The learned parameters, and any weights that have no prior.
+    pub optimised_values: usize,
+    pub noise: NoiseEstimate,
+    /// In y's own units.
+    pub training_rmse: f64,
+    pub parameters: Parameters,
+    // TRANSITIONAL: use `parameters.correlations()`.
+    pub correlations: crate::numerics::math::Matrix,
+    pub coefficients: Option<Coefficients>,
+    pub least_squares: Option<LeastSquares>,
+    pub chi_square: Option<ChiSquare>,
+    pub sampling: Option<Sampling>,
+}
+
+/// The counts of rejection sampling.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Sampling {
+    pub samples: usize,
+    pub accepted: usize,
+    pub log_evidence_se: f64,
+}
+
+impl Summary {
+    pub fn of(
+        conditioned: &ConditionedModel,
+        inferred: &Inferred,
+        data: &Data,
+        method: Method,
+    ) -> Self {
+        let parameters = Parameters::of(conditioned, &inferred.tuning, method);
+        Self {
+            log_evidence: conditioned.evidence.log_value,
+            solver: conditioned.evidence.solver,
+            exact: conditioned.evidence.exact,
+            optimised_values: inferred.model.learned().count() + conditioned.optimised_weights,
+            noise: conditioned.curve.noise,
+            training_rmse: training_rmse(&conditioned.residuals, data),
+            correlations: parameters.correlations(),
+            parameters,
+            coefficients: Coefficients::of(conditioned, data),
+            least_squares: (!method.has_weight_prior())
+                .then(|| LeastSquares::of(conditioned, data)),
+            chi_square: ChiSquare::of(conditioned, data),
+            sampling: inferred.sample.as_deref().map(Sampling::of),
+        }
+    }
+
+    pub fn warning(&self) -> Option<Warning> {
+        self.coefficients.as_ref()?.warning()
+    }
+}
+
+impl Sampling {
+    fn of(sample: &Sample) -> Self {
+        Self {
+            samples: sample.proposed,
+            accepted: sample.accepted,
+            log_evidence_se: sample.log_evidence_se(),
+        }
+    }
+}
+
+fn training_rmse(residuals: &[f64], data: &Data) -> f64 {
+    let transform = data.output.transform;
+    let rows = data.y.iter().zip(residuals);
+    let errors: Vec<f64> = rows
+        .map(|(&y, &residual)| transform.inverse_difference(y, residual))
+        .collect();
+    rms_about(&errors, 0.0)
+}

@@ -1,0 +1,181 @@
+//! Conditioning by a solver, on the likelihood's Gaussian sites.
+//!
+//! The solver gives each row's leave-one-out residual eᵢ and variance vᵢ. With the site's variance σᵢ², the leverage is
+//! hᵢ = 1 − σᵢ²/vᵢ, and the residual from the fitted curve is (1 − hᵢ) eᵢ (Rasmussen and Williams 2006, eq. 5.12).
+
+use super::conditioned::{ConditionedModel, Evidence};
+use super::mean::MeanCovariance;
+use super::weights;
+use crate::error::{Message, Result, Warning, WarningKind};
+use crate::numerics::data::Data;
+use crate::numerics::inference::method::Method;
+use crate::numerics::inference::objective::{Evaluated, Objective};
+use crate::numerics::inference::posterior::{CurvePosterior, NoiseEstimate, Process};
+use crate::numerics::likelihood::Conditioning;
+use crate::numerics::math::Matrix;
+use crate::numerics::model::Model;
+use crate::numerics::solver::{LeftOut, Want, Weights};
+use crate::text::rounded;
+
+/// Jitter matters once a row that has it keeps more than this share of its reading in its residual.
+const NOTICEABLE_JITTER: f64 = 1e-3;
+
+pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<ConditionedModel> {
+    let data = objective.data;
+    let method = objective.options.method;
+    let mut evaluated = objective.evaluate(model, Want::Posterior)?;
+    let conditioned = evaluated.solution.take_conditioned()?;
+    let left_out = conditioned.left_out;
+    let unleveraged = one_minus_leverages(&evaluated.noise, &left_out);
+
+    let own_weights = conditioned.posterior.weights();
+    let optimised = own_weights.as_ref().filter(|_| !method.has_weight_prior());
+    let optimised_weights = optimised.map_or(0, |weights| weights.root.ncols());
+    let mean = MeanCovariance::of(model, &evaluated, objective)?;
+    let noise = noise_estimate(model, data, optimised_weights);
+
+    let approximation = approximation(model, &evaluated);
+    let exact = approximation.is_none();
+    let warnings = [
+        approximation,
+        jitter_warning(model, &evaluated, &unleveraged, objective),
+        optimised.and_then(rank_warning),
+        mean.warning(model),
+        (!noise.exists()).then(no_residual_warning),
+    ];
+    let weights = match own_weights {
+        None => weights::beside_a_process(model, &evaluated.noise, objective)?,
+        own => own,
+    };
+    Ok(ConditionedModel {
+        curve: CurvePosterior {
+            model: model.clone(),
+            process: Process::Gaussian(conditioned.posterior.into()),
+            mean_root: mean.root,
+            noise,
+            has_band: method.has_curve_band(),
+        },
+        evidence: Evidence {
+            log_value: evaluated.log_evidence,
+            solver: evaluated.solution.solver,
+            exact,
+        },
+        residuals: residuals(&unleveraged, &left_out),
+        residual_dof: unleveraged.iter().sum::<f64>() - model.learned_in_mean() as f64,
+        left_out: left_out_readings(left_out, &evaluated.noise, model, data, noise),
+        weights,
+        optimised_weights,
+        undetermined: mean.undetermined,
+        warnings: warnings.into_iter().flatten().collect(),
+    })
+}
+
+/// The posterior of a model whose values are all fixed, with no figures.
+pub fn curve_alone(model: &Model, objective: &mut Objective) -> Result<CurvePosterior> {
+    let mut solution = objective.evaluate(model, Want::Posterior)?.solution;
+    Ok(CurvePosterior {
+        model: model.clone(),
+        process: Process::Gaussian(solution.take_conditioned()?.posterior.into()),
+        mean_root: Matrix::zeros(0, 0),
+        noise: NoiseEstimate::KNOWN,
+        has_band: objective.options.method.has_curve_band(),
+    })
+}
+
+fn one_minus_leverages(site_variances: &[f64], left_out: &LeftOut) -> Vec<f64> {
+    let rows = site_variances.iter().zip(&left_out.variances);
+    rows.map(|(own, total)| own / total).collect()
+}
+
+/// A row with a leverage of 1 has no leave-one-out residual, and the curve passes through it.
+fn residuals(one_minus_leverages: &[f64], left_out: &LeftOut) -> Vec<f64> {
+    let rows = one_minus_leverages.iter().zip(&left_out.residuals);
+    rows.map(|(&share, error)| if share > 0.0 { share * error } else { 0.0 })
+        .collect()
+}
+
+fn noise_estimate(model: &Model, data: &Data, optimised_weights: usize) -> NoiseEstimate {
+    let fitted_values = optimised_weights + model.learned_in_mean();
+    let noise_is_learned = model.likelihood.noise_sizes().all(|sd| sd.learned);
+    if fitted_values > 0 && noise_is_learned && !data.has_error_bars() {
+        NoiseEstimate::after_fitting(fitted_values, data.len())
+    } else {
+        NoiseEstimate::KNOWN
+    }
+}
+
+/// From the prediction of each site to that of each reading, whose variance is the likelihood's own.
+fn left_out_readings(
+    mut left_out: LeftOut,
+    site_variances: &[f64],
+    model: &Model,
+    data: &Data,
+    noise: NoiseEstimate,
+) -> Option<LeftOut> {
+    if model.likelihood.conditioning() != Conditioning::Conjugate {
+        let own = model.likelihood.row_variances(data);
+        for (row, variance) in left_out.variances.iter_mut().enumerate() {
+            *variance = (*variance - site_variances[row]).max(0.0) + own[row];
+        }
+    }
+    for variance in &mut left_out.variances {
+        *variance = noise.inflate(*variance);
+    }
+    let mut numbers = left_out.residuals.iter().chain(&left_out.variances);
+    numbers.all(|number| number.is_finite()).then_some(left_out)
+}
+
+fn approximation(model: &Model, evaluated: &Evaluated) -> Option<Warning> {
+    let mut parts = Vec::new();
+    if model.likelihood.conditioning() == Conditioning::Variational {
+        let name = model.likelihood.name();
+        parts.push(format!(
+            "with {name} noise the posterior is variational, and the log evidence is a lower bound"
+        ));
+    }
+    parts.extend(evaluated.solution.approximation.clone());
+    (!parts.is_empty()).then(|| Warning::new(WarningKind::Approximate, parts.join("; ")))
+}
+
+fn jitter_warning(
+    model: &Model,
+    evaluated: &Evaluated,
+    one_minus_leverages: &[f64],
+    objective: &Objective,
+) -> Option<Warning> {
+    if objective.curve_is_exact(model) || objective.data.y_sd == 0.0 {
+        return None;
+    }
+    let mut rows = evaluated.jittered_rows.iter();
+    let &row = rows.find(|&&row| one_minus_leverages[row] > NOTICEABLE_JITTER)?;
+    let sd = rounded(evaluated.noise[row].sqrt(), 2);
+    let message = Message::new(format!(
+        "scatter of sd {sd} was added to keep the fit stable"
+    ))
+    .when("if that is too much")
+    .advice("use a rougher term such as matern32");
+    Some(Warning::new(WarningKind::Jitter, message))
+}
+
+fn rank_warning(weights: &Weights) -> Option<Warning> {
+    let (count, rank) = weights.root.shape();
+    if rank == count {
+        return None;
+    }
+    let statement = format!(
+        "the data determines only {rank} of {count} weights, so this is the fit with the smallest weights"
+    );
+    let message = Message::new(statement)
+        .advice("use fewer")
+        .remedy(Method::Bayes.as_remedy());
+    Some(Warning::new(WarningKind::RankDeficient, message))
+}
+
+fn no_residual_warning() -> Warning {
+    let message = Message::new(
+        "no rows are left over to measure the noise, so the errors and bands are unknown",
+    )
+    .advice("use fewer weights")
+    .remedy(Method::Bayes.as_remedy());
+    Warning::new(WarningKind::NoResidual, message)
+}

@@ -1,0 +1,102 @@
+//! All that inference finds by searching or by chance. A saved fit keeps this; the rest follows from it by algebra.
+
+use super::objective::Objective;
+use super::optimise::{self, Effort};
+use super::options::Options;
+use super::rejection::{self, Sample};
+use super::starts::prepared;
+use super::tuning::Tuning;
+use super::{integrate, setup};
+use crate::error::Result;
+use crate::numerics::control::Control;
+use crate::numerics::data::Data;
+use crate::numerics::model::Model;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Inferred {
+    /// At its optimum. The fit's figures are this model's.
+    pub model: Model,
+    pub tuning: Tuning,
+    /// The models that predictions average over, with every value fixed. If there are none, `model` alone predicts.
+    pub ensemble: Vec<WeightedModel>,
+    /// The accepted draws, for a likelihood that is inferred by rejection.
+    pub sample: Option<Arc<Sample>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct WeightedModel {
+    pub weight: f64,
+    pub model: Model,
+}
+
+impl Inferred {
+    /// Optimises what the model leaves to be learned, and integrates over it if the options say so.
+    pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control) -> Result<Self> {
+        let model = setup::adapt(model, data, options)?;
+        if model.learned().next().is_none() {
+            return Self::at(prepared(&model, data), data, options, control);
+        }
+        let optima = optimise::learn(&model, data, options, control, Effort::FULL)?;
+        Self::at_optima(&optima, data, options, control)
+    }
+
+    /// From a search that has been made. `optima` has the best first.
+    pub fn at_optima(
+        optima: &[optimise::Optimum],
+        data: &Data,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Self> {
+        let best = &optima[0];
+        let mut chains = None;
+        let mut ensemble = Vec::new();
+        if options.integrate && !best.run.at.is_empty() {
+            let sampled = integrate::sample(best, data, options, control)?;
+            chains = Some(sampled.chains);
+            ensemble = equally_weighted(sampled.draws);
+        }
+        let tuning = Tuning::of(optima, chains, &mut Objective::new(data, options, control))?;
+        Ok(Self {
+            tuning,
+            ensemble,
+            ..Self::at(best.model.clone(), data, options, control)?
+        })
+    }
+
+    /// Optimises nothing: learned values stay at their starts, or at the first start that the data suggests.
+    pub fn hold(model: &Model, data: &Data, options: &Options, control: &Control) -> Result<Self> {
+        Self::at(ready(model, data, options)?, data, options, control)
+    }
+
+    /// At the values of a model that is [`ready`].
+    pub fn at(model: Model, data: &Data, options: &Options, control: &Control) -> Result<Self> {
+        let sample = match model.likelihood.hard_limit() {
+            Some(limit) => Some(rejection::sample(&model, limit, data, options, control)?),
+            None => None,
+        };
+        Ok(Self {
+            model,
+            tuning: Tuning::default(),
+            ensemble: Vec::new(),
+            sample: sample.map(Arc::new),
+        })
+    }
+}
+
+/// The model as the method uses it, with a value and bounds for every parameter.
+pub fn ready(model: &Model, data: &Data, options: &Options) -> Result<Model> {
+    Ok(prepared(&setup::adapt(model, data, options)?, data))
+}
+
+/// An ensemble of these draws, each with its learned values fixed.
+pub fn equally_weighted(draws: Vec<Model>) -> Vec<WeightedModel> {
+    let weight = 1.0 / draws.len() as f64;
+    let member = |mut model: Model| {
+        for param in model.learned_mut() {
+            param.fix(param.value);
+        }
+        WeightedModel { weight, model }
+    };
+    draws.into_iter().map(member).collect()
+}

@@ -1,0 +1,305 @@
+//! A weighted average of posteriors, which may differ in values, in structure and in transforms:
+//!
+//! p(· | data) = Σₖ wₖ p(· | data, member k)   (Hoeting et al. 1999, eq. 1).
+//!
+//! A plain fit is the case of one member.
+
+use super::member::Member;
+use crate::error::{Cause, Error, Message, Result};
+use crate::numerics::data::{Data, Points, Variable};
+use crate::numerics::inference::{CurvePosterior, DrawSet, Joint, Method};
+use crate::numerics::marginal::{LocationScale, Marginals, Mixture};
+use crate::numerics::math::random::low_discrepancy;
+use crate::numerics::math::{Matrix, Vector, linalg};
+use crate::numerics::model::Model;
+use crate::numerics::solver::afford;
+use crate::text::counted;
+
+/// For a joint posterior, no solver holds more than this many rows for each point.
+const MOST_ROWS_HELD: usize = 20_000;
+
+/// What a fit expects at one point. An sd or a bound is infinite where the data leaves nothing to estimate it from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The curve.
+    pub mean: f64,
+    /// The uncertainty of the curve.
+    pub sd_f: f64,
+    /// The uncertainty of a new reading.
+    pub sd_y: f64,
+    /// The lower end of the curve's band.
+    pub lower_f: f64,
+    /// The upper end of the curve's band.
+    pub upper_f: f64,
+    /// The lower end of a new reading's band.
+    pub lower_y: f64,
+    /// The upper end of a new reading's band.
+    pub upper_y: f64,
+}
+
+#[derive(Clone)]
+pub struct Predictor {
+    /// At least one. Their weights add up to 1.
+    pub(super) members: Vec<Member>,
+    rows: usize,
+    max_memory: u64,
+}
+
+impl Predictor {
+    /// Of posteriors with one structure, all conditioned on `data`. Only the ratios of the weights matter.
+    pub fn new(curves: Vec<(f64, CurvePosterior)>, data: &Data, max_memory: u64) -> Result<Self> {
+        let member = |(weight, curve)| Member {
+            weight,
+            structure: 0,
+            curve,
+            output: data.output.transform,
+        };
+        Ok(Self {
+            members: normalised(curves.into_iter().map(member).collect())?,
+            rows: data.len(),
+            max_memory,
+        })
+    }
+
+    /// Of predictors of one y from the same inputs. The first one's components stand for the whole.
+    pub fn average(parts: &[(f64, &Predictor)]) -> Result<Self> {
+        let mut members: Vec<Member> = Vec::new();
+        for (weight, part) in parts {
+            let first_structure = members.last().map_or(0, |last| last.structure + 1);
+            members.extend(part.members.iter().map(|member| Member {
+                weight: weight * member.weight,
+                structure: first_structure + member.structure,
+                ..member.clone()
+            }));
+        }
+        let members = normalised(members)?;
+        let (_, first) = parts[0];
+        if !parts.iter().all(|(_, part)| part.has_inputs_of(first)) {
+            return Err(Error::unsupported(
+                "only fits to the same inputs can be averaged",
+            ));
+        }
+        Ok(Self { members, ..*first })
+    }
+
+    fn inputs(&self) -> &[Variable] {
+        &self.members[0].curve.model.inputs
+    }
+
+    fn has_inputs_of(&self, other: &Self) -> bool {
+        let others = other.inputs().iter().map(|input| &input.name);
+        self.inputs().iter().map(|input| &input.name).eq(others)
+    }
+
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        self.members.iter().map(|member| &member.curve.model)
+    }
+
+    /// False if no rows were left over to measure the noise, so that every interval is infinite.
+    pub fn knows_noise(&self) -> bool {
+        self.members
+            .iter()
+            .all(|member| member.curve.noise.exists())
+    }
+
+    /// False if the curve is plugged in as though it were certain.
+    pub fn has_curve_band(&self) -> bool {
+        self.members.iter().any(|member| member.curve.has_band)
+    }
+
+    /// The curve and its two bands, each of which holds `level` of the probability.
+    pub fn predict_at(&self, points: &Points, level: f64) -> Result<Vec<Prediction>> {
+        check_level(level)?;
+        let mut predictions = Vec::with_capacity(points.nrows());
+        for batch in self.batches(points) {
+            let (curve, readings) = self.predictive(&batch)?;
+            let curve_band = curve.intervals(level);
+            let reading_band = readings.intervals(level);
+            predictions.extend((0..batch.nrows()).map(|point| Prediction {
+                mean: curve.mean(point),
+                sd_f: curve.variance(point).sqrt(),
+                sd_y: readings.variance(point).sqrt(),
+                lower_f: curve_band.lower[point],
+                upper_f: curve_band.upper[point],
+                lower_y: reading_band.lower[point],
+                upper_y: reading_band.upper[point],
+            }));
+        }
+        Ok(predictions)
+    }
+
+    /// The curve's mean and variance alone, which cost less than bands.
+    pub fn moments_at(&self, points: &Points) -> Result<(Vec<f64>, Vec<f64>)> {
+        let mut means = Vec::with_capacity(points.nrows());
+        let mut variances = Vec::with_capacity(points.nrows());
+        for batch in self.batches(points) {
+            let (curve, _) = self.predictive(&batch)?;
+            means.extend((0..curve.len()).map(|point| curve.mean(point)));
+            variances.extend((0..curve.len()).map(|point| curve.variance(point)));
+        }
+        Ok((means, variances))
+    }
+
+    pub fn means_at(&self, points: &Points) -> Result<Vec<f64>> {
+        self.moments_at(points).map(|(means, _)| means)
+    }
+
+    fn batches<'a>(&self, points: &'a Points) -> impl Iterator<Item = Points> + 'a {
+        let size = self
+            .members
+            .iter()
+            .map(Member::batch_size)
+            .min()
+            .unwrap_or(1);
+        let batch = move |first: usize| {
+            points
+                .rows(first, size.min(points.nrows() - first))
+                .into_owned()
+        };
+        (0..points.nrows()).step_by(size).map(batch)
+    }
+
+    /// The distributions of the curve and of a new reading.
+    fn predictive(&self, points: &Points) -> Result<(Mixture, Mixture)> {
+        let mut curve = Mixture::default();
+        let mut readings = Mixture::default();
+        for member in &self.members {
+            let own = member.predictive(points)?;
+            curve.components.push((member.weight, own.curve));
+            readings.components.push((member.weight, own.readings));
+        }
+        match (0..curve.len()).find(|&point| !curve.mean(point).is_finite()) {
+            Some(point) => Err(self.no_finite_value(points, point)),
+            None => Ok((curve, readings)),
+        }
+    }
+
+    fn no_finite_value(&self, points: &Points, point: usize) -> Error {
+        let coordinates = points.row(point);
+        let inputs = self.inputs().iter().zip(&coordinates);
+        let location: Vec<String> = inputs.map(|(input, &value)| input.equals(value)).collect();
+        let message = format!("the curve has no finite value at {}", location.join(", "));
+        Error::new(Cause::NotFinite, message)
+    }
+
+    /// The mean and covariance of the curve's values at these points, by the law of total covariance.
+    pub fn joint(&self, points: &Points) -> Result<(Vec<f64>, Matrix)> {
+        self.afford_joint(points.nrows(), 0)?;
+        let size = points.nrows();
+        let mut covariance = Matrix::zeros(size, size);
+        let mut own_means = Matrix::zeros(size, self.members.len());
+        let mut means = Vector::zeros(size);
+        for (index, member) in self.members.iter().enumerate() {
+            let own = member.joint(points)?;
+            covariance += own.covariance * member.weight;
+            own_means.set_column(index, &Vector::from(own.means));
+            means += own_means.column(index) * member.weight;
+        }
+        let spread = own_means.map_with_location(|point, index, own| {
+            (own - means[point]) * self.members[index].weight.sqrt()
+        });
+        Ok((
+            means.data.into(),
+            covariance + linalg::outer(&spread, &spread),
+        ))
+    }
+
+    /// The distribution of Σ coefficientᵢ · f(pointᵢ), as a batch of one. Each member's is taken as normal, or as t.
+    pub fn linear_functional(&self, points: &Points, coefficients: &Vector) -> Result<Mixture> {
+        self.afford_joint(points.nrows(), 0)?;
+        // This names the first point at which the curve has no value.
+        self.means_at(points)?;
+        let mut mixture = Mixture::default();
+        for member in &self.members {
+            let Joint { means, covariance } = member.joint(points)?;
+            let variance = coefficients.dot(&(covariance * coefficients));
+            let own = LocationScale {
+                means: vec![coefficients.dot(&Vector::from(means))],
+                variances: vec![if variance.is_nan() {
+                    f64::INFINITY
+                } else {
+                    variance.max(0.0)
+                }],
+                dof: member.curve.noise.dof,
+            };
+            mixture.components.push((member.weight, Box::new(own)));
+        }
+        Ok(mixture)
+    }
+
+    /// Draws of the curve, one in each column. The same seed gives the same random numbers under any values.
+    pub fn draws_at(&self, points: &Points, count: usize, seed: u64) -> Result<Matrix> {
+        self.afford_joint(points.nrows(), count)?;
+        if !self.knows_noise() {
+            let statement =
+                "no rows are left over to measure the noise, so there is nothing to draw from";
+            let message = Message::new(statement).remedy(Method::Bayes.as_remedy());
+            return Err(Error::new(Cause::NoResult, message));
+        }
+        let set = DrawSet::new(points.nrows(), count, seed);
+        let mut draws = Matrix::zeros(points.nrows(), count);
+        for (member, columns) in self.members.iter().zip(self.share_out(count)) {
+            if columns.is_empty() {
+                continue;
+            }
+            let own = member.draws(points, &set.subset(&columns))?;
+            for (&column, draw) in columns.iter().zip(own.column_iter()) {
+                draws.set_column(column, &draw);
+            }
+        }
+        Ok(draws)
+    }
+
+    /// The draws that each member makes: a low-discrepancy sequence, put through the inverse cdf of the weights.
+    fn share_out(&self, count: usize) -> Vec<Vec<usize>> {
+        let mut total = 0.0;
+        let mut cumulative = Vec::new();
+        for member in &self.members {
+            total += member.weight;
+            cumulative.push(total);
+        }
+        let mut shares = vec![Vec::new(); self.members.len()];
+        for draw in 0..count {
+            let uniform = low_discrepancy(draw, 0) * total;
+            shares[cumulative.partition_point(|&below| below < uniform)].push(draw);
+        }
+        shares
+    }
+
+    fn afford_joint(&self, points: usize, draws: usize) -> Result<()> {
+        let per_point =
+            4.0 * points as f64 + 4.0 * draws as f64 + 2.0 * self.rows.min(MOST_ROWS_HELD) as f64;
+        let work = format!(
+            "drawing {} at {}",
+            counted(draws, "curve"),
+            counted(points, "point")
+        );
+        afford(&work, points as f64 * per_point, self.max_memory)
+    }
+}
+
+pub fn check_level(level: f64) -> Result<()> {
+    if level > 0.0 && level < 1.0 {
+        return Ok(());
+    }
+    Err(Error::usage(
+        "the level must lie between 0 and 1, such as 0.95",
+    ))
+}
+
+/// Without members of no weight, and with weights that add up to 1.
+fn normalised(mut members: Vec<Member>) -> Result<Vec<Member>> {
+    members.retain(|member| member.weight > 0.0);
+    let total: f64 = members.iter().map(|member| member.weight).sum();
+    if !total.is_normal() {
+        return Err(Error::new(
+            Cause::NoResult,
+            "no model has any weight in the average",
+        ));
+    }
+    for member in &mut members {
+        member.weight /= total;
+    }
+    Ok(members)
+}

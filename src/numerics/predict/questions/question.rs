@@ -1,0 +1,51 @@
+//! The table of questions.
+
+use super::answer::Answers;
+use super::asker::Asker;
+use super::next::Goal;
+use super::{area, invert, next, peak, slope};
+use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::numerics::predict::predictor::check_level;
+use crate::text::printable;
+
+/// Values are in the columns' own units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Question {
+    Slope(f64),
+    Area(f64, f64),
+    Peak,
+    Invert(f64),
+    Next(Goal),
+}
+
+impl Question {
+    pub fn answer(self, asker: &Asker) -> Result<Answers> {
+        check_level(asker.level)?;
+        let mut answers = match self {
+            Self::Slope(x) => slope::slope(asker, x)?,
+            Self::Area(from, to) => area::area(asker, from, to)?,
+            Self::Peak => peak::peak(asker)?,
+            Self::Invert(reading) => invert::invert(asker, reading)?,
+            // It searches all the inputs, and not the slice.
+            Self::Next(goal) => return next::next(asker, goal),
+        };
+        answers.warnings.extend(held_inputs(asker));
+        Ok(answers)
+    }
+}
+
+/// Says where the other inputs were held, if there are any.
+fn held_inputs(asker: &Asker) -> Option<Warning> {
+    let inputs = &asker.data.inputs;
+    let others = (0..inputs.len()).filter(|&input| input != asker.slice.along);
+    let held: Vec<String> = others
+        .map(|input| inputs[input].equals(asker.slice.held[input]))
+        .collect();
+    if held.is_empty() {
+        return None;
+    }
+    let along = printable(&asker.input().name);
+    let statement = format!("this is along {along}, at {}", held.join(", "));
+    let message = Message::new(statement).remedy(Remedy::Choose(Setting::Slice));
+    Some(Warning::new(WarningKind::Slice, message))
+}
