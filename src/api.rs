@@ -3,7 +3,9 @@
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Points;
-use crate::numerics::fit::{Fit, Prediction};
+use crate::numerics::fit::Fit;
+use crate::numerics::predict::Prediction;
+use crate::report::saved_json;
 use crate::saved;
 use crate::table::default_memory_limit;
 use crate::text::counted;
@@ -25,18 +27,17 @@ impl Fit {
         if points.is_empty() {
             return Ok(vec![Vec::new(); count]);
         }
-        let draws = self
-            .predictor()
-            .draws_at(&self.points(points)?, count, seed)?;
-        Ok(draws
-            .column_iter()
-            .map(|draw| draw.iter().copied().collect())
+        let points = self.points(points)?;
+        let draws = self.predictor().draws_at(&points, count, seed)?;
+        let curves = draws.column_iter();
+        Ok(curves
+            .map(|curve| curve.iter().copied().collect())
             .collect())
     }
 
     /// The self-contained form that `krige fit --save` writes.
     pub fn to_json(&self) -> String {
-        crate::report::saved_json(self)
+        saved_json(self)
     }
 
     /// Opens what [`Self::to_json`] wrote, in this or any earlier release.
@@ -46,18 +47,17 @@ impl Fit {
 
     fn points(&self, points: &[impl AsRef<[f64]>]) -> Result<Points> {
         let inputs = self.data().inputs.len();
-        match points
-            .iter()
-            .position(|point| point.as_ref().len() != inputs)
-        {
-            Some(place) => Err(Error::usage(format!(
-                "point {} must have {}",
-                place + 1,
-                counted(inputs, "value")
-            ))),
-            None => Ok(Points::from_fn(points.len(), inputs, |i, j| {
-                points[i].as_ref()[j]
-            })),
+        let mut values = Vec::with_capacity(points.len() * inputs);
+        for (index, point) in points.iter().enumerate() {
+            if point.as_ref().len() != inputs {
+                let wanted = counted(inputs, "value");
+                return Err(Error::usage(format!(
+                    "point {} must have {wanted}",
+                    index + 1
+                )));
+            }
+            values.extend_from_slice(point.as_ref());
         }
+        Ok(Points::from_row_slice(points.len(), inputs, &values))
     }
 }

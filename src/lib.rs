@@ -41,13 +41,13 @@ mod numerics;
 mod plot;
 mod table;
 
+mod saved;
+
 mod study;
 
 mod command;
 
 mod report;
-
-mod saved;
 
 mod api;
 mod cli;
@@ -56,8 +56,9 @@ mod tui;
 mod program;
 
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use numerics::fit::{Estimate, Fit, Prediction};
+pub use numerics::fit::{Estimate, Fit};
 pub use numerics::inference::Method;
+pub use numerics::predict::Prediction;
 pub use program::main;
 pub use study::Study;
 pub use table::{Column, ReadOptions, Table};

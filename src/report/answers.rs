@@ -6,7 +6,8 @@ use super::layout::{TextTable, percent};
 use crate::error::Wording;
 use crate::numerics::bayes_rule::{POPULATION, Screening};
 use crate::numerics::data::{Data, Variable};
-use crate::numerics::fit::{Answer, Answers, Fit};
+use crate::numerics::fit::Fit;
+use crate::numerics::predict::{Answer, Answers};
 use crate::text::{TimeUnit, duration, grouped, printable, rounded, to_within};
 use serde_json::{Value, json};
 

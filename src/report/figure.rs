@@ -3,9 +3,10 @@
 use super::layout::percent;
 use crate::error::Result;
 use crate::numerics::data::{Data, Slice, Transform, Variable};
-use crate::numerics::fit::{Fit, Prediction};
+use crate::numerics::fit::Fit;
 use crate::numerics::math::spaced;
 use crate::numerics::math::stats::min_max;
+use crate::numerics::predict::Prediction;
 use crate::plot::{Axis, Figure, Ink, Scale, Shape};
 
 /// A curve has one point for every two rows, within these bounds.
@@ -45,7 +46,7 @@ pub fn add_curve(
     level: f64,
 ) {
     // With no rows left over to estimate the noise from, there are no bands.
-    if predictions.iter().any(|at| at.sd_y.is_finite()) {
+    if fit.predictor().knows_noise() {
         let level = percent(level);
         let reading = predictions.iter().map(|at| (at.lower_y, at.upper_y));
         figure.add(
@@ -53,7 +54,7 @@ pub fn add_curve(
             Ink::OuterBand,
             Shape::band(positions, reading),
         );
-        if fit.options().method != crate::Method::Map {
+        if fit.predictor().has_curve_band() {
             let curve = predictions.iter().map(|at| (at.lower_f, at.upper_f));
             figure.add(
                 format!("{level} curve"),

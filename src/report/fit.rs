@@ -9,6 +9,7 @@ use crate::command::in_flags;
 use crate::error::{Result, Warning, Wording};
 use crate::numerics::fit::{Backtest, Fit};
 use crate::plot::Glyphs;
+use crate::saved;
 use crate::study::Tested;
 use crate::text::printable;
 use serde_json::{Value, json};
@@ -89,8 +90,8 @@ impl<'a> FitReport<'a> {
 
 /// The saved form of a fit. It carries the report that `krige fit --json` prints, for scripts.
 pub fn saved_json(fit: &Fit) -> String {
-    let report = FitReport::of(fit, crate::command::in_flags).json();
-    json_line(&crate::saved::contents(fit, report))
+    let report = FitReport::of(fit, in_flags).json();
+    json_line(&saved::contents(fit, report))
 }
 
 // TRANSITIONAL: all below.

@@ -24,7 +24,7 @@ pub fn fields(fit: &Fit, backtest: Option<&Backtest>) -> Value {
         "log_evidence": fit.has_evidence().then(|| fit.log_evidence()),
         "score": fit.has_evidence().then(|| fit.score()),
         "parameters": fit.parameters(),
-        "parameter_correlations": rows_of(&summary.correlations),
+        "parameter_correlations": rows_of(&summary.parameters.correlations()),
         "train_rmse": fit.training_rmse(),
         "loo": fit.diagnostics().loo,
         "holdout": backtest,

@@ -51,7 +51,7 @@ pub fn parameters(fit: &Fit) -> Vec<String> {
     let model = fit.leading_model();
     let in_mean = model.learned().take(model.learned_in_mean());
     let names: Vec<&str> = in_mean.map(|param| &*param.name).collect();
-    let correlations = &fit.summary().correlations;
+    let correlations = fit.summary().parameters.correlations();
     let mut sections = vec![parameter_table(fit)];
     sections.extend(correlation_table(&names, &|i, j| correlations[(i, j)]));
     sections

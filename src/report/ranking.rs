@@ -11,17 +11,22 @@ use serde_json::{Value, json};
 const SMALLEST_FIXED_POINT: f64 = 5e-4;
 
 pub fn json(ranking: &Ranking, wording: Wording) -> Value {
-    json!({ "models": ranking.models, "warnings": warning_list(&ranking.warnings, wording) })
+    json!({ "models": model_list(ranking, wording), "warnings": warning_list(&ranking.warnings, wording) })
 }
 
 pub fn search_json(Found { ranking, best }: &Found, wording: Wording) -> Result<Value> {
     let warnings = [&ranking.warnings, best.warnings()].concat();
     Ok(json!({
-        "models": ranking.models,
+        "models": model_list(ranking, wording),
         "description": best.description()?,
         "best": FitReport::of(best, wording).json(),
         "warnings": warning_list(&warnings, wording),
     }))
+}
+
+fn model_list(ranking: &Ranking, wording: Wording) -> Vec<Ranked> {
+    let models = ranking.models.iter();
+    models.map(|model| model.worded(wording)).collect()
 }
 
 /// One row for each model. A star marks the most probable.

@@ -8,9 +8,13 @@ use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
-use crate::numerics::inference::Method;
+use crate::numerics::inference::{Method, Options};
 use crate::numerics::model::{Model, expand_ranges};
-use crate::numerics::search::{self, Ranked, Ranking, set_probabilities};
+use crate::numerics::predict::Predictor;
+use crate::numerics::search::{self, Naming, Ranked, Ranking, ranking_warnings, set_probabilities};
+
+/// A less probable model would not show in an average, and is not worth its fit.
+const LEAST_PROBABILITY: f64 = 0.005;
 
 impl Study {
     /// Fits each text, ranges expanded, in the order given. `prior` has a weight for each, or none for even odds.
@@ -62,7 +66,7 @@ impl Entry {
 
     /// Least squares scores a likelihood and not the evidence, so it is ranked apart.
     fn is_comparable_with(&self, method: Method) -> bool {
-        (self.method == Method::LeastSquares) == (method == Method::LeastSquares)
+        is_least_squares(self.method) == is_least_squares(method)
     }
 
     /// Up to a constant. Unlike the probability, it does not underflow.
@@ -75,7 +79,8 @@ impl Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     entries: Vec<Entry>,
-    warnings: Vec<Warning>,
+    /// What the last comparison or search said of itself, rather than of its models.
+    notes: Vec<Warning>,
 }
 
 impl Comparison {
@@ -93,16 +98,14 @@ impl Comparison {
     }
 
     pub fn record_fit(&mut self, fit: &Fit) {
-        let mut ranked = Ranked::of(fit);
-        if !fit.has_evidence() {
-            ranked.log_evidence = None;
-            ranked.score = None;
-        }
-        self.record(vec![ranked], fit.options().method);
+        self.record(vec![Ranked::of(fit)], fit.options().method);
     }
 
     pub fn record_ranking(&mut self, ranking: Ranking, method: Method) {
-        self.warnings = ranking.warnings;
+        let of_models =
+            ranking_warnings(&ranking.models, is_least_squares(method), Naming::ByNumber);
+        self.notes = ranking.warnings;
+        self.notes.retain(|note| !of_models.contains(note));
         self.record(ranking.models, method);
     }
 
@@ -132,13 +135,64 @@ impl Comparison {
         entries
     }
 
-    /// What casts doubt on that ranking.
-    pub fn warnings(&self, _method: Method) -> Vec<Warning> {
-        self.warnings.clone()
+    /// What casts doubt on that ranking, with the models called by their names.
+    pub fn warnings(&self, method: Method) -> Vec<Warning> {
+        let models: Vec<Ranked> = self
+            .ranking(method)
+            .into_iter()
+            .map(|entry| entry.ranked)
+            .collect();
+        let mut warnings = self.notes.clone();
+        if models.len() > 1 {
+            warnings.extend(ranking_warnings(
+                &models,
+                is_least_squares(method),
+                Naming::ByName,
+            ));
+        }
+        warnings
     }
 
     fn find(&mut self, name: &str, method: Method) -> Option<&mut Entry> {
         let mut entries = self.entries.iter_mut();
         entries.find(|entry| entry.ranked.name == name && entry.is_comparable_with(method))
     }
+}
+
+fn is_least_squares(method: Method) -> bool {
+    !method.has_weight_prior()
+}
+
+/// p(f | y) = Σ p(model | y) p(f | y, model). Its bands include the models' disagreement.
+pub struct Average {
+    pub predictor: Predictor,
+    /// How many models count in it.
+    pub models: usize,
+}
+
+/// Each probable model is conditioned again at its optimum, on the rows of `fit` and with its options.
+pub fn average(ranking: &[Entry], fit: &Fit, control: &Control) -> Result<Average> {
+    let data = fit.data();
+    let options = Options {
+        integrate: false,
+        ..*fit.options()
+    };
+    let mut fits = Vec::new();
+    for Entry { ranked, .. } in ranking {
+        if ranked.probability >= LEAST_PROBABILITY {
+            let model = Model::parse(&ranked.model_free, data)?;
+            fits.push((
+                ranked.probability,
+                Fit::hold(data, &model, &options, control)?,
+            ));
+        }
+    }
+    let parts: Vec<_> = fits
+        .iter()
+        .map(|(weight, fit)| (*weight, fit.predictor()))
+        .collect();
+    Ok(Average {
+        predictor: Predictor::average(&parts)?,
+        models: parts.len(),
+    })
 }

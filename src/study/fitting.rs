@@ -6,6 +6,7 @@ use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::{Backtest, Fit};
 use crate::numerics::inference::Options;
+use crate::numerics::inference::setup::with_suggested_values;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::search::{self, Found, Ranked};
 use std::sync::Arc;
@@ -36,7 +37,6 @@ impl Study {
             self.data_for(&Model::parse(text, data)?, data)
         };
         search::fit_text(&data, text, &options, control)
-            .map(super::transitional::with_data_warnings)
     }
 
     /// The fit at the values that `model` has: nothing is optimised or integrated out.
@@ -47,7 +47,6 @@ impl Study {
         };
         let data = self.data_for(model, data);
         Fit::hold(&data, &model.started(), &options, control)
-            .map(super::transitional::with_data_warnings)
     }
 
     /// `holdout` is the share of the rows that a back-test leaves out.
@@ -75,10 +74,6 @@ impl Study {
             control,
             on_leaders,
         )
-        .map(|found| Found {
-            best: super::transitional::with_data_warnings(found.best),
-            ..found
-        })
     }
 
     /// The rows, with a warning for each of the formula's parameters that may have been meant as a column.
@@ -115,7 +110,7 @@ fn named_as_column(name: &str) -> Warning {
 /// The text as it is, unless its likelihood optimises nothing: then whatever is open gets its suggested value.
 pub fn completed_model(text: &str, data: &Data) -> String {
     let model = Model::parse(text, data).ok();
-    match model.and_then(|model| super::transitional::with_suggested_values(&model, data)) {
+    match model.and_then(|model| with_suggested_values(&model, data)) {
         Some(model) => model.text(Style::Written),
         None => text.into(),
     }

@@ -28,11 +28,14 @@ mod reopen;
 
 pub mod explore;
 
+#[cfg(test)]
+mod tests;
+
 pub use crate::numerics::bayes_rule::screening;
-pub use crate::numerics::fit::{Goal, Question};
+pub use crate::numerics::predict::{Goal, Question};
 pub use batch::{Batch, Label, Outcome};
 pub use builder::Study;
-pub use comparison::{Comparison, Entry, check_models};
+pub use comparison::{Average, Comparison, Entry, average, check_models};
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};

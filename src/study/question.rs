@@ -1,27 +1,17 @@
 //! Questions to a fit, about its curve along one input.
 
 use super::values::parse_value;
-use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::error::{Error, Message, Remedy, Result, Setting, Warning};
 use crate::numerics::data::{Data, Slice};
-use crate::numerics::fit::{Answers, Fit, Question};
+use crate::numerics::fit::Fit;
+use crate::numerics::predict::{Answers, Question};
 use crate::text::{Case, NameMatch, find_name, printable};
 
 /// The warnings of a fit that bear on any answer drawn from it.
-const LASTING: [WarningKind; 8] = [
-    WarningKind::Approximate,
-    WarningKind::NotConverged,
-    WarningKind::RankDeficient,
-    WarningKind::NoResidual,
-    WarningKind::FewAccepted,
-    WarningKind::ConstantY,
-    WarningKind::NarrowBands,
-    WarningKind::RowsAdded,
-];
-
 pub(super) fn lasting_warnings(fit: &Fit) -> impl Iterator<Item = Warning> {
     let warnings = fit.warnings().iter();
     warnings
-        .filter(|warning| LASTING.contains(&warning.kind()))
+        .filter(|warning| warning.kind().bears_on_answers())
         .cloned()
 }
 

@@ -4,10 +4,11 @@ use super::points::{INPUT_SUFFIX, PREDICTION_COLUMNS, PointSource};
 use super::question::lasting_warnings;
 use crate::error::{Result, Warning, WarningKind};
 use crate::numerics::data::{Data, Points, Variable};
-use crate::numerics::fit::{Fit, Prediction, prior_draws};
+use crate::numerics::fit::Fit;
 use crate::numerics::inference::starts::{is_open, prepared};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::{Model, Style};
+use crate::numerics::predict::{Prediction, prior_draws};
 use crate::text::csv_safe;
 
 /// Points, with named results beside them. All are in the columns' own units.

@@ -12,12 +12,6 @@ pub struct Prepared {
     pub warnings: Vec<Warning>,
 }
 
-pub fn with_data_warnings(fit: Fit) -> Fit {
-    fit
-}
-
-pub use crate::numerics::inference::setup::with_suggested_values;
-
 impl Study {
     pub(crate) fn prepare(&self) -> Result<Prepared> {
         let data = self.data()?;
@@ -26,7 +20,7 @@ impl Study {
     }
 
     pub(crate) fn annotated(&self, fit: Fit, _: &Prepared) -> Fit {
-        with_data_warnings(fit)
+        fit
     }
 
     pub(crate) fn groups(&self, by: &str) -> Result<Vec<(String, Self)>> {
