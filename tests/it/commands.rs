@@ -275,3 +275,81 @@ fn a_plot_can_be_a_png() {
             .starts_with(b"\x89PNG")
     );
 }
+
+#[test]
+fn an_input_is_found_without_its_unit_by_every_flag() {
+    let folder = Folder::new();
+    let rows = "0,1,2\n1,3,9\n2,0,2\n3,2,9\n4,5,21\n5,1,7\n";
+    folder.write("units.csv", format!("time (s),load [kg],y\n{rows}"));
+    let fit = folder.json("fit units.csv -x load,time -m linear --method ls --save fit.json");
+    let weights = each(&fit["coefficients"], "value");
+    let asked = folder.json("ask fit.json slope 2 --along time --hold LOAD=1");
+    assert_close(&each(&asked["answers"], "value"), &weights[2..], 1e-6);
+    folder
+        .run("ask fit.json peak --along tim")
+        .refused(2, "its inputs are load [kg], time (s)");
+}
+
+#[test]
+fn advice_names_flags_on_standard_error_and_in_json() {
+    let folder = with_fits();
+    folder.write(
+        "coded.csv",
+        "x,y\n1,2\n2,-999\n3,4\n4,5\n5,7\n6,7\n7,9\n8,9\n",
+    );
+    folder.write("blank.csv", "a,b,c\n1,2,\n2,3,\n3,5,\n4,4,\n");
+    let cases = [
+        ("describe coded.csv", "--na -999"),
+        ("fit coded.csv -m linear", "--na -999"),
+        ("compare coded.csv -m linear", "--na -999"),
+        ("fit blank.csv -m linear", "choose with -y"),
+        ("fit made.csv -m linear --exclude 99", "--exclude"),
+        ("fit made.csv -x x -m 'mean(a*x + z)'", "add z to -x"),
+        (
+            "compare made.csv -x x -m linear --method ls",
+            "--method bayes",
+        ),
+        ("predict line.json --grid 0:50:3", "--holdout"),
+        ("sample line.json --grid 0:50:3", "--holdout"),
+        ("ask plane.json slope 3", "--along and --hold"),
+    ];
+    for (call, advice) in cases {
+        let outcome = folder.run(&format!("{call} --json")).done();
+        assert!(outcome.err.contains(advice), "{call}: {}", outcome.err);
+        assert!(outcome.out.contains(advice), "{call}: {}", outcome.out);
+    }
+    let refusals = [
+        ("fit made.csv -x day --log-x", 2, "drop --log-x"),
+        ("fit made.csv --where 'x > 99'", 1, "drop --where"),
+        ("fit made.csv -y day", 1, "`krige describe`"),
+        ("fit made.csv --decimal dash", 2, "--decimal: expected"),
+        ("fit made.csv -m rbf --method ls", 2, "--method bayes"),
+        ("fit @wave -m rbf --solver state-space", 2, "--solver auto"),
+        (
+            "predict line.json --grid 0:1:1e9 --max-memory 1G",
+            1,
+            "raise --max-memory",
+        ),
+    ];
+    for (call, status, advice) in refusals {
+        folder.run(call).refused(status, advice);
+    }
+}
+
+#[test]
+fn components_are_columns_with_a_legend() {
+    let folder = Folder::new();
+    folder.json("fit @wave -m 'linear + rbf' --save fit.json");
+    let outcome = folder
+        .run("predict fit.json --grid 1:9:5 --components")
+        .done();
+    let header = outcome.out.lines().next().unwrap();
+    assert!(header.ends_with("component_1_sd,component_2,component_2_sd"));
+    assert!(
+        outcome.err.contains("component_1: linear"),
+        "{}",
+        outcome.err
+    );
+    let line = csv_column(&outcome.out, "component_1");
+    assert_close(&[line[4] - line[2]], &[line[2] - line[0]], 1e-6);
+}

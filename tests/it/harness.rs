@@ -129,7 +129,7 @@ impl Outcome {
 
 pub fn csv_column(text: &str, name: &str) -> Vec<f64> {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let place = reader
+    let index = reader
         .headers()
         .unwrap()
         .iter()
@@ -137,7 +137,7 @@ pub fn csv_column(text: &str, name: &str) -> Vec<f64> {
         .unwrap();
     reader
         .records()
-        .map(|row| row.unwrap()[place].parse().unwrap())
+        .map(|row| row.unwrap()[index].parse().unwrap())
         .collect()
 }
 
@@ -172,16 +172,23 @@ pub fn warns(report: &Value, code: &str) -> bool {
         .any(|warning| warning["code"] == code)
 }
 
-/// `tolerance` is relative.
+/// `tolerance` is relative, however small the values are. So a wanted zero must be met exactly.
 #[track_caller]
 pub fn assert_close(found: &[f64], wanted: &[f64], tolerance: f64) {
-    let agree = found
-        .iter()
-        .zip(wanted)
-        .all(|(found, wanted)| (found - wanted).abs() <= tolerance * wanted.abs());
+    let is_close =
+        |(found, wanted): (&f64, &f64)| (found - wanted).abs() <= tolerance * wanted.abs();
     assert!(
-        agree && found.len() == wanted.len(),
+        found.len() == wanted.len() && found.iter().zip(wanted).all(is_close),
         "found {found:?}, wanted {wanted:?} within {tolerance:e}"
+    );
+}
+
+/// `margin` is absolute: for a value whose zero is arbitrary, such as a date, or is the right answer.
+#[track_caller]
+pub fn assert_within(found: f64, wanted: f64, margin: f64, what: &str) {
+    assert!(
+        (found - wanted).abs() <= margin,
+        "{what}: found {found}, wanted {wanted} ± {margin}"
     );
 }
 
@@ -199,10 +206,6 @@ impl Random {
     pub fn normal(&mut self) -> f64 {
         (-2.0 * (1.0 - self.uniform()).ln()).sqrt() * (std::f64::consts::TAU * self.uniform()).cos()
     }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.uniform() * count as f64) as usize
-    }
 }
 
 /// The curve behind [`made_table`]. Its peak is at 20.
@@ -212,9 +215,11 @@ pub fn truth(x: f64) -> f64 {
 
 /// x from 1 to 30, the same as a day of January 2020, an idle input z, and y with noise of the sd in `e`.
 pub fn made_table(x_units: impl Fn(f64) -> f64, y_units: impl Fn(f64) -> f64) -> String {
-    let (mut text, mut random) = (String::from("x,day,z,e,y\n"), Random(1));
+    let mut text = String::from("x,day,z,e,y\n");
+    let mut random = Random(1);
     for day in 1..=30 {
-        let (x, z) = (f64::from(day), 1.0 + random.uniform());
+        let x = f64::from(day);
+        let z = 1.0 + random.uniform();
         let y = y_units(truth(x) + 0.05 * random.normal());
         writeln!(text, "{:e},2020-01-{day:02},{z:.3},0.05,{y:e}", x_units(x)).unwrap();
     }

@@ -3,11 +3,13 @@
 mod harness;
 
 mod commands;
+mod describe;
 mod docs;
 mod fuzz;
 mod imports;
 mod many_fits;
 mod matrix;
+mod nist;
 mod reference;
 mod replay;
 mod saved;

@@ -28,6 +28,7 @@ fn a_bad_file_is_reported_and_the_rest_go_on() {
     );
     assert_close(&[slope(&lines[0]), slope(&lines[2])], &[2.0, 3.0], 1e-12);
     assert_eq!(lines[1]["error"], "b.csv is empty");
+    assert_eq!(lines[1]["name"], "b.csv");
     assert!(outcome.status == Some(1) && outcome.err.contains("1 of 3 fits failed"));
     assert_eq!(
         ["a.json", "b.json", "c.json"].map(|name| folder.path(name).exists()),
@@ -60,6 +61,7 @@ fn each_group_gets_a_fit_and_a_safe_file_name() {
         .done()
         .json_lines();
     assert_eq!([&lines[0]["group"], &lines[1]["group"]], ["../a", "b"]);
+    assert_eq!([&lines[1]["file"], &lines[1]["name"]], ["runs.csv", "b"]);
     assert_close(
         &lines.iter().map(slope).collect::<Vec<_>>(),
         &[2.0, 3.0],
@@ -70,7 +72,8 @@ fn each_group_gets_a_fit_and_a_safe_file_name() {
 
 #[test]
 fn following_a_pipe_reports_whole_lines_and_ends_on_the_plain_fit() {
-    let (folder, mut random) = (Folder::new(), Random(4));
+    let folder = Folder::new();
+    let mut random = Random(4);
     let table = xy_table(
         (0..44)
             .map(f64::from)
@@ -85,10 +88,8 @@ fn following_a_pipe_reports_whole_lines_and_ends_on_the_plain_fit() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let (mut pipe, lines) = (
-        child.stdin.take().unwrap(),
-        BufReader::new(child.stdout.take().unwrap()).lines(),
-    );
+    let mut pipe = child.stdin.take().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut reports = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
     let (early, late) = table.split_at(table.len() - 3);
     for (piece, rows) in [(early, 44), (late, 45)] {

@@ -1,6 +1,6 @@
 //! Combinations of features. Each works, or is refused with a reason, and the tests say which.
 
-use crate::harness::{Folder, assert_close, csv_column, number, truth};
+use crate::harness::{Folder, assert_close, assert_within, csv_column, number, truth};
 
 const METHODS: [&str; 3] = ["bayes", "map", "ls"];
 const NOISES: [&str; 4] = ["noise", "student", "varying(3)", "uniform(1.2)"];
@@ -105,86 +105,163 @@ fn a_smooth_process_on_each_solver() {
     each_solver("rbf(20, sd=1)");
 }
 
-/// Fits, saves, predicts, draws, asks and plots. `at` is x = 12 and `end` is x = 15, as this input writes them.
-fn whole_job(flags: &str, at: &str, end: &str) {
+/// Inputs that say in their own way what x says: the first is `origin + unit * x`.
+struct Inputs {
+    flags: &'static str,
+    origin: f64,
+    unit: f64,
+    /// The grid of the other inputs, at about their means.
+    others: &'static str,
+}
+
+const PLAIN: Inputs = Inputs {
+    flags: "-x x",
+    origin: 0.0,
+    unit: 1.0,
+    others: "",
+};
+
+impl Inputs {
+    fn at(&self, x: f64) -> f64 {
+        self.origin + self.unit * x
+    }
+
+    fn grid(&self, from: f64, to: f64, count: usize) -> String {
+        format!(
+            "--grid {}:{}:{count}{}",
+            self.at(from),
+            self.at(to),
+            self.others
+        )
+    }
+
+    /// The fitted curve, as `predict` gives it.
+    fn curve(&self, folder: &Folder, from: f64, to: f64, count: usize) -> Vec<f64> {
+        let call = format!("predict fit.json {}", self.grid(from, to, count));
+        csv_column(&folder.run(&call).done().out, "mean")
+    }
+
+    fn answer(&self, folder: &Folder, question: &str) -> f64 {
+        number(&folder.json(&format!("ask fit.json {question}"))["answers"][0]["value"])
+    }
+
+    /// An answer that is a position, as x.
+    fn position(&self, folder: &Folder, question: &str) -> f64 {
+        (self.answer(folder, question) - self.origin) / self.unit
+    }
+}
+
+/// Fits, saves, predicts, draws, asks and plots.
+fn whole_job(inputs: &Inputs) {
     let folder = Folder::new();
-    let grid = format!(
-        "--grid {at}..{at}..1{}",
-        if flags.contains(",z") {
-            ",1.5..1.5..1"
-        } else {
-            ""
-        }
-    );
-    for (method, noise) in METHODS
-        .into_iter()
-        .flat_map(|method| NOISES.map(|noise| (method, noise)))
-    {
-        let kernel = if noise.starts_with("uniform") {
-            "poly(2, sd=0.2)"
-        } else {
-            "poly(3)"
-        };
-        let outputs = "--samples 5000 --save fit.json --plot fit.svg";
-        let call =
-            format!("fit made.csv {flags} -m '{kernel} + {noise}' --method {method} {outputs}");
-        if let Some(reason) = refusal(kernel, noise, method, "auto", flags) {
-            folder.run(&call).refused(2, reason);
-            continue;
-        }
-        let texts = [folder.run(&call).done().out, folder.read("fit.svg")];
-        assert!(
-            texts[0].contains("30 rows") && texts[1].contains("</svg>"),
-            "{call}"
-        );
-        assert!(!texts.iter().any(|text| text.contains("NaN")), "{call}");
-        check_prediction(&folder, &grid, method, noise);
-        let draw = csv_column(
-            &folder
-                .run(&format!("sample fit.json {grid} -n 1"))
-                .done()
-                .out,
-            "sample_1",
-        );
-        assert_close(&draw, &[truth(12.0)], 0.6);
-        let mut questions = vec![format!("slope {at}"), "invert 4.6".into()];
-        if noise == "noise" {
-            questions.extend([format!("area {at} {end}"), "peak".into()]);
-        }
-        match method {
-            "map" => folder.run("ask fit.json next").refused(1, "no uncertainty"),
-            _ => questions.push("next --goal max".into()),
-        }
-        for question in questions {
-            let found = folder.json(&format!("ask fit.json {question}"));
+    for method in METHODS {
+        for noise in NOISES {
+            let is_uniform = noise.starts_with("uniform");
+            let kernel = if is_uniform {
+                "poly(2, sd=0.2)"
+            } else {
+                "poly(3)"
+            };
+            let flags = inputs.flags;
+            let outputs = "--samples 5000 --save fit.json --plot fit.svg";
+            let call =
+                format!("fit made.csv {flags} -m '{kernel} + {noise}' --method {method} {outputs}");
+            if let Some(reason) = refusal(kernel, noise, method, "auto", flags) {
+                folder.run(&call).refused(2, reason);
+                continue;
+            }
+            let report = folder.run(&call).done().out;
+            let picture = folder.read("fit.svg");
             assert!(
-                found["answers"][0]["value"]
-                    .as_f64()
-                    .is_some_and(|value| value > 0.0),
-                "{call}, {question}: {found}"
+                report.contains("30 rows") && !report.contains("NaN"),
+                "{call}"
             );
+            assert!(
+                picture.contains("</svg>") && !picture.contains("NaN"),
+                "{call}"
+            );
+
+            let grid = inputs.grid(12.0, 12.0, 1);
+            check_prediction(&folder, &grid, method, noise);
+            check_draw(&folder, &grid, &call);
+            check_answers_against_curve(&folder, inputs, &call);
+            // So wide a limit leaves the curve near its prior, and far from the truth.
+            if !is_uniform {
+                check_answers_against_truth(&folder, inputs, method, &call);
+            }
         }
+    }
+}
+
+fn check_draw(folder: &Folder, grid: &str, call: &str) {
+    let [mean, sd_f, ..] = folder.predict(&format!("fit.json {grid}"));
+    let drawn = folder.run(&format!("sample fit.json {grid} -n 1")).done();
+    let draw = csv_column(&drawn.out, "sample_1")[0];
+    assert_within(draw, mean, 4.0 * sd_f + 1e-3 * mean, call);
+}
+
+/// A central difference and Simpson's rule, on the curve at x = 11.5, 12, …, 15.
+fn check_answers_against_curve(folder: &Folder, inputs: &Inputs, call: &str) {
+    let curve = inputs.curve(folder, 11.5, 15.0, 8);
+    let slope = inputs.answer(folder, &format!("slope {}", inputs.at(12.0))) * inputs.unit;
+    assert_within(slope, curve[2] - curve[0], 1e-3, call);
+    let question = format!("area {} {}", inputs.at(12.0), inputs.at(15.0));
+    let area = inputs.answer(folder, &question) / inputs.unit;
+    assert_within(
+        area,
+        0.5 * (curve[1] + 4.0 * curve[4] + curve[7]),
+        0.02,
+        call,
+    );
+}
+
+/// Margins allow for the noise, and for a cubic in log x, which is not quite a parabola in x.
+fn check_answers_against_truth(folder: &Folder, inputs: &Inputs, method: &str, call: &str) {
+    let slope = inputs.answer(folder, &format!("slope {}", inputs.at(12.0))) * inputs.unit;
+    assert_within(slope, 0.064, 0.02, call);
+    assert_within(inputs.position(folder, "invert 4.6"), 10.0, 0.7, call);
+    assert_within(inputs.position(folder, "peak"), 20.0, 1.5, call);
+    if method == "map" {
+        folder.run("ask fit.json next").refused(1, "no uncertainty");
+    } else {
+        assert_within(inputs.position(folder, "next --goal max"), 20.0, 2.5, call);
     }
 }
 
 #[test]
 fn every_method_and_noise_on_dates() {
-    whole_job("-x day", "2020-01-12", "2020-01-15");
+    whole_job(&Inputs {
+        flags: "-x day",
+        // The last day of 2019.
+        origin: 1_577_750_400.0,
+        unit: 86_400.0,
+        ..PLAIN
+    });
 }
 
 #[test]
 fn every_method_and_noise_on_logs() {
-    whole_job("-x x --log-x --log-y", "12", "15");
+    whole_job(&Inputs {
+        flags: "-x x --log-x --log-y",
+        ..PLAIN
+    });
 }
 
 #[test]
 fn every_method_and_noise_with_error_bars() {
-    whole_job("-x x --yerr e", "12", "15");
+    whole_job(&Inputs {
+        flags: "-x x --yerr e",
+        ..PLAIN
+    });
 }
 
 #[test]
 fn every_method_and_noise_on_several_inputs() {
-    whole_job("-x x,z", "12", "15");
+    whole_job(&Inputs {
+        flags: "-x x,z",
+        others: ",1.5:1.5:1",
+        ..PLAIN
+    });
 }
 
 #[test]

@@ -2,9 +2,7 @@
 //!
 //! Gaussian processes are checked against scikit-learn's `GaussianProcessRegressor`, fitted to y less its mean.
 
-use crate::harness::{
-    Folder, Random, assert_close, csv_column, each, fields, number, warns, xy_table,
-};
+use crate::harness::{Folder, assert_close, each, fields, number, warns};
 
 const WAVE: &str = "fit @wave -m 'rbf(0.7, sd=0.8) + noise(0.2)' --save fit.json";
 
@@ -211,28 +209,6 @@ fn least_squares_matches_statsmodels() {
 }
 
 #[test]
-fn an_ill_conditioned_quintic_keeps_eight_digits() {
-    // After Wampler. The residuals are sixth differences, to which every quintic is orthogonal.
-    let residual = |x: usize| 100.0 * [1.0, -6.0, 15.0, -20.0, 15.0, -6.0, 1.0][x % 7];
-    let folder = Folder::new();
-    let rows = (0..21).map(|x| {
-        (
-            x as f64,
-            (0..6).map(|power| (x as f64).powi(power)).sum::<f64>() + residual(x),
-        )
-    });
-    folder.write("quintic.csv", xy_table(rows));
-    assert_close(
-        &each(
-            &folder.json("fit quintic.csv -m 'poly(5)' --method ls")["coefficients"],
-            "value",
-        ),
-        &[1.0; 6],
-        1e-8,
-    );
-}
-
-#[test]
 fn bayesian_weights_and_rankings_match_the_closed_form() {
     // numpy for the weights, scipy.stats.multivariate_normal for the evidence.
     let model = |degree: &str| {
@@ -312,52 +288,6 @@ fn a_formula_matches_scipy_curve_fit() {
 }
 
 #[test]
-fn ready_formulas_need_no_starts_at_any_scale() {
-    // Each curve is over 0 < u ≤ 1, with the true value of one parameter that has x's units.
-    type Case = (&'static str, fn(f64) -> f64, f64);
-    let cases: [Case; 6] = [
-        ("a*exp(-x/k) + c", |u| 2.0 * (-u / 0.3).exp() + 1.0, 0.3),
-        (
-            "a*exp(-(x - k)^2/(2*w^2)) + c",
-            |u| 2.0 * (-0.5 * ((u - 0.63) / 0.04).powi(2)).exp() + 1.0,
-            0.63,
-        ),
-        (
-            "a/(1 + ((x - k)/w)^2) + c",
-            |u| 2.0 / (1.0 + ((u - 0.3) / 0.03).powi(2)) + 1.0,
-            0.3,
-        ),
-        (
-            "a/(1 + exp(-(x - k)/w)) + c",
-            |u| 2.0 / (1.0 + (-(u - 0.7) / 0.05).exp()) + 1.0,
-            0.7,
-        ),
-        ("a*x/(k + x)", |u| 2.0 * u / (0.1 + u), 0.1),
-        (
-            "a*exp(-x/k)*sin(2*pi*x/p + f) + c",
-            |u| 2.0 * (-u / 0.5).exp() * (57.0 * u + 1.0).sin() + 1.0,
-            0.5,
-        ),
-    ];
-    let (folder, mut random) = (Folder::new(), Random(2));
-    for (formula, curve, wanted) in cases {
-        for (x_unit, y_unit) in [(1e-9, 1e6), (3e4, -1e-5)] {
-            let row = |u: f64| (u * x_unit, (curve(u) + 0.01 * random.normal()) * y_unit);
-            folder.write(
-                "curve.csv",
-                xy_table((1..=80).map(|i| f64::from(i) / 80.0).map(row)),
-            );
-            let fit = folder.json(&format!("fit curve.csv -m 'mean({formula})'"));
-            assert_close(
-                &[each(&fit["parameters"], "value")[1]],
-                &[wanted * x_unit],
-                0.03,
-            );
-        }
-    }
-}
-
-#[test]
 fn answers_match_values_worked_from_the_joint_gaussian() {
     let folder = Folder::new();
     let ask = |question: &str, names: &[&str]| {
@@ -414,71 +344,6 @@ fn rejection_sampling_matches_quadrature_on_any_number_of_threads() {
         (number(&one["log_evidence"]) + 1.2959326124).abs() < 3.0 * error && error < 0.02,
         "{one}"
     );
-}
-
-#[test]
-fn describe_matches_pandas() {
-    let income = &Folder::new().json("describe @engel")["columns"][0];
-    assert_close(
-        &fields(income, &["mean", "sd", "correlation"]),
-        &[982.47304399, 519.2308786, 0.91124341814],
-        1e-9,
-    );
-    let quartiles: Vec<f64> = income["quartiles"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(number)
-        .collect();
-    assert_close(
-        &quartiles,
-        &[638.87578844, 883.98491676, 1163.9866721],
-        1e-9,
-    );
-    assert_eq!(
-        income["histogram"],
-        serde_json::json!([105, 89, 22, 12, 5, 1, 0, 0, 0, 1])
-    );
-}
-
-#[test]
-fn quartiles_match_a_sort_with_ties_gaps_and_outliers() {
-    let (folder, mut random) = (Folder::new(), Random(3));
-    for rows in [1, 2, 3, 4, 5, 6, 7, 500, 5001] {
-        let wild = |row: usize, value: f64| if row == 5 { 1e12 } else { value };
-        let mut values: Vec<f64> = (0..rows)
-            .map(|row| wild(row + rows % 2 * 9, (30.0 * random.normal()).round()))
-            .collect();
-        folder.write(
-            "values.csv",
-            xy_table(values.iter().map(|&value| (1.0, value))) + "1,NA\n",
-        );
-        values.sort_by(f64::total_cmp);
-        let at = |place: f64| {
-            let (below, above) = (values[place as usize], values[place.ceil() as usize]);
-            below + place.fract() * (above - below)
-        };
-        let wanted = [0.25, 0.5, 0.75].map(|share| at(share * (rows - 1) as f64));
-        assert_eq!(
-            folder.json("describe values.csv")["columns"][1]["quartiles"],
-            serde_json::json!(wanted)
-        );
-    }
-}
-
-#[test]
-fn components_add_up_to_the_curve() {
-    let folder = Folder::new();
-    folder.json("fit @wave -m 'linear + rbf' --save fit.json");
-    let out = folder
-        .run("predict fit.json --grid 1:9:5 --components")
-        .done()
-        .out;
-    let parts = [0, 1, 2].map(|k| csv_column(&out, &format!("component_{k}")));
-    let sums: Vec<f64> = (0..5)
-        .map(|i| parts.iter().map(|part| part[i]).sum())
-        .collect();
-    assert_close(&sums, &csv_column(&out, "mean"), 1e-9);
 }
 
 #[test]

@@ -6,7 +6,8 @@ use std::process::Stdio;
 
 #[test]
 fn many_rows_fit_under_a_memory_cap_or_are_refused_before_they_start() {
-    let (folder, mut random) = (Folder::new(), Random(5));
+    let folder = Folder::new();
+    let mut random = Random(5);
     let rows = (0..20_000)
         .map(|i| f64::from(i) / 1000.0)
         .map(|x| (x, x.sin() + 0.1 * random.normal()));
