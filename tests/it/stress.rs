@@ -166,7 +166,7 @@ fn damaged_and_newer_fits_say_so() {
             "does not match its model",
         ),
         (
-            whole.replace("\"format\":1", "\"format\":2"),
+            whole.replace("\"format\":", "\"format\":99"),
             "needs a newer krige",
         ),
         (String::new(), "not a saved fit"),
