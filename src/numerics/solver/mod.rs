@@ -33,6 +33,9 @@ mod auto;
 
 mod table;
 
+#[cfg(test)]
+mod tests;
+
 pub use contract::Solver;
 pub use cost::afford;
 pub use memo::Memo;

@@ -1,0 +1,8 @@
+//! The contract, tested through the table of solvers: a new entry is tested on every kernel here that it takes.
+
+mod fixture;
+
+mod agreement;
+mod choice;
+mod failures;
+mod reuse;
