@@ -7,6 +7,7 @@
 use super::block::{Derivatives, Pairs};
 use super::feature::Feature;
 use super::offer::Offer;
+use super::sde::StateSpace;
 use super::words::Words;
 use crate::numerics::data::Extent;
 use crate::numerics::param::{Descriptor, Role};
@@ -80,6 +81,11 @@ pub trait Family: Declared {
     /// Whether the span of its basis is the same for all values of the parameters that the data gives.
     fn is_affine_invariant(&self) -> bool {
         false
+    }
+
+    /// Its form on one input. A family with a basis needs none: its weights serve as the state.
+    fn state_space(&self) -> Option<&(dyn StateSpace + 'static)> {
+        None
     }
 
     fn switch(&self) -> Option<&dyn Switch> {

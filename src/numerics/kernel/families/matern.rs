@@ -1,11 +1,12 @@
 //! The Matérn kernels with ν = ½, 3/2 and 5/2: k = sd² p(s) exp(−s), with s = √(2ν) r and p = 1, 1 + s or 1 + s + s²/3.
 //!
-//! Rasmussen and Williams, eq. 4.17.
+//! Rasmussen and Williams, eq. 4.17. The state-space forms are those of Hartikainen and Särkkä (2010).
 
 use super::radial::{self, LENGTH, Profile};
 use crate::numerics::kernel::block::{Derivatives, Pairs};
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
+use crate::numerics::kernel::sde::{Dynamics, Form, Markov, Parameters, Process, Real, StateSpace, Step};
 use crate::numerics::kernel::words::Words;
 use crate::numerics::math::vector::exp;
 use crate::numerics::term::{Declared, Signature};
@@ -130,6 +131,10 @@ impl<const ORDER: usize> Family for Matern<ORDER> {
         46.0 / Self::TWO_NU.sqrt() * term.value("length")
     }
 
+    fn state_space(&self) -> Option<&(dyn StateSpace + 'static)> {
+        Some(self)
+    }
+
     fn offers(&self) -> &'static [Offer] {
         self.variant().offers
     }
@@ -140,5 +145,108 @@ impl<const ORDER: usize> Family for Matern<ORDER> {
 
     fn describe_as_factor(&self, term: &Term, words: &Words) -> Option<String> {
         Some(radial::describe_as_factor(term, words))
+    }
+}
+
+impl<T: Real, const ORDER: usize> Markov<T> for Matern<ORDER> {
+    fn form(&self, params: &Parameters<T>) -> Form<T> {
+        let process = MaternProcess {
+            sd: params.get("sd"),
+            rate: params.get("length").recip() * Self::TWO_NU.sqrt(),
+        };
+        match ORDER {
+            1 => Form::of::<1>(process),
+            2 => Form::of::<2>(process),
+            _ => Form::of::<3>(process),
+        }
+    }
+}
+
+/// The state is f/sd and its first ORDER − 1 derivatives by τ = rate × x, with rate = √(2ν)/length.
+///
+/// It solves dz/dτ = F z + noise, where F is the companion matrix of (s + 1)^ORDER. So N = F + I is nilpotent, and
+/// A = exp(τF) = e^−τ (I + τN + τ²N²/2).
+struct MaternProcess<T> {
+    sd: T,
+    rate: T,
+}
+
+impl<T: Real> MaternProcess<T> {
+    /// e^−τ is zero long before this, and a power of a greater τ could overflow.
+    const LONGEST_STEP: f64 = 1e3;
+
+    /// e^−τ times 1, τ and τ²/2.
+    #[inline(always)]
+    fn series(&self, step: Step) -> [T; 3] {
+        let tau = self.rate * step.length();
+        if tau.value() < Self::LONGEST_STEP {
+            let decay = (-tau).exp();
+            [decay, decay * tau, decay * tau * tau * 0.5]
+        } else {
+            [T::ZERO; 3]
+        }
+    }
+}
+
+impl<T: Real> Process<T, 1> for MaternProcess<T> {
+    const DYNAMICS: Dynamics = Dynamics::Stationary;
+
+    fn observation(&self, _: f64) -> [T; 1] {
+        [self.sd]
+    }
+
+    fn covariance(&self, _: f64) -> [[T; 1]; 1] {
+        [[T::ONE]]
+    }
+
+    #[inline(always)]
+    fn transition(&self, step: Step) -> [[T; 1]; 1] {
+        let [a, _, _] = self.series(step);
+        [[a]]
+    }
+}
+
+impl<T: Real> Process<T, 2> for MaternProcess<T> {
+    const DYNAMICS: Dynamics = Dynamics::Stationary;
+
+    fn observation(&self, _: f64) -> [T; 2] {
+        [self.sd, T::ZERO]
+    }
+
+    fn covariance(&self, _: f64) -> [[T; 2]; 2] {
+        [[T::ONE, T::ZERO], [T::ZERO, T::ONE]]
+    }
+
+    #[inline(always)]
+    fn transition(&self, step: Step) -> [[T; 2]; 2] {
+        let [a, b, _] = self.series(step);
+        [[a + b, b], [-b, a - b]]
+    }
+}
+
+impl<T: Real> Process<T, 3> for MaternProcess<T> {
+    const DYNAMICS: Dynamics = Dynamics::Stationary;
+
+    fn observation(&self, _: f64) -> [T; 3] {
+        [self.sd, T::ZERO, T::ZERO]
+    }
+
+    fn covariance(&self, _: f64) -> [[T; 3]; 3] {
+        let third = T::from(1.0 / 3.0);
+        [
+            [T::ONE, T::ZERO, -third],
+            [T::ZERO, third, T::ZERO],
+            [-third, T::ZERO, T::ONE],
+        ]
+    }
+
+    #[inline(always)]
+    fn transition(&self, step: Step) -> [[T; 3]; 3] {
+        let [a, b, c] = self.series(step);
+        [
+            [a + b + c, b + c * 2.0, c],
+            [-c, a + b - c * 2.0, b - c],
+            [c - b, c * 2.0 - b * 3.0, a - b * 2.0 + c],
+        ]
     }
 }

@@ -1,0 +1,205 @@
+//! Numbers that carry their derivatives along: forward-mode automatic differentiation.
+
+use crate::numerics::math::vector;
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+
+/// Parameters are differentiated this many at a time, which fills a 256-bit register.
+pub const LANES: usize = 4;
+
+/// `f64` or [`Dual`].
+pub trait Real:
+    Copy
+    + Send
+    + Sync
+    + 'static
+    + From<f64>
+    + Neg<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Mul<f64, Output = Self>
+    + AddAssign
+    + SubAssign
+{
+    const ZERO: Self;
+    const ONE: Self;
+
+    /// Zero, with a derivative of 1 in this lane if there is such a lane.
+    fn seed(lane: usize) -> Self;
+
+    fn value(self) -> f64;
+
+    /// Empty for `f64`.
+    fn derivatives(&self) -> &[f64];
+
+    /// f(self), given f and f′ at its value.
+    fn chain(self, value: f64, derivative: f64) -> Self;
+
+    #[inline(always)]
+    fn recip(self) -> Self {
+        let value = self.value().recip();
+        self.chain(value, -value * value)
+    }
+
+    #[inline(always)]
+    fn exp(self) -> Self {
+        let value = vector::exp(self.value());
+        self.chain(value, value)
+    }
+}
+
+/// Σ aᵢ bᵢ
+#[inline(always)]
+pub fn dot<T: Real>(a: &[T], b: &[T]) -> T {
+    // Adding to −0 changes nothing, so the compiler drops that step.
+    let mut sum = -T::ZERO;
+    for (&a, &b) in a.iter().zip(b) {
+        sum += a * b;
+    }
+    sum
+}
+
+impl Real for f64 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+
+    fn seed(_: usize) -> Self {
+        0.0
+    }
+
+    #[inline(always)]
+    fn value(self) -> f64 {
+        self
+    }
+
+    #[inline(always)]
+    fn derivatives(&self) -> &[f64] {
+        &[]
+    }
+
+    #[inline(always)]
+    fn chain(self, value: f64, _: f64) -> Self {
+        value
+    }
+}
+
+/// A value and its derivatives by up to [`LANES`] parameters.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Dual {
+    derivatives: [f64; LANES],
+    value: f64,
+}
+
+impl Dual {
+    const fn constant(value: f64) -> Self {
+        Self {
+            derivatives: [0.0; LANES],
+            value,
+        }
+    }
+
+    #[inline(always)]
+    fn new(value: f64, derivative: impl Fn(usize) -> f64) -> Self {
+        Self {
+            derivatives: [derivative(0), derivative(1), derivative(2), derivative(3)],
+            value,
+        }
+    }
+}
+
+impl Real for Dual {
+    const ZERO: Self = Self::constant(0.0);
+    const ONE: Self = Self::constant(1.0);
+
+    fn seed(lane: usize) -> Self {
+        Self::new(0.0, |other| f64::from(other == lane))
+    }
+
+    #[inline(always)]
+    fn value(self) -> f64 {
+        self.value
+    }
+
+    #[inline(always)]
+    fn derivatives(&self) -> &[f64] {
+        &self.derivatives
+    }
+
+    #[inline(always)]
+    fn chain(self, value: f64, derivative: f64) -> Self {
+        Self::new(value, |lane| derivative * self.derivatives[lane])
+    }
+}
+
+impl From<f64> for Dual {
+    #[inline(always)]
+    fn from(value: f64) -> Self {
+        Self::constant(value)
+    }
+}
+
+impl Neg for Dual {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.value, |lane| -self.derivatives[lane])
+    }
+}
+
+impl Add for Dual {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.value + other.value, |lane| {
+            self.derivatives[lane] + other.derivatives[lane]
+        })
+    }
+}
+
+impl Sub for Dual {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.value - other.value, |lane| {
+            self.derivatives[lane] - other.derivatives[lane]
+        })
+    }
+}
+
+impl Mul for Dual {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self::new(self.value * other.value, |lane| {
+            self.derivatives[lane] * other.value + self.value * other.derivatives[lane]
+        })
+    }
+}
+
+impl Mul<f64> for Dual {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64) -> Self {
+        self.chain(self.value * factor, factor)
+    }
+}
+
+impl AddAssign for Dual {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Dual {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
