@@ -110,13 +110,6 @@ impl Basis {
         self.design_derivative(x, learned)
     }
 
-    // TRANSITIONAL
-    pub fn slope(&self, j: usize, learned: usize, x: impl Fn(usize) -> f64) -> f64 {
-        let feature = &self.features[j];
-        let effect = self.effect(j, learned);
-        effect.map_or(0.0, |effect| feature.derivative(effect, feature.at(&x), &x))
-    }
-
     /// What a learned parameter is to basis function `j`, if anything.
     fn effect(&self, j: usize, learned: usize) -> Option<Effect> {
         let owner = self.learned[learned];

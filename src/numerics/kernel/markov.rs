@@ -10,10 +10,12 @@ impl Kernel {
         let mut children = self.children().iter().map(Kernel::state_size);
         match self {
             Kernel::Term(term) => term.state_size(),
-            Kernel::Sum(_) => children.try_fold(0, |sum: usize, size| Some(sum.saturating_add(size?))),
-            Kernel::Product(_) => {
-                children.try_fold(1, |product: usize, size| Some(product.saturating_mul(size?)))
+            Kernel::Sum(_) => {
+                children.try_fold(0, |sum: usize, size| Some(sum.saturating_add(size?)))
             }
+            Kernel::Product(_) => children.try_fold(1, |product: usize, size| {
+                Some(product.saturating_mul(size?))
+            }),
             Kernel::Power(base, power) => Some(base.state_size()?.saturating_pow(*power)),
             Kernel::Change(..) => None,
         }
@@ -82,7 +84,10 @@ where
             let params = seeder.parameters(term);
             match term.family.state_space() {
                 Some(markov) => Some(markov.form(&params)),
-                None => Some(Form::of_features(term.family.basis()?.features(term), &params)),
+                None => Some(Form::of_features(
+                    term.family.basis()?.features(term),
+                    &params,
+                )),
             }
         }
         Kernel::Sum(_) => Some(Form::sum(children)),

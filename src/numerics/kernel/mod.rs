@@ -17,7 +17,9 @@ pub mod words;
 pub use basis::Basis;
 pub use block::BLOCK;
 pub use evaluator::Evaluator;
-pub use families::{CONSTANT, FAMILIES, LINE, Offered, family, offers, roughest_with_slope};
+pub use families::{
+    CONSTANT, FAMILIES, LINE, Offered, POLYNOMIAL, family, offers, roughest_with_slope,
+};
 pub use family::{Family, Term};
 pub use feature::{Factor, Feature, Shape};
 pub use offer::Use;

@@ -6,7 +6,9 @@ use super::radial::{self, LENGTH, Profile};
 use crate::numerics::kernel::block::{Derivatives, Pairs};
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
-use crate::numerics::kernel::sde::{Dynamics, Form, Markov, Parameters, Process, Real, StateSpace, Step};
+use crate::numerics::kernel::sde::{
+    Dynamics, Form, Markov, Parameters, Process, Real, StateSpace, Step,
+};
 use crate::numerics::kernel::words::Words;
 use crate::numerics::math::vector::exp;
 use crate::numerics::term::{Declared, Signature};

@@ -23,7 +23,7 @@ pub const FAMILIES: &[&dyn Family] = &[
     &matern::Matern::<1>,
     &rq::RationalQuadratic,
     &periodic::Periodic,
-    &poly::Polynomial,
+    POLYNOMIAL,
     LINE,
     CONSTANT,
     &bumps::Bumps,
@@ -35,6 +35,8 @@ pub const FAMILIES: &[&dyn Family] = &[
 pub const CONSTANT: &dyn Family = &constant::Constant;
 /// The next term of that limit: a straight line.
 pub const LINE: &dyn Family = &linear::Linear;
+/// Curves of rising complexity that least squares can fit, by their degree.
+pub const POLYNOMIAL: &dyn Family = &poly::Polynomial;
 
 pub fn family(name: &str) -> Option<&'static dyn Family> {
     let mut families = FAMILIES.iter().copied();

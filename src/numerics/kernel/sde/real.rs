@@ -35,6 +35,12 @@ pub trait Real:
     /// f(self), given f and f′ at its value.
     fn chain(self, value: f64, derivative: f64) -> Self;
 
+    /// Whether its derivatives are zero too.
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.value() == 0.0 && self.derivatives().iter().all(|&lane| lane == 0.0)
+    }
+
     #[inline(always)]
     fn recip(self) -> Self {
         let value = self.value().recip();

@@ -32,7 +32,7 @@ impl Split {
     pub fn of(shape: &Shape) -> Self {
         let addends = shape.kernel.addends();
         let is_rough = if shape.is_series() {
-            state_space::filtered_addends(shape.kernel, 1)
+            state_space::filtered_addends(shape.kernel)
         } else {
             vec![false; addends.len()]
         };
@@ -131,7 +131,7 @@ impl Reduced {
         let base: Box<dyn Base> = if split.rough.is_zero() {
             Box::new(Diagonal::new(problem.noise))
         } else {
-            state_space::base(&with_kernel(problem, &split.rough))
+            state_space::base(&with_kernel(problem, &split.rough))?
         };
         let rank = cholesky.pivots.len();
         let design = base.whiten(cholesky.factor.clone());
@@ -183,9 +183,7 @@ impl Reduced {
         if split.rough.is_zero() {
             return Ok(smooth);
         }
-        let (products, traces) =
-            state_space::base_sums(&with_kernel(problem, &split.rough), alpha, influence)?;
-        let rough = KernelSums { products, traces };
+        let rough = state_space::base_sums(&with_kernel(problem, &split.rough), alpha, influence)?;
         Ok(split.interleave(problem.kernel, &smooth, &rough))
     }
 

@@ -1,190 +1,120 @@
-//! Matérn terms and the noise as the base of a low-rank solve: the Kalman filter is their Cholesky factor's inverse.
+//! Rough terms and the noise as the base B = GGᵀ of a low-rank solve. The filter applies G⁻¹, as the innovations
+//! divided by their sds are the whitened targets.
 
-use super::STATE_SPACE;
-use super::filter::{Belief, Update};
-use super::smoother::Hindsight;
-use super::system::{Square, State, System, decay_rate, markov, times};
+use super::adjoint::{Adjoint, Solved};
+use super::filter::{FilterState, Pass, Readings};
+use super::layout::{Layout, with_layout};
+use super::system::System;
 use crate::error::Result;
 use crate::numerics::kernel::Kernel;
-use crate::numerics::math::vector::{dot, exp, sum_of_logs};
-use crate::numerics::math::{Matrix, column, column_mut};
+use crate::numerics::kernel::sde::dot;
+use crate::numerics::math::vector::{multiply, sum_of_logs};
+use crate::numerics::math::{Matrix, column};
+use crate::numerics::solver::problem::Problem;
 use crate::numerics::solver::woodbury::Base;
-use crate::numerics::solver::{Memo, Problem, Want};
-use rayon::prelude::*;
+use crate::parallel;
 
+/// The base keeps its matrices for every row, which for a larger state would outweigh the low-rank factor.
 const LARGEST_BASE: usize = 7;
 
-/// For each addend, whether the filter can take it. None can on several inputs, or if there are too many.
-pub fn filtered_addends(kernel: &Kernel, inputs: usize) -> Vec<bool> {
-    let orders = || {
-        kernel
-            .addends()
-            .iter()
-            .map(|addend| markov(addend).map_or(0, |(_, order)| order))
+/// For each addend, whether the filter should take it: a lone term with a state-space form and no low rank.
+/// It takes none if together they are too large.
+pub fn filtered_addends(kernel: &Kernel) -> Vec<bool> {
+    let filtered_size = |addend: &Kernel| match addend {
+        Kernel::Term(_) if addend.bandwidth().is_infinite() => addend.state_size().unwrap_or(0),
+        _ => 0,
     };
-    let fits = inputs == 1 && orders().sum::<usize>() <= LARGEST_BASE;
-    orders().map(|order| fits && order > 0).collect()
+    let sizes: Vec<usize> = kernel.addends().iter().map(filtered_size).collect();
+    let fits = sizes.iter().sum::<usize>() <= LARGEST_BASE;
+    sizes.iter().map(|&size| fits && size > 0).collect()
 }
 
-/// For a problem whose kernel is a sum of Matérn terms.
-pub fn base(problem: &Problem) -> Box<dyn Base> {
-    match super::state_size(problem.kernel) {
-        Some(0..=3) => Box::new(Filtered::<3>::new(problem)),
-        _ => Box::new(Filtered::<LARGEST_BASE>::new(problem)),
-    }
+/// For a problem whose kernel is the sum of the [`filtered_addends`].
+pub fn base(problem: &Problem) -> Result<Box<dyn Base>> {
+    with_layout!(problem.kernel, filtered(problem))
 }
 
-/// Each row's transition and update, which do not depend on the targets.
-struct Filtered<const D: usize>(Vec<(Square<D>, Update<D>)>);
-
-impl<const D: usize> Filtered<D> {
-    fn new(problem: &Problem) -> Self {
-        let (system, x) = (System::new(problem.kernel), column(problem.x, 0));
-        let mut belief = Belief::prior(&system);
-        let step = |row: usize| {
-            let transition = system.transition(x[row] - x[row.saturating_sub(1)]);
-            belief = belief.moved(&transition);
-            (
-                transition,
-                belief.observe(&system, x[row], 0.0, problem.noise[row]),
-            )
-        };
-        Self((0..x.len()).map(step).collect())
-    }
-
-    fn each_column(&self, mut columns: Matrix, run: impl Fn(&mut [f64]) + Sync + Send) -> Matrix {
-        columns
-            .as_mut_slice()
-            .par_chunks_mut(self.0.len())
-            .for_each(run);
-        columns
-    }
+/// Each row's transition and gain, which do not depend on the targets.
+struct Filtered<L: Layout> {
+    layout: L,
+    pass: Pass<L, f64>,
+    /// 1/√S for each row.
+    inverse_sds: Vec<f64>,
 }
 
-impl<const D: usize> Base for Filtered<D> {
-    fn whiten(&self, columns: Matrix) -> Matrix {
-        self.each_column(columns, |values| {
-            let mut mean = State::<D>::zeros();
-            for (value, (transition, update)) in values.iter_mut().zip(&self.0) {
-                mean = times(transition, &mean);
-                let error = *value - update.reading.dot(&mean);
-                mean += update.gain * error;
-                *value = error / update.variance.sqrt();
+fn filtered<L: Layout>(problem: &Problem) -> Result<Box<dyn Base>> {
+    let system = System::<L, f64>::new(problem.kernel, 0)?;
+    let readings = Readings {
+        x: column(problem.x, 0),
+        y: column(problem.targets, 0),
+        noise: problem.noise,
+    };
+    let mut pass = Pass::new();
+    let mut state = FilterState::prior(&system, readings.x[0]);
+    pass.run(&system, &mut state, readings);
+    let variances = pass.updates().iter().map(|update| update.variance);
+    Ok(Box::new(Filtered {
+        inverse_sds: variances.map(|variance| variance.sqrt().recip()).collect(),
+        layout: system.layout,
+        pass,
+    }))
+}
+
+impl<L: Layout> Filtered<L> {
+    fn rows(&self) -> usize {
+        self.inverse_sds.len()
+    }
+
+    /// The recursion of the adjoint's r, with w in place of v/√S: α = w/√S − K·r, and r ← Aᵀ(r + α h).
+    fn solve_transposed(&self, values: &mut [f64]) {
+        let layout = &self.layout;
+        let model = &self.pass.model;
+        let mut r = layout.zero_vector();
+        let mut included = layout.zero_vector();
+        for (k, update) in self.pass.updates().iter().enumerate().rev() {
+            let alpha = values[k] * self.inverse_sds[k] - dot(&update.gain, &r);
+            for ((sum, r), h) in included
+                .iter_mut()
+                .zip(&*r)
+                .zip(model.observation(layout, k))
+            {
+                *sum = r + alpha * h;
             }
+            model
+                .transition(layout, k)
+                .transpose_times(&included, &mut r);
+            values[k] = alpha;
+        }
+    }
+}
+
+impl<L: Layout> Base for Filtered<L> {
+    fn whiten(&self, columns: Matrix) -> Matrix {
+        map_columns(columns, &|values| {
+            let mut mean = self.layout.zero_vector();
+            self.pass.follow(&self.layout, &mut mean, values);
+            multiply(values, &self.inverse_sds);
         })
     }
 
     fn pull_back(&self, columns: Matrix) -> Matrix {
-        self.each_column(columns, |values| {
-            let mut pull = State::<D>::zeros();
-            for (value, (transition, update)) in values.iter_mut().zip(&self.0).rev() {
-                *value = *value / update.variance.sqrt() - update.gain.dot(&pull);
-                pull = times(&transition.transpose(), &(pull + update.reading * *value));
-            }
-        })
+        map_columns(columns, &|values| self.solve_transposed(values))
     }
 
     fn precision(&self) -> Vec<f64> {
-        let (mut hindsight, mut precision) = (Hindsight::none(), vec![0.0; self.0.len()]);
-        for (precision, (transition, update)) in precision.iter_mut().zip(&self.0).rev() {
-            *precision = hindsight.include(update).1;
-            hindsight = hindsight.moved_back(transition);
-        }
-        precision
+        let mut solved = vec![Solved::default(); self.rows()];
+        Adjoint::zero(&self.layout).run_back(&self.layout, &self.pass, &mut solved);
+        solved.iter().map(|row| row.precision).collect()
     }
 
+    /// log |B| = Σ log S
     fn log_det(&self) -> f64 {
-        sum_of_logs(
-            &self
-                .0
-                .iter()
-                .map(|(_, update)| update.variance)
-                .collect::<Vec<_>>(),
-        )
+        -2.0 * sum_of_logs(&self.inverse_sds)
     }
 }
 
-/// dKⱼ·α and tr(C⁻¹dKⱼ) for the parameters of the base's own kernel, where C⁻¹ = B⁻¹ − influence·influenceᵀ.
-pub fn base_sums(
-    problem: &Problem,
-    alpha: &[f64],
-    influence: &Matrix,
-) -> Result<(Matrix, Vec<f64>)> {
-    // With no residual, the gradient of the base's own evidence is −½ tr(B⁻¹dK).
-    let (x, nothing) = (column(problem.x, 0), Matrix::zeros(problem.rows(), 1));
-    let alone = STATE_SPACE.run(
-        &Problem {
-            targets: &nothing,
-            noise_derivatives: &[],
-            ..*problem
-        },
-        Want::Gradient,
-        &mut Memo::default(),
-    )?;
-    let mut traces: Vec<f64> = alone
-        .derivatives
-        .iter()
-        .flat_map(|slopes| &slopes.gradient)
-        .map(|slope| -2.0 * slope)
-        .collect();
-    let (mut pushes, mut slot) = (Matrix::zeros(x.len(), traces.len()), 0);
-    for (term, order) in problem.kernel.addends().iter().filter_map(markov) {
-        let (variance, rate) = (term.value("sd").powi(2), decay_rate(term, order));
-        let steps: Vec<[f64; 2]> = x
-            .windows(2)
-            .map(|pair| (rate * (pair[1] - pair[0])).min(1e3))
-            .map(|tau| [tau, exp(-tau)])
-            .collect();
-        // k = sd² p(τ) e^−τ, so its slope in log length is sd² τ (p − p′) e^−τ, and in log sd it is 2k.
-        let p = [1.0, f64::from(order > 1), f64::from(order > 2) / 3.0, 0.0]
-            .map(|share| variance * share);
-        let slopes = [
-            [0.0, p[0] - p[1], p[1] - 2.0 * p[2], p[2]],
-            p.map(|share| 2.0 * share),
-        ];
-        for (polynomial, _) in slopes
-            .iter()
-            .zip(&term.params)
-            .filter(|(_, param)| param.learned)
-        {
-            column_mut(&mut pushes, slot).copy_from_slice(&convolved(polynomial, &steps, alpha));
-            let taken = influence
-                .as_slice()
-                .par_chunks(x.len())
-                .map(|v| dot(v, &convolved(polynomial, &steps, v)));
-            traces[slot] -= taken.collect::<Vec<_>>().iter().sum::<f64>();
-            slot += 1;
-        }
-    }
-    Ok((pushes, traces))
-}
-
-/// Σⱼ p(τᵢⱼ) e^−τᵢⱼ vⱼ for a cubic p, by carrying the sums of τᵏe^−τ v along the rows in each direction.
-/// `steps` holds τ and e^−τ between neighbours.
-fn convolved(p: &[f64; 4], steps: &[[f64; 2]], values: &[f64]) -> Vec<f64> {
-    let mut out: Vec<f64> = values.iter().map(|value| p[0] * value).collect();
-    for forward in [true, false] {
-        let mut m = [0.0; 4];
-        for k in 0..steps.len() {
-            let gap = if forward { k } else { steps.len() - 1 - k };
-            let ((from, to), [t, decay]) = (
-                if forward {
-                    (gap, gap + 1)
-                } else {
-                    (gap + 1, gap)
-                },
-                steps[gap],
-            );
-            m[0] += values[from];
-            m = [
-                m[0],
-                m[1] + t * m[0],
-                m[2] + t * (2.0 * m[1] + t * m[0]),
-                m[3] + t * (3.0 * m[2] + t * (3.0 * m[1] + t * m[0])),
-            ]
-            .map(|sum| decay * sum);
-            out[to] += p[0] * m[0] + p[1] * m[1] + p[2] * m[2] + p[3] * m[3];
-        }
-    }
-    out
+fn map_columns(mut columns: Matrix, change: &(dyn Fn(&mut [f64]) + Sync)) -> Matrix {
+    let rows = columns.nrows().max(1);
+    parallel::for_each(columns.as_mut_slice().chunks_mut(rows), change);
+    columns
 }

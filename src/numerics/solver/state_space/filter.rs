@@ -1,244 +1,234 @@
-//! The Kalman filter, with the derivatives of its state carried alongside.
+//! The Kalman filter (Särkkä and Solin, Applied Stochastic Differential Equations, section 10.6).
+//!
+//! The covariance is held as its excess E = P − P∞ over that of the stationary blocks. As their Q = P∞ − A P∞ Aᵀ,
+//! the prediction of E needs no process noise for them. On dual numbers, the same code gives the derivatives.
 
-use super::system::{Influence, Square, State, System, add_multiple, carried, outer, times};
-use crate::error::Result;
-use crate::numerics::math::column;
+use super::layout::{Layout, Square, Vector, dot_values};
+use super::system::{Discretised, System};
+use crate::numerics::kernel::sde::{Real, dot};
 use crate::numerics::math::vector::vectorised;
-use crate::numerics::solver::Problem;
-use crate::numerics::solver::innovations::Innovations;
-use nalgebra::SMatrix;
+use std::ops::Range;
 
-/// What the rows so far say about the state.
-#[derive(Clone, Copy)]
-pub struct Belief<const D: usize> {
-    pub mean: State<D>,
-    /// The covariance less the stationary one. In this form a step needs no process noise.
-    pub excess: Square<D>,
+/// Rows are filtered this many at a time: enough to hide the dispatch, and few enough to stay in the first cache.
+pub const BATCH: usize = 64;
+
+/// The rows, in batches.
+pub fn batches(rows: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    let end = rows.end;
+    rows.step_by(BATCH)
+        .map(move |start| start..end.min(start + BATCH))
 }
 
-/// How one row changed the belief.
-#[derive(Clone, Copy)]
-pub struct Update<const D: usize> {
-    pub reading: State<D>,
-    pub gain: State<D>,
-    pub variance: f64,
-    pub error: f64,
+/// The distribution of the state at `x`, given the rows so far.
+pub struct FilterState<L: Layout, T: Real> {
+    pub x: f64,
+    /// m
+    pub mean: Vector<L, T>,
+    /// E
+    excess: Square<L, T>,
 }
 
-impl<const D: usize> Belief<D> {
-    pub fn prior(system: &System<D>) -> Self {
+impl<L: Layout, T: Real> Clone for FilterState<L, T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
         Self {
-            mean: State::zeros(),
-            excess: system.constant,
+            x: self.x,
+            mean: self.mean.clone(),
+            excess: self.excess.clone(),
         }
     }
+}
 
-    #[inline(always)]
-    pub fn moved(&self, transition: &Square<D>) -> Self {
+/// What one row did to the filter state.
+pub struct Update<L: Layout, T: Real> {
+    /// v
+    pub innovation: T,
+    /// S
+    pub variance: T,
+    /// K
+    pub gain: Vector<L, T>,
+}
+
+/// Space for the results within one step.
+struct Scratch<L: Layout, T: Real> {
+    vector: Vector<L, T>,
+    square: Square<L, T>,
+}
+
+impl<L: Layout, T: Real> FilterState<L, T> {
+    /// Before any row.
+    pub fn prior(system: &System<L, T>, x: f64) -> Self {
         Self {
-            mean: times(transition, &self.mean),
-            excess: carried(transition, &self.excess),
+            x,
+            mean: system.layout.zero_vector(),
+            excess: system.initial_excess(x),
         }
     }
 
+    /// out = P h, the covariance of the state with h·z.
     #[inline(always)]
-    pub fn covariance(&self, system: &System<D>) -> Square<D> {
-        system.stationary + self.excess
-    }
-
-    #[inline(always)]
-    pub fn observe(&mut self, system: &System<D>, x: f64, target: f64, noise: f64) -> Update<D> {
-        let reading = system.reading(x);
-        let link = times(&self.covariance(system), &reading);
-        let (variance, error) = (reading.dot(&link) + noise, target - reading.dot(&self.mean));
-        let gain = link * variance.recip();
-        self.mean += gain * error;
-        self.excess -= outer(&link, &link) * variance.recip();
-        Update {
-            reading,
-            gain,
-            variance,
-            error,
-        }
-    }
-}
-
-/// Parameters are differentiated four at a time, one in each row of these, so that the arithmetic vectorises.
-type Wide<const C: usize> = SMatrix<f64, LANES, C>;
-const LANES: usize = 4;
-/// For how many rows the transitions are made at once.
-const AHEAD: usize = 128;
-
-/// The belief's derivatives with respect to up to [`LANES`] parameters. Square matrices are held column by column.
-struct Tangent<const D: usize> {
-    first: usize,
-    /// dA = step·drift·A
-    drift: [Wide<D>; D],
-    reading: Wide<D>,
-    mean: Wide<D>,
-    /// Only its symmetric part counts.
-    excess: [Wide<D>; D],
-}
-
-#[inline(always)]
-fn combined<const D: usize>(columns: &[Wide<D>; D], weight: impl Fn(usize) -> f64) -> Wide<D> {
-    let mut sum = Wide::from([[-0.0; LANES]; D]);
-    for (k, column) in columns.iter().enumerate() {
-        add_multiple(&mut sum, column, weight(k));
-    }
-    sum
-}
-
-impl<const D: usize> Tangent<D> {
-    fn new(system: &System<D>, first: usize) -> Self {
-        let zero = Wide::zeros();
-        let mut tangent = Self {
-            first,
-            drift: [zero; D],
-            reading: zero,
-            mean: zero,
-            excess: [zero; D],
-        };
-        for (lane, influence) in system.influences.iter().skip(first).take(LANES).enumerate() {
-            match influence {
-                Influence::Transition(drift) => (0..D)
-                    .for_each(|k| tangent.drift[k].set_row(lane, &drift.column(k).transpose())),
-                Influence::Reading(slope) => tangent.reading.set_row(lane, &slope.transpose()),
-                Influence::Basis => {}
+    pub fn covariance_times(&self, system: &System<L, T>, h: &[T], out: &mut [T]) {
+        out.fill(T::ZERO);
+        for (j, &weight) in h.iter().enumerate() {
+            // Most of h is zero: a Matérn block is observed in its first entry alone.
+            if weight.is_zero() {
+                continue;
+            }
+            let column = system.stationary_covariance[j].iter().zip(&*self.excess[j]);
+            for (out, (&stationary, &excess)) in out.iter_mut().zip(column) {
+                *out += (stationary + excess) * weight;
             }
         }
-        tangent
     }
 
-    /// Follows one step of the filter to the belief `before` a row, and that row's update. Gives de and dS.
+    /// m ← A m, and P ← A P Aᵀ + Q.
     #[inline(always)]
-    fn advance(
+    fn predict(
         &mut self,
-        (step, transition): (f64, &Square<D>),
-        before: &Belief<D>,
-        covariance: &Square<D>,
-        update: &Update<D>,
-        d_noise: Wide<1>,
-    ) -> [Wide<1>; 2] {
-        let (
-            back,
-            &Update {
-                reading,
-                gain,
-                variance,
-                error,
-            },
-        ) = (transition.transpose(), update);
-        let mut turned = self.excess;
-        for column in &mut turned {
-            *column = times(column, &back);
+        layout: &L,
+        model: &Discretised<T>,
+        k: usize,
+        scratch: &mut Scratch<L, T>,
+    ) {
+        let transition = model.transition(layout, k);
+        transition.times(&self.mean, &mut scratch.vector);
+        std::mem::swap(&mut self.mean, &mut scratch.vector);
+        transition.transform(&mut self.excess, &mut scratch.square);
+        if let Some(noise) = model.excess_noise(layout, k) {
+            noise.add_to(&mut self.excess);
         }
-        let mut moved = turned;
-        for (j, column) in moved.iter_mut().enumerate() {
-            *column = combined(&turned, |k| transition[(j, k)]);
-            add_multiple(
-                column,
-                &combined(&self.drift, |k| before.excess[(k, j)]),
-                2.0 * step,
-            );
-        }
-        for (j, column) in self.excess.iter_mut().enumerate() {
-            for (i, entry) in column.data.0.iter_mut().enumerate() {
-                *entry = std::array::from_fn(|lane| {
-                    0.5 * (moved[j].data.0[i][lane] + moved[i].data.0[j][lane])
-                });
+    }
+
+    /// For a reading y with noise variance R:
+    ///
+    /// ```text
+    /// v = y − h·m,   S = h·P h + R,   K = P h / S,   m ← m + K v,   P ← P − K S Kᵀ
+    /// ```
+    #[inline(always)]
+    fn update(&mut self, p_h: &[T], h: &[T], y: f64, noise: T, out: &mut Update<L, T>) {
+        let innovation = T::from(y) - dot(h, &self.mean);
+        let variance = dot(h, p_h) + noise;
+        let precision = variance.recip();
+        for i in 0..h.len() {
+            let gain = p_h[i] * precision;
+            out.gain[i] = gain;
+            self.mean[i] += gain * innovation;
+            for (j, &p_h) in p_h.iter().enumerate().skip(i) {
+                let entry = self.excess[i][j] - gain * p_h;
+                self.excess[i][j] = entry;
+                self.excess[j][i] = entry;
             }
         }
-        self.mean = times(&self.mean, &back);
-        add_multiple(
-            &mut self.mean,
-            &combined(&self.drift, |k| before.mean[k]),
-            step,
-        );
-        let mut d_link = combined(&self.excess, |k| reading[k]);
-        add_multiple(&mut d_link, &times(&self.reading, covariance), 1.0);
-        let d_variance =
-            times(&self.reading, &gain) * variance + times(&d_link, &reading) + d_noise;
-        let d_error = -(times(&self.reading, &before.mean) + times(&self.mean, &reading));
-        let (weight, gain_row) = (error / variance, gain.transpose());
-        add_multiple(&mut self.mean, &d_link, weight);
-        add_multiple(
-            &mut self.mean,
-            &times(&(d_error - d_variance * weight), &gain_row),
-            1.0,
-        );
-        add_multiple(&mut d_link, &times(&d_variance, &gain_row), -0.5);
-        for (column, gain) in self.excess.iter_mut().zip(&gain.data.0[0]) {
-            add_multiple(column, &d_link, -2.0 * gain);
-        }
-        [d_error, d_variance]
+        out.innovation = innovation;
+        out.variance = variance;
     }
 }
 
-pub fn innovations<const D: usize>(
-    system: &System<D>,
-    problem: &Problem,
-    with_derivatives: bool,
-) -> Result<Innovations> {
-    let (x, targets, in_kernel) = (
-        column(problem.x, 0),
-        problem.targets,
-        system.influences.len(),
-    );
-    let params = if with_derivatives {
-        in_kernel + problem.noise_derivatives.len()
-    } else {
-        0
-    };
-    let mut sums = Innovations::new(targets.ncols(), params);
-    let (mut belief, mut other_means) = (
-        Belief::prior(system),
-        vec![State::<D>::zeros(); targets.ncols() - 1],
-    );
-    let mut tangents: Vec<Tangent<D>> = (0..params)
-        .step_by(LANES)
-        .map(|first| Tangent::new(system, first))
-        .collect();
-    let of_basis: Vec<usize> = (0..params.min(in_kernel))
-        .filter(|&j| matches!(system.influences[j], Influence::Basis))
-        .collect();
-    let (mut errors, mut changes) = (
-        vec![0.0; targets.ncols()],
-        vec![(0.0, 0.0); params.next_multiple_of(LANES)],
-    );
-    let mut ahead = vec![(0.0, Square::zeros()); AHEAD];
-    vectorised! {
-        for row in 0..x.len() {
-            if row % AHEAD == 0 {
-                problem.control.check()?;
-                // In a loop of their own the exponentials overlap; inside this one each would stall the filter.
-                for (next, entry) in (row..x.len()).zip(&mut ahead) {
-                    let step = x[next] - x[next.saturating_sub(1)];
-                    *entry = (step, system.transition(step));
-                }
-            }
-            let (step, transition) = ahead[row % AHEAD];
-            let before = belief.moved(&transition);
-            belief = before;
-            let update = belief.observe(system, x[row], targets[row], problem.noise[row]);
-            errors[0] = update.error;
-            for (c, mean) in other_means.iter_mut().enumerate() {
-                *mean = times(&transition, mean);
-                errors[c + 1] = targets[(row, c + 1)] - update.reading.dot(mean);
-                *mean += update.gain * errors[c + 1];
-            }
-            for &j in &of_basis {
-                tangents[j / LANES].reading.set_row(j % LANES, &system.basis_slope(x[row], j).transpose());
-            }
-            for (tangent, changes) in tangents.iter_mut().zip(changes.as_chunks_mut::<LANES>().0) {
-                let noise_slope = |lane: usize| problem.noise_derivatives.get((tangent.first + lane).wrapping_sub(in_kernel));
-                let d_noise = [std::array::from_fn(|lane| noise_slope(lane).map_or(0.0, |slope| slope[row]))].into();
-                let covariance = before.covariance(system);
-                let [d_error, d_variance] = tangent.advance((step, &transition), &before, &covariance, &update, d_noise);
-                *changes = std::array::from_fn(|lane| (d_error[lane], d_variance[lane]));
-            }
-            sums.push(update.variance, &errors, &changes);
+/// Rows for the filter, in rising order of x.
+#[derive(Clone, Copy)]
+pub struct Readings<'a, T> {
+    pub x: &'a [f64],
+    pub y: &'a [f64],
+    /// R
+    pub noise: &'a [T],
+}
+
+impl<T> Readings<'_, T> {
+    pub fn rows(self, rows: Range<usize>) -> Self {
+        Self {
+            x: &self.x[rows.clone()],
+            y: &self.y[rows.clone()],
+            noise: &self.noise[rows],
         }
-        Ok(sums)
+    }
+}
+
+/// The record of the filter's way through some rows. It can be used again for the same system.
+pub struct Pass<L: Layout, T: Real> {
+    pub model: Discretised<T>,
+    /// Those beyond `rows` are left from an earlier run.
+    updates: Vec<Update<L, T>>,
+    rows: usize,
+}
+
+impl<L: Layout, T: Real> Pass<L, T> {
+    pub fn new() -> Self {
+        Self {
+            model: Discretised::new(),
+            updates: Vec::new(),
+            rows: 0,
+        }
+    }
+
+    pub fn updates(&self) -> &[Update<L, T>] {
+        &self.updates[..self.rows]
+    }
+
+    /// Takes the state through these rows.
+    pub fn run(
+        &mut self,
+        system: &System<L, T>,
+        state: &mut FilterState<L, T>,
+        readings: Readings<T>,
+    ) {
+        let layout = &system.layout;
+        self.rows = readings.x.len();
+        while self.updates.len() < self.rows {
+            self.updates.push(Update {
+                innovation: T::ZERO,
+                variance: T::ZERO,
+                gain: layout.zero_vector(),
+            });
+        }
+        system.discretise(state.x, readings.x, &mut self.model);
+        let model = &self.model;
+        let updates = &mut self.updates[..self.rows];
+        vectorised! {
+            // Local copies can live in registers.
+            let mut current = state.clone();
+            let mut scratch = Scratch {
+                vector: layout.zero_vector(),
+                square: layout.zero_square(),
+            };
+            for (k, update) in updates.iter_mut().enumerate() {
+                let h = model.observation(layout, k);
+                current.predict(layout, model, k, &mut scratch);
+                current.covariance_times(system, h, &mut scratch.vector);
+                current.update(&scratch.vector, h, readings.y[k], readings.noise[k], update);
+            }
+            *state = current;
+        }
+        if let Some(&last) = readings.x.last() {
+            state.x = last;
+        }
+    }
+
+    /// Moves the state on to `x`, as by a row whose noise is infinite.
+    pub fn advance(&mut self, system: &System<L, T>, state: &mut FilterState<L, T>, x: f64) {
+        let uninformative = Readings {
+            x: &[x],
+            y: &[0.0],
+            noise: &[T::from(f64::INFINITY)],
+        };
+        self.run(system, state, uninformative);
+    }
+
+    /// Filters other targets on the same rows, and replaces each by its innovation. As the gains do not depend on the
+    /// targets, only the mean has to be followed: m ← A m, v = y − h·m, m ← m + K v.
+    pub fn follow(&self, layout: &L, mean: &mut Vector<L, f64>, targets: &mut [f64]) {
+        let mut current = mean.clone();
+        let mut predicted = layout.zero_vector::<f64>();
+        for (k, (target, update)) in targets.iter_mut().zip(self.updates()).enumerate() {
+            self.model
+                .transition(layout, k)
+                .values_times(&current, &mut predicted);
+            let innovation = *target - dot_values(self.model.observation(layout, k), &predicted);
+            for ((mean, predicted), gain) in current.iter_mut().zip(&*predicted).zip(&*update.gain)
+            {
+                *mean = predicted + gain.value() * innovation;
+            }
+            *target = innovation;
+        }
+        *mean = current;
     }
 }

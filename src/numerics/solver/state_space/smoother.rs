@@ -1,210 +1,271 @@
-//! The modified Bryson–Frazier smoother, which inverts no matrix. It stores one checkpoint for each run of rows, and
-//! replays a single run to answer for a point.
+//! The posterior. It stores the filter state and the adjoint once for each segment of rows, and goes through a single
+//! segment again to answer for a point.
 
-use super::filter::{Belief, Update};
-use super::system::{Square, State, System, carried, outer, times};
+use super::adjoint::{Adjoint, Solved};
+use super::filter::{FilterState, Pass, Readings, batches};
+use super::layout::{Layout, Square, Vector};
+use super::system::System;
 use crate::error::Result;
 use crate::numerics::data::Points;
-use crate::numerics::math::stats::order;
+use crate::numerics::kernel::sde::dot;
+use crate::numerics::math::stats::argsort;
 use crate::numerics::math::{Matrix, column};
-use crate::numerics::solver::{LeftOut, Moments, Posterior, Problem};
-use rayon::prelude::*;
+use crate::numerics::solver::problem::Problem;
+use crate::numerics::solver::solution::{LeftOut, Moments, Posterior};
+use crate::parallel;
+use std::ops::Range;
 
-const RUN: usize = 32;
+/// Rows between checkpoints. More would save memory, and make each prediction slower.
+const SEGMENT: usize = 32;
+/// Fewer predictions than this are not worth a task of their own.
+const POINTS_PER_TASK: usize = 256;
 
-/// What later rows add: the smoothed mean is m + P·pull, and the covariance P − P·tightening·P.
-#[derive(Clone, Copy)]
-pub struct Hindsight<const D: usize> {
-    pull: State<D>,
-    tightening: Square<D>,
+struct Checkpoint<L: Layout> {
+    /// After the row before the segment.
+    state: FilterState<L, f64>,
+    /// After the segment's last row.
+    adjoint: Adjoint<L>,
 }
 
-impl<const D: usize> Hindsight<D> {
-    pub fn none() -> Self {
-        Self {
-            pull: State::zeros(),
-            tightening: Square::zeros(),
-        }
-    }
-
-    pub fn moved_back(&self, transition: &Square<D>) -> Self {
-        let back = transition.transpose();
-        Self {
-            pull: times(&back, &self.pull),
-            tightening: carried(&back, &self.tightening),
-        }
-    }
-
-    /// Takes in one more row, and gives that row's α and C⁻¹ᵢᵢ.
-    pub fn include(&mut self, update: &Update<D>) -> (f64, f64) {
-        let leaning = times(&self.tightening, &update.gain);
-        let alpha = update.error / update.variance - update.gain.dot(&self.pull);
-        let precision = update.variance.recip() + update.gain.dot(&leaning);
-        let half = outer(
-            &(update.reading * (0.5 * precision) - leaning),
-            &update.reading,
-        );
-        self.pull += update.reading * alpha;
-        self.tightening += half + half.transpose();
-        (alpha, precision)
-    }
+/// All that is known about the state at one point.
+struct Located<L: Layout> {
+    /// From the rows up to it.
+    state: FilterState<L, f64>,
+    /// From the rows beyond it.
+    adjoint: Adjoint<L>,
+    /// h
+    observation: Vector<L, f64>,
 }
 
-pub struct Smoothed<const D: usize> {
-    system: System<D>,
+/// The two vectors that the covariances of f at one point depend on.
+struct Projected<L: Layout> {
+    /// P h
+    p_h: Vector<L, f64>,
+    /// h − N P h
+    corrected: Vector<L, f64>,
+}
+
+pub struct Smoother<L: Layout> {
+    system: System<L, f64>,
     x: Vec<f64>,
     noise: Vec<f64>,
     targets: Matrix,
-    /// For each target and run: the belief after the row before the run, and the hindsight after its last row.
-    checkpoints: Vec<Vec<(Belief<D>, Hindsight<D>)>>,
+    /// For each target, one for each segment.
+    checkpoints: Vec<Vec<Checkpoint<L>>>,
 }
 
-impl<const D: usize> Smoothed<D> {
-    pub fn new(system: System<D>, problem: &Problem) -> (Self, LeftOut) {
-        let (x, noise, n) = (
-            column(problem.x, 0).to_vec(),
-            problem.noise.to_vec(),
-            problem.rows(),
-        );
-        let mut smoothed = Self {
-            system,
-            x,
-            noise,
+impl<L: Layout> Smoother<L> {
+    pub fn new(problem: &Problem) -> Result<(Self, LeftOut)> {
+        let mut smoother = Self {
+            system: System::new(problem.kernel, 0)?,
+            x: column(problem.x, 0).to_vec(),
+            noise: problem.noise.to_vec(),
             targets: problem.targets.clone(),
             checkpoints: Vec::new(),
         };
-        let (mut alpha, mut precision) = (vec![0.0; n], vec![0.0; n]);
-        for target in 0..problem.targets.ncols() {
-            let (mut belief, mut checkpoints) = (Belief::prior(&smoothed.system), Vec::new());
-            for row in 0..n {
-                if row % RUN == 0 {
-                    checkpoints.push((belief, Hindsight::none()));
-                }
-                smoothed.advance(&mut belief, target, row);
-            }
-            let (mut hindsight, mut steps) = (Hindsight::none(), Vec::new());
-            for (run, checkpoint) in checkpoints.iter_mut().enumerate().rev() {
-                (belief, checkpoint.1) = (checkpoint.0, hindsight);
-                steps.extend(
-                    (run * RUN..n.min((run + 1) * RUN))
-                        .map(|row| (row, smoothed.advance(&mut belief, target, row))),
-                );
-                for (row, (transition, update)) in steps.drain(..).rev() {
-                    let own = hindsight.include(&update);
-                    hindsight = hindsight.moved_back(&transition);
-                    if target == 0 {
-                        (alpha[row], precision[row]) = own;
-                    }
-                }
-            }
-            smoothed.checkpoints.push(checkpoints);
+        let mut solved = vec![Solved::default(); problem.rows()];
+        // The residual comes last, so that its solution is the one that is left.
+        for target in (0..problem.targets.ncols()).rev() {
+            problem.control.check()?;
+            let checkpoints = smoother.smooth(target, &mut solved);
+            smoother.checkpoints.insert(0, checkpoints);
         }
-        (smoothed, LeftOut::new(&alpha, &precision))
+        let alpha: Vec<f64> = solved.iter().map(|row| row.alpha).collect();
+        let precision: Vec<f64> = solved.iter().map(|row| row.precision).collect();
+        Ok((smoother, LeftOut::new(&alpha, &precision)))
     }
 
-    #[inline(always)]
-    fn advance(&self, belief: &mut Belief<D>, target: usize, row: usize) -> (Square<D>, Update<D>) {
-        let transition = self
-            .system
-            .transition(self.x[row] - self.x[row.saturating_sub(1)]);
-        *belief = belief.moved(&transition);
+    /// Forwards through all the rows, and then backwards, a segment at a time.
+    fn smooth(&self, target: usize, solved: &mut [Solved]) -> Vec<Checkpoint<L>> {
+        let system = &self.system;
+        let mut pass = Pass::new();
+        let mut state = FilterState::prior(system, self.x[0]);
+        let mut adjoint = Adjoint::zero(&system.layout);
+        let mut checkpoints = Vec::new();
+        for segment in 0..self.x.len().div_ceil(SEGMENT) {
+            checkpoints.push(Checkpoint {
+                state: state.clone(),
+                adjoint: adjoint.clone(),
+            });
+            pass.run(
+                system,
+                &mut state,
+                self.readings(target, self.rows_of(segment)),
+            );
+        }
+        for (segment, checkpoint) in checkpoints.iter_mut().enumerate().rev() {
+            let rows = self.rows_of(segment);
+            checkpoint.adjoint = adjoint.clone();
+            let mut state = checkpoint.state.clone();
+            pass.run(system, &mut state, self.readings(target, rows.clone()));
+            adjoint.run_back(&system.layout, &pass, &mut solved[rows]);
+        }
+        checkpoints
+    }
+
+    fn rows_of(&self, segment: usize) -> Range<usize> {
+        segment * SEGMENT..self.x.len().min((segment + 1) * SEGMENT)
+    }
+
+    fn readings(&self, target: usize, rows: Range<usize>) -> Readings<'_, f64> {
+        let all = Readings {
+            x: &self.x,
+            y: column(&self.targets, target),
+            noise: &self.noise,
+        };
+        all.rows(rows)
+    }
+
+    fn first_row_after(&self, x: f64) -> usize {
+        self.x.partition_point(|&row| row <= x)
+    }
+
+    fn locate(&self, x: f64, target: usize, pass: &mut Pass<L, f64>) -> Located<L> {
+        let system = &self.system;
+        let next = self.first_row_after(x);
+        let segment = next.min(self.x.len() - 1) / SEGMENT;
+        let rows = self.rows_of(segment);
+        let checkpoint = &self.checkpoints[target][segment];
+
+        let mut state = match next {
+            0 => FilterState::prior(system, x),
+            _ => checkpoint.state.clone(),
+        };
+        pass.run(system, &mut state, self.readings(target, rows.start..next));
+        pass.advance(system, &mut state, x);
+        let mut observation = system.layout.zero_vector();
+        observation.copy_from_slice(pass.model.observation(&system.layout, 0));
+
+        let mut adjoint = checkpoint.adjoint.clone();
+        pass.run(
+            system,
+            &mut state.clone(),
+            self.readings(target, next..rows.end),
+        );
+        adjoint.run_back(&system.layout, pass, &mut [Solved::default(); SEGMENT]);
+        Located {
+            state,
+            adjoint,
+            observation,
+        }
+    }
+
+    fn project(&self, located: &Located<L>) -> Projected<L> {
+        let h = &located.observation;
+        let mut p_h = self.system.layout.zero_vector();
+        located.state.covariance_times(&self.system, h, &mut p_h);
+        let mut corrected = self.system.layout.zero_vector();
+        located.adjoint.n_times(&p_h, &mut corrected);
+        for (entry, h) in corrected.iter_mut().zip(h.iter()) {
+            *entry = h - *entry;
+        }
+        Projected { p_h, corrected }
+    }
+
+    /// The mean h·(m + P r) and the variance h·(P − P N P) h, where h sees the whole state or one addend's.
+    fn mean_and_variance(&self, mut located: Located<L>, part: Option<usize>) -> (f64, f64) {
+        if let Some(part) = part {
+            let entries = &self.system.parts[part];
+            located.observation[..entries.start].fill(0.0);
+            located.observation[entries.end..].fill(0.0);
+        }
+        let Projected { p_h, corrected } = self.project(&located);
+        let filtered = dot(&located.observation, &located.state.mean);
         (
-            transition,
-            belief.observe(
-                &self.system,
-                self.x[row],
-                self.targets[(row, target)],
-                self.noise[row],
-            ),
+            filtered + dot(&p_h, &located.adjoint.r),
+            dot(&p_h, &corrected),
         )
     }
 
-    /// The belief at `x` from the rows up to it, and the hindsight from those beyond.
-    fn locate(&self, x: f64, target: usize) -> (Belief<D>, Hindsight<D>) {
-        let (n, next) = (self.x.len(), self.x.partition_point(|row| *row <= x));
-        let run = next.min(n - 1) / RUN;
-        let (mut belief, mut hindsight) = self.checkpoints[target][run];
-        for row in run * RUN..next {
-            self.advance(&mut belief, target, row);
+    /// The columns of Ψ = ∏ (I − K hᵀ) A, which takes the filter's error in `state` to its error at `to`.
+    /// That is the recursion of the mean, with all targets zero.
+    fn error_transition(
+        &self,
+        mut state: FilterState<L, f64>,
+        to: f64,
+        pass: &mut Pass<L, f64>,
+    ) -> Square<L, f64> {
+        let layout = &self.system.layout;
+        let mut columns = layout.zero_square();
+        for (j, column) in columns.iter_mut().enumerate() {
+            column[j] = 1.0;
         }
-        let here = belief.moved(
-            &self
-                .system
-                .transition((x - self.x[next.saturating_sub(1)]).max(0.0)),
-        );
-        let steps: Vec<_> = (next..n.min((run + 1) * RUN))
-            .map(|row| self.advance(&mut belief, target, row))
-            .collect();
-        for (k, (transition, update)) in steps.iter().enumerate().rev() {
-            hindsight.include(update);
-            hindsight = hindsight.moved_back(&if k == 0 {
-                self.system.transition(self.x[next] - x)
-            } else {
-                *transition
-            });
+        let mut follow = |pass: &Pass<L, f64>| {
+            for column in columns.iter_mut() {
+                pass.follow(layout, column, &mut vec![0.0; pass.updates().len()]);
+            }
+        };
+        for rows in batches(self.first_row_after(state.x)..self.first_row_after(to)) {
+            pass.run(&self.system, &mut state, self.readings(0, rows));
+            follow(pass);
         }
-        (here, hindsight)
-    }
-
-    /// The map that takes the filter's error at `from`, where it believes `belief`, to its error at `to`.
-    fn error_map(&self, mut belief: Belief<D>, from: f64, to: f64) -> Square<D> {
-        let (mut map, mut place) = (Square::identity(), from);
-        for row in
-            self.x.partition_point(|row| *row <= from)..self.x.partition_point(|row| *row <= to)
-        {
-            let transition = self.system.transition(self.x[row] - place);
-            belief = belief.moved(&transition);
-            let update = belief.observe(&self.system, self.x[row], 0.0, self.noise[row]);
-            map = times(&transition, &map);
-            map -= outer(&update.gain, &times(&map.transpose(), &update.reading));
-            place = self.x[row];
-        }
-        times(&self.system.transition(to - place), &map)
+        pass.advance(&self.system, &mut state, to);
+        follow(pass);
+        columns
     }
 }
 
-impl<const D: usize> Posterior for Smoothed<D> {
+/// v ← Ψ v
+fn apply<L: Layout>(
+    columns: &Square<L, f64>,
+    v: &mut Vector<L, f64>,
+    scratch: &mut Vector<L, f64>,
+) {
+    scratch.fill(0.0);
+    for (column, weight) in columns.iter().zip(v.iter()) {
+        for (sum, entry) in scratch.iter_mut().zip(column.iter()) {
+            *sum += entry * weight;
+        }
+    }
+    std::mem::swap(v, scratch);
+}
+
+impl<L: Layout> Posterior for Smoother<L> {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
-        let of_target = |target: usize| -> (Vec<f64>, Vec<f64>) {
-            let at_point = |x: &f64| {
-                let ((belief, hindsight), reading) =
-                    (self.locate(*x, target), self.system.part_reading(*x, part));
-                let link = times(&belief.covariance(&self.system), &reading);
-                (
-                    reading.dot(&belief.mean) + link.dot(&hindsight.pull),
-                    link.dot(&(reading - times(&hindsight.tightening, &link))),
-                )
-            };
-            column(at, 0)
-                .par_iter()
-                .with_min_len(256)
-                .map(at_point)
-                .unzip()
-        };
-        let (means, mut variances): (Vec<_>, Vec<_>) =
-            (0..self.targets.ncols()).map(of_target).unzip();
-        Ok(Moments {
-            means: Matrix::from_vec(at.nrows(), means.len(), means.concat()),
-            variances: variances.swap_remove(0),
-        })
+        let mut means = Matrix::zeros(at.nrows(), self.targets.ncols());
+        let mut variances = vec![0.0; at.nrows()];
+        for target in 0..self.targets.ncols() {
+            let tasks = parallel::map_items(column(at, 0).chunks(POINTS_PER_TASK), |points| {
+                let mut pass = Pass::new();
+                let at_point = |&x| self.mean_and_variance(self.locate(x, target, &mut pass), part);
+                points.iter().map(at_point).collect::<Vec<_>>()
+            });
+            // The variances are the same for every target.
+            for (point, (mean, variance)) in tasks.into_iter().flatten().enumerate() {
+                means[(point, target)] = mean;
+                variances[point] = variance;
+            }
+        }
+        Ok(Moments { means, variances })
     }
 
-    /// cov(s, t) = hₛᵀPₛΨᵀ(I − NₜPₜ)hₜ for s ≤ t, where Ψ is the error map between them (de Jong and Mackinnon).
+    /// cov(s, t) = (Ψ Pₛ hₛ)·(hₜ − Nₜ Pₜ hₜ) for s ≤ t, where Ψ is the error transition from s to t.
+    ///
+    /// De Jong and Mackinnon (1988), "Covariances for smoothed estimates in state space models".
     fn covariance(&self, at: &Points) -> Result<Matrix> {
-        let (x, mut out) = (column(at, 0), Matrix::zeros(at.nrows(), at.nrows()));
-        let (rising, mut links, mut last) = (order(x), Vec::<State<D>>::new(), None);
+        let x = column(at, 0);
+        let rising = argsort(x);
+        let mut out = Matrix::zeros(x.len(), x.len());
+        let mut pass = Pass::new();
+        let mut scratch = self.system.layout.zero_vector();
+        // Ψ Pₛ hₛ for each point so far, and the filter state at the last of them.
+        let mut carried = Vec::new();
+        let mut previous = None;
         for &t in &rising {
-            let ((belief, hindsight), reading) = (self.locate(x[t], 0), self.system.reading(x[t]));
-            if let Some((earlier, from)) = last.replace((belief, x[t])) {
-                let map = self.error_map(earlier, from, x[t]);
-                links.iter_mut().for_each(|link| *link = times(&map, link));
+            if let Some(state) = previous {
+                let transition = self.error_transition(state, x[t], &mut pass);
+                for vector in &mut carried {
+                    apply::<L>(&transition, vector, &mut scratch);
+                }
             }
-            links.push(times(&belief.covariance(&self.system), &reading));
-            let corrected = reading - times(&hindsight.tightening, &links[links.len() - 1]);
-            for (&s, link) in rising.iter().zip(&links) {
-                out[(s, t)] = link.dot(&corrected);
+            let located = self.locate(x[t], 0, &mut pass);
+            let Projected { p_h, corrected } = self.project(&located);
+            carried.push(p_h);
+            for (&s, vector) in rising.iter().zip(&carried) {
+                out[(s, t)] = dot(vector, &corrected);
                 out[(t, s)] = out[(s, t)];
             }
+            previous = Some(located.state);
         }
         Ok(out)
     }

@@ -1,0 +1,188 @@
+//! Products with the derivatives of a kernel's matrix K in time linear in the rows, for a low-rank solve's gradient.
+//!
+//! With uⱼ = Π(xⱼ) hⱼ, Kᵢⱼ = hᵢ·(Aᵢ ⋯ Aⱼ₊₁ uⱼ) for i ≥ j. So one sweep in each direction gives K v:
+//!
+//! ```text
+//! fᵢ = Aᵢ fᵢ₋₁ + uᵢ vᵢ,   bᵢ₋₁ = Aᵢᵀ (bᵢ + hᵢ vᵢ),   (K v)ᵢ = hᵢ·fᵢ + uᵢ·bᵢ
+//! ```
+//!
+//! On dual numbers the same sweeps give (∂K/∂θ) v.
+
+use super::entry::STATE_SPACE;
+use super::evidence::innovations;
+use super::filter::batches;
+use super::layout::{BlockDiagonal, Layout, Vector, with_layout};
+use super::system::{Discretised, System};
+use crate::error::Result;
+use crate::numerics::kernel::Kernel;
+use crate::numerics::kernel::sde::{Dual, LANES, Real, dot};
+use crate::numerics::math::vector::vectorised;
+use crate::numerics::math::{Matrix, column};
+use crate::numerics::solver::gradient::KernelSums;
+use crate::numerics::solver::problem::Problem;
+use crate::parallel;
+use std::ops::Range;
+
+/// This many columns share the cost of discretising the system.
+const COLUMNS_PER_TASK: usize = 16;
+
+/// The system on one batch of rows.
+struct Sweep<'a, L: Layout> {
+    system: &'a System<L, Dual>,
+    x: &'a [f64],
+    model: Discretised<Dual>,
+    covariances: Vec<Dual>,
+    /// u for each row.
+    loadings: Vec<Vector<L, Dual>>,
+}
+
+impl<'a, L: Layout> Sweep<'a, L> {
+    fn new(system: &'a System<L, Dual>, x: &'a [f64]) -> Self {
+        Self {
+            system,
+            x,
+            model: Discretised::new(),
+            covariances: Vec::new(),
+            loadings: Vec::new(),
+        }
+    }
+
+    fn load(&mut self, rows: Range<usize>) {
+        let layout = &self.system.layout;
+        let from = self.x[rows.start.saturating_sub(1)];
+        self.loadings.resize(rows.len(), layout.zero_vector());
+        self.system.discretise(from, &self.x[rows], &mut self.model);
+        self.system.covariances(&self.model, &mut self.covariances);
+        for (k, u) in self.loadings.iter_mut().enumerate() {
+            let covariance = BlockDiagonal::new(layout, &self.covariances, k);
+            covariance.times(self.model.observation(layout, k), u);
+        }
+    }
+
+    /// Carries f over the batch, and writes each hᵢ·fᵢ.
+    fn forward(&self, f: &mut Vector<L, Dual>, v: &[f64], out: &mut [Dual]) {
+        let layout = &self.system.layout;
+        vectorised! {
+            let mut current = f.clone();
+            let mut moved = layout.zero_vector();
+            for (k, u) in self.loadings.iter().enumerate() {
+                self.model.transition(layout, k).times(&current, &mut moved);
+                for ((f, &moved), &u) in current.iter_mut().zip(&*moved).zip(u.iter()) {
+                    *f = moved + u * v[k];
+                }
+                out[k] = dot(self.model.observation(layout, k), &current);
+            }
+            *f = current;
+        }
+    }
+
+    /// Carries b back over the batch, and adds each uᵢ·bᵢ.
+    fn backward(&self, b: &mut Vector<L, Dual>, v: &[f64], out: &mut [Dual]) {
+        let layout = &self.system.layout;
+        let mut included = layout.zero_vector();
+        for (k, u) in self.loadings.iter().enumerate().rev() {
+            out[k] += dot(u, b);
+            let h = self.model.observation(layout, k);
+            for ((sum, &b), &h) in included.iter_mut().zip(b.iter()).zip(h) {
+                *sum = b + h * v[k];
+            }
+            self.model
+                .transition(layout, k)
+                .transpose_times(&included, b);
+        }
+    }
+
+    /// K v
+    fn product(mut self, v: &[f64]) -> Vec<Dual> {
+        let mut out = vec![Dual::ZERO; v.len()];
+        let mut f = self.system.layout.zero_vector();
+        for rows in batches(0..v.len()) {
+            self.load(rows.clone());
+            self.forward(&mut f, &v[rows.clone()], &mut out[rows]);
+        }
+        let mut b = self.system.layout.zero_vector();
+        for rows in batches(0..v.len()).rev() {
+            self.load(rows.clone());
+            self.backward(&mut b, &v[rows.clone()], &mut out[rows]);
+        }
+        out
+    }
+
+    /// Σ vᵀK v over some columns. By symmetry it needs one sweep: vᵀK v = Σᵢ vᵢ (2 hᵢ·fᵢ − Kᵢᵢ vᵢ).
+    fn quadratic_forms(mut self, columns: &[f64]) -> Dual {
+        let layout = &self.system.layout;
+        let n = self.x.len();
+        let mut carried = vec![layout.zero_vector(); columns.len() / n];
+        let mut sum = Dual::ZERO;
+        for rows in batches(0..n) {
+            self.load(rows.clone());
+            let mut lower = vec![Dual::ZERO; rows.len()];
+            let mut squares = vec![0.0; rows.len()];
+            for (f, column) in carried.iter_mut().zip(columns.chunks(n)) {
+                let v = &column[rows.clone()];
+                self.forward(f, v, &mut lower);
+                for ((&lower, square), v) in lower.iter().zip(&mut squares).zip(v) {
+                    sum += lower * (2.0 * v);
+                    *square += v * v;
+                }
+            }
+            for (k, u) in self.loadings.iter().enumerate() {
+                sum -= dot(self.model.observation(layout, k), u) * squares[k];
+            }
+        }
+        sum
+    }
+}
+
+/// For each learned parameter θ of the base's own kernel, (∂K/∂θ) α as a column, and tr(C⁻¹ ∂K/∂θ), where
+/// C⁻¹ = B⁻¹ − VVᵀ and V is the `influence`.
+pub fn base_sums(problem: &Problem, alpha: &[f64], influence: &Matrix) -> Result<KernelSums> {
+    let mut traces = with_layout!(problem.kernel, base_traces(problem))?;
+    let mut products = Vec::new();
+    let mut param = 0;
+    for addend in problem.kernel.addends() {
+        let x = column(problem.x, 0);
+        for first in (0..addend.learned()).step_by(LANES) {
+            let (product, form) = with_layout!(addend, sweeps(addend, first, x, alpha, influence))?;
+            for lane in 0..LANES.min(addend.learned() - first) {
+                products.extend(product.iter().map(|entry| entry.derivatives()[lane]));
+                traces[param] -= form.derivatives()[lane];
+                param += 1;
+            }
+        }
+    }
+    Ok(KernelSums {
+        products: Matrix::from_vec(alpha.len(), param, products),
+        traces,
+    })
+}
+
+/// tr(B⁻¹ ∂K/∂θ) = ∂ log |B| / ∂θ, which is −2 times the gradient of the evidence for targets that are all zero.
+fn base_traces<L: Layout>(problem: &Problem) -> Result<Vec<f64>> {
+    let alone = Problem {
+        targets: &Matrix::zeros(problem.rows(), 1),
+        noise_derivatives: &[],
+        ..*problem
+    };
+    let sums = innovations::<L, Dual>(&alone, problem.kernel.learned())?;
+    let derivatives = sums.solution(STATE_SPACE.name).derivatives;
+    let gradient = derivatives.iter().flat_map(|found| &found.gradient);
+    Ok(gradient.map(|derivative| -2.0 * derivative).collect())
+}
+
+/// K α and tr(VᵀK V) for one addend, with derivatives by its parameters from number `first_param` on.
+fn sweeps<L: Layout>(
+    addend: &Kernel,
+    first_param: usize,
+    x: &[f64],
+    alpha: &[f64],
+    influence: &Matrix,
+) -> Result<(Vec<Dual>, Dual)> {
+    let system = System::<L, Dual>::new(addend, first_param)?;
+    let tasks = influence.as_slice().chunks(COLUMNS_PER_TASK * x.len());
+    let forms = parallel::map_items(tasks, |columns| {
+        Sweep::new(&system, x).quadratic_forms(columns)
+    });
+    let trace = forms.into_iter().fold(Dual::ZERO, |sum, form| sum + form);
+    Ok((Sweep::new(&system, x).product(alpha), trace))
+}
