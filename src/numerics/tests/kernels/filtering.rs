@@ -1,0 +1,161 @@
+//! The state-space solver against the dense one, on families that it has never heard of.
+
+use super::processes::{Brownian, Cosine};
+use super::samples::{RANGE, is_near, lone, on_axis, parsed, points};
+use crate::error::{Cause, Result};
+use crate::numerics::control::Control;
+use crate::numerics::kernel::Kernel;
+use crate::numerics::math::random::normals;
+use crate::numerics::math::{Matrix, stats};
+use crate::numerics::solver::{Memo, Problem, SOLVERS, Solution, Want, WeightPrior};
+
+/// More than two batches of the filter, and no multiple of a segment of the smoother.
+const ROWS: usize = 141;
+
+/// With some repeats, a second target, and noise that has two parameters.
+fn solve(solver: &str, kernel: &Kernel, rows: usize, want: Want) -> Result<Solution> {
+    let mut x: Vec<f64> = points(rows, 1).data.into();
+    for row in (3..rows).step_by(7) {
+        x[row] = x[row - 1];
+    }
+    stats::sort(&mut x);
+    let floor = vec![0.02; rows];
+    let slope: Vec<f64> = x.iter().map(|x| 0.05 * x / RANGE).collect();
+    let noise: Vec<f64> = floor.iter().zip(&slope).map(|(a, b)| a + b).collect();
+    let scatter = normals(rows, 2, 5);
+    let problem = Problem {
+        kernel,
+        x: &on_axis(&x),
+        targets: &Matrix::from_fn(rows, 2, |row, j| x[row].sin() + 0.2 * scatter[(row, j)]),
+        noise: &noise,
+        noise_derivatives: &[floor, slope],
+        weight_prior: WeightPrior::Gaussian,
+        max_memory: 1 << 30,
+        control: &Control::default(),
+    };
+    let solver = SOLVERS.iter().find(|known| known.name == solver).unwrap();
+    solver.run(&problem, want, &mut Memo::default())
+}
+
+fn answers(solver: &str, kernel: &Kernel, rows: usize) -> Vec<(&'static str, Vec<f64>)> {
+    let solved = |want| solve(solver, kernel, rows, want).unwrap();
+    let evidence = solved(Want::Evidence);
+    let with_gradient = solved(Want::Gradient);
+    let conditioned = solved(Want::Posterior).conditioned.unwrap();
+    // Out of order, beyond both ends, on a row, and twice the same.
+    let at = on_axis(&[7.3, -0.4, points(1, 1)[0], 10.3, 2.0, 2.0, 2.05, -0.1]);
+    let mut answers = vec![
+        (
+            "evidence",
+            vec![
+                evidence.log_evidence(rows),
+                with_gradient.log_evidence(rows),
+            ],
+        ),
+        (
+            "gram",
+            [evidence.gram.as_slice(), with_gradient.gram.as_slice()].concat(),
+        ),
+        (
+            "gradient",
+            with_gradient.derivatives.unwrap().gradient.data.into(),
+        ),
+        ("left-out residuals", conditioned.left_out.residuals),
+        ("left-out variances", conditioned.left_out.variances),
+        (
+            "covariance",
+            conditioned.posterior.covariance(&at).unwrap().data.into(),
+        ),
+    ];
+    for part in (0..kernel.addends().len()).map(Some).chain([None]) {
+        let moments = conditioned.posterior.moments(&at, part).unwrap();
+        answers.push(("means", moments.means.data.into()));
+        answers.push(("variances", moments.variances));
+    }
+    answers
+}
+
+#[track_caller]
+fn assert_matches_dense(solver: &str, kernel: &Kernel, rows: usize, tolerance: f64) {
+    let dense = answers("dense", kernel, rows);
+    for ((what, got), (_, want)) in answers(solver, kernel, rows).iter().zip(&dense) {
+        assert!(
+            is_near(got, want, tolerance),
+            "{what}: got {got:?}, want {want:?}"
+        );
+    }
+}
+
+#[track_caller]
+fn assert_filters(kernel: Kernel, state_size: usize) {
+    assert_eq!(kernel.state_size(), Some(state_size));
+    assert_matches_dense("state-space", &kernel, ROWS, 1e-8);
+}
+
+fn brownian() -> Kernel {
+    lone(&Brownian, 1)
+}
+
+fn cosine() -> Kernel {
+    lone(&Cosine, 1)
+}
+
+#[test]
+fn new_families_filter_alone() {
+    assert_filters(brownian(), 1);
+    assert_filters(cosine(), 2);
+}
+
+#[test]
+fn new_families_filter_in_sums() {
+    assert_filters(Kernel::sum(vec![brownian(), cosine()]), 3);
+    let others = parsed("matern52 + linear + bumps(3)", 1);
+    assert_filters(Kernel::sum(vec![cosine(), others, brownian()]), 10);
+}
+
+#[test]
+fn new_families_filter_in_products() {
+    assert_filters(Kernel::product(vec![brownian(), cosine()]), 2);
+    assert_filters(Kernel::product(vec![cosine(), parsed("matern12", 1)]), 2);
+    assert_filters(Kernel::product(vec![parsed("matern52", 1), brownian()]), 3);
+    assert_filters(Kernel::Power(Box::new(brownian()), 2), 1);
+}
+
+#[test]
+fn a_large_state_filters() {
+    let cycle = Kernel::sum(vec![cosine(), parsed("const", 1)]);
+    let envelope = Kernel::sum(vec![brownian(), parsed("matern52", 1)]);
+    let product = Kernel::product(vec![cycle, envelope]);
+    let others = parsed("linear * matern32 + matern32^2", 1);
+    assert_filters(Kernel::sum(vec![product, others]), 18);
+}
+
+#[test]
+fn the_fewest_rows_filter() {
+    let kernel = Kernel::sum(vec![brownian(), parsed("matern52", 1)]);
+    for rows in [1, 2, 32, 33, 64] {
+        assert_matches_dense("state-space", &kernel, rows, 1e-8);
+    }
+}
+
+#[test]
+fn a_new_rough_family_is_filtered_under_a_low_rank() {
+    for others in ["rbf", "matern32 + rbf + matern52"] {
+        let kernel = Kernel::sum(vec![brownian(), parsed(others, 1)]);
+        assert_matches_dense("low-rank", &kernel, ROWS, 1e-5);
+    }
+}
+
+#[test]
+fn a_kernel_with_no_form_or_too_large_a_one_is_refused() {
+    let cases = [
+        ("rbf * matern32", Cause::Unsupported),
+        ("changepoint(matern12, const)", Cause::Unsupported),
+        ("((matern52 + matern32)^8)^8", Cause::OverMemoryLimit),
+        ("poly(5000)", Cause::OverMemoryLimit),
+    ];
+    for (text, cause) in cases {
+        let refusal = solve("state-space", &parsed(text, 1), 5, Want::Gradient).err();
+        assert_eq!(refusal.map(|error| error.cause()), Some(cause), "{text}");
+    }
+}

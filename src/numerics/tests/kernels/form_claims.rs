@@ -1,0 +1,155 @@
+//! The checks of a state-space form, against the covariance alone.
+
+use super::samples::{DIFFERENCING, ROUNDING, STEP, agree, difference, gram, on_axis};
+use crate::numerics::data::Points;
+use crate::numerics::kernel::Kernel;
+use crate::numerics::kernel::sde::{Block, Dual, Dynamics, LANES, Quantity, Real, Step, Table};
+use crate::numerics::math::Matrix;
+
+/// A block of a form on rising points. Each matrix is taken from dual numbers by `part`.
+struct Chain {
+    dynamics: Dynamics,
+    /// The first is a step of no length.
+    transitions: Vec<Matrix>,
+    process_noises: Vec<Matrix>,
+    covariances: Vec<Matrix>,
+    observations: Vec<Matrix>,
+}
+
+impl Chain {
+    fn new(block: &dyn Block<Dual>, x: &[f64], part: &dyn Fn(Dual) -> f64) -> Self {
+        let step = |k: usize| Step {
+            from: x[k.saturating_sub(1)],
+            to: x[k],
+        };
+        let steps: Vec<Step> = (0..x.len()).map(step).collect();
+        let size = block.size();
+        let tabulate = |quantity: Quantity| {
+            let rows = quantity.rows(size);
+            let mut entries = vec![Dual::ZERO; steps.len() * rows * size];
+            let table = Table {
+                entries: &mut entries,
+                step_stride: rows * size,
+                row_stride: size,
+            };
+            block.tabulate(quantity, &steps, table);
+            let matrix =
+                |entries: &[Dual]| Matrix::from_fn(rows, size, |i, j| part(entries[i * size + j]));
+            entries.chunks(rows * size).map(matrix).collect()
+        };
+        Self {
+            dynamics: block.dynamics(),
+            transitions: tabulate(Quantity::Transition),
+            process_noises: tabulate(Quantity::ProcessNoise),
+            covariances: tabulate(Quantity::Covariance),
+            observations: tabulate(Quantity::Observation),
+        }
+    }
+
+    /// kᵢⱼ = hᵢᵀ Aᵢ ⋯ Aⱼ₊₁ Πⱼ hⱼ for i ≥ j
+    fn add_gram(&self, k: &mut Matrix) {
+        for j in 0..k.ncols() {
+            let mut carried = &self.covariances[j] * self.observations[j].transpose();
+            k[(j, j)] += (&self.observations[j] * &carried)[0];
+            for i in j + 1..k.nrows() {
+                carried = &self.transitions[i] * carried;
+                k[(i, j)] += (&self.observations[i] * &carried)[0];
+                k[(j, i)] = k[(i, j)];
+            }
+        }
+    }
+}
+
+/// With a repeat, and on both sides of any origin.
+const RISING: [f64; 8] = [0.3, 1.1, 1.1, 2.9, 4.0, 6.4, 6.5, 9.7];
+
+/// None if the kernel has no form on these inputs.
+fn chains(
+    kernel: &Kernel,
+    x: &Points,
+    first_param: usize,
+    part: &dyn Fn(Dual) -> f64,
+) -> Option<Vec<Chain>> {
+    if x.ncols() > 1 {
+        return None;
+    }
+    let forms = kernel.forms::<Dual>(first_param)?;
+    let blocks = forms.iter().flat_map(|form| &form.blocks);
+    Some(
+        blocks
+            .map(|block| Chain::new(&**block, &RISING, part))
+            .collect(),
+    )
+}
+
+fn gram_of_chains(chains: &[Chain]) -> Matrix {
+    let mut k = Matrix::zeros(RISING.len(), RISING.len());
+    for chain in chains {
+        chain.add_gram(&mut k);
+    }
+    k
+}
+
+pub fn has_its_state_space_form(kernel: &Kernel, x: &Points) -> bool {
+    let Some(chains) = chains(kernel, x, 0, &Dual::value) else {
+        return x.ncols() > 1 || kernel.state_size().is_none();
+    };
+    let size = chains
+        .iter()
+        .map(|chain| chain.transitions[0].nrows())
+        .sum();
+    let want = gram(kernel, &on_axis(&RISING));
+    kernel.state_size() == Some(size) && agree(&gram_of_chains(&chains), &want, ROUNDING)
+}
+
+/// Moving every matrix of the form along its derivative changes the covariance as moving the parameter does.
+pub fn has_its_state_space_derivatives(kernel: &Kernel, x: &Points) -> bool {
+    (0..kernel.learned()).all(|learned| {
+        let lane = learned % LANES;
+        let moved = |step: f64| {
+            let part = |entry: Dual| entry.value() + step * entry.derivatives()[lane];
+            Some(gram_of_chains(&chains(kernel, x, learned - lane, &part)?))
+        };
+        let (Some(up), Some(down)) = (moved(STEP), moved(-STEP)) else {
+            return true;
+        };
+        let want = difference(kernel, learned, &|kernel| gram(kernel, &on_axis(&RISING)));
+        agree(&((up - down) / (2.0 * STEP)), &want, DIFFERENCING)
+    })
+}
+
+/// Π(to) = A Π(from) Aᵀ + Q, in value and, to first order, along the sum of the derivatives of each group.
+pub fn has_its_process_noise(kernel: &Kernel, x: &Points) -> bool {
+    let moved = |entry: Dual| entry.value() + 1e-7 * entry.derivatives().iter().sum::<f64>();
+    let groups = (0..kernel.learned().max(1)).step_by(LANES);
+    let mut chains = groups
+        .flat_map(|first| chains(kernel, x, first, &moved))
+        .flatten();
+    chains.all(|chain| {
+        (0..RISING.len()).all(|k| {
+            let a = &chain.transitions[k];
+            let carried = a * &chain.covariances[k.saturating_sub(1)] * a.transpose();
+            agree(
+                &(carried + &chain.process_noises[k]),
+                &chain.covariances[k],
+                1e-10,
+            )
+        })
+    })
+}
+
+pub fn has_its_dynamics(kernel: &Kernel, x: &Points) -> bool {
+    let chains = chains(kernel, x, 0, &Dual::value).unwrap_or_default();
+    chains.iter().all(|chain| {
+        let is_stationary = chain
+            .covariances
+            .iter()
+            .all(|at| *at == chain.covariances[0]);
+        let is_still = chain.transitions.iter().all(|a| a.is_identity(0.0));
+        match chain.dynamics {
+            Dynamics::Constant => is_stationary && is_still,
+            Dynamics::Stationary => is_stationary,
+            Dynamics::Nonstationary => true,
+        }
+    })
+}

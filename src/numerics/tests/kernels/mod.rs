@@ -1,0 +1,13 @@
+//! The conformance suite that every family must pass, and the tests of what is built from families.
+
+mod claims;
+mod conformance;
+mod filtering;
+mod form_claims;
+mod formulas;
+mod gradients;
+mod liar;
+mod processes;
+mod samples;
+
+pub use gradients::assert_gradient;
