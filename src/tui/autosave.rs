@@ -1,74 +1,122 @@
-//! The study of a session that was cut off, kept in the user's state folder.
+//! The settings of work that was cut off, kept in the user's state folder.
 
-use super::app::App;
-use super::open;
+use super::document::Document;
+use crate::report::write_atomically;
 use crate::study::Settings;
-use crate::{Error, Result};
-use std::fs;
+use etcetera::BaseStrategy;
+use etcetera::base_strategy::Xdg;
+use std::fs::{self, Permissions};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-pub fn folder() -> Option<PathBuf> {
-    let named = |name| {
-        std::env::var_os(name)
-            .map(PathBuf::from)
-            .filter(|folder| folder.is_absolute())
-    };
-    Some(
-        named("XDG_STATE_HOME")
-            .or_else(|| Some(named("HOME")?.join(".local/state")))?
-            .join("krige"),
-    )
+/// The settings name the user's files and columns.
+const OWNER_ONLY: u32 = 0o700;
+
+/// With no folder, nothing is kept.
+#[derive(Default)]
+pub struct Autosave {
+    folder: Option<PathBuf>,
 }
 
-/// None for a pipe, whose next opening holds other data.
-fn path(app: &App) -> Option<PathBuf> {
-    let folder = app.state_folder.as_ref()?;
-    let source = Path::new(&app.study().settings.source);
-    let mut hasher = DefaultHasher::new();
-    source
-        .canonicalize()
-        .unwrap_or_else(|_| source.into())
-        .hash(&mut hasher);
-    let has_name = app.version.piped.is_none() && source != Path::new("-");
-    has_name.then(|| folder.join(format!("{:016x}.json", hasher.finish())))
-}
+impl Autosave {
+    /// In `$XDG_STATE_HOME/krige`, or else `~/.local/state/krige`.
+    pub fn in_state_folder() -> Self {
+        let state = Xdg::new().ok().and_then(|folders| folders.state_dir());
+        Self {
+            folder: state.map(|state| state.join("krige")),
+        }
+    }
 
-/// Silent on failure, since there is nobody left to tell. An untouched study never replaces one with work in it.
-pub fn save(app: &App) -> Option<()> {
-    let path = path(app).filter(|path| !app.past.is_empty() || !path.exists())?;
-    fs::create_dir_all(path.parent()?).ok()?;
-    fs::set_permissions(path.parent()?, fs::Permissions::from_mode(0o700)).ok()?;
-    crate::report::write_atomically(&path, &serde_json::to_vec_pretty(&app.repeatable()).ok()?).ok()
-}
+    /// Silent on failure, since there is nobody left to tell.
+    pub fn save(&self, document: &Document) -> Option<()> {
+        // An untouched document never replaces one with work in it.
+        if !document.is_edited() && self.saved(document).is_some() {
+            return None;
+        }
+        let path = self.paths(document).into_iter().next()?;
+        let folder = path.parent()?;
+        fs::create_dir_all(folder).ok()?;
+        fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY)).ok()?;
+        let json = serde_json::to_vec_pretty(&document.repeatable()).ok()?;
+        write_atomically(&path, &json).ok()
+    }
 
-fn saved(app: &App) -> Option<Settings> {
-    let settings: Settings = serde_json::from_slice(&fs::read(path(app)?).ok()?).ok()?;
-    Some(Settings {
-        source: app.study().settings.source.clone(),
-        ..settings
-    })
-}
+    /// What was saved for the document's file.
+    pub fn saved(&self, document: &Document) -> Option<Settings> {
+        let paths = self.paths(document);
+        let json = paths.iter().find_map(|path| fs::read(path).ok())?;
+        let mut settings: Settings = serde_json::from_slice(&json).ok()?;
+        settings.source.clone_from(&document.settings().source);
+        Some(settings)
+    }
 
-pub fn offer(app: &mut App) {
-    if let Some(settings) = saved(app) {
-        let model = super::widgets::fitted(&settings.model, 22);
-        app.attempt(|app| {
-            app.say(format!(
-                "Your last study of this file ({}) was cut off. R restores it",
-                model.trim_end()
-            ))
-        });
+    pub fn discard(&self, document: &Document) {
+        for path in self.paths(document) {
+            fs::remove_file(path).ok();
+        }
+    }
+
+    /// The path to write, and then the one that release 0.1 wrote. A pipe has none: it holds other data each time.
+    fn paths(&self, document: &Document) -> Vec<PathBuf> {
+        let source = Path::new(&document.settings().source);
+        let is_pipe = document.version().piped.is_some() || source == Path::new("-");
+        let Some(folder) = self.folder.as_ref().filter(|_| !is_pipe) else {
+            return Vec::new();
+        };
+        let source = source.canonicalize().unwrap_or_else(|_| source.into());
+        let hashes = [
+            fnv1a(source.as_os_str().as_encoded_bytes()),
+            standard_hash(&source),
+        ];
+        Vec::from(hashes.map(|hash| folder.join(format!("{hash:016x}.json"))))
     }
 }
 
-/// After a session that the user ended themselves, the offer has been answered.
-pub fn discard(app: &App) {
-    path(app).and_then(|path| fs::remove_file(path).ok());
+/// The 64-bit FNV-1a hash of Fowler, Noll and Vo: h ← (h xor byte) × prime.
+fn fnv1a(bytes: &[u8]) -> u64 {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01b3;
+    let mut hash = OFFSET_BASIS;
+    for byte in bytes {
+        hash = (hash ^ u64::from(*byte)).wrapping_mul(PRIME);
+    }
+    hash
 }
 
-pub fn restore(app: &mut App) -> Result<()> {
-    let settings = saved(app).ok_or_else(|| Error::usage("no study of this file was cut off"))?;
-    open::read_again(app, settings)
+/// It may change with Rust's release, so nothing is written under it.
+fn standard_hash(path: &Path) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    path.hash(&mut hasher);
+    hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::study::Study;
+    use crate::tui::document::Version;
+
+    #[test]
+    fn the_hash_gives_its_published_values() {
+        assert_eq!(fnv1a(b"a"), 0xaf63_dc4c_8601_ec8c);
+        assert_eq!(fnv1a(b"foobar"), 0x8594_4171_f739_67e8);
+    }
+
+    #[test]
+    fn work_under_the_earlier_name_is_found_and_not_replaced_by_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let autosave = Autosave {
+            folder: Some(folder.path().into()),
+        };
+        let study = Study::open(Settings::for_source("@wave")).unwrap();
+        let document = Document::new(Version::new(study, None));
+        let name = format!("{:016x}.json", standard_hash(Path::new("@wave")));
+        fs::write(folder.path().join(name), r#"{"model": "rq"}"#).unwrap();
+
+        autosave.save(&document);
+        assert_eq!(autosave.saved(&document).unwrap().model, "rq");
+        autosave.discard(&document);
+        assert_eq!(autosave.saved(&document), None);
+    }
 }

@@ -1,8 +1,8 @@
 //! What the screens draw, computed in the background on demand, so that drawing never waits.
 
-use super::event::Post;
-use super::worker::{Worker, contained, lock};
-use crate::Result;
+use super::event::{Event, Post};
+use super::threads::{Worker, contained, lock};
+use crate::error::Result;
 use crate::numerics::control::Control;
 use std::any::Any;
 use std::cell::RefCell;
@@ -17,20 +17,58 @@ const PATIENCE: Duration = Duration::from_millis(300);
 /// The latest result, which may be for an earlier key; none before the first.
 pub type Latest<T> = Option<Result<Arc<T>>>;
 
-/// A result with the key that it is for.
-type Keyed = (String, Result<Arc<dyn Any + Send + Sync>>);
+type Value = Arc<dyn Any + Send + Sync>;
+type Computation = Box<dyn FnOnce(&Control) -> Result<Value> + Send>;
+
+/// What a slot shares with its thread.
+#[derive(Default)]
+struct Shared {
+    running_since: Option<Instant>,
+    /// The latest result, with the key that it is for.
+    result: Option<(String, Result<Value>)>,
+}
 
 #[derive(Default)]
 struct Slot {
+    /// The key whose result has been computed, or is being computed.
     key: Option<String>,
     worker: Worker,
     control: Control,
-    running_since: Arc<Mutex<Option<Instant>>>,
-    result: Arc<Mutex<Option<Keyed>>>,
-    /// The frame that last asked for it, and whether it got the result for its own key.
-    asked: (u64, bool),
+    shared: Arc<Mutex<Shared>>,
+    /// The frame that last asked for it.
+    asked_in: u64,
+    /// Whether that frame got the result for its own key.
+    is_answered: bool,
 }
 
+impl Slot {
+    fn start(&mut self, key: String, computation: Computation, post: Post) {
+        let running_since = lock(&self.shared).running_since;
+        if running_since.is_some_and(|since| since.elapsed() > PATIENCE) {
+            self.cancel();
+        }
+        self.key = Some(key.clone());
+        let control = self.control.clone();
+        let shared = self.shared.clone();
+        self.worker.submit(Box::new(move || {
+            lock(&shared).running_since = Some(Instant::now());
+            let result = contained(|| computation(&control));
+            let mut shared = lock(&shared);
+            shared.running_since = None;
+            if control.check().is_ok() {
+                shared.result = Some((key, result));
+                post.send(Event::Computed);
+            }
+        }));
+    }
+
+    fn cancel(&mut self) {
+        self.key = None;
+        std::mem::take(&mut self.control).cancel();
+    }
+}
+
+/// A cache, which is why drawing may fill it through a shared reference.
 pub struct Memo {
     slots: RefCell<HashMap<&'static str, Slot>>,
     frame: u64,
@@ -46,68 +84,59 @@ impl Memo {
         }
     }
 
-    /// The latest result called `name`. Starts `work` if `key`, which stands for all it depends on, has changed.
+    /// The latest result called `name`. Starts `work` if `key`, which lists all that it depends on, has changed.
     pub fn get<T: Send + Sync + 'static>(
         &self,
         name: &'static str,
-        key: impl Debug,
+        key: &[&dyn Debug],
         work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
     ) -> Latest<T> {
+        let computation: Computation = Box::new(|control| Ok(Arc::new(work(control)?)));
+        match self.get_any(name, key, computation)? {
+            Ok(value) => value.downcast().ok().map(Ok),
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    fn get_any(
+        &self,
+        name: &'static str,
+        key: &[&dyn Debug],
+        computation: Computation,
+    ) -> Option<Result<Value>> {
         let key = format!("{key:?}");
         let mut slots = self.slots.borrow_mut();
         let slot = slots.entry(name).or_default();
-        let latest = lock(&slot.result).clone();
+        let latest = lock(&slot.shared).result.clone();
+        slot.asked_in = self.frame;
+        slot.is_answered = latest.as_ref().is_some_and(|(own, _)| *own == key);
         if slot.key.as_ref() != Some(&key) {
-            if lock(&slot.running_since).is_some_and(|since| since.elapsed() > PATIENCE) {
-                std::mem::take(&mut slot.control).cancel();
-            }
-            slot.key = Some(key.clone());
-            let (control, post) = (slot.control.clone(), self.post.clone());
-            let (since, result, key) =
-                (slot.running_since.clone(), slot.result.clone(), key.clone());
-            slot.worker.submit(move || {
-                *lock(&since) = Some(Instant::now());
-                let outcome = contained(|| work(&control));
-                *lock(&since) = None;
-                if control.check().is_ok() {
-                    *lock(&result) = Some((key, outcome.map(|value| Arc::new(value) as _)));
-                    post.call(|_| ());
-                }
-            });
+            slot.start(key, computation, self.post.clone());
         }
-        slot.asked = (
-            self.frame,
-            latest
-                .as_ref()
-                .is_some_and(|(answered, _)| *answered == key),
-        );
-        latest?.1.map(|value| value.downcast().ok()).transpose()
+        latest.map(|(_, result)| result)
     }
 
     /// Ends a frame: stops the work that it did not ask for, and returns whether it had all that it did ask for.
     pub fn end_frame(&mut self) -> bool {
-        let mut complete = true;
-        for slot in self
-            .slots
-            .get_mut()
-            .values_mut()
-            .filter(|slot| !slot.asked.1)
-        {
-            if slot.asked.0 == self.frame {
-                complete = false;
-            } else if slot.key.take().is_some() {
-                std::mem::take(&mut slot.control).cancel();
+        let mut is_complete = true;
+        for slot in self.slots.get_mut().values_mut() {
+            if slot.is_answered {
+                continue;
+            }
+            if slot.asked_in == self.frame {
+                is_complete = false;
+            } else if slot.key.is_some() {
+                slot.cancel();
             }
         }
         self.frame += 1;
-        complete
+        is_complete
     }
 
     /// Forgets every result, for when even a stale one would mislead.
     pub fn clear(&mut self) {
-        self.slots
-            .get_mut()
-            .drain()
-            .for_each(|(_, slot)| slot.control.cancel());
+        for (_, slot) in self.slots.get_mut().drain() {
+            slot.control.cancel();
+        }
     }
 }

@@ -1,1 +1,31 @@
-//! What the TUI computes to draw its views.
+//! The numbers behind each picture of a fit. Nothing here draws, and the screens compute nothing.
+
+mod bivariate;
+mod components;
+mod curve;
+mod degrees;
+mod evidence;
+mod inputs;
+mod optima;
+mod previews;
+mod prior;
+mod residuals;
+
+mod joint;
+mod weights;
+
+#[cfg(test)]
+mod tests;
+
+pub use bivariate::{Gaussian2, Normal};
+pub use components::{ComponentCurve, component_curves};
+pub use curve::{Curve, Readout, draws_along, means_along, means_by_method};
+pub use degrees::Degrees;
+pub use evidence::{Evidence, Sweep};
+pub use inputs::{Plane, Quantity, ranked_inputs};
+pub use joint::{Pair, Stage};
+pub use optima::{model_at_optimum, optimum_values, path_values, rival_values};
+pub use previews::{leader_preview, quick_fit, readable};
+pub use prior::{Covariance, Prior, has_weights_only};
+pub use residuals::Residuals;
+pub use weights::{WeightPair, weight_count};

@@ -1,7 +1,7 @@
 //! Holding the terminal: raw mode and the alternate screen, for as long as a value lives.
 
 use super::{background, paint};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

@@ -1,7 +1,9 @@
 //! Threads that block on the keyboard, on signals and on a hang-up.
 
 use super::background::{Decoded, Decoder};
+use crate::error::{Cause, Error, Result};
 use crate::plot::Palette;
+use crate::tui::threads::spawn;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -26,14 +28,14 @@ pub enum Input {
 }
 
 /// Passes every input to `deliver`, from now until the process ends.
-pub fn listen(deliver: impl Fn(Input) + Send + Sync + 'static) -> io::Result<()> {
-    let deliver = Arc::new(deliver);
-    let signals = Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+pub fn listen(deliver: Arc<dyn Fn(Input) + Send + Sync>) -> Result<()> {
+    let signals = Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])
+        .map_err(|error| Error::new(Cause::Io, format!("cannot listen for signals: {error}")))?;
     let for_signals = deliver.clone();
-    thread::Builder::new().spawn(move || watch_signals(signals, &*for_signals))?;
+    spawn(Box::new(move || watch_signals(signals, &*for_signals)))?;
     let for_hang_up = deliver.clone();
-    thread::Builder::new().spawn(move || watch_for_hang_up(&*for_hang_up))?;
-    thread::Builder::new().spawn(move || read_keys(&*deliver))?;
+    spawn(Box::new(move || watch_for_hang_up(&*for_hang_up)))?;
+    spawn(Box::new(move || read_keys(&*deliver)))?;
     Ok(())
 }
 

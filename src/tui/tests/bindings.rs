@@ -1,29 +1,39 @@
 //! The table of keys: free of clashes, and the source of docs/keys.md.
 
 use super::{Session, key_named};
-use crate::tui::keys::{active, groups};
+use crate::tui::bindings::{Binding, Group};
 use std::collections::HashSet;
 
 #[test]
-fn no_two_commands_share_a_key_where_both_work() {
+fn every_group_can_be_entered_and_no_two_commands_share_a_key_there() {
     let mut session = Session::open("@stackloss");
-    for group in groups() {
-        (group.enter)(&mut session.app);
-        assert!(
-            (group.works)(&session.app),
-            "{} cannot be entered",
-            group.title
-        );
+    for index in 0..session.app.keymap().0.len() {
+        let enter = session.app.keymap().0[index].enter.clone();
+        session.app.attempt(enter);
+        let keymap = session.app.keymap();
+        let title = keymap.0[index].title();
+        assert!(keymap.0[index].works, "{title} cannot be entered");
         let mut taken = HashSet::new();
-        for (name, _) in active(&session.app).flat_map(|binding| binding.names()) {
+        for name in keymap.working().flat_map(Binding::names) {
             key_named(name);
-            assert!(
-                taken.insert(name),
-                "{name} does two things in {}",
-                group.title
-            );
+            assert!(taken.insert(name), "{name} does two things in {title}");
         }
     }
+}
+
+fn section(group: &Group) -> String {
+    let mut text = format!(
+        "\n## {}\n\n| Keys | What they do |\n|---|---|\n",
+        group.title()
+    );
+    for binding in &group.bindings {
+        let keys = match binding.names().join("` `") {
+            keys if keys.is_empty() => "through `:`".into(),
+            keys => format!("`{keys}`"),
+        };
+        text += &format!("| {keys} | {} |\n", binding.help);
+    }
+    text
 }
 
 #[test]
@@ -31,26 +41,10 @@ fn the_page_of_keys_is_the_table() {
     const MARK: &str = "<!-- Below, the bindings. To refresh: INSTA_UPDATE=always cargo test the_page_of_keys -->\n";
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md");
     let page = std::fs::read_to_string(path).unwrap();
-    let mut wanted = format!("{}{MARK}", page.split(MARK).next().unwrap());
-    for group in groups() {
-        wanted += &format!(
-            "\n## {}\n\n| Keys | What they do |\n|---|---|\n",
-            group.title
-        );
-        for binding in group.bindings {
-            let keys =
-                Vec::from_iter(binding.shown().iter().map(|key| format!("`{key}`"))).join(" ");
-            wanted += &format!(
-                "| {} | {} |\n",
-                if keys.is_empty() {
-                    "through `:`"
-                } else {
-                    &keys
-                },
-                binding.help
-            );
-        }
-    }
+    let (introduction, _) = page.split_once(MARK).unwrap();
+    let keymap = Session::open("@wave").app.keymap();
+    let sections = String::from_iter(keymap.0.iter().map(section));
+    let wanted = format!("{introduction}{MARK}{sections}");
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         std::fs::write(path, wanted).unwrap();
     } else {

@@ -6,7 +6,7 @@ use crate::study::{Settings, Study};
 use std::fs;
 
 fn evidence(session: &Session) -> f64 {
-    session.app.fit().unwrap().log_evidence()
+    session.fit().log_evidence()
 }
 
 #[test]
@@ -15,12 +15,12 @@ fn values_set_by_hand_are_undone_redone_and_repeated() {
     let best = evidence(session.press("3"));
     let by_hand = evidence(session.press("→ → → → →"));
     assert!(by_hand < best);
-    let repeated = Study::open(session.app.repeatable())
+    let repeated = Study::open(session.app.context().document.repeatable())
         .unwrap()
         .fit()
         .unwrap();
     assert!((repeated.log_evidence() - by_hand).abs() < 1e-6);
-    assert!((repeated.score() - session.app.fit().unwrap().score()).abs() < 1e-6);
+    assert!((repeated.score() - session.fit().score()).abs() < 1e-6);
     assert_eq!(evidence(session.press("u u u u u")), best);
     assert_eq!(evidence(session.press("U U U U U")), by_hand);
     let others_optimised = evidence(session.press("f o"));
@@ -90,14 +90,14 @@ fn a_command_from_the_palette_goes_to_its_screen_and_waits_for_the_fit() {
 fn a_stopped_search_keeps_its_best() {
     let mut session = Session::open("@two-optima");
     session.send(key_named("S"));
-    while session.app.results_screen.tried.leaders.is_empty() {
+    while session.app.context().fits.leaders().is_empty() {
         session.wait();
     }
     assert_ne!(
         session.press("c").settings().model,
         Settings::for_source("@two-optima").model
     );
-    assert!(session.app.fit().is_ok());
+    assert!(session.app.context().fits.current().is_some());
 }
 
 #[test]
@@ -176,11 +176,11 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
         b"a,20,90\nb,21,",
     )
     .unwrap();
-    while session.app.study().table.rows() == 20 {
+    while session.app.context().table().rows() == 20 {
         session.wait();
     }
     session.shows("1 new row, 1 outside the band");
-    assert_eq!(session.app.fit().unwrap().data().len(), 21);
+    assert_eq!(session.fit().data().len(), 21);
 }
 
 #[test]

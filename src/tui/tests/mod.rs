@@ -1,15 +1,19 @@
 //! The screens, driven by real key events and drawn on ratatui's test backend.
 
+mod advice;
 mod bindings;
+mod fit_state;
 mod jobs;
 mod screens;
 mod walk;
 
+use super::launch::Launch;
 use super::app::App;
+use super::autosave::Autosave;
 use super::event::{Event, Post};
-use super::keys::name_of;
+use super::key_names::name_of;
 use super::terminal::Input;
-use super::{Launch, open};
+use crate::numerics::fit::Fit;
 use crate::plot::{Palette, Theme};
 use crate::study::Settings;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -59,15 +63,11 @@ fn key_named(name: &str) -> KeyEvent {
 impl Session {
     fn launch(launch: Launch) -> Self {
         let (post, events) = Post::new();
-        let app = open::launch(
-            launch,
-            Theme {
-                palette: Palette::Plain,
-                ..Theme::default()
-            },
-            post,
-        )
-        .unwrap();
+        let theme = Theme {
+            palette: Palette::Plain,
+            ..Theme::default()
+        };
+        let app = launch.into_app(theme, Autosave::default(), post).unwrap();
         Self {
             app,
             events,
@@ -95,9 +95,9 @@ impl Session {
 
     /// Returns whether the frame is final.
     fn draw(&mut self) -> bool {
-        self.events
-            .try_iter()
-            .for_each(|event| self.app.handle(event));
+        for event in self.events.try_iter() {
+            self.app.handle(event);
+        }
         let mut complete = false;
         self.terminal
             .draw(|frame| complete = self.app.draw(frame.buffer_mut()))
@@ -117,10 +117,7 @@ impl Session {
         while !self.draw() {
             self.wait();
         }
-        self.app
-            .writing
-            .drain(..)
-            .for_each(|writer| writer.join().unwrap());
+        self.app.finish_writing();
         self.draw();
     }
 
@@ -140,8 +137,9 @@ impl Session {
     /// Replaces what a prompt or a picker holds, and presses Enter.
     fn enter(&mut self, text: &str) -> &mut Self {
         self.send(key_named("Ctrl-U"));
-        text.chars()
-            .for_each(|symbol| self.send(KeyCode::Char(symbol).into()));
+        for symbol in text.chars() {
+            self.send(KeyCode::Char(symbol).into());
+        }
         self.press("Enter")
     }
 
@@ -158,6 +156,14 @@ impl Session {
     }
 
     fn settings(&self) -> &Settings {
-        &self.app.study().settings
+        self.app.context().settings()
+    }
+
+    fn fit(&self) -> &Fit {
+        self.app
+            .context()
+            .fits
+            .current()
+            .expect("the fit is not current")
     }
 }

@@ -1,14 +1,14 @@
 //! Random keys at random sizes.
 
 use super::{Session, key_named};
-use crate::numerics::math::stats::random;
-use crate::plot::Palette;
-use crate::tui::keys::active;
+use crate::numerics::math::random::random;
+use crate::plot::{Palette, Theme};
+use crate::tui::effect::Effect;
 use crate::tui::widgets::Overlay;
 use rand::seq::IndexedRandom;
 
 /// These reach outside the program, or take long.
-const AVOIDED: [&str; 7] = ["w", "O", "Ctrl-O", ":", "Ctrl-P", "S", "I"];
+const AVOIDED: [&str; 8] = ["A", "w", "O", "Ctrl-O", ":", "Ctrl-P", "S", "I"];
 const ANSWERS: [&str; 12] = [
     "",
     "0",
@@ -26,21 +26,27 @@ const ANSWERS: [&str; 12] = [
 const SIZES: [u16; 10] = [1, 2, 5, 12, 17, 24, 24, 45, 80, 130];
 
 fn walk(source: &str, seed: u64, steps: usize) {
-    let (mut session, mut random) = (Session::open(source), random(seed, 0));
-    session.app.theme.palette = Palette::Dark;
+    let mut session = Session::open(source);
+    let mut random = random(seed, 0);
+    session.app.attempt(Effect::SetTheme(Theme {
+        palette: Palette::Dark,
+        ..Theme::default()
+    }));
     for step in 0..steps {
-        let mut names = match &session.app.overlay {
+        let mut names = match session.app.overlay() {
             None => Vec::from_iter(
-                active(&session.app)
-                    .flat_map(|binding| binding.names())
-                    .map(|(name, _)| name),
+                session
+                    .app
+                    .keymap()
+                    .working()
+                    .flat_map(|binding| binding.names()),
             ),
             Some(_) => vec!["↓", "↓", "↑", "Enter", "Enter", "Esc", "x"],
         };
         names.retain(|name| !AVOIDED.contains(name));
         // Left to chance, it would seldom get far along the views.
         names.extend(["Tab"; 6].into_iter().chain(["4"; 2]));
-        if matches!(session.app.overlay, Some(Overlay::Prompt(_))) && step % 3 > 0 {
+        if matches!(session.app.overlay(), Some(Overlay::Prompt(_))) && step % 3 > 0 {
             session.enter(ANSWERS.choose(&mut random).unwrap());
         } else {
             session.send(key_named(names.choose(&mut random).unwrap()));

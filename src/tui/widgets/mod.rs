@@ -1,55 +1,20 @@
-//! Pieces that several screens share.
+//! Text on a buffer, and the overlays. They know nothing of what they show.
+
+mod reply;
+mod text;
+
+mod surface;
 
 mod picker;
 mod prompt;
 mod reader;
-mod surface;
 
+mod overlay;
+
+pub use overlay::Overlay;
 pub use picker::{Choice, Picker};
 pub use prompt::Prompt;
-pub use reader::Reader;
-pub use surface::{Surface, bar, fitted, scrolled, wrapped};
-
-use super::app::App;
-use crossterm::event::{Event, KeyEvent};
-use ratatui::layout::Rect;
-use tui_input::{Input, backend::crossterm::EventHandler};
-
-/// What lies over the screen and takes its keys.
-pub enum Overlay {
-    Picker(Picker),
-    Prompt(Prompt),
-    Reader(Reader),
-}
-
-impl Overlay {
-    /// Handles `key`, and puts itself back on `app` unless that closed it.
-    pub fn press(self, key: KeyEvent, app: &mut App) {
-        match self {
-            Self::Picker(picker) => picker.press(key, app),
-            Self::Prompt(prompt) => prompt.press(key, app),
-            Self::Reader(reader) => reader.press(key, app),
-        }
-    }
-
-    pub fn draw(&self, surface: &mut Surface, area: Rect) {
-        match self {
-            Self::Picker(picker) => picker.draw(surface, area),
-            Self::Prompt(prompt) => prompt.draw(surface, area),
-            Self::Reader(reader) => reader.draw(surface, area),
-        }
-    }
-
-    /// Keys and what they do, for the footer.
-    pub fn hints(&self) -> [(&str, &str); 3] {
-        match self {
-            Self::Picker(_) => [("↑↓", "move"), ("Enter", "choose"), ("Esc", "back")],
-            Self::Prompt(_) => [("Enter", "accept"), ("Ctrl-U", "clear"), ("Esc", "back")],
-            Self::Reader(_) => [("↑↓", "scroll"), ("Space", "page"), ("Esc", "back")],
-        }
-    }
-}
-
-fn type_into(input: &mut Input, key: KeyEvent) {
-    input.handle_event(&Event::Key(key));
-}
+pub use reader::{Reader, Section};
+pub use reply::Reply;
+pub use surface::Surface;
+pub use text::{bar, fitted, right_aligned, wrapped};

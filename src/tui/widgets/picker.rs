@@ -1,186 +1,208 @@
 //! One searchable list for every menu and question.
 
-use super::{Overlay, Surface, fitted, scrolled, type_into};
-use crate::Result;
+use super::reply::Reply;
+use super::surface::Surface;
+use super::text::fitted;
 use crate::plot::Ink;
-use crate::tui::app::App;
-use crossterm::event::{KeyCode, KeyEvent};
+use crate::tui::list::{cycled, moved, scrolled};
+use crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Span;
-use std::rc::Rc;
+use std::sync::Arc;
 use tui_input::Input;
+use tui_input::backend::crossterm::EventHandler;
 use unicode_width::UnicodeWidthStr;
 
 const WIDTH: u16 = 80;
-const PAGE: usize = 10;
+const MOST_ROWS: usize = 26;
+/// The two borders and the line of typing.
+const FRAME_ROWS: usize = 3;
+const PAGE: isize = 10;
+/// A match inside a word ranks after every match at the start of one.
+const INSIDE_WORD: usize = 1000;
 
-type Action = Rc<dyn Fn(&mut App) -> Result<()>>;
-type Suggest = Box<dyn Fn(&str) -> Vec<Choice>>;
+type Suggest<T> = Arc<dyn Fn(&str) -> Choice<T> + Send + Sync>;
 
 #[derive(Clone)]
-pub struct Choice {
+pub struct Choice<T> {
     name: String,
     detail: String,
-    action: Action,
+    value: T,
 }
 
-impl Choice {
-    pub fn new(
-        name: impl Into<String>,
-        detail: impl Into<String>,
-        action: impl Fn(&mut App) -> Result<()> + 'static,
-    ) -> Self {
+impl<T> Choice<T> {
+    pub fn new(name: impl Into<String>, detail: impl Into<String>, value: impl Into<T>) -> Self {
         Self {
             name: name.into(),
             detail: detail.into(),
-            action: Rc::new(action),
+            value: value.into(),
         }
     }
 
-    /// Lower is better; none if some word of `query` is missing.
+    /// The sum of the offsets of the query's words, so that lower is better. None if one is missing.
     fn distance(&self, query: &str) -> Option<usize> {
         let text = format!(" {} {}", self.name, self.detail).to_lowercase();
-        let place = |word| {
-            text.find(&format!(" {word}"))
-                .or_else(|| Some(text.find(word)? + 1000))
-        };
-        query.to_lowercase().split_whitespace().map(place).sum()
+        let mut distance = 0;
+        for word in query.to_lowercase().split_whitespace() {
+            distance += match text.find(&format!(" {word}")) {
+                Some(offset) => offset,
+                None => text.find(word)? + INSIDE_WORD,
+            };
+        }
+        Some(distance)
     }
 }
 
-pub struct Picker {
+#[derive(Clone)]
+pub struct Picker<T> {
     title: String,
-    choices: Vec<Choice>,
-    suggest: Suggest,
+    choices: Vec<Choice<T>>,
+    suggest: Option<Suggest<T>>,
     query: Input,
-    matches: Vec<Choice>,
-    chosen: usize,
+    matches: Vec<Choice<T>>,
+    /// Among the matches.
+    highlighted: usize,
     /// Text below the choices.
     note: String,
 }
 
-impl Picker {
-    pub fn new(title: impl Into<String>, choices: impl IntoIterator<Item = Choice>) -> Self {
-        let choices: Vec<Choice> = choices.into_iter().collect();
-        let (matches, suggest) = (choices.clone(), Box::new(|_: &str| Vec::new()));
+impl<T: Clone> Picker<T> {
+    pub fn new(title: impl Into<String>, choices: Vec<Choice<T>>) -> Self {
         Self {
             title: title.into(),
+            matches: choices.clone(),
             choices,
-            suggest,
+            suggest: None,
             query: Input::default(),
-            matches,
-            chosen: 0,
+            highlighted: 0,
             note: String::new(),
         }
     }
 
-    /// A question whose safe answer comes first.
-    pub fn confirm(question: String, yes: Choice) -> Self {
-        Self::new(question, [Choice::new("No", "go back", |_| Ok(())), yes])
-    }
-
-    /// Adds choices that are made from whatever is typed.
-    pub fn suggesting(self, suggest: impl Fn(&str) -> Vec<Choice> + 'static) -> Self {
-        Self {
-            suggest: Box::new(suggest),
-            ..self
-        }
+    /// Adds a choice that is made from whatever is typed.
+    pub fn suggesting(
+        mut self,
+        suggest: impl Fn(&str) -> Choice<T> + Send + Sync + 'static,
+    ) -> Self {
+        self.suggest = Some(Arc::new(suggest));
+        self
     }
 
     /// Shows `note` below the choices.
-    pub fn above(self, note: String) -> Self {
-        Self {
-            note: format!("\n{note}"),
-            ..self
-        }
+    pub fn noting(mut self, note: &str) -> Self {
+        self.note = format!("\n{note}");
+        self
     }
 
-    /// Starts on the choice called `name`.
-    pub fn at(self, name: &str) -> Self {
-        Self {
-            chosen: self
-                .choices
-                .iter()
-                .position(|choice| choice.name == name)
-                .unwrap_or(0),
-            ..self
-        }
+    /// Starts on the choice with this index, or else on the first.
+    pub fn starting_at(mut self, index: Option<usize>) -> Self {
+        self.highlighted = index.unwrap_or(0);
+        self
     }
 
-    pub fn open(self, app: &mut App) -> Result<()> {
-        app.overlay = Some(Overlay::Picker(self));
-        Ok(())
-    }
-
-    pub(super) fn press(mut self, key: KeyEvent, app: &mut App) {
-        let count = self.matches.len().max(1);
+    pub(super) fn press(&mut self, key: KeyEvent) -> Reply<T> {
+        let count = self.matches.len();
         match key.code {
-            KeyCode::Esc => return,
-            KeyCode::Enter if !self.matches.is_empty() => {
-                return app.attempt(&*self.matches[self.chosen].action);
+            KeyCode::Esc => return Reply::Closed,
+            KeyCode::Enter => {
+                if let Some(choice) = self.matches.get(self.highlighted) {
+                    return Reply::Chosen(choice.value.clone());
+                }
             }
-            KeyCode::Up | KeyCode::BackTab => self.chosen = (self.chosen + count - 1) % count,
-            KeyCode::Down | KeyCode::Tab => self.chosen = (self.chosen + 1) % count,
-            KeyCode::PageUp => self.chosen = self.chosen.saturating_sub(PAGE),
-            KeyCode::PageDown => self.chosen = (self.chosen + PAGE).min(count - 1),
+            KeyCode::Up | KeyCode::BackTab => {
+                self.highlighted = cycled(self.highlighted, -1, count);
+            }
+            KeyCode::Down | KeyCode::Tab => self.highlighted = cycled(self.highlighted, 1, count),
+            KeyCode::PageUp => self.highlighted = moved(self.highlighted, -PAGE, count),
+            KeyCode::PageDown => self.highlighted = moved(self.highlighted, PAGE, count),
             _ => {
-                type_into(&mut self.query, key);
+                self.query.handle_event(&Event::Key(key));
                 self.search();
             }
         }
-        app.overlay = Some(Overlay::Picker(self));
+        Reply::Open
     }
 
     fn search(&mut self) {
         let query = self.query.value();
-        self.matches = self
-            .choices
-            .iter()
-            .filter(|choice| choice.distance(query).is_some())
-            .cloned()
-            .collect();
-        self.matches
-            .sort_by_cached_key(|choice| choice.distance(query));
-        self.matches.extend((self.suggest)(query));
-        self.chosen = 0;
+        let mut ranked = Vec::new();
+        for (index, choice) in self.choices.iter().enumerate() {
+            if let Some(distance) = choice.distance(query) {
+                ranked.push((distance, index));
+            }
+        }
+        ranked.sort_unstable();
+        let choices = ranked.iter().map(|(_, index)| self.choices[*index].clone());
+        self.matches = choices.collect();
+        if let Some(suggest) = &self.suggest
+            && !query.is_empty()
+        {
+            self.matches.push(suggest(query));
+        }
+        self.highlighted = 0;
     }
 
     pub(super) fn draw(&self, surface: &mut Surface, area: Rect) {
-        let height = self.choices.len().max(self.matches.len()).clamp(1, 26) as u16
-            + 3
-            + self.note.lines().count() as u16;
-        let mut inside = surface.panel(
-            area.centered(Constraint::Length(WIDTH), Constraint::Length(height)),
-            &self.title,
-        );
+        // The box keeps its size while the search narrows.
+        let rows = self.choices.len().max(self.matches.len());
+        let height = rows.clamp(1, MOST_ROWS) + FRAME_ROWS + self.note.lines().count();
+        let frame = area.centered(Constraint::Length(WIDTH), Constraint::Length(height as u16));
+        let mut inside = surface.panel(frame, &self.title);
         let mut first_row = inside;
-        surface.field(&mut inside, "› ", &self.query);
+        surface.field(&mut inside, &self.query);
         if self.query.value().is_empty() {
-            surface.spread(
-                &mut first_row,
-                "",
-                surface.faint(format!("type to search {}", self.choices.len())),
-            );
+            let invitation = surface.faint(format!("type to search {}", self.choices.len()));
+            surface.spread(&mut first_row, "", invitation);
         }
         if self.matches.is_empty() {
             surface.paragraph(&mut inside, Ink::Faint, "  nothing matches");
         }
-        let room = usize::from(inside.width).saturating_sub(4);
-        let widest = |part: fn(&Choice) -> &str| {
-            self.matches.iter().map(|choice| part(choice).width()).max()
-        };
-        let details = widest(|choice| &choice.detail).unwrap_or(0);
-        let names = widest(|choice| &choice.name)
-            .unwrap_or(0)
-            .min(room.saturating_sub(details).max(room / 2));
-        for index in scrolled(self.chosen, self.matches.len(), inside.height) {
-            let Choice { name, detail, .. } = &self.matches[index];
-            let spans = vec![
-                Span::raw(fitted(name, names) + "  "),
-                surface.faint(fitted(detail, room - names)),
-            ];
-            surface.item(&mut inside, index == self.chosen, spans);
-        }
+        self.draw_matches(surface, &mut inside);
         surface.paragraph(&mut inside, Ink::Data, &self.note);
+    }
+
+    fn draw_matches(&self, surface: &mut Surface, area: &mut Rect) {
+        let room = usize::from(area.width).saturating_sub(4);
+        let mut widest_name = 0;
+        let mut widest_detail = 0;
+        for choice in &self.matches {
+            widest_name = widest_name.max(choice.name.width());
+            widest_detail = widest_detail.max(choice.detail.width());
+        }
+        let names = widest_name.min(room.saturating_sub(widest_detail).max(room / 2));
+        for index in scrolled(self.highlighted, self.matches.len(), area.height) {
+            let choice = &self.matches[index];
+            let spans = vec![
+                Span::raw(fitted(&choice.name, names) + "  "),
+                surface.faint(fitted(&choice.detail, room - names)),
+            ];
+            surface.item(area, index == self.highlighted, spans);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chosen_after(typed: &str) -> Option<usize> {
+        let names = ["unsorted", "sort up", "sort down"];
+        let choices = (0..3).map(|index: usize| Choice::new(names[index], "", index));
+        let mut picker = Picker::new("", choices.collect());
+        for symbol in typed.chars() {
+            picker.press(KeyCode::Char(symbol).into());
+        }
+        match picker.press(KeyCode::Enter.into()) {
+            Reply::Chosen(index) => Some(index),
+            _ => None,
+        }
+    }
+
+    #[test]
+    fn the_start_of_a_word_matches_first_and_every_word_must_match() {
+        assert_eq!(chosen_after(""), Some(0));
+        assert_eq!(chosen_after("SORT"), Some(1));
+        assert_eq!(chosen_after("down sort"), Some(2));
+        assert_eq!(chosen_after("sort left"), None);
     }
 }

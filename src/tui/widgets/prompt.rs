@@ -1,76 +1,84 @@
 //! One line of typing, which stays open with its error until it is right.
 
-use super::{Overlay, Surface, type_into, wrapped};
-use crate::Result;
+use super::reply::Reply;
+use super::surface::Surface;
+use super::text::wrapped;
+use crate::error::Result;
 use crate::plot::Ink;
-use crate::tui::app::App;
-use crossterm::event::{KeyCode, KeyEvent};
+use crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::Rect;
+use std::sync::Arc;
 use tui_input::Input;
+use tui_input::backend::crossterm::EventHandler;
 
-type Accept = Box<dyn Fn(&mut App, &str) -> Result<()>>;
+const MOST_NOTE_ROWS: usize = 8;
+/// The two borders and the line of typing.
+const FRAME_ROWS: u16 = 3;
 
-pub struct Prompt {
+type Parse<T> = Arc<dyn Fn(&str) -> Result<T> + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Prompt<T> {
     title: String,
-    /// A hint, or what was wrong with the last answer.
-    note: (Ink, String),
+    hint: String,
+    /// What was wrong with the last answer. It takes the place of the hint.
+    objection: Option<String>,
     input: Input,
-    accept: Accept,
+    parse: Parse<T>,
 }
 
-impl Prompt {
-    pub fn new(
+impl<T> Prompt<T> {
+    /// `parse` reads the trimmed line.
+    pub fn new<V: Into<T>>(
         title: impl Into<String>,
         hint: impl Into<String>,
-        accept: impl Fn(&mut App, &str) -> Result<()> + 'static,
+        parse: impl Fn(&str) -> Result<V> + Send + Sync + 'static,
     ) -> Self {
         Self {
             title: title.into(),
-            note: (Ink::Faint, hint.into()),
+            hint: hint.into(),
+            objection: None,
             input: Input::default(),
-            accept: Box::new(accept),
+            parse: Arc::new(move |text| parse(text).map(V::into)),
         }
     }
 
     /// Starts with `text` already typed.
-    pub fn holding(self, text: impl Into<String>) -> Self {
-        Self {
-            input: Input::new(text.into()),
-            ..self
-        }
+    pub fn holding(mut self, text: impl Into<String>) -> Self {
+        self.input = Input::new(text.into());
+        self
     }
 
-    pub fn open(self, app: &mut App) -> Result<()> {
-        app.overlay = Some(Overlay::Prompt(self));
-        Ok(())
+    pub(super) fn object(&mut self, objection: String) {
+        self.objection = Some(objection);
     }
 
-    pub(super) fn press(mut self, key: KeyEvent, app: &mut App) {
+    pub(super) fn press(&mut self, key: KeyEvent) -> Reply<T> {
         match key.code {
-            KeyCode::Esc => return,
-            KeyCode::Enter => match (self.accept)(app, self.input.value().trim()) {
-                Ok(()) => return,
-                Err(error) => self.note = (Ink::Alert, error.to_string()),
-            },
-            _ => type_into(&mut self.input, key),
+            KeyCode::Esc => Reply::Closed,
+            KeyCode::Enter => Reply::Answered((self.parse)(self.input.value().trim())),
+            _ => {
+                self.input.handle_event(&Event::Key(key));
+                Reply::Open
+            }
         }
-        app.overlay = Some(Overlay::Prompt(self));
     }
 
     /// At the bottom, so that the plot stays in sight.
     pub(super) fn draw(&self, surface: &mut Surface, area: Rect) {
-        let (ink, note) = &self.note;
-        let height =
-            (wrapped(note, area.width.saturating_sub(4)).len().min(8) as u16 + 3).min(area.height);
-        let mut inside = surface.panel(
-            Rect {
-                y: area.bottom() - height,
-                height,
-                ..area
-            },
-            &self.title,
-        );
-        surface.field(&mut inside, "› ", &self.input);
-        surface.paragraph(&mut inside, *ink, note);
+        let (ink, note) = match &self.objection {
+            Some(objection) => (Ink::Alert, objection),
+            None => (Ink::Faint, &self.hint),
+        };
+        let note_rows = wrapped(note, area.width.saturating_sub(4)).len();
+        let height = (note_rows.min(MOST_NOTE_ROWS) as u16 + FRAME_ROWS).min(area.height);
+        let frame = Rect {
+            y: area.bottom() - height,
+            height,
+            ..area
+        };
+        let mut inside = surface.panel(frame, &self.title);
+        surface.field(&mut inside, &self.input);
+        surface.paragraph(&mut inside, ink, note);
     }
 }

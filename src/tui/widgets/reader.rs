@@ -1,86 +1,100 @@
 //! Text to scroll through: help, reports and warnings.
 
-use super::{Overlay, Surface, wrapped};
-use crate::Result;
-use crate::tui::app::App;
+use super::reply::Reply;
+use super::surface::Surface;
+use super::text::wrapped;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
-use std::cell::Cell;
 
 const WIDTH: u16 = 104;
 
+#[derive(Clone)]
+pub struct Section {
+    /// It may be empty.
+    pub heading: String,
+    pub text: String,
+}
+
+#[derive(Clone)]
 pub struct Reader {
     title: String,
-    /// Each with its heading, which may be empty.
-    sections: Vec<(String, String)>,
+    sections: Vec<Section>,
+    /// The first row in sight.
     top: usize,
-    /// The rows in sight and in all, as last drawn.
-    rows: Cell<(usize, usize)>,
+    /// The rows in sight, as last drawn.
+    page: usize,
+    /// The rows in all, as last drawn.
+    length: usize,
 }
 
 impl Reader {
-    pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::in_sections(title, vec![(String::new(), text.into())])
+    pub fn new(title: impl Into<String>, text: String) -> Self {
+        let heading = String::new();
+        Self::in_sections(title, vec![Section { heading, text }])
     }
 
-    pub fn in_sections(title: impl Into<String>, sections: Vec<(String, String)>) -> Self {
+    pub fn in_sections(title: impl Into<String>, sections: Vec<Section>) -> Self {
         Self {
             title: title.into(),
             sections,
             top: 0,
-            rows: Cell::default(),
+            page: 0,
+            length: 0,
         }
     }
 
-    pub fn open(self, app: &mut App) -> Result<()> {
-        app.overlay = Some(Overlay::Reader(self));
-        Ok(())
-    }
-
-    pub(super) fn press(mut self, key: KeyEvent, app: &mut App) {
-        let (page, all) = self.rows.get();
+    pub(super) fn press<T>(&mut self, key: KeyEvent) -> Reply<T> {
         let top = match key.code {
-            KeyCode::Esc | KeyCode::Enter | KeyCode::Char('q' | '?') => return,
+            KeyCode::Esc | KeyCode::Enter | KeyCode::Char('q' | '?') => return Reply::Closed,
             KeyCode::Up | KeyCode::Char('k') => self.top.saturating_sub(1),
             KeyCode::Down | KeyCode::Char('j') => self.top + 1,
-            KeyCode::PageUp => self.top.saturating_sub(page),
-            KeyCode::PageDown | KeyCode::Char(' ') => self.top + page,
+            KeyCode::PageUp => self.top.saturating_sub(self.page),
+            KeyCode::PageDown | KeyCode::Char(' ') => self.top + self.page,
             KeyCode::Home => 0,
-            KeyCode::End => all,
+            KeyCode::End => self.length,
             // A key that was just looked up works at once.
-            _ => return app.press(key),
+            _ => return Reply::Passed,
         };
-        self.top = top.min(all.saturating_sub(page));
-        app.overlay = Some(Overlay::Reader(self));
+        self.scroll_to(top);
+        Reply::Open
     }
 
-    pub(super) fn draw(&self, surface: &mut Surface, area: Rect) {
+    fn scroll_to(&mut self, top: usize) {
+        self.top = top.min(self.length.saturating_sub(self.page));
+    }
+
+    pub(super) fn draw(&mut self, surface: &mut Surface, area: Rect) {
         let width = WIDTH.min(area.width);
-        let mut lines = Vec::new();
-        for (heading, text) in &self.sections {
-            lines.extend((!lines.is_empty()).then(Line::default));
-            lines.extend((!heading.is_empty()).then(|| Line::from(heading.as_str().bold())));
-            lines.extend(
-                wrapped(text, width.saturating_sub(4))
-                    .into_iter()
-                    .map(Line::from),
-            );
-        }
+        let lines = self.lines(width.saturating_sub(4));
         let height = (lines.len() + 2).min(usize::from(area.height)) as u16;
-        let page = usize::from(height.saturating_sub(2));
-        self.rows.set((page, lines.len()));
-        let more = if self.top + page < lines.len() {
-            " · more below ↓"
-        } else {
-            ""
-        };
+        self.length = lines.len();
+        self.page = usize::from(height.saturating_sub(2));
+        self.scroll_to(self.top);
+
+        let mut title = self.title.clone();
+        if self.top + self.page < self.length {
+            title += " · more below ↓";
+        }
         let frame = area.centered(Constraint::Length(width), Constraint::Length(height));
-        let mut inside = surface.panel(frame, &format!("{}{more}", self.title));
-        let top = self.top.min(lines.len().saturating_sub(page));
-        for line in lines.into_iter().skip(top).take(page) {
+        let mut inside = surface.panel(frame, &title);
+        for line in lines.into_iter().skip(self.top).take(self.page) {
             surface.line(&mut inside, line);
         }
+    }
+
+    fn lines(&self, width: u16) -> Vec<Line<'static>> {
+        let mut lines = Vec::new();
+        for section in &self.sections {
+            if !lines.is_empty() {
+                lines.push(Line::default());
+            }
+            if !section.heading.is_empty() {
+                lines.push(section.heading.clone().bold().into());
+            }
+            lines.extend(wrapped(&section.text, width).into_iter().map(Line::from));
+        }
+        lines
     }
 }

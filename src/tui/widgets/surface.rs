@@ -1,8 +1,10 @@
 //! A buffer with its theme, and ways to put text on it that are safe at any size.
+//!
+//! A method that takes `&mut Rect` draws at its top, and takes the rows that it used off it.
 
+use super::text::wrapped;
 use crate::plot::{self, Figure, Glyphs, Ink, Theme};
 use crate::text::printable;
-use crate::tui::advice::in_keys;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Style, Stylize};
@@ -11,14 +13,32 @@ use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use tui_input::Input;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+const FIELD_MARK: &str = "› ";
+
 pub struct Surface<'a> {
-    pub buffer: &'a mut Buffer,
-    pub theme: Theme,
+    buffer: &'a mut Buffer,
+    theme: Theme,
     /// The largest figure drawn so far, which is the one that the user would write to a file.
-    pub main_figure: Option<(u32, Figure)>,
+    main_figure: Option<Figure>,
+    main_figure_cells: u32,
 }
 
-impl Surface<'_> {
+impl<'a> Surface<'a> {
+    pub fn new(buffer: &'a mut Buffer, theme: Theme) -> Self {
+        Self {
+            buffer,
+            theme,
+            main_figure: None,
+            main_figure_cells: 0,
+        }
+    }
+
+    /// Ends the frame, and returns its main figure.
+    pub fn finish(self) -> Option<Figure> {
+        self.theme.glyphs.restrict(self.buffer);
+        self.main_figure
+    }
+
     /// `text` in the colour of `ink`.
     pub fn inked(&self, ink: Ink, text: impl Into<String>) -> Span<'static> {
         Span::styled(text.into(), self.theme.palette.style(ink))
@@ -28,141 +48,126 @@ impl Surface<'_> {
         self.inked(Ink::Faint, text)
     }
 
-    /// Draws `line` on the first row of `area`, and takes that row off it. All text passes here to be made safe.
-    pub fn line<'a>(&mut self, area: &mut Rect, line: impl Into<Line<'a>>) {
-        let mut line = line.into();
-        for span in &mut line.spans {
-            let plus_minus = if self.theme.glyphs == Glyphs::Ascii {
-                "+/-"
-            } else {
-                " ± "
-            };
-            span.content = printable(&span.content).replace(" ± ", plus_minus).into();
-        }
-        line.render(
-            Rect {
-                height: area.height.min(1),
-                ..*area
-            }
-            .intersection(self.buffer.area),
-            self.buffer,
-        );
-        (area.y, area.height) = (area.y + area.height.min(1), area.height.saturating_sub(1));
+    pub fn line<'b>(&mut self, area: &mut Rect, line: impl Into<Line<'b>>) {
+        self.put(area, line.into());
     }
 
-    /// Like [`Self::line`], with `right` at the far end of the row, or of the next if it does not fit.
-    pub fn spread<'a>(
+    /// All text passes here, to be made safe.
+    fn put(&mut self, area: &mut Rect, mut line: Line) {
+        for span in &mut line.spans {
+            let mut text = printable(&span.content).into_owned();
+            if self.theme.glyphs == Glyphs::Ascii {
+                text = text.replace(" ± ", "+/-");
+            }
+            span.content = text.into();
+        }
+        let height = area.height.min(1);
+        let row = Rect { height, ..*area };
+        line.render(row.intersection(self.buffer.area), self.buffer);
+        area.y += height;
+        area.height -= height;
+    }
+
+    pub fn blank_line(&mut self, area: &mut Rect) {
+        self.put(area, Line::default());
+    }
+
+    /// A line with `right` at the far end of its row, or of the next if it does not fit.
+    pub fn spread<'b>(
         &mut self,
         area: &mut Rect,
-        left: impl Into<Line<'a>>,
-        right: impl Into<Line<'a>>,
+        left: impl Into<Line<'b>>,
+        right: impl Into<Line<'b>>,
     ) {
-        let (left, right) = (left.into(), right.into());
-        let mut same_row = *area;
-        let shared = left.width() + right.width() < usize::from(area.width);
-        self.line(if shared { &mut same_row } else { area }, left);
-        self.line(area, right.right_aligned());
+        self.put_apart(area, left.into(), right.into());
     }
 
-    /// Draws `text` wrapped, with keys in place of flags, and takes its rows off `area`.
+    fn put_apart(&mut self, area: &mut Rect, left: Line, right: Line) {
+        let top = *area;
+        let share_a_row = left.width() + right.width() < usize::from(area.width);
+        self.put(area, left);
+        if share_a_row {
+            *area = top;
+        }
+        self.put(area, right.right_aligned());
+    }
+
     pub fn paragraph(&mut self, area: &mut Rect, ink: Ink, text: &str) {
-        for row in wrapped(&in_keys(text), area.width) {
+        for row in wrapped(text, area.width) {
             self.line(area, self.inked(ink, row));
         }
     }
 
-    /// A row of a list, pointed at if it is `chosen`.
-    pub fn item(&mut self, area: &mut Rect, chosen: bool, spans: Vec<Span>) {
-        let mut line = Line::from(self.inked(Ink::Accent, if chosen { "▸ " } else { "  " }));
+    /// A row of a list.
+    pub fn item(&mut self, area: &mut Rect, is_highlighted: bool, spans: Vec<Span>) {
+        let pointer = if is_highlighted { "▸ " } else { "  " };
+        let mut line = Line::from(self.inked(Ink::Accent, pointer));
         line.extend(spans);
-        self.line(area, if chosen { line.bold() } else { line });
+        self.put(area, if is_highlighted { line.bold() } else { line });
     }
 
-    /// Names side by side, with the current one in brackets.
-    pub fn tabs<'a>(&self, names: impl IntoIterator<Item = (&'a str, bool)>) -> Line<'static> {
-        let tab = |(name, current)| match current {
-            true => self.inked(Ink::Accent, format!("[{name}]")).bold(),
-            false => self.faint(format!(" {name} ")),
-        };
-        names.into_iter().map(tab).collect()
+    /// One of several names that stand side by side, in brackets if it is the current one.
+    pub fn tab(&self, name: &str, is_current: bool) -> Span<'static> {
+        if is_current {
+            self.inked(Ink::Accent, format!("[{name}]")).bold()
+        } else {
+            self.faint(format!(" {name} "))
+        }
     }
 
-    /// A line of typing after `label`, scrolled to keep its cursor in sight.
-    pub fn field(&mut self, area: &mut Rect, label: &str, input: &Input) {
-        let mut room = usize::from(area.width).saturating_sub(label.width() + 2);
-        let before = input
-            .value()
-            .chars()
-            .take(input.cursor())
-            .collect::<Vec<_>>();
-        let fits = |symbol: &&char| {
-            room.checked_sub(symbol.width().unwrap_or(1))
-                .map(|left| room = left)
-                .is_some()
-        };
-        let shown = before.iter().rev().take_while(fits).count();
-        let mut after = input.value().chars().skip(input.cursor());
+    /// A line of typing, scrolled to keep its cursor in sight.
+    pub fn field(&mut self, area: &mut Rect, input: &Input) {
+        let room = usize::from(area.width).saturating_sub(FIELD_MARK.width() + 2);
+        let mut symbols = input.value().chars();
+        let before = Vec::from_iter(symbols.by_ref().take(input.cursor()));
+        let under_cursor = symbols.next().unwrap_or(' ');
         let spans = vec![
-            self.inked(Ink::Accent, label),
-            Span::raw(String::from_iter(&before[before.len() - shown..])),
-            after.next().unwrap_or(' ').to_string().reversed(),
-            Span::raw(after.collect::<String>()),
+            self.inked(Ink::Accent, FIELD_MARK),
+            Span::raw(last_columns(&before, room)),
+            under_cursor.to_string().reversed(),
+            Span::raw(symbols.as_str()),
         ];
         self.line(area, spans);
     }
 
     pub fn figure(&mut self, area: Rect, figure: &Figure) {
         plot::draw(figure, area, self.buffer, self.theme);
-        if self
-            .main_figure
-            .as_ref()
-            .is_none_or(|(size, _)| area.area() > *size)
-        {
-            self.main_figure = Some((area.area(), figure.clone()));
+        if self.main_figure.is_none() || area.area() > self.main_figure_cells {
+            self.main_figure = Some(figure.clone());
+            self.main_figure_cells = area.area();
         }
     }
 
     /// Fills `area` with `symbol`, as a rule.
     pub fn rule(&mut self, area: Rect, symbol: char) {
+        let style = self.theme.palette.style(Ink::Faint);
         for position in area.intersection(self.buffer.area).positions() {
-            self.buffer[position]
-                .set_char(symbol)
-                .set_style(self.theme.palette.style(Ink::Faint));
+            self.buffer[position].set_char(symbol).set_style(style);
         }
     }
 
     /// Divides `area` with an upright rule after `width` columns, joined to the rules above and below.
     pub fn divide(&mut self, area: Rect, width: u16) -> [Rect; 2] {
-        let x = area.x + width.min(area.width);
-        self.rule(
-            Rect {
-                x,
-                width: 1,
-                ..area
-            },
-            '│',
-        );
+        let width = width.min(area.width);
+        let x = area.x + width;
+        self.rule(Rect::new(x, area.y, 1, area.height), '│');
         for (y, joint) in [(area.y.wrapping_sub(1), '┬'), (area.bottom(), '┴')] {
-            if let Some(cell) = self
-                .buffer
-                .cell_mut((x, y))
-                .filter(|cell| cell.symbol() == "─")
+            if let Some(cell) = self.buffer.cell_mut((x, y))
+                && cell.symbol() == "─"
             {
                 cell.set_char(joint);
             }
         }
+        let left = Rect {
+            width: width.saturating_sub(1),
+            ..area
+        };
         let right = Rect {
             x: x + 2,
             width: area.right().saturating_sub(x + 2),
             ..area
         };
-        [
-            Rect {
-                width: (x - area.x).saturating_sub(1),
-                ..area
-            },
-            right,
-        ]
+        [left, right]
     }
 
     /// Clears `area`, draws a titled box on it, and returns the inside.
@@ -170,73 +175,25 @@ impl Surface<'_> {
         let area = area.intersection(self.buffer.area);
         Clear.render(area, self.buffer);
         let title = Span::styled(format!(" {} ", printable(title)), Style::reset().bold());
-        let border = self.theme.palette.style(Ink::Accent);
         Block::bordered()
             .border_type(BorderType::Rounded)
-            .border_style(border)
+            .border_style(self.theme.palette.style(Ink::Accent))
             .title(title)
             .render(area, self.buffer);
         area.inner(Margin::new(2, 1))
     }
 }
 
-/// `text` cut short or padded to exactly `width` columns.
-pub fn fitted(text: &str, width: usize) -> String {
-    let text = printable(text);
-    let mut kept = String::new();
-    if text.width() <= width {
-        kept += &text;
-    } else if width > 0 {
-        let mut used = 1;
-        kept.extend(text.chars().take_while(|symbol| {
-            used += symbol.width().unwrap_or(0);
-            used <= width
-        }));
-        kept.push('…');
-    }
-    let padding = " ".repeat(width.saturating_sub(kept.width()));
-    kept + &padding
-}
-
-/// `text` in rows of at most `width` columns, broken at spaces where it has them.
-pub fn wrapped(text: &str, width: u16) -> Vec<String> {
-    let mut rows = Vec::new();
-    for line in text.lines() {
-        let (mut row, mut used) = (String::new(), 0);
-        for symbol in line.chars() {
-            used += symbol.width().unwrap_or(1);
-            if used > usize::from(width.max(1)) {
-                let space = row.rfind(' ').filter(|_| symbol != ' ');
-                let carried = space
-                    .map(|space| row.split_off(space + 1))
-                    .unwrap_or_default();
-                rows.push(std::mem::replace(&mut row, carried));
-                used = row.width();
-                if symbol == ' ' {
-                    continue;
-                }
-                used += symbol.width().unwrap_or(1);
-            }
-            row.push(symbol);
+/// As much of the end of `symbols` as fits in `room` columns.
+fn last_columns(symbols: &[char], room: usize) -> String {
+    let mut first = symbols.len();
+    let mut used = 0;
+    for symbol in symbols.iter().rev() {
+        used += symbol.width().unwrap_or(1);
+        if used > room {
+            break;
         }
-        rows.push(row);
+        first -= 1;
     }
-    rows
-}
-
-/// The items of a list of `count` to show in `rows`, with `chosen` as near the middle as it can be.
-pub fn scrolled(chosen: usize, count: usize, rows: u16) -> std::ops::Range<usize> {
-    let rows = usize::from(rows);
-    let first = chosen
-        .saturating_sub(rows / 2)
-        .min(count.saturating_sub(rows));
-    first..count.min(first + rows)
-}
-
-/// A bar that fills `share` of `width` columns.
-pub fn bar(share: f64, width: usize) -> String {
-    let filled = ((share * width as f64).round() as usize)
-        .max(usize::from(share >= 0.005))
-        .min(width);
-    "■".repeat(filled) + &"·".repeat(width - filled)
+    symbols[first..].iter().collect()
 }

@@ -1,60 +1,60 @@
 //! How the file was read, and reading it otherwise.
 
-use crate::Result;
-use crate::report;
+use super::action::Action;
+use crate::command::long_name;
+use crate::report::overview;
+use crate::study::Overview;
 use crate::table::{OVERRIDES, Override};
-use crate::tui::app::App;
-use crate::tui::open;
+use crate::tui::context::Context;
+use crate::tui::effect::{Effect, Response};
 use crate::tui::widgets::{Choice, Picker, Prompt, Reader, fitted};
 
-pub fn describe(app: &mut App) -> Result<()> {
-    Reader::new(
-        app.file_name(),
-        report::describe::text(
-            &app.study().table,
-            app.roles().map(|roles| roles.y),
-            app.theme.glyphs,
-        ),
+const NAME_WIDTH: usize = 10;
+
+pub fn describe(context: &Context) -> Effect {
+    let y = context.document.roles().map(|roles| roles.y);
+    let overview = Overview::of(context.table().clone(), y);
+    let text = overview::text(&overview, context.theme.glyphs);
+    Reader::new(context.document.file_name(), text).into()
+}
+
+/// As in the command that is printed on quitting.
+fn name_of(option: &Override) -> &'static str {
+    long_name(option.setting)
+}
+
+pub fn menu(context: &Context) -> Effect {
+    let origin = context.table().origin();
+    let choice = |option: &'static Override| {
+        let name = fitted(name_of(option), NAME_WIDTH);
+        let name = format!("{name} {}", option.in_force(origin));
+        Choice::new(name, option.help, Action::AskReading(option))
+    };
+    Picker::new(
+        "How to read the file",
+        OVERRIDES.iter().map(choice).collect(),
     )
-    .open(app)
+    .into()
 }
 
-pub fn menu(app: &mut App) -> Result<()> {
-    let reading = app.study().table.reading();
-    let choices = OVERRIDES.iter().map(|option| {
-        let name = format!(
-            "{} {}",
-            fitted(option.flag, 10),
-            reading.value_of(option.flag)
-        );
-        Choice::new(name, option.help, move |app| ask(app, option))
-    });
-    Picker::new("How to read the file", choices).open(app)
-}
-
-fn ask(app: &mut App, option: &'static Override) -> Result<()> {
+pub fn ask(option: &'static Override, context: &Context) -> Effect {
+    let setting = move |value: &str| Action::SetReading(option, value.into());
     if option.choices.is_empty() {
         let hint = format!("{}. Empty goes back to guessing", option.help);
-        return Prompt::new(option.flag, hint, |app, value| set(app, option, value)).open(app);
+        return Prompt::new(name_of(option), hint, move |value| Ok(setting(value))).into();
     }
-    let choice = move |value: &str| {
-        let value = value.to_owned();
-        Choice::new(value.clone(), "", move |app| set(app, option, &value))
-    };
-    let guess = Choice::new("guess", "decide from the file", |app| set(app, option, ""));
-    let picker = Picker::new(
-        option.flag,
-        option.choices.iter().copied().map(choice).chain([guess]),
-    );
-    let current = app.study().table.reading().value_of(option.flag);
-    picker
-        .at(&current)
-        .suggesting(move |typed| Vec::from_iter((!typed.is_empty()).then(|| choice(typed))))
-        .open(app)
+    let choice = move |value: &str| Choice::new(value, "", setting(value));
+    let mut choices = Vec::from_iter(option.choices.iter().copied().map(choice));
+    choices.push(Choice::new("guess", "decide from the file", setting("")));
+    let used = option.in_force(context.table().origin());
+    Picker::new(name_of(option), choices)
+        .starting_at(option.choices.iter().position(|value| *value == used))
+        .suggesting(choice)
+        .into()
 }
 
-fn set(app: &mut App, option: &Override, value: &str) -> Result<()> {
-    let mut settings = app.study().settings.clone();
-    settings.read.set(option.flag, value)?;
-    open::read_again(app, settings)
+pub fn set(option: &Override, value: &str, context: &Context) -> Response {
+    let mut read = context.settings().read.clone();
+    read.apply(option.setting, value)?;
+    Ok(context.edit(|settings| settings.read = read))
 }

@@ -1,182 +1,178 @@
 //! The figures beside the plot: how good the fit is, what it says at the cursor, and whether to trust it.
 
-use super::{fit::current_backtest, questions};
+use super::scene::Scene;
 use crate::numerics::data::Transform;
-use crate::numerics::fit::{Estimate, Fit, Prediction, VERDICT_CODES};
-use crate::numerics::kernel::Basis;
+use crate::numerics::fit::{Coefficient, Fit};
 use crate::numerics::model::Style;
+use crate::numerics::param::Role;
+use crate::numerics::predict::Prediction;
 use crate::plot::Ink;
-use crate::report::fit::{figures, shown_estimate, verdict};
-use crate::report::percent;
+use crate::report::{FitReport, percent, shown_estimate};
+use crate::study::explore::{Readout, has_weights_only};
 use crate::text::{rounded, to_within, with_error};
-use crate::tui::advice::in_keys;
-use crate::tui::app::App;
 use crate::tui::widgets::{Surface, wrapped};
+use crate::tui::wording::{error_text, in_keys};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
-use std::sync::Arc;
 
+const WIDEST: u16 = 46;
 const MOST_COEFFICIENTS: usize = 6;
 
-pub fn draw(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: Rect) {
-    let area = &mut area.clone();
-    let backtest = current_backtest(app).map(|backtest| &**backtest);
+/// The plot's area, and the panel's to its right.
+pub fn beside(surface: &mut Surface, area: Rect) -> [Rect; 2] {
+    let width = (area.width / 2).min(20 + area.width / 8).min(WIDEST);
+    surface.divide(area, area.width - width)
+}
+
+fn report<'a>(scene: &Scene<'a>) -> FitReport<'a> {
+    FitReport {
+        backtest: scene.context.fits.backtest().map(|backtest| &**backtest),
+        ..FitReport::of(scene.fit, in_keys)
+    }
+}
+
+pub fn draw(scene: &Scene, surface: &mut Surface, mut area: Rect) {
+    let area = &mut area;
+    let fit = scene.fit;
     surface.paragraph(area, Ink::Mean, &fit.leading_model().text(Style::Outline));
-    let answered = questions::draw_answers(app, fit, surface, area);
-    if app.curve.has_cursor() && !answered {
-        draw_readout(app, fit, surface, area);
+    if scene.asked.is_some() || scene.viewport.has_cursor() {
+        draw_at_cursor(scene, surface, area);
     }
     draw_coefficients(fit, surface, area);
-    surface.line(area, "");
-    let known = |name: &str| {
-        fit.has_evidence() || !["log evidence", "log likelihood", "score"].contains(&name)
-    };
-    for (name, value) in figures(fit, backtest)
-        .into_iter()
-        .filter(|figure| known(figure.0))
-    {
+    surface.blank_line(area);
+    for (name, value) in report(scene).figures() {
         surface.spread(area, surface.faint(name), value);
     }
-    let verdict_rows: usize = verdict(fit, backtest)
-        .iter()
-        .map(|sentence| wrapped(&in_keys(sentence), area.width).len())
-        .sum();
-    let model = app.version.by_hand.as_ref().unwrap_or(fit.leading_model());
-    let roomy = usize::from(area.height) > model.learned().count() + verdict_rows + 2;
-    // Least squares has its residual sd among the figures.
-    let noise_apart = !fit.has_evidence()
-        || fit
-            .summary()
-            .least_squares
-            .is_some_and(|least| least.residual_sd.is_some());
-    // A formula's values are what its user came for; the others have a screen of their own.
-    let wanted = |estimate: &&Estimate| {
-        model
-            .params()
-            .nth(estimate.id.index())
-            .is_some_and(|param| param.learned)
-            && !(noise_apart && estimate.name == "noise.sd")
-            && (roomy || estimate.name.starts_with("mean."))
-    };
-    for (index, estimate) in fit.parameters().iter().filter(wanted).enumerate() {
-        if index == 0 {
-            surface.line(area, "");
-        }
-        let (value, error) = shown_estimate(fit, estimate);
-        let error = error.map(|error| format!(" ± {error}")).unwrap_or_default();
-        surface.spread(
-            area,
-            surface.faint(estimate.name.trim_start_matches("mean.")),
-            value + &error,
-        );
-    }
-    surface.line(area, "");
-    draw_verdict(app, fit, surface, area);
+    draw_parameters(scene, surface, area);
+    surface.blank_line(area);
+    draw_verdict(scene, surface, area);
 }
 
 /// Of a model that is made of weights alone.
 fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
-    let whole = Basis::covers_all(&fit.leading_model().kernel);
-    let Some(coefficients) = fit.summary().coefficients.as_ref().filter(|_| whole) else {
+    let coefficients = fit.summary().coefficients.as_ref();
+    let Some(coefficients) = coefficients.filter(|_| has_weights_only(fit.leading_model())) else {
         return;
     };
     // Powers that cancel are of no use once rounded.
     if coefficients.plain.len() > MOST_COEFFICIENTS || coefficients.centred.is_some() {
         return surface.line(area, surface.faint("i lists the coefficients"));
     }
-    surface.line(
-        area,
-        surface.faint(if (fit.data().output.transform == Transform::Log) {
-            "coefficients, for log y"
+    let mut heading = String::from("coefficients");
+    if fit.data().output.transform == Transform::Log {
+        heading += ", for log y";
+    }
+    surface.line(area, surface.faint(heading));
+    for coefficient in &coefficients.plain {
+        let name = format!(" {}", coefficient.name);
+        surface.spread(area, name, coefficient_value(coefficient, 6));
+    }
+}
+
+/// With its error, or else to so many digits.
+pub fn coefficient_value(coefficient: &Coefficient, digits: usize) -> String {
+    match coefficient.sd {
+        Some(sd) if sd.is_finite() => with_error(coefficient.value, sd),
+        _ => rounded(coefficient.value, digits),
+    }
+}
+
+/// A formula's values are what its user came for. The others have a screen of their own, and need room to spare.
+fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    let fit = scene.fit;
+    let by_hand = scene.context.document.version().by_hand.as_ref();
+    let model = by_hand.unwrap_or(fit.leading_model());
+    let verdict = report(scene).verdict().join("\n");
+    let rows_needed = model.learned().count() + wrapped(&verdict, area.width).len() + 2;
+    let has_room = usize::from(area.height) > rows_needed;
+    // Least squares has its residual sd among the figures.
+    let least_squares = fit.summary().least_squares;
+    let has_residual_sd = least_squares.is_some_and(|least| least.residual_sd.is_some());
+    let hides_noise = has_residual_sd || !fit.has_evidence();
+
+    let mut listed = Vec::new();
+    for estimate in fit.parameters() {
+        let Some(param) = model.param(estimate.id).filter(|param| param.learned) else {
+            continue;
+        };
+        match param.role {
+            Role::Free => listed.push((&*param.name, estimate)),
+            Role::Noise if hides_noise => {}
+            _ if has_room => listed.push((&estimate.name, estimate)),
+            _ => {}
+        }
+    }
+    if !listed.is_empty() {
+        surface.blank_line(area);
+    }
+    for (name, estimate) in listed {
+        let value = match shown_estimate(fit, estimate) {
+            (value, Some(error)) => format!("{value} ± {error}"),
+            (value, None) => value,
+        };
+        surface.spread(area, surface.faint(name), value);
+    }
+}
+
+pub fn draw_verdict(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    let report = report(scene);
+    let has_faults = !scene.fit.diagnostics().verdict.faults().is_empty();
+    let fails_backtest = report.backtest.is_some_and(|test| test.warning().is_some());
+    for sentence in report.verdict() {
+        if has_faults || fails_backtest {
+            surface.paragraph(area, Ink::Alert, &format!("! {sentence}"));
         } else {
-            "coefficients"
-        }),
-    );
-    for term in &coefficients.plain {
-        let sd = term.sd.filter(|sd| sd.is_finite());
-        let value = sd.map_or_else(|| rounded(term.value, 6), |sd| with_error(term.value, sd));
-        surface.spread(area, format!(" {}", term.name), value);
+            surface.paragraph(area, Ink::Faint, &sentence);
+        }
     }
 }
 
-pub fn draw_verdict(app: &App, fit: &Fit, surface: &mut Surface, area: &mut Rect) {
-    let sentences = verdict(fit, current_backtest(app).map(|backtest| &**backtest));
-    let troubled = sentences.len() > 1
-        || fit
-            .warnings
-            .iter()
-            .any(|warning| VERDICT_CODES.contains(&&*warning.code));
-    let (ink, sign) = if troubled {
-        (Ink::Alert, "! ")
-    } else {
-        (Ink::Faint, "")
-    };
-    surface.paragraph(
-        area,
-        ink,
-        &sentences
-            .iter()
-            .map(|sentence| format!("{sign}{sentence}\n"))
-            .collect::<String>(),
-    );
-}
-
-pub fn draw_readout(app: &App, fit: &Arc<Fit>, surface: &mut Surface, area: &mut Rect) {
-    let (source, slice, level) = (fit.clone(), app.curve.slice(fit.data()), app.curve.level);
-    let second = app.curve.second(fit.data());
-    let key = (app.revisions.fit, slice.clone(), level);
-    let latest = app.memo.get("readout", key, move |_| {
-        let point = slice.points(&[slice.held[slice.along]]);
-        Ok((
-            source.predictor().predict_at(&point, level)?[0],
-            source.extrapolation(&point).is_some(),
-            slice,
-        ))
+/// The answer if there is one, or else the prediction.
+pub fn draw_at_cursor(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    if let Some(asked) = scene.asked {
+        return asked.draw(scene.fit, surface, area);
+    }
+    let slice = scene.viewport.slice(scene.fit.data());
+    let level = scene.viewport.level;
+    let key = (slice.clone(), level);
+    let latest = scene.compute("readout", &[&key], move |fit, _| {
+        Readout::of(fit, &slice, level)
     });
-    surface.line(area, "");
-    let (at, outside, slice) = match latest {
-        Some(Ok(found)) => (found.0, found.1, found.2.clone()),
-        Some(Err(error)) => return surface.paragraph(area, Ink::Alert, &error.to_string()),
-        None => return,
-    };
-    for input in [slice.along].into_iter().chain(second) {
-        let variable = &fit.data().inputs[input];
-        surface.spread(
-            area,
-            surface.inked(Ink::Accent, &variable.name),
-            variable.show(slice.held[input]).bold(),
-        );
+    surface.blank_line(area);
+    match latest {
+        Some(Ok(readout)) => draw_readout(&readout, scene, surface, area),
+        Some(Err(error)) => surface.paragraph(area, Ink::Alert, &error_text(&error)),
+        None => {}
     }
-    let Prediction {
-        mean,
-        sd_f,
-        sd_y,
-        lower_f,
-        upper_f,
-        lower_y,
-        upper_y,
-    } = at;
-    if !sd_y.is_finite() {
-        surface.spread(area, "curve", rounded(mean, 4));
-        return surface.paragraph(
-            area,
-            Ink::Faint,
-            "no rows are left over to estimate its error",
-        );
+}
+
+fn draw_readout(readout: &Readout, scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    let data = scene.fit.data();
+    let viewport = scene.viewport;
+    for index in [viewport.along(data)]
+        .into_iter()
+        .chain(viewport.second(data))
+    {
+        let input = &data.inputs[index];
+        let value = input.show(readout.point[index]).bold();
+        surface.spread(area, surface.inked(Ink::Accent, &input.name), value);
     }
-    for (name, sd, lower, upper) in [
-        ("curve", sd_f, lower_f, upper_f),
-        ("new reading", sd_y, lower_y, upper_y),
+    let at: Prediction = readout.prediction;
+    if !at.sd_y.is_finite() {
+        surface.spread(area, "curve", rounded(at.mean, 4));
+        let text = "no rows are left over to estimate its error";
+        return surface.paragraph(area, Ink::Faint, text);
+    }
+    for (name, sd, ends) in [
+        ("curve", at.sd_f, [at.lower_f, at.upper_f]),
+        ("new reading", at.sd_y, [at.lower_y, at.upper_y]),
     ] {
-        surface.spread(area, name, with_error(mean, sd));
-        let interval = format!("{} to {}", to_within(lower, sd), to_within(upper, sd));
-        surface.spread(
-            area,
-            surface.faint(format!("  {}", percent(level))),
-            surface.faint(interval),
-        );
+        surface.spread(area, name, with_error(at.mean, sd));
+        let level = surface.faint(format!("  {}", percent(viewport.level)));
+        let interval = ends.map(|end| to_within(end, sd)).join(" to ");
+        surface.spread(area, level, surface.faint(interval));
     }
-    if outside {
+    if readout.is_extrapolated {
         surface.line(area, surface.inked(Ink::Alert, "beyond the data"));
     }
 }

@@ -1,0 +1,15 @@
+//! The app: the only code that changes anything outside a component's own state.
+
+mod notice;
+
+mod state;
+
+mod advice;
+mod chrome;
+mod editing;
+mod effects;
+mod events;
+mod fitting;
+mod rows;
+
+pub use state::App;

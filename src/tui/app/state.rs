@@ -1,0 +1,103 @@
+//! All that the app holds.
+
+use super::notice::Notice;
+use crate::plot::Theme;
+use crate::tui::autosave::Autosave;
+use crate::tui::bindings::Keymap;
+use crate::tui::commands;
+use crate::tui::context::Context;
+use crate::tui::document::{Document, Version};
+use crate::tui::effect::{Effect, Envelope, Request};
+use crate::tui::event::Post;
+use crate::tui::jobs::Jobs;
+use crate::tui::memo::Memo;
+use crate::tui::mending::Mend;
+use crate::tui::screens::Screens;
+use crate::tui::widgets::Overlay;
+use std::thread::JoinHandle;
+
+pub struct App {
+    pub(super) context: Context,
+    pub(super) screens: Screens,
+    pub(super) overlay: Option<Overlay<Effect>>,
+    pub(super) notice: Option<Notice>,
+    /// The remedy of the error that the key now being handled has cleared away.
+    pub(super) offered: Option<Mend>,
+    /// An action that waits for the fit.
+    pub(super) deferred: Option<Envelope>,
+    pub(super) request: Option<Request>,
+
+    pub(super) post: Post,
+    pub(super) jobs: Jobs,
+    /// The threads that are writing files.
+    pub(super) writers: Vec<JoinHandle<()>>,
+    pub(super) autosave: Autosave,
+}
+
+impl App {
+    pub fn new(version: Version, theme: Theme, autosave: Autosave, post: Post) -> Self {
+        let context = Context::new(Document::new(version), theme, Memo::new(post.clone()));
+        Self {
+            screens: Screens::new(&context),
+            context,
+            overlay: None,
+            notice: None,
+            offered: None,
+            deferred: None,
+            request: None,
+            jobs: Jobs::new(post.clone()),
+            post,
+            writers: Vec::new(),
+            autosave,
+        }
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    #[cfg(test)]
+    pub fn overlay(&self) -> Option<&Overlay<Effect>> {
+        self.overlay.as_ref()
+    }
+
+    /// Every binding, and which of them work now.
+    pub fn keymap(&self) -> Keymap {
+        let has_warnings = !self.screens.warnings(&self.context).is_empty();
+        let mut groups = self.screens.keys(&self.context);
+        groups.extend(commands::keys(&self.context, has_warnings));
+        Keymap(groups)
+    }
+
+    /// What the last event asks of the event loop.
+    pub fn take_request(&mut self) -> Option<Request> {
+        self.request.take()
+    }
+
+    pub(super) fn say(&mut self, news: impl Into<String>) {
+        self.notice = Some(Notice::News(news.into()));
+    }
+
+    /// For an end that the user did not ask for.
+    pub fn cut_off(&mut self) {
+        self.jobs.end();
+        self.autosave.save(&self.context.document);
+    }
+
+    /// For an end that the user asked for. Returns whether they did any work, which answers the offer of an autosave.
+    pub fn close(&mut self) -> bool {
+        self.jobs.end();
+        self.finish_writing();
+        let has_work = self.context.fits.shown().is_some() || self.context.document.is_edited();
+        if has_work {
+            self.autosave.discard(&self.context.document);
+        }
+        has_work
+    }
+
+    pub fn finish_writing(&mut self) {
+        for writer in self.writers.drain(..) {
+            writer.join().ok();
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The commands that belong to no one screen. They keep no state.
+
+mod calculator;
+pub mod files;
+pub mod help;
+mod options;
+mod writing;
+
+mod table;
+
+pub use table::{keys, receive};

@@ -1,0 +1,163 @@
+//! The keys that work on every screen.
+
+use super::calculator::{self, Calculator};
+use super::files::{self, Files};
+use super::options::{self, Options};
+use super::writing::{self, Writing};
+use crate::numerics::inference::Method;
+use crate::tui::bindings::{Binding, Group, key, pair, unbound};
+use crate::tui::component::deliver;
+use crate::tui::context::Context;
+use crate::tui::effect::{Effect, Envelope, Request, Response};
+use crate::tui::mending::SEARCH_BUDGET;
+use crate::tui::navigation::{ScreenId, Sight};
+use crate::tui::screens::model;
+
+const PLACE: &str = "Any screen";
+
+pub fn receive(envelope: &Envelope, context: &Context) -> Option<Response> {
+    deliver(
+        &mut [&mut Calculator, &mut Files, &mut Options, &mut Writing],
+        envelope,
+        context,
+    )
+}
+
+/// The footer of each screen offers those that belong to it.
+pub fn keys(context: &Context, has_warnings: bool) -> Vec<Group> {
+    let of_fit = Group::new(PLACE, about_the_fit(context.screen, has_warnings));
+    vec![
+        of_fit.within("the fit", true, Effect::Nothing),
+        Group::new(PLACE, about_the_program(context.screen)),
+    ]
+}
+
+fn about_the_fit(screen: ScreenId, has_warnings: bool) -> Vec<Binding> {
+    use options::Action;
+    vec![
+        key(
+            "w",
+            "Write a file: plot, predictions, report, saved fit",
+            writing::Action::OpenMenu,
+        )
+        .hint_if(screen == ScreenId::Results, "write"),
+        key("o", "Optimise the hyperparameters", Action::Optimise)
+            .hint_if(screen == ScreenId::Hyperparameters, "optimise"),
+        key(
+            "S",
+            "Search for the best model",
+            Effect::Search(SEARCH_BUDGET),
+        ),
+        unbound("Search with a time budget of your own", Action::AskBudget),
+        key(
+            "c",
+            "Cancel the running work; a search keeps its best",
+            Effect::Stop,
+        ),
+        pair(
+            ["<", ">"],
+            "Lower or raise the polynomial's degree",
+            model::Action::StepCount,
+        ),
+        key(
+            "m",
+            "Method: Bayes, MAP or least squares",
+            Action::AskMethod,
+        )
+        .hint_if(screen != ScreenId::Data, "method"),
+        unbound("Bayes as the method", Action::SetMethod(Method::Bayes)),
+        unbound("MAP as the method", Action::SetMethod(Method::Map)),
+        unbound(
+            "Least squares as the method",
+            Action::SetMethod(Method::LeastSquares),
+        ),
+        key(
+            "I",
+            "Integrate over the hyperparameters, or stop",
+            Action::ToggleIntegration,
+        ),
+        unbound("Choose the solver", Action::AskSolver),
+        unbound("Set the random seed", Action::AskSeed),
+        unbound(
+            "Set the number of samples for uniform noise",
+            Action::AskSamples,
+        ),
+        unbound("Set the level of the bands", Action::AskLevel),
+        key("!", "Read the warnings", Effect::OpenWarnings).hint_if(has_warnings, "warnings"),
+        key(
+            "A",
+            "Apply the advice of the error or the warnings",
+            Effect::Mend,
+        ),
+        key(
+            "C",
+            "Show the command that repeats this fit",
+            Action::ShowCommand,
+        ),
+    ]
+}
+
+fn about_the_program(screen: ScreenId) -> Vec<Binding> {
+    // Pressed again, it goes to the curve.
+    let to_results = match screen {
+        ScreenId::Results => Effect::Show(Sight::Curve),
+        _ => Effect::Go(ScreenId::Results),
+    };
+    let request = |keys, help, request| key(keys, help, Effect::Request(request));
+    vec![
+        key(
+            "1",
+            "Data: what is in this file?",
+            Effect::Go(ScreenId::Data),
+        ),
+        key("2", "Model: what do I assume?", Effect::Go(ScreenId::Model)),
+        key(
+            "3",
+            "Hyperparameters: what does each value do?",
+            Effect::Go(ScreenId::Hyperparameters),
+        ),
+        key(
+            "4",
+            "Results: what did I learn, and can I trust it?",
+            to_results,
+        ),
+        key("Esc", "Go back", Effect::Go(screen.previous())),
+        key("u", "Undo", Effect::Undo).hint("undo"),
+        key("U Ctrl-R", "Redo", Effect::Redo),
+        key(
+            "O Ctrl-O",
+            "Open a file, a saved fit or an example",
+            files::Action::BrowseHere,
+        ),
+        key(
+            "F",
+            "Follow the file as it grows, or stop",
+            Effect::ToggleFollowing,
+        ),
+        key(
+            "R",
+            "Restore the study that a lost connection cut off",
+            Effect::RestoreAutosave,
+        ),
+        unbound("Fit many files with these settings", files::Action::AskMany),
+        unbound("Bayes' rule calculator", calculator::SCREENING_TEST),
+        key(
+            "V",
+            "Glyphs: braille, blocks or ASCII",
+            options::Action::NextGlyphs,
+        ),
+        unbound(
+            "Colours: for a dark or light background, or none",
+            options::Action::AskColours,
+        ),
+        key("? F1", "Help: the keys that work here", Effect::OpenHelp),
+        key(": Ctrl-P", "Search every command", Effect::OpenPalette),
+        request("Ctrl-L", "Repaint the screen", Request::Repaint),
+        request("Ctrl-Z", "Suspend; fg comes back", Request::Suspend),
+        request(
+            "q Ctrl-C",
+            "Quit, and print the command that repeats the fit",
+            Request::Quit,
+        ),
+    ]
+}

@@ -1,0 +1,276 @@
+//! Writing files: the plot, predictions, draws, reports and the saved fit.
+
+use crate::command::in_flags;
+use crate::error::Result;
+use crate::numerics::data::Points;
+use crate::numerics::fit::{Backtest, Fit};
+use crate::plot::{Figure, Ink, Shape, to_image};
+use crate::report::{FitReport, csv, json_line, saved_json};
+use crate::study::{Sheet, grid_points, is_saved_fit, points_from};
+use crate::table::{ReadOptions, Table};
+use crate::tui::component::Component;
+use crate::tui::context::Context;
+use crate::tui::effect::{self, BatchReport, Contents, Effect, Response, refuse};
+use crate::tui::navigation::Sight;
+use crate::tui::screens::results::REPORT_WIDTH;
+use crate::tui::typed;
+use crate::tui::widgets::{Choice, Picker, Prompt};
+use std::path::Path;
+use std::sync::Arc;
+
+const DRAWS: usize = 10;
+const GRID_POINTS: usize = 200;
+
+pub struct Writing;
+
+/// A kind of CSV file, with a row for each point.
+#[derive(Clone, Copy)]
+pub enum SheetKind {
+    Predictions,
+    Components,
+    Draws,
+    PriorDraws,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    OpenMenu,
+    AskPoints(SheetKind),
+    /// A grid, or the name of a file of points.
+    UsePoints(SheetKind, String),
+    /// With the end of the name to suggest.
+    AskPath(&'static str, Contents),
+    /// To the path as it was typed.
+    Write(String, Contents),
+}
+
+impl effect::Action for Action {}
+
+impl Component for Writing {
+    type Action = Action;
+
+    fn update(&mut self, action: Action, context: &Context) -> Response {
+        match action {
+            Action::OpenMenu => menu(context),
+            Action::AskPoints(kind) => ask_points(kind, context),
+            Action::UsePoints(kind, text) => use_points(kind, &text, context),
+            Action::AskPath(suffix, contents) => Ok(ask_path(suffix, contents, context)),
+            Action::Write(name, contents) => write(&name, contents, context),
+        }
+    }
+}
+
+fn file(
+    suffix: &'static str,
+    contents: impl Fn(&Path) -> Result<Vec<u8>> + Send + Sync + 'static,
+) -> Action {
+    Action::AskPath(suffix, Arc::new(contents))
+}
+
+fn menu(context: &Context) -> Response {
+    let mut choices = Vec::new();
+    if let Some(batch) = &context.batch {
+        choices.extend(of_batch(batch));
+    }
+    if let Some(figure) = &context.figure {
+        choices.extend(of_figure(figure));
+    }
+    if context.screen.shows_fit() {
+        choices.extend(of_sheets());
+        choices.extend(of_fit(context.fit()?, context));
+    } else {
+        let detail = "predictions, draws, the report or the saved fit";
+        let elsewhere = Effect::Show(Sight::Curve).then(Action::OpenMenu);
+        choices.push(Choice::new("the fit…", detail, elsewhere));
+    }
+    Ok(Picker::new("Write", choices).into())
+}
+
+fn of_batch(batch: &Arc<BatchReport>) -> [Choice<Effect>; 2] {
+    let part = |suffix, text: fn(&BatchReport) -> &str| {
+        let batch = batch.clone();
+        file(suffix, move |_| Ok(text(&batch).into()))
+    };
+    let text = part("fits.txt", |batch| &batch.text);
+    let json = part("fits.jsonl", |batch| &batch.json_lines);
+    [
+        Choice::new("all the fits", "of each group or file, as text", text),
+        Choice::new("all the fits as JSON", "one line each", json),
+    ]
+}
+
+fn of_figure(figure: &Figure) -> [Choice<Effect>; 2] {
+    let choice = |name, suffix| {
+        let figure = for_paper(figure);
+        let image = file(suffix, move |path| to_image(&figure, path));
+        Choice::new(name, "this screen's plot, fit for a paper", image)
+    };
+    [
+        choice("plot as SVG", "plot.svg"),
+        choice("plot as PNG", "plot.png"),
+    ]
+}
+
+/// Without the cursor, and with a name for the points, which the screen has no room for.
+fn for_paper(figure: &Figure) -> Figure {
+    let mut figure = figure.clone();
+    let layers = &mut figure.layers;
+    layers.retain(|layer| !matches!((layer.ink, &layer.shape), (Ink::Accent, Shape::Upright(_))));
+    let mut layers = layers.iter_mut();
+    let rows =
+        layers.find(|layer| matches!((layer.ink, &layer.shape), (Ink::Data, Shape::Points(_))));
+    if let Some(rows) = rows
+        && rows.label.is_empty()
+    {
+        rows.label = "data".into();
+    }
+    figure
+}
+
+fn of_sheets() -> [Choice<Effect>; 4] {
+    let choice = |name, detail, kind| Choice::new(name, detail, Action::AskPoints(kind));
+    [
+        choice(
+            "predictions",
+            "CSV of the mean and both bands",
+            SheetKind::Predictions,
+        ),
+        choice(
+            "components",
+            "CSV of predictions with each component",
+            SheetKind::Components,
+        ),
+        choice(
+            "draws",
+            "CSV of sample curves from the posterior",
+            SheetKind::Draws,
+        ),
+        choice(
+            "prior draws",
+            "CSV of sample curves before the data",
+            SheetKind::PriorDraws,
+        ),
+    ]
+}
+
+/// The files are those that `krige fit` writes, so their advice names flags.
+fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 3] {
+    let glyphs = context.theme.glyphs;
+    let of_report = |suffix, text: Box<dyn Fn(FitReport) -> Result<String> + Send + Sync>| {
+        let fit = fit.clone();
+        let backtest: Option<Arc<Backtest>> = context.fits.backtest().cloned();
+        file(suffix, move |_| {
+            let report = FitReport {
+                backtest: backtest.as_deref(),
+                ..FitReport::of(&fit, in_flags)
+            };
+            text(report).map(String::into_bytes)
+        })
+    };
+    let saved = of_report("fit.json", Box::new(|report| Ok(saved_json(report.fit))));
+    let text = of_report(
+        "report.txt",
+        Box::new(move |report| report.text(REPORT_WIDTH, glyphs)),
+    );
+    let json = of_report(
+        "report.json",
+        Box::new(|report| Ok(json_line(&report.json()))),
+    );
+    [
+        Choice::new(
+            "saved fit",
+            "to reopen, or for krige predict and ask",
+            saved,
+        ),
+        Choice::new("report", "as text", text),
+        Choice::new("report as JSON", "for programs", json),
+    ]
+}
+
+fn ask_points(kind: SheetKind, context: &Context) -> Response {
+    let window = context.viewport.window_text(context.data()?);
+    let hint = "FROM..TO..COUNT, or the name of a file that holds the inputs";
+    let prompt = Prompt::new("At which x", hint, move |text| {
+        Ok(Action::UsePoints(kind, text.into()))
+    });
+    Ok(prompt.holding(format!("{window}..{GRID_POINTS}")).into())
+}
+
+fn use_points(kind: SheetKind, text: &str, context: &Context) -> Response {
+    let fit = context.fit()?.clone();
+    let points = points(text, &fit, context)?;
+    let level = context.viewport.level;
+    let contents = move |_: &Path| Ok(csv::to_bytes(&kind.sheet(&fit, &points, level)?));
+    Ok(file(kind.suffix(), contents).into())
+}
+
+/// A grid along the current slice, or the rows of a file.
+fn points(text: &str, fit: &Fit, context: &Context) -> Result<Points> {
+    let inputs = &fit.data().inputs;
+    let path = typed::path(text);
+    if path.is_file() {
+        let table = Table::open(path, &ReadOptions::default())?;
+        return points_from(&table, inputs).map(|(points, _)| points);
+    }
+    let slice = context.viewport.slice(fit.data());
+    let across = std::slice::from_ref(&inputs[slice.along]);
+    let positions = grid_points(&[text.into()], across, fit.options().max_memory)?;
+    Ok(slice.points(positions.as_slice()))
+}
+
+impl SheetKind {
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Predictions => "predictions.csv",
+            Self::Components => "components.csv",
+            Self::Draws => "draws.csv",
+            Self::PriorDraws => "prior.csv",
+        }
+    }
+
+    fn sheet(self, fit: &Fit, points: &Points, level: f64) -> Result<Sheet> {
+        let seed = fit.options().seed;
+        match self {
+            Self::Predictions => Sheet::of_predictions(fit, points, level, false),
+            Self::Components => Sheet::of_predictions(fit, points, level, true),
+            Self::Draws => Sheet::of_draws(fit, points, DRAWS, seed),
+            Self::PriorDraws => Sheet::of_prior_draws(fit, points, DRAWS, seed),
+        }
+    }
+}
+
+fn ask_path(suffix: &str, contents: Contents, context: &Context) -> Effect {
+    let name = context.document.file_name().trim_start_matches('@');
+    let stem = name.split('.').next().unwrap_or_default().replace(' ', "-");
+    let hint = match std::env::current_dir() {
+        Ok(folder) => format!("in {}, unless you give a folder", folder.display()),
+        Err(_) => String::new(),
+    };
+    let read = move |name: &str| Ok(Action::Write(name.into(), contents.clone()));
+    Prompt::new("Write to", hint, read)
+        .holding(format!("{stem}-{suffix}"))
+        .into()
+}
+
+/// Asks before it overwrites, with the safe answer first.
+fn write(name: &str, contents: Contents, context: &Context) -> Response {
+    let path = typed::path(name);
+    if name.is_empty() || (path.exists() && !path.is_file()) {
+        return refuse("give the name of an ordinary file");
+    }
+    let Ok(existing) = path.canonicalize() else {
+        return Ok(Effect::Write(path, contents));
+    };
+    let source = &context.settings().source;
+    let is_source = Path::new(source)
+        .canonicalize()
+        .is_ok_and(|real| real == existing);
+    if is_source && !is_saved_fit(source) {
+        return refuse("that is the data file, which is never written to");
+    }
+    let choices = vec![
+        Choice::new("No", "go back", Effect::Nothing),
+        Choice::new("Yes", "overwrite it", Effect::Write(path, contents)),
+    ];
+    Ok(Picker::new(format!("{name} exists. Overwrite it?"), choices).into())
+}

@@ -1,0 +1,83 @@
+//! All that a screen may know beyond its own state. The app owns it, and lends it read-only.
+
+use super::document::Document;
+use super::effect::{BatchReport, Effect, Refusal, Response};
+use super::fit_state::FitState;
+use super::following::Following;
+use super::memo::Memo;
+use super::navigation::ScreenId;
+use super::viewport::Viewport;
+use crate::error::Result;
+use crate::numerics::data::Data;
+use crate::numerics::fit::Fit;
+use crate::plot::{Figure, Theme};
+use crate::study::{Comparison, Settings};
+use crate::table::Table;
+use std::sync::Arc;
+
+pub struct Context {
+    pub screen: ScreenId,
+    pub document: Document,
+    pub fits: FitState,
+    pub viewport: Viewport,
+    /// Every model that was tried on the current data.
+    pub comparison: Comparison,
+    /// The fits to each group or file, until the document changes.
+    pub batch: Option<Arc<BatchReport>>,
+    pub following: Option<Following>,
+    pub theme: Theme,
+    /// The main figure of the last frame.
+    pub figure: Option<Figure>,
+    pub memo: Memo,
+}
+
+impl Context {
+    pub fn new(document: Document, theme: Theme, memo: Memo) -> Self {
+        Self {
+            screen: ScreenId::Data,
+            document,
+            fits: FitState::default(),
+            viewport: Viewport::default(),
+            comparison: Comparison::default(),
+            batch: None,
+            following: None,
+            theme,
+            figure: None,
+            memo,
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.document.settings()
+    }
+
+    pub fn table(&self) -> &Arc<Table> {
+        self.document.table()
+    }
+
+    pub fn data(&self) -> Result<&Arc<Data>> {
+        self.document.data()
+    }
+
+    /// The fit of the document as it is now. An action that passes on the refusal is sent again once there is one.
+    pub fn fit(&self) -> Response<&Arc<Fit>> {
+        if let Some(error) = self.fits.failure() {
+            return Err(error.clone().into());
+        }
+        self.fits.current().ok_or(Refusal::NeedsFit)
+    }
+
+    /// The effect of changing the settings.
+    pub fn edit(&self, change: impl FnOnce(&mut Settings)) -> Effect {
+        let mut settings = self.settings().clone();
+        change(&mut settings);
+        Effect::Edit(Box::new(settings))
+    }
+
+    /// The effect of changing the viewport.
+    pub fn look(&self, change: impl FnOnce(&mut Viewport)) -> Effect {
+        let mut viewport = self.viewport.clone();
+        change(&mut viewport);
+        Effect::SetViewport(viewport)
+    }
+}

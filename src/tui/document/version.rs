@@ -1,0 +1,104 @@
+//! One state of the user's work.
+
+use crate::numerics::fit::Fit;
+use crate::numerics::model::Model;
+use crate::study::{Loaded, Settings, Study};
+use std::sync::Arc;
+
+/// All that undo brings back.
+#[derive(Clone)]
+pub struct Version {
+    pub study: Study,
+    /// The bytes of a pipe, which cannot be read twice.
+    pub piped: Option<Arc<Vec<u8>>>,
+    /// The model at values that the user chose; none if they are the optimiser's.
+    pub by_hand: Option<Model>,
+    /// The optimiser's fit, which values by hand started from.
+    pub optimum: Option<Arc<Fit>>,
+}
+
+impl Version {
+    pub fn new(study: Study, piped: Option<Arc<Vec<u8>>>) -> Self {
+        Self {
+            study,
+            piped,
+            by_hand: None,
+            optimum: None,
+        }
+    }
+
+    /// It summarises the columns, so that the first frame does not have to.
+    pub fn of_loaded(loaded: Loaded) -> Self {
+        loaded.study.table.summarise_all();
+        Self {
+            optimum: loaded.saved.map(Arc::new),
+            ..Self::new(loaded.study, loaded.piped)
+        }
+    }
+
+    /// The same table under other settings, to be fitted afresh.
+    pub fn with_settings(&self, settings: Settings) -> Self {
+        let mut study = self.study.clone();
+        study.settings = settings;
+        Self::new(study, self.piped.clone())
+    }
+
+    /// Its fit, if no work is needed to have it.
+    pub fn known_fit(&self) -> Option<&Arc<Fit>> {
+        match self.by_hand {
+            None => self.optimum.as_ref(),
+            Some(_) => None,
+        }
+    }
+
+    pub(super) fn has_table_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.study.table, &other.study.table)
+    }
+
+    pub(super) fn has_source_of(&self, other: &Self) -> bool {
+        self.study.settings.source == other.study.settings.source
+    }
+
+    /// Whether both give the same rows and columns to fit.
+    pub(super) fn has_data_of(&self, other: &Self) -> bool {
+        let own = &self.study.settings;
+        let others = &other.study.settings;
+        self.has_table_of(other)
+            && same_columns(own, others)
+            && same_rows(own, others)
+            && own.added == others.added
+    }
+
+    /// The largest thing in which the two differ, for people.
+    pub(super) fn difference(&self, other: &Self) -> &'static str {
+        let own = &self.study.settings;
+        let others = &other.study.settings;
+        if own.source != others.source {
+            "file"
+        } else if own.read != others.read {
+            "how the file is read"
+        } else if !same_columns(own, others) {
+            "columns"
+        } else if !same_rows(own, others) {
+            "rows"
+        } else if own.added != others.added {
+            "the what-if point"
+        } else if own.model != others.model {
+            "model"
+        } else if own.method != others.method {
+            "method"
+        } else if self.by_hand.is_some() || other.by_hand.is_some() {
+            "values"
+        } else {
+            "options"
+        }
+    }
+}
+
+fn same_columns(a: &Settings, b: &Settings) -> bool {
+    a.x == b.x && a.y == b.y && a.yerr == b.yerr && a.log_x == b.log_x && a.log_y == b.log_y
+}
+
+fn same_rows(a: &Settings, b: &Settings) -> bool {
+    a.condition == b.condition && a.excluded == b.excluded
+}

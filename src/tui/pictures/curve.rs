@@ -1,0 +1,234 @@
+//! The figure of a fit along the viewport's slice.
+
+use super::notice::{notice, ready};
+use super::rows::{cloud, some_rows, with_rows};
+use crate::error::{Error, Result};
+use crate::numerics::data::Slice;
+use crate::numerics::fit::Fit;
+use crate::numerics::math::Matrix;
+use crate::plot::{Axis, Figure, Ink, Shape};
+use crate::report::figure::{MOST_BARS, add_curve, point};
+use crate::study::explore::{Curve, draws_along};
+use crate::tui::context::Context;
+use crate::tui::mending::Mend;
+use crate::tui::viewport::Bands;
+use crate::tui::widgets::{Surface, wrapped};
+use crate::tui::wording::error_text;
+use ratatui::layout::Rect;
+use std::sync::Arc;
+
+/// Enough for a wide terminal, and for the same figure written to a file.
+pub const GRID: usize = 480;
+/// Draws cost the cube of this.
+pub const DRAW_GRID: usize = 160;
+/// The rows that may go to saying where the other inputs are held.
+const HELD_ROWS: usize = 2;
+
+/// The fit to draw, or else none after showing in `area` why not.
+pub fn fit_to_draw<'a>(
+    context: &'a Context,
+    surface: &mut Surface,
+    area: Rect,
+) -> Option<&'a Arc<Fit>> {
+    if let Some(error) = context.fits.failure() {
+        draw_failure(error, context, surface, area);
+        return None;
+    }
+    if context.fits.shown().is_none() {
+        draw_rows_alone(context, surface, area);
+    }
+    context.fits.shown()
+}
+
+fn draw_failure(error: &Error, context: &Context, surface: &mut Surface, area: Rect) {
+    let document = &context.document;
+    let mut text = error_text(error) + "\n\n";
+    if let Some(mend) = Mend::first(error.message(), document.study(), document) {
+        text += &(mend.offer() + "\n");
+    }
+    text += "u undoes the last change, 2 edits the model, o tries again";
+    notice(surface, area, Ink::Alert, &text);
+}
+
+fn draw_rows_alone(context: &Context, surface: &mut Surface, area: Rect) {
+    if let Ok(data) = context.data()
+        && let Some(cloud) = cloud(context, data)
+    {
+        let viewport = &context.viewport;
+        let mut figure = Figure::new(viewport.x_axis(data), viewport.y_axis(data));
+        figure.add("", Ink::Data, Shape::Points(cloud));
+        surface.figure(area, &figure.titled("fitting…"));
+    }
+}
+
+/// With several inputs, says where those off the plot are held.
+pub fn say_held(context: &Context, surface: &mut Surface, area: &mut Rect) {
+    let Ok(data) = context.data() else { return };
+    let slice = context.viewport.slice(data);
+    let mut held = Vec::new();
+    for (index, input) in data.inputs.iter().enumerate() {
+        if index != slice.along {
+            held.push(format!("{}={}", input.name, input.show(slice.held[index])));
+        }
+    }
+    if held.is_empty() {
+        return;
+    }
+    let naming = |count: usize| {
+        let named = format!("held at {}", held[..count].join(", "));
+        match held.len() - count {
+            0 => named,
+            others => format!("{named} and {others} more"),
+        }
+    };
+    let fits = |count: &usize| wrapped(&naming(*count), area.width).len() <= HELD_ROWS;
+    let count = (1..=held.len()).take_while(fits).last().unwrap_or(1);
+    surface.paragraph(area, Ink::Faint, &naming(count));
+}
+
+pub fn add_draws(figure: &mut Figure, xs: &[f64], draws: &Matrix) {
+    for (index, draw) in draws.column_iter().enumerate() {
+        let label = if index == 0 { "draws" } else { "" };
+        let line = Shape::line(xs, draw.iter().copied());
+        figure.add(label, Ink::Series(index), line);
+    }
+}
+
+/// What goes with the bands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lines {
+    Mean,
+    /// The mean, with a segment from it to each row.
+    Errors,
+    Draws {
+        count: usize,
+        seed: u64,
+    },
+}
+
+/// The bands, the lines and the rows, or else none after saying in `area` why not.
+pub fn fit_figure(
+    context: &Context,
+    fit: &Arc<Fit>,
+    lines: Lines,
+    surface: &mut Surface,
+    area: Rect,
+) -> Option<Figure> {
+    // A quick fit or a back-test has some of the rows, and is drawn over the range of all.
+    let data = context.data().ok()?;
+    let viewport = &context.viewport;
+    let request = Request {
+        x: viewport.x_axis(data),
+        y: viewport.y_axis(data),
+        slice: viewport.line(data),
+        bands: viewport.bands,
+        level: viewport.level,
+        lines,
+    };
+    let xs = viewport.grid(data, GRID);
+    let draw_xs = viewport.grid(data, DRAW_GRID);
+    let name = match lines {
+        Lines::Draws { .. } => "draws",
+        Lines::Mean | Lines::Errors => "curve",
+    };
+    let fit = fit.clone();
+    let key = (context.fits.revision(), fit.data().len(), request.clone());
+    let work = move |_: &_| request.figure(&fit, &xs, &draw_xs);
+    let figure = ready(surface, area, context.memo.get(name, &[&key], work))?;
+    Some(with_rows(&figure, context))
+}
+
+#[derive(Clone, Debug)]
+struct Request {
+    x: Axis,
+    y: Axis,
+    slice: Slice,
+    bands: Bands,
+    level: f64,
+    lines: Lines,
+}
+
+impl Request {
+    fn figure(&self, fit: &Fit, xs: &[f64], draw_xs: &[f64]) -> Result<Figure> {
+        let mut figure = Figure::new(self.x.clone(), self.y.clone());
+        let curve = Curve::of(fit.predictor(), &self.slice, xs, self.level)?;
+        add_curve(&mut figure, fit, &curve.xs, &curve.predictions, self.level);
+        figure.layers.retain(|layer| match layer.ink {
+            Ink::OuterBand => self.bands.has_reading(),
+            Ink::InnerBand => self.bands.has_curve(),
+            _ => !matches!(self.lines, Lines::Draws { .. }),
+        });
+        if let Lines::Draws { count, seed } = self.lines {
+            let draws = draws_along(fit, &self.slice, draw_xs, count, seed)?;
+            add_draws(&mut figure, draw_xs, &draws);
+        }
+        let rows = RowsOnSlice {
+            fit,
+            curve: &curve,
+            along: self.slice.along,
+        };
+        if fit.data().len() <= MOST_BARS {
+            rows.add_bars(&mut figure, self.lines);
+        }
+        if fit.data().inputs.len() > 1 {
+            rows.add_points(&mut figure);
+        }
+        Ok(figure)
+    }
+}
+
+/// With several inputs, each row is drawn at its own distance from the curve on this slice.
+struct RowsOnSlice<'a> {
+    fit: &'a Fit,
+    curve: &'a Curve,
+    along: usize,
+}
+
+impl RowsOnSlice<'_> {
+    /// Its x, and its y on the model's scale.
+    fn position(&self, row: usize) -> Option<[f64; 2]> {
+        let data = self.fit.data();
+        let [x, _] = point(data, self.along, row);
+        let y = match data.inputs.len() {
+            1 => data.y[row],
+            _ => self.curve.partial_residual(self.fit, self.along, row)?,
+        };
+        Some([x, y])
+    }
+
+    fn add_points(&self, figure: &mut Figure) {
+        let data = self.fit.data();
+        let positions = some_rows(data)
+            .into_iter()
+            .filter_map(|row| self.position(row));
+        let points = Shape::points(positions.map(|[x, y]| [x, data.output.to_natural(y)]));
+        figure.add("rows, moved to this slice", Ink::Data, points);
+    }
+
+    fn add_bars(&self, figure: &mut Figure, lines: Lines) {
+        if lines == Lines::Errors {
+            let residuals = &self.fit.diagnostics().residuals;
+            figure.add(
+                "errors",
+                Ink::Alert,
+                self.bars(&|row| [residuals[row], 0.0]),
+            );
+        } else if let Some(errors) = self.fit.data().error_bars() {
+            figure.add("", Ink::Faint, self.bars(&|row| [errors[row]; 2]));
+        } else if let Some(limit) = self.fit.leading_model().likelihood.hard_limit() {
+            figure.add("±limit", Ink::Data, self.bars(&|_| [limit; 2]));
+        }
+    }
+
+    /// `reach` gives how far a row's bar goes down and up, on the model's scale.
+    fn bars(&self, reach: &dyn Fn(usize) -> [f64; 2]) -> Shape {
+        let data = self.fit.data();
+        let bar = |row| {
+            let [x, y] = self.position(row)?;
+            let [down, up] = reach(row);
+            let output = &data.output;
+            Some([x, output.to_natural(y - down), output.to_natural(y + up)])
+        };
+        Shape::Bars((0..data.len()).filter_map(bar).collect())
+    }
+}

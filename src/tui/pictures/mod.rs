@@ -1,0 +1,14 @@
+//! Figures that several screens draw. Their numbers come from `study::explore`, through the memo.
+
+mod covariance;
+mod density;
+mod notice;
+mod rows;
+
+mod curve;
+
+pub use covariance::covariance_figure;
+pub use curve::{DRAW_GRID, GRID, Lines, add_draws, fit_figure, fit_to_draw, say_held};
+pub use density::density_map;
+pub use notice::{complain, notice, ready, show};
+pub use rows::{some_rows, with_rows};

@@ -1,0 +1,68 @@
+//! The rows, as points over a plot of a fit.
+
+use crate::numerics::data::Data;
+use crate::plot::{Cloud, Figure, Ink, Mark, Shape};
+use crate::report::figure::point;
+use crate::tui::context::Context;
+use std::sync::Arc;
+
+/// Figures that change with every fit show at most this many rows.
+const MOST_POINTS: usize = 20_000;
+
+/// Evenly spread rows of the data, all of them if there are few.
+pub fn some_rows(data: &Data) -> Vec<usize> {
+    let stride = data.len().div_ceil(MOST_POINTS).max(1);
+    (0..data.len()).step_by(stride).collect()
+}
+
+/// Every row against the input across the plot. They are indexed once for all fits.
+pub fn cloud(context: &Context, data: &Arc<Data>) -> Option<Arc<Cloud>> {
+    let along = context.viewport.along(data);
+    let data = data.clone();
+    let revision = context.document.data_revision();
+    let latest = context.memo.get("points", &[&revision, &along], move |_| {
+        Ok(Cloud::new(
+            (0..data.len()).map(|row| point(&data, along, row)),
+        ))
+    });
+    latest?.ok()
+}
+
+/// `figure` with the rows, if they have one input, and with the marked ones.
+pub fn with_rows(figure: &Figure, context: &Context) -> Figure {
+    let mut figure = figure.clone();
+    let Ok(data) = context.data() else {
+        return figure;
+    };
+    if data.inputs.len() == 1
+        && let Some(cloud) = cloud(context, data)
+    {
+        figure.add("", Ink::Data, Shape::Points(cloud));
+    }
+    add_what_if(&mut figure, context, data);
+    add_surprises(&mut figure, context, data);
+    figure
+}
+
+fn add_what_if(figure: &mut Figure, context: &Context, data: &Data) {
+    let along = context.viewport.along(data);
+    let placed = |row: &Vec<f64>| Some([*row.get(along)?, *row.last()?]);
+    let points = Vec::from_iter(context.settings().added.iter().filter_map(placed));
+    if !points.is_empty() {
+        figure.add("what if", Ink::Accent, Shape::Marks(Mark::Diamond, points));
+    }
+}
+
+fn add_surprises(figure: &mut Figure, context: &Context, data: &Data) {
+    let Some(following) = &context.following else {
+        return;
+    };
+    if following.surprises.is_empty() {
+        return;
+    }
+    let along = context.viewport.along(data);
+    let rows = (0..data.len()).filter(|row| following.surprises.contains(&data.rows[*row]));
+    let points = rows.map(|row| point(data, along, row)).collect();
+    let marks = Shape::Marks(Mark::Cross, points);
+    figure.add("new, outside the band", Ink::Alert, marks);
+}

@@ -1,0 +1,117 @@
+//! The list of dials, and how their values stand against the optimiser's.
+
+use super::dial::Dial;
+use super::dials::Dials;
+use crate::numerics::fit::Fit;
+use crate::plot::Ink;
+use crate::report::shown_estimate;
+use crate::text::{counted, rounded};
+use crate::tui::document::Version;
+use crate::tui::list::scrolled;
+use crate::tui::widgets::{Surface, fitted};
+use crate::tui::wording::method_name;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
+
+const LEAST_VALUE_WIDTH: usize = 6;
+/// Names are cut short to leave a slider this long.
+const SHORT_SLIDER: usize = 6;
+const LONGEST_SLIDER: usize = 24;
+/// The list leaves this many rows to what is below it, or else two thirds.
+const ROWS_BELOW: u16 = 14;
+
+pub fn draw_dials(dials: &Dials, surface: &mut Surface, area: &mut Rect) {
+    let room = usize::from(area.width).saturating_sub(4);
+    let mut values = LEAST_VALUE_WIDTH;
+    let mut names = 0;
+    for dial in &dials.all {
+        values = values.max(dial.shown.width());
+        names = names.max(dial.name.width());
+    }
+    let names = names.min(room.saturating_sub(values + SHORT_SLIDER));
+    let length = room.saturating_sub(names + values).clamp(1, LONGEST_SLIDER);
+
+    let highlighted = dials.highlighted_index();
+    let rows = (area.height / 3).max(area.height.saturating_sub(ROWS_BELOW));
+    for index in scrolled(highlighted, dials.all.len(), rows.max(1)) {
+        let dial = &dials.all[index];
+        let text = format!("{} {:>values$} ", fitted(&dial.name, names), dial.shown);
+        let mut spans = vec![Span::raw(text)];
+        spans.extend(slider(dial, length, surface));
+        surface.item(area, index == highlighted, spans);
+    }
+}
+
+fn slider(dial: &Dial, length: usize, surface: &Surface) -> Vec<Span<'static>> {
+    if !dial.param.learned {
+        return vec![surface.faint("fixed")];
+    }
+    let knob = (dial.position() * (length - 1) as f64).round() as usize;
+    vec![
+        surface.faint("─".repeat(knob)),
+        surface.inked(Ink::Accent, "●"),
+        surface.faint("─".repeat(length - 1 - knob)),
+    ]
+}
+
+/// The evidence, against the optimiser's.
+pub fn draw_standing(fit: &Fit, version: &Version, surface: &mut Surface, area: &mut Rect) {
+    surface.blank_line(area);
+    if !fit.has_evidence() {
+        let text = "Least squares meets every row, so the noise and the evidence are unknown. \
+                    m changes the method.";
+        return surface.paragraph(area, Ink::Alert, text);
+    }
+    let method = fit.options().method;
+    let measure = if method.has_weight_prior() {
+        "log evidence"
+    } else {
+        "log lik."
+    };
+    let spans = vec![
+        Span::raw(format!("  {measure} ")),
+        format!("{:.1}", fit.log_evidence()).bold(),
+        surface.faint(format!(" {}", method_name(method))),
+    ];
+    surface.line(area, spans);
+    surface.line(area, surface.faint(format!("  {}", standing(fit, version))));
+}
+
+fn standing(fit: &Fit, version: &Version) -> String {
+    match (&version.by_hand, &version.optimum) {
+        (Some(_), Some(best)) => {
+            let gain = fit.log_evidence() - best.log_evidence();
+            format!("{gain:+.1} by hand; o optimises")
+        }
+        (Some(_), None) => "by hand; o optimises".into(),
+        (None, _) => match fit.tuning().optima.len() {
+            0 => "nothing to optimise".into(),
+            1 => "optimised; all starts agree".into(),
+            optima => format!("optimised; best of {optima} optima"),
+        },
+    }
+}
+
+/// What is known of one parameter's value.
+pub fn draw_estimate(dial: &Dial, fit: &Fit, surface: &mut Surface, area: &mut Rect) {
+    let Some(estimate) = fit.summary().parameters.estimate(dial.id) else {
+        return;
+    };
+    if let Some(interval) = estimate.marginal {
+        let shown = |value: f64| dial.param.show(value, &fit.data().inputs, 3);
+        let ends = format!("{} to {}", shown(interval.lower), shown(interval.upper));
+        surface.line(area, format!("  95% within {ends}"));
+        let r_hat = rounded(interval.r_hat, 3);
+        let draws = counted(interval.effective_draws as usize, "good draw");
+        return surface.line(area, surface.faint(format!("  R-hat {r_hat}, {draws}")));
+    }
+    match shown_estimate(fit, estimate) {
+        (value, Some(error)) => {
+            let text = format!("  {} {value} ± {error}", dial.param.name);
+            surface.line(area, surface.faint(text));
+        }
+        (_, None) => surface.blank_line(area),
+    }
+}

@@ -1,0 +1,101 @@
+//! The menu of terms and formulas, from the tables of the families.
+
+use crate::numerics::kernel::FAMILIES;
+use crate::numerics::likelihood::LIKELIHOODS;
+use crate::numerics::model::{AUTO_MODEL, READY_FORMULAS};
+use crate::numerics::term::Signature;
+use std::sync::LazyLock;
+
+/// What an entry stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Offer {
+    Keep,
+    Auto,
+    /// A kernel or a likelihood, in the model language.
+    Term(&'static str),
+    /// A mean, in the model language.
+    Formula(&'static str),
+    OwnFormula,
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub about: &'static str,
+    pub offer: Offer,
+}
+
+impl Entry {
+    pub fn is_formula(&self) -> bool {
+        matches!(self.offer, Offer::Formula(_) | Offer::OwnFormula)
+    }
+
+    fn of_family(signature: &Signature) -> Self {
+        Self {
+            name: signature.names[0],
+            summary: signature.summary,
+            about: signature.about,
+            offer: Offer::Term(signature.example),
+        }
+    }
+
+    fn of_formula(name: &'static str, text: &'static str) -> Self {
+        let inside_brackets = text
+            .split_once('(')
+            .and_then(|(_, rest)| rest.strip_suffix(')'));
+        Self {
+            name,
+            summary: inside_brackets.unwrap_or(text),
+            about: text,
+            offer: Offer::Formula(text),
+        }
+    }
+}
+
+pub static MENU: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let mut menu = vec![
+        Entry {
+            name: "as it is",
+            summary: "keep the model above",
+            about: "↑↓ previews a term, Enter uses it. S searches for the best model.",
+            offer: Offer::Keep,
+        },
+        Entry {
+            name: AUTO_MODEL,
+            summary: "let the evidence choose",
+            about: "Tries a constant, a line, smooth, rough and seasonal curves.",
+            offer: Offer::Auto,
+        },
+    ];
+    menu.extend(
+        FAMILIES
+            .iter()
+            .map(|family| Entry::of_family(family.signature())),
+    );
+    menu.extend(
+        LIKELIHOODS
+            .iter()
+            .map(|family| Entry::of_family(family.signature())),
+    );
+    menu.extend(
+        READY_FORMULAS
+            .iter()
+            .map(|(name, text)| Entry::of_formula(name, text)),
+    );
+    menu.push(Entry {
+        name: "your own formula…",
+        summary: "",
+        about: "Any function of the inputs; other names are parameters to fit.",
+        offer: Offer::OwnFormula,
+    });
+    menu
+});
+
+pub fn first_formula() -> usize {
+    MENU.iter().position(Entry::is_formula).unwrap_or(0)
+}
+
+/// The kernel that stands in where one is needed and none has been chosen: the first of the menu.
+pub fn usual_kernel() -> &'static str {
+    FAMILIES[0].signature().example
+}

@@ -1,0 +1,281 @@
+//! The Model screen's state, keys and layout.
+
+use super::edit::{self, Join};
+use super::menu::{MENU, Offer, first_formula};
+use super::preview::{self, View};
+use crate::numerics::model::{Formula, Model, Part, Style};
+use crate::numerics::search::is_auto;
+use crate::plot::Ink;
+use crate::tui::bindings::{Group, LEFT_RIGHT, PAGES, TABS, UP_DOWN, key, pair};
+use crate::tui::component::Component;
+use crate::tui::context::Context;
+use crate::tui::effect::{self, Effect, Response};
+use crate::tui::list::{clamped, cycled, moved, scrolled};
+use crate::tui::navigation::ScreenId;
+use crate::tui::pictures::{notice, show};
+use crate::tui::screens::screen::Screen;
+use crate::tui::widgets::{Prompt, Surface, fitted};
+use crate::tui::wording::error_text;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+const PAGE: isize = 10;
+const WIDEST_MENU: u16 = 50;
+const TERM_NAME_WIDTH: usize = 12;
+const FORMULA_NAME_WIDTH: usize = 18;
+/// A part whose text is longer is shown without its values.
+const LONGEST_PART: usize = 36;
+const PLUS: &str = " + ";
+
+#[derive(Default)]
+pub struct ModelScreen {
+    /// The highlighted entry of the menu.
+    entry: usize,
+    /// The index of the part of the model that the menu acts on.
+    underlined: usize,
+    view: View,
+    seed: u64,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    MoveEntry(isize),
+    GoToFormulas,
+    MovePart(isize),
+    SwitchView,
+    Redraw,
+    /// Uses the highlighted entry, and goes on.
+    Accept,
+    Join(Join),
+    Delete,
+    StepCount(isize),
+    AskText,
+    /// Makes this text the model.
+    Set(String),
+    /// Follows a change of the model.
+    Settle,
+}
+
+impl effect::Action for Action {}
+
+impl Component for ModelScreen {
+    type Action = Action;
+
+    fn update(&mut self, action: Action, context: &Context) -> Response {
+        let parts = || edit::current(context).map_or(0, |model| model.parts().len());
+        match action {
+            Action::MoveEntry(step) => self.entry = moved(self.entry, step, MENU.len()),
+            Action::GoToFormulas => self.entry = first_formula(),
+            Action::MovePart(step) => self.underlined = cycled(self.underlined, step, parts()),
+            Action::SwitchView if self.view == View::Draws => self.view = View::Covariance,
+            Action::SwitchView => self.view = View::Draws,
+            Action::Redraw => {
+                self.seed += 1;
+                self.view = View::Draws;
+            }
+            Action::Accept => return self.accept(context),
+            Action::Join(join) => return self.join(join, context),
+            Action::Delete => return set(edit::without_part(self.underlined, context)?, context),
+            Action::StepCount(step) => {
+                return set(edit::with_count_stepped(step, context)?, context);
+            }
+            Action::AskText => return Ok(ask_text(context)),
+            Action::Set(text) => return set(text, context),
+            Action::Settle => {
+                self.entry = 0;
+                self.underlined = clamped(self.underlined, parts());
+            }
+        }
+        Ok(Effect::Nothing)
+    }
+}
+
+impl ModelScreen {
+    fn offer(&self) -> Offer {
+        MENU[self.entry].offer
+    }
+
+    fn accept(&self, context: &Context) -> Response {
+        let go_on = Effect::Go(ScreenId::Hyperparameters);
+        match self.offer() {
+            Offer::Keep => Ok(go_on),
+            _ => Ok(self.join(Join::Replace, context)?.then(go_on)),
+        }
+    }
+
+    fn join(&self, join: Join, context: &Context) -> Response {
+        match self.offer() {
+            Offer::OwnFormula => ask_formula(context),
+            offer => set(
+                edit::completed(offer, join, self.underlined, context)?,
+                context,
+            ),
+        }
+    }
+
+    fn draw_parts(&self, context: &Context, surface: &mut Surface, area: &mut Rect) {
+        let text = context.settings().model.as_str();
+        let mut line = Line::from(" ");
+        let Some(model) = edit::current(context) else {
+            line.push_span(text.bold());
+            return surface.line(area, line);
+        };
+        if is_auto(text) {
+            line.extend([text.bold(), surface.faint(" chose ")]);
+        }
+        for (index, part) in model.parts().into_iter().enumerate() {
+            let text = part_in_brief(&model, part);
+            if index > 0 {
+                if line.width() + PLUS.len() + text.width() > usize::from(area.width) {
+                    surface.line(area, std::mem::take(&mut line));
+                }
+                line.push_span(PLUS);
+            }
+            let mut span = surface.inked(Ink::Mean, text).bold();
+            if index == self.underlined {
+                span = span.underlined();
+            }
+            line.push_span(span);
+        }
+        surface.line(area, line);
+    }
+
+    fn draw_menu(&self, surface: &mut Surface, area: &mut Rect) {
+        let shown = scrolled(self.entry, MENU.len(), area.height.saturating_sub(1));
+        for index in shown.clone() {
+            let entry = &MENU[index];
+            let names = if entry.is_formula() {
+                FORMULA_NAME_WIDTH
+            } else {
+                TERM_NAME_WIDTH
+            };
+            let room = usize::from(area.width).saturating_sub(names + 2);
+            let spans = vec![
+                Span::raw(fitted(entry.name, names)),
+                surface.faint(fitted(entry.summary, room)),
+            ];
+            surface.item(area, index == self.entry, spans);
+        }
+        if shown.end < MENU.len() {
+            surface.line(area, surface.faint("  ↓ more; f goes to the formulas"));
+        }
+    }
+
+    fn draw_preview(&self, context: &Context, surface: &mut Surface, area: Rect) {
+        let figure = edit::proposal(self.offer(), Join::Replace, self.underlined, context)
+            .and_then(|text| preview::figure(text, self.view, self.seed, context));
+        match figure {
+            Ok(figure) => show(surface, area, figure),
+            Err(error) => notice(surface, area, Ink::Alert, &error_text(&error)),
+        }
+    }
+}
+
+impl Screen for ModelScreen {
+    fn keys(&self, _: &Context) -> Vec<Group> {
+        let join = |keys, help, join| key(keys, help, Action::Join(join));
+        let bindings = vec![
+            key(
+                "Enter",
+                "Use the highlighted term, and go on to tune",
+                Action::Accept,
+            )
+            .hint("accept"),
+            pair(
+                UP_DOWN,
+                "Highlight a term and preview it",
+                Action::MoveEntry,
+            ),
+            pair(PAGES, "Move by a page", |step| {
+                Action::MoveEntry(step * PAGE)
+            }),
+            key(
+                "f",
+                "Go to the formulas: decay, peaks, your own",
+                Action::GoToFormulas,
+            )
+            .hint("formulas"),
+            join("+", "Add the highlighted term to the model", Join::Add).hint("add"),
+            join(
+                "*",
+                "Multiply the underlined part by the term",
+                Join::Multiply,
+            )
+            .hint("multiply"),
+            key(
+                "e",
+                "Edit the model as text: formulas, bounds, priors",
+                Action::AskText,
+            )
+            .hint("edit"),
+            key("d Delete", "Delete the underlined part", Action::Delete).hint("delete"),
+            join(
+                "Space",
+                "Put the term in place of the underlined part",
+                Join::Replace,
+            )
+            .hint("use"),
+            pair(
+                LEFT_RIGHT,
+                "Underline another part of the model",
+                Action::MovePart,
+            )
+            .hint("part"),
+            pair(TABS, "Show prior draws, or the covariance function", |_| {
+                Action::SwitchView
+            })
+            .hint("view"),
+            key("r", "Draw other curves from the prior", Action::Redraw).hint("redraw"),
+        ];
+        vec![Group::new(ScreenId::Model.name(), bindings)]
+    }
+
+    fn draw(&self, context: &Context, surface: &mut Surface, area: Rect) {
+        let [mut left, right] = surface.divide(area, (area.width / 2).min(WIDEST_MENU));
+        self.draw_parts(context, surface, &mut left);
+        surface.blank_line(&mut left);
+        self.draw_menu(surface, &mut left);
+        self.draw_preview(context, surface, right);
+    }
+
+    fn status(&self, _: &Context) -> String {
+        MENU[self.entry].about.into()
+    }
+}
+
+fn part_in_brief(model: &Model, part: Part) -> String {
+    let written = model.part_text(part, Style::Written);
+    written
+        .filter(|text| text.len() <= LONGEST_PART)
+        .or_else(|| model.part_text(part, Style::Outline))
+        .unwrap_or_default()
+}
+
+fn set(text: String, context: &Context) -> Response {
+    Ok(edit::adopt(text, context)?.then(Action::Settle))
+}
+
+fn ask_text(context: &Context) -> Effect {
+    let hint = "such as: rbf + periodic(period=1y) * rbf.  length=2 fixes, length~2 starts, \
+                length~1..5 bounds, length~lognormal(2, 0.5) is a prior, on=NAME picks an input";
+    let written = &context.settings().model;
+    let text = match edit::current(context) {
+        Some(chosen) if is_auto(written) => chosen.text(Style::Written),
+        _ => written.clone(),
+    };
+    Prompt::new("Model", hint, |text| Ok(Action::Set(text.into())))
+        .holding(text)
+        .into()
+}
+
+fn ask_formula(context: &Context) -> Response {
+    let name = &context.data()?.inputs[0].name;
+    let hint = format!(
+        "such as a*exp(-x/tau) + c, where x or {name} is the input; \
+         after a comma, starts such as tau~400"
+    );
+    let as_model = |formula: &str| Ok(Action::Set(format!("{}({formula})", Formula::KEYWORD)));
+    Ok(Prompt::new("Formula", hint, as_model).into())
+}

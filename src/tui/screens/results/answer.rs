@@ -1,0 +1,157 @@
+//! The answer to a question: its words, and its marks on the plot.
+
+use crate::error::{Result, Warning, WarningKind};
+use crate::numerics::data::Slice;
+use crate::numerics::fit::Fit;
+use crate::numerics::predict::{Answer, Question};
+use crate::plot::{Figure, Ink, Mark, Scale, Shape};
+use crate::report::{answers, percent};
+use crate::study::explore::means_along;
+use crate::tui::context::Context;
+use crate::tui::viewport::Viewport;
+use crate::tui::widgets::Surface;
+use crate::tui::wording::warning_text;
+use ratatui::layout::Rect;
+
+/// A tangent reaches this share of the window either way.
+const TANGENT_REACH: f64 = 1.0 / 8.0;
+/// It is straight in the columns' units, and so bent on a log axis.
+const TANGENT_POINTS: usize = 20;
+/// An area is hatched with this many bars.
+const AREA_BARS: usize = 25;
+
+pub struct Asked {
+    title: String,
+    answers: Vec<Answer>,
+    warnings: Vec<Warning>,
+    marks: Vec<Shape>,
+    level: f64,
+    /// Of the fit that was asked.
+    pub revision: u64,
+    /// Through the cursor, which a question of where to measure next has moved there.
+    pub slice: Slice,
+}
+
+impl Asked {
+    pub fn new(
+        title: String,
+        question: Question,
+        fit: &Fit,
+        revision: u64,
+        viewport: &Viewport,
+    ) -> Result<Self> {
+        let mut slice = viewport.slice(fit.data());
+        let mut found = fit.ask(question, &slice, viewport.level)?;
+        // The screen says where the other inputs are held.
+        found
+            .warnings
+            .retain(|warning| warning.kind() != WarningKind::Slice);
+        if let Question::Next(_) = question {
+            for answer in &found.answers {
+                if let Some(input) = answer.input {
+                    slice.held[input] = answer.value;
+                }
+            }
+        }
+        let (from, to) = viewport.window(fit.data()).range;
+        let mut marks = Vec::from_iter(question_mark(
+            question,
+            &found.answers,
+            fit,
+            &slice,
+            to - from,
+        )?);
+        marks.extend(answer_marks(&found.answers, fit, &slice)?);
+        Ok(Self {
+            title,
+            answers: found.answers,
+            warnings: found.warnings,
+            marks,
+            level: viewport.level,
+            revision,
+            slice,
+        })
+    }
+
+    /// Whether the fit and the cursor are still its own.
+    pub fn holds(&self, fit: &Fit, context: &Context) -> bool {
+        self.revision == context.fits.revision() && self.slice == context.viewport.slice(fit.data())
+    }
+
+    /// Its marks take the place of any upright lines.
+    pub fn mark(&self, figure: &mut Figure) {
+        figure
+            .layers
+            .retain(|layer| !matches!(layer.shape, Shape::Upright(_)));
+        for mark in &self.marks {
+            figure.add("", Ink::Accent, mark.clone());
+        }
+    }
+
+    pub fn draw(&self, fit: &Fit, surface: &mut Surface, area: &mut Rect) {
+        surface.blank_line(area);
+        surface.paragraph(area, Ink::Accent, &self.title);
+        for answer in &self.answers {
+            surface.paragraph(area, Ink::Data, &self.in_rows(answer, fit));
+        }
+        for warning in &self.warnings {
+            surface.paragraph(area, Ink::Alert, &warning_text(warning));
+        }
+    }
+
+    fn in_rows(&self, answer: &Answer, fit: &Fit) -> String {
+        let parts = answers::parts(fit, answer);
+        let mut rows = vec![parts.value];
+        rows.extend(parts.sd);
+        if let Some((lower, upper)) = parts.interval {
+            rows.push(format!("{}: {lower} to {upper}", percent(self.level)));
+        }
+        let mut text = rows.join("\n");
+        if !parts.note.is_empty() {
+            text += &format!(" ({})", parts.note);
+        }
+        text
+    }
+}
+
+/// What was asked, where that can be drawn. `width` is the window's.
+fn question_mark(
+    question: Question,
+    answers: &[Answer],
+    fit: &Fit,
+    slice: &Slice,
+    width: f64,
+) -> Result<Option<Shape>> {
+    Ok(match (question, answers.first()) {
+        (Question::Slope(x), Some(slope)) => {
+            let y = means_along(fit, slice, &[x])?[0];
+            let reach = TANGENT_REACH * width;
+            let xs = Scale::Linear.steps((x - reach, x + reach), TANGENT_POINTS);
+            let tangent = xs.iter().map(|each| y + slope.value * (each - x));
+            Some(Shape::line(&xs, tangent))
+        }
+        (Question::Area(from, to), _) => {
+            let xs = Scale::Linear.steps((from, to), AREA_BARS);
+            let tops = xs.iter().zip(means_along(fit, slice, &xs)?);
+            Some(Shape::Bars(tops.map(|(x, y)| [*x, 0.0, y]).collect()))
+        }
+        (Question::Invert(reading), _) => Some(Shape::Level(reading)),
+        _ => None,
+    })
+}
+
+/// Each answer that is a position along the slice, with its interval.
+fn answer_marks(answers: &[Answer], fit: &Fit, slice: &Slice) -> Result<Vec<Shape>> {
+    let mut marks = Vec::new();
+    for answer in answers {
+        if answer.input != Some(slice.along) {
+            continue;
+        }
+        let y = means_along(fit, slice, &[answer.value])?[0];
+        if let (Some(lower), Some(upper)) = (answer.lower, answer.upper) {
+            marks.push(Shape::line(&[lower, upper], [y, y]));
+        }
+        marks.push(Shape::Marks(Mark::Diamond, vec![[answer.value, y]]));
+    }
+    Ok(marks)
+}

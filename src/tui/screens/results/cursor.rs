@@ -1,0 +1,190 @@
+//! The keys that move the cursor and the window, which several views share.
+
+use super::questions;
+use crate::numerics::data::Data;
+use crate::plot::Range;
+use crate::study::parse_value;
+use crate::tui::bindings::{Binding, LEFT_RIGHT, key, pair};
+use crate::tui::component::Component;
+use crate::tui::context::Context;
+use crate::tui::effect::{self, Effect, Response};
+use crate::tui::typed;
+use crate::tui::viewport::Viewport;
+use crate::tui::widgets::{Choice, Picker, Prompt};
+
+const ZOOM: f64 = 1.5;
+/// The shares of the window by which a key pans it, and extends it.
+const PAN: f64 = 0.2;
+const FORECAST: f64 = 0.25;
+
+pub struct Cursor;
+
+#[derive(Clone)]
+pub enum Action {
+    Move(isize),
+    MoveSecond(isize),
+    AskPosition,
+    GoTo(f64),
+    AskAlong,
+    SetAlong(usize),
+    AskSecond,
+    SetSecond(usize),
+
+    Zoom(isize),
+    Pan(isize),
+    Forecast,
+    AskRange,
+    SetRange(Range),
+    Reset,
+    NextBands,
+    FlipX,
+    FlipY,
+}
+
+impl effect::Action for Action {}
+
+pub fn cursor_keys() -> Vec<Binding> {
+    vec![
+        pair(
+            LEFT_RIGHT,
+            "Move the cursor, which reads out the fit",
+            Action::Move,
+        )
+        .hint("read"),
+        key(
+            "a",
+            "Ask: slope, area, peak, invert, where to measure next",
+            questions::Action::OpenMenu,
+        )
+        .hint("ask"),
+        key(
+            "g",
+            "Go to a typed x and predict there",
+            Action::AskPosition,
+        )
+        .hint("go to x"),
+        key("x", "Choose the input that runs across", Action::AskAlong),
+        key(
+            "y",
+            "Choose the other input that ↑ and ↓ move",
+            Action::AskSecond,
+        ),
+    ]
+}
+
+pub fn window_keys() -> Vec<Binding> {
+    vec![
+        pair(
+            ["- _", "+ ="],
+            "Zoom out or in, around the cursor",
+            Action::Zoom,
+        )
+        .hint("zoom"),
+        key(
+            "f",
+            "Forecast: extend the window past the data",
+            Action::Forecast,
+        )
+        .hint("forecast"),
+        pair(["H Shift-←", "L Shift-→"], "Pan", Action::Pan),
+        key("z", "Zoom to a typed range", Action::AskRange),
+        key("0", "Reset the window and the cursor", Action::Reset),
+        key(
+            "b",
+            "Bands: both, the curve's, a reading's, none",
+            Action::NextBands,
+        ),
+        key("X", "Log or linear x axis", Action::FlipX),
+        key("Y", "Log or linear y axis", Action::FlipY),
+    ]
+}
+
+impl Component for Cursor {
+    type Action = Action;
+
+    fn update(&mut self, action: Action, context: &Context) -> Response {
+        let data = context.data()?;
+        let mut viewport = context.viewport.clone();
+        match action {
+            Action::Move(steps) => viewport.move_cursor(data, steps),
+            Action::MoveSecond(steps) => viewport.move_second(data, steps)?,
+            Action::AskPosition => return Ok(ask_position(data, &viewport)),
+            Action::GoTo(x) => viewport.point_at(data, x),
+            Action::AskAlong => {
+                return ask_input(
+                    "The input across the plot",
+                    Action::SetAlong,
+                    data,
+                    &viewport,
+                );
+            }
+            Action::SetAlong(input) => viewport.set_along(input),
+            Action::AskSecond => {
+                return ask_input(
+                    "The input that ↑ and ↓ move",
+                    Action::SetSecond,
+                    data,
+                    &viewport,
+                );
+            }
+            Action::SetSecond(input) => viewport.set_second(data, input),
+
+            Action::Zoom(step) => viewport.zoom(data, ZOOM.powi(-step as i32)),
+            Action::Pan(step) => {
+                let shift = PAN * step as f64;
+                viewport.show_part(data, shift, 1.0 + shift);
+            }
+            Action::Forecast => viewport.show_part(data, 0.0, 1.0 + FORECAST),
+            Action::AskRange => return Ok(ask_range(data, &viewport)),
+            Action::SetRange(range) => viewport.set_range(range),
+            Action::Reset => {
+                let unmark = Effect::SetBacktest(None).then(questions::Action::Forget);
+                return Ok(context.look(Viewport::reset).then(unmark));
+            }
+            Action::NextBands => viewport.bands = viewport.bands.next(),
+            Action::FlipX => viewport.flip_x(data)?,
+            Action::FlipY => viewport.flip_y(data)?,
+        }
+        Ok(Effect::SetViewport(viewport))
+    }
+}
+
+fn ask_position(data: &Data, viewport: &Viewport) -> Effect {
+    let input = viewport.across(data).clone();
+    let (from, to) = data.span(viewport.along(data));
+    let title = format!("Go to {}", input.name);
+    let hint = format!(
+        "any value, also outside {}..{}",
+        input.show(from),
+        input.show(to)
+    );
+    Prompt::new(title, hint, move |text| {
+        parse_value(text, &input).map(Action::GoTo)
+    })
+    .into()
+}
+
+fn ask_range(data: &Data, viewport: &Viewport) -> Effect {
+    let input = viewport.across(data).clone();
+    let read = move |text: &str| typed::span(text, &input).map(Action::SetRange);
+    Prompt::new("Show the range", "FROM..TO", read)
+        .holding(viewport.window_text(data))
+        .into()
+}
+
+fn ask_input(
+    title: &str,
+    choose: fn(usize) -> Action,
+    data: &Data,
+    viewport: &Viewport,
+) -> Response {
+    // With one input there is nothing to choose.
+    viewport.second(data)?;
+    let held = viewport.slice(data).held;
+    let mut choices = Vec::new();
+    for (index, input) in data.inputs.iter().enumerate() {
+        let detail = format!("now at {}", input.show(held[index]));
+        choices.push(Choice::new(input.label(), detail, choose(index)));
+    }
+    Ok(Picker::new(title, choices).into())
+}

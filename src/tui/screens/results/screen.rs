@@ -1,0 +1,226 @@
+//! The Results screen: its views, and what they share.
+
+use super::backtest::{self, Backtests};
+use super::cursor::{self, Cursor};
+use super::questions::Questions;
+use super::scene::Scene;
+use super::view::{Entry, Frame, View};
+use super::views::VIEWS;
+use crate::error::Warning;
+use crate::numerics::data::Data;
+use crate::numerics::fit::Fit;
+use crate::report::FitReport;
+use crate::text::counted;
+use crate::tui::bindings::{Group, TABS, key, pair};
+use crate::tui::component::{Component, deliver};
+use crate::tui::context::Context;
+use crate::tui::effect::{self, Effect, Envelope, Response};
+use crate::tui::list::cycled;
+use crate::tui::navigation::{ScreenId, Sight};
+use crate::tui::pictures::{fit_to_draw, say_held};
+use crate::tui::screens::data::overlooked_errors;
+use crate::tui::screens::screen::Screen;
+use crate::tui::widgets::{Reader, Surface};
+use crate::tui::wording::{in_keys, method_name};
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+/// A report fits inside a reader on 80 columns.
+pub const REPORT_WIDTH: u16 = 76;
+
+pub struct ResultsScreen {
+    /// One for each entry of the table.
+    views: Vec<Box<dyn View>>,
+    current: usize,
+    questions: Questions,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    /// The view with this index in the table.
+    Select(usize),
+    Step(isize),
+    ReadReport,
+}
+
+impl effect::Action for Action {}
+
+impl ResultsScreen {
+    /// Starts on the overview that comes last in the table, and so suits the data most particularly.
+    pub fn new(context: &Context) -> Self {
+        let is_overview =
+            |entry: &Entry| entry.sights.contains(&Sight::Overview) && entry.applies(context);
+        Self {
+            views: VIEWS.iter().map(|entry| (entry.create)()).collect(),
+            current: VIEWS.iter().rposition(is_overview).unwrap_or(0),
+            questions: Questions::default(),
+        }
+    }
+
+    /// Stays if the current view shows it, and otherwise goes to the first that does.
+    pub fn show(&mut self, sight: Sight) {
+        let shows = |entry: &Entry| entry.sights.contains(&sight);
+        if !shows(&VIEWS[self.current]) {
+            self.current = VIEWS.iter().position(shows).unwrap_or(0);
+        }
+    }
+
+    pub fn deliver_to_parts(&mut self, envelope: &Envelope, context: &Context) -> Option<Response> {
+        let mut views = self.views.iter_mut();
+        deliver(
+            &mut [&mut self.questions, &mut Cursor, &mut Backtests],
+            envelope,
+            context,
+        )
+        .or_else(|| views.find_map(|view| view.receive(envelope, context)))
+    }
+
+    pub fn warnings(&self, context: &Context) -> Vec<Warning> {
+        self.views[self.current].warnings(context)
+    }
+
+    pub fn when_idle(&mut self, context: &Context) -> Effect {
+        self.views[self.current].when_idle(context)
+    }
+
+    fn step(&mut self, step: isize, context: &Context) {
+        for _ in VIEWS {
+            self.current = cycled(self.current, step, VIEWS.len());
+            if VIEWS[self.current].applies(context) {
+                return;
+            }
+        }
+    }
+}
+
+impl Component for ResultsScreen {
+    type Action = Action;
+
+    fn update(&mut self, action: Action, context: &Context) -> Response {
+        match action {
+            Action::Select(index) => self.current = index,
+            Action::Step(step) => self.step(step, context),
+            Action::ReadReport => return read_report(context),
+        }
+        Ok(Effect::Nothing)
+    }
+}
+
+fn read_report(context: &Context) -> Response {
+    let fit = context.fit()?.clone();
+    let backtest = context.fits.backtest().cloned();
+    let glyphs = context.theme.glyphs;
+    Ok(Effect::run("Writing the report", move |_| {
+        let report = FitReport {
+            backtest: backtest.as_deref(),
+            ..FitReport::of(&fit, in_keys)
+        };
+        Ok(Reader::new("Report", report.text(REPORT_WIDTH, glyphs)?).into())
+    }))
+}
+
+impl Screen for ResultsScreen {
+    fn keys(&self, _: &Context) -> Vec<Group> {
+        let group = |bindings| Group::new(ScreenId::Results.name(), bindings);
+        let mut groups = vec![group(vec![
+            pair(TABS, "Go to the next view", Action::Step).hint("view"),
+            key("i", "Read the full report", Action::ReadReport),
+            key(
+                "t",
+                "Back-test: hold out some rows and predict them",
+                backtest::Action::Ask,
+            ),
+        ])];
+        for (index, view) in self.views.iter().enumerate() {
+            let is_current = index == self.current;
+            groups.push(group(view.keys()).within(
+                VIEWS[index].name,
+                is_current,
+                Action::Select(index),
+            ));
+        }
+        let frame = VIEWS[self.current].frame;
+        let to_curve = || Effect::Show(Sight::Curve);
+        groups.extend([
+            group(cursor::cursor_keys()).within("the cursor", frame >= Frame::Cursor, to_curve()),
+            group(cursor::window_keys()).within("the window", frame >= Frame::Window, to_curve()),
+        ]);
+        groups
+    }
+
+    fn draw(&self, context: &Context, surface: &mut Surface, mut area: Rect) {
+        let mut tabs = Line::default();
+        for (index, entry) in VIEWS.iter().enumerate() {
+            if entry.applies(context) {
+                tabs.push_span(surface.tab(entry.name, index == self.current));
+            }
+        }
+        surface.line(&mut area, tabs);
+        if VIEWS[self.current].frame == Frame::Slice {
+            say_held(context, surface, &mut area);
+        }
+        if let Some(fit) = fit_to_draw(context, surface, area) {
+            let scene = Scene {
+                context,
+                viewport: &context.viewport,
+                fit,
+                asked: self.questions.current(fit, context),
+            };
+            self.views[self.current].draw(&scene, surface, area);
+        }
+    }
+
+    fn status(&self, context: &Context) -> String {
+        let Some(fit) = context.fits.shown() else {
+            return String::new();
+        };
+        if overlooked_errors(context).is_some() {
+            let name = &fit.data().output.name;
+            return format!("{name} is taken as y; 1, then e on it, makes it the error bars");
+        }
+        let mut facts = vec![
+            rows_in_brief(fit.data()),
+            method_in_brief(fit),
+            solver_in_brief(fit),
+        ];
+        if context.document.version().by_hand.is_some() {
+            facts.push("values set by hand".into());
+        }
+        if context.following.is_some() {
+            facts.push("following".into());
+        }
+        facts.push("± is 1 sd".into());
+        facts.join(" · ")
+    }
+}
+
+fn rows_in_brief(data: &Data) -> String {
+    let added = data
+        .rows
+        .iter()
+        .filter(|row| **row == Data::ADDED_ROW)
+        .count();
+    let measured = counted(data.len() - added, "row");
+    match added {
+        0 => measured,
+        _ => format!("{measured} + {added} what-if"),
+    }
+}
+
+fn method_in_brief(fit: &Fit) -> String {
+    let name = method_name(fit.options().method);
+    match fit.tuning().chains {
+        Some(_) => format!("{name}, integrated"),
+        None => name.into(),
+    }
+}
+
+fn solver_in_brief(fit: &Fit) -> String {
+    let summary = fit.summary();
+    let exactness = if summary.exact {
+        "exact"
+    } else {
+        "approximate"
+    };
+    format!("{exactness} ({})", summary.solver)
+}

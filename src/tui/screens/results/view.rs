@@ -1,0 +1,76 @@
+//! The contract of a view of the results.
+
+use super::scene::Scene;
+use crate::error::Warning;
+use crate::tui::bindings::Binding;
+use crate::tui::component::Recipient;
+use crate::tui::context::Context;
+use crate::tui::effect::Effect;
+use crate::tui::navigation::Sight;
+use crate::tui::widgets::Surface;
+use ratatui::layout::Rect;
+
+/// A view is also a [`Component`](crate::tui::component::Component), whose actions its keys send.
+pub trait View: Recipient {
+    fn keys(&self) -> Vec<Binding>;
+
+    fn draw(&self, scene: &Scene, surface: &mut Surface, area: Rect);
+
+    /// About what it shows, beyond the fit.
+    fn warnings(&self, _: &Context) -> Vec<Warning> {
+        Vec::new()
+    }
+
+    /// What it wants done when it is in sight, the fit is current and nothing is running.
+    fn when_idle(&mut self, _: &Context) -> Effect {
+        Effect::Nothing
+    }
+}
+
+/// How much of the viewport a view shows, and so which of the shared keys work in it. Each includes those before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Frame {
+    None,
+    Window,
+    Cursor,
+    /// It says where the other inputs are held.
+    Slice,
+}
+
+/// A view's line in the table of views.
+pub struct Entry {
+    pub name: &'static str,
+    pub frame: Frame,
+    /// What other keys may come to it for.
+    pub sights: &'static [Sight],
+    /// With fewer inputs it is not offered.
+    pub least_inputs: usize,
+    pub create: fn() -> Box<dyn View>,
+}
+
+impl Entry {
+    /// Of a view that is always offered, and that only `Tab` leads to.
+    pub const fn of<V: View + Default + 'static>(name: &'static str, frame: Frame) -> Self {
+        Self {
+            name,
+            frame,
+            sights: &[],
+            least_inputs: 0,
+            create: || Box::new(V::default()),
+        }
+    }
+
+    pub const fn showing(mut self, sights: &'static [Sight]) -> Self {
+        self.sights = sights;
+        self
+    }
+
+    pub const fn for_several_inputs(mut self) -> Self {
+        self.least_inputs = 2;
+        self
+    }
+
+    pub fn applies(&self, context: &Context) -> bool {
+        context.data().map_or(0, |data| data.inputs.len()) >= self.least_inputs
+    }
+}

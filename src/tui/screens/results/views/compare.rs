@@ -1,0 +1,387 @@
+//! The Compare view: the ranking, error and evidence against degree, and the average over models.
+
+use crate::error::{Warning, WarningKind};
+use crate::numerics::inference::Method;
+use crate::numerics::kernel::{Use, offers};
+use crate::numerics::model::{READY_FORMULAS, Style};
+use crate::numerics::search::{Ranked, Ranking};
+use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
+use crate::report::figure::add_curve;
+use crate::study::explore::{Curve, Degrees, readable};
+use crate::study::{self, average, check_models};
+use crate::text::{counted, rounded};
+use crate::tui::bindings::{Binding, UP_DOWN, key, pair};
+use crate::tui::component::Component;
+use crate::tui::context::Context;
+use crate::tui::effect::{self, Effect, Response, refuse};
+use crate::tui::list::{clamped, moved, scrolled};
+use crate::tui::navigation::Sight;
+use crate::tui::pictures::{GRID, Lines, ready, with_rows};
+use crate::tui::screens::results::scene::Scene;
+use crate::tui::screens::results::view::{Entry, Frame, View};
+use crate::tui::typed;
+use crate::tui::widgets::{Choice, Picker, Prompt, Surface, bar, fitted};
+use crate::tui::wording::warning_text;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Span;
+
+pub const ENTRY: Entry = Entry::of::<Compare>("Compare", Frame::None).showing(&[Sight::Ranking]);
+
+/// What a row of the table needs beside the model's name.
+const WIDTH_BESIDE_NAME: usize = 58;
+const POLYNOMIALS: &str = "poly(0..9)";
+
+#[derive(Default)]
+struct Compare {
+    highlighted: usize,
+    shows_average: bool,
+    /// The revisions of the data, and the methods, for which an example's own comparison has been started.
+    presets_run: Vec<(u64, Method)>,
+}
+
+#[derive(Clone)]
+enum Action {
+    Highlight(isize),
+    Adopt,
+    ToggleAverage,
+    OpenMenu,
+    Add(Vec<String>),
+    /// With the revision of the data that was fitted.
+    Ranked(Ranking, Method, u64),
+    AskPrior,
+    /// Of the model of this name.
+    SetPrior(String, f64),
+}
+
+impl effect::Action for Action {}
+
+/// The best first. While a search runs, its leaderboard.
+fn ranking(context: &Context) -> Vec<study::Entry> {
+    let method = context.settings().method;
+    let even = |ranked: &Ranked| study::Entry::even(ranked.clone(), method);
+    match context.fits.leaders() {
+        [] => context.comparison.ranking(method),
+        leaders => leaders.iter().map(even).collect(),
+    }
+}
+
+impl Compare {
+    fn highlighted_entry(&self, context: &Context) -> Response<study::Entry> {
+        let mut ranking = ranking(context);
+        if ranking.is_empty() {
+            return refuse("no model has been fitted yet");
+        }
+        Ok(ranking.swap_remove(clamped(self.highlighted, ranking.len())))
+    }
+}
+
+impl Component for Compare {
+    type Action = Action;
+
+    fn update(&mut self, action: Action, context: &Context) -> Response {
+        match action {
+            Action::Highlight(step) => {
+                self.highlighted = moved(self.highlighted, step, ranking(context).len());
+            }
+            Action::Adopt => return adopt(&self.highlighted_entry(context)?, context),
+            Action::ToggleAverage => self.shows_average = !self.shows_average,
+            Action::OpenMenu => return Ok(menu()),
+            Action::Add(texts) => return add(texts, context),
+            Action::Ranked(ranking, method, revision) => {
+                if revision == context.document.data_revision() {
+                    let mut comparison = context.comparison.clone();
+                    comparison.record_ranking(ranking, method);
+                    return Ok(Effect::SetComparison(Box::new(comparison)));
+                }
+            }
+            Action::AskPrior => return Ok(ask_prior(self.highlighted_entry(context)?)),
+            Action::SetPrior(name, weight) => {
+                let mut comparison = context.comparison.clone();
+                comparison.set_prior(&name, context.settings().method, weight)?;
+                return Ok(Effect::SetComparison(Box::new(comparison)));
+            }
+        }
+        Ok(Effect::Nothing)
+    }
+}
+
+fn adopt(entry: &study::Entry, context: &Context) -> Response {
+    let text = readable(&entry.ranked.model_free, context.data()?);
+    let edit = context.edit(|settings| {
+        settings.model = text;
+        settings.method = entry.method;
+    });
+    Ok(edit.then(Effect::Show(Sight::Curve)))
+}
+
+fn menu() -> Effect {
+    let set = |texts: Vec<&str>| Action::Add(texts.into_iter().map(String::from).collect());
+    let kernels = offers(Use::Compare, true)
+        .iter()
+        .map(|offer| offer.text)
+        .collect();
+    let formulas = READY_FORMULAS.iter().map(|(_, text)| *text).collect();
+    let hint = "such as: poly(0..17); rbf + periodic";
+    let own = Prompt::new("Compare with", hint, move |text| {
+        Ok(set(text.split(';').collect()))
+    });
+    let choices = vec![
+        Choice::new("polynomials", "of degree 0 to 9", set(vec![POLYNOMIALS])),
+        Choice::new(
+            "kernels",
+            "from very smooth to jagged, and periodic",
+            set(kernels),
+        ),
+        Choice::new(
+            "formulas",
+            "decay, peaks, logistic, power law and others",
+            set(formulas),
+        ),
+        Choice::new("your own…", "any model text", own),
+    ];
+    Picker::new("Add to the comparison", choices).into()
+}
+
+fn add(texts: Vec<String>, context: &Context) -> Response {
+    check_models(&texts, context.data()?)?;
+    let study = context.document.study().clone();
+    let revision = context.document.data_revision();
+    Ok(Effect::run("Comparing", move |control| {
+        let ranking = study.compare(&texts, &[], control)?;
+        Ok(Action::Ranked(ranking, study.settings.method, revision).into())
+    }))
+}
+
+fn ask_prior(entry: study::Entry) -> Effect {
+    let name = entry.ranked.name;
+    let now = rounded(entry.prior, 3);
+    let title = format!("Prior weight of {name}");
+    let hint = format!("now {now}; only the ratios between models count");
+    let read = move |text: &str| Ok(Action::SetPrior(name.clone(), typed::value(text)?));
+    Prompt::new(title, hint, read).into()
+}
+
+impl View for Compare {
+    fn keys(&self) -> Vec<Binding> {
+        vec![
+            key("Enter", "Go back to the highlighted model", Action::Adopt).hint("use"),
+            pair(UP_DOWN, "Highlight a model", Action::Highlight),
+            key(
+                "+",
+                "Compare more models: degrees, kernels, formulas",
+                Action::OpenMenu,
+            )
+            .hint("add models"),
+            key(
+                "Space",
+                "Show the prediction averaged over models",
+                Action::ToggleAverage,
+            )
+            .hint("average"),
+            key(
+                "p",
+                "Set the highlighted model's prior weight",
+                Action::AskPrior,
+            )
+            .hint("prior"),
+        ]
+    }
+
+    fn draw(&self, scene: &Scene, surface: &mut Surface, mut area: Rect) {
+        for warning in self.warnings(scene.context) {
+            if warning.kind() == WarningKind::Overfit {
+                surface.paragraph(
+                    &mut area,
+                    Ink::Alert,
+                    &format!("! {}", warning_text(&warning)),
+                );
+            }
+        }
+        let ranking = ranking(scene.context);
+        let highlighted = clamped(self.highlighted, ranking.len());
+        let rows = (ranking.len() as u16 + 2).min(area.height * 2 / 5).max(3);
+        let [table, plots] =
+            Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area);
+        draw_table(&ranking, highlighted, scene, surface, table);
+
+        if self.shows_average {
+            return draw_average(ranking, scene, surface, plots);
+        }
+        let models = Vec::from_iter(ranking.iter().map(|entry| &entry.ranked));
+        if scene.context.fits.leaders().is_empty()
+            && let Some(degrees) = Degrees::among(&models, scene.fit.data())
+        {
+            return draw_degrees(&degrees, highlighted, surface, plots);
+        }
+        if let Some(figure) = scene.figure(Lines::Mean, surface, plots) {
+            let outline = scene.fit.leading_model().text(Style::Outline);
+            surface.figure(plots, &figure.titled(outline));
+        }
+    }
+
+    /// They are about the comparison, which a running search hides.
+    fn warnings(&self, context: &Context) -> Vec<Warning> {
+        match context.fits.leaders() {
+            [] => context.comparison.warnings(context.settings().method),
+            _ => Vec::new(),
+        }
+    }
+
+    /// An example's own comparison is run when it is first looked for.
+    fn when_idle(&mut self, context: &Context) -> Effect {
+        let texts = context.settings().example_comparison();
+        let occasion = (context.document.data_revision(), context.settings().method);
+        if texts.is_empty() || self.presets_run.contains(&occasion) {
+            return Effect::Nothing;
+        }
+        self.presets_run.push(occasion);
+        Action::Add(texts).into()
+    }
+}
+
+fn draw_table(
+    ranking: &[study::Entry],
+    highlighted: usize,
+    scene: &Scene,
+    surface: &mut Surface,
+    mut area: Rect,
+) {
+    let names = usize::from(area.width)
+        .saturating_sub(WIDTH_BESIDE_NAME)
+        .clamp(10, 60);
+    let has_prior = scene.fit.options().method.has_weight_prior();
+    let measure = if has_prior { "evidence" } else { "likelihood" };
+    let count = fitted(&counted(ranking.len(), "model"), names);
+    let heading = format!("  {count} probability    {measure:>10}    score RMSE: fit  left out");
+    surface.line(&mut area, surface.faint(heading));
+
+    let in_use = scene.fit.leading_model().text(Style::Outline);
+    for index in scrolled(highlighted, ranking.len(), area.height) {
+        let entry = &ranking[index];
+        let mut spans = vec![name_cell(
+            entry,
+            entry.ranked.name == in_use,
+            names,
+            surface,
+        )];
+        spans.extend(figure_cells(&entry.ranked, surface));
+        surface.item(&mut area, index == highlighted, spans);
+    }
+    if ranking.len() == 1 {
+        let note = "  Every model that you fit is listed here. + adds some, S searches.";
+        surface.line(&mut area, surface.faint(note));
+    }
+}
+
+fn name_cell(
+    entry: &study::Entry,
+    is_in_use: bool,
+    width: usize,
+    surface: &Surface,
+) -> Span<'static> {
+    let mut name = entry.ranked.name.clone();
+    if entry.prior != 1.0 {
+        name += &format!(" (prior {})", rounded(entry.prior, 2));
+    }
+    if !is_in_use {
+        return surface.inked(Ink::Data, fitted(&name, width));
+    }
+    surface.inked(Ink::Mean, fitted(&(name + " (in use)"), width))
+}
+
+fn figure_cells(ranked: &Ranked, surface: &Surface) -> [Span<'static>; 3] {
+    let log = |value: Option<f64>| value.map_or("none".into(), |value| format!("{value:.1}"));
+    let error = |value: Option<f64>| value.map(|value| rounded(value, 3)).unwrap_or_default();
+    let mut evidence = log(ranked.log_evidence);
+    if ranked.exact == Some(false) {
+        evidence.insert(0, '~');
+    }
+    let percentage = 100.0 * ranked.probability;
+    let score = log(ranked.score);
+    let training = error(ranked.train_rmse);
+    let left_out = error(ranked.loo_rmse);
+    [
+        surface.inked(Ink::Series(0), format!(" {}", bar(ranked.probability, 9))),
+        Span::raw(format!(" {percentage:>3.0}% {evidence:>10} {score:>8}")),
+        surface.faint(format!(" {training:>9} {left_out:>9}")),
+    ]
+}
+
+fn draw_degrees(degrees: &Degrees, highlighted: usize, surface: &mut Surface, area: Rect) {
+    let series = |value: fn(&Ranked) -> Option<f64>| -> Vec<Point> {
+        let models = degrees.models.iter();
+        models
+            .filter_map(|model| Some([model.value, value(model.ranked)?]))
+            .collect()
+    };
+    let x = Axis::named(&degrees.name);
+    let training = series(|model| model.train_rmse);
+    let mut errors = Figure::new(x.clone(), error_axis(&training));
+    errors.add("training", Ink::Series(0), Shape::Line(training));
+    errors.add(
+        "left out",
+        Ink::Mean,
+        Shape::Line(series(|model| model.loo_rmse)),
+    );
+
+    let points = series(|model| model.score);
+    let mut scores = Figure::new(x, Axis::named("score"));
+    scores.add("", Ink::Series(2), Shape::Line(points.clone()));
+    scores.add("", Ink::Series(2), Shape::Marks(Mark::Dot, points));
+
+    let marked = degrees
+        .models
+        .iter()
+        .find(|model| model.rank == highlighted);
+    let halves = Layout::horizontal([Constraint::Fill(1); 2]).spacing(2);
+    for (mut figure, area) in [errors, scores].into_iter().zip(halves.areas::<2>(area)) {
+        if let Some(model) = marked {
+            figure.add("", Ink::Faint, Shape::Upright(model.value));
+        }
+        surface.figure(area, &figure);
+    }
+}
+
+/// Its range follows the simplest model's error: a curve through every point has a training error of rounding
+/// alone, and its left-out error has no bound.
+fn error_axis(training: &[Point]) -> Axis {
+    let simplest = training.first().map_or(1.0, |[_, error]| *error);
+    let lowest = training
+        .iter()
+        .map(|[_, error]| *error)
+        .fold(simplest, f64::min);
+    let range = (lowest.max(simplest / 100.0) / 1.5, simplest * 4.0);
+    let mut axis = Axis::named("RMS error").over(range);
+    axis.scale = Scale::Log;
+    axis
+}
+
+fn draw_average(ranking: Vec<study::Entry>, scene: &Scene, surface: &mut Surface, area: Rect) {
+    let data = scene.fit.data();
+    let viewport = scene.viewport;
+    let mut figure = Figure::new(viewport.x_axis(data), viewport.y_axis(data));
+    let slice = viewport.line(data);
+    let xs = viewport.grid(data, GRID);
+    let level = viewport.level;
+    let weight = |entry: &study::Entry| (entry.ranked.model.clone(), entry.ranked.probability);
+    let weights = Vec::from_iter(ranking.iter().map(weight));
+    let key = (
+        weights,
+        figure.x.clone(),
+        figure.y.clone(),
+        slice.clone(),
+        level,
+    );
+    let latest = scene.compute("average", &[&key], move |fit, control| {
+        let average = average(&ranking, fit, control)?;
+        let curve = Curve::of(&average.predictor, &slice, &xs, level)?;
+        add_curve(&mut figure, fit, &curve.xs, &curve.predictions, level);
+        Ok(figure.titled(format!(
+            "averaged over {}",
+            counted(average.models, "model")
+        )))
+    });
+    if let Some(figure) = ready(surface, area, latest) {
+        surface.figure(area, &with_rows(&figure, scene.context));
+    }
+}

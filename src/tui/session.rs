@@ -1,0 +1,92 @@
+//! The event loop. It blocks on one channel, handles all that is waiting there, and paints once.
+
+use super::app::App;
+use super::autosave::Autosave;
+use super::document::Document;
+use super::effect::Request;
+use super::event::{Event, Post};
+use super::launch::Launch;
+use super::terminal::{self, Terminal};
+use crate::command::shell_command;
+use crate::error::Result;
+use crate::plot::{Glyphs, Palette, Theme};
+use ratatui::buffer::Buffer;
+use signal_hook::consts::SIGHUP;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+/// How long a frame waits for quick work, so that one key sends one frame and not a flicker of three.
+const SETTLING: Duration = Duration::from_millis(35);
+
+enum Ending {
+    Quit,
+    Signal(i32),
+}
+
+/// Runs the screens until the user leaves, then prints the command that repeats their fit.
+pub fn run(launch: Launch) -> Result<()> {
+    terminal::require()?;
+    let theme = Theme {
+        glyphs: launch.glyphs.unwrap_or_else(Glyphs::from_locale),
+        palette: Palette::from_environment(),
+    };
+    let (post, events) = Post::new();
+    let mut app = launch.into_app(theme, Autosave::in_state_folder(), post.clone())?;
+    terminal::listen(Arc::new(move |input| post.send(Event::Input(input))))?;
+    let mut terminal = Terminal::open()?;
+    // A terminal that cannot be written to has hung up.
+    let ending = serve(&mut app, &mut terminal, &events).unwrap_or(Ending::Signal(SIGHUP));
+    if let Ending::Signal(signal) = ending {
+        // Saving comes first, since giving back a stalled terminal may block.
+        app.cut_off();
+        drop(terminal);
+        terminal::exit_for(signal);
+    }
+    drop(terminal);
+    if app.close() {
+        print_command(&app.context().document);
+    }
+    Ok(())
+}
+
+fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io::Result<Ending> {
+    if app.context().theme.palette != Palette::Plain {
+        terminal.ask_background()?;
+    }
+    let mut deadline = Instant::now() + SETTLING;
+    loop {
+        let mut frame = Buffer::empty(terminal.area());
+        let is_final = app.draw(&mut frame);
+        let mut next = match deadline.checked_duration_since(Instant::now()) {
+            Some(patience) if !is_final => events.recv_timeout(patience).ok(),
+            _ => None,
+        };
+        if next.is_none() {
+            terminal.show(frame)?;
+            next = events.recv().ok();
+            deadline = Instant::now() + SETTLING;
+        }
+        for event in next.into_iter().chain(events.try_iter()) {
+            app.handle(event);
+            match app.take_request() {
+                Some(Request::Quit) => return Ok(Ending::Quit),
+                Some(Request::End(signal)) => return Ok(Ending::Signal(signal)),
+                Some(Request::Suspend) => terminal.suspend()?,
+                Some(Request::Resume) => terminal.take_over()?,
+                Some(Request::Repaint) => terminal.invalidate(),
+                None => {}
+            }
+        }
+    }
+}
+
+fn print_command(document: &Document) {
+    let settings = document.repeatable();
+    if !settings.excluded.is_empty() {
+        let note = "# --exclude counts the lines of the file, where the screens count its rows";
+        writeln!(io::stderr(), "{note}").ok();
+    }
+    writeln!(io::stdout(), "{}", shell_command(&settings)).ok();
+}

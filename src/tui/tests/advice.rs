@@ -1,0 +1,59 @@
+//! The key that applies the advice of an error or a warning.
+
+use super::Session;
+use crate::numerics::inference::Method;
+
+#[test]
+fn the_verdicts_remedy_is_one_step_that_can_be_undone() {
+    let mut session = Session::with_model("@outliers", "linear");
+    let before = session.press("4").fit().log_evidence();
+    session.press("!").shows("Press A to use student noise");
+    session.press("A").shows("Applied: use student noise");
+    assert_eq!(session.settings().model, "linear + student");
+    assert!(session.fit().log_evidence() > before);
+    assert_eq!(session.press("u").settings().model, "linear");
+    session.press("u").shows("nothing to undo");
+}
+
+#[test]
+fn under_auto_it_edits_the_model_that_was_chosen() {
+    let mut session = Session::with_model("@outliers", "auto");
+    assert!(session.press("4 A").settings().model.ends_with("+ student"));
+}
+
+#[test]
+fn a_failed_fit_offers_its_remedy() {
+    let mut session = Session::with_model("@wave", "rbf");
+    session.press("m").enter("least");
+    session
+        .press("4")
+        .shows("(key m)")
+        .shows("Press A to use Bayes");
+    assert_eq!(session.press("A").fit().options().method, Method::Bayes);
+}
+
+#[test]
+fn the_remedy_of_a_change_that_was_taken_back_is_made_with_that_change() {
+    let mut session = Session::with_model("@wave", "matern32");
+    session
+        .press(":")
+        .enter("choose the solver")
+        .enter("state-space");
+    session
+        .press("4 m")
+        .enter("map")
+        .press("2 e")
+        .enter("poly(2)");
+    session.press("4 m").enter("least");
+    session.shows("Not changed").shows("Press A to");
+    let settings = session.press("A").settings();
+    assert_eq!(settings.method, Method::LeastSquares);
+    assert_ne!(settings.solver, "state-space");
+}
+
+#[test]
+fn with_no_advice_it_says_so_and_changes_nothing() {
+    let mut session = Session::with_model("@wave", "rbf");
+    session.press("4 A").shows("no advice");
+    assert!(!session.app.context().document.is_edited());
+}

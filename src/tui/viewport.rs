@@ -1,0 +1,324 @@
+//! Where the plots of a fit look: the window, the cursor, and the slice through several inputs.
+
+use crate::error::{Error, Result};
+use crate::numerics::data::{Data, Slice, Variable};
+use crate::plot::{Axis, Range, Scale};
+use crate::report::figure::axis;
+
+/// Steps of the cursor across the window.
+const STEPS: f64 = 50.0;
+/// The share of a window that is left free at each end of the data.
+const MARGIN: f64 = 0.02;
+/// The cursor keeps this share of the window from its edges, and pushes the window along to do so.
+const EDGE: f64 = 0.01;
+/// The cursor is rounded to no more than this share of a step.
+const GRAIN: f64 = 0.2;
+const DAY: f64 = 86_400.0;
+const DEFAULT_LEVEL: f64 = 0.95;
+
+/// Which bands are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bands {
+    Both,
+    Curve,
+    Reading,
+    Neither,
+}
+
+impl Bands {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Both => Self::Curve,
+            Self::Curve => Self::Reading,
+            Self::Reading => Self::Neither,
+            Self::Neither => Self::Both,
+        }
+    }
+
+    pub fn has_curve(self) -> bool {
+        matches!(self, Self::Both | Self::Curve)
+    }
+
+    pub fn has_reading(self) -> bool {
+        matches!(self, Self::Both | Self::Reading)
+    }
+}
+
+/// The range of one axis, on its scale.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub scale: Scale,
+    pub range: Range,
+}
+
+impl Window {
+    /// All of an input, on its own scale.
+    pub fn of_input(data: &Data, input: usize) -> Self {
+        Self::around(data.span(input), axis(&data.inputs[input]).scale)
+    }
+
+    fn around(span: Range, scale: Scale) -> Self {
+        let range = scale.part(scale.drawable(span), -MARGIN, 1.0 + MARGIN);
+        Self { scale, range }
+    }
+
+    /// `count` values, evenly spaced on the screen.
+    pub fn steps(self, count: usize) -> Vec<f64> {
+        self.scale.steps(self.range, count)
+    }
+
+    /// Where `value` stands, from 0 to 1.
+    pub fn fraction(self, value: f64) -> f64 {
+        self.scale.fraction(self.range, value).clamp(0.0, 1.0)
+    }
+
+    pub fn value(self, fraction: f64) -> f64 {
+        self.scale.value(self.range, fraction)
+    }
+
+    /// `value` moved by steps of the cursor, and rounded, since that reads better and does not show.
+    pub fn stepped(self, value: f64, steps: isize) -> f64 {
+        let fraction = self.fraction(value) + steps as f64 / STEPS;
+        let exact = self.value(fraction);
+        let step = self.value(fraction + 1.0 / STEPS) - exact;
+        let mut grain = 10f64.powf((GRAIN * step).log10().floor());
+        if self.scale == Scale::Time && grain > DAY / 2.0 {
+            grain = DAY;
+        }
+        let round = (exact / grain).round() * grain;
+        if self.scale.holds(round) {
+            round
+        } else {
+            exact
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Viewport {
+    /// The input across the plot.
+    along: usize,
+    /// The input that ↑ and ↓ move, counted on from the one after `along`.
+    second_offset: usize,
+    /// Each input's value, once the cursor has been moved.
+    cursor: Option<Vec<f64>>,
+    /// None shows all the data.
+    range: Option<Range>,
+    /// The axis is log where the model is linear, or the reverse.
+    flips_x: bool,
+    flips_y: bool,
+    pub bands: Bands,
+    /// The share that bands and intervals hold.
+    pub level: f64,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            along: 0,
+            second_offset: 0,
+            cursor: None,
+            range: None,
+            flips_x: false,
+            flips_y: false,
+            bands: Bands::Both,
+            level: DEFAULT_LEVEL,
+        }
+    }
+}
+
+impl Viewport {
+    pub fn has_cursor(&self) -> bool {
+        self.cursor.is_some()
+    }
+
+    /// The index of the input across the plot.
+    pub fn along(&self, data: &Data) -> usize {
+        self.along.min(data.inputs.len() - 1)
+    }
+
+    /// The input across the plot.
+    pub fn across<'a>(&self, data: &'a Data) -> &'a Variable {
+        &data.inputs[self.along(data)]
+    }
+
+    /// The index of the input that ↑ and ↓ move.
+    pub fn second(&self, data: &Data) -> Result<usize> {
+        let count = data.inputs.len();
+        if count == 1 {
+            let message = "this needs several inputs; + on the Data screen adds one";
+            return Err(Error::usage(message));
+        }
+        Ok((self.along(data) + 1 + self.second_offset % (count - 1)) % count)
+    }
+
+    /// Through the cursor, or else through the middle of the data.
+    pub fn slice(&self, data: &Data) -> Slice {
+        let mut slice = Slice::central(data, self.along(data));
+        if let Some(cursor) = &self.cursor
+            && cursor.len() == slice.held.len()
+        {
+            slice.held.clone_from(cursor);
+        }
+        slice
+    }
+
+    /// The slice, written the same wherever the cursor is along it, so that it can be part of a memo's key.
+    pub fn line(&self, data: &Data) -> Slice {
+        let mut slice = self.slice(data);
+        slice.held[slice.along] = data.span(slice.along).0;
+        slice
+    }
+
+    /// The cursor's x.
+    pub fn position(&self, data: &Data) -> f64 {
+        self.slice(data).held[self.along(data)]
+    }
+
+    pub fn window(&self, data: &Data) -> Window {
+        let scale = flipped(axis(self.across(data)).scale, self.flips_x);
+        match self.range {
+            Some(range) if scale.spans(range) => Window { scale, range },
+            _ => Window::around(data.span(self.along(data)), scale),
+        }
+    }
+
+    /// The window as `FROM..TO`, or the data's range if that is all it shows.
+    pub fn window_text(&self, data: &Data) -> String {
+        let (from, to) = self.range.unwrap_or_else(|| data.span(self.along(data)));
+        let input = self.across(data);
+        format!("{}..{}", input.show(from), input.show(to))
+    }
+
+    pub fn x_axis(&self, data: &Data) -> Axis {
+        let window = self.window(data);
+        let mut x = axis(self.across(data)).over(window.range);
+        x.scale = window.scale;
+        x
+    }
+
+    pub fn y_axis(&self, data: &Data) -> Axis {
+        let mut y = axis(&data.output);
+        y.scale = flipped(y.scale, self.flips_y);
+        y
+    }
+
+    /// `count` values across the window, less those at which the model cannot be asked.
+    pub fn grid(&self, data: &Data, count: usize) -> Vec<f64> {
+        let input = self.across(data);
+        let mut xs = self.window(data).steps(count);
+        xs.retain(|x| input.to_model(*x).is_finite());
+        xs
+    }
+
+    /// Goes back to the whole data and no cursor, on the same inputs and at the same level.
+    pub fn reset(&mut self) {
+        *self = Self {
+            along: self.along,
+            second_offset: self.second_offset,
+            level: self.level,
+            ..Self::default()
+        };
+    }
+
+    pub fn set_along(&mut self, input: usize) {
+        self.along = input;
+        self.range = None;
+        self.flips_x = false;
+    }
+
+    pub fn set_second(&mut self, data: &Data, input: usize) {
+        let count = data.inputs.len();
+        self.second_offset = (input + count - self.along(data) - 1) % count;
+    }
+
+    pub fn set_cursor(&mut self, point: Vec<f64>) {
+        self.cursor = Some(point);
+    }
+
+    pub fn set_range(&mut self, range: Range) {
+        self.range = Some(range);
+    }
+
+    /// Shows the part of the window between two fractions of it, which may lie outside 0 to 1.
+    pub fn show_part(&mut self, data: &Data, from: f64, to: f64) {
+        let Window { scale, range } = self.window(data);
+        let part = scale.part(range, from, to);
+        if scale.spans(part) {
+            self.range = Some(part);
+        }
+    }
+
+    /// Multiplies the window's width by `factor`, and leaves the cursor where it is on the screen.
+    pub fn zoom(&mut self, data: &Data, factor: f64) {
+        let centre = self.window(data).fraction(self.position(data));
+        let from = centre - centre * factor;
+        let to = centre + (1.0 - centre) * factor;
+        self.show_part(data, from, to);
+    }
+
+    /// Puts the cursor at `x`, widening the window if it lies outside.
+    pub fn point_at(&mut self, data: &Data, x: f64) {
+        let Window { scale, range } = self.window(data);
+        if !(range.0..=range.1).contains(&x) {
+            let wider = (range.0.min(x), range.1.max(x));
+            self.range = Some(scale.part(wider, -MARGIN, 1.0 + MARGIN));
+        }
+        self.hold(data, self.along(data), x);
+    }
+
+    pub fn move_cursor(&mut self, data: &Data, steps: isize) {
+        let window = self.window(data);
+        let position = self.position(data);
+        let fraction = window.fraction(position) + steps as f64 / STEPS;
+        let overshoot = fraction - fraction.clamp(EDGE, 1.0 - EDGE);
+        if overshoot != 0.0 {
+            self.show_part(data, overshoot, 1.0 + overshoot);
+        }
+        self.hold(data, self.along(data), window.stepped(position, steps));
+    }
+
+    /// Its steps are twice as long, since a screen has fewer rows than columns.
+    pub fn move_second(&mut self, data: &Data, steps: isize) -> Result<()> {
+        let second = self.second(data)?;
+        let value = self.slice(data).held[second];
+        let moved = Window::of_input(data, second).stepped(value, 2 * steps);
+        self.hold(data, second, moved);
+        Ok(())
+    }
+
+    pub fn flip_x(&mut self, data: &Data) -> Result<()> {
+        check_flip(self.window(data).scale, data.span(self.along(data)).0)?;
+        self.flips_x = !self.flips_x;
+        Ok(())
+    }
+
+    pub fn flip_y(&mut self, data: &Data) -> Result<()> {
+        let lowest = data.y.iter().copied().fold(f64::MAX, f64::min);
+        check_flip(self.y_axis(data).scale, data.output.to_natural(lowest))?;
+        self.flips_y = !self.flips_y;
+        Ok(())
+    }
+
+    fn hold(&mut self, data: &Data, input: usize, value: f64) {
+        let mut point = self.slice(data).held;
+        point[input] = value;
+        self.cursor = Some(point);
+    }
+}
+
+fn flipped(scale: Scale, is_flipped: bool) -> Scale {
+    match scale {
+        Scale::Linear if is_flipped => Scale::Log,
+        Scale::Log if is_flipped => Scale::Linear,
+        _ => scale,
+    }
+}
+
+fn check_flip(scale: Scale, lowest: f64) -> Result<()> {
+    match scale {
+        Scale::Time => Err(Error::usage("dates have no log axis")),
+        Scale::Linear if lowest <= 0.0 => Err(Error::usage("a log axis needs values above 0")),
+        Scale::Linear | Scale::Log => Ok(()),
+    }
+}

@@ -1,0 +1,92 @@
+//! Fitting text to a number of columns.
+
+use crate::text::printable;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// A smaller share gets an empty bar.
+const LEAST_SHARE_SHOWN: f64 = 0.005;
+
+/// `text` cut short or padded to exactly `width` columns.
+pub fn fitted(text: &str, width: usize) -> String {
+    let kept = shortened(&printable(text), width);
+    let padding = " ".repeat(width.saturating_sub(kept.width()));
+    kept + &padding
+}
+
+/// Like [`fitted`], with the padding first.
+pub fn right_aligned(text: &str, width: usize) -> String {
+    let kept = shortened(&printable(text), width);
+    " ".repeat(width.saturating_sub(kept.width())) + &kept
+}
+
+fn shortened(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    let Some(mut room) = width.checked_sub(1) else {
+        return String::new();
+    };
+    let mut kept = String::new();
+    for symbol in text.chars() {
+        let Some(left) = room.checked_sub(symbol.width().unwrap_or(0)) else {
+            break;
+        };
+        room = left;
+        kept.push(symbol);
+    }
+    kept + "…"
+}
+
+/// `text` in rows of at most `width` columns, broken at spaces where it has them.
+pub fn wrapped(text: &str, width: u16) -> Vec<String> {
+    let mut rows = Vec::new();
+    for line in text.lines() {
+        wrap_line(line, usize::from(width.max(1)), &mut rows);
+    }
+    rows
+}
+
+fn wrap_line(line: &str, width: usize, rows: &mut Vec<String>) {
+    let mut row = String::new();
+    let mut used = 0;
+    for symbol in line.chars() {
+        let columns = symbol.width().unwrap_or(1);
+        if used + columns > width {
+            let unfinished_word = match row.rfind(' ') {
+                Some(space) if symbol != ' ' => row.split_off(space + 1),
+                _ => String::new(),
+            };
+            rows.push(std::mem::replace(&mut row, unfinished_word));
+            used = row.width();
+            if symbol == ' ' {
+                continue;
+            }
+        }
+        used += columns;
+        row.push(symbol);
+    }
+    rows.push(row);
+}
+
+/// A bar that fills `share` of `width` columns.
+pub fn bar(share: f64, width: usize) -> String {
+    let least = usize::from(share >= LEAST_SHARE_SHOWN);
+    let nearest = (share * width as f64).round() as usize;
+    let filled = nearest.max(least).min(width);
+    "■".repeat(filled) + &"·".repeat(width - filled)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_measured_in_columns() {
+        assert_eq!(fitted("横横横", 4), "横… ");
+        assert_eq!(fitted("abc", 0), "");
+        assert_eq!(right_aligned("1.5", 5), "  1.5");
+        assert_eq!(wrapped("one two three", 7), ["one two", "three"]);
+        assert_eq!(wrapped("a bcdefg", 4), ["a ", "bcde", "fg"]);
+        assert_eq!(bar(0.01, 4), "■···");
+    }
+}

@@ -1,0 +1,108 @@
+//! Remedies and methods in the screens' words.
+
+use crate::error::{Error, Remedy, Setting, Warning};
+use crate::numerics::inference::Method;
+
+/// The [`Wording`](crate::error::Wording) of the screens: the step, and then the keys that take it.
+pub fn in_keys(remedy: &Remedy) -> String {
+    let step = step_of(remedy);
+    match way_to(remedy) {
+        Some(way) => format!("{step} ({way})"),
+        None => step,
+    }
+}
+
+pub fn error_text(error: &Error) -> String {
+    error.worded(in_keys)
+}
+
+pub fn warning_text(warning: &Warning) -> String {
+    warning.parts().worded(in_keys)
+}
+
+pub fn method_name(method: Method) -> &'static str {
+    match method {
+        Method::Bayes => "Bayes",
+        Method::Map => "MAP",
+        Method::LeastSquares => "least squares",
+    }
+}
+
+/// The remedy without its keys, in the names that the menus use.
+pub fn step_of(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::Set(Setting::Method, name) => match Method::from_name(name) {
+            Ok(method) => format!("use {}", method_name(method)),
+            Err(_) => remedy.in_plain_words(),
+        },
+        Remedy::Enable(Setting::LogX) => "use log x".into(),
+        Remedy::Enable(Setting::LogY) => "use log y".into(),
+        _ => remedy.in_plain_words(),
+    }
+}
+
+fn way_to(remedy: &Remedy) -> Option<&'static str> {
+    match remedy {
+        Remedy::Set(setting, _)
+        | Remedy::Choose(setting)
+        | Remedy::Raise(setting)
+        | Remedy::Enable(setting)
+        | Remedy::Disable(setting) => Some(way_to_set(*setting)),
+        Remedy::AddInput(_) | Remedy::DropInput(_) => Some("keys 1 +"),
+        Remedy::UseLikelihood(_) => Some("key 2"),
+        Remedy::Inspect => Some("keys 1 i"),
+        Remedy::Search => Some("key S"),
+        Remedy::Advice(_) => None,
+    }
+}
+
+fn way_to_set(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Delimiter
+        | Setting::Decimal
+        | Setting::Header
+        | Setting::Units
+        | Setting::Skip
+        | Setting::Footer
+        | Setting::Comment
+        | Setting::Missing
+        | Setting::DateOrder
+        | Setting::Encoding
+        | Setting::Sheet => "keys 1 r",
+        Setting::MemoryLimit => "--max-memory when starting krige",
+        Setting::Inputs => "keys 1 x",
+        Setting::Output => "keys 1 y",
+        Setting::ErrorBars => "keys 1 e",
+        Setting::LogX => "keys 1 X",
+        Setting::LogY => "keys 1 Y",
+        Setting::Filter => "keys 1 f",
+        Setting::Exclusions => "keys 1 Tab d",
+        Setting::Method => "key m",
+        Setting::Solver => "type :solver",
+        Setting::Integration => "key I",
+        Setting::Samples => "type :samples",
+        Setting::Budget => "type :budget",
+        Setting::Holdout => "keys 4 t",
+        Setting::Slice => "keys x, y and ↑↓",
+        Setting::Points | Setting::Saving => "key w",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Message;
+
+    #[test]
+    fn a_remedy_names_its_keys_and_the_statement_is_left_alone() {
+        let message = Message::new("the column '--log-y' is odd")
+            .remedy(Remedy::set(Setting::Method, "ls"))
+            .remedy(Remedy::Enable(Setting::LogY))
+            .advice("measure again");
+        assert_eq!(
+            error_text(&Error::usage(message)),
+            "the column '--log-y' is odd; use least squares (key m), \
+             or use log y (keys 1 Y), or measure again"
+        );
+    }
+}
