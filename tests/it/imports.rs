@@ -26,7 +26,12 @@ impl Source {
     fn paths(&self) -> Vec<Vec<&str>> {
         let mut found = Vec::new();
         let mut code = &self.code[..];
-        let next = |code: &str| ["crate::", "super::"].iter().filter_map(|root| code.find(root)).min();
+        let next = |code: &str| {
+            ["crate::", "super::"]
+                .iter()
+                .filter_map(|root| code.find(root))
+                .min()
+        };
         while let Some(start) = next(code) {
             let here = self.module.iter().map(String::as_str).collect();
             code = expand(&code[start..], here, &mut found);
@@ -101,14 +106,22 @@ fn sibling_imports(sources: &[Source]) -> BTreeMap<String, BTreeSet<String>> {
     let mut imports: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for source in sources {
         for path in source.paths() {
-            let shared = source.module.iter().zip(&path).take_while(|(own, used)| own == used);
+            let shared = source
+                .module
+                .iter()
+                .zip(&path)
+                .take_while(|(own, used)| own == used);
             let depth = shared.count();
             if depth >= source.module.len() || depth >= path.len() {
                 continue;
             }
             let user = source.module[..=depth].join("::");
             let used = path[..=depth].join("::");
-            let used = if modules.contains(&used) { used } else { user.clone() };
+            let used = if modules.contains(&used) {
+                used
+            } else {
+                user.clone()
+            };
             imports.entry(user).or_default().insert(used);
         }
     }
@@ -171,14 +184,20 @@ fn imports_run_one_way_in_every_folder() {
 #[test]
 fn the_core_imports_no_front_end_and_the_numerics_read_no_file() {
     let forbidden: [(&[&str], &[&str]); 3] = [
-        (&["numerics", "table", "saved", "study"], &["cli", "tui", "command", "report"]),
+        (
+            &["numerics", "table", "saved", "study"],
+            &["cli", "tui", "command", "report"],
+        ),
         (&["numerics"], &["table", "plot", "saved", "study"]),
         (&["cli", "tui"], &["cli", "tui"]),
     ];
     assert_none(sources().into_iter().filter(|source| {
-        let mut rules = forbidden.iter().filter(|(users, _)| source.is_within(users));
+        let mut rules = forbidden
+            .iter()
+            .filter(|(users, _)| source.is_within(users));
         rules.any(|(_, used)| {
-            let is_forbidden = |path: &Vec<&str>| path[0] != source.module[0] && used.contains(&path[0]);
+            let is_forbidden =
+                |path: &Vec<&str>| path[0] != source.module[0] && used.contains(&path[0]);
             source.paths().iter().any(is_forbidden)
         })
     }));
@@ -188,24 +207,43 @@ fn the_core_imports_no_front_end_and_the_numerics_read_no_file() {
 fn the_core_names_no_flag() {
     let names_flag = |code: &str| {
         let after_dashes = code.split("--").skip(1);
-        after_dashes.into_iter().any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
+        after_dashes
+            .into_iter()
+            .any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
     };
     let core = ["error", "numerics", "table", "saved", "study"];
-    assert_none((sources().into_iter()).filter(|source| source.is_within(&core) && names_flag(&source.code)));
+    assert_none(
+        (sources().into_iter())
+            .filter(|source| source.is_within(&core) && names_flag(&source.code)),
+    );
 }
 
 #[test]
 fn only_a_family_knows_its_name() {
     let homes = ["numerics::kernel", "numerics::likelihood"];
-    let (inside, outside): (Vec<_>, Vec<_>) = sources().into_iter().partition(|source| source.is_within(&homes));
-    let declarations = inside.iter().flat_map(|source| source.code.split("names: &[").skip(1));
-    let names: Vec<&str> = declarations.filter_map(|rest| rest.split([',', ']']).next()).collect();
+    let (inside, outside): (Vec<_>, Vec<_>) = sources()
+        .into_iter()
+        .partition(|source| source.is_within(&homes));
+    let declarations = inside
+        .iter()
+        .flat_map(|source| source.code.split("names: &[").skip(1));
+    let names: Vec<&str> = declarations
+        .filter_map(|rest| rest.split([',', ']']).next())
+        .collect();
     assert!(names.contains(&"\"rbf\"") && names.contains(&"\"student\""));
     let is_tested = |code: &str, name: &str| {
-        let tests = [format!("== {name}"), format!("!= {name}"), format!("{name} =>"), format!("contains({name})")];
+        let tests = [
+            format!("== {name}"),
+            format!("!= {name}"),
+            format!("{name} =>"),
+            format!("contains({name})"),
+        ];
         tests.iter().any(|test| code.contains(test))
     };
-    assert_none((outside.into_iter()).filter(|source| names.iter().any(|name| is_tested(&source.code, name))));
+    assert_none(
+        (outside.into_iter())
+            .filter(|source| names.iter().any(|name| is_tested(&source.code, name))),
+    );
 }
 
 #[test]

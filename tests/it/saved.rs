@@ -1,32 +1,176 @@
-//! Fits of format 1, frozen with what they predicted. Never regenerate them: every later release must open these.
+//! Saved fits. The files under `tests/saved` are frozen, each with what it predicted when it was written. Never write
+//! them again: every later release must open them.
 
 use crate::harness::{Folder, assert_close, csv_column, number, repository};
 use krige::Fit;
+use serde_json::{Value, json};
 
-#[test]
-fn frozen_fits_open_and_predict_what_they_did() {
+const FORMAT_1: [&str; 4] = ["dates", "formula", "uniform", "integrated"];
+const FORMAT_2: [&str; 4] = [
+    "format2/logs",
+    "format2/student",
+    "format2/uniform",
+    "format2/process",
+];
+
+fn frozen(name: &str, extension: &str) -> String {
+    let path = repository().join(format!("tests/saved/{name}.{extension}"));
+    std::fs::read_to_string(path).unwrap()
+}
+
+fn frozen_json(name: &str) -> Value {
+    serde_json::from_str(&frozen(name, "json")).unwrap()
+}
+
+fn assert_predicts_as_frozen(saved: &str, name: &str) {
     let folder = Folder::new();
-    for name in ["dates", "formula", "uniform", "integrated"] {
-        let read = |kind: &str| {
-            std::fs::read_to_string(repository().join(format!("tests/saved/{name}.{kind}")))
-                .unwrap()
-        };
-        let (saved, frozen) = (read("json"), read("csv"));
-        folder.write("fit.json", &saved);
-        folder.write("frozen.csv", &frozen);
-        let predicted = folder.run("predict fit.json --at frozen.csv").done().out;
-        for column in frozen.lines().next().unwrap().split(',').skip(1) {
-            assert_close(
-                &csv_column(&predicted, column),
-                &csv_column(&frozen, column),
-                1e-7,
-            );
-        }
-        let report = &serde_json::from_str::<serde_json::Value>(&saved).unwrap()["report"];
+    let expected = frozen(name, "csv");
+    folder.write("fit.json", saved);
+    folder.write("frozen.csv", &expected);
+    let predicted = folder.run("predict fit.json --at frozen.csv").done().out;
+    for column in expected.lines().next().unwrap().split(',').skip(1) {
         assert_close(
-            &[Fit::from_json(&saved).unwrap().log_evidence()],
-            &[number(&report["log_evidence"])],
+            &csv_column(&predicted, column),
+            &csv_column(&expected, column),
             1e-7,
         );
     }
+}
+
+#[test]
+fn frozen_fits_open_whole() {
+    for name in FORMAT_1.into_iter().chain(FORMAT_2) {
+        assert_predicts_as_frozen(&frozen(name, "json"), name);
+        let fit = Fit::from_json(&frozen(name, "json")).unwrap();
+        let report = &frozen_json(name)["report"];
+        assert_close(
+            &[fit.log_evidence()],
+            &[number(&report["log_evidence"])],
+            1e-7,
+        );
+        let estimates = report["parameters"].as_array().unwrap();
+        assert_eq!(fit.parameters().len(), estimates.len());
+        for (found, saved) in fit.parameters().iter().zip(estimates) {
+            assert_close(found.sd.as_slice(), saved["sd"].as_f64().as_slice(), 1e-6);
+        }
+        let codes = fit.warnings().iter().map(|warning| &warning.code);
+        let saved_codes = report["warnings"].as_array().unwrap().iter();
+        assert!(
+            saved_codes.map(|warning| &warning["code"]).eq(codes),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn an_upgraded_fit_no_longer_depends_on_its_seed() {
+    for name in FORMAT_1 {
+        let upgraded = Fit::from_json(&frozen(name, "json")).unwrap().to_json();
+        let mut upgraded: Value = serde_json::from_str(&upgraded).unwrap();
+        assert_eq!(upgraded["format"], 2);
+        upgraded["seed"] = json!(12345);
+        assert_predicts_as_frozen(&upgraded.to_string(), name);
+    }
+}
+
+#[test]
+fn an_upgraded_fit_keeps_every_field() {
+    fn assert_has_fields(new: &Value, old: &Value) {
+        match old {
+            Value::Object(fields) => {
+                for (name, old) in fields {
+                    assert_has_fields(new.get(name).unwrap_or_else(|| panic!("{name}")), old);
+                }
+            }
+            Value::Array(items) => assert_eq!(new.as_array().unwrap().len(), items.len()),
+            _ => {}
+        }
+    }
+    for name in FORMAT_1 {
+        let upgraded = Fit::from_json(&frozen(name, "json")).unwrap().to_json();
+        assert_has_fields(
+            &serde_json::from_str(&upgraded).unwrap(),
+            &frozen_json(name),
+        );
+    }
+}
+
+#[test]
+fn a_damaged_fit_is_refused_with_the_reason() {
+    let cases = [
+        (
+            "integrated",
+            "/tuning/chains/draws/0",
+            json!([1.0]),
+            "sampled values",
+        ),
+        (
+            "integrated",
+            "/tuning/covariance",
+            json!([[1.0]]),
+            "optimiser's record",
+        ),
+        (
+            "formula",
+            "/x",
+            json!([[1.0], [1.0, 2.0]]),
+            "differ in length",
+        ),
+        ("formula", "/format", json!(99), "newer krige"),
+        (
+            "format2/student",
+            "/members/0/model",
+            json!("rbf"),
+            "every value fixed",
+        ),
+        (
+            "format2/student",
+            "/members/0/weight",
+            json!(-1),
+            "needs a weight",
+        ),
+        (
+            "format2/uniform",
+            "/accepted",
+            json!(null),
+            "accepted draws",
+        ),
+        (
+            "format2/uniform",
+            "/accepted/draws",
+            json!([]),
+            "accepted draws",
+        ),
+        (
+            "format2/process",
+            "/accepted/prior_root",
+            json!([[1.0]]),
+            "accepted draws",
+        ),
+    ];
+    for (name, field, value, reason) in cases {
+        let mut saved = frozen_json(name);
+        *saved.pointer_mut(field).unwrap() = value;
+        let error = Fit::from_json(&saved.to_string())
+            .err()
+            .unwrap()
+            .to_string();
+        assert!(error.contains(reason), "{field}: {error}");
+    }
+}
+
+#[test]
+fn a_fit_that_a_shell_saved_as_utf16_opens() {
+    let folder = Folder::new();
+    let text = format!("\u{feff}{}", frozen("formula", "json"));
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    folder.write("wide.json", bytes);
+    folder.write("plain.json", frozen("formula", "json"));
+    let predict = |file: &str| {
+        folder
+            .run(&format!("predict {file} --grid 0:9:2"))
+            .done()
+            .out
+    };
+    assert_eq!(predict("wide.json"), predict("plain.json"));
 }

@@ -8,7 +8,7 @@ use crate::numerics::kernel::{Basis, CONSTANT, Kernel};
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::{Model, Style, default_term};
 use crate::numerics::param::{Role, Written};
-use crate::numerics::solver::{AUTO, WEIGHTS};
+use crate::numerics::solver::{WEIGHTS, WeightPrior};
 use crate::text::printable;
 
 /// Whether a parameter only sets the prior of the weights, and so means nothing without one.
@@ -17,7 +17,7 @@ pub fn belongs_to_weight_prior(role: Role) -> bool {
 }
 
 pub fn without_weight_prior(model: &Model, data: &Data, options: &Options) -> Result<Model> {
-    check(model, options)?;
+    check(model, data, options)?;
     let basis = Basis::of(&model.kernel);
     let mut model = model.clone();
     // The sample mean is itself an estimate: as an intercept, it counts in the errors and the degrees of freedom.
@@ -46,7 +46,7 @@ fn lacks_intercept(basis: &Basis) -> bool {
     !basis.has_intercept() && (basis.has_monomials() || basis.len() == 0)
 }
 
-fn check(model: &Model, options: &Options) -> Result<()> {
+fn check(model: &Model, data: &Data, options: &Options) -> Result<()> {
     let refusal = |reason: String| {
         let message = Message::new(format!("least squares {reason}"));
         Err(Error::unsupported(
@@ -65,9 +65,12 @@ fn check(model: &Model, options: &Options) -> Result<()> {
         let name = model.likelihood.name();
         return refusal(format!("assumes Gaussian noise, not {name}"));
     }
-    let solver = options.solver.name;
-    if ![AUTO.name, WEIGHTS.name].contains(&solver) {
-        return refusal(format!("runs on the weights solver, not {solver}"));
+    let solver = options.solver;
+    if !solver.takes(&model.kernel, &data.x, WeightPrior::Flat) {
+        return refusal(format!(
+            "runs on the {} solver, not {}",
+            WEIGHTS.name, solver.name
+        ));
     }
     Ok(())
 }

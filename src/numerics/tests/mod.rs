@@ -3,15 +3,18 @@
 mod fitting;
 mod kernels;
 mod language;
+mod likelihoods;
+mod predicting;
 mod searching;
 mod solvers;
 mod trust;
 
 use super::control::Control;
-use super::data::{Data, Points, Variable};
+use super::data::{Data, Observations, Points, Variable};
 use super::fit::Fit;
 use super::inference::{Options, prepared};
-use super::math::stats::{low_discrepancy, normals};
+use super::math::random::{low_discrepancy, normals};
+use super::math::stats::rms_about;
 use super::model::Model;
 use super::search::fit_text;
 use std::sync::Arc;
@@ -27,7 +30,7 @@ fn data_of(x: Points, y: Vec<f64>, errors: Option<Vec<f64>>) -> Arc<Data> {
             inputs,
             Variable::named("y"),
             x,
-            crate::numerics::data::Observations::readings(y, errors),
+            Observations::readings(y, errors),
             rows,
         )
         .unwrap(),
@@ -81,12 +84,15 @@ fn warns(fit: &Fit, code: &str) -> bool {
     fit.warnings().iter().any(|warning| warning.code == code)
 }
 
+/// `tolerance` is relative to each wanted value. A value that happens to lie near zero is judged at the size of the
+/// whole list, or at 1 if that is less.
 #[track_caller]
 fn assert_near(got: &[f64], want: &[f64], tolerance: f64, what: &str) {
     assert_eq!(got.len(), want.len(), "{what}");
+    let least_size = rms_about(want, 0.0).min(1.0);
     for (k, (got, want)) in got.iter().zip(want).enumerate() {
         assert!(
-            (got - want).abs() <= tolerance * want.abs().max(1.0),
+            (got - want).abs() <= tolerance * want.abs().max(least_size),
             "{what}, entry {k}: got {got}, want {want}"
         );
     }

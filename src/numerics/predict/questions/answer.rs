@@ -14,6 +14,9 @@ pub struct Answer {
     /// The input whose units the value has, if it is a position.
     #[serde(skip)]
     pub input: Option<usize>,
+    /// Otherwise the value has y's unit, times the moving input's to this power.
+    #[serde(skip)]
+    pub input_power: i32,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -32,6 +35,7 @@ impl Answer {
             lower: None,
             upper: None,
             input: None,
+            input_power: 0,
         }
     }
 

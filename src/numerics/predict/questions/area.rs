@@ -25,7 +25,7 @@ pub fn area(asker: &Asker, from: f64, to: f64) -> Result<Answers> {
         simpson_weight(node, steps) * length / steps as f64 * dx_du
     };
     let coefficients = nodes.iter().enumerate().map(coefficient).collect();
-    let answer = asker.linear_functional("area", &nodes, coefficients)?;
+    let answer = asker.linear_functional("area", 1, &nodes, coefficients)?;
 
     let mut answers = Answers::one(answer, asker.extrapolation(&[from, to]));
     if details > panels as f64 {

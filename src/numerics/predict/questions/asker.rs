@@ -87,10 +87,11 @@ impl Asker<'_> {
         )
     }
 
-    /// Σ coefficientᵢ · f(positionᵢ)
+    /// Σ coefficientᵢ · f(positionᵢ), where the coefficients have the input's unit to `input_power`.
     pub(super) fn linear_functional(
         &self,
         name: &str,
+        input_power: i32,
         positions: &[f64],
         coefficients: Vec<f64>,
     ) -> Result<Answer> {
@@ -99,8 +100,11 @@ impl Asker<'_> {
             .predictor
             .linear_functional(&points, &Vector::from(coefficients))?;
         let interval = distribution.intervals(self.level);
-        let answer =
-            Answer::new(name, distribution.mean(0)).with_sd(distribution.variance(0).sqrt());
+        let answer = Answer {
+            input_power,
+            ..Answer::new(name, distribution.mean(0))
+        };
+        let answer = answer.with_sd(distribution.variance(0).sqrt());
         Ok(answer.with_interval(interval.lower[0], interval.upper[0]))
     }
 

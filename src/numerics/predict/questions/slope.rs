@@ -20,7 +20,7 @@ pub fn slope(asker: &Asker, x: f64) -> Result<Answers> {
     let input = asker.input();
     let ends = [-step, step].map(|offset| input.to_natural(input.to_model(x) + offset));
     let width = ends[1] - ends[0];
-    let answer = asker.linear_functional("slope", &ends, vec![-1.0 / width, 1.0 / width])?;
+    let answer = asker.linear_functional("slope", -1, &ends, vec![-1.0 / width, 1.0 / width])?;
     Ok(Answers::one(answer, asker.extrapolation(&[x])))
 }
 

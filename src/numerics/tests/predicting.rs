@@ -1,0 +1,195 @@
+//! Bands, draws and answers come from one distribution, and their intervals hold what they claim.
+
+use super::*;
+use crate::numerics::data::{InputKind, Observations, Slice, Transform};
+use crate::numerics::math::spaced;
+use crate::numerics::predict::{Predictor, Question};
+use crate::parallel;
+
+/// The share of drawn curves that lie within the curve's band, at each point.
+fn share_of_draws_in_band(predictor: &Predictor, points: &Points, level: f64) -> Vec<f64> {
+    const DRAWS: usize = 4000;
+    let draws = predictor.draws_at(points, DRAWS, 3).unwrap();
+    let bands = predictor.predict_at(points, level).unwrap();
+    let share = |point: usize| {
+        let band = bands[point].lower_f..=bands[point].upper_f;
+        let inside = draws
+            .row(point)
+            .iter()
+            .filter(|draw| band.contains(draw))
+            .count();
+        inside as f64 / DRAWS as f64
+    };
+    (0..points.nrows()).map(share).collect()
+}
+
+fn with_logarithms(data: &Data) -> Arc<Data> {
+    let logged = |name: &str| Variable {
+        transform: Transform::Log,
+        ..Variable::named(name)
+    };
+    let y = Observations::readings(data.y.iter().map(|y| y.ln()).collect(), None);
+    let data = Data::new(
+        vec![logged("x")],
+        logged("y"),
+        data.x.map(f64::ln),
+        y,
+        data.rows.clone(),
+    );
+    Arc::new(data.unwrap())
+}
+
+fn power_law() -> Arc<Data> {
+    noisy(scattered(14, 1).add_scalar(1.0), 0.4, 2, |x| {
+        2.0 * x[0].powf(0.7)
+    })
+}
+
+#[test]
+fn draws_fill_the_band_for_every_kind_of_fit() {
+    let data = power_law();
+    let few_rows = wave(5, 1);
+    let integrated = Options {
+        integrate: true,
+        ..Options::default()
+    };
+    let sampled = Options {
+        samples: 100_000,
+        ..Options::default()
+    };
+    let fits = [
+        fit(&data, "matern52"),
+        fit(&few_rows, "mean(a + b*x)"),
+        fit(&with_logarithms(&data), "mean(a + b*x)"),
+        fit_with(&few_rows, "rbf", integrated),
+        fit_with(&few_rows, "rbf(2, sd=1) + uniform(0.9)", sampled),
+    ];
+    let points = Points::from_vec(3, 1, vec![1.5, 6.0, 14.0]);
+    for fit in fits {
+        let shares = share_of_draws_in_band(fit.predictor(), &points, 0.9);
+        assert_near(&shares, &[0.9; 3], 0.025, &fit.model());
+    }
+}
+
+#[test]
+fn an_average_may_mix_structures_and_transforms() {
+    let data = power_law();
+    let line = fit(&data, "poly(1)");
+    let power = fit(&with_logarithms(&data), "mean(a + b*x)");
+    let parts = [(1.0, line.predictor()), (3.0, power.predictor())];
+    let average = Predictor::average(&parts).unwrap();
+
+    let points = Points::from_vec(2, 1, vec![5.0, 40.0]);
+    let [of_line, of_power] = parts.map(|(_, part)| part.means_at(&points).unwrap());
+    let expected = [0, 1].map(|point| 0.25 * of_line[point] + 0.75 * of_power[point]);
+    let (means, variances) = average.moments_at(&points).unwrap();
+    assert_near(&means, &expected, 1e-12, "means");
+
+    let (joint_means, covariance) = average.joint(&points).unwrap();
+    assert_near(&joint_means, &means, 1e-12, "joint means");
+    assert_near(
+        covariance.diagonal().as_slice(),
+        &variances,
+        1e-9,
+        "variances",
+    );
+    assert_near(
+        &share_of_draws_in_band(&average, &points, 0.9),
+        &[0.9; 2],
+        0.025,
+        "draws",
+    );
+    assert_eq!(average.component_bands(&points).unwrap().len(), 2);
+}
+
+#[test]
+fn an_average_needs_weight_and_one_set_of_inputs() {
+    let one_input = fit(&wave(10, 1), "linear");
+    let two_inputs = fit(&wave(10, 2), "linear");
+    assert!(Predictor::average(&[]).is_err());
+    assert!(Predictor::average(&[(0.0, one_input.predictor())]).is_err());
+    assert!(
+        Predictor::average(&[(1.0, one_input.predictor()), (1.0, two_inputs.predictor())]).is_err()
+    );
+}
+
+#[test]
+fn each_answer_holds_the_truth_as_often_as_it_claims() {
+    const SETS: usize = 200;
+    const LEVEL: f64 = 0.8;
+    let truth = |x: f64| 10.0 - 0.2 * (x - 6.0).powi(2);
+    let held = parallel::map(SETS, |seed| {
+        let x = Points::from_vec(8, 1, spaced(0.0, 10.0, 8));
+        let data = noisy(x, 0.2, seed as u64, |x| truth(x[0]));
+        let fit = fit(&data, "mean(a + b*x + c*x^2, a~3, b~2, c~-0.2)");
+        let reading = truth(2.0) + 0.2 * normals(1, 1, 5000 + seed as u64)[0];
+        let questions = [
+            (Question::Slope(1.0), 2.0),
+            (Question::Area(3.0, 9.0), 56.4),
+            (Question::Invert(reading), 2.0),
+        ];
+        questions.map(|(question, truth)| {
+            let answers = fit.ask(question, &Slice::central(&data, 0), LEVEL).unwrap();
+            let answer = &answers.answers[0];
+            (answer.lower.unwrap()..=answer.upper.unwrap()).contains(&truth)
+        })
+    });
+    for question in 0..3 {
+        let share = held.iter().filter(|held| held[question]).count() as f64 / SETS as f64;
+        // Three standard errors.
+        assert!(
+            (share - LEVEL).abs() < 0.085,
+            "question {question}: {share}"
+        );
+    }
+}
+
+/// For a parabola the peak is −b/2c, whose interval Fieller's theorem gives exactly.
+#[test]
+fn the_interval_of_a_peak_is_that_of_the_slopes_zero() {
+    let data = noisy(scattered(6, 1), 0.2, 3, |x| {
+        10.0 - 0.2 * (x[0] - 6.0).powi(2)
+    });
+    let fit = fit(&data, "mean(a + b*x + c*x^2)");
+    let ask = |question| {
+        fit.ask(question, &Slice::central(&data, 0), 0.9)
+            .unwrap()
+            .answers
+            .remove(0)
+    };
+    let peak = ask(Question::Peak);
+    let rising = ask(Question::Slope(peak.lower.unwrap()));
+    let falling = ask(Question::Slope(peak.upper.unwrap()));
+    assert!(
+        rising.lower.unwrap().abs() < 0.25 * rising.sd.unwrap(),
+        "{rising:?}"
+    );
+    assert!(
+        falling.upper.unwrap().abs() < 0.25 * falling.sd.unwrap(),
+        "{falling:?}"
+    );
+}
+
+#[test]
+fn a_category_changes_neither_the_fit_nor_its_solver() {
+    let plain = wave(600, 1);
+    let group = Variable {
+        kind: InputKind::Category(["a".to_owned(), "b".to_owned()].into()),
+        ..Variable::named("group")
+    };
+    let x = Points::from_fn(600, 2, |row, input| [plain.x[row], (row % 2) as f64][input]);
+    let y = Observations::readings(plain.y.clone(), None);
+    let inputs = vec![Variable::named("x"), group];
+    let grouped =
+        Arc::new(Data::new(inputs, Variable::named("y"), x, y, plain.rows.clone()).unwrap());
+    for text in ["matern32", "rbf", "poly(3)"] {
+        let [without, with] = [&plain, &grouped].map(|data| fit(data, text));
+        assert_eq!(with.summary().solver, without.summary().solver, "{text}");
+        assert_near(
+            &[with.log_evidence()],
+            &[without.log_evidence()],
+            1e-9,
+            text,
+        );
+    }
+}
