@@ -1,7 +1,15 @@
-//! Nonlinear least squares for a formula.
+//! Nonlinear least squares for a formula, with or without starting values.
+//!
+//! The linear parameters are eliminated by variable projection (`problem`). The others are found by a random `scan`
+//! over `guesses` at the data's scales, and then by `levenberg_marquardt`. Of the minima that fit alike, `aliases`
+//! and `symmetries` choose the one that the user would mean.
 
-mod curve;
-
+mod aliases;
+mod fit;
+mod guesses;
+mod levenberg_marquardt;
+mod problem;
 mod scan;
+mod symmetries;
 
-pub use scan::fit_formula;
+pub use fit::fit_formula;

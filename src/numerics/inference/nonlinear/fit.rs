@@ -1,0 +1,173 @@
+//! The least-squares values of a formula: from its written starts, or from scans where it has none.
+
+use super::aliases::without_aliases;
+use super::guesses::Guesses;
+use super::levenberg_marquardt::{Minimum, descend};
+use super::problem::{Point, Problem};
+use super::scan::Scan;
+use super::symmetries::conventional;
+use crate::error::{Cause, Error, Message, Result};
+use crate::numerics::control::Control;
+use crate::numerics::data::Data;
+use crate::numerics::inference::starts::{Heuristic, Heuristics, is_open};
+use crate::numerics::math::random::random;
+use crate::numerics::model::Formula;
+use crate::numerics::param::Param;
+use crate::numerics::thresholds::{
+    FORMULA_CANDIDATES, FORMULA_SCANS, MOST_DESCENT_STEPS, MOST_ROWS_FOR_FORMULA_CANDIDATES,
+    SCANNED_ROWS, STEPS_AFTER_A_SCAN,
+};
+use crate::parallel;
+
+/// The scans do not take the user's seed, so that a fit depends on the model and the rows alone.
+const SEED: u64 = 0;
+/// Scans whose sums of squares differ by less than this share found the same minimum.
+const SAME_MINIMUM: f64 = 1e-6;
+/// A later descent replaces an earlier one only if it is lower by this share.
+const CLEARLY_LOWER: f64 = 1e-9;
+/// When the log evidence is optimised afterwards, a parameter's unit step is this many standard errors,
+const ERRORS_PER_STEP: f64 = 10.0;
+/// and at least this share of its value, so that a step is not lost in rounding.
+const LEAST_RELATIVE_STEP: f64 = 1e-7;
+
+/// Moves the learned parameters to their least-squares values, and says whether the descent converged.
+pub fn fit_formula(
+    formula: &mut Formula,
+    data: &Data,
+    control: &Control,
+    heuristics: Heuristics,
+) -> Result<bool> {
+    let fitter = Fitter {
+        formula,
+        data,
+        control,
+        heuristics,
+    };
+    let mut problem = fitter.problem_on(data);
+    let Minimum { point, converged } = fitter.minimise(&mut problem)?;
+    *formula = problem.formula_at(&point.values).clone();
+    if let Some(errors) = problem.standard_errors(&point) {
+        set_step_sizes(formula, &errors);
+    }
+    Ok(converged)
+}
+
+struct Fitter<'a> {
+    formula: &'a Formula,
+    data: &'a Data,
+    control: &'a Control,
+    heuristics: Heuristics,
+}
+
+impl Fitter<'_> {
+    fn problem_on<'d>(&self, data: &'d Data) -> Problem<'d> {
+        let problem = Problem::new(self.formula, data);
+        if self.heuristics.has(Heuristic::VariableProjection) {
+            problem
+        } else {
+            problem.without_projection()
+        }
+    }
+
+    fn minimise(&self, problem: &mut Problem) -> Result<Minimum> {
+        let learned = self.formula.params.iter().filter(|param| param.learned);
+        let start: Vec<f64> = learned.map(starting_value).collect();
+        let needs_guess = |&j: &usize| is_open(problem.param(j)) && !problem.is_linear(j);
+        let open: Vec<usize> = (0..start.len()).filter(needs_guess).collect();
+        if open.is_empty() {
+            return self.minimise_from_start(problem, start);
+        }
+        let mut minima = Vec::new();
+        for candidate in self.scanned_candidates(&start, &open)? {
+            minima.push(self.descend(problem, candidate.values)?);
+        }
+        let best = lowest(minima, problem)?;
+        let best = conventional(problem, best.point, &open);
+        self.descend(problem, best.values)
+    }
+
+    fn minimise_from_start(&self, problem: &mut Problem, start: Vec<f64>) -> Result<Minimum> {
+        let mut minima = Vec::new();
+        // Projection discards the starts of the linear parameters, and can swap two terms or flip two signs.
+        // The plain descent keeps closest to what the user wrote, so it goes first and wins a tie.
+        let all_written = !self.formula.params.iter().any(is_open);
+        if all_written && self.heuristics.has(Heuristic::PlainDescent) {
+            let plain = &mut problem.clone().without_projection();
+            minima.push(self.descend(plain, start.clone())?);
+        }
+        minima.push(self.descend(problem, start)?);
+        lowest(minima, problem)
+    }
+
+    fn descend(&self, problem: &mut Problem, start: Vec<f64>) -> Result<Minimum> {
+        descend(problem, start, MOST_DESCENT_STEPS, self.control)
+    }
+
+    /// The best distinct minima that the scans find on a sample of the rows.
+    fn scanned_candidates(&self, start: &[f64], open: &[usize]) -> Result<Vec<Point>> {
+        let sample = self.data.thinned(SCANNED_ROWS);
+        let mut problem = self.problem_on(&sample);
+        let scan = Scan {
+            guesses: &Guesses::new(self.data, self.heuristics),
+            start,
+            open,
+            heuristics: self.heuristics,
+        };
+        let mut minima = parallel::try_map(FORMULA_SCANS, |stream| {
+            let problem = &mut problem.clone();
+            let guess = scan.run(problem, &mut random(SEED, stream as u64));
+            let minimum = descend(problem, guess.values, STEPS_AFTER_A_SCAN, self.control);
+            minimum.map(|minimum| minimum.point)
+        })?;
+        if self.heuristics.has(Heuristic::DropAliases) {
+            minima = without_aliases(&minima, &mut problem, &sample.x);
+        }
+        minima.sort_by(|a, b| a.sum_of_squares.total_cmp(&b.sum_of_squares));
+        minima.dedup_by(|higher, lower| {
+            higher.sum_of_squares - lower.sum_of_squares <= SAME_MINIMUM * lower.sum_of_squares
+        });
+        let keeps_rivals = self.data.len() <= MOST_ROWS_FOR_FORMULA_CANDIDATES
+            && self.heuristics.has(Heuristic::RivalMinima);
+        minima.truncate(if keeps_rivals { FORMULA_CANDIDATES } else { 1 });
+        Ok(minima)
+    }
+}
+
+/// The written start, or else the centre of the prior, or else a placeholder.
+fn starting_value(param: &Param) -> f64 {
+    match param.written.prior {
+        Some(prior) if is_open(param) => prior.centre(),
+        _ => param.value,
+    }
+}
+
+/// The first of the lowest minima, which must be finite.
+fn lowest(minima: Vec<Minimum>, problem: &Problem) -> Result<Minimum> {
+    let rounding = problem.rounding();
+    let lower = |best: Minimum, next: Minimum| {
+        let to_beat = best.point.sum_of_squares * (1.0 - CLEARLY_LOWER) - rounding;
+        if next.point.sum_of_squares < to_beat {
+            next
+        } else {
+            best
+        }
+    };
+    match minima.into_iter().reduce(lower) {
+        Some(best) if best.point.sum_of_squares.is_finite() => Ok(best),
+        _ => Err(Error::new(
+            Cause::NotFinite,
+            Message::new("the formula has no finite value on this data at any values tried")
+                .advice("check it")
+                .advice("give starts with ~"),
+        )),
+    }
+}
+
+fn set_step_sizes(formula: &mut Formula, standard_errors: &[f64]) {
+    let learned = formula.params.iter_mut().filter(|param| param.learned);
+    for (param, error) in learned.zip(standard_errors) {
+        if error.is_normal() {
+            param.scale = (ERRORS_PER_STEP * error).max(LEAST_RELATIVE_STEP * param.value.abs());
+        }
+    }
+}
