@@ -119,13 +119,15 @@ fn a_curve_has_a_gap_where_its_formula_has_no_value() {
 #[test]
 fn components_and_their_covariances_add_up() {
     let fit = fit("linear(sd=1) + rbf(length=1, sd=0.5) + noise(0.2)");
-    let (slice, xs) = (slice(&fit), [0.5, 3.0]);
+    let slice = slice(&fit);
+    let xs = [0.5, 3.0];
     let parts = component_curves(&fit, &slice, &xs, 0.95).unwrap();
     assert!(parts[0].name.starts_with("linear"));
     let sum: f64 = parts.iter().map(|part| part.means[1]).sum();
     assert_close(sum, means_along(&fit, &slice, &xs).unwrap()[1]);
 
-    let (model, data) = (fit.leading_model(), fit.data());
+    let model = fit.leading_model();
+    let data = fit.data();
     let addends = Covariance::addends(model, data, &slice, &xs, 1.0).unwrap();
     assert_close(addends[1].values[1], 0.25 * (-2.0f64).exp());
     let total = Covariance::total(model, data, &slice, &xs, 1.0).unwrap();

@@ -46,7 +46,7 @@ impl App {
         draw_lines(status, &mut surface, status_area);
         draw_lines(footer, &mut surface, footer_area);
         if let Some(overlay) = &mut self.overlay {
-            overlay.draw(&mut surface, above.union(below));
+            overlay.draw(&mut surface, above.union(status_area));
         }
         self.context.figure = surface.finish();
         self.context.memo.end_frame() && self.jobs.running().is_none()

@@ -191,9 +191,9 @@ impl App {
         let text = best.model_free();
         // If rows came meanwhile, the model stands but its figures do not.
         if revision == self.context.document.data_revision() {
-            self.adopt(&text, Some(Arc::new(best)));
             let method = self.context.settings().method;
             self.context.comparison.record_ranking(ranking, method);
+            self.adopt(&text, Some(Arc::new(best)));
         } else {
             self.adopt(&text, None);
         }

@@ -247,3 +247,65 @@ fn bounds_and_priors_are_typed_at_a_value() {
         "rbf(length~lognormal(2, 0.5))"
     );
 }
+
+#[test]
+fn a_held_key_overtakes_its_fits_and_ends_on_the_last_value() {
+    let mut paced = Session::with_model("@wave", "rbf");
+    paced.press("3 → → → → → →");
+    let mut held = Session::with_model("@wave", "rbf");
+    held.press("3");
+    for _ in 0..6 {
+        held.send(key_named("→"));
+    }
+    held.settle();
+    assert_eq!(held.fit().model(), paced.fit().model());
+}
+
+#[test]
+fn a_fit_that_is_stopped_waits_to_be_asked_for_again() {
+    let mut session = Session::with_model("@wave", "rbf");
+    session.send(key_named("4"));
+    session.press("c").shows("The fit was stopped");
+    session.press("o").shows("log evidence");
+}
+
+#[test]
+fn a_fit_gives_way_to_a_task_and_begins_again() {
+    let mut session = Session::with_model("@wave", "rbf");
+    for name in ["4", "1", "s", "4"] {
+        session.send(key_named(name));
+    }
+    session.shows("log evidence").press("1").shows("↑x");
+}
+
+#[test]
+fn the_file_is_read_otherwise_in_one_step() {
+    let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
+    fs::write(&file, "x,y\n1,2\n2,7\n3,6\n4,8\n").unwrap();
+    let mut session = Session::open(file.path().to_str().unwrap());
+    session
+        .press("r")
+        .enter("na ")
+        .enter("7")
+        .shows("3 of 4 rows");
+    let screen = session.press("u ↓").shows(" 4 rows").screen();
+    assert!(!screen.contains("3 of 4"));
+}
+
+#[test]
+fn formulas_likelihoods_and_kernels_take_each_others_places() {
+    let mut session = Session::with_model("@decay", "rbf + student");
+    let formula = "mean(a*exp(-x/tau) + c)";
+    let model = |session: &mut Session, keys| session.press(keys).settings().model.clone();
+    assert_eq!(
+        model(&mut session, "2 f +"),
+        format!("{formula} + rbf + student")
+    );
+    assert_eq!(
+        model(&mut session, "f Space"),
+        format!("{formula} + student")
+    );
+    assert_eq!(model(&mut session, "↓ ↓ Space"), "rbf + student");
+    assert_eq!(model(&mut session, "→ d"), "rbf");
+    assert_eq!(model(&mut session, "d"), "noise");
+}

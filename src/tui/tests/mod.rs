@@ -5,13 +5,14 @@ mod bindings;
 mod fit_state;
 mod jobs;
 mod screens;
+mod viewport;
 mod walk;
 
-use super::launch::Launch;
 use super::app::App;
 use super::autosave::Autosave;
 use super::event::{Event, Post};
 use super::key_names::name_of;
+use super::launch::Launch;
 use super::terminal::Input;
 use crate::numerics::fit::Fit;
 use crate::plot::{Palette, Theme};

@@ -2,7 +2,7 @@
 
 use crate::error::{Warning, WarningKind};
 use crate::numerics::inference::Method;
-use crate::numerics::kernel::{Use, offers};
+use crate::numerics::kernel::{POLYNOMIAL, Use, offers};
 use crate::numerics::model::{READY_FORMULAS, Style};
 use crate::numerics::search::{Ranked, Ranking};
 use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
@@ -29,7 +29,6 @@ pub const ENTRY: Entry = Entry::of::<Compare>("Compare", Frame::None).showing(&[
 
 /// What a row of the table needs beside the model's name.
 const WIDTH_BESIDE_NAME: usize = 58;
-const POLYNOMIALS: &str = "poly(0..9)";
 
 #[derive(Default)]
 struct Compare {
@@ -116,6 +115,7 @@ fn adopt(entry: &study::Entry, context: &Context) -> Response {
 
 fn menu() -> Effect {
     let set = |texts: Vec<&str>| Action::Add(texts.into_iter().map(String::from).collect());
+    let polynomials = format!("{}(0..9)", POLYNOMIAL.signature().names[0]);
     let kernels = offers(Use::Compare, true)
         .iter()
         .map(|offer| offer.text)
@@ -126,7 +126,7 @@ fn menu() -> Effect {
         Ok(set(text.split(';').collect()))
     });
     let choices = vec![
-        Choice::new("polynomials", "of degree 0 to 9", set(vec![POLYNOMIALS])),
+        Choice::new("polynomials", "of degree 0 to 9", set(vec![&polynomials])),
         Choice::new(
             "kernels",
             "from very smooth to jagged, and periodic",
