@@ -86,11 +86,11 @@ impl<T: Real, P: Process<T, N>, const N: usize> Block<T> for Single<P, N> {
                     out.set(k, &process.covariance(step.to));
                 }
             }
-            Quantity::Observation => {
+            Quantity::Observation => vectorised! {
                 for (k, step) in steps {
                     out.set(k, &[process.observation(step.to)]);
                 }
-            }
+            },
         }
     }
 }

@@ -38,7 +38,9 @@ pub trait Real:
     /// Whether its derivatives are zero too.
     #[inline(always)]
     fn is_zero(self) -> bool {
-        self.value() == 0.0 && self.derivatives().iter().all(|&lane| lane == 0.0)
+        let lanes = self.derivatives().iter();
+        let bits = lanes.fold(self.value().to_bits(), |bits, lane| bits | lane.to_bits());
+        f64::from_bits(bits) == 0.0
     }
 
     #[inline(always)]
@@ -89,27 +91,29 @@ impl Real for f64 {
     }
 }
 
+/// One number in each lane of a vector register.
+type Lanes = [f64; LANES];
+
+#[inline(always)]
+fn lanes(entry: impl Fn(usize) -> f64) -> Lanes {
+    [entry(0), entry(1), entry(2), entry(3)]
+}
+
 /// A value and its derivatives by up to [`LANES`] parameters.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub struct Dual {
-    derivatives: [f64; LANES],
-    value: f64,
+    /// The same in every lane, so that all arithmetic is lane by lane. With a lone `f64` here, the compiler packs it
+    /// into registers with the derivatives, and spends more on shuffling than on sums.
+    values: Lanes,
+    derivatives: Lanes,
 }
 
 impl Dual {
     const fn constant(value: f64) -> Self {
         Self {
+            values: [value; LANES],
             derivatives: [0.0; LANES],
-            value,
-        }
-    }
-
-    #[inline(always)]
-    fn new(value: f64, derivative: impl Fn(usize) -> f64) -> Self {
-        Self {
-            derivatives: [derivative(0), derivative(1), derivative(2), derivative(3)],
-            value,
         }
     }
 }
@@ -119,12 +123,15 @@ impl Real for Dual {
     const ONE: Self = Self::constant(1.0);
 
     fn seed(lane: usize) -> Self {
-        Self::new(0.0, |other| f64::from(other == lane))
+        Self {
+            derivatives: lanes(|other| f64::from(other == lane)),
+            ..Self::ZERO
+        }
     }
 
     #[inline(always)]
     fn value(self) -> f64 {
-        self.value
+        self.values[0]
     }
 
     #[inline(always)]
@@ -134,7 +141,10 @@ impl Real for Dual {
 
     #[inline(always)]
     fn chain(self, value: f64, derivative: f64) -> Self {
-        Self::new(value, |lane| derivative * self.derivatives[lane])
+        Self {
+            values: [value; LANES],
+            derivatives: lanes(|k| derivative * self.derivatives[k]),
+        }
     }
 }
 
@@ -150,7 +160,10 @@ impl Neg for Dual {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self::new(-self.value, |lane| -self.derivatives[lane])
+        Self {
+            values: lanes(|k| -self.values[k]),
+            derivatives: lanes(|k| -self.derivatives[k]),
+        }
     }
 }
 
@@ -159,9 +172,10 @@ impl Add for Dual {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self::new(self.value + other.value, |lane| {
-            self.derivatives[lane] + other.derivatives[lane]
-        })
+        Self {
+            values: lanes(|k| self.values[k] + other.values[k]),
+            derivatives: lanes(|k| self.derivatives[k] + other.derivatives[k]),
+        }
     }
 }
 
@@ -170,9 +184,10 @@ impl Sub for Dual {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self::new(self.value - other.value, |lane| {
-            self.derivatives[lane] - other.derivatives[lane]
-        })
+        Self {
+            values: lanes(|k| self.values[k] - other.values[k]),
+            derivatives: lanes(|k| self.derivatives[k] - other.derivatives[k]),
+        }
     }
 }
 
@@ -181,9 +196,12 @@ impl Mul for Dual {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self::new(self.value * other.value, |lane| {
-            self.derivatives[lane] * other.value + self.value * other.derivatives[lane]
-        })
+        Self {
+            values: lanes(|k| self.values[k] * other.values[k]),
+            derivatives: lanes(|k| {
+                self.derivatives[k] * other.values[k] + self.values[k] * other.derivatives[k]
+            }),
+        }
     }
 }
 
@@ -192,7 +210,10 @@ impl Mul<f64> for Dual {
 
     #[inline(always)]
     fn mul(self, factor: f64) -> Self {
-        self.chain(self.value * factor, factor)
+        Self {
+            values: lanes(|k| self.values[k] * factor),
+            derivatives: lanes(|k| self.derivatives[k] * factor),
+        }
     }
 }
 

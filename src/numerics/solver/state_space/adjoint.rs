@@ -2,8 +2,9 @@
 //!
 //! The notation is that of Durbin and Koopman, Time Series Analysis by State Space Methods, chapter 4.
 
+use super::block_diagonal::BlockDiagonal;
 use super::filter::{Pass, Update};
-use super::layout::{BlockDiagonal, Layout, Square, Vector};
+use super::layout::{Layout, Square, Vector};
 use crate::numerics::kernel::sde::dot;
 
 /// What later rows say about a state. The smoothed mean is m + P r, and the smoothed covariance is P − P N P.
@@ -82,8 +83,8 @@ impl<L: Layout> Adjoint<L> {
     /// r ← Aᵀ r, and N ← Aᵀ N A.
     #[inline(always)]
     fn step_back(&mut self, transition: &BlockDiagonal<L, f64>, scratch: &mut Self) {
-        transition.transpose_times(&self.r, &mut scratch.r);
-        std::mem::swap(&mut self.r, &mut scratch.r);
+        scratch.r.copy_from_slice(&self.r);
+        transition.transpose_times(&scratch.r, &mut self.r);
         transition.transform_back(&mut self.n, &mut scratch.n);
     }
 }

@@ -73,7 +73,7 @@ fn numbers_held(shape: &Shape, size: usize) -> f64 {
     let entries = (size as f64).powi(2);
     let smoother = (10.0 + (entries / 8.0).floor()) * shape.rows() as f64;
     let filters = shape.kernel.learned() / LANES + 1;
-    let filter = (2 * BATCH * (1 + LANES)) as f64 * entries;
+    let filter = (2 * BATCH * size_of::<Dual>() / size_of::<f64>()) as f64 * entries;
     smoother.max(filters as f64 * filter)
 }
 

@@ -6,6 +6,7 @@ use super::system::System;
 use crate::error::Result;
 use crate::numerics::kernel::sde::{LANES, Markov, Real, StateSpace};
 use crate::numerics::math::column;
+use crate::numerics::math::vector::vectorised;
 use crate::numerics::solver::innovations::Innovations;
 use crate::numerics::solver::problem::Problem;
 use std::ops::Range;
@@ -35,6 +36,7 @@ impl<L: Layout, T: Real> Filter<L, T> {
     }
 
     /// The parameters of the noise are numbered from `first_of_noise`.
+    #[inline(always)]
     fn run(&mut self, problem: &Problem, rows: Range<usize>, first_of_noise: usize) {
         let noise = &problem.noise[rows.clone()];
         self.noise.clear();
@@ -75,8 +77,10 @@ where
     let mut sums = Innovations::new(targets, params);
     for rows in batches(0..problem.rows()) {
         problem.control.check()?;
-        for filter in &mut filters {
-            filter.run(problem, rows.clone(), first_of_noise);
+        vectorised! {
+            for filter in &mut filters {
+                filter.run(problem, rows.clone(), first_of_noise);
+            }
         }
         let Filter { system, pass, .. } = &filters[0];
         for (target, (mean, values)) in
@@ -86,11 +90,12 @@ where
             values.copy_from_slice(&column(problem.targets, target)[rows.clone()]);
             pass.follow(&system.layout, mean, values);
         }
-        add_batch(&mut sums, &filters, &other_innovations);
+        vectorised!(add_batch(&mut sums, &filters, &other_innovations));
     }
     Ok(sums)
 }
 
+#[inline(always)]
 fn add_batch<L: Layout, T: Real>(
     sums: &mut Innovations,
     filters: &[Filter<L, T>],

@@ -3,7 +3,8 @@
 //! The covariance is held as its excess E = P − P∞ over that of the stationary blocks. As their Q = P∞ − A P∞ Aᵀ,
 //! the prediction of E needs no process noise for them. On dual numbers, the same code gives the derivatives.
 
-use super::layout::{Layout, Square, Vector, dot_values};
+use super::block_diagonal::dot_values;
+use super::layout::{Layout, Square, Vector};
 use super::system::{Discretised, System};
 use crate::numerics::kernel::sde::{Real, dot};
 use crate::numerics::math::vector::vectorised;
@@ -51,7 +52,10 @@ pub struct Update<L: Layout, T: Real> {
 
 /// Space for the results within one step.
 struct Scratch<L: Layout, T: Real> {
-    vector: Vector<L, T>,
+    /// A m
+    predicted_mean: Vector<L, T>,
+    /// P h
+    p_h: Vector<L, T>,
     square: Square<L, T>,
 }
 
@@ -81,7 +85,7 @@ impl<L: Layout, T: Real> FilterState<L, T> {
         }
     }
 
-    /// m ← A m, and P ← A P Aᵀ + Q.
+    /// P ← A P Aᵀ + Q, and the predicted mean m⁻ = A m.
     #[inline(always)]
     fn predict(
         &mut self,
@@ -91,8 +95,7 @@ impl<L: Layout, T: Real> FilterState<L, T> {
         scratch: &mut Scratch<L, T>,
     ) {
         let transition = model.transition(layout, k);
-        transition.times(&self.mean, &mut scratch.vector);
-        std::mem::swap(&mut self.mean, &mut scratch.vector);
+        transition.times(&self.mean, &mut scratch.predicted_mean);
         transition.transform(&mut self.excess, &mut scratch.square);
         if let Some(noise) = model.excess_noise(layout, k) {
             noise.add_to(&mut self.excess);
@@ -102,17 +105,25 @@ impl<L: Layout, T: Real> FilterState<L, T> {
     /// For a reading y with noise variance R:
     ///
     /// ```text
-    /// v = y − h·m,   S = h·P h + R,   K = P h / S,   m ← m + K v,   P ← P − K S Kᵀ
+    /// v = y − h·m⁻,   S = h·P h + R,   K = P h / S,   m ← m⁻ + K v,   P ← P − K S Kᵀ
     /// ```
     #[inline(always)]
-    fn update(&mut self, p_h: &[T], h: &[T], y: f64, noise: T, out: &mut Update<L, T>) {
-        let innovation = T::from(y) - dot(h, &self.mean);
+    fn update(
+        &mut self,
+        scratch: &Scratch<L, T>,
+        h: &[T],
+        y: f64,
+        noise: T,
+        out: &mut Update<L, T>,
+    ) {
+        let p_h = &scratch.p_h[..h.len()];
+        let innovation = T::from(y) - dot(h, &scratch.predicted_mean);
         let variance = dot(h, p_h) + noise;
         let precision = variance.recip();
         for i in 0..h.len() {
             let gain = p_h[i] * precision;
             out.gain[i] = gain;
-            self.mean[i] += gain * innovation;
+            self.mean[i] = scratch.predicted_mean[i] + gain * innovation;
             for (j, &p_h) in p_h.iter().enumerate().skip(i) {
                 let entry = self.excess[i][j] - gain * p_h;
                 self.excess[i][j] = entry;
@@ -187,14 +198,15 @@ impl<L: Layout, T: Real> Pass<L, T> {
             // Local copies can live in registers.
             let mut current = state.clone();
             let mut scratch = Scratch {
-                vector: layout.zero_vector(),
+                predicted_mean: layout.zero_vector(),
+                p_h: layout.zero_vector(),
                 square: layout.zero_square(),
             };
             for (k, update) in updates.iter_mut().enumerate() {
                 let h = model.observation(layout, k);
                 current.predict(layout, model, k, &mut scratch);
-                current.covariance_times(system, h, &mut scratch.vector);
-                current.update(&scratch.vector, h, readings.y[k], readings.noise[k], update);
+                current.covariance_times(system, h, &mut scratch.p_h);
+                current.update(&scratch, h, readings.y[k], readings.noise[k], update);
             }
             *state = current;
         }

@@ -3,6 +3,7 @@
 
 mod adjoint;
 mod base;
+mod block_diagonal;
 mod entry;
 mod evidence;
 mod filter;

@@ -8,10 +8,11 @@
 //!
 //! On dual numbers the same sweeps give (∂K/∂θ) v.
 
+use super::block_diagonal::BlockDiagonal;
 use super::entry::STATE_SPACE;
 use super::evidence::innovations;
 use super::filter::batches;
-use super::layout::{BlockDiagonal, Layout, Vector, with_layout};
+use super::layout::{Layout, Vector, with_layout};
 use super::system::{Discretised, System};
 use crate::error::Result;
 use crate::numerics::kernel::Kernel;

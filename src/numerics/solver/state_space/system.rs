@@ -1,6 +1,7 @@
 //! A kernel as one linear Gaussian system, discretised at the points that are asked for.
 
-use super::layout::{BlockDiagonal, Layout, Square};
+use super::block_diagonal::BlockDiagonal;
+use super::layout::{Corner, Layout, Square};
 use crate::error::{Error, Result};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::kernel::sde::{
@@ -13,6 +14,7 @@ use std::sync::Arc;
 struct Slot<T> {
     block: Arc<dyn Block<T>>,
     first: usize,
+    corner: Corner,
 }
 
 pub struct System<L: Layout, T: Real> {
@@ -42,20 +44,26 @@ impl<L: Layout, T: Real> System<L, T> {
         let Some(forms) = kernel.forms::<T>(first_param) else {
             return Err(Error::unsupported("the model has no state-space form"));
         };
-        let mut slots = Vec::new();
+        let mut blocks = Vec::new();
         let mut parts = Vec::new();
-        let mut sizes = Vec::new();
+        let mut ranges = Vec::new();
         let mut end = 0;
         for form in forms {
             parts.push(end..end + form.size());
             for block in form.blocks {
                 let size = block.size();
-                slots.push(Slot { block, first: end });
-                sizes.push(size);
+                blocks.push((block, end));
+                ranges.push(end..end + size);
                 end += size;
             }
         }
-        let layout = L::new(&sizes);
+        let layout = L::new(ranges);
+        let slot = |(block, first)| Slot {
+            block,
+            first,
+            corner: layout.corner(first),
+        };
+        let slots = blocks.into_iter().map(slot).collect();
         let mut system = Self {
             stationary_covariance: layout.zero_square(),
             layout,
@@ -140,16 +148,19 @@ impl<L: Layout, T: Real> System<L, T> {
         if steps.is_empty() {
             return;
         }
-        for Slot { block, first } in &self.slots {
+        for Slot {
+            block,
+            first,
+            corner,
+        } in &self.slots
+        {
             if !is_wanted(block.dynamics()) {
                 continue;
             }
-            let columns = layout.columns(*first);
-            let corner = layout.row_start(*first) + first - columns.start;
             let table = Table {
-                entries: &mut out[if is_row { *first } else { corner }..],
+                entries: &mut out[if is_row { *first } else { corner.index }..],
                 step_stride,
-                row_stride: columns.len(),
+                row_stride: corner.row_stride,
             };
             block.tabulate(quantity, steps, table);
         }
