@@ -126,14 +126,4 @@ impl<F: Declared + ?Sized> Term<F> {
         let governed = (0..).map(move |k| k..k + span);
         params.iter().zip(governed)
     }
-
-    // TRANSITIONAL
-    pub fn places(&self, name: &str) -> Range<usize> {
-        self.indices(name)
-    }
-
-    // TRANSITIONAL
-    pub fn each(&self, name: &str, k: usize) -> f64 {
-        self.value_along(name, k)
-    }
 }

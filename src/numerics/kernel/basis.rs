@@ -105,11 +105,6 @@ impl Basis {
         })
     }
 
-    // TRANSITIONAL
-    pub fn design_slope(&self, x: &Points, learned: usize) -> Matrix {
-        self.design_derivative(x, learned)
-    }
-
     /// What a learned parameter is to basis function `j`, if anything.
     fn effect(&self, j: usize, learned: usize) -> Option<Effect> {
         let owner = self.learned[learned];

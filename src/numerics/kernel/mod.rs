@@ -23,5 +23,4 @@ pub use families::{
 pub use family::{Family, Term};
 pub use feature::{Factor, Feature, Shape};
 pub use offer::Use;
-pub use transitional::Form;
 pub use tree::Kernel;

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 pub static STATE_SPACE: Solver = Solver {
     name: "state-space",
-    about: "exact, for sums of Matérn terms, constants and low polynomials on one input; time grows with the rows",
+    about: "exact, for sums and products of Matérn terms and basis functions on one input; time grows with the rows",
     accuracy: Accuracy::Exact,
     cost,
     solve,

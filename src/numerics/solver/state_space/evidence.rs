@@ -83,11 +83,9 @@ where
             }
         }
         let Filter { system, pass, .. } = &filters[0];
-        for (target, (mean, values)) in
-            (1..).zip(other_means.iter_mut().zip(&mut other_innovations))
-        {
-            let values = &mut values[..rows.len()];
-            values.copy_from_slice(&column(problem.targets, target)[rows.clone()]);
+        for (other, mean) in other_means.iter_mut().enumerate() {
+            let values = &mut other_innovations[other][..rows.len()];
+            values.copy_from_slice(&column(problem.targets, 1 + other)[rows.clone()]);
             pass.follow(&system.layout, mean, values);
         }
         vectorised!(add_batch(&mut sums, &filters, &other_innovations));
@@ -95,6 +93,7 @@ where
     Ok(sums)
 }
 
+/// Gathers each row's innovations from all the targets, and its derivatives from all the filters.
 #[inline(always)]
 fn add_batch<L: Layout, T: Real>(
     sums: &mut Innovations,
@@ -110,12 +109,9 @@ fn add_batch<L: Layout, T: Real>(
         }
         for (lanes, filter) in derivatives.iter_mut().zip(filters) {
             let update = &filter.pass.updates()[k];
-            let pairs = update
-                .innovation
-                .derivatives()
-                .iter()
-                .zip(update.variance.derivatives());
-            for (lane, (&dv, &ds)) in lanes.iter_mut().zip(pairs) {
+            let dv = update.innovation.derivatives();
+            let ds = update.variance.derivatives();
+            for (lane, (&dv, &ds)) in lanes.iter_mut().zip(dv.iter().zip(ds)) {
                 *lane = (dv, ds);
             }
         }

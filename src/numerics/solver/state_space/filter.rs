@@ -1,4 +1,4 @@
-//! The Kalman filter (Särkkä and Solin, Applied Stochastic Differential Equations, section 10.6).
+//! The Kalman filter (Särkkä and Solin, Applied Stochastic Differential Equations, chapter 10).
 //!
 //! The covariance is held as its excess E = P − P∞ over that of the stationary blocks. As their Q = P∞ − A P∞ Aᵀ,
 //! the prediction of E needs no process noise for them. On dual numbers, the same code gives the derivatives.
@@ -56,6 +56,7 @@ struct Scratch<L: Layout, T: Real> {
     predicted_mean: Vector<L, T>,
     /// P h
     p_h: Vector<L, T>,
+    /// E Aᵀ
     square: Square<L, T>,
 }
 
@@ -231,12 +232,11 @@ impl<L: Layout, T: Real> Pass<L, T> {
         let mut current = mean.clone();
         let mut predicted = layout.zero_vector::<f64>();
         for (k, (target, update)) in targets.iter_mut().zip(self.updates()).enumerate() {
-            self.model
-                .transition(layout, k)
-                .values_times(&current, &mut predicted);
+            let transition = self.model.transition(layout, k);
+            transition.values_times(&current, &mut predicted);
             let innovation = *target - dot_values(self.model.observation(layout, k), &predicted);
-            for ((mean, predicted), gain) in current.iter_mut().zip(&*predicted).zip(&*update.gain)
-            {
+            let parts = predicted.iter().zip(&*update.gain);
+            for (mean, (predicted, gain)) in current.iter_mut().zip(parts) {
                 *mean = predicted + gain.value() * innovation;
             }
             *target = innovation;

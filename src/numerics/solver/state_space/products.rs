@@ -10,7 +10,6 @@
 
 use super::block_diagonal::BlockDiagonal;
 use super::entry::STATE_SPACE;
-use super::evidence::innovations;
 use super::filter::batches;
 use super::layout::{Layout, Vector, with_layout};
 use super::system::{Discretised, System};
@@ -20,7 +19,8 @@ use crate::numerics::kernel::sde::{Dual, LANES, Real, dot};
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::math::{Matrix, column};
 use crate::numerics::solver::gradient::KernelSums;
-use crate::numerics::solver::problem::Problem;
+use crate::numerics::solver::memo::Memo;
+use crate::numerics::solver::problem::{Problem, Want};
 use crate::parallel;
 use std::ops::Range;
 
@@ -138,7 +138,7 @@ impl<'a, L: Layout> Sweep<'a, L> {
 /// For each learned parameter θ of the base's own kernel, (∂K/∂θ) α as a column, and tr(C⁻¹ ∂K/∂θ), where
 /// C⁻¹ = B⁻¹ − VVᵀ and V is the `influence`.
 pub fn base_sums(problem: &Problem, alpha: &[f64], influence: &Matrix) -> Result<KernelSums> {
-    let mut traces = with_layout!(problem.kernel, base_traces(problem))?;
+    let mut traces = base_traces(problem)?;
     let mut products = Vec::new();
     let mut param = 0;
     for addend in problem.kernel.addends() {
@@ -159,14 +159,14 @@ pub fn base_sums(problem: &Problem, alpha: &[f64], influence: &Matrix) -> Result
 }
 
 /// tr(B⁻¹ ∂K/∂θ) = ∂ log |B| / ∂θ, which is −2 times the gradient of the evidence for targets that are all zero.
-fn base_traces<L: Layout>(problem: &Problem) -> Result<Vec<f64>> {
+fn base_traces(problem: &Problem) -> Result<Vec<f64>> {
     let alone = Problem {
         targets: &Matrix::zeros(problem.rows(), 1),
         noise_derivatives: &[],
         ..*problem
     };
-    let sums = innovations::<L, Dual>(&alone, problem.kernel.learned())?;
-    let derivatives = sums.solution(STATE_SPACE.name).derivatives;
+    let solution = STATE_SPACE.run(&alone, Want::Gradient, &mut Memo::default())?;
+    let derivatives = solution.derivatives;
     let gradient = derivatives.iter().flat_map(|found| &found.gradient);
     Ok(gradient.map(|derivative| -2.0 * derivative).collect())
 }

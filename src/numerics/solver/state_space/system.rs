@@ -4,11 +4,15 @@ use super::block_diagonal::BlockDiagonal;
 use super::layout::{Corner, Layout, Square};
 use crate::error::{Error, Result};
 use crate::numerics::kernel::Kernel;
+use crate::numerics::kernel::sde::Dynamics::{Constant, Nonstationary, Stationary};
+use crate::numerics::kernel::sde::Quantity::{Covariance, Observation, ProcessNoise, Transition};
 use crate::numerics::kernel::sde::{
     Block, Dynamics, Markov, Quantity, Real, StateSpace, Step, Table,
 };
 use std::ops::Range;
 use std::sync::Arc;
+
+const ALL: &[Dynamics] = &[Constant, Stationary, Nonstationary];
 
 /// A block, and where it is in the state.
 struct Slot<T> {
@@ -29,9 +33,11 @@ pub struct System<L: Layout, T: Real> {
 /// The system's matrices for a series of steps, one step after another.
 pub struct Discretised<T> {
     steps: Vec<Step>,
+    /// A
     transitions: Vec<T>,
-    /// Of the nonstationary blocks; empty if there are none.
-    process_noises: Vec<T>,
+    /// Q of the nonstationary blocks; empty if there are none.
+    noises: Vec<T>,
+    /// h
     observations: Vec<T>,
 }
 
@@ -70,99 +76,70 @@ impl<L: Layout, T: Real> System<L, T> {
             slots,
             parts,
         };
-        system.stationary_covariance =
-            system.covariance(0.0, |dynamics| dynamics == Dynamics::Stationary);
+        system.stationary_covariance = system.covariance_of(&[Stationary], 0.0);
         Ok(system)
     }
 
     /// Π(x) − P∞
     pub fn initial_excess(&self, x: f64) -> Square<L, T> {
-        self.covariance(x, |dynamics| dynamics != Dynamics::Stationary)
+        self.covariance_of(&[Constant, Nonstationary], x)
     }
 
     /// Overwrites `out`, which must be new or from this system, with the steps from `from` through the points.
     pub fn discretise(&self, mut from: f64, points: &[f64], out: &mut Discretised<T>) {
         out.steps.clear();
-        out.steps.extend(points.iter().map(|&to| Step {
-            from: std::mem::replace(&mut from, to),
-            to,
-        }));
+        for &to in points {
+            out.steps.push(Step { from, to });
+            from = to;
+        }
         let steps = &out.steps;
-        self.tabulate(Quantity::Transition, steps, |_| true, &mut out.transitions);
-        self.tabulate(
-            Quantity::Observation,
-            steps,
-            |_| true,
-            &mut out.observations,
-        );
-        let is_nonstationary = |dynamics| dynamics == Dynamics::Nonstationary;
-        if self
-            .slots
-            .iter()
-            .any(|slot| is_nonstationary(slot.block.dynamics()))
-        {
-            self.tabulate(
-                Quantity::ProcessNoise,
-                steps,
-                is_nonstationary,
-                &mut out.process_noises,
-            );
+        self.tabulate(Transition, ALL, steps, &mut out.transitions);
+        self.tabulate(Observation, ALL, steps, &mut out.observations);
+        if self.slots_of(&[Nonstationary]).next().is_some() {
+            self.tabulate(ProcessNoise, &[Nonstationary], steps, &mut out.noises);
         }
     }
 
     /// Π at the end of each step, as the entries of [`BlockDiagonal`] matrices.
     pub fn covariances(&self, model: &Discretised<T>, out: &mut Vec<T>) {
-        self.tabulate(Quantity::Covariance, &model.steps, |_| true, out);
+        self.tabulate(Covariance, ALL, &model.steps, out);
     }
 
-    /// Π(x) for the wanted blocks.
-    fn covariance(&self, x: f64, is_wanted: fn(Dynamics) -> bool) -> Square<L, T> {
+    fn slots_of(&self, kinds: &[Dynamics]) -> impl Iterator<Item = &Slot<T>> {
+        let slots = self.slots.iter();
+        slots.filter(|slot| kinds.contains(&slot.block.dynamics()))
+    }
+
+    /// Π(x) for the blocks of these kinds, and zero elsewhere.
+    fn covariance_of(&self, kinds: &[Dynamics], x: f64) -> Square<L, T> {
         let mut entries = Vec::new();
-        self.tabulate(
-            Quantity::Covariance,
-            &[Step::at(x)],
-            is_wanted,
-            &mut entries,
-        );
+        self.tabulate(Covariance, kinds, &[Step::at(x)], &mut entries);
         let mut covariance = self.layout.zero_square();
         BlockDiagonal::new(&self.layout, &entries, 0).add_to(&mut covariance);
         covariance
     }
 
-    /// Writes the wanted blocks. All other entries are zero, unless `out` held something else there.
-    fn tabulate(
-        &self,
-        quantity: Quantity,
-        steps: &[Step],
-        is_wanted: fn(Dynamics) -> bool,
-        out: &mut Vec<T>,
-    ) {
-        let layout = &self.layout;
-        let is_row = quantity == Quantity::Observation;
-        let step_stride = if is_row {
-            layout.size()
-        } else {
-            layout.stored()
+    /// Writes the blocks of these kinds. All other entries are zero, unless `out` held something else there.
+    fn tabulate(&self, quantity: Quantity, kinds: &[Dynamics], steps: &[Step], out: &mut Vec<T>) {
+        let step_stride = match quantity {
+            Observation => self.layout.size(),
+            Transition | ProcessNoise | Covariance => self.layout.stored(),
         };
         out.resize(steps.len() * step_stride, T::ZERO);
         if steps.is_empty() {
             return;
         }
-        for Slot {
-            block,
-            first,
-            corner,
-        } in &self.slots
-        {
-            if !is_wanted(block.dynamics()) {
-                continue;
-            }
-            let table = Table {
-                entries: &mut out[if is_row { *first } else { corner.index }..],
-                step_stride,
-                row_stride: corner.row_stride,
+        for slot in self.slots_of(kinds) {
+            let start = match quantity {
+                Observation => slot.first,
+                Transition | ProcessNoise | Covariance => slot.corner.index,
             };
-            block.tabulate(quantity, steps, table);
+            let table = Table {
+                entries: &mut out[start..],
+                step_stride,
+                row_stride: slot.corner.row_stride,
+            };
+            slot.block.tabulate(quantity, steps, table);
         }
     }
 }
@@ -172,7 +149,7 @@ impl<T: Real> Discretised<T> {
         Self {
             steps: Vec::new(),
             transitions: Vec::new(),
-            process_noises: Vec::new(),
+            noises: Vec::new(),
             observations: Vec::new(),
         }
     }
@@ -190,10 +167,10 @@ impl<T: Real> Discretised<T> {
         layout: &'a L,
         k: usize,
     ) -> Option<BlockDiagonal<'a, L, T>> {
-        if self.process_noises.is_empty() {
+        if self.noises.is_empty() {
             return None;
         }
-        Some(BlockDiagonal::new(layout, &self.process_noises, k))
+        Some(BlockDiagonal::new(layout, &self.noises, k))
     }
 
     /// h at the end of step `k`.

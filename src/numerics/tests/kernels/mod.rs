@@ -9,5 +9,3 @@ mod gradients;
 mod liar;
 mod processes;
 mod samples;
-
-pub use gradients::assert_gradient;
