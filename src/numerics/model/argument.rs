@@ -70,6 +70,10 @@ impl Argument {
         let mut scanner = Scanner::new(text);
         let is_learned = scanner.peek_word().is_some() || text.contains("..");
         let mut argument = Self::new(name, 0);
+        if text.trim() == "~" {
+            argument.rules = vec![Written::LEARNED];
+            return Ok(argument);
+        }
         argument.rules = vec![argument.rule(&mut scanner, is_learned)?];
         scanner.expect_end("'~' or the end")?;
         Ok(argument)

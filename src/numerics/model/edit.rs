@@ -102,12 +102,7 @@ impl Model {
         self.with_rule(id, Written::fixed(value))
     }
 
-    /// Learns it from `start`. Its bounds and its prior stay.
-    pub fn with_start(&self, id: ParamId, start: f64) -> Result<Self> {
-        let rule = starting_at(self.known_param(id)?, start);
-        self.with_rule(id, rule)
-    }
-
+    /// Fixes it, frees it, or gives it a start, bounds or a prior.
     pub fn with_rule(&self, id: ParamId, rule: Written) -> Result<Self> {
         let objection = rule.objection(self.known_param(id)?.role);
         self.refuse(id, objection)?;
@@ -168,32 +163,8 @@ impl Model {
         model
     }
 
-    /// Each learned parameter starts from the value that its name has in `fitted`, if its rule allows that.
-    pub fn with_starts_from(&self, fitted: &Self) -> Result<Self> {
-        let sources = fitted.named_params();
-        let mut model = self.clone();
-        for (param, name) in model.params_mut().zip(self.param_names()) {
-            let Some(source) = sources.iter().find(|source| source.name == name) else {
-                continue;
-            };
-            let start = source.param.value;
-            if param.learned && starting_at(param, start).objection(param.role).is_none() {
-                param.start_at(start);
-            }
-        }
-        model.rebuilt()
-    }
-
     /// The model as it was before it met any data: its structure and its written rules alone.
     pub fn as_written(&self) -> Result<Self> {
         self.clone().rebuilt()
-    }
-}
-
-fn starting_at(param: &Param, start: f64) -> Written {
-    Written {
-        learn: true,
-        value: Some(start),
-        ..param.written
     }
 }

@@ -11,17 +11,6 @@ use crate::numerics::param::Param;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ParamId(usize);
 
-// TRANSITIONAL: only `Model` makes and reads ids.
-impl ParamId {
-    pub fn from_index(index: usize) -> Self {
-        Self(index)
-    }
-
-    pub fn index(self) -> usize {
-        self.0
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct NamedParam<'a> {
     pub id: ParamId,
@@ -49,10 +38,6 @@ impl Model {
 
     fn mean_params(&self) -> &[Param] {
         self.mean.as_ref().map_or(&[], |mean| &mean.params)
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = ParamId> + use<> {
-        (0..self.params().count()).map(ParamId)
     }
 
     pub fn indexed_params(&self) -> impl Iterator<Item = (ParamId, &Param)> {

@@ -12,3 +12,15 @@ pub const MOST_WEIGHTS: usize = 5000;
 pub const MOST_FORMULA_PARAMS: usize = 256;
 /// Models from the ranges in one text.
 pub const MOST_EXPANDED_MODELS: usize = 1000;
+
+pub fn too_many_terms() -> String {
+    format!("the model is over the limit of {MOST_TERMS} terms")
+}
+
+pub fn nested_too_deep() -> String {
+    format!("the model is nested over the limit of {DEEPEST_NESTING} brackets deep")
+}
+
+pub fn power_out_of_range() -> String {
+    format!("a power must be a whole number from 1 to {HIGHEST_POWER}")
+}

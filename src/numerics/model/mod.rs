@@ -35,5 +35,4 @@ pub use parse::{AUTO_MODEL, parse_kernel};
 pub use path::Path;
 pub use print::Style;
 pub use ranges::expand_ranges;
-pub use scanner::quote_name;
 pub use terms::{default_term, recast_term};

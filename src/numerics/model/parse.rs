@@ -14,7 +14,7 @@
 use super::argument::{Argument, expect_assignment};
 use super::definition::{Model, Piece};
 use super::formula::{Formula, read_formula};
-use super::limits::{HIGHEST_POWER, MOST_TERMS};
+use super::limits::{HIGHEST_POWER, MOST_TERMS, power_out_of_range, too_many_terms};
 use super::literal::{find_input_or_x, unknown_input};
 use super::scanner::Scanner;
 use super::terms::{
@@ -172,10 +172,7 @@ impl<'a> Parser<'a> {
         match (1..=HIGHEST_POWER).find(|&exponent| Some(f64::from(exponent)) == written) {
             Some(1) => Ok(base),
             Some(exponent) => Ok(Kernel::Power(Box::new(base), exponent)),
-            None => {
-                let message = format!("a power must be a whole number from 1 to {HIGHEST_POWER}");
-                Err(self.scanner.error(offset, message))
-            }
+            None => Err(self.scanner.error(offset, power_out_of_range())),
         }
     }
 
@@ -216,8 +213,7 @@ impl<'a> Parser<'a> {
     fn count_term(&mut self, offset: usize) -> Result<()> {
         self.term_count += 1;
         if self.term_count > MOST_TERMS {
-            let message = format!("the model is over the limit of {MOST_TERMS} terms");
-            return Err(self.scanner.error(offset, message));
+            return Err(self.scanner.error(offset, too_many_terms()));
         }
         Ok(())
     }

@@ -38,7 +38,7 @@ impl Model {
         for addend in self.kernel.addends() {
             pieces.push(self.kernel_text(addend, style));
         }
-        pieces.extend(self.noise_text(style));
+        pieces.extend(self.likelihood_text(style));
         pieces
     }
 
@@ -50,7 +50,7 @@ impl Model {
                 let addend = self.kernel.addends().get(index)?;
                 Some(self.kernel_text(addend, style))
             }
-            Part::Likelihood => self.noise_text(style),
+            Part::Likelihood => self.likelihood_text(style),
         }
     }
 
@@ -58,7 +58,7 @@ impl Model {
         call(Formula::KEYWORD, &[exact(self.level)])
     }
 
-    pub fn mean_text(&self, style: Style) -> Option<String> {
+    fn mean_text(&self, style: Style) -> Option<String> {
         let mean = match &self.mean {
             Some(mean) => mean,
             None if style == Style::Fixed => return Some(self.level_text()),
@@ -69,7 +69,7 @@ impl Model {
         Some(call(Formula::KEYWORD, &arguments))
     }
 
-    pub fn noise_text(&self, style: Style) -> Option<String> {
+    fn likelihood_text(&self, style: Style) -> Option<String> {
         let is_omitted = |param: &Param| param.written.is_omitted();
         let is_implied =
             self.is_likelihood_implied && self.likelihood.params.iter().all(is_omitted);

@@ -2,7 +2,9 @@
 
 use super::definition::Model;
 use super::formula::{Formula, formula_param};
-use super::limits::{DEEPEST_NESTING, HIGHEST_POWER, MOST_TERMS};
+use super::limits::{
+    DEEPEST_NESTING, HIGHEST_POWER, MOST_TERMS, nested_too_deep, power_out_of_range, too_many_terms,
+};
 use super::print::is_bracketed;
 use super::terms::{check_rule, objection_to_size, omitted_likelihood, recast_term};
 use crate::error::{Error, Result};
@@ -77,13 +79,10 @@ impl Model {
     fn check_size(&self) -> Result<()> {
         let terms = self.kernel.terms().len() + usize::from(self.likelihood.adds_scatter());
         if terms > MOST_TERMS {
-            let message = format!("the model is over the limit of {MOST_TERMS} terms");
-            return Err(Error::usage(message));
+            return Err(Error::usage(too_many_terms()));
         }
         if nesting(&self.kernel) > DEEPEST_NESTING {
-            let message =
-                format!("the model is nested over the limit of {DEEPEST_NESTING} brackets deep");
-            return Err(Error::usage(message));
+            return Err(Error::usage(nested_too_deep()));
         }
         Ok(())
     }
@@ -105,9 +104,7 @@ fn power(base: Kernel, exponent: u32) -> Result<Kernel> {
     match exponent {
         1 => Ok(base),
         2..=HIGHEST_POWER => Ok(Kernel::Power(Box::new(base), exponent)),
-        _ => Err(Error::usage(format!(
-            "a power must be a whole number from 1 to {HIGHEST_POWER}"
-        ))),
+        _ => Err(Error::usage(power_out_of_range())),
     }
 }
 

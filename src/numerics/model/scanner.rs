@@ -2,7 +2,7 @@
 //!
 //! Blanks between tokens are skipped. An offset counts bytes from the start of the text.
 
-use super::limits::DEEPEST_NESTING;
+use super::limits::{DEEPEST_NESTING, nested_too_deep};
 use crate::error::{Error, Result};
 use crate::text::{nearest, printable};
 use unicode_width::UnicodeWidthStr;
@@ -86,9 +86,7 @@ impl<'a> Scanner<'a> {
     pub fn enter(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > DEEPEST_NESTING {
-            let message =
-                format!("the model is nested over the limit of {DEEPEST_NESTING} brackets deep");
-            return Err(self.error(self.offset(), message));
+            return Err(self.error(self.offset(), nested_too_deep()));
         }
         Ok(())
     }

@@ -9,6 +9,3 @@ pub use descriptor::{Arity, Descriptor};
 pub use parameter::Param;
 pub use role::Role;
 pub use written::{Prior, Written};
-
-// TRANSITIONAL: import it from `model`.
-pub use super::model::ParamId;

@@ -30,9 +30,10 @@ impl Prior {
 
     /// Whether it is a distribution.
     pub fn is_proper(self) -> bool {
+        let is_positive = |value: f64| value.is_finite() && value > 0.0;
         match self {
-            Prior::LogNormal { median, sd } => median > 0.0 && sd > 0.0,
-            Prior::Normal { sd, .. } => sd > 0.0,
+            Prior::LogNormal { median, sd } => is_positive(median) && is_positive(sd),
+            Prior::Normal { mean, sd } => mean.is_finite() && is_positive(sd),
         }
     }
 }
@@ -76,6 +77,9 @@ impl Written {
         }
         if self.learn && !role.is_learnable() {
             return Some("cannot be learned; fix it with =".into());
+        }
+        if self.prior.is_some_and(|prior| !prior.is_proper()) {
+            return Some("has a prior that is no distribution".into());
         }
         let (low, high) = self.bounds.unzip();
         // A lower bound may sit on the floor; the optimiser then stays just above it.

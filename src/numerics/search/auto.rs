@@ -27,10 +27,10 @@ pub fn is_auto(text: &str) -> bool {
 pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Control) -> Result<Fit> {
     if !is_auto(text) {
         Fit::learn(data, &Model::parse(text, data)?, options, control)
-    } else if options.is_least_squares() {
-        best_polynomial(data, options, control)
-    } else {
+    } else if options.method.has_weight_prior() {
         best_of_shortlist(data, options, control)
+    } else {
+        best_polynomial(data, options, control)
     }
 }
 
@@ -48,9 +48,7 @@ fn best_polynomial(data: &Arc<Data>, options: &Options, control: &Control) -> Re
 }
 
 fn polynomial(degree: u32, data: &Data) -> Result<Model> {
-    // TRANSITIONAL: kernel::POLYNOMIAL
-    let family = kernel::family("poly").ok_or_else(nothing_fitted)?;
-    let mut term = default_term(family, &data.inputs, None)?;
+    let mut term = default_term(kernel::POLYNOMIAL, &data.inputs, None)?;
     if let Some(count) = term.params.iter_mut().find(|param| param.role.is_count()) {
         count.fix(degree.into());
     }

@@ -37,7 +37,8 @@ pub fn compare(
         return Err(failure);
     }
     set_probabilities(&mut models, prior);
-    let warnings = ranking_warnings(&models, options.is_least_squares(), Naming::ByNumber);
+    let least_squares = !options.method.has_weight_prior();
+    let warnings = ranking_warnings(&models, least_squares, Naming::ByNumber);
     Ok(Ranking { models, warnings })
 }
 

@@ -1,7 +1,7 @@
 //! Reasons not to take a ranking at its word.
 
 use super::ranking::Ranked;
-use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
+use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::inference::Method;
 use crate::numerics::math::stats::argmax;
 use crate::text::rounded;
@@ -109,14 +109,14 @@ fn evidence_without_prior() -> Warning {
                      and each weight counts in the score";
     let message = Message::new(statement)
         .when("for the true evidence")
-        .remedy(Remedy::set(Setting::Method, Method::Bayes.name()));
+        .remedy(Method::Bayes.as_remedy());
     Warning::new(WarningKind::Approximate, message)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::Error;
+    use crate::error::{Error, Remedy, Setting};
 
     fn ranking() -> Vec<Ranked> {
         let fitted = |name: &str, probability, loo_rmse| Ranked {

@@ -28,8 +28,3 @@ pub use comparison::compare;
 pub use doubts::{Naming, ranking_warnings};
 pub use ranking::{Ranked, Ranking, set_probabilities};
 pub use structure::{Found, search};
-
-// TRANSITIONAL: use `Model::started`.
-pub fn started(model: &super::model::Model) -> super::model::Model {
-    model.started()
-}

@@ -83,7 +83,9 @@ fn tune(
     control: &Control,
 ) -> Result<Optimum> {
     let model = setup::adapt(candidate, sample, options)?;
-    options.solver.check(&model.kernel, &whole.x, options.max_memory)?;
+    options
+        .solver
+        .check(&model.kernel, &whole.x, options.max_memory)?;
     let any_solver = Options {
         solver: &AUTO,
         ..*options

@@ -41,9 +41,9 @@ pub fn search(
     budget: Duration,
     options: &Options,
     control: &Control,
-    mut on_leaders: impl FnMut(&[Ranked]),
+    on_leaders: &mut dyn FnMut(&[Ranked]),
 ) -> Result<Found> {
-    if options.is_least_squares() {
+    if !options.method.has_weight_prior() {
         return Err(needs_evidence());
     }
     let search = Search {
@@ -54,14 +54,14 @@ pub fn search(
         options,
         control,
     };
-    search.run(&mut on_leaders)
+    search.run(on_leaders)
 }
 
 fn needs_evidence() -> Error {
     let statement =
         "the search ranks Gaussian processes by evidence, so it cannot use least squares";
     let message = Message::new(statement)
-        .remedy(Remedy::set(Setting::Method, Method::Bayes.name()))
+        .remedy(Method::Bayes.as_remedy())
         .advice("compare a range such as poly(0..8)");
     Error::unsupported(message)
 }

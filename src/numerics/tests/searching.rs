@@ -19,7 +19,7 @@ fn searched(data: &Arc<Data>, budget: Duration) -> Found {
         budget,
         &Options::default(),
         &Control::default(),
-        |_| {},
+        &mut |_| {},
     )
     .unwrap()
 }

@@ -1,6 +1,6 @@
 //! The row counts and the shares of time at which `auto` and the structure search change how they work.
 
-/// `auto` ranks its shortlist on a sample of at most this many rows. Up to sixteen models are tuned, each at the dense
+/// `auto` ranks its shortlist on a sample of at most this many rows. Up to eighteen models are tuned, each at the dense
 /// solver's n³/3 operations a step, and the default model should still feel immediate.
 pub const MOST_SHORTLIST_ROWS: usize = 600;
 

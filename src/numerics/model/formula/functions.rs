@@ -19,6 +19,15 @@ pub enum Function {
     Binary(Binary),
 }
 
+impl Function {
+    pub fn arity(&self) -> usize {
+        match self {
+            Self::Unary(_) => 1,
+            Self::Binary(_) => 2,
+        }
+    }
+}
+
 /// f(a)
 #[derive(Debug)]
 pub struct Unary {
@@ -56,34 +65,34 @@ pub static FUNCTIONS: &[(&str, Function)] = &[
 /// Names that stand for numbers, unless an input has them.
 pub const CONSTANTS: &[(&str, f64)] = &[("pi", PI)];
 
-pub static NEGATE: Unary = Unary {
+pub static NEGATE: Function = Function::Unary(Unary {
     value: |a| -a,
     derivative: |_| -1.0,
     dependence: |a| a,
-};
+});
 
-pub static ADD: Binary = Binary {
+pub static ADD: Function = Function::Binary(Binary {
     value: |a, b| a + b,
     partials: [|_, _, _| 1.0, |_, _, _| 1.0],
     dependence: Dependence::max,
-};
+});
 
-pub static MULTIPLY: Binary = Binary {
+pub static MULTIPLY: Function = Function::Binary(Binary {
     value: |a, b| a * b,
     partials: [|_, b, _| b, |a, _, _| a],
     dependence: |a, b| match (a, b) {
         (Dependence::Constant, other) | (other, Dependence::Constant) => other,
         _ => Dependence::Nonlinear,
     },
-};
+});
 
-pub static DIVIDE: Binary = Binary {
+pub static DIVIDE: Function = Function::Binary(Binary {
     value: |a, b| a / b,
     partials: [|_, b, _| b.recip(), |_, b, quotient| -quotient / b],
     dependence: |a, b| a.max(nonlinear(b)),
-};
+});
 
-pub static POWER: Binary = Binary {
+pub static POWER: Function = Function::Binary(Binary {
     value: |a, b| if b == 2.0 { a * a } else { a.powf(b) },
     partials: [
         |a, b, _| b * a.powf(b - 1.0),
@@ -91,7 +100,7 @@ pub static POWER: Binary = Binary {
         |a, _, power| if power == 0.0 { 0.0 } else { power * a.ln() },
     ],
     dependence: |a, b| nonlinear(a.max(b)),
-};
+});
 
 /// A nonlinear function of one argument.
 const fn unary(value: fn(f64) -> f64, derivative: fn(f64) -> f64) -> Function {
@@ -136,17 +145,20 @@ mod tests {
 
     #[test]
     fn every_derivative_matches_a_central_difference() {
-        for (name, function) in FUNCTIONS {
+        let operators = [
+            ("-", &NEGATE),
+            ("+", &ADD),
+            ("*", &MULTIPLY),
+            ("/", &DIVIDE),
+            ("^", &POWER),
+        ];
+        let named = FUNCTIONS.iter().map(|(name, function)| (*name, function));
+        for (name, function) in named.chain(operators) {
             match function {
                 Function::Unary(f) => check_unary(name, f),
                 Function::Binary(f) => check_binary(name, f),
             }
         }
-        check_unary("-", &NEGATE);
-        check_binary("+", &ADD);
-        check_binary("*", &MULTIPLY);
-        check_binary("/", &DIVIDE);
-        check_binary("^", &POWER);
     }
 
     #[test]

@@ -9,7 +9,7 @@
 //! ```
 
 use super::definition::{Formula, formula_param};
-use super::functions::{ADD, CONSTANTS, DIVIDE, FUNCTIONS, Function, MULTIPLY, NEGATE, POWER};
+use super::functions::{ADD, CONSTANTS, DIVIDE, FUNCTIONS, MULTIPLY, NEGATE, POWER};
 use super::tape::{Step, Tape};
 use crate::error::Result;
 use crate::numerics::data::Variable;
@@ -107,7 +107,7 @@ impl Parser<'_, '_> {
         let mut left = self.product()?;
         while self.scanner.eat("+") || self.scanner.sees("-") {
             let right = self.product()?;
-            left = self.tape.push(Step::Binary(&ADD, [left, right]));
+            left = self.tape.call(&ADD, &[left, right]);
         }
         Ok(left)
     }
@@ -123,19 +123,19 @@ impl Parser<'_, '_> {
                 return Ok(left);
             };
             let right = self.signed()?;
-            left = self.tape.push(Step::Binary(operator, [left, right]));
+            left = self.tape.call(operator, &[left, right]);
         }
     }
 
     fn signed(&mut self) -> Result<usize> {
         if !self.scanner.eat("+") && self.scanner.eat("-") {
             let operand = self.nested(Self::signed)?;
-            return Ok(self.tape.push(Step::Unary(&NEGATE, operand)));
+            return Ok(self.tape.call(&NEGATE, &[operand]));
         }
         let base = self.atom()?;
         if self.scanner.eat("^") || self.scanner.eat("**") {
             let exponent = self.nested(Self::signed)?;
-            return Ok(self.tape.push(Step::Binary(&POWER, [base, exponent])));
+            return Ok(self.tape.call(&POWER, &[base, exponent]));
         }
         Ok(base)
     }
@@ -152,10 +152,9 @@ impl Parser<'_, '_> {
         } else {
             let name = self.scanner.expect_word("a number, a name or '('")?;
             if self.scanner.eat("(") {
-                self.call(name, offset)?
-            } else {
-                self.variable(name, offset)?
+                return self.call(name, offset);
             }
+            self.variable(name, offset)?
         };
         Ok(self.tape.push(step))
     }
@@ -189,19 +188,17 @@ impl Parser<'_, '_> {
     }
 
     /// Reads what follows a function's name and opening bracket.
-    fn call(&mut self, name: &str, offset: usize) -> Result<Step> {
+    fn call(&mut self, name: &str, offset: usize) -> Result<usize> {
         let Some((_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
             let known: Vec<&str> = FUNCTIONS.iter().map(|(known, _)| *known).collect();
             return Err(self.scanner.unknown(offset, "function", name, &known));
         };
-        match function {
-            Function::Unary(function) => Ok(Step::Unary(function, self.sum_before(")")?)),
-            Function::Binary(function) => {
-                let first = self.sum_before(",")?;
-                let second = self.sum_before(")")?;
-                Ok(Step::Binary(function, [first, second]))
-            }
+        let mut operands = Vec::new();
+        for _ in 1..function.arity() {
+            operands.push(self.sum_before(",")?);
         }
+        operands.push(self.sum_before(")")?);
+        Ok(self.tape.call(function, &operands))
     }
 
     /// A name is an input, or else a constant, or else a parameter.

@@ -4,7 +4,7 @@
 //! sweep finds each adjoint v̄ᵢ = ∂m/∂vᵢ: from v̄ = 1 at the last step, step j adds v̄ⱼ ∂vⱼ/∂vᵢ to each of its
 //! operands i. Then ∂m/∂θ is the sum of the adjoints of the steps that read θ.
 
-use super::functions::{Binary, Dependence, Unary};
+use super::functions::{Binary, Dependence, Function, Unary};
 use crate::numerics::data::Points;
 use crate::numerics::math::Matrix;
 use crate::numerics::param::Param;
@@ -70,6 +70,14 @@ impl Tape {
     pub fn push(&mut self, step: Step) -> usize {
         self.steps.push(step);
         self.steps.len() - 1
+    }
+
+    /// Appends a call with one operand for each of the function's arguments, and gives its index.
+    pub fn call(&mut self, function: &'static Function, operands: &[usize]) -> usize {
+        self.push(match function {
+            Function::Unary(function) => Step::Unary(function, operands[0]),
+            Function::Binary(function) => Step::Binary(function, [operands[0], operands[1]]),
+        })
     }
 
     /// How many columns its points must have.

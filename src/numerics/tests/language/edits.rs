@@ -110,21 +110,25 @@ fn a_parameter_takes_only_the_rules_that_its_text_could_give() {
     let length = id("rbf.length[b]");
     let knots = id("varying.knots");
     assert_eq!(
-        written(model.with_start(length, 2.0)),
-        "rbf(length~[1..5, 2~1..5]) + varying(2, sd=[1, 2])"
+        written(model.with_rule(length, start(2.0))),
+        "rbf(length~[1..5, 2]) + varying(2, sd=[1, 2])"
     );
     assert_eq!(
         written(model.with_fixed(knots, 3.0)),
         "rbf(length~1..5) + varying(3, sd=[1, 2, 2])"
     );
+    let outside = Written {
+        bounds: Some((1.0, 5.0)),
+        ..start(9.0)
+    };
     let refusals = [
         (
-            model.with_start(length, 9.0),
+            model.with_rule(length, outside),
             "rbf.length[b] starts outside",
         ),
         (model.with_fixed(length, 0.0), "greater than 0, not 0"),
         (model.with_fixed(length, f64::NAN), "a finite number"),
-        (model.with_start(knots, 3.0), "cannot be learned"),
+        (model.with_rule(knots, start(3.0)), "cannot be learned"),
         (model.with_fixed(knots, 1e18), "a whole number from 2 to 50"),
         (parsed("noise").with_fixed(knots, 3.0), "no such parameter"),
     ];

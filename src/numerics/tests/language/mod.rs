@@ -8,6 +8,7 @@ mod round_trips;
 use super::{data_of, model, scattered, wave};
 use crate::numerics::data::{Data, InputKind, Points, Variable};
 use crate::numerics::model::{Model, Style};
+use crate::numerics::param::Written;
 use std::sync::Arc;
 
 /// Against the inputs `x` and `b`.
@@ -33,4 +34,12 @@ fn learned_names(model: &Model) -> Vec<String> {
     let mut named = model.named_params();
     named.retain(|named| named.param.learned);
     named.into_iter().map(|named| named.name).collect()
+}
+
+/// `~value`
+fn start(value: f64) -> Written {
+    Written {
+        value: Some(value),
+        ..Written::LEARNED
+    }
 }

@@ -71,7 +71,7 @@ fn a_name_finds_its_parameter_and_a_wrong_name_finds_none() {
     assert_eq!(learned_index("mean.a"), Some(0));
     assert_eq!(learned_index("rbf.sd"), None);
     assert_eq!(learned_index("varying.sd[2]"), Some(6));
-    let last = model.ids().last().unwrap();
+    let (last, _) = model.indexed_params().last().unwrap();
     assert_eq!(model.param_name(last).unwrap(), "varying.to");
     assert!(parsed("noise").param(last).is_none());
 }

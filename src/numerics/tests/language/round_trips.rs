@@ -6,7 +6,7 @@ use crate::numerics::inference::starts::prepared;
 use crate::numerics::kernel::FAMILIES;
 use crate::numerics::likelihood::LIKELIHOODS;
 use crate::numerics::model::{Part, Path, Piece, expand_ranges, parse_kernel};
-use crate::numerics::param::{Arity, Descriptor, Written};
+use crate::numerics::param::{Arity, Descriptor};
 use crate::numerics::term::Signature;
 use proptest::collection::vec;
 use proptest::option;
@@ -51,7 +51,7 @@ fn any_term(signatures: Vec<&'static Signature>) -> Text {
     select(signatures).prop_flat_map(term).boxed()
 }
 
-pub fn kernel_text() -> Text {
+fn kernel_text() -> Text {
     let plain = FAMILIES.iter().filter(|family| family.switch().is_none());
     let on_all = any_term(plain.map(|family| family.signature()).collect());
     let on_some = one_of(&["rbf(on=b)", "linear(on=[b, x])", "rq(2, shared=true)"]);
@@ -89,7 +89,7 @@ fn likelihood_text() -> Text {
     )
 }
 
-pub fn model_text() -> Text {
+fn model_text() -> Text {
     let pieces = (
         option::of(likelihood_text()),
         kernel_text(),
@@ -117,7 +117,7 @@ enum Edit {
 impl Edit {
     fn apply(&self, model: &Model) -> Result<Model> {
         let kernel = |text| parse_kernel(text, &model.inputs).unwrap();
-        let ids: Vec<_> = model.ids().collect();
+        let ids: Vec<_> = model.indexed_params().map(|(id, _)| id).collect();
         match self {
             Self::Add(text) => model.with_piece(Piece::parse(text, &model.inputs).unwrap()),
             Self::Multiply(path, text) => model.with_factor(path, kernel(text)),
@@ -126,7 +126,7 @@ impl Edit {
             Self::RemovePart(part) => model.without_part(*part),
             _ if ids.is_empty() => model.as_written(),
             Self::Fix(index, value) => model.with_fixed(*index.get(&ids), *value),
-            Self::Start(index, value) => model.with_start(*index.get(&ids), *value),
+            Self::Start(index, value) => model.with_rule(*index.get(&ids), start(*value)),
             Self::Omit(index) => model.with_rule(*index.get(&ids), Written::default()),
         }
     }
@@ -153,7 +153,7 @@ fn edit() -> BoxedStrategy<Edit> {
 }
 
 /// Valid text with a few characters cut, and tokens put in their place.
-pub fn damaged_text() -> Text {
+fn damaged_text() -> Text {
     let tokens = &[
         "",
         "",
