@@ -1,8 +1,8 @@
 //! One named, typed column.
 
-use super::strings::Strings;
-use super::summary::{self, Summary};
-use super::unit;
+use super::notation::unit;
+use super::statistics::{self, Summary};
+use super::storage::{Buffer, Strings};
 use crate::text::{exact, iso_time, printable};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, sync::OnceLock};
@@ -21,7 +21,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 enum Content {
     /// NaN where missing.
-    Values(Kind, Vec<f64>),
+    Values(Kind, Buffer<f64>),
     /// Empty where missing.
     Text(Strings),
 }
@@ -38,12 +38,12 @@ pub struct Column {
 impl Column {
     /// A column of numbers. NaN marks a missing one.
     pub fn numbers(name: &str, values: impl IntoIterator<Item = f64>) -> Self {
-        Self::from_values(name, Kind::Number, values.into_iter().collect())
+        Self::from_values(name, Kind::Number, Vec::from_iter(values).into())
     }
 
     /// A column of instants, as seconds since 1970 in UTC. NaN marks a missing one.
     pub fn times(name: &str, seconds: impl IntoIterator<Item = f64>) -> Self {
-        Self::from_values(name, Kind::Datetime, seconds.into_iter().collect())
+        Self::from_values(name, Kind::Datetime, Vec::from_iter(seconds).into())
     }
 
     /// A column of text, to filter or group rows by. An empty cell is a missing one.
@@ -58,7 +58,7 @@ impl Column {
         self
     }
 
-    pub(super) fn from_values(name: &str, kind: Kind, values: Vec<f64>) -> Self {
+    pub(super) fn from_values(name: &str, kind: Kind, values: Buffer<f64>) -> Self {
         let is_empty = values.iter().all(|value| value.is_nan());
         let kind = if is_empty { Kind::Empty } else { kind };
         Self::new(name, Content::Values(kind, values))
@@ -153,7 +153,7 @@ impl Column {
 
     /// Pearson's correlation over the rows that have both values.
     pub(crate) fn correlation(&self, other: &Self) -> Option<f64> {
-        summary::correlation(
+        statistics::correlation(
             self.values(),
             other.values(),
             [self.summary(), other.summary()],
@@ -175,7 +175,8 @@ impl Column {
     pub(super) fn with_rows(&self, rows: &[usize]) -> Self {
         let content = match &self.content {
             Content::Values(kind, values) => {
-                Content::Values(*kind, rows.iter().map(|&row| values[row]).collect())
+                let kept: Vec<f64> = rows.iter().map(|&row| values[row]).collect();
+                Content::Values(*kind, kept.into())
             }
             Content::Text(cells) => Content::Text(rows.iter().map(|&row| cells.get(row)).collect()),
         };

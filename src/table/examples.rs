@@ -11,8 +11,6 @@ pub struct Example {
     pub credit: &'static str,
     pub csv: &'static str,
     pub preset: Preset,
-    // TRANSITIONAL: use `preset`.
-    pub flags: Flags,
 }
 
 /// What an example opens with, where the user gives nothing else.
@@ -50,7 +48,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: SYNTHETIC,
         csv: include_str!("../../data/wave.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
     Example {
         name: "co2",
@@ -58,7 +55,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: "Keeling and Whorf (2004), Scripps Institution of Oceanography; public domain",
         csv: include_str!("../../data/co2.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
     Example {
         name: "nile",
@@ -66,7 +62,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: "Cobb (1978); public domain",
         csv: include_str!("../../data/nile.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
     Example {
         name: "sunspots",
@@ -74,7 +69,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: "NOAA National Geophysical Data Center; public domain",
         csv: include_str!("../../data/sunspots.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
     Example {
         name: "engel",
@@ -82,7 +76,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: "Koenker and Bassett (1982); public domain",
         csv: include_str!("../../data/engel.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
     Example {
         name: "stackloss",
@@ -90,7 +83,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: "Brownlee (1965); public domain",
         csv: include_str!("../../data/stackloss.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
     Example {
         name: "seventeen",
@@ -103,12 +95,6 @@ pub const EXAMPLES: &[Example] = &[
             compare: &["poly(0..17)"],
             ..DEFAULTS
         },
-        flags: flags(Preset {
-            model: Some("poly(3)"),
-            method: Some(Method::LeastSquares),
-            compare: &["poly(0..17)"],
-            ..DEFAULTS
-        }),
     },
     Example {
         name: "three-points",
@@ -120,11 +106,6 @@ pub const EXAMPLES: &[Example] = &[
             compare: &["mean(0) + poly(0..2, sd=1, origin=0, unit=1) + uniform(0.2)"],
             ..DEFAULTS
         },
-        flags: flags(Preset {
-            model: Some("mean(0) + poly(1, sd=1, origin=0, unit=1) + uniform(0.2)"),
-            compare: &["mean(0) + poly(0..2, sd=1, origin=0, unit=1) + uniform(0.2)"],
-            ..DEFAULTS
-        }),
     },
     Example {
         name: "ten-points",
@@ -135,10 +116,6 @@ pub const EXAMPLES: &[Example] = &[
             model: Some("mean(0) + rbf + noise(0)"),
             ..DEFAULTS
         },
-        flags: flags(Preset {
-            model: Some("mean(0) + rbf + noise(0)"),
-            ..DEFAULTS
-        }),
     },
     Example {
         name: "two-optima",
@@ -149,10 +126,6 @@ pub const EXAMPLES: &[Example] = &[
             model: Some("mean(0) + rbf"),
             ..DEFAULTS
         },
-        flags: flags(Preset {
-            model: Some("mean(0) + rbf"),
-            ..DEFAULTS
-        }),
     },
     Example {
         name: "decay",
@@ -166,13 +139,6 @@ pub const EXAMPLES: &[Example] = &[
             model: Some("mean(a*exp(-t_s/tau) + c)"),
             ..DEFAULTS
         },
-        flags: flags(Preset {
-            x: &["t_s"],
-            y: Some("counts"),
-            error_bars: Some("err"),
-            model: Some("mean(a*exp(-t_s/tau) + c)"),
-            ..DEFAULTS
-        }),
     },
     Example {
         name: "calibration",
@@ -184,11 +150,6 @@ pub const EXAMPLES: &[Example] = &[
             method: Some(Method::LeastSquares),
             ..DEFAULTS
         },
-        flags: flags(Preset {
-            model: Some("poly(2)"),
-            method: Some(Method::LeastSquares),
-            ..DEFAULTS
-        }),
     },
     Example {
         name: "outliers",
@@ -196,7 +157,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: SYNTHETIC,
         csv: include_str!("../../data/outliers.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
     Example {
         name: "step",
@@ -204,7 +164,6 @@ pub const EXAMPLES: &[Example] = &[
         credit: SYNTHETIC,
         csv: include_str!("../../data/step.csv"),
         preset: DEFAULTS,
-        flags: flags(DEFAULTS),
     },
 ];
 
@@ -229,31 +188,4 @@ pub(super) fn require(name: &str) -> Result<&'static Example> {
         "there is no example @{name}.{hint} The examples are @{}",
         names.join(", @")
     )))
-}
-
-// TRANSITIONAL
-#[derive(Debug)]
-pub struct Flags {
-    pub x: &'static [&'static str],
-    pub y: Option<&'static str>,
-    pub yerr: Option<&'static str>,
-    pub model: Option<&'static str>,
-    pub method: Option<&'static str>,
-    pub compare: &'static [&'static str],
-}
-
-// TRANSITIONAL
-const fn flags(preset: Preset) -> Flags {
-    Flags {
-        x: preset.x,
-        y: preset.y,
-        yerr: preset.error_bars,
-        model: preset.model,
-        method: if preset.method.is_some() {
-            Some("ls")
-        } else {
-            None
-        },
-        compare: preset.compare,
-    }
 }

@@ -1,52 +1,76 @@
 //! A table that grows: a file being written, or an open pipe.
 
-use super::{Column, Kind, ReadOptions, Table, load, memory, read_source, source};
-use crate::Result;
+use super::column::Kind;
+use super::frame::Table;
+use super::options::ReadOptions;
+use super::read::{complete_lines, name_of, open_file, read_source, read_table, unreadable};
+use super::storage::check_memory;
+use crate::error::Result;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::{fs, thread, time::SystemTime};
+use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
+use std::thread;
+use std::time::SystemTime;
 
-/// How much of each end of a file is compared to tell growth from rewriting.
-const COMPARED: usize = 4096;
+/// So many bytes at each end of a file are compared, to tell growth from rewriting.
+const COMPARED_BYTES: usize = 4096;
+/// A pipe is read in blocks of this many bytes.
+const BLOCK: usize = 64 << 10;
+/// The most blocks that wait, and that one poll takes, so that a fast writer cannot hold it up.
+const MOST_BLOCKS: usize = 256;
+/// Fewer labelled rows than this, with no header, are settings such as `Gain,10`.
+const FEWEST_LABELLED_ROWS: usize = 5;
 
-pub(crate) struct Followed {
+pub struct Followed {
     /// Every row so far.
     pub table: Table,
     /// The rows do not continue the last table: the file was truncated or replaced.
     pub restarted: bool,
 }
 
-pub(crate) struct Follower {
+pub struct Follower {
     name: String,
     options: ReadOptions,
     feed: Feed,
     bytes: Vec<u8>,
     /// How many of the bytes have been read as a table.
-    read: usize,
+    bytes_read: usize,
     /// The column names of the last table delivered.
     names: Option<Vec<String>>,
-    restarted: bool,
+    /// The file has been rewritten since then.
+    is_rewritten: bool,
 }
 
 enum Feed {
     /// Opened by name at each change, which follows a rotation to the new file.
     File {
         path: PathBuf,
-        seen: Option<(u64, Option<SystemTime>)>,
+        seen: Option<FileState>,
     },
     Pipe(Receiver<Result<Vec<u8>>>),
     Closed,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+struct FileState {
+    size: u64,
+    modified: Option<SystemTime>,
+}
+
+/// What has become of the bytes that were taken in earlier.
+#[derive(PartialEq)]
+enum Earlier {
+    Kept,
+    Replaced,
+}
+
 impl Follower {
-    pub(crate) fn new(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let name = source::name_of(path);
-        let mut bytes = Vec::new();
+    pub fn new(path: &Path, options: &ReadOptions) -> Result<Self> {
         let feed = if path == Path::new("-") {
-            gather(|| Ok(io::stdin()))
+            Feed::pipe(Box::new(|| Ok(Box::new(io::stdin()))))
         } else if path.is_file() {
-            source::open(path)?;
+            open_file(path)?;
             Feed::File {
                 path: path.into(),
                 seen: None,
@@ -54,167 +78,191 @@ impl Follower {
         } else if path.exists() && !path.is_dir() {
             // Opening a FIFO waits for its writer, so the thread does that too.
             let path = path.to_owned();
-            gather(move || fs::File::open(path))
+            Feed::pipe(Box::new(|| Ok(Box::new(File::open(path)?))))
         } else {
-            bytes = read_source(path, options)?;
-            gather(|| Ok(io::empty()))
+            let example = io::Cursor::new(read_source(path, options)?);
+            Feed::pipe(Box::new(|| Ok(Box::new(example))))
         };
         Ok(Self {
-            name,
+            name: name_of(path),
             options: options.clone(),
             feed,
-            bytes,
-            read: 0,
+            bytes: Vec::new(),
+            bytes_read: 0,
             names: None,
-            restarted: false,
+            is_rewritten: false,
         })
     }
 
     /// The whole table, if complete lines have arrived since the last call. Never waits.
-    pub(crate) fn poll(&mut self) -> Result<Option<Followed>> {
-        let was_open = !self.ended();
-        self.take_in().map_err(|error| error.within(&self.name))?;
-        let just_ended = was_open && self.ended();
-        let complete = if self.ended() {
-            self.bytes.len()
-        } else {
-            complete_lines(&self.bytes)
-        };
-        if complete == self.read && !(just_ended && self.names.is_none()) {
+    pub fn poll(&mut self) -> Result<Option<Followed>> {
+        if self.ended() {
             return Ok(None);
         }
-        self.read = complete;
+        self.take_in().map_err(|error| error.within(&self.name))?;
         let table = if self.ended() {
-            Some(Table::from_bytes(&self.name, &self.bytes, &self.options)?)
+            self.read_all()?
         } else {
-            load::table(&self.name, &self.bytes[..complete], &self.options)?
-                .filter(is_past_preamble)
+            self.read_complete_lines()?
         };
-        Ok(table.map(|table| {
-            let names: Vec<_> = table
-                .columns()
-                .iter()
-                .map(|column| column.name().to_owned())
-                .collect();
-            let rewritten = std::mem::take(&mut self.restarted);
-            let restarted = self
-                .names
-                .replace(names.clone())
-                .is_some_and(|earlier| rewritten || earlier != names);
-            Followed { table, restarted }
-        }))
+        Ok(table.map(|table| self.deliver(table)))
     }
 
     /// Whether the pipe has closed and all of it has been delivered. A file never ends.
-    pub(crate) fn ended(&self) -> bool {
+    pub fn ended(&self) -> bool {
         matches!(self.feed, Feed::Closed)
     }
 
     fn take_in(&mut self) -> Result<()> {
-        match &mut self.feed {
-            Feed::Closed => {}
-            Feed::Pipe(receiver) => {
-                // A bounded number of blocks, so that a fast writer cannot hold up the caller.
-                for _ in 0..256 {
-                    match receiver.try_recv() {
-                        Ok(block) => self.bytes.extend(block?),
-                        Err(TryRecvError::Empty) => break,
-                        Err(TryRecvError::Disconnected) => {
-                            self.feed = Feed::Closed;
-                            break;
-                        }
-                    }
-                }
-            }
-            Feed::File { path, seen } => {
-                // During a rotation there is no file for a moment.
-                let Ok(metadata) = fs::metadata(&path) else {
-                    return Ok(());
-                };
-                let state = Some((metadata.len(), metadata.modified().ok()));
-                if *seen != state {
-                    memory::check(metadata.len(), &self.options)?;
-                    match catch_up(path, &mut self.bytes) {
-                        Ok(true) => {}
-                        Ok(false) => (self.read, self.restarted) = (0, true),
-                        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-                        Err(error) => return Err(source::unreadable(&error)),
-                    }
-                    *seen = state;
-                }
-            }
+        if self.feed.take_in(&mut self.bytes, &self.options)? == Earlier::Replaced {
+            self.bytes_read = 0;
+            self.is_rewritten = true;
         }
-        memory::check(self.bytes.len() as u64, &self.options)
+        check_memory(self.bytes.len() as u64, self.options.max_memory)
+    }
+
+    /// A pipe that ends without ever having given a table is an error.
+    fn read_all(&self) -> Result<Option<Table>> {
+        if self.bytes.len() == self.bytes_read && self.names.is_some() {
+            return Ok(None);
+        }
+        Table::from_bytes(&self.name, &self.bytes, &self.options).map(Some)
+    }
+
+    fn read_complete_lines(&mut self) -> Result<Option<Table>> {
+        let length = complete_lines(&self.bytes, &self.options);
+        if length == self.bytes_read {
+            return Ok(None);
+        }
+        self.bytes_read = length;
+        let table = read_table(&self.name, &self.bytes[..length], &self.options)?;
+        Ok(table.filter(is_past_preamble))
+    }
+
+    fn deliver(&mut self, table: Table) -> Followed {
+        let names: Vec<String> = table.column_names().map(String::from).collect();
+        let restarted = match &self.names {
+            Some(earlier) => self.is_rewritten || *earlier != names,
+            None => false,
+        };
+        self.names = Some(names);
+        self.is_rewritten = false;
+        Followed { table, restarted }
     }
 }
 
-/// Words alone, or a few settings such as `Gain,10`, are a preamble whose rows are still to come.
+/// Words alone, or a few settings, are a preamble whose rows are still to come.
 fn is_past_preamble(table: &Table) -> bool {
-    let is_settings =
-        !table.origin.has_header() && table.columns[0].kind() == Kind::Text && table.rows() < 5;
+    let columns = table.columns();
+    let is_settings = !table.origin().has_header()
+        && columns[0].kind() == Kind::Text
+        && table.rows() < FEWEST_LABELLED_ROWS;
     !is_settings
-        && table
-            .columns
+        && columns
             .iter()
-            .flat_map(Column::values)
-            .any(|value| !value.is_nan())
+            .any(|column| column.present().next().is_some())
 }
 
-/// Makes `bytes` the contents of the file, and returns whether it merely grew.
-fn catch_up(path: &Path, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    let mut file = fs::File::open(path)?;
-    let length = bytes.len().min(COMPARED);
-    let mut grew = true;
+type OpenStream = Box<dyn FnOnce() -> io::Result<Box<dyn Read>> + Send>;
+
+impl Feed {
+    /// Reads a stream on a thread of its own, which ends with the stream or with the feed.
+    fn pipe(open: OpenStream) -> Self {
+        let (sender, receiver) = mpsc::sync_channel(MOST_BLOCKS);
+        thread::spawn(move || {
+            if let Err(error) = forward(open, &sender) {
+                sender.send(Err(unreadable(&error))).ok();
+            }
+        });
+        Self::Pipe(receiver)
+    }
+
+    /// Brings `bytes` up to date.
+    fn take_in(&mut self, bytes: &mut Vec<u8>, options: &ReadOptions) -> Result<Earlier> {
+        match self {
+            Self::File { path, seen } => return take_in_file(path, seen, bytes, options),
+            Self::Pipe(receiver) => {
+                if !take_in_blocks(receiver, bytes)? {
+                    *self = Self::Closed;
+                }
+            }
+            Self::Closed => {}
+        }
+        Ok(Earlier::Kept)
+    }
+}
+
+fn forward(open: OpenStream, sender: &SyncSender<Result<Vec<u8>>>) -> io::Result<()> {
+    let mut stream = open()?;
+    let mut block = vec![0; BLOCK];
+    loop {
+        let length = match stream.read(&mut block) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            length => length?,
+        };
+        if length == 0 || sender.send(Ok(block[..length].to_vec())).is_err() {
+            return Ok(());
+        }
+    }
+}
+
+/// Returns whether the pipe is still open.
+fn take_in_blocks(receiver: &Receiver<Result<Vec<u8>>>, bytes: &mut Vec<u8>) -> Result<bool> {
+    for _ in 0..MOST_BLOCKS {
+        match receiver.try_recv() {
+            Ok(block) => bytes.extend(block?),
+            Err(TryRecvError::Empty) => break,
+            Err(TryRecvError::Disconnected) => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+/// During a rotation there is no file for a moment, which changes nothing.
+fn take_in_file(
+    path: &Path,
+    seen: &mut Option<FileState>,
+    bytes: &mut Vec<u8>,
+    options: &ReadOptions,
+) -> Result<Earlier> {
+    let Ok(metadata) = fs::metadata(path) else {
+        return Ok(Earlier::Kept);
+    };
+    let state = FileState {
+        size: metadata.len(),
+        modified: metadata.modified().ok(),
+    };
+    if *seen == Some(state) {
+        return Ok(Earlier::Kept);
+    }
+    check_memory(state.size, options.max_memory)?;
+    match catch_up(path, bytes) {
+        Ok(earlier) => {
+            *seen = Some(state);
+            Ok(earlier)
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Earlier::Kept),
+        Err(error) => Err(unreadable(&error)),
+    }
+}
+
+/// Makes `bytes` the contents of the file, reading only what is new if it has merely grown.
+fn catch_up(path: &Path, bytes: &mut Vec<u8>) -> io::Result<Earlier> {
+    let mut file = File::open(path)?;
+    let length = bytes.len().min(COMPARED_BYTES);
+    let mut earlier = Earlier::Kept;
     for start in [0, bytes.len() - length] {
         let mut found = Vec::new();
         file.seek(SeekFrom::Start(start as u64))?;
         file.by_ref().take(length as u64).read_to_end(&mut found)?;
-        grew &= found == bytes[start..start + length];
+        if found != bytes[start..start + length] {
+            earlier = Earlier::Replaced;
+        }
     }
-    if !grew {
+    if earlier == Earlier::Replaced {
         bytes.clear();
         file.rewind()?;
     }
     file.read_to_end(bytes)?;
-    Ok(grew)
-}
-
-/// The length up to the last line end.
-fn complete_lines(bytes: &[u8]) -> usize {
-    if bytes.starts_with(b"\x1f\x8b") || super::sheet::is_workbook(bytes) {
-        return bytes.len();
-    }
-    let is_utf16le = bytes.starts_with(b"\xff\xfe") || bytes.get(1) == Some(&0);
-    if is_utf16le {
-        return bytes
-            .chunks_exact(2)
-            .rposition(|unit| matches!(unit, b"\n\0" | b"\r\0"))
-            .map_or(0, |at| 2 * at + 2);
-    }
-    memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |at| at + 1)
-}
-
-/// Reads a stream on a thread of its own, which ends with the stream or with the follower.
-fn gather<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Feed {
-    let (sender, receiver) = mpsc::sync_channel(256);
-    thread::spawn(move || {
-        let forward = || -> io::Result<()> {
-            let (mut stream, mut block) = (open()?, vec![0; 1 << 16]);
-            loop {
-                match stream.read(&mut block) {
-                    Ok(length)
-                        if length == 0 || sender.send(Ok(block[..length].to_vec())).is_err() =>
-                    {
-                        return Ok(());
-                    }
-                    Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
-                    _ => {}
-                }
-            }
-        };
-        if let Err(error) = forward() {
-            sender.send(Err(source::unreadable(&error))).ok();
-        }
-    });
-    Feed::Pipe(receiver)
+    Ok(earlier)
 }

@@ -1,11 +1,11 @@
 //! The table itself: columns of equal length, and where each row came from.
 
 use super::column::Column;
-use super::limits::{MOST_COLUMNS, MOST_ROWS};
-use super::origin::{Origin, Reading};
+use super::options::Origin;
+use super::storage::limits::{MOST_COLUMNS, MOST_ROWS};
 use crate::error::{Error, Result, Warning};
+use crate::parallel;
 use crate::text::{counted, printable};
-use rayon::prelude::*;
 use std::collections::HashSet;
 
 /// Named, typed columns of equal length, with an account of how they were read.
@@ -85,14 +85,6 @@ impl Table {
         &self.origin
     }
 
-    // TRANSITIONAL: use `origin`.
-    pub(crate) fn reading(&self) -> &Reading {
-        match &self.origin {
-            Origin::File(reading) => reading,
-            Origin::Columns => &super::origin::NO_READING,
-        }
-    }
-
     /// The line of the file, from 1, on which `row` begins.
     pub(crate) fn line_of(&self, row: usize) -> usize {
         self.lines[row] as usize
@@ -112,7 +104,7 @@ impl Table {
 
     /// Computes every column's summary, in parallel.
     pub(crate) fn summarise_all(&self) {
-        self.columns.par_iter().for_each(|column| {
+        parallel::for_each(&self.columns, |column| {
             column.summary();
         });
     }

@@ -1,5 +1,6 @@
 use super::*;
-use crate::table::{Kind, number, number::Mark, parse_time};
+use crate::table::Kind;
+use crate::table::notation::{Mark, number, parse_time};
 use crate::text::iso_time;
 
 #[test]
@@ -76,7 +77,7 @@ fn missing_values_and_strays() {
     ]);
     let table = read_with(
         "x,y\n1,-999.0\n2,-9.99e2\n3,off\n4,7\n",
-        &[("na", "-999"), ("na", "off")],
+        &[(Setting::Missing, "-999"), (Setting::Missing, "off")],
     );
     assert_eq!(
         (shown(&table), codes(&table)),
@@ -181,6 +182,8 @@ fn day_and_month_are_settled_over_the_column() {
             "",
         ),
         ("date\n20200131\n", "date / 2020-01-31", "date_order"),
+        ("when\n45422.5\n", "when / 45422.5", "date_order"),
+        ("time\n45422\n", "time / 45422", ""),
         ("date\n45422\n", "date / 45422", "date_order"),
         ("t\n23:59:59\n00:00:01\n", "t / 86399 / 86401", "clock_time"),
     ]);

@@ -1,4 +1,5 @@
 use super::*;
+use crate::table::OVERRIDES;
 
 const XY: &str = "x|y / 1|2 / 3|4";
 
@@ -13,6 +14,16 @@ fn delimiters_are_found() {
         ("x,y\n1,2,\n3,4,\n,,\n", XY, ""),
         ("\"x,y\"\n\"1,2\"\n\"3,4\"\n", XY, ""),
         ("x, \"y, z\"\n1, \"2\"\n", "x|y, z / 1|2", ""),
+        (
+            "id a b\nok 0 0\nok -0,01 0\nok 39,1 100\nok 21,1 100\n",
+            "id|a|b / ok|0|0 / ok|-0.01|0 / ok|39.1|100 / ok|21.1|100",
+            "",
+        ),
+        (
+            "Gain: 10\nx,y\n\"0,01\",883\n",
+            "x|y / 0.01|883",
+            "lines_skipped",
+        ),
         ("x y\n1,5 2,5\n2,5 3\n", "x|y / 1.5|2.5 / 2.5|3", ""),
         (
             "run name,y\nRun 1,2\nRun 2,3\n",
@@ -164,52 +175,118 @@ fn what_is_not_a_row_is_dropped_and_reported() {
 
 #[test]
 fn every_guess_has_an_override() {
-    let with = |file: &str, flag, value| shown(&read_with(file, &[(flag, value)]));
+    let with = |file: &str, setting, value| shown(&read_with(file, &[(setting, value)]));
     assert_eq!(
-        with("x,y\n1,2\n3,4\n\nu,v\n10,20\n", "header", "5"),
+        with("x,y\n1,2\n3,4\n\nu,v\n10,20\n", Setting::Header, "5"),
         "u|v / 10|20"
     );
-    assert_eq!(with("1,2\n3,4\n", "header", "1"), "1|2 / 3|4");
+    assert_eq!(with("1,2\n3,4\n", Setting::Header, "1"), "1|2 / 3|4");
     assert_eq!(
-        with("nm,1,2\n4,5,6\n", "header", "none"),
+        with("nm,1,2\n4,5,6\n", Setting::Header, "none"),
         "column_1|column_2|column_3 / 4|5|6"
     );
-    assert_eq!(with("x,y\nfoo,baz\n1,2\n3,4\n", "units", "2"), XY);
-    assert_eq!(with("9,9\nx,y\n1,2\n3,4\n", "skip", "1"), XY);
-    assert_eq!(with("x,y\n1,2\n3,4\n9,9\n", "footer", "1"), XY);
-    assert_eq!(with("x,y\n1,2\nTotal,2\n", "footer", "0"), "x|y / 1|2 / |2");
-    assert_eq!(with("x,y\n1,2\n~9,9\n3,4\n", "comment", "~"), XY);
-    assert_eq!(with("x:y\n1:2\n3:4\n", "delimiter", ":"), XY);
-    assert_eq!(with("x;y\n1;1.234\n", "decimal", "comma"), "x|y / 1|1234");
-    assert_eq!(with("d\n01/02/03\n", "date-order", "ymd"), "d / 2001-02-03");
+    assert_eq!(with("x,y\nfoo,baz\n1,2\n3,4\n", Setting::Units, "2"), XY);
+    assert_eq!(with("9,9\nx,y\n1,2\n3,4\n", Setting::Skip, "1"), XY);
+    assert_eq!(with("x,y\n1,2\n3,4\n9,9\n", Setting::Footer, "1"), XY);
+    assert_eq!(
+        with("x,y\n1,2\nTotal,2\n", Setting::Footer, "0"),
+        "x|y / 1|2 / |2"
+    );
+    assert_eq!(with("x,y\n1,2\n~9,9\n3,4\n", Setting::Comment, "~"), XY);
+    assert_eq!(with("x:y\n1:2\n3:4\n", Setting::Delimiter, ":"), XY);
+    assert_eq!(
+        with("x;y\n1;1.234\n", Setting::Decimal, "comma"),
+        "x|y / 1|1234"
+    );
+    assert_eq!(
+        with("d\n01/02/03\n", Setting::DateOrder, "ymd"),
+        "d / 2001-02-03"
+    );
 }
 
 #[test]
 fn overrides_are_listed_as_they_were_set() {
-    for option in crate::table::OVERRIDES {
-        for value in if option.choices.is_empty() {
-            &["2"]
-        } else {
-            option.choices
-        } {
-            let mut set = options(&[(option.flag, value)]);
-            assert_eq!(set.given(), [(option.flag, value.to_string())]);
-            assert_eq!(
-                serde_json::from_str::<ReadOptions>(&serde_json::to_string(&set).unwrap()).unwrap(),
-                set
-            );
-            set.set(option.flag, "").unwrap();
-            assert_eq!(set, ReadOptions::default());
+    for entry in OVERRIDES {
+        let values = match entry.choices {
+            [] => &["2"],
+            choices => choices,
+        };
+        for value in values {
+            let mut given = options(&[(entry.setting, value)]);
+            assert_eq!(given.overrides(), [(entry.setting, value.to_string())]);
+            let json = serde_json::to_string(&given).unwrap();
+            assert_eq!(serde_json::from_str::<ReadOptions>(&json).unwrap(), given);
+            given.apply(entry.setting, "").unwrap();
+            assert_eq!(given, ReadOptions::default());
         }
     }
-    assert!(
-        options(&[])
-            .set("header", "top")
-            .unwrap_err()
-            .to_string()
-            .contains("expected a line number")
+    let error = options(&[]).apply(Setting::Header, "top").unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "expected a line number or none, not 'top'"
     );
-    let table = read("x,y\n1,2\n");
-    assert_eq!(table.reading().summary(), "comma, UTF-8, header on line 1");
-    assert_eq!(table.reading().value_of("units"), "none");
+}
+
+#[test]
+fn options_keep_their_json() {
+    let given = options(&[
+        (Setting::Delimiter, "none"),
+        (Setting::Header, "none"),
+        (Setting::Units, "3"),
+        (Setting::DateOrder, "none"),
+    ]);
+    let json = r#"{"delimiter": "none", "header": 0, "units": 3, "date_order": "none"}"#;
+    assert_eq!(serde_json::from_str::<ReadOptions>(json).unwrap(), given);
+}
+
+#[test]
+fn the_choices_in_force_are_reported() {
+    let table = read("Run 7\nx;y\n1;2,5\n");
+    assert_eq!(
+        table.origin().summary(),
+        "semicolon, decimal comma, UTF-8, 1 line skipped, header on line 2"
+    );
+    let in_force = OVERRIDES.iter().map(|entry| entry.in_force(table.origin()));
+    assert_eq!(
+        in_force.collect::<Vec<_>>(),
+        [
+            "semicolon",
+            "comma",
+            "2",
+            "none",
+            "1",
+            "0",
+            "#",
+            "",
+            "",
+            "utf-8",
+            ""
+        ]
+    );
+}
+
+#[test]
+fn a_warnings_remedy_gives_the_other_reading() {
+    for (file, mended) in [
+        ("x;y\n1;1.234\n", "x|y / 1|1234"),
+        ("d\n01/02/2020\n01/03/2020\n", "d / 2020-02-01 / 2020-03-01"),
+        ("date\n20200131\n", "date / 20200131"),
+        ("x,y\n1,12\n2,-999\n", "x|y / 1|12 / 2|"),
+        ("x,y\n1,2\n3", "x|y / 1|2 / 3|"),
+        ("x,y\n1,2\n3,4\n\nu,v\n5,6\n", "u|v / 5|6"),
+    ] {
+        let table = read(file);
+        let Remedy::Set(setting, value) = &table.warnings()[0].parts().remedies[0] else {
+            panic!("{file:?} has no remedy to apply");
+        };
+        assert_eq!(shown(&read_with(file, &[(*setting, value)])), mended);
+    }
+}
+
+#[test]
+fn warnings_about_many_columns_are_summed_up() {
+    let names: Vec<String> = (0..15).map(|index| format!("c{index}")).collect();
+    let table = read(format!("{}\n{}\n", names.join(","), ["-999"; 15].join(",")));
+    assert_eq!(table.warnings().len(), 13);
+    assert!(table.warnings()[12].message.starts_with("3 more warnings"));
 }

@@ -6,20 +6,21 @@ mod queries;
 mod sources;
 
 use super::{Column, ReadOptions, Table};
+use crate::error::{Remedy, Setting};
 
-fn options(flags: &[(&str, &str)]) -> ReadOptions {
+fn options(overrides: &[(Setting, &str)]) -> ReadOptions {
     let mut options = ReadOptions::default();
-    flags
-        .iter()
-        .for_each(|(flag, value)| options.set(flag, value).unwrap());
+    for &(setting, value) in overrides {
+        options.apply(setting, value).unwrap();
+    }
     options
 }
 
-fn read_with(bytes: impl AsRef<[u8]>, flags: &[(&str, &str)]) -> Table {
+fn read_with(bytes: impl AsRef<[u8]>, overrides: &[(Setting, &str)]) -> Table {
     let bytes = bytes.as_ref();
-    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(300)]);
-    Table::from_bytes("test", bytes, &options(flags))
-        .unwrap_or_else(|error| panic!("{error}, in {shown:?}"))
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(300)]);
+    Table::from_bytes("test", bytes, &options(overrides))
+        .unwrap_or_else(|error| panic!("{error}, in {start:?}"))
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Table {
@@ -27,45 +28,34 @@ fn read(bytes: impl AsRef<[u8]>) -> Table {
 }
 
 fn refusal(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> String {
-    Table::from_bytes("test", bytes.as_ref(), options)
-        .unwrap_err()
-        .to_string()
+    let error = Table::from_bytes("test", bytes.as_ref(), options).unwrap_err();
+    error.to_string()
 }
 
 /// The table on one line: `x|y / 1|2 / 3|4`.
 fn shown(table: &Table) -> String {
-    let line = |cell: &dyn Fn(&Column) -> String| {
-        table
-            .columns()
-            .iter()
-            .map(cell)
-            .collect::<Vec<_>>()
-            .join("|")
-    };
-    let rows = (0..table.rows()).map(|row| line(&|column| column.cell(row)));
-    [line(&|column| column.name().into())]
-        .into_iter()
-        .chain(rows)
-        .collect::<Vec<_>>()
-        .join(" / ")
+    let mut lines = vec![Vec::from_iter(table.column_names()).join("|")];
+    for row in 0..table.rows() {
+        let cells = table.columns().iter().map(|column| column.cell(row));
+        lines.push(Vec::from_iter(cells).join("|"));
+    }
+    lines.join(" / ")
 }
 
 fn codes(table: &Table) -> String {
-    table
-        .warnings()
-        .iter()
-        .map(|warning| &*warning.code)
-        .collect::<Vec<_>>()
-        .join(" ")
+    let codes = table.warnings().iter().map(|warning| &*warning.code);
+    Vec::from_iter(codes).join(" ")
 }
 
 /// Each case is a file, the table in it, and the codes of its warnings.
 fn check(cases: &[(&str, &str, &str)]) {
-    let wrong = cases.iter().filter_map(|&(file, cells, warnings)| {
+    let mut wrong = String::new();
+    for &(file, cells, warnings) in cases {
         let table = read(file);
-        let found = (shown(&table), codes(&table));
-        (found != (cells.into(), warnings.into())).then(|| format!("{file:?} gave {found:?}\n"))
-    });
-    let wrong: String = wrong.collect();
+        let found = [shown(&table), codes(&table)];
+        if found != [cells, warnings] {
+            wrong += &format!("{file:?} gave {found:?}\n");
+        }
+    }
     assert!(wrong.is_empty(), "{wrong}");
 }

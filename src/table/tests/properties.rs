@@ -1,161 +1,197 @@
 use super::*;
-use crate::table::number::{self, Mark};
-use crate::text;
+use crate::table::notation::{Mark, number};
+use crate::text::{exact, iso_time};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select, subsequence};
+use proptest::test_runner::RngSeed;
 
-/// A seeded generator (SplitMix64), so that a failure repeats.
-struct Dice(u64);
+const NAMES: [&str; 5] = ["time", "load", "Größe", "signal", "depth"];
+const MOST_ROWS: usize = 30;
+/// What means something to the reader.
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "\n", "\r", ",", ";", "\t", " ", "\"", "#", "%", "-", ".", ":", "1", "23", "2020", "e", "é",
+    "−", "(", ")", "x", "NA", "Jan", "Total", "sep=", "\0", "T", "/", "1e308", " mm",
+];
+const OVERRIDES: &[(Setting, &str)] = &[
+    (Setting::Header, "2"),
+    (Setting::Header, "none"),
+    (Setting::Units, "3"),
+    (Setting::Units, "1"),
+    (Setting::Skip, "2"),
+    (Setting::Footer, "1"),
+    (Setting::Comment, "1"),
+    (Setting::Delimiter, "blanks"),
+];
 
-impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        ((mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32) as usize % limit
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-}
-
-fn random_table(dice: &mut Dice) -> Vec<Vec<String>> {
-    let mut kinds: Vec<_> = (0..2 + dice.below(4)).map(|_| dice.below(4)).collect();
-    let numeric = dice.below(kinds.len());
-    kinds[numeric] = 0;
-    let mut rows = vec![
-        ["time", "load", "Größe", "signal", "depth"][..kinds.len()]
-            .iter()
-            .map(|name| name.to_string())
-            .collect(),
-    ];
-    for row in 0..1 + dice.below(30) {
-        let cell = |(column, kind): (usize, &usize)| match kind {
-            _ if row > 0 && column != numeric && dice.below(10) == 0 => String::new(),
-            0 => text::exact((dice.below(2_000_000) as f64 - 1e6) / 100.0),
-            1 => dice.below(900).to_string(),
-            2 => text::iso_time(1e9 + 3600.0 * dice.below(100_000) as f64),
-            _ => dice.pick(&["ok", "two words", "a,b", "p;q", "é"]).into(),
-        };
-        rows.push(kinds.iter().enumerate().map(cell).collect());
-    }
-    rows
-}
-
-fn in_random_dialect(rows: &[Vec<String>], dice: &mut Dice) -> Vec<u8> {
-    let delimiter = dice.pick(&[",", ", ", ";", "\t", "|", " ", "   "]);
-    let (line_end, mark, quotes_all) = (
-        dice.pick(&["\n", "\r\n", "\r"]),
-        dice.pick(&[".", ","]),
-        dice.below(4) == 0,
-    );
-    let written = |cell: &String| match cell.replace('.', mark) {
-        cell if quotes_all || cell.contains(&delimiter[..1]) => format!("\"{cell}\""),
-        cell if cell.is_empty() && delimiter.starts_with(' ') => "NA".into(),
-        cell => cell,
-    };
-    let lines = rows
-        .iter()
-        .map(|row| row.iter().map(written).collect::<Vec<_>>().join(delimiter) + "\n");
-    let preamble = dice.pick(&[
-        "",
-        "",
-        "Results\n\n",
-        "# Run 7, bench 2\n",
-        "Operator: Ann\nGain: 10\n",
-    ]);
-    let footer = dice.pick(&["", "", "\n\n", "\nFinished\n"]);
-    let file = format!("{preamble}{}{footer}", lines.collect::<String>()).replace('\n', line_end);
-    match dice.below(4) {
-        0 => format!("\u{feff}{file}")
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect(),
-        1 => encoding_rs::WINDOWS_1252.encode(&file).0.into(),
-        _ => file.into(),
+/// A seeded run, so that a failure repeats.
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     }
 }
 
-#[test]
-fn any_table_in_any_dialect_reads_back_the_same() {
-    for seed in 0..1500 {
-        let dice = &mut Dice(seed);
-        let rows = random_table(dice);
-        let file = in_random_dialect(&rows, dice);
-        let expected = rows
-            .iter()
-            .map(|row| row.join("|"))
-            .collect::<Vec<_>>()
-            .join(" / ");
-        assert_eq!(
-            shown(&read(&file)),
-            expected,
-            "seed {seed}: {:?}",
-            String::from_utf8_lossy(&file)
-        );
-    }
+fn decimals() -> BoxedStrategy<String> {
+    let written = |hundredths| exact(f64::from(hundredths) / 100.0);
+    (-1_000_000..1_000_000).prop_map(written).boxed()
 }
 
-#[test]
-fn numbers_round_as_the_standard_library_rounds_them() {
-    let dice = &mut Dice(0);
-    for _ in 0..20_000 {
-        let mut cell: String = (0..1 + dice.below(20))
-            .map(|_| dice.below(10).to_string())
-            .collect();
-        cell.insert_str(dice.below(cell.len() + 1), dice.pick(&[".", ".", ""]));
-        let cell = format!(
-            "{}{cell}{}",
-            dice.pick(&["", "-", "+"]),
-            dice.pick(&["", "", "e-7", "e"])
-        );
-        assert_eq!(
-            number::plain(&cell, Mark::Point).map(f64::to_bits),
-            cell.parse().ok().map(f64::to_bits),
-            "{cell}"
-        );
-    }
+/// Cells of one kind, of which a tenth are missing, though never the first.
+fn any_column() -> impl Strategy<Value = Vec<String>> {
+    let counts = (0..900_u32).prop_map(|count| count.to_string());
+    let times = (0..100_000).prop_map(|hours| iso_time(1e9 + 3600.0 * f64::from(hours)));
+    let words = select(&["ok", "two words", "a,b", "p;q", "é"][..]).prop_map(String::from);
+    let kinds = [decimals(), counts.boxed(), times.boxed(), words.boxed()];
+    select(kinds.to_vec()).prop_flat_map(|cell| {
+        let with_gaps = prop_oneof![9 => cell.clone(), 1 => Just(String::new())];
+        (cell, vec(with_gaps, MOST_ROWS)).prop_map(|(first, rest)| [vec![first], rest].concat())
+    })
 }
 
-#[test]
-fn no_bytes_cause_a_panic() {
-    let pieces: Vec<_> =
-        "\n~\n~\r~,~;~\t~ ~\"~#~%~-~.~:~1~23~2020~e~é~−~(~)~x~NA~Jan~Total~sep=~\0~T~/~1e308~ mm"
-            .split('~')
-            .collect();
-    let flags = [
-        ("header", "2"),
-        ("header", "none"),
-        ("units", "3"),
-        ("units", "1"),
-        ("skip", "2"),
-        ("footer", "1"),
-        ("comment", "1"),
-    ];
-    for seed in 0..3000 {
-        let dice = &mut Dice(seed);
-        let mut file = if seed % 2 == 0 {
-            in_random_dialect(&random_table(dice), dice)
-        } else {
-            Vec::new()
-        };
-        for _ in 0..dice.below(40) {
-            let at = dice.below(file.len() + 1);
-            file.splice(
-                at..file.len().min(at + dice.below(2)),
-                dice.pick(&pieces).bytes(),
-            );
+prop_compose! {
+    /// A header and its rows. One column is all numbers.
+    fn any_table()(
+        mut columns in vec(any_column(), 1..NAMES.len()),
+        numbers in vec(decimals(), 1..MOST_ROWS),
+        position: Index,
+    ) -> Vec<Vec<String>> {
+        let height = numbers.len();
+        columns.insert(position.index(columns.len() + 1), numbers);
+        let mut rows = vec![NAMES.map(String::from)[..columns.len()].to_vec()];
+        for row in 0..height {
+            rows.push(columns.iter().map(|column| column[row].clone()).collect());
         }
-        let flags: Vec<_> = flags.into_iter().filter(|_| dice.below(12) == 0).collect();
-        if let Ok(table) = Table::from_bytes("test", &file, &options(&flags)) {
+        rows
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Style {
+    delimiter: &'static str,
+    decimal: &'static str,
+    quotes_all: bool,
+    line_end: &'static str,
+    preamble: &'static str,
+    footer: &'static str,
+    encode: fn(&str) -> Vec<u8>,
+}
+
+const PREAMBLES: &[&str] = &[
+    "",
+    "Results\n\n",
+    "# Run 7, bench 2\n",
+    "Operator: Ann\nGain: 10\n",
+];
+const ENCODERS: &[fn(&str) -> Vec<u8>] = &[
+    |text| text.into(),
+    |text| encoding_rs::WINDOWS_1252.encode(text).0.into(),
+    |text| {
+        let marked = format!("\u{feff}{text}");
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    },
+];
+
+prop_compose! {
+    fn any_style()(
+        delimiter in select(&[",", ", ", ";", "\t", "|", " ", "   "][..]),
+        decimal in select(&[".", ","][..]),
+        quotes_all in prop::bool::weighted(0.25),
+        line_end in select(&["\n", "\r\n", "\r"][..]),
+        preamble in select(PREAMBLES),
+        footer in select(&["", "\n\n", "\nFinished\n"][..]),
+        encode in select(ENCODERS),
+    ) -> Style {
+        Style { delimiter, decimal, quotes_all, line_end, preamble, footer, encode }
+    }
+}
+
+impl Style {
+    fn write(&self, rows: &[Vec<String>]) -> Vec<u8> {
+        let mut file = self.preamble.to_owned();
+        for row in rows {
+            let cells: Vec<String> = row.iter().map(|cell| self.cell(cell)).collect();
+            file += &cells.join(self.delimiter);
+            file.push('\n');
+        }
+        file += self.footer;
+        (self.encode)(&file.replace('\n', self.line_end))
+    }
+
+    fn cell(&self, cell: &str) -> String {
+        let cell = cell.replace('.', self.decimal);
+        if self.quotes_all || cell.contains(&self.delimiter[..1]) {
+            format!("\"{cell}\"")
+        } else if cell.is_empty() && self.delimiter.starts_with(' ') {
+            "NA".into()
+        } else {
+            cell
+        }
+    }
+}
+
+prop_compose! {
+    /// A good file or an empty one, with pieces put in and written over it.
+    fn any_damaged_file()(
+        good in prop::option::of((any_style(), any_table())),
+        edits in vec((any::<Index>(), 0..2_usize, select(PIECES)), 0..40),
+    ) -> Vec<u8> {
+        let mut file = good.map_or(Vec::new(), |(style, rows)| style.write(&rows));
+        for (position, length, piece) in edits {
+            let start = position.index(file.len() + 1);
+            file.splice(start..file.len().min(start + length), piece.bytes());
+        }
+        file
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn any_table_in_any_style_reads_back_the_same(rows in any_table(), style in any_style()) {
+        let lines: Vec<String> = rows.iter().map(|row| row.join("|")).collect();
+        prop_assert_eq!(shown(&read(style.write(&rows))), lines.join(" / "));
+    }
+
+    #[test]
+    fn no_bytes_cause_a_panic(
+        file in any_damaged_file(),
+        overrides in subsequence(OVERRIDES, 0..3),
+        condition in "(load|<|=|\\(|\\)|é| or |not |'|1){0,6}",
+    ) {
+        if let Ok(table) = Table::from_bytes("test", &file, &options(&overrides)) {
             table.summarise_all();
             shown(&table);
             table.default_roles(None, None, &[]).ok();
-            table
-                .matching(
-                    &(0..6)
-                        .map(|_| dice.pick(&["load", "<", "=", "(", "é", " or ", "'", "1"]))
-                        .collect::<String>(),
-                )
-                .ok();
+            table.matching(&condition).ok();
+        }
+    }
+
+    #[test]
+    fn numbers_round_as_the_standard_library_rounds_them(
+        cells in vec("[-+]?[0-9]{0,10}\\.?[0-9]{0,10}(|e-7|e)", 20),
+    ) {
+        for cell in cells {
+            let value = number::plain(&cell, Mark::Point);
+            prop_assert_eq!(value.map(f64::to_bits), cell.parse().ok().map(f64::to_bits));
+        }
+    }
+
+    #[test]
+    fn quartiles_are_those_of_the_sorted_values(
+        mut values in vec(prop_oneof![-1e6..1e6, 0.0..1e-3, Just(5.0)], 1..60),
+    ) {
+        let quartiles = Column::numbers("x", values.clone()).summary().quartiles.unwrap();
+        values.sort_by(f64::total_cmp);
+        for (quartile, share) in quartiles.into_iter().zip([0.25, 0.5, 0.75]) {
+            let rank = (values.len() - 1) as f64 * share;
+            let below = values[rank.floor() as usize];
+            let above = values[rank.ceil() as usize];
+            prop_assert!((quartile - below - rank.fract() * (above - below)).abs() < 1e-9);
         }
     }
 }

@@ -1,5 +1,4 @@
 use super::*;
-use crate::table::{csv_safe, line_list};
 
 const LOG: &str = "id,date,site,T (°C),limit,serial\n\
     1,2020-01-01,a,10,15,7\n2,2020-02-01,B,20,15,7\n3,2020-03-01,a,,15,7\n4,2020-04-01,c d,40,15,7\n";
@@ -136,18 +135,52 @@ fn statistics_hold_at_any_scale() {
 }
 
 #[test]
-fn wording_is_short_and_safe() {
-    assert_eq!(line_list(&[3]), "line 3");
+fn cells_cannot_steer_the_terminal() {
+    let table = read("x,\u{1b}[2Jn\n1,\u{1b}[31mred\n");
+    assert_eq!(shown(&table), "x|?[2Jn / 1|?[31mred");
+}
+
+#[test]
+fn correlation_leaves_out_incomplete_pairs() {
+    let a = Column::numbers("a", [1.0, 2.0, 3.0, 90.0, f64::NAN]);
+    let b = Column::numbers("b", [1.0, 3.0, 2.0, f64::NAN, -70.0]);
+    assert_eq!(a.correlation(&b), Some(0.5));
+}
+
+#[test]
+fn columns_are_taken_as_they_are_given() {
+    let columns = [
+        Column::times("when", [0.0, f64::NAN]),
+        Column::numbers("T (K)", [-999.0, 2.0]),
+        Column::text("label", ["1.10", "NA"]),
+    ];
+    let table = Table::from_columns("made", columns).unwrap();
     assert_eq!(
-        line_list(&[1, 3, 7, 8, 9, 11, 13, 15, 17]),
-        "lines 1, 3, 7–9, 11, 13 and 2 more"
+        shown(&table),
+        "when|T (K)|label / 1970-01-01|-999|1.10 / |2|NA"
     );
-    assert_eq!(
-        ["=1+1", "\t@x", "-1.5", "a\u{1b}b"].map(csv_safe),
-        ["'=1+1", "' @x", "-1.5", "a?b"]
-    );
-    assert_eq!(
-        shown(&read("x,\u{1b}[2Jn\n1,\u{1b}[31mred\n")),
-        "x|?[2Jn / 1|?[31mred"
-    );
+    assert_eq!(table.columns()[1].unit(), Some("K"));
+    assert_eq!(codes(&table), "");
+}
+
+#[test]
+fn columns_that_make_no_table_are_refused() {
+    let column = |name, values: &[f64]| Column::numbers(name, values.to_vec());
+    for (columns, message) in [
+        (vec![], "there are no columns"),
+        (vec![column("x", &[])], "there are no rows"),
+        (vec![column(" ", &[1.0])], "column 1 has no name"),
+        (vec![column("x", &[1.0]); 2], "two columns are called 'x'"),
+        (
+            vec![column("x", &[f64::INFINITY])],
+            "'x' is infinite in row 1",
+        ),
+        (
+            vec![column("x", &[1.0]), column("y", &[1.0, 2.0])],
+            "'y' has 2 rows, but 'x' has 1 row",
+        ),
+    ] {
+        let error = Table::from_columns("made", columns).unwrap_err();
+        assert_eq!(error.to_string(), format!("made: {message}"));
+    }
 }

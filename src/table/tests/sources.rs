@@ -1,32 +1,93 @@
 use super::*;
+use crate::error::Cause;
 use crate::table::examples::EXAMPLES;
 use std::io::Write;
 
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
 #[test]
-fn encodings_and_gzip() {
-    let text = "x,T (°C)\r\n1,2\r\n";
-    let little: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let big = format!("\u{feff}{text}")
-        .encode_utf16()
-        .flat_map(u16::to_be_bytes)
-        .collect();
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzip.write_all(text.as_bytes()).unwrap();
-    let gzip = gzip.finish().unwrap();
-    assert!(refusal(&gzip[..gzip.len() - 9], &options(&[])).contains("gzip"));
+fn a_byte_order_mark_settles_the_encoding() {
+    let text = "\u{feff}x,T (°C)\r\n1,2\r\n";
     for bytes in [
-        little,
-        big,
-        gzip,
-        format!("\u{feff}{text}\0\0").into(),
-        b"x,T (\xb0C)\n1,2\n".into(),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
+        format!("{text}\0\0").into(),
     ] {
-        assert_eq!(shown(&read(bytes)), "x|T (°C) / 1|2");
+        let table = read(bytes);
+        assert_eq!(shown(&table), "x|T (°C) / 1|2");
+        assert_eq!(codes(&table), "");
     }
+}
+
+#[test]
+fn other_encodings_are_detected_with_a_warning() {
+    for (encoding, first, second) in [
+        (encoding_rs::WINDOWS_1252, "d (µm)", "T (°C)"),
+        (encoding_rs::WINDOWS_1251, "время", "температура"),
+        (encoding_rs::SHIFT_JIS, "時間", "温度"),
+    ] {
+        let table = read(encoding.encode(&format!("{first},{second}\n1,2\n")).0);
+        assert_eq!(shown(&table), format!("{first}|{second} / 1|2"));
+        assert_eq!(codes(&table), "encoding");
+    }
+    let late = [b"x,note\n", &*b"1,ok\n".repeat(9000), b"2,caf\xe9\n"].concat();
+    assert_eq!(read(late).columns()[1].cell(9000), "café");
+}
+
+#[test]
+fn utf16_without_a_mark_has_to_be_named() {
+    let bytes = utf16("x,y\n1,2\n", u16::to_le_bytes);
+    let error = Table::from_bytes("test", &bytes, &options(&[])).unwrap_err();
+    let remedy = Remedy::set(Setting::Encoding, "utf-16le");
+    assert_eq!(error.message().remedies, [remedy]);
+    let table = read_with(bytes, &[(Setting::Encoding, "utf-16le")]);
+    assert_eq!(shown(&table), "x|y / 1|2");
+}
+
+#[test]
+fn gzip_is_unpacked() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(b"x,y\n1,2\n").unwrap();
+    let gzip = encoder.finish().unwrap();
+    assert_eq!(shown(&read(&gzip)), "x|y / 1|2");
+    assert!(refusal(&gzip[..gzip.len() - 9], &options(&[])).contains("gzip"));
+}
+
+#[test]
+fn a_sheets_stored_values_are_not_guessed_at() {
+    let book = include_bytes!("typed.xlsx");
+    let expected = "day|time|mass|label \
+        / 2020-01-02|2020-01-02T09:30:00|1.234|1.125 \
+        / 2020-01-03|2020-01-03T10:00:00.5|2.5|b, \"c\" \
+        / 2020-01-04|2020-01-04T11:00:00||d";
+    let table = read(book);
+    assert_eq!(shown(&table), expected);
+    assert_eq!(table.columns()[2].unit(), Some("g"));
+    assert_eq!(table.line_of(0), 5);
     assert_eq!(
-        shown(&read_with(b"\xe6\n1\n", &[("encoding", "windows-1251")])),
-        "ж / 1"
+        codes(&table),
+        "sheet lines_skipped rows_dropped clock_time stray_text stray_text"
     );
+    let told = [
+        (Setting::Decimal, "comma"),
+        (Setting::Header, "3"),
+        (Setting::Footer, "1"),
+    ];
+    assert_eq!(shown(&read_with(book, &told)), expected);
+}
+
+#[test]
+fn sheets_of_one_column() {
+    let sheet = |name| {
+        shown(&read_with(
+            include_bytes!("typed.xlsx"),
+            &[(Setting::Sheet, name)],
+        ))
+    };
+    assert_eq!(sheet("Pasted"), "x|y / 1|2.5 / 3|4");
+    assert_eq!(sheet("Lone"), "y / 1 /  / 3");
 }
 
 #[test]
@@ -38,19 +99,21 @@ fn workbooks_are_read_from_the_sheet_with_data() {
             "when|mass / 2020-01-31|1.234 / 2020-02-01T12:30:00|2.5"
         );
         assert_eq!((table.line_of(0), codes(&table)), (3, "sheet".into()));
-        assert_eq!(shown(&read_with(bytes, &[("sheet", "3")])), "x|y / 1|2");
+        assert_eq!(
+            shown(&read_with(bytes, &[(Setting::Sheet, "3")])),
+            "x|y / 1|2"
+        );
         assert!(
-            refusal(bytes, &options(&[("sheet", "nope")])).contains("'Notes', 'Run 1', 'Run 2'")
+            refusal(bytes, &options(&[(Setting::Sheet, "nope")]))
+                .contains("'Notes', 'Run 1', 'Run 2'")
         );
     }
 }
 
 #[test]
 fn what_is_no_table_is_refused() {
-    let (wide, long) = (
-        "1,".repeat(20_001),
-        format!("x\n{}\n", "1".repeat(17 << 20)),
-    );
+    let wide = "1,".repeat(20_001);
+    let long = format!("x\n{}\n", "1".repeat(17 << 20));
     for (file, reason) in [
         ("", "is empty"),
         ("x,y\n", "no rows"),
@@ -67,7 +130,8 @@ fn what_is_no_table_is_refused() {
         max_memory: Some(20),
         ..ReadOptions::default()
     };
-    assert!(refusal("x,y\n1,2\n3,4\n", &tight).contains("--max-memory"));
+    let error = Table::from_bytes("test", b"x,y\n1,2\n3,4\n", &tight).unwrap_err();
+    assert_eq!(error.cause(), Cause::OverMemoryLimit);
     for (path, reason) in [
         (".", "is a folder"),
         ("no such.csv", "no such file"),
@@ -85,10 +149,12 @@ fn what_is_no_table_is_refused() {
 
 #[test]
 fn a_large_file_arrives_whole() {
-    let bytes: Vec<_> = (0..9_000_000_u32).map(|at| (at % 251) as u8).collect();
+    const ROWS: u32 = 300_000;
+    let lines: String = (0..ROWS).map(|row| format!("{row},0.12345678\n")).collect();
     let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(&bytes).unwrap();
-    assert!(crate::table::read_source(file.path(), &options(&[])).unwrap() == bytes);
+    write!(file, "x,y\n{lines}").unwrap();
+    let table = Table::open(file.path(), &options(&[])).unwrap();
+    assert!(table.columns()[0].present().eq((0..ROWS).map(f64::from)));
 }
 
 #[test]
@@ -101,13 +167,13 @@ fn examples_read_without_warnings() {
             "{}",
             example.name
         );
-        let flags = &example.flags;
+        let preset = &example.preset;
         assert!(
-            flags
+            preset
                 .x
                 .iter()
-                .chain(&flags.y)
-                .chain(&flags.yerr)
+                .chain(&preset.y)
+                .chain(&preset.error_bars)
                 .all(|name| table.find(name).is_ok())
         );
     }

@@ -1,0 +1,95 @@
+//! Where a table came from, and how its file was read.
+
+use super::delimiter::Delimiter;
+use crate::table::notation::{DateOrder, Mark};
+use crate::text::counted;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Origin {
+    File(Reading),
+    /// It was built from columns, and nothing was read.
+    Columns,
+}
+
+impl Origin {
+    /// Whether the columns' names were given, rather than made up by the reader.
+    pub fn has_header(&self) -> bool {
+        match self {
+            Self::File(reading) => reading.header_line.is_some(),
+            Self::Columns => true,
+        }
+    }
+
+    /// For example, "comma, UTF-8, header on line 1".
+    pub fn summary(&self) -> String {
+        match self {
+            Self::File(reading) => reading.summary(),
+            Self::Columns => "not read from a table's file".into(),
+        }
+    }
+}
+
+/// Each choice that the reader made, whether guessed or given. A sheet has no encoding or
+/// delimiter, and reports those of a plain CSV file.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reading {
+    pub encoding: &'static str,
+    pub gzip: bool,
+    pub sheet: Option<String>,
+    pub delimiter: Delimiter,
+    pub decimal: Mark,
+    pub header_line: Option<usize>,
+    pub units_line: Option<usize>,
+    /// The lines above the header, or above the first row if there is none.
+    pub skipped_lines: usize,
+    pub footer_lines: usize,
+    pub comments: Vec<String>,
+    pub date_order: Option<DateOrder>,
+    pub na: Vec<String>,
+}
+
+impl Reading {
+    fn summary(&self) -> String {
+        let mut parts = self.format_parts();
+        if self.skipped_lines > 0 {
+            parts.push(format!("{} skipped", counted(self.skipped_lines, "line")));
+        }
+        parts.push(match self.header_line {
+            Some(line) => format!("header on line {line}"),
+            None => "no header".into(),
+        });
+        if let Some(line) = self.units_line {
+            parts.push(format!("units on line {line}"));
+        }
+        if let Some(order) = self.date_order
+            && order != DateOrder::Off
+        {
+            parts.push(format!("dates {}", order.in_words()));
+        }
+        if self.footer_lines > 0 {
+            parts.push(format!("footer of {}", counted(self.footer_lines, "line")));
+        }
+        parts.join(", ")
+    }
+
+    fn format_parts(&self) -> Vec<String> {
+        let mut parts = Vec::new();
+        if self.gzip {
+            parts.push("gzip".into());
+        }
+        parts.push(match (&self.sheet, self.delimiter) {
+            (Some(sheet), _) => format!("sheet '{sheet}'"),
+            (None, Delimiter::OneColumn) => "one column".into(),
+            (None, delimiter) => delimiter.name(),
+        });
+        if self.decimal == Mark::Comma {
+            parts.push("decimal comma".into());
+        }
+        if self.sheet.is_none() {
+            parts.push(self.encoding.into());
+        }
+        parts
+    }
+}

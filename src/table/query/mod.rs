@@ -1,0 +1,8 @@
+//! What can be asked of a table: its columns by name, its rows by a condition, its likely x and y.
+
+mod condition;
+mod lookup;
+mod roles;
+mod rows;
+
+mod filter;

@@ -1,0 +1,10 @@
+//! Getting the bytes, unpacking them and turning them into text.
+
+mod decode;
+mod source;
+
+mod container;
+
+pub use container::{Container, complete_lines, gunzip};
+pub use decode::decode;
+pub use source::{load, name_of, open_file, read_source, unreadable};

@@ -1,0 +1,131 @@
+//! The bytes of a file, a pipe or an example, within the limits.
+
+use crate::error::{Cause, Error, Message, Result};
+use crate::parallel;
+use crate::table::examples;
+use crate::table::options::ReadOptions;
+use crate::table::storage::limits::{LONGEST_LINE, line_too_long};
+use crate::table::storage::{Buffer, check_memory};
+use crate::text::{nearest, printable};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+/// Each thread reads this many bytes of a large file at a time.
+const BLOCK: usize = 4 << 20;
+/// So many of a folder's files are searched for one with a similar name.
+const MOST_FILES_SEARCHED: usize = 2000;
+/// The most edits that turn a mistyped file name into the real one.
+const MOST_TYPING_ERRORS: usize = 4;
+
+/// What messages call a source.
+pub fn name_of(source: &Path) -> String {
+    if source == Path::new("-") {
+        "standard input".into()
+    } else {
+        printable(&source.to_string_lossy()).into()
+    }
+}
+
+/// The bytes of a file, of standard input (`-`) or of a built-in example (`@NAME`).
+pub fn read_source(source: &Path, options: &ReadOptions) -> Result<Vec<u8>> {
+    let name = name_of(source);
+    if let Some(example) = name.strip_prefix('@')
+        && !source.exists()
+    {
+        return Ok(examples::require(example)?.csv.into());
+    }
+    let bytes = if source == Path::new("-") {
+        read_stream(&mut io::stdin().lock(), options)
+    } else {
+        let mut file = open_file(source)?;
+        check_memory(size_of_file(source), options.max_memory)
+            .and_then(|()| read_stream(&mut file, options))
+    };
+    bytes.map_err(|error| error.within(&name))
+}
+
+/// The same bytes as [`read_source`] gives, but a large file is read in parallel.
+pub fn load(source: &Path, options: &ReadOptions) -> Result<Buffer<u8>> {
+    let size = size_of_file(source);
+    let is_large = size > BLOCK as u64 && source != Path::new("-");
+    // Whatever stops the parallel read, the plain one meets it too, and reports it.
+    if is_large
+        && check_memory(size, options.max_memory).is_ok()
+        && let Some(bytes) = read_in_blocks(source, size)
+    {
+        return Ok(bytes);
+    }
+    read_source(source, options).map(Buffer::from)
+}
+
+fn size_of_file(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |metadata| metadata.len())
+}
+
+fn read_in_blocks(path: &Path, size: u64) -> Option<Buffer<u8>> {
+    let mut bytes = Buffer::zeros(size.try_into().ok()?);
+    let outcomes = parallel::map_items(bytes.chunks_mut(BLOCK).enumerate(), |(index, block)| {
+        let mut file = File::open(path)?;
+        file.seek(io::SeekFrom::Start((index * BLOCK) as u64))?;
+        file.read_exact(block)
+    });
+    outcomes.iter().all(io::Result::is_ok).then_some(bytes)
+}
+
+/// Reads to the end, unless the stream shows itself to be too large first.
+pub fn read_stream(stream: &mut dyn Read, options: &ReadOptions) -> Result<Vec<u8>> {
+    const STEP: usize = LONGEST_LINE + 1;
+    let mut bytes = Vec::new();
+    loop {
+        let start = bytes.len();
+        let read = stream.take(STEP as u64).read_to_end(&mut bytes);
+        let length = read.map_err(|error| unreadable(&error))?;
+        check_memory(bytes.len() as u64, options.max_memory)?;
+        if length < STEP {
+            return Ok(bytes);
+        }
+        if memchr::memchr2(b'\n', b'\r', &bytes[start..]).is_none() {
+            return Err(line_too_long());
+        }
+    }
+}
+
+pub fn open_file(path: &Path) -> Result<File> {
+    let name = name_of(path);
+    if path.is_dir() {
+        let message = Message::new(format!("{name} is a folder")).advice("name a file in it");
+        return Err(Error::new(Cause::Io, message));
+    }
+    File::open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => {
+            Error::new(Cause::Io, format!("{name}: no such file{}", hint(path)))
+        }
+        _ => unreadable(&error).within(&name),
+    })
+}
+
+/// A sentence that names a file or an example like the one that is missing.
+fn hint(path: &Path) -> String {
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let folder = path.with_file_name(".");
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut similar = Vec::new();
+    for entry in entries.take(MOST_FILES_SEARCHED) {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if strsim::damerau_levenshtein(&name, &wanted) <= MOST_TYPING_ERRORS {
+            similar.push(name);
+        }
+    }
+    match nearest(&wanted, similar.iter().map(String::as_str)) {
+        Some(name) => format!(". Did you mean {}?", name_of(&path.with_file_name(name))),
+        None if examples::find(&wanted).is_some() => format!(". The built-in example is @{wanted}"),
+        None => String::new(),
+    }
+}
+
+pub fn unreadable(error: &io::Error) -> Error {
+    let described = error.to_string().to_lowercase();
+    let reason = described.split(" (os error").next().unwrap_or_default();
+    Error::new(Cause::Io, format!("cannot be read: {reason}"))
+}

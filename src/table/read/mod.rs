@@ -1,0 +1,21 @@
+//! From bytes to a table, in the order of these modules.
+//!
+//! Delimited text and a workbook's sheet are both a [`records::Grid`]: rows of cells. Every rule
+//! about headers, footers and the kinds of columns is written once, over that.
+
+mod bytes;
+
+mod records;
+
+mod header;
+
+mod rows;
+
+mod cells;
+
+mod pipeline;
+
+mod open;
+
+pub use bytes::{complete_lines, name_of, open_file, read_source, unreadable};
+pub use pipeline::read_table;

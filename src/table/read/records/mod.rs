@@ -1,0 +1,23 @@
+//! Delimited text or a sheet, as rows of cells.
+
+mod dialect;
+mod record;
+
+mod sample;
+mod split;
+
+mod sheet;
+mod sniff;
+
+mod delimited;
+mod workbook;
+
+mod grid;
+
+pub use delimited::DelimitedText;
+pub use dialect::{Comments, Dialect};
+pub use grid::Grid;
+pub use record::{Position, Record, Row, Stored};
+pub use sheet::Sheet;
+pub use split::{Splitter, words};
+pub use workbook::read_sheet;

@@ -1,0 +1,187 @@
+//! A sheet's typed cells as records.
+
+use super::dialect::{Comments, Dialect};
+use super::record::{Position, Record, Row, Stored};
+use super::sample::{SampleSize, sample_rows};
+use super::split::trimmed;
+use crate::error::Result;
+use crate::table::notation::{DAY, cell, date, parse_time};
+use crate::table::options::ReadOptions;
+use crate::text::{exact, iso_time};
+use calamine::{Data, ExcelDateTime, Range};
+use jiff::SignedDuration;
+use std::borrow::Cow;
+
+/// The day numbers that a spreadsheet can show as a date, to a little past the year 9999.
+const DAY_NUMBERS: std::ops::RangeInclusive<f64> = 0.0..=3e6;
+
+pub struct Sheet {
+    cells: Range<Data>,
+    /// The rows of `cells` that the user has not excluded.
+    rows: std::ops::Range<usize>,
+    sample_length: usize,
+    dialect: Dialect,
+}
+
+impl Sheet {
+    pub fn new(cells: Range<Data>, options: &ReadOptions) -> Self {
+        let start = options.first_line().saturating_sub(first_line(&cells));
+        let end = cells.height().saturating_sub(options.footer.unwrap_or(0));
+        let mut sheet = Self {
+            cells,
+            rows: start.min(end)..end,
+            sample_length: 0,
+            dialect: Dialect {
+                delimiter: None,
+                comments: Comments::default(),
+            },
+        };
+        let lines = sheet.sample_lines();
+        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+        sheet.sample_length = lines.len();
+        sheet.dialect.comments = Comments::find(&lines, None, options);
+        sheet
+    }
+
+    pub fn dialect(&self) -> &Dialect {
+        &self.dialect
+    }
+
+    /// The offsets of the rows from this one to the last.
+    pub fn offsets_from(&self, from: Position) -> std::ops::Range<usize> {
+        from.offset..self.rows.end
+    }
+
+    pub fn record(&self, offset: usize) -> Record<'_> {
+        let mut cells = Vec::new();
+        let mut values = Vec::new();
+        for data in &self.cells[offset] {
+            let value = stored(data);
+            cells.push(value.map_or_else(|| text_of(data), |value| shown(value).into()));
+            values.push(value);
+        }
+        let line = cells.join(",");
+        Record {
+            position: Position {
+                offset,
+                line: first_line(&self.cells) + offset,
+            },
+            is_comment: self.dialect.comments.prefix_of(&line).is_some(),
+            line: line.into(),
+            cells,
+            stored: values,
+        }
+    }
+
+    pub fn sample(&self, na: &[String]) -> Result<Vec<Row<'_>>> {
+        let offsets = self.rows.clone().take(self.sample_length);
+        sample_rows(&mut offsets.map(|offset| self.record(offset)), na)
+    }
+
+    /// The lines of a delimited file, if the sheet is nothing but those in one column.
+    pub fn pasted_text(&self) -> Option<String> {
+        let Some(Data::String(first)) = self.cells.get((0, 0)) else {
+            return None;
+        };
+        let delimiter = first.matches([',', ';', '\t']).next()?;
+        if self.cells.width() > 1 || cell::is_value(first) {
+            return None;
+        }
+        let mut text = "\n".repeat(first_line(&self.cells) - 1);
+        for (_, _, data) in self.cells.cells() {
+            match data {
+                Data::String(line) if line.contains(delimiter) => {
+                    text += &line.replace(['\r', '\n'], " ");
+                }
+                Data::Empty => {}
+                _ => return None,
+            }
+            text.push('\n');
+        }
+        Some(text)
+    }
+
+    fn sample_lines(&self) -> Vec<String> {
+        let mut size = SampleSize::default();
+        let mut lines = Vec::new();
+        for offset in self.rows.clone() {
+            let line = self.record(offset).line.into_owned();
+            size.add(&line);
+            lines.push(line);
+            if size.is_enough() {
+                break;
+            }
+        }
+        lines
+    }
+}
+
+/// The number that a spreadsheet shows beside the first row in use.
+fn first_line(cells: &Range<Data>) -> usize {
+    cells.start().map_or(0, |(row, _)| row as usize) + 1
+}
+
+/// Whether a cell holds a number, a date or a time, be it stored or typed as text.
+pub fn holds_value(data: &Data) -> bool {
+    stored(data).is_some() || cell::is_value(&text_of(data))
+}
+
+fn stored(data: &Data) -> Option<Stored> {
+    match data {
+        Data::Int(value) => Some(Stored::Number(*value as f64)),
+        Data::Float(value) => value.is_finite().then_some(Stored::Number(*value)),
+        Data::DateTime(time) => stored_time(time),
+        Data::DateTimeIso(text) => parse_time(text).map(Stored::Instant),
+        Data::DurationIso(text) => {
+            let duration: SignedDuration = text.parse().ok()?;
+            Some(stored_clock(duration.as_secs_f64()))
+        }
+        Data::String(_) | Data::Bool(_) | Data::Error(_) | Data::Empty => None,
+    }
+}
+
+fn stored_time(time: &ExcelDateTime) -> Option<Stored> {
+    let days = time.as_f64();
+    if !DAY_NUMBERS.contains(&days) {
+        return None;
+    }
+    if time.is_duration() || days < 1.0 {
+        return Some(stored_clock(days * DAY));
+    }
+    let (year, month, day, hour, minute, second, millisecond) = time.to_ymd_hms_milli();
+    let minutes = f64::from(hour) * 60.0 + f64::from(minute);
+    let seconds = minutes * 60.0 + (f64::from(second) + f64::from(millisecond) / 1e3);
+    let midnight = date::midnight(year, month.into(), day.into())?;
+    Some(Stored::Instant(midnight + seconds))
+}
+
+/// A fraction of a day holds a time only to about a millisecond.
+fn stored_clock(seconds: f64) -> Stored {
+    Stored::Clock((seconds * 1e3).round() / 1e3)
+}
+
+fn shown(value: Stored) -> String {
+    match value {
+        Stored::Number(number) => exact(number),
+        Stored::Instant(seconds) => iso_time(seconds),
+        Stored::Clock(seconds) => {
+            let sign = if seconds < 0.0 { "-" } else { "" };
+            let minutes = (seconds.abs() / 60.0) as u64;
+            let rest = seconds.abs() % 60.0;
+            format!("{sign}{}:{:02}:{rest:06.3}", minutes / 60, minutes % 60)
+        }
+    }
+}
+
+/// The text of a cell that stores no value.
+fn text_of(data: &Data) -> Cow<'_, str> {
+    match data {
+        Data::Empty => "".into(),
+        Data::String(text) if text.contains(['\r', '\n']) => {
+            trimmed(text).replace(['\r', '\n'], " ").into()
+        }
+        Data::String(text) => trimmed(text).into(),
+        Data::DateTime(_) => "#NUM!".into(),
+        other => other.to_string().into(),
+    }
+}

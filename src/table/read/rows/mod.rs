@@ -1,0 +1,18 @@
+//! Reading every row below the header into columns, and finding where the block of rows ends.
+
+mod flaw;
+
+mod body;
+
+mod collect;
+
+mod assemble;
+
+mod chunks;
+mod footer;
+mod report;
+
+mod block;
+
+pub use block::read_block;
+pub use body::{Cells, RawColumn};
