@@ -14,8 +14,3 @@ mod open;
 
 pub use format2::contents;
 pub use open::{from_json, is_saved_fit, open};
-
-// TRANSITIONAL: `report` writes `contents`.
-pub fn to_json(fit: &crate::numerics::fit::Fit) -> String {
-    crate::report::fit::json_line(&contents(fit, crate::report::fit::json(fit, None)))
-}

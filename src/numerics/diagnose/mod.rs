@@ -18,5 +18,3 @@ mod diagnostics;
 pub use chi_square::ChiSquare;
 pub use diagnostics::Diagnostics;
 pub use held_out::held_out;
-pub use loo::Loo;
-pub use verdict::Verdict;

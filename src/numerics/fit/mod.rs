@@ -23,16 +23,3 @@ pub use least_squares::LeastSquares;
 pub use parameters::Estimate;
 pub use summary::Sampling;
 pub use whole::Fit;
-
-// TRANSITIONAL: import these from `numerics::predict`.
-pub use super::predict::{Answer, Answers, Goal, Prediction, Question, prior_draws};
-
-// TRANSITIONAL: ask `warning.kind().is_verdict()`.
-pub const VERDICT_CODES: [&str; 6] = [
-    "leftover_structure",
-    "changing_scatter",
-    "outliers",
-    "narrow_bands",
-    "excess_scatter",
-    "loose_error_bars",
-];

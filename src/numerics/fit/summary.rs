@@ -24,8 +24,6 @@ pub struct Summary {
     /// In y's own units.
     pub training_rmse: f64,
     pub parameters: Parameters,
-    // TRANSITIONAL: use `parameters.correlations()`.
-    pub correlations: crate::numerics::math::Matrix,
     pub coefficients: Option<Coefficients>,
     pub least_squares: Option<LeastSquares>,
     pub chi_square: Option<ChiSquare>,
@@ -47,7 +45,6 @@ impl Summary {
         data: &Data,
         method: Method,
     ) -> Self {
-        let parameters = Parameters::of(conditioned, &inferred.tuning, method);
         Self {
             log_evidence: conditioned.evidence.log_value,
             solver: conditioned.evidence.solver,
@@ -55,8 +52,7 @@ impl Summary {
             optimised_values: inferred.model.learned().count() + conditioned.optimised_weights,
             noise: conditioned.curve.noise,
             training_rmse: training_rmse(&conditioned.residuals, data),
-            correlations: parameters.correlations(),
-            parameters,
+            parameters: Parameters::of(conditioned, &inferred.tuning, method),
             coefficients: Coefficients::of(conditioned, data),
             least_squares: (!method.has_weight_prior())
                 .then(|| LeastSquares::of(conditioned, data)),

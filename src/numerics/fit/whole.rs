@@ -23,10 +23,7 @@ pub struct Fit {
     predictor: Predictor,
     summary: Summary,
     diagnostics: Diagnostics,
-    // TRANSITIONAL: this becomes private.
-    pub(crate) warnings: Vec<Warning>,
-    // TRANSITIONAL: call the method.
-    pub(crate) log_evidence: f64,
+    warnings: Vec<Warning>,
 }
 
 impl Fit {
@@ -90,7 +87,6 @@ impl Fit {
         warnings.extend_from_slice(diagnostics.verdict.faults());
 
         Ok(Self {
-            log_evidence: summary.log_evidence,
             data: data.clone(),
             options: *options,
             inferred,

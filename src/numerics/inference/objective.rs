@@ -19,9 +19,6 @@ use crate::numerics::math::{Matrix, Vector, column_mut, linalg};
 use crate::numerics::model::Model;
 use crate::numerics::solver::{Memo, Problem, Solution, Want};
 
-// TRANSITIONAL: import them from `inference::prior`.
-pub use super::prior::{log_prior, score};
-
 pub struct Objective<'a> {
     pub data: &'a Data,
     pub options: Options,

@@ -31,13 +31,6 @@ impl Default for Options {
     }
 }
 
-impl Options {
-    // TRANSITIONAL: ask `method.has_weight_prior()`.
-    pub fn is_least_squares(&self) -> bool {
-        self.method == Method::LeastSquares
-    }
-}
-
 pub fn solver_named(name: &str) -> Result<&'static Solver> {
     SOLVERS
         .iter()

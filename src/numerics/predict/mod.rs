@@ -10,7 +10,6 @@ mod components;
 
 mod questions;
 
-pub use components::Band;
 pub use extrapolation::extrapolation;
 pub use predictor::{Prediction, Predictor};
 pub use prior::prior_draws;
