@@ -20,5 +20,3 @@ pub mod quadrature;
 pub mod spectrum;
 
 pub use matrix::{Matrix, Vector, column, column_mut, spaced};
-// TRANSITIONAL: import it from `roots`.
-pub use roots::bisect;

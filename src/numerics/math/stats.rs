@@ -2,10 +2,6 @@
 //!
 //! Each closure given to a sort compiles a new copy of the sort, so the whole crate shares the ones here.
 
-// TRANSITIONAL: import these from `random`, and `order` as `argsort`.
-pub use super::random::{Random, low_discrepancy, normal, normals, random, shuffled};
-pub use argsort as order;
-
 /// The mean, which for equal values is exactly that value; 0 for none.
 pub fn mean(values: &[f64]) -> f64 {
     let first = values.first().copied().unwrap_or(0.0);

@@ -44,6 +44,3 @@ pub use problem::{Problem, Want, WeightPrior};
 pub use solution::{Conditioned, Derivatives, LeftOut, Moments, Posterior, Solution, Weights};
 pub use table::{AUTO, SOLVERS, condenses, is_cheap_per_row};
 pub use weights::WEIGHTS;
-
-// TRANSITIONAL
-pub use table::is_linear_in_rows;

@@ -38,28 +38,3 @@ pub fn is_cheap_per_row(kernel: &Kernel, x: &Points) -> bool {
 pub fn condenses(kernel: &Kernel, x: &Points) -> bool {
     low_rank::can_condense(&Shape::new(kernel, x)) && !is_cheap_per_row(kernel, x)
 }
-
-// TRANSITIONAL
-pub fn is_linear_in_rows(kernel: &Kernel, inputs: usize) -> bool {
-    is_cheap_per_row(kernel, &Points::zeros(1, inputs))
-}
-
-// TRANSITIONAL: lets `(solver.check)(..)` compile.
-pub struct Legacy {
-    pub check: fn(&Kernel, &Points, u64) -> crate::error::Result<()>,
-}
-
-// TRANSITIONAL
-impl std::ops::Deref for Solver {
-    type Target = Legacy;
-    fn deref(&self) -> &Legacy {
-        macro_rules! each {
-            ($($i:literal)*) => { [$(Legacy { check: |k, x, m| SOLVERS[$i].check(k, x, m) }),*] };
-        }
-        static ALL: [Legacy; 7] = each!(0 1 2 3 4 5 6);
-        &ALL[SOLVERS
-            .iter()
-            .position(|s| s.name == self.name)
-            .unwrap_or(0)]
-    }
-}

@@ -2,8 +2,6 @@
 
 use super::backend::{threads, view_mut};
 use super::failure::{not_positive_definite, overflow, require_finite};
-use super::products::outer;
-use super::triangular::inverse_root;
 use crate::error::Result;
 use crate::numerics::math::matrix::Matrix;
 use faer::dyn_stack::{MemBuffer, MemStack};
@@ -28,14 +26,6 @@ pub fn cholesky(matrix: &mut Matrix) -> Result<()> {
         Ok(_) => Ok(()),
         Err(_) => Err(not_positive_definite()),
     }
-}
-
-/// The inverse of a symmetric positive definite matrix.
-pub fn spd_inverse(matrix: &Matrix) -> Result<Matrix> {
-    let mut lower = matrix.clone();
-    cholesky(&mut lower)?;
-    let root = inverse_root(&lower);
-    Ok(outer(&root, &root))
 }
 
 /// Each variance v becomes v + 10^`exponent` × (v + `floor` × the largest variance).

@@ -12,7 +12,7 @@ mod cholesky;
 mod qr;
 mod spectral;
 
-pub use cholesky::{cholesky, covariance_root, spd_inverse};
+pub use cholesky::{cholesky, covariance_root};
 pub use failure::overflow;
 pub use products::{gram, inner, outer, product, row_squares, stacked, subtract_combination};
 pub use qr::qr_triangle;
@@ -20,9 +20,6 @@ pub use spectral::{Eigen, PseudoInverse, Svd, pseudo_inverse, symmetric_eigen, t
 pub use triangular::{
     inverse_root, invert_lower, log_det, lower_gram, solve_lower, solve_lower_transposed,
 };
-
-// TRANSITIONAL: use `symmetric_eigen` and `pseudo_inverse`.
-pub use spectral::{eigen, partial_inverse};
 
 #[cfg(test)]
 mod tests;

@@ -90,13 +90,3 @@ pub fn pseudo_inverse(information: &Matrix) -> Result<PseudoInverse> {
         undetermined,
     })
 }
-
-// TRANSITIONAL
-pub fn eigen(matrix: &Matrix) -> Result<(Vector, Matrix)> {
-    symmetric_eigen(matrix).map(|eigen| (eigen.values, eigen.vectors))
-}
-
-// TRANSITIONAL
-pub fn partial_inverse(information: &Matrix) -> Result<(Matrix, Vec<bool>)> {
-    pseudo_inverse(information).map(|found| (found.inverse, found.undetermined))
-}

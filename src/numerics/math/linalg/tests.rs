@@ -18,7 +18,8 @@ fn a_cholesky_factor_solves_and_inverts() {
     cholesky(&mut lower).unwrap();
     let solved = solve_lower_transposed(&lower, solve_lower(&lower, b.clone()));
     assert_same(&product(&a, &solved), &b, 1e-13);
-    assert_same(&product(&spd_inverse(&a).unwrap(), &b), &solved, 1e-13);
+    let root = inverse_root(&lower);
+    assert_same(&product(&outer(&root, &root), &b), &solved, 1e-13);
     let eigenvalues = symmetric_eigen(&a).unwrap().values;
     assert!((log_det(&lower) - eigenvalues.map(f64::ln).sum()).abs() < 1e-12);
 }
@@ -54,8 +55,10 @@ fn a_pseudo_inverse_names_the_variables_that_are_confounded() {
         undetermined,
     } = pseudo_inverse(&information).unwrap();
     assert_eq!(undetermined, [true, false, true]);
-    let without_the_copy = spd_inverse(&gram(&design.columns(0, 2).into())).unwrap();
-    assert!((inverse[(1, 1)] / without_the_copy[(1, 1)] - 1.0).abs() < 1e-10);
+    // The variance of the second weight is what it would be without the copy.
+    let determinant = information[(0, 0)] * information[(1, 1)] - information[(0, 1)].powi(2);
+    let variance = information[(0, 0)] / determinant;
+    assert!((inverse[(1, 1)] / variance - 1.0).abs() < 1e-10);
 }
 
 #[test]

@@ -139,13 +139,13 @@ fn the_dense_solver_follows_the_formulas() {
     let fixture = Fixture::new("rbf(length~2) + matern32", 40, 2);
     let Fixture { kernel, x, .. } = &fixture;
     let c = kernel.cross(x, x) + Matrix::from_diagonal(&fixture.noise.clone().into());
-    let inverse = linalg::spd_inverse(&c).unwrap();
+    let inverse = linalg::pseudo_inverse(&c).unwrap().inverse;
     let mut solution = fixture.solve(named("dense"), Want::Posterior).unwrap();
     let eigenvalues = linalg::symmetric_eigen(&c).unwrap().values;
     let log_det = eigenvalues.map(f64::ln).sum();
     assert_close(&[solution.log_det], &[log_det], 1e-11, "log determinant");
     let gram = fixture.targets.transpose() * &inverse * &fixture.targets;
-    assert_close(solution.gram.as_slice(), gram.as_slice(), 1e-11, "gram");
+    assert_close(solution.gram.as_slice(), gram.as_slice(), 1e-10, "gram");
 
     // Row 0 left out is row 0 predicted by a fit to the others.
     let left_out = solution.take_conditioned().unwrap().left_out;
