@@ -79,18 +79,14 @@ pub fn json(answers: &Answers, wording: Wording) -> Value {
 
 /// The factor that puts a slope or an area along a date into a unit that suits the data, and the words that say so.
 fn time_scale(data: &Data, answer: &Answer) -> (f64, String) {
-    if answer.input.is_some() || !data.inputs.iter().any(Variable::is_time) {
+    if answer.input_power == 0 || !data.inputs.iter().any(Variable::is_time) {
         return (1.0, String::new());
     }
     let Some(axis) = data.axis() else {
         return (1.0, "time counts in seconds".into());
     };
     let unit = TimeUnit::suiting(data.extents[axis].range() / UNITS_IN_RANGE);
-    let factor = if answer.name == "slope" {
-        unit.seconds
-    } else {
-        unit.seconds.recip()
-    };
+    let factor = unit.seconds.powi(-answer.input_power);
     (factor, format!("time counts in {}", unit.plural))
 }
 

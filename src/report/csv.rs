@@ -4,7 +4,7 @@ use super::json::{json_line, warning_list};
 use crate::error::Wording;
 use crate::numerics::math::column;
 use crate::parallel;
-use crate::study::Sheet as StudySheet;
+use crate::study::Sheet;
 use crate::text::{exact, iso_time};
 use serde::Serializer;
 use std::io::{self, Write};
@@ -15,7 +15,7 @@ const CELLS_IN_BLOCK: usize = 8192;
 /// So many blocks are held at once.
 const BLOCKS_IN_ROUND: usize = 16;
 
-pub fn write(sheet: &StudySheet, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     let mut header = csv::Writer::from_writer(Vec::new());
     header.write_record(sheet.header())?;
     out.write_all(
@@ -38,7 +38,7 @@ pub fn write(sheet: &StudySheet, out: &mut dyn Write) -> io::Result<()> {
     out.flush()
 }
 
-pub fn to_bytes(sheet: &StudySheet) -> Vec<u8> {
+pub fn to_bytes(sheet: &Sheet) -> Vec<u8> {
     let mut bytes = Vec::new();
     // Writing to memory cannot fail.
     write(sheet, &mut bytes).ok();
@@ -46,7 +46,7 @@ pub fn to_bytes(sheet: &StudySheet) -> Vec<u8> {
 }
 
 /// Numbers and dates need no quotes.
-fn lines(sheet: &StudySheet, rows: Range<usize>) -> String {
+fn lines(sheet: &Sheet, rows: Range<usize>) -> String {
     let mut text = String::new();
     for row in rows {
         for (input, value) in sheet.inputs.iter().zip(&sheet.points.row(row)) {
@@ -74,7 +74,7 @@ fn push_cell(text: &mut String, value: f64, show: fn(f64) -> String) {
 }
 
 /// One line of JSON with a list for each column, written as it is made.
-pub fn write_json(sheet: &StudySheet, wording: Wording, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_json(sheet: &Sheet, wording: Wording, out: &mut dyn Write) -> io::Result<()> {
     let mut out = io::BufWriter::new(out);
     out.write_all(b"{\"columns\":{")?;
     for (index, name) in sheet.header().iter().enumerate() {
@@ -96,27 +96,4 @@ pub fn write_json(sheet: &StudySheet, wording: Wording, out: &mut dyn Write) -> 
     let warnings = json_line(&warning_list(&sheet.warnings, wording));
     writeln!(out, "}},\"warnings\":{}}}", warnings.trim_end())?;
     out.flush()
-}
-
-// TRANSITIONAL: all below.
-pub struct Sheet(StudySheet);
-impl Sheet {
-    pub fn of_predictions(
-        fit: &crate::Fit,
-        points: &crate::numerics::data::Points,
-        level: f64,
-        components: bool,
-    ) -> crate::Result<Self> {
-        StudySheet::of_predictions(fit, points, level, components).map(Self)
-    }
-    pub fn of_draws(
-        inputs: &[crate::numerics::data::Variable],
-        points: &crate::numerics::data::Points,
-        draws: crate::numerics::math::Matrix,
-    ) -> Self {
-        Self(StudySheet::holding_draws(inputs, points, draws))
-    }
-    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
-        write(&self.0, &mut out)
-    }
 }

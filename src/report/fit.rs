@@ -1,7 +1,6 @@
 //! The report of one fit.
 
-pub use super::json::merge;
-use super::json::warning_list;
+use super::json::{json_line, merge, warning_list};
 use super::layout::sentence;
 use super::statistics::{Statistic, statistics};
 use super::{fit_json, fit_text};
@@ -92,35 +91,4 @@ impl<'a> FitReport<'a> {
 pub fn saved_json(fit: &Fit) -> String {
     let report = FitReport::of(fit, in_flags).json();
     json_line(&saved::contents(fit, report))
-}
-
-// TRANSITIONAL: all below.
-pub use super::estimates::shown_estimate;
-pub use super::json::json_line;
-pub fn json(fit: &Fit, backtest: Option<&Backtest>) -> Value {
-    FitReport {
-        fit,
-        backtest,
-        wording: in_flags,
-    }
-    .json()
-}
-pub fn text(fit: &Fit, backtest: Option<&Backtest>, width: u16, glyphs: Glyphs) -> Result<String> {
-    FitReport {
-        fit,
-        backtest,
-        wording: in_flags,
-    }
-    .text(width, glyphs)
-}
-pub fn verdict(fit: &Fit, backtest: Option<&Backtest>) -> Vec<String> {
-    FitReport {
-        fit,
-        backtest,
-        wording: in_flags,
-    }
-    .verdict()
-}
-pub fn figures(fit: &Fit, backtest: Option<&Backtest>) -> Vec<Statistic> {
-    statistics(fit, backtest)
 }

@@ -14,7 +14,7 @@ pub mod answers;
 mod fit_json;
 mod fit_text;
 
-pub mod fit;
+mod fit;
 
 pub mod batch;
 pub mod ranking;
@@ -24,15 +24,3 @@ pub use file::write_atomically;
 pub use fit::{FitReport, saved_json};
 pub use json::json_line;
 pub use layout::percent;
-
-// TRANSITIONAL
-pub mod describe {
-    pub use super::overview::histogram;
-    pub fn text(
-        table: &std::sync::Arc<crate::Table>,
-        y: Option<usize>,
-        glyphs: crate::plot::Glyphs,
-    ) -> String {
-        super::overview::text(&crate::study::Overview::of(table.clone(), y), glyphs)
-    }
-}

@@ -47,8 +47,8 @@ pub struct Outcome {
 
 /// One fit that is still to be made.
 pub struct Job {
-    pub(super) label: Label,
-    pub(super) study: Result<Study>,
+    label: Label,
+    study: Result<Study>,
     was_read: bool,
 }
 

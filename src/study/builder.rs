@@ -35,11 +35,6 @@ impl Study {
         Ok(Self::with(Arc::new(table), settings))
     }
 
-    /// The same choices, about another table.
-    pub(crate) fn with_table(&self, table: Arc<Table>) -> Self {
-        Self::with(table, self.settings.clone())
-    }
-
     /// Chooses the inputs, each by its name or its number from 1.
     #[must_use]
     pub fn x<S: Into<String>>(mut self, columns: impl IntoIterator<Item = S>) -> Self {

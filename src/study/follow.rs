@@ -34,7 +34,7 @@ impl Feed {
     }
 
     /// The table, if whole lines have arrived since the last call. Never waits.
-    pub fn poll(&mut self) -> Result<Option<Arrival>> {
+    fn poll(&mut self) -> Result<Option<Arrival>> {
         Ok(self.0.poll()?.map(|followed| Arrival {
             table: Arc::new(followed.table),
             restarted: followed.restarted,
@@ -58,7 +58,7 @@ impl Feed {
         self.wait(control)?.ok_or_else(no_table)
     }
 
-    pub fn has_ended(&self) -> bool {
+    fn has_ended(&self) -> bool {
         self.0.ended()
     }
 }

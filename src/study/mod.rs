@@ -35,7 +35,7 @@ pub use crate::numerics::bayes_rule::screening;
 pub use crate::numerics::predict::{Goal, Question};
 pub use batch::{Batch, Label, Outcome};
 pub use builder::Study;
-pub use comparison::{Average, Comparison, Entry, average, check_models};
+pub use comparison::{Comparison, Entry, average, check_models};
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};
@@ -47,7 +47,3 @@ pub use roles::Roles;
 pub use settings::Settings;
 pub use sheet::Sheet;
 pub use values::{line_ranges, parse_count, parse_lines, parse_row, parse_share, parse_value};
-
-// TRANSITIONAL
-mod transitional;
-pub use transitional::Prepared;

@@ -115,7 +115,7 @@ impl Sheet {
         }
     }
 
-    pub(crate) fn holding_draws(inputs: &[Variable], points: &Points, draws: Matrix) -> Self {
+    fn holding_draws(inputs: &[Variable], points: &Points, draws: Matrix) -> Self {
         let name = |number| format!("sample_{number}");
         Self {
             names: (1..=draws.ncols()).map(name).collect(),
