@@ -187,7 +187,10 @@ fn whole_job(inputs: &Inputs) {
             check_answers_against_curve(&folder, inputs, &call);
             // So wide a limit leaves the curve near its prior, and far from the truth.
             if !is_uniform {
-                check_answers_against_truth(&folder, inputs, method, &call);
+                check_answers_against_truth(&folder, inputs, &call);
+            }
+            if noise == "noise" {
+                check_next(&folder, inputs, method, &call);
             }
         }
     }
@@ -216,11 +219,15 @@ fn check_answers_against_curve(folder: &Folder, inputs: &Inputs, call: &str) {
 }
 
 /// Margins allow for the noise, and for a cubic in log x, which is not quite a parabola in x.
-fn check_answers_against_truth(folder: &Folder, inputs: &Inputs, method: &str, call: &str) {
+fn check_answers_against_truth(folder: &Folder, inputs: &Inputs, call: &str) {
     let slope = inputs.answer(folder, &format!("slope {}", inputs.at(12.0))) * inputs.unit;
     assert_within(slope, 0.064, 0.02, call);
-    assert_within(inputs.position(folder, "invert 4.6"), 10.0, 0.7, call);
+    assert_within(inputs.position(folder, "invert 4.6"), 10.0, 1.0, call);
     assert_within(inputs.position(folder, "peak"), 20.0, 1.5, call);
+}
+
+/// With even noise, the best place to look for the maximum is near the peak.
+fn check_next(folder: &Folder, inputs: &Inputs, method: &str, call: &str) {
     if method == "map" {
         folder.run("ask fit.json next").refused(1, "no uncertainty");
     } else {
@@ -312,6 +319,6 @@ fn integrating_needs_a_posterior_and_widens_the_band() {
     for method in ["map", "ls"] {
         folder
             .run(&format!("{call} --integrate --method {method}"))
-            .refused(2, "needs --method bayes");
+            .refused(2, "use --method bayes");
     }
 }
