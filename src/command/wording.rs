@@ -11,6 +11,7 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::Set(setting, value) => format!("use {} {}", flag(*setting), shell_word(value)),
         Remedy::Choose(setting) => choose(*setting),
         Remedy::Raise(setting) => format!("raise {}", flag(*setting)),
+        Remedy::Enable(Setting::Saving) => "use `krige fit FILE --save FIT`".into(),
         Remedy::Enable(setting) => format!("use {}", flag(*setting)),
         Remedy::Disable(setting) => format!("drop {}", flag(*setting)),
         Remedy::AddInput(column) => format!("add {} to -x", shell_word(column)),
