@@ -1,7 +1,7 @@
 //! Format 2, which is the one that is written. It has every field of format 1, and adds `members`, `accepted`, the
 //! `labels` of a category, and the `parts` of a warning.
 
-use super::matrix::{Columns, from_columns, to_columns};
+use super::matrix::{Columns, from_columns, to_columns, uneven_columns};
 use super::tuning::{SavedWarning, Tuning};
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Data, InputKind, Observations, Transform, Variable};
@@ -101,6 +101,14 @@ pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
 
 impl Saved {
     pub fn data(&self) -> Result<Data> {
+        if self
+            .x
+            .iter()
+            .chain(&self.yerr)
+            .any(|column| column.len() != self.y.len())
+        {
+            return Err(uneven_columns());
+        }
         Data::new(
             self.inputs.iter().map(Column::variable).collect(),
             self.output.variable(),

@@ -14,7 +14,11 @@ pub fn to_columns(matrix: &Matrix) -> Columns {
 pub fn from_columns(columns: &Columns) -> Result<Matrix> {
     let rows = columns.first().map_or(0, Vec::len);
     if columns.iter().any(|column| column.len() != rows) {
-        return Err(Error::data("its columns differ in length"));
+        return Err(uneven_columns());
     }
     Ok(Matrix::from_vec(rows, columns.len(), columns.concat()))
+}
+
+pub fn uneven_columns() -> Error {
+    Error::data("its columns differ in length")
 }
