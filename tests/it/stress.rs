@@ -160,7 +160,7 @@ fn damaged_and_newer_fits_say_so() {
     let whole = folder.read("fit.json");
     let cases = [
         (whole[..whole.len() / 2].to_owned(), "damaged"),
-        (whole.replace("\"y\":[", "\"y\":[1,"), "columns of one length"),
+        (whole.replace("\"y\":[", "\"y\":[1,"), "differ in length"),
         (
             whole.replace("rbf(length~", "rbf(length="),
             "does not match its model",
