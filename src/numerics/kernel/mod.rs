@@ -10,7 +10,6 @@ pub mod feature;
 mod markov;
 pub mod offer;
 pub mod sde;
-mod transitional;
 mod tree;
 pub mod words;
 
