@@ -63,7 +63,7 @@ pub trait Family: Declared {
         false
     }
 
-    /// On one input, the angular frequency above which under 1e-14 of the variance lies; infinite if there is none.
+    /// On one input, the angular frequency above which under 1e-13 of the variance lies; infinite if there is none.
     /// A term that is not stationary gives a frequency that resolves it as well over the range of the data.
     fn bandwidth(&self, _: &Term) -> f64 {
         f64::INFINITY

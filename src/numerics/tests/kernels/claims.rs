@@ -167,9 +167,11 @@ fn has_derivative(kernel: &Kernel, order: u32) -> bool {
     variance(0.02) <= 2.0 * variance(0.08) / 16f64.powi(order as i32) + rounding
 }
 
-/// What the solvers rely on: over 2N/bandwidth, a draw is interpolated from N Chebyshev nodes with no error to speak of.
+/// What the solvers rely on: over 2N/bandwidth, a draw is interpolated well from N Chebyshev nodes.
 fn has_its_bandwidth(kernel: &Kernel, x: &Points) -> bool {
     const NODES: usize = 32;
+    // As a share of the variance. With half its bandwidth, a periodic term leaves 1e-5.
+    const ERROR_VARIANCE: f64 = 1e-11;
     if x.ncols() > 1 || kernel.bandwidth().is_infinite() {
         return true;
     }
@@ -189,7 +191,7 @@ fn has_its_bandwidth(kernel: &Kernel, x: &Points) -> bool {
             kernel,
             &on_axis(at.map(|u| 0.5 * (RANGE + width * u)).as_slice()),
         );
-        weights.dot(&(&k * &weights)) <= ROUNDING * k.max()
+        weights.dot(&(&k * &weights)) <= ERROR_VARIANCE * k.max()
     })
 }
 

@@ -7,7 +7,7 @@ use crate::numerics::kernel::{FAMILIES, Family, Kernel, Use, offers};
 use crate::numerics::model::{Style, parse_kernel};
 use crate::numerics::tests::{model, wave};
 
-pub(super) const TREES: [&str; 8] = [
+pub(super) const TREES: [&str; 7] = [
     "(rbf + matern32) * periodic * linear",
     "dot^2 + (rq + const)^3",
     "rbf(shared=true) + periodic(shared=true) + linear(shared=true) + bumps(4, shared=true)",
@@ -15,7 +15,6 @@ pub(super) const TREES: [&str; 8] = [
     "changepoint(rq, bumps(3))",
     "matern52 * periodic(on=x)",
     "(matern12 + linear) * matern52 + matern32^2",
-    "poly(2) + bumps(1) + dot + linear(sd=2)",
 ];
 
 #[track_caller]
@@ -70,7 +69,8 @@ fn every_family_keeps_them_on_a_later_input_alone() {
 
 #[test]
 fn trees_keep_the_claims_that_follow_from_their_terms() {
-    for text in TREES {
+    let weights = "poly(2) + bumps(1) + dot + linear(sd=2)";
+    for text in TREES.into_iter().chain([weights]) {
         for inputs in [1, 3] {
             assert_conforms(&parsed(text, inputs), inputs, text);
         }

@@ -152,7 +152,7 @@ fn a_kernel_with_no_form_or_too_large_a_one_is_refused() {
         ("rbf * matern32", Cause::Unsupported),
         ("changepoint(matern12, const)", Cause::Unsupported),
         ("((matern52 + matern32)^8)^8", Cause::OverMemoryLimit),
-        ("poly(5000)", Cause::OverMemoryLimit),
+        ("poly(4000)", Cause::OverMemoryLimit),
     ];
     for (text, cause) in cases {
         let refusal = solve("state-space", &parsed(text, 1), 5, Want::Gradient).err();
