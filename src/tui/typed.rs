@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::numerics::data::Variable;
 use crate::study::parse_value;
 use crate::table::parse_time;
-use crate::text::TIME_UNITS;
+use crate::text::TimeUnit;
 use std::path::PathBuf;
 
 /// A number, a duration such as `30d`, or a date.
@@ -21,9 +21,9 @@ pub fn value(text: &str) -> Result<f64> {
 }
 
 fn seconds(text: &str) -> Option<f64> {
-    TIME_UNITS.into_iter().find_map(|(suffix, _, seconds)| {
-        let count: f64 = text.trim().strip_suffix(suffix)?.trim().parse().ok()?;
-        Some(count * seconds)
+    TimeUnit::ALL.into_iter().find_map(|unit| {
+        let count: f64 = text.trim().strip_suffix(unit.suffix)?.trim().parse().ok()?;
+        Some(count * unit.seconds)
     })
 }
 

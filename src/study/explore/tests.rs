@@ -156,8 +156,12 @@ fn a_plane_and_partial_residuals_recover_an_exact_surface() {
 
     // The slice holds b at 1, so the row with a = 2 and b = 0 moves up by 10.
     let curve = Curve::of(fit.predictor(), &slice(&fit), &[1.0, 2.0], 0.9).unwrap();
-    assert_close(curve.partial_residual(&fit, 0, 2).unwrap(), 12.0);
-    assert_eq!(curve.partial_residual(&fit, 0, 3), None);
+    let moved = |table_row: u32| {
+        let row = fit.data().rows.iter().position(|row| *row == table_row);
+        curve.partial_residual(&fit, 0, row.unwrap())
+    };
+    assert_close(moved(2).unwrap(), 12.0);
+    assert_eq!(moved(3), None);
 }
 
 #[test]

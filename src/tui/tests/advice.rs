@@ -34,21 +34,14 @@ fn a_failed_fit_offers_its_remedy() {
 
 #[test]
 fn the_remedy_of_a_change_that_was_taken_back_is_made_with_that_change() {
-    let mut session = Session::with_model("@wave", "matern32");
-    session
-        .press(":")
-        .enter("choose the solver")
-        .enter("state-space");
-    session
-        .press("4 m")
-        .enter("map")
-        .press("2 e")
-        .enter("poly(2)");
-    session.press("4 m").enter("least");
-    session.shows("Not changed").shows("Press A to");
+    let mut session = Session::open("@seventeen");
+    session.press("4 I").shows("Not changed");
+    assert!(!session.shows("Press A to use Bayes").settings().integrate);
     let settings = session.press("A").settings();
+    assert_eq!((settings.method, settings.integrate), (Method::Bayes, true));
+    let settings = session.press("u").settings();
     assert_eq!(settings.method, Method::LeastSquares);
-    assert_ne!(settings.solver, "state-space");
+    assert!(!settings.integrate);
 }
 
 #[test]

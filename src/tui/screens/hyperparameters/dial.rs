@@ -5,7 +5,7 @@ use crate::numerics::model::{NamedParam, ParamId};
 use crate::numerics::param::{Param, Role};
 use crate::plot::{Axis, Range, Scale};
 use crate::study::explore::{Sweep, rival_values};
-use crate::text::{in_time_unit, to_digits};
+use crate::text::{TimeUnit, to_digits};
 use crate::tui::viewport::Window;
 
 /// Key presses from one end of a window to the other.
@@ -59,9 +59,9 @@ impl Dial {
         let mut unit = 1.0;
         let mut label = name.clone();
         if is_dated && param.role.is_distance() {
-            let (count, _, units) = in_time_unit(centre);
-            unit = centre / count;
-            label += &format!(" ({units})");
+            let time_unit = TimeUnit::suiting(centre);
+            unit = time_unit.seconds;
+            label += &format!(" ({})", time_unit.plural);
         }
         Self {
             shown: param.show(param.value, inputs, digits_for_a_step(param, window)),
