@@ -12,5 +12,3 @@ pub use names::{Case, NameMatch, find_name, nearest, split_unit};
 pub use number::{byte_size, counted, exact, grouped, rounded, to_digits, to_within, with_error};
 pub use safe::{csv_safe, printable};
 pub use time::{TimeUnit, duration, iso_time};
-// TRANSITIONAL
-pub use time::{TIME_UNITS, in_time_unit};

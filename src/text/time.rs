@@ -46,23 +46,6 @@ impl TimeUnit {
     }
 }
 
-// TRANSITIONAL: use `TimeUnit::ALL`.
-pub const TIME_UNITS: [(&str, &str, f64); 7] = [
-    ("ms", "milliseconds", 1e-3),
-    ("s", "seconds", 1.0),
-    ("min", "minutes", 60.0),
-    ("h", "hours", 3600.0),
-    ("d", "days", 86_400.0),
-    ("w", "weeks", 604_800.0),
-    ("y", "years", 31_557_600.0),
-];
-
-// TRANSITIONAL: use `TimeUnit::suiting`.
-pub fn in_time_unit(seconds: f64) -> (f64, &'static str, &'static str) {
-    let unit = TimeUnit::suiting(seconds);
-    (seconds / unit.seconds, unit.suffix, unit.plural)
-}
-
 /// A length of time as the model language writes it, such as `1.5h`.
 pub fn duration(seconds: f64, digits: usize) -> String {
     let unit = TimeUnit::suiting(seconds);

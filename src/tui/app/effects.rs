@@ -77,7 +77,8 @@ impl App {
     fn send(&mut self, envelope: Envelope) -> Result<Effect> {
         let of_screens = self.screens.receive(&envelope, &self.context);
         let response = of_screens.or_else(|| commands::receive(&envelope, &self.context));
-        debug_assert!(response.is_some(), "an action has no component");
+        #[cfg(test)]
+        assert!(response.is_some(), "an action has no component");
         match response {
             Some(Ok(effect)) => return Ok(effect),
             Some(Err(Refusal::Error(error))) => return Err(error),
