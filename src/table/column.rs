@@ -26,7 +26,8 @@ enum Content {
     Text(Strings),
 }
 
-/// A named column of numbers, times or text, for [`Table::from_columns`](crate::Table::from_columns).
+/// A named column of numbers, times or text, for
+/// [`Table::from_columns`](crate::Table::from_columns).
 #[derive(Clone, Debug)]
 pub struct Column {
     name: String,
@@ -65,7 +66,7 @@ impl Column {
     }
 
     pub(super) fn from_strings(name: &str, cells: Strings) -> Self {
-        Self::new(name, Content::Text(cells))
+        Self::new(name, Content::Text(cells.into_composed()))
     }
 
     fn new(name: &str, content: Content) -> Self {
@@ -116,7 +117,7 @@ impl Column {
             .filter(|value| !value.is_nan())
     }
 
-    /// The cells of a column of text, as they were written.
+    /// The cells of a column of text.
     pub(super) fn strings(&self) -> Option<&Strings> {
         match &self.content {
             Content::Values(..) => None,

@@ -1,5 +1,8 @@
 //! Finding the column or input that a user means by a name.
 
+use std::borrow::Cow;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 const BRACKETS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('（', '）')];
 /// More characters than this in brackets are a remark, and not a unit.
 const LONGEST_UNIT: usize = 24;
@@ -31,13 +34,24 @@ impl NameMatch {
     }
 }
 
+/// With each accent joined to its letter (Unicode's form NFC), so that text which looks the same
+/// compares equal.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.nfc().collect())
+    }
+}
+
 /// Finds `wanted` as a whole name, or else as a name without its unit: `time` finds `time (s)`.
 pub fn find_name<'a>(
     wanted: &str,
     names: impl IntoIterator<Item = &'a str>,
     case: Case,
 ) -> NameMatch {
-    let names: Vec<&str> = names.into_iter().collect();
+    let wanted = composed(wanted);
+    let names: Vec<Cow<str>> = names.into_iter().map(composed).collect();
     let lowercase = wanted.to_lowercase();
     let forms: [fn(&str) -> &str; 3] = [|name| name, without_unit, before_brackets];
     for form in forms {
@@ -54,9 +68,9 @@ pub fn find_name<'a>(
     NameMatch::Absent
 }
 
-fn indices_where(names: &[&str], matches: impl Fn(&str) -> bool) -> Vec<usize> {
+fn indices_where(names: &[Cow<str>], matches: impl Fn(&str) -> bool) -> Vec<usize> {
     (0..names.len())
-        .filter(|&index| matches(names[index]))
+        .filter(|&index| matches(&names[index]))
         .collect()
 }
 

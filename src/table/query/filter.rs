@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
 use crate::table::notation::{Mark, cell, number, parse_clock, parse_time};
-use crate::text::excerpt;
+use crate::text::{composed, excerpt};
 use std::cmp::Ordering;
 
 /// In this order, `and` is the least of its parts and `or` the greatest.
@@ -146,6 +146,7 @@ fn between_columns(a: &Column, b: &Column) -> Result<Orderings> {
 
 fn against_value(column: &Column, text: &str) -> Result<Orderings> {
     if let Some(cells) = column.strings() {
+        let text = &*composed(text);
         // Empty text is the way to ask for the missing cells.
         let ordering = |cell: &str| (!cell.is_empty() || text.is_empty()).then(|| cell.cmp(text));
         return Ok(cells.iter().map(ordering).collect());

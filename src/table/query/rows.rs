@@ -3,6 +3,7 @@
 use crate::parallel;
 use crate::table::column::Kind;
 use crate::table::frame::Table;
+use crate::text::composed;
 use std::collections::HashMap;
 
 /// The label of the group whose cells are missing.
@@ -48,7 +49,7 @@ impl Table {
     /// The row and the column of the first cell that holds `text` in any case, from `from_row` on
     /// and then from the top.
     pub(crate) fn find_cell(&self, text: &str, from_row: usize) -> Option<(usize, usize)> {
-        let wanted = text.to_lowercase();
+        let wanted = composed(text).to_lowercase();
         let could_be_value = wanted.chars().all(|c| VALUE_CHARACTERS.contains(c));
         let searched: Vec<usize> = (0..self.columns.len())
             .filter(|&column| could_be_value || self.columns[column].kind() == Kind::Text)

@@ -1,4 +1,5 @@
-//! Pearson's correlation, r = Σ (a − ā)(b − b̄) / √(Σ (a − ā)² Σ (b − b̄)²), over the complete pairs.
+//! Pearson's correlation over the complete pairs:
+//! r = Σ (a − ā)(b − b̄) / √(Σ (a − ā)² Σ (b − b̄)²).
 
 use super::reduce::Extremes;
 use super::scale::Scale;

@@ -1,5 +1,7 @@
 //! Many short strings in one allocation.
 
+use crate::text::composed;
+
 /// The cells of one column as text, end to end.
 #[derive(Clone, Debug, Default)]
 pub struct Strings {
@@ -22,6 +24,14 @@ impl Strings {
     pub fn truncate(&mut self, rows: usize) {
         self.ends.truncate(rows);
         self.text.truncate(self.ends.last().copied().unwrap_or(0));
+    }
+
+    /// The same cells, each [`composed`].
+    pub fn into_composed(self) -> Self {
+        if composed(&self.text) == self.text {
+            return self;
+        }
+        self.iter().map(composed).collect()
     }
 
     pub fn len(&self) -> usize {

@@ -1,7 +1,8 @@
 use super::*;
 
 const LOG: &str = "id,date,site,T (°C),limit,serial\n\
-    1,2020-01-01,a,10,15,7\n2,2020-02-01,B,20,15,7\n3,2020-03-01,a,,15,7\n4,2020-04-01,c d,40,15,7\n";
+    1,2020-01-01,a,10,15,7\n2,2020-02-01,B,20,15,7\n\
+    3,2020-03-01,a,,15,7\n4,2020-04-01,c d,40,15,7\n";
 
 #[test]
 fn columns_are_found_by_name_or_number() {
@@ -113,7 +114,8 @@ fn rows_are_grouped_sorted_and_searched() {
 #[test]
 fn statistics_hold_at_any_scale() {
     let table = read(
-        "a,tiny,far,same\n1,4e-200,1700000001,0.1\n2,3e-200,1700000002,0.1\n3,2e-200,1700000003,0.1\n4,1e-200,1700000004,0.1\n",
+        "a,tiny,far,same\n1,4e-200,1700000001,0.1\n2,3e-200,1700000002,0.1\n\
+         3,2e-200,1700000003,0.1\n4,1e-200,1700000004,0.1\n",
     );
     table.summarise_all();
     let [a, tiny, far, same] = table.columns() else {
@@ -132,6 +134,15 @@ fn statistics_hold_at_any_scale() {
         (Some(0.1), Some(0.0), None)
     );
     assert!((far.correlation(tiny).unwrap() + 1.0).abs() < 1e-14);
+}
+
+#[test]
+fn an_accent_matches_however_it_is_encoded() {
+    let table = read("re\u{301}gion,y\nSu\u{308}d,1\nSüd,2\n");
+    assert_eq!(table.groups(0), [("Süd".into(), vec![0, 1])]);
+    for condition in ["région = Süd", "re\u{301}gion = Su\u{308}d"] {
+        assert_eq!(table.matching(condition).unwrap(), [true, true]);
+    }
 }
 
 #[test]
