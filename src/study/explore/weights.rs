@@ -64,8 +64,9 @@ impl WeightPair {
         let likelihood = equations.block(indices).rescaled(scales);
         let posterior = prior.plus(likelihood);
         let most_probable = [0, 1].map(|side| best[indices[side]] * scales[side]);
-        // The prior's mode is 0, so Λ_likelihood w_ML = Λ_posterior w_MAP.
-        let most_likely = inverse(likelihood)?.times(posterior.times(most_probable));
+        // The prior's mode is 0, so w_ML = w_MAP + Λ_likelihood⁻¹ Λ_prior w_MAP.
+        let shrinkage = inverse(likelihood)?.times(prior.times(most_probable));
+        let most_likely = [0, 1].map(|side| most_probable[side] + shrinkage[side]);
         let covariance = inverse(posterior)?;
 
         let gaussian = |mode, precision| Gaussian2 { mode, precision };
