@@ -40,8 +40,6 @@ pub enum Cause {
     NoResult,
     /// The caller stopped the work, or its deadline passed.
     Cancelled,
-    /// TRANSITIONAL: a failure whose cause is not typed yet.
-    Untyped,
 }
 
 /// One plain message that names a cause and its place.
@@ -67,11 +65,6 @@ impl Error {
 
     pub(crate) fn data(message: impl Into<Message>) -> Self {
         Self::new(Cause::Data, message)
-    }
-
-    /// TRANSITIONAL: use a typed cause.
-    pub(crate) fn failed(message: impl Into<Message>) -> Self {
-        Self::new(Cause::Untyped, message)
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -109,7 +102,6 @@ impl Error {
             | Cause::OverMemoryLimit
             | Cause::NotPositiveDefinite
             | Cause::NotFinite
-            | Cause::Untyped
             | Cause::NoResult => ErrorKind::Failed,
         }
     }

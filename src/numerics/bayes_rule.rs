@@ -1,4 +1,6 @@
-//! Bayes' rule for a positive test result.
+//! Bayes' rule for a positive test result:
+//!
+//! P(affected | positive) = prior · hit rate / (prior · hit rate + (1 − prior) · false-alarm rate).
 
 use crate::error::{Error, Result};
 use serde::Serialize;
@@ -28,8 +30,10 @@ pub fn screening(prior: f64, hit_rate: f64, false_alarm: f64) -> Result<Screenin
             )));
         }
     }
-    let (affected, unaffected) = (POPULATION * prior, POPULATION * (1.0 - prior));
-    let (true_positives, false_positives) = (affected * hit_rate, unaffected * false_alarm);
+    let affected = POPULATION * prior;
+    let unaffected = POPULATION * (1.0 - prior);
+    let true_positives = affected * hit_rate;
+    let false_positives = unaffected * false_alarm;
     if true_positives + false_positives == 0.0 {
         return Err(Error::usage(
             "with these rates no result is ever positive, so there is no posterior",

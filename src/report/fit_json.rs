@@ -39,14 +39,11 @@ pub fn fields(fit: &Fit, backtest: Option<&Backtest>) -> Value {
 }
 
 fn coefficient_fields(coefficients: &Coefficients) -> Value {
-    let centred = coefficients.centred.as_ref();
-    let centred =
-        centred.map(|(terms, variables)| json!({ "variables": variables, "coefficients": terms }));
     let are_few = coefficients.plain.len() <= MOST_CORRELATED;
     json!({
         "coefficients": coefficients.plain,
         "coefficient_correlations": are_few.then(|| rows_of(&coefficients.correlations)),
-        "centred": centred,
+        "centred": coefficients.centred,
     })
 }
 

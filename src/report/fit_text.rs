@@ -74,9 +74,9 @@ pub fn coefficients(fit: &Fit) -> Vec<String> {
     sections.extend(correlation_table(&names, &|i, j| {
         coefficients.correlations[(i, j)]
     }));
-    if let Some((terms, variables)) = &coefficients.centred {
-        let variables = variables.join(", ");
-        let table = coefficient_table("centred", terms);
+    if let Some(centred) = &coefficients.centred {
+        let variables = centred.variables.join(", ");
+        let table = coefficient_table("centred", &centred.coefficients);
         sections.push(format!("with {}:\n{table}", printable(&variables)));
     }
     sections

@@ -127,9 +127,9 @@ impl Sheet {
     fn add_components(&mut self, fit: &Fit) -> Result<()> {
         let name = |index| format!("component_{index}");
         let bands = fit.predictor().component_bands(&self.points)?;
-        for (index, (means, sds)) in bands.into_iter().enumerate() {
+        for (index, band) in bands.into_iter().enumerate() {
             self.names.extend([name(index), name(index) + "_sd"]);
-            self.values.extend([means, sds].concat());
+            self.values.extend([band.means, band.sds].concat());
         }
         for (index, component) in fit.components()?.iter().enumerate() {
             let description = format!("{}: {}", component.name, component.description);

@@ -210,7 +210,8 @@ fn csv_and_json_hold_the_same_rows_in_order() {
         format!("\u{feff}{}", folder.read("line.json")),
     );
     let call = "predict marked.json --grid 0:19999:20000";
-    let (text, object) = (folder.run(call).done().out, folder.json(call));
+    let text = folder.run(call).done().out;
+    let object = folder.json(call);
     assert_eq!(
         csv_column(&text, "x"),
         (0..20_000).map(f64::from).collect::<Vec<_>>()

@@ -2,11 +2,11 @@
 
 mod harness;
 
+mod architecture;
 mod commands;
 mod describe;
 mod docs;
 mod fuzz;
-mod imports;
 mod many_fits;
 mod matrix;
 mod nist;

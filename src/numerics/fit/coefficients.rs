@@ -33,9 +33,17 @@ pub struct Coefficients {
     /// In plain powers of the inputs, a constant mean included; then each bump's height. Empty if they overflow.
     pub plain: Vec<Coefficient>,
     pub correlations: Matrix,
-    /// Where plain powers cancel badly: the same curve in powers of u, and what each u stands for.
-    pub centred: Option<(Vec<Coefficient>, Vec<String>)>,
+    /// Only where plain powers cancel badly.
+    pub centred: Option<Centred>,
     cancellation: f64,
+}
+
+/// The same curve in powers of u, which runs from −1 to 1 over the data.
+#[derive(Clone, Debug, Serialize)]
+pub struct Centred {
+    /// What each u stands for.
+    pub variables: Vec<String>,
+    pub coefficients: Vec<Coefficient>,
 }
 
 impl Coefficients {
@@ -52,8 +60,10 @@ impl Coefficients {
         let cancellation = plain.cancellation(data);
         let centred = (cancellation > MOST_CANCELLATION).then(|| {
             let frames = centred_frames(data);
-            let meanings = frames.iter().zip(&plain_frames).map(meaning).collect();
-            (weights.expansion(&frames, data).coefficients, meanings)
+            Centred {
+                variables: frames.iter().zip(&plain_frames).map(meaning).collect(),
+                coefficients: weights.expansion(&frames, data).coefficients,
+            }
         });
         if !plain
             .coefficients
@@ -71,7 +81,7 @@ impl Coefficients {
     }
 
     pub fn warning(&self) -> Option<Warning> {
-        let (_, meanings) = self.centred.as_ref()?;
+        let meanings = &self.centred.as_ref()?.variables;
         let digits = self.cancellation.log10().round();
         let message = Message::new(format!(
             "the plain-power coefficients cancel to about {digits} digits"
@@ -98,7 +108,6 @@ fn plain_frames(data: &Data) -> Vec<Frame> {
         .collect()
 }
 
-/// Each u runs from −1 to 1 over the data.
 fn centred_frames(data: &Data) -> Vec<Frame> {
     let frame = |input: usize| Frame {
         name: match data.inputs.len() {

@@ -72,7 +72,7 @@ impl Fit {
         let data = self.data();
         let points = data.natural_points(&evenly_spread(data.len()));
         let bands = self.predictor().component_bands(&points)?;
-        let variances: Vec<f64> = bands.iter().map(|(means, _)| sd(means).powi(2)).collect();
+        let variances: Vec<f64> = bands.iter().map(|band| sd(&band.means).powi(2)).collect();
         let unexplained = sd(&self.diagnostics().residuals).powi(2);
         let total = (variances.iter().sum::<f64>() + unexplained).max(f64::MIN_POSITIVE);
         Ok(variances.iter().map(|variance| variance / total).collect())

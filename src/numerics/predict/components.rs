@@ -1,18 +1,15 @@
 //! The curve as a sum: the mean, and one part for each addend of the kernel. All are on the model's scale.
 
 use super::member::Member;
-use super::predictor::Predictor;
+use super::predictor::{Predictor, Spread};
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::inference::CurvePosterior;
-use crate::numerics::marginal::{LocationScale, Marginals, Mixture};
-
-/// A component's mean and sd at each point.
-pub type Band = (Vec<f64>, Vec<f64>);
+use crate::numerics::marginal::{LocationScale, Mixture};
 
 impl Predictor {
     /// The mean first, then each addend, of the leading structure. They add up to its curve.
-    pub fn component_bands(&self, points: &Points) -> Result<Vec<Band>> {
+    pub fn component_bands(&self, points: &Points) -> Result<Vec<Spread>> {
         let leader = &self.members[0];
         let is_leading = |member: &&Member| member.structure == leader.structure;
         let members: Vec<&Member> = self.members.iter().filter(is_leading).collect();
@@ -30,13 +27,14 @@ impl Predictor {
 fn pooled(
     members: &[&Member],
     component: &dyn Fn(&CurvePosterior) -> Result<LocationScale>,
-) -> Result<Band> {
+) -> Result<Spread> {
     let total: f64 = members.iter().map(|member| member.weight).sum();
     let mut mixture = Mixture::default();
     for member in members {
         let own = Box::new(component(&member.curve)?);
         mixture.components.push((member.weight / total, own));
     }
-    let moments = |point: usize| (mixture.mean(point), mixture.variance(point).sqrt());
-    Ok((0..mixture.len()).map(moments).unzip())
+    let mut spread = Spread::default();
+    spread.extend(&mixture);
+    Ok(spread)
 }

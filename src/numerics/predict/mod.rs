@@ -11,6 +11,6 @@ mod components;
 mod questions;
 
 pub use extrapolation::extrapolation;
-pub use predictor::{Prediction, Predictor};
+pub use predictor::{Prediction, Predictor, Spread};
 pub use prior::prior_draws;
 pub use questions::{Answer, Answers, Asker, Goal, Question};

@@ -38,6 +38,22 @@ pub struct Prediction {
     pub upper_y: f64,
 }
 
+/// A mean and an sd for each point.
+#[derive(Clone, Debug, Default)]
+pub struct Spread {
+    pub means: Vec<f64>,
+    pub sds: Vec<f64>,
+}
+
+impl Spread {
+    pub(super) fn extend(&mut self, marginals: &dyn Marginals) {
+        for point in 0..marginals.len() {
+            self.means.push(marginals.mean(point));
+            self.sds.push(marginals.variance(point).sqrt());
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Predictor {
     /// At least one. Their weights add up to 1.
@@ -129,20 +145,18 @@ impl Predictor {
         Ok(predictions)
     }
 
-    /// The curve's mean and variance alone, which cost less than bands.
-    pub fn moments_at(&self, points: &Points) -> Result<(Vec<f64>, Vec<f64>)> {
-        let mut means = Vec::with_capacity(points.nrows());
-        let mut variances = Vec::with_capacity(points.nrows());
+    /// The curve's mean and sd alone, which cost less than bands.
+    pub fn spread_at(&self, points: &Points) -> Result<Spread> {
+        let mut spread = Spread::default();
         for batch in self.batches(points) {
             let (curve, _) = self.predictive(&batch)?;
-            means.extend((0..curve.len()).map(|point| curve.mean(point)));
-            variances.extend((0..curve.len()).map(|point| curve.variance(point)));
+            spread.extend(&curve);
         }
-        Ok((means, variances))
+        Ok(spread)
     }
 
     pub fn means_at(&self, points: &Points) -> Result<Vec<f64>> {
-        self.moments_at(points).map(|(means, _)| means)
+        Ok(self.spread_at(points)?.means)
     }
 
     fn batches<'a>(&self, points: &'a Points) -> impl Iterator<Item = Points> + 'a {
@@ -184,7 +198,7 @@ impl Predictor {
     }
 
     /// The mean and covariance of the curve's values at these points, by the law of total covariance.
-    pub fn joint(&self, points: &Points) -> Result<(Vec<f64>, Matrix)> {
+    pub fn joint(&self, points: &Points) -> Result<Joint> {
         self.afford_joint(points.nrows(), 0)?;
         let size = points.nrows();
         let mut covariance = Matrix::zeros(size, size);
@@ -196,13 +210,13 @@ impl Predictor {
             own_means.set_column(index, &Vector::from(own.means));
             means += own_means.column(index) * member.weight;
         }
-        let spread = own_means.map_with_location(|point, index, own| {
+        let deviations = own_means.map_with_location(|point, index, own| {
             (own - means[point]) * self.members[index].weight.sqrt()
         });
-        Ok((
-            means.data.into(),
-            covariance + linalg::outer(&spread, &spread),
-        ))
+        Ok(Joint {
+            means: means.data.into(),
+            covariance: covariance + linalg::outer(&deviations, &deviations),
+        })
     }
 
     /// The distribution of Σ coefficientᵢ · f(pointᵢ), as a batch of one. Each member's is taken as normal, or as t.

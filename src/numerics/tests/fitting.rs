@@ -172,7 +172,8 @@ fn ready_formulas_need_no_starts_at_any_scale() {
                     .collect(),
                 None,
             );
-            let (found, from_truth) = (fit(&data, text), fit(&data, &given.replace('=', "~")));
+            let found = fit(&data, text);
+            let from_truth = fit(&data, &given.replace('=', "~"));
             assert_near(
                 &[found.log_evidence()],
                 &[from_truth.log_evidence()],
@@ -192,7 +193,8 @@ fn ready_formulas_need_no_starts_at_any_scale() {
 
 #[test]
 fn a_formula_has_the_errors_and_bands_of_least_squares() {
-    let (data, at) = (wave(12, 1), scattered(3, 1));
+    let data = wave(12, 1);
+    let at = scattered(3, 1);
     let line = fit_with(
         &data,
         "poly(1)",
@@ -223,7 +225,7 @@ fn a_formula_has_the_errors_and_bands_of_least_squares() {
             .predict_at(&at, 0.95)
             .unwrap()
             .iter()
-            .flat_map(|said| [said.lower_f, said.upper_y])
+            .flat_map(|prediction| [prediction.lower_f, prediction.upper_y])
             .collect::<Vec<_>>()
     };
     assert_near(&bands(&formula), &bands(&line), 1e-9, "bands");
@@ -231,14 +233,15 @@ fn a_formula_has_the_errors_and_bands_of_least_squares() {
 
 #[test]
 fn a_formula_beside_a_kernel_is_the_limit_of_a_wide_prior() {
-    let (data, at) = (wave(30, 1), scattered(3, 1) * 2.0);
+    let data = wave(30, 1);
+    let at = scattered(3, 1) * 2.0;
     let sds = |text: &str| {
         fit(&data, text)
             .predictor()
             .predict_at(&at, 0.95)
             .unwrap()
             .iter()
-            .flat_map(|said| [said.mean, said.sd_f])
+            .flat_map(|prediction| [prediction.mean, prediction.sd_f])
             .collect::<Vec<_>>()
     };
     assert_near(

@@ -3,7 +3,7 @@
 use super::*;
 use crate::numerics::data::{InputKind, Observations, Slice, Transform};
 use crate::numerics::math::spaced;
-use crate::numerics::predict::{Predictor, Question};
+use crate::numerics::predict::{Predictor, Question, Spread};
 use crate::parallel;
 
 /// The share of drawn curves that lie within the curve's band, at each point.
@@ -82,13 +82,14 @@ fn an_average_may_mix_structures_and_transforms() {
     let points = Points::from_vec(2, 1, vec![5.0, 40.0]);
     let [of_line, of_power] = parts.map(|(_, part)| part.means_at(&points).unwrap());
     let expected = [0, 1].map(|point| 0.25 * of_line[point] + 0.75 * of_power[point]);
-    let (means, variances) = average.moments_at(&points).unwrap();
+    let Spread { means, sds } = average.spread_at(&points).unwrap();
+    let variances: Vec<f64> = sds.iter().map(|sd| sd * sd).collect();
     assert_near(&means, &expected, 1e-12, "means");
 
-    let (joint_means, covariance) = average.joint(&points).unwrap();
-    assert_near(&joint_means, &means, 1e-12, "joint means");
+    let joint = average.joint(&points).unwrap();
+    assert_near(&joint.means, &means, 1e-12, "joint means");
     assert_near(
-        covariance.diagonal().as_slice(),
+        joint.covariance.diagonal().as_slice(),
         &variances,
         1e-9,
         "variances",

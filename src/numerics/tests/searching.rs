@@ -157,7 +157,7 @@ fn components_add_up_to_the_curve() {
     let fit = fit(&wave(60, 1), "linear + rbf");
     let points = scattered(5, 1);
     let bands = fit.predictor().component_bands(&points).unwrap();
-    let sum = |point: usize| bands.iter().map(|band| band.0[point]).sum();
+    let sum = |point: usize| bands.iter().map(|band| band.means[point]).sum();
     let sums: Vec<f64> = (0..5).map(sum).collect();
     let predictions = fit.predictor().predict_at(&points, 0.95).unwrap();
     let means: Vec<f64> = predictions

@@ -162,7 +162,8 @@ fn integrating_gives_bands_that_hold_on_few_rows() {
         };
         parallel::map(SETS, of_set).into_iter().sum::<usize>() as f64 / (30 * SETS) as f64
     };
-    let (integrated, optimised) = (held(true), held(false));
+    let integrated = held(true);
+    let optimised = held(false);
     println!("the 95% band held {integrated:.3} when integrated and {optimised:.3} when optimised");
     assert!((0.93..=0.97).contains(&integrated) && optimised < integrated);
 }

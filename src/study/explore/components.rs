@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::numerics::data::Slice;
 use crate::numerics::fit::Fit;
 use crate::numerics::math::distribution::critical_value;
+use crate::numerics::predict::Spread;
 
 pub struct ComponentCurve {
     pub name: String,
@@ -27,7 +28,7 @@ pub fn component_curves(
     let z = critical_value(level, f64::INFINITY);
     let bands = fit.predictor().component_bands(&slice.points(xs))?;
     let mut curves = Vec::new();
-    for (component, (means, sds)) in fit.components()?.into_iter().zip(bands) {
+    for (component, Spread { means, sds }) in fit.components()?.into_iter().zip(bands) {
         let ends = |(mean, sd): (&f64, f64)| (mean - z * sd, mean + z * sd);
         curves.push(ComponentCurve {
             name: component.name,

@@ -7,6 +7,7 @@ use super::bivariate::{Gaussian2, Normal, Symmetric2};
 use crate::error::{Cause, Error, Result};
 use crate::numerics::data::Slice;
 use crate::numerics::fit::Fit;
+use crate::numerics::inference::Joint;
 
 /// The correlation is kept off 1, so that the ridge of two values that move as one can still be seen.
 const LARGEST_CORRELATION: f64 = 0.999;
@@ -30,12 +31,15 @@ impl Pair {
     /// At two positions along a slice.
     pub fn of(fit: &Fit, slice: &Slice, positions: [f64; 2], stage: Stage) -> Result<Self> {
         let points = slice.points(&positions);
-        let (means, covariance) = match stage {
+        let Joint { means, covariance } = match stage {
             Stage::Posterior => fit.predictor().joint(&points)?,
             Stage::Prior => {
                 let x = fit.data().to_model(&points)?;
                 let model = fit.leading_model();
-                (model.mean_at(&x), model.kernel.cross(&x, &x))
+                Joint {
+                    means: model.mean_at(&x),
+                    covariance: model.kernel.cross(&x, &x),
+                }
             }
         };
         let [first, second] = [0, 1].map(|index| Normal {

@@ -85,8 +85,8 @@ pub fn next(asker: &Asker, goal: Goal) -> Result<Answers> {
     let mut reach = FIRST_REACH;
     for count in ROUNDS {
         let candidates = fill_box(data, &best, reach, count);
-        let (means, variances) = predictor.moments_at(&data.to_natural(&candidates))?;
-        let value = |point: usize| acquisition.value(means[point], variances[point].sqrt());
+        let curve = predictor.spread_at(&data.to_natural(&candidates))?;
+        let value = |point: usize| acquisition.value(curve.means[point], curve.sds[point]);
         let winner = argmax((0..count).map(value));
         best = candidates.row(winner).iter().copied().collect();
         reach *= (POINTS_KEPT / count as f64).powf(1.0 / best.len() as f64);

@@ -4,6 +4,7 @@ use super::answer::Answers;
 use super::asker::Asker;
 use crate::error::{Message, Result, Warning, WarningKind};
 use crate::numerics::math::stats::{argmax, quantile, sd};
+use crate::numerics::predict::predictor::Spread;
 
 /// Each zoom puts this many points between the neighbours of the best one, and so gains a digit.
 const ZOOM_POINTS: usize = 21;
@@ -15,7 +16,7 @@ const POINTS_PER_DRAW: usize = 500;
 
 pub fn peak(asker: &Asker) -> Result<Answers> {
     let grid = asker.grid();
-    let (means, variances) = asker.predictor.moments_at(&asker.slice.points(&grid))?;
+    let Spread { means, sds } = asker.predictor.spread_at(&asker.slice.points(&grid))?;
     let best = argmax(means.iter().copied());
     let is_at_end = best == 0 || best + 1 == grid.len();
     let position = if is_at_end {
@@ -26,7 +27,7 @@ pub fn peak(asker: &Asker) -> Result<Answers> {
     let mut answer = asker.position(position);
 
     if asker.predictor.knows_noise() {
-        let reach = |point: usize| CONTENDING_SDS * variances[point].sqrt();
+        let reach = |point: usize| CONTENDING_SDS * sds[point];
         let contends = |&point: &usize| means[point] + reach(point) >= means[best] - reach(best);
         let contenders: Vec<usize> = (0..grid.len()).filter(contends).collect();
         let mut peaks = drawn_peaks(asker, &spread_over(&contenders, &grid))?;
