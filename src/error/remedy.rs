@@ -1,4 +1,6 @@
 //! What a user can do about an error or a warning, as data.
+//!
+//! Saved fits hold remedies by their names. One whose name has changed is opened as plain words.
 
 use serde::{Deserialize, Serialize};
 

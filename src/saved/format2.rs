@@ -142,6 +142,9 @@ impl Saved {
                 "its optimiser's record does not match its model",
             ));
         }
+        if tuning.chains.is_some() && self.members.is_empty() {
+            return Err(Error::data("it was integrated, but has no members"));
+        }
         let members = self.members.iter();
         let ensemble = members.map(|member| member.restore(&data, &options));
         let sample = match (model.likelihood.hard_limit(), self.accepted) {

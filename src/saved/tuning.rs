@@ -5,6 +5,7 @@ use crate::error::{Message, Remedy, Result, Warning};
 use crate::numerics::inference::{self, Inferred, integrate};
 use crate::text::printable;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,7 +52,8 @@ pub struct SavedWarning {
 struct Parts {
     statement: String,
     condition: Option<String>,
-    remedies: Vec<Remedy>,
+    /// Left as JSON until they are used, so that one which this release does not know costs only itself.
+    remedies: Value,
 }
 
 impl Tuning {
@@ -128,25 +130,29 @@ impl SavedWarning {
         let parts = Parts {
             statement: message.statement.clone(),
             condition: message.condition.clone(),
-            remedies: message.remedies.clone(),
+            remedies: json!(message.remedies),
         };
         Self {
             code: warning.code.clone(),
             message: warning.message.clone(),
-            parts: (!parts.remedies.is_empty()).then_some(parts),
+            parts: (!message.remedies.is_empty()).then_some(parts),
         }
     }
 
     /// The file may have been edited, so its text is made safe to print.
     pub fn restore(self) -> Warning {
-        let message = match self.parts {
-            None => Message::new(printable(&self.message)),
-            Some(parts) => Message {
-                statement: printable(&parts.statement).into(),
-                condition: parts.condition,
-                remedies: parts.remedies,
-            },
-        };
+        let whole = || Message::new(printable(&self.message));
+        let message = self.parts.and_then(Parts::restore).unwrap_or_else(whole);
         Warning::with_code(&printable(&self.code), message)
+    }
+}
+
+impl Parts {
+    fn restore(self) -> Option<Message> {
+        Some(Message {
+            statement: printable(&self.statement).into(),
+            condition: self.condition,
+            remedies: serde_json::from_value::<Vec<Remedy>>(self.remedies).ok()?,
+        })
     }
 }

@@ -116,6 +116,7 @@ fn a_damaged_fit_is_refused_with_the_reason() {
             json!([[1.0], [1.0, 2.0]]),
             "differ in length",
         ),
+        ("format2/student", "/members", json!([]), "no members"),
         ("formula", "/format", json!(99), "newer krige"),
         (
             "format2/student",
@@ -157,6 +158,34 @@ fn a_damaged_fit_is_refused_with_the_reason() {
             .to_string();
         assert!(error.contains(reason), "{field}: {error}");
     }
+}
+
+#[test]
+fn a_saved_remedy_is_worded_anew_unless_it_is_unknown() {
+    let folder = Folder::new();
+    let mut saved = frozen_json("format2/uniform");
+    let warning = |saved: &Value| {
+        folder.write("fit.json", saved.to_string());
+        folder.run("predict fit.json --grid 0:0.5:2").done().err
+    };
+    assert!(warning(&saved).contains("raise --samples"));
+    saved["warnings"][0]["parts"]["remedies"][0] = json!("from_a_later_release");
+    assert!(warning(&saved).contains("raise the number of samples"));
+}
+
+#[test]
+fn members_may_differ_in_structure() {
+    let folder = Folder::new();
+    let mut saved = frozen_json("format2/student");
+    saved["members"][1]["model"] = json!("mean(0) + noise(1)");
+    folder.write("fit.json", saved.to_string());
+    let predicted = folder
+        .run("predict fit.json --grid 0.1:0.7:3 --components")
+        .done()
+        .out;
+    let before = csv_column(&frozen("format2/student", "csv"), "sd_y");
+    assert!(csv_column(&predicted, "sd_y")[0] > before[0]);
+    assert_eq!(csv_column(&predicted, "component_1").len(), 3);
 }
 
 #[test]

@@ -23,7 +23,10 @@ pub fn test(subject: &Subject) -> Option<Warning> {
         "the 95% band holds only {:.0}% of the rows left out",
         100.0 * held
     );
-    let mut message = Message::new(statement).advice("let the noise be learned");
+    let mut message = Message::new(statement);
+    if !subject.likelihood.noise_sizes().any(|sd| sd.learned) {
+        message = message.advice("let the noise be learned");
+    }
     message.remedies.extend(remedy_for(Departure::Outliers));
     Some(Warning::new(WarningKind::NarrowBands, message))
 }

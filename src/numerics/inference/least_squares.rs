@@ -4,7 +4,7 @@ use super::method::Method;
 use super::options::Options;
 use crate::error::{Error, Message, Result};
 use crate::numerics::data::Data;
-use crate::numerics::kernel::{Basis, CONSTANT, Kernel};
+use crate::numerics::kernel::{Basis, CONSTANT, Kernel, names_with_basis};
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::{Model, Style, default_term};
 use crate::numerics::param::{Role, Written};
@@ -57,7 +57,8 @@ fn check(model: &Model, data: &Data, options: &Options) -> Result<()> {
     if let Some(addend) = addends.find(|addend| !Basis::covers(addend)) {
         let name = model.kernel_text(addend, Style::Outline);
         return refusal(format!(
-            "fits sums of poly, linear, bumps and formulas, not {}",
+            "fits sums of {} and formulas, not {}",
+            names_with_basis(),
             printable(&name)
         ));
     }

@@ -1,4 +1,4 @@
-//! The methods, and all that depends on which one is in use.
+//! The methods. Other code asks what a method does, and never which one it is.
 
 use crate::error::{Error, Remedy, Result, Setting};
 use crate::numerics::solver::WeightPrior;

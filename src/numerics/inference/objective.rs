@@ -2,9 +2,9 @@
 //!
 //! With the likelihood's sites (μ̃, σ̃², Z̃), the mean m(x; β), r = μ̃ − m and C = K + diag σ̃²,
 //!
-//! log p(y) = −½ rᵀC⁻¹r − ½ log |C| − (n/2) log 2π + Σ log Z̃ᵢ + Σ log g′(yᵢ)
+//! log p(y) = −½ rᵀC⁻¹r − ½ log |C| − (n/2) log 2π + Σ log Z̃ᵢ + Σ log T′(yᵢ)
 //!
-//! (Rasmussen and Williams 2006, eq. 5.8), where g is y's transform. With J = ∂m/∂β, the gradient in β is JᵀC⁻¹r and
+//! (Rasmussen and Williams 2006, eq. 5.8), where T is y's transform. With J = ∂m/∂β, the gradient in β is JᵀC⁻¹r and
 //! the Gauss–Newton curvature is JᵀC⁻¹J. Both come from the solver's Gram matrix of the targets \[r J\].
 
 use super::jitter::{Jitter, Noise, Raised};
@@ -134,7 +134,7 @@ impl<'a> Objective<'a> {
         if want == Want::Gradient {
             gaussian.variance_derivatives = family.variance_derivatives(likelihood, &data.x);
         }
-        family.refine_sites(likelihood, gaussian, &mut |sites| {
+        family.refine_sites(likelihood, data, gaussian, &mut |sites| {
             self.cavities(model, sites)
         })
     }

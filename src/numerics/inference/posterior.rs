@@ -24,7 +24,7 @@ pub enum Process {
 }
 
 impl Process {
-    pub fn moments(&self) -> &dyn Posterior {
+    pub fn posterior(&self) -> &dyn Posterior {
         match self {
             Self::Gaussian(posterior) => &**posterior,
             Self::Sampled(posterior) => &**posterior,
@@ -89,7 +89,7 @@ pub struct Joint {
 
 impl CurvePosterior {
     pub fn marginals(&self, at: &Points) -> Result<Latent> {
-        let own = self.process.moments().moments(at, None)?;
+        let own = self.process.posterior().moments(at, None)?;
         let through_mean = self.through_mean(at, &own);
         let moments = self.location_scale(self.means(at, &own), &own.variances, &through_mean);
         let Process::Sampled(sampled) = &self.process else {
@@ -111,7 +111,7 @@ impl CurvePosterior {
     }
 
     pub fn joint(&self, at: &Points) -> Result<Joint> {
-        let process = self.process.moments();
+        let process = self.process.posterior();
         let own = process.moments(at, None)?;
         let through_mean = self.through_mean(at, &own);
         let covariance = process.covariance(at)? + linalg::outer(&through_mean, &through_mean);
@@ -148,7 +148,7 @@ impl CurvePosterior {
 
     /// The part of g that belongs to one addend of the kernel (Duvenaud 2014, section 2.4.5).
     pub fn kernel_component(&self, at: &Points, addend: usize) -> Result<LocationScale> {
-        let own = self.process.moments().moments(at, Some(addend))?;
+        let own = self.process.posterior().moments(at, Some(addend))?;
         let through_mean = own.means.columns_range(1..) * &self.mean_root;
         let means = column(&own.means, 0).to_vec();
         Ok(self.location_scale(means, &own.variances, &through_mean))

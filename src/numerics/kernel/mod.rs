@@ -17,7 +17,8 @@ pub use basis::Basis;
 pub use block::BLOCK;
 pub use evaluator::Evaluator;
 pub use families::{
-    CONSTANT, FAMILIES, LINE, Offered, POLYNOMIAL, family, offers, roughest_with_slope,
+    CONSTANT, FAMILIES, LINE, Offered, POLYNOMIAL, family, names_with_basis, offers,
+    roughest_with_slope,
 };
 pub use family::{Family, Term};
 pub use feature::{Factor, Feature, Shape};

@@ -23,4 +23,8 @@ impl Family for ErrorBars {
     fn variances(&self, _: &Likelihood, x: &Points) -> Vec<f64> {
         vec![0.0; x.nrows()]
     }
+
+    fn adds_scatter(&self) -> bool {
+        false
+    }
 }

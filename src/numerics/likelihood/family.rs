@@ -61,7 +61,7 @@ pub const SD: Descriptor = Descriptor::one(
     "How far a reading typically falls from the curve.",
 );
 
-/// Every method has the Gaussian answer as its default, if it has a default.
+/// The distributions default to the Gaussian ones.
 pub trait Family: Declared {
     /// Var\[y | f\] at each point, apart from any error bars.
     fn variances(&self, likelihood: &Likelihood, x: &Points) -> Vec<f64>;
@@ -78,9 +78,11 @@ pub trait Family: Declared {
     }
 
     /// Turns `gaussian`, the sites of Gaussian noise with this family's variances, into the family's own.
+    /// The data gives each row's reading, and its kind.
     fn refine_sites<'a>(
         &self,
         _: &Likelihood,
+        _: &Data,
         gaussian: Sites<'a>,
         _: &mut FindCavities,
     ) -> Result<Sites<'a>> {
@@ -105,6 +107,16 @@ pub trait Family: Declared {
     /// One sentence on the fitted scatter.
     fn describe(&self, _: &Likelihood, scatter: &Scatter) -> String {
         format!("Readings scatter about the curve by {}.", scatter.widest())
+    }
+
+    /// Whether it adds any scatter to the rows' own error bars.
+    fn adds_scatter(&self) -> bool {
+        true
+    }
+
+    /// Whether it is Gaussian with one sd for all rows, which least squares gives in closed form.
+    fn is_homoscedastic_gaussian(&self) -> bool {
+        false
     }
 
     /// The departure that it expects, which is therefore no fault in its residuals.
@@ -144,14 +156,12 @@ impl Likelihood {
         }
     }
 
-    /// Whether it adds any scatter to the rows' own error bars.
     pub fn adds_scatter(&self) -> bool {
-        !self.params.is_empty()
+        self.family.adds_scatter()
     }
 
-    /// Whether it is Gaussian with one sd for all rows, which least squares gives in closed form.
     pub fn is_homoscedastic_gaussian(&self) -> bool {
-        self.conditioning() == Conditioning::Conjugate && self.noise_sizes().count() == 1
+        self.family.is_homoscedastic_gaussian()
     }
 
     /// The parameters that set the size of the scatter.

@@ -23,4 +23,8 @@ impl Family for Gaussian {
     fn variances(&self, likelihood: &Likelihood, x: &Points) -> Vec<f64> {
         vec![likelihood.value("sd").powi(2); x.nrows()]
     }
+
+    fn is_homoscedastic_gaussian(&self) -> bool {
+        true
+    }
 }

@@ -12,7 +12,7 @@ use super::family::{
 };
 use super::sites::{Cavities, Normaliser, Sites};
 use crate::error::Result;
-use crate::numerics::data::Points;
+use crate::numerics::data::{Data, Points};
 use crate::numerics::marginal::{Latent, LocationScale, Marginals, signed_critical_value};
 use crate::numerics::math::distribution::{critical_value, normal_cdf, student_log_density};
 use crate::numerics::param::{Descriptor, Param, Role};
@@ -61,6 +61,7 @@ impl Family for Student {
     fn refine_sites<'a>(
         &self,
         likelihood: &Likelihood,
+        _: &Data,
         gaussian: Sites<'a>,
         find_cavities: &mut FindCavities,
     ) -> Result<Sites<'a>> {

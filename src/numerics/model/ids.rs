@@ -44,7 +44,7 @@ impl Model {
         (0..).map(ParamId).zip(self.params())
     }
 
-    /// `None` for an id from a model of another structure.
+    /// An id means something only in models of the structure that made it.
     pub fn param(&self, id: ParamId) -> Option<&Param> {
         self.params().nth(id.0)
     }

@@ -11,7 +11,7 @@ impl Predictor {
     /// The mean first, then each addend, of the leading structure. They add up to its curve.
     pub fn component_bands(&self, points: &Points) -> Result<Vec<Spread>> {
         let leader = &self.members[0];
-        let is_leading = |member: &&Member| member.structure == leader.structure;
+        let is_leading = |member: &&Member| member.has_structure_of(leader);
         let members: Vec<&Member> = self.members.iter().filter(is_leading).collect();
         let at = leader.to_model(points)?;
         let mut bands = vec![pooled(&members, &|curve| Ok(curve.mean_component(&at)))?];

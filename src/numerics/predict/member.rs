@@ -5,6 +5,7 @@ use crate::numerics::data::{Points, Transform, to_model};
 use crate::numerics::inference::{CurvePosterior, DrawSet, Joint, Process};
 use crate::numerics::marginal::{Marginals, Warped};
 use crate::numerics::math::Matrix;
+use crate::numerics::model::Style;
 
 /// The points that are predicted at once. A sample holds thousands of values for each.
 const BATCH: usize = 4096;
@@ -13,8 +14,6 @@ const SAMPLED_BATCH: usize = 256;
 #[derive(Clone)]
 pub struct Member {
     pub weight: f64,
-    /// Members with the same number differ only in their values, so their components correspond.
-    pub structure: usize,
     pub curve: CurvePosterior,
     /// The transform of y. Those of the inputs are in the model.
     pub output: Transform,
@@ -31,11 +30,25 @@ impl Member {
         to_model(&self.curve.model.inputs, points)
     }
 
+    /// Whether the two differ only in their values, so that their components correspond.
+    pub fn has_structure_of(&self, other: &Self) -> bool {
+        let [own_model, other_model] = [self, other].map(|member| &member.curve.model);
+        self.output == other.output
+            && own_model.inputs == other_model.inputs
+            && own_model.text(Style::Outline) == other_model.text(Style::Outline)
+    }
+
     pub fn batch_size(&self) -> usize {
         match self.curve.process {
             Process::Gaussian(_) => BATCH,
             Process::Sampled(_) => SAMPLED_BATCH,
         }
+    }
+
+    /// p(f* | data)
+    pub fn curve_marginals(&self, points: &Points) -> Result<Box<dyn Marginals>> {
+        let latent = self.curve.marginals(&self.to_model(points)?)?;
+        Ok(self.warped(latent.into_marginals()))
     }
 
     pub fn predictive(&self, points: &Points) -> Result<Predictive> {

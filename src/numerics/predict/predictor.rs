@@ -63,11 +63,10 @@ pub struct Predictor {
 }
 
 impl Predictor {
-    /// Of posteriors with one structure, all conditioned on `data`. Only the ratios of the weights matter.
+    /// Of posteriors that were all conditioned on `data`. Only the ratios of the weights matter.
     pub fn new(curves: Vec<(f64, CurvePosterior)>, data: &Data, max_memory: u64) -> Result<Self> {
         let member = |(weight, curve)| Member {
             weight,
-            structure: 0,
             curve,
             output: data.output.transform,
         };
@@ -82,10 +81,8 @@ impl Predictor {
     pub fn average(parts: &[(f64, &Predictor)]) -> Result<Self> {
         let mut members: Vec<Member> = Vec::new();
         for (weight, part) in parts {
-            let first_structure = members.last().map_or(0, |last| last.structure + 1);
             members.extend(part.members.iter().map(|member| Member {
                 weight: weight * member.weight,
-                structure: first_structure + member.structure,
                 ..member.clone()
             }));
         }
@@ -149,7 +146,13 @@ impl Predictor {
     pub fn spread_at(&self, points: &Points) -> Result<Spread> {
         let mut spread = Spread::default();
         for batch in self.batches(points) {
-            let (curve, _) = self.predictive(&batch)?;
+            let mut curve = Mixture::default();
+            for member in &self.members {
+                curve
+                    .components
+                    .push((member.weight, member.curve_marginals(&batch)?));
+            }
+            self.check_finite(&curve, &batch)?;
             spread.extend(&curve);
         }
         Ok(spread)
@@ -183,18 +186,19 @@ impl Predictor {
             curve.components.push((member.weight, own.curve));
             readings.components.push((member.weight, own.readings));
         }
-        match (0..curve.len()).find(|&point| !curve.mean(point).is_finite()) {
-            Some(point) => Err(self.no_finite_value(points, point)),
-            None => Ok((curve, readings)),
-        }
+        self.check_finite(&curve, points)?;
+        Ok((curve, readings))
     }
 
-    fn no_finite_value(&self, points: &Points, point: usize) -> Error {
+    fn check_finite(&self, curve: &Mixture, points: &Points) -> Result<()> {
+        let Some(point) = (0..curve.len()).find(|&point| !curve.mean(point).is_finite()) else {
+            return Ok(());
+        };
         let coordinates = points.row(point);
         let inputs = self.inputs().iter().zip(&coordinates);
         let location: Vec<String> = inputs.map(|(input, &value)| input.equals(value)).collect();
         let message = format!("the curve has no finite value at {}", location.join(", "));
-        Error::new(Cause::NotFinite, message)
+        Err(Error::new(Cause::NotFinite, message))
     }
 
     /// The mean and covariance of the curve's values at these points, by the law of total covariance.
@@ -281,6 +285,7 @@ impl Predictor {
         shares
     }
 
+    /// At once there are up to four matrices of points × points, four of points × draws, and two of points × rows.
     fn afford_joint(&self, points: usize, draws: usize) -> Result<()> {
         let per_point =
             4.0 * points as f64 + 4.0 * draws as f64 + 2.0 * self.rows.min(MOST_ROWS_HELD) as f64;

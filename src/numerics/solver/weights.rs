@@ -21,6 +21,7 @@ use super::woodbury::{Base, Diagonal, Woodbury};
 use crate::error::{Error, Result};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::Basis;
+use crate::numerics::kernel::names_with_basis;
 use crate::numerics::math::Matrix;
 use crate::numerics::math::linalg::{self, Svd};
 use crate::numerics::math::vector::dot;
@@ -28,7 +29,7 @@ use crate::numerics::thresholds::FEW_WEIGHTS;
 
 pub static WEIGHTS: Solver = Solver {
     name: "weights",
-    about: "exact, for sums of poly, linear, bumps, dot and const; time grows with the rows",
+    about: "exact, for sums of basis functions, such as polynomials; time grows with the rows",
     accuracy: Accuracy::Exact,
     cost,
     solve,
@@ -40,9 +41,10 @@ const RANK_TOLERANCE: f64 = 2e-14;
 /// np² for p weights, which is less than the dense solver's n³ from p rows on.
 fn cost(shape: &Shape) -> Result<Cost> {
     if !Basis::covers_all(shape.kernel) {
-        return Err(Error::unsupported(
-            "the weights solver takes only sums of poly, linear, bumps, dot and const",
-        ));
+        return Err(Error::unsupported(format!(
+            "the weights solver takes only sums of {}",
+            names_with_basis()
+        )));
     }
     let weights = Basis::size(shape.kernel);
     let suits_any_rows = weights <= FEW_WEIGHTS || shape.weight_prior == WeightPrior::Flat;

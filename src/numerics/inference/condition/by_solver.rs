@@ -11,6 +11,7 @@ use crate::numerics::data::Data;
 use crate::numerics::inference::method::Method;
 use crate::numerics::inference::objective::{Evaluated, Objective};
 use crate::numerics::inference::posterior::{CurvePosterior, NoiseEstimate, Process};
+use crate::numerics::kernel::roughest_with_slope;
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::Matrix;
 use crate::numerics::model::Model;
@@ -148,12 +149,13 @@ fn jitter_warning(
     }
     let mut rows = evaluated.jittered_rows.iter();
     let &row = rows.find(|&&row| one_minus_leverages[row] > NOTICEABLE_JITTER)?;
+    let rougher = roughest_with_slope().signature().names[0];
     let sd = rounded(evaluated.noise[row].sqrt(), 2);
     let message = Message::new(format!(
         "scatter of sd {sd} was added to keep the fit stable"
     ))
     .when("if that is too much")
-    .advice("use a rougher term such as matern32");
+    .advice(format!("use a rougher term such as {rougher}"));
     Some(Warning::new(WarningKind::Jitter, message))
 }
 

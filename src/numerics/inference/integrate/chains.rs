@@ -22,6 +22,8 @@ use std::ops::RangeInclusive;
 const CHAINS: usize = 4;
 /// The floating-point operations that one chain may take, if each step were a dense solve: a few seconds.
 const OPERATIONS_PER_CHAIN: f64 = 2e11;
+/// Filling one entry of K, with its exponential, takes as long as this many operations of a factorisation.
+const OPERATIONS_PER_PAIR: f64 = 300.0;
 const STEPS_PER_PARAMETER: RangeInclusive<usize> = 100..=800;
 /// The members that each chain gives: where they are cheap, where they are not, and at the least.
 const MANY_MEMBERS: usize = 50;
@@ -106,7 +108,7 @@ fn laplace_root(curvature: &Matrix) -> Result<Matrix> {
 
 fn steps_per_chain(rows: usize, learned: usize) -> usize {
     let n = rows as f64;
-    let operations_per_step = n.powi(3) + 300.0 * n * n;
+    let operations_per_step = n.powi(3) + OPERATIONS_PER_PAIR * n * n;
     let fewest = STEPS_PER_PARAMETER.start() * learned.max(3);
     let most = STEPS_PER_PARAMETER.end() * learned.max(2);
     ((OPERATIONS_PER_CHAIN / operations_per_step) as usize).clamp(fewest, most)

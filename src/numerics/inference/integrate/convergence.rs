@@ -1,4 +1,7 @@
-//! How well chains agree on one parameter (Gelman et al., Bayesian Data Analysis, 3rd ed., sections 11.4 and 11.5).
+//! How well chains agree on one parameter.
+//!
+//! These are simpler than the estimators of Gelman et al. (Bayesian Data Analysis, 3rd ed., sections 11.4 and 11.5):
+//! variances divide by their count, and each chain's effective size is found alone.
 
 use crate::numerics::math::stats::{autocorrelation, mean, sd};
 

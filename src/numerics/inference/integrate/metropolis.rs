@@ -17,6 +17,9 @@ const FIRST_STEP: f64 = 2.4;
 const WANTED_ACCEPTANCE: f64 = 0.28;
 /// The share of the first proposal's covariance that stays in the adapted one, in case the chain has hardly moved.
 const FIRST_COVARIANCE_KEPT: f64 = 0.2;
+/// The gain falls as 1/age, which makes the step settle. It is capped, so that no one proposal changes the step much.
+const GAIN_DECAY: f64 = 0.1;
+const LEAST_INVERSE_GAIN: f64 = 3.0;
 
 struct Proposal {
     step: f64,
@@ -31,7 +34,7 @@ impl Proposal {
 
     /// Robbins–Monro on the log of the step, with a gain that falls with `age`.
     fn adapt_step(&mut self, accepted: bool, age: usize) {
-        let inverse_gain = (1.0 + 0.1 * age as f64).max(3.0);
+        let inverse_gain = (1.0 + GAIN_DECAY * age as f64).max(LEAST_INVERSE_GAIN);
         self.step *= ((f64::from(accepted) - WANTED_ACCEPTANCE) / inverse_gain).exp();
     }
 

@@ -43,6 +43,15 @@ pub fn family(name: &str) -> Option<&'static dyn Family> {
     families.find(|family| family.signature().is_named(name))
 }
 
+/// The families that are finite sums of basis functions, as a list for a message.
+pub fn names_with_basis() -> String {
+    let with_basis = FAMILIES.iter().filter(|family| family.basis().is_some());
+    let names: Vec<&str> = with_basis
+        .map(|family| family.signature().names[0])
+        .collect();
+    names.join(", ")
+}
+
 /// The family that assumes least, of those whose draws have a derivative.
 pub fn roughest_with_slope() -> &'static dyn Family {
     let families = FAMILIES.iter().copied();

@@ -29,7 +29,7 @@ pub static BANDED: Solver = Solver {
 fn cost(shape: &Shape) -> Result<Cost> {
     if !shape.is_series() || shape.kernel.reach().is_infinite() {
         return Err(refusal(
-            "the banded solver needs one input, and an rbf or Matérn factor in every addend",
+            "the banded solver needs one input, and in every addend a factor whose correlation dies away",
         ));
     }
     let mut cost = Cost::new(0.0, 0.0, Growth::Variable);
