@@ -133,12 +133,6 @@ pub const STEPS_AFTER_A_SCAN: usize = 60;
 /// The steps of a final descent. Sums of exponentials have long curved valleys, which take hundreds.
 pub const MOST_DESCENT_STEPS: usize = 2000;
 
-/// This many of the scans' minima are descended from on all the rows, which may rank them otherwise,
-pub const FORMULA_CANDIDATES: usize = 3;
-
-/// but only the best is beyond this many rows, where a descent costs more than all the scans.
-pub const MOST_ROWS_FOR_FORMULA_CANDIDATES: usize = 20_000;
-
 /// Two curves fit alike if their χ² differ by less than this, which is 3 nats.
 pub const ALIAS_CHI_SQUARE: f64 = 6.0;
 

@@ -14,16 +14,13 @@ use crate::numerics::math::random::random;
 use crate::numerics::model::Formula;
 use crate::numerics::param::Param;
 use crate::numerics::thresholds::{
-    FORMULA_CANDIDATES, FORMULA_SCANS, MOST_DESCENT_STEPS, MOST_ROWS_FOR_FORMULA_CANDIDATES,
-    SCANNED_ROWS, STEPS_AFTER_A_SCAN,
+    FORMULA_SCANS, MOST_DESCENT_STEPS, SCANNED_ROWS, STEPS_AFTER_A_SCAN,
 };
 use crate::parallel;
 
 /// The scans do not take the user's seed, so that a fit depends on the model and the rows alone.
 const SEED: u64 = 0;
-/// Scans whose sums of squares differ by less than this share found the same minimum.
-const SAME_MINIMUM: f64 = 1e-6;
-/// A later descent replaces an earlier one only if it is lower by this share.
+/// The projected descent replaces the plain one only if it is lower by this share.
 const CLEARLY_LOWER: f64 = 1e-9;
 /// When the log evidence is optimised afterwards, a parameter's unit step is this many standard errors,
 const ERRORS_PER_STEP: f64 = 10.0;
@@ -77,34 +74,35 @@ impl Fitter<'_> {
         if open.is_empty() {
             return self.minimise_from_start(problem, start);
         }
-        let mut minima = Vec::new();
-        for candidate in self.scanned_candidates(&start, &open)? {
-            minima.push(self.descend(problem, candidate.values)?);
-        }
-        let best = lowest(minima, problem)?;
+        let scanned = self.best_of_scans(&start, &open)?;
+        let best = finite(self.descend(problem, scanned.values)?)?;
         let best = conventional(problem, best.point, &open);
         self.descend(problem, best.values)
     }
 
     fn minimise_from_start(&self, problem: &mut Problem, start: Vec<f64>) -> Result<Minimum> {
-        let mut minima = Vec::new();
-        // Projection discards the starts of the linear parameters, and can swap two terms or flip two signs.
-        // The plain descent keeps closest to what the user wrote, so it goes first and wins a tie.
+        let projected = self.descend(problem, start.clone())?;
         let all_written = !self.formula.params.iter().any(is_open);
-        if all_written && self.heuristics.has(Heuristic::PlainDescent) {
-            let plain = &mut problem.clone().without_projection();
-            minima.push(self.descend(plain, start.clone())?);
+        if !(all_written && self.heuristics.has(Heuristic::PlainDescent)) {
+            return finite(projected);
         }
-        minima.push(self.descend(problem, start)?);
-        lowest(minima, problem)
+        // Projection discards the starts of the linear parameters, and can swap two terms or flip two signs.
+        // The plain descent keeps closest to what the user wrote, so it wins a tie.
+        let plain = self.descend(&mut problem.clone().without_projection(), start)?;
+        let to_beat = plain.point.sum_of_squares * (1.0 - CLEARLY_LOWER) - problem.rounding();
+        if projected.point.sum_of_squares < to_beat {
+            finite(projected)
+        } else {
+            finite(plain)
+        }
     }
 
     fn descend(&self, problem: &mut Problem, start: Vec<f64>) -> Result<Minimum> {
         descend(problem, start, MOST_DESCENT_STEPS, self.control)
     }
 
-    /// The best distinct minima that the scans find on a sample of the rows.
-    fn scanned_candidates(&self, start: &[f64], open: &[usize]) -> Result<Vec<Point>> {
+    /// The lowest minimum that the scans find on a sample of the rows.
+    fn best_of_scans(&self, start: &[f64], open: &[usize]) -> Result<Point> {
         let sample = self.data.thinned(SCANNED_ROWS);
         let mut problem = self.problem_on(&sample);
         let scan = Scan {
@@ -122,14 +120,11 @@ impl Fitter<'_> {
         if self.heuristics.has(Heuristic::DropAliases) {
             minima = without_aliases(&minima, &mut problem, &sample.x);
         }
-        minima.sort_by(|a, b| a.sum_of_squares.total_cmp(&b.sum_of_squares));
-        minima.dedup_by(|higher, lower| {
-            higher.sum_of_squares - lower.sum_of_squares <= SAME_MINIMUM * lower.sum_of_squares
-        });
-        let keeps_rivals = self.data.len() <= MOST_ROWS_FOR_FORMULA_CANDIDATES
-            && self.heuristics.has(Heuristic::RivalMinima);
-        minima.truncate(if keeps_rivals { FORMULA_CANDIDATES } else { 1 });
-        Ok(minima)
+        let by_fit = |a: &Point, b: &Point| a.sum_of_squares.total_cmp(&b.sum_of_squares);
+        minima
+            .into_iter()
+            .min_by(by_fit)
+            .ok_or_else(no_finite_value)
     }
 }
 
@@ -141,26 +136,19 @@ fn starting_value(param: &Param) -> f64 {
     }
 }
 
-/// The first of the lowest minima, which must be finite.
-fn lowest(minima: Vec<Minimum>, problem: &Problem) -> Result<Minimum> {
-    let rounding = problem.rounding();
-    let lower = |best: Minimum, next: Minimum| {
-        let to_beat = best.point.sum_of_squares * (1.0 - CLEARLY_LOWER) - rounding;
-        if next.point.sum_of_squares < to_beat {
-            next
-        } else {
-            best
-        }
-    };
-    match minima.into_iter().reduce(lower) {
-        Some(best) if best.point.sum_of_squares.is_finite() => Ok(best),
-        _ => Err(Error::new(
-            Cause::NotFinite,
-            Message::new("the formula has no finite value on this data at any values tried")
-                .advice("check it")
-                .advice("give starts with ~"),
-        )),
+fn finite(minimum: Minimum) -> Result<Minimum> {
+    if minimum.point.sum_of_squares.is_finite() {
+        Ok(minimum)
+    } else {
+        Err(no_finite_value())
     }
+}
+
+fn no_finite_value() -> Error {
+    let message = Message::new("the formula has no finite value on this data at any values tried")
+        .advice("check it")
+        .advice("give starts with ~");
+    Error::new(Cause::NotFinite, message)
 }
 
 fn set_step_sizes(formula: &mut Formula, standard_errors: &[f64]) {

@@ -55,12 +55,6 @@ const KINDS: &[Kind] = &[
         weight: 2,
         value: |draw| draw.sign / draw.distance(),
     },
-    // A variance, as in exp(−x² / θ), or a coefficient in a denominator, as in 1 / (1 + θ x³).
-    Kind {
-        name: Heuristic::GuessDistancePower,
-        weight: 1,
-        value: |draw| draw.sign * draw.distance().powf(draw.one_of(&[2.0, -2.0, -3.0])),
-    },
     // A period, a frequency or an angular frequency, whose minimum is as narrow as a periodogram's peak.
     Kind {
         name: Heuristic::GuessCycle,

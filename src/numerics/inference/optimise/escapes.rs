@@ -41,7 +41,7 @@ const ESCAPES: &[Escape] = &[
         propose: |model, _| scale_each_period(model, 0.5),
     },
     // An input that a sample finds irrelevant may matter on all the rows, but at a very long lengthscale the
-    // gradient vanishes, and no run would find that out.
+    // gradient vanishes, so a run finds that out slowly, if at all.
     Escape {
         name: Heuristic::ShortenLengths,
         stage: Stage::Sampled,

@@ -1,9 +1,9 @@
 //! The names of the optimiser's heuristics, so that a test can switch each off and measure what it is worth.
 //!
-//! Each name is read in one place, where its reason is given. `docs/optimiser.md` has the measurements.
+//! The reason for each is given where its name is read. `docs/optimiser.md` has the measurements.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(test, derive(strum::EnumIter))]
+#[cfg_attr(test, derive(strum::EnumIter, strum::EnumString))]
 pub enum Heuristic {
     // Starts.
     TypicalPlan,
@@ -36,12 +36,10 @@ pub enum Heuristic {
     PlainDescent,
     CoordinateSweeps,
     DropAliases,
-    RivalMinima,
     GuessLocation,
     GuessExtremum,
     GuessDistance,
     GuessRate,
-    GuessDistancePower,
     GuessCycle,
     GuessMagnitude,
     GuessHeight,
@@ -51,20 +49,24 @@ pub enum Heuristic {
 /// The heuristics in use. Outside tests, that is all of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Heuristics {
-    omitted: Option<Heuristic>,
+    /// One bit for each heuristic.
+    omitted: u64,
 }
 
 impl Heuristics {
-    pub const ALL: Self = Self { omitted: None };
+    pub const ALL: Self = Self { omitted: 0 };
 
     #[cfg(test)]
-    pub fn without(heuristic: Heuristic) -> Self {
-        Self {
-            omitted: Some(heuristic),
-        }
+    pub fn without(heuristics: &[Heuristic]) -> Self {
+        let omitted = heuristics.iter().fold(0, |bits, &it| bits | bit(it));
+        Self { omitted }
     }
 
     pub fn has(self, heuristic: Heuristic) -> bool {
-        self.omitted != Some(heuristic)
+        self.omitted & bit(heuristic) == 0
     }
+}
+
+fn bit(heuristic: Heuristic) -> u64 {
+    1 << heuristic as u32
 }

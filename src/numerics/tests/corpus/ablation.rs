@@ -7,72 +7,90 @@ use crate::numerics::inference::starts::{Heuristic, Heuristics};
 use crate::numerics::model::Model;
 use crate::numerics::param::Role;
 use crate::numerics::thresholds::{EXPLORED_ON_AN_AXIS, MOST_ROWS_FOR_EXTRA_STARTS};
-use strum::IntoEnumIterator;
 
-/// One fit, with and without one heuristic.
-struct Trial {
-    heuristic: Heuristic,
-    case: &'static str,
-    /// In nats. Negative if the fit is better without.
-    loss: f64,
+/// One draw of one case, and the value that the optimiser reaches with every heuristic.
+struct Baseline<'a> {
+    case: &'a Case,
+    data: Data,
+    model: Model,
+    value: f64,
 }
 
-/// Prints a line for each heuristic: how many fits it bears on, and which end lower or higher without it.
-pub fn print_table(cases: &[&Case], draws: u64) {
-    let mut trials = Vec::new();
-    for case in cases {
+/// Prints a line for each set of heuristics: how many fits it bears on, and how each changes without it.
+pub fn print_table(cases: &[&Case], draws: u64, sets: &[Vec<Heuristic>]) {
+    let mut baselines = Vec::new();
+    for &case in cases {
         for draw in 0..case.draws(draws) {
-            trials.extend(ablate(case, &case.data(draw)));
+            let data = case.data(draw);
+            baselines.push(Baseline {
+                case,
+                model: case.parsed(&data),
+                value: case.reached(&data, Effort::FULL),
+                data,
+            });
         }
     }
-    for heuristic in Heuristic::iter() {
-        let own: Vec<&Trial> = trials
-            .iter()
-            .filter(|it| it.heuristic == heuristic)
-            .collect();
-        let changed = own.iter().filter(|trial| trial.loss.abs() > TOLERANCE);
-        let describe = |trial: &&Trial| format!("{} {:+.1}", trial.case, -trial.loss);
-        let changes: Vec<String> = changed.map(describe).collect();
-        println!("{heuristic:?} | {} | {}", own.len(), changes.join(", "));
+    for set in sets {
+        print_line(set, &baselines);
     }
 }
 
-fn ablate(case: &Case, data: &Data) -> Vec<Trial> {
-    let model = case.parsed(data);
-    let with_all = case.reached(data, Effort::FULL);
-    let trial = |heuristic| {
-        let effort = Effort::FULL.with_heuristics(Heuristics::without(heuristic));
-        Trial {
-            heuristic,
-            case: case.name,
-            loss: with_all - case.reached(data, effort),
+fn print_line(set: &[Heuristic], baselines: &[Baseline]) {
+    let effort = Effort::FULL.with_heuristics(Heuristics::without(set));
+    let mut fits = 0;
+    let mut changes = Vec::new();
+    for baseline in baselines {
+        let Baseline {
+            case,
+            data,
+            model,
+            value,
+        } = baseline;
+        if set.iter().any(|&it| bears_on(it, model, data)) {
+            fits += 1;
+            let change = case.reached(data, effort) - value;
+            if change.abs() > TOLERANCE {
+                changes.push(format!("{} {change:+.1}", case.name));
+            }
         }
-    };
-    let heuristics = Heuristic::iter().filter(|&heuristic| bears_on(heuristic, &model, data));
-    heuristics.map(trial).collect()
+    }
+    println!("{set:?} | {fits} | {}", changes.join(", "));
 }
 
 /// False where switching the heuristic off cannot change the fit. It only saves time.
 fn bears_on(heuristic: Heuristic, model: &Model, data: &Data) -> bool {
-    use Heuristic::*;
+    use Heuristic as H;
     let has_period = model.params().any(|it| matches!(it.role, Role::Period));
     let has_change = model.params().any(|it| matches!(it.role, Role::Place));
     let is_sampled = data.len() > EXPLORED_ON_AN_AXIS.all_up_to;
     match heuristic {
-        VariableProjection | PlainDescent | CoordinateSweeps | DropAliases | RivalMinima
-        | GuessLocation | GuessExtremum | GuessDistance | GuessRate | GuessDistancePower
-        | GuessCycle | GuessMagnitude | GuessHeight | GuessNumber => model.mean.is_some(),
+        H::VariableProjection
+        | H::PlainDescent
+        | H::CoordinateSweeps
+        | H::DropAliases
+        | H::GuessLocation
+        | H::GuessExtremum
+        | H::GuessDistance
+        | H::GuessRate
+        | H::GuessCycle
+        | H::GuessMagnitude
+        | H::GuessHeight
+        | H::GuessNumber => model.mean.is_some(),
         _ if model.kernel.is_zero() => false,
-        SpectralPeaks | PeriodMultiples | DistinctPeriods | SlowEnvelope | DoublePeriod
-        | HalvePeriod => has_period,
-        MeanShift | LargestJump | ScatterShift => has_change,
-        ExtraStartsIfMultimodal => has_period || has_change,
-        ExtraStartsOnFewRows => data.len() <= MOST_ROWS_FOR_EXTRA_STARTS,
-        NoiseFromDifferences => data.axis().is_some(),
-        LinearInputs => data.axis().is_none(),
-        StaggeredLengths => model.kernel.addends().len() > 1,
-        PriorCentre => model.params().any(|param| param.written.prior.is_some()),
-        ShortenLengths | WrittenStart => is_sampled,
+        H::SpectralPeaks
+        | H::PeriodMultiples
+        | H::DistinctPeriods
+        | H::SlowEnvelope
+        | H::DoublePeriod
+        | H::HalvePeriod => has_period,
+        H::MeanShift | H::LargestJump | H::ScatterShift => has_change,
+        H::ExtraStartsIfMultimodal => has_period || has_change,
+        H::ExtraStartsOnFewRows => data.len() <= MOST_ROWS_FOR_EXTRA_STARTS,
+        H::NoiseFromDifferences => data.axis().is_some(),
+        H::LinearInputs => data.axis().is_none(),
+        H::StaggeredLengths => model.kernel.addends().len() > 1,
+        H::PriorCentre => model.params().any(|param| param.written.prior.is_some()),
+        H::ShortenLengths | H::WrittenStart => is_sampled,
         _ => true,
     }
 }

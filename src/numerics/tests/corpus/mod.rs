@@ -12,7 +12,9 @@ mod series;
 mod shapes;
 
 use crate::numerics::inference::optimise::Effort;
+use crate::numerics::inference::starts::Heuristic;
 use case::{Case, TOLERANCE};
+use strum::IntoEnumIterator;
 
 const GROUPS: [(&str, &[Case]); 4] = [
     ("kernels", kernels::CASES),
@@ -57,11 +59,18 @@ fn the_reference_search_finds_nothing_better() {
     assert!(beaten.is_empty(), "{beaten:?}");
 }
 
-/// `DRAWS` sets the number of draws of each case's rows.
+/// `DRAWS` sets the number of draws of each case's rows. `WITHOUT` names heuristics to switch off together;
+/// by default each is switched off alone.
 #[test]
 #[ignore = "slow, and only prints"]
 fn ablation_table() {
-    ablation::print_table(&chosen_cases(), setting("DRAWS", 4));
+    let names: String = setting("WITHOUT", String::new());
+    let sets: Vec<Vec<Heuristic>> = if names.is_empty() {
+        Heuristic::iter().map(|heuristic| vec![heuristic]).collect()
+    } else {
+        vec![names.split(',').map(|name| name.parse().unwrap()).collect()]
+    };
+    ablation::print_table(&chosen_cases(), setting("DRAWS", 4), &sets);
 }
 
 /// A higher value than expected fails too: either the record is stale, or the log evidence has changed.
