@@ -68,7 +68,7 @@ fn observed_information(
         let step = STEP / (at_optimum.curvature[(parameter, parameter)] + 1.0).sqrt();
         let mut theta = best.run.at.clone();
         theta[parameter] += step;
-        if let Ok(beside) = objective.local(&best.model.with_unconstrained(&theta)) {
+        if let Ok(beside) = objective.quadratic_model(&best.model.with_unconstrained(&theta)) {
             let difference = (&at_optimum.gradient - beside.gradient) / step;
             information.set_column(column, &difference.select_rows(free));
         }

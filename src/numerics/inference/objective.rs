@@ -71,7 +71,7 @@ impl<'a> Objective<'a> {
     /// [`Self::value`], with its gradient and curvature in the unconstrained parameters.
     ///
     /// The information between the mean's parameters and the others is zero (Mardia and Marshall 1984).
-    pub fn local(&mut self, model: &Model) -> Result<QuadraticModel> {
+    pub fn quadratic_model(&mut self, model: &Model) -> Result<QuadraticModel> {
         let evaluated = self.evaluate(model, Want::Gradient)?;
         let solution = evaluated.solution;
         let learned = model.learned().count();

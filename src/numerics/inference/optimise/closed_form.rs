@@ -26,7 +26,7 @@ pub fn optimum(model: &Model, converged: bool, task: &Task) -> Result<Option<Opt
     }
     let run = Run {
         at: model.unconstrained(),
-        local: objective.local(&model)?,
+        local: objective.quadratic_model(&model)?,
         converged,
         path: Vec::new(),
     };

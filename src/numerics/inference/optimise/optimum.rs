@@ -24,7 +24,7 @@ impl Optimum {
     ) -> Result<Self> {
         let quadratic_model = |point: &Vector| {
             on_evaluation();
-            objective.local(&start.with_unconstrained(point))
+            objective.quadratic_model(&start.with_unconstrained(point))
         };
         let bounds = start.unconstrained_bounds();
         let run = maximise(quadratic_model, &start.unconstrained(), &bounds, stopping)?;

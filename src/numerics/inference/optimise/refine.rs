@@ -123,7 +123,7 @@ impl<'a> Refiner<'a> {
             return;
         }
         let model = optimum.model.with_unconstrained(&point);
-        if let Ok(local) = self.objective.local(&model)
+        if let Ok(local) = self.objective.quadratic_model(&model)
             && local.value > optimum.value() - DRIFT_TOLERANCE
         {
             optimum.model = model;

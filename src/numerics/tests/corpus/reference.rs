@@ -93,7 +93,7 @@ impl Search<'_> {
 
     fn run_from(&mut self, start: &Model) {
         let objective = self.objective.afresh();
-        let local = |point: &_| objective.local(&start.with_unconstrained(point));
+        let local = |point: &_| objective.quadratic_model(&start.with_unconstrained(point));
         let bounds = start.unconstrained_bounds();
         let Ok(run) = maximise(local, &start.unconstrained(), &bounds, STOPPING) else {
             return;

@@ -14,7 +14,7 @@ fn assert_gradient(model: &Model, data: &Data, options: &Options, tolerance: f64
     const STEP: f64 = 1e-5;
     let control = Control::default();
     let mut objective = Objective::new(data, options, &control);
-    let gradient = objective.local(model).unwrap().gradient;
+    let gradient = objective.quadratic_model(model).unwrap().gradient;
     let mut value = |index: usize, step: f64| {
         let mut unconstrained = model.unconstrained();
         unconstrained[index] += step;
