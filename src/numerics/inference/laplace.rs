@@ -62,7 +62,8 @@ fn observed_information(
     if objective.data.len() > MOST_ROWS_FOR_HESSIAN || free.len() > MOST_PARAMETERS_FOR_HESSIAN {
         return None;
     }
-    let at_optimum = &best.run.local;
+    // An approximate solver's error cancels only between gradients that share its memo, so the optimiser's is not used.
+    let at_optimum = objective.quadratic_model(&best.model).ok()?;
     let mut information = Matrix::zeros(free.len(), free.len());
     for (column, &parameter) in free.iter().enumerate() {
         let step = STEP / (at_optimum.curvature[(parameter, parameter)] + 1.0).sqrt();

@@ -1,7 +1,7 @@
 //! Optimisation: of hyperparameters, and of formulas with no starts.
 
 use super::*;
-use crate::numerics::inference::Method;
+use crate::numerics::inference::{Method, solver_named};
 use crate::numerics::math::spaced;
 use crate::numerics::model::READY_FORMULAS;
 
@@ -260,4 +260,25 @@ fn cancelled_work_stops() {
         .err()
         .unwrap();
     assert_eq!(error.kind(), crate::ErrorKind::Cancelled);
+}
+
+/// On a grid, neighbours tie, and rounding decides which are taken.
+#[test]
+fn an_approximate_solver_gives_the_errors_of_the_exact_one() {
+    let grid = Points::from_vec(200, 1, spaced(0.0, 199.0, 200));
+    let data = noisy(grid, 0.1, 3, |x| (0.57 * x[0]).sin() + (0.21 * x[0]).cos());
+    let [exact, approximate] = ["dense", "neighbours"].map(|name| {
+        let solver = solver_named(name).unwrap();
+        let fit = fit_with(
+            &data,
+            "matern32",
+            Options {
+                solver,
+                ..Options::default()
+            },
+        );
+        let sds = fit.parameters().iter().map(|estimate| estimate.sd.unwrap());
+        sds.collect::<Vec<f64>>()
+    });
+    assert_near(&approximate, &exact, 2e-3, "standard errors");
 }
