@@ -1,4 +1,4 @@
-//! How a state is stored. The algorithms are written once, over a [`Layout`], and compiled for three: two fixed
+//! How a state is stored. The algorithms are written once, over a [`Layout`], and compiled for four: three fixed
 //! sizes, whose loops unroll into registers, and one of any size, which skips the zeros between the blocks of A.
 
 use crate::numerics::kernel::sde::Real;
@@ -66,6 +66,7 @@ macro_rules! with_layout {
         match $kernel.state_size() {
             Some(0..=2) => $function::<Fixed<2>>($($argument),*),
             Some(3) => $function::<Fixed<3>>($($argument),*),
+            Some(4) => $function::<Fixed<4>>($($argument),*),
             _ => $function::<AnySize>($($argument),*),
         }
     }};
