@@ -196,7 +196,7 @@ mod tests {
     fn chunks_are_filled_in_place() {
         let mut values = [0; 5];
         for_each(values.chunks_mut(2).enumerate(), |(index, chunk)| {
-            chunk.fill(index)
+            chunk.fill(index);
         });
         assert_eq!(values, [0, 0, 1, 1, 2]);
     }

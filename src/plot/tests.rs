@@ -166,7 +166,7 @@ fn a_crowd_is_clustered_and_keeps_its_outlier() {
     figure.add("", Ink::Data, Shape::Points(cloud.clone()));
     let mut counts = Vec::new();
     cloud.clusters(&figure.projection().resized([40.0, 20.0]), |_, count| {
-        counts.push(count)
+        counts.push(count);
     });
     assert_eq!(counts.iter().sum::<usize>(), 200_001);
     assert!(counts.len() < 5000, "{} clusters", counts.len());

@@ -178,7 +178,7 @@ fn edit_json(value: &mut Value, path: &[Index], edit: &JsonEdit) {
             edit_json(fields.values_mut().nth(index).unwrap(), rest, edit);
         }
         (Value::Array(items), _, JsonEdit::Shorten) => {
-            items.truncate(items.len().saturating_sub(1))
+            items.truncate(items.len().saturating_sub(1));
         }
         (Value::Array(items), _, JsonEdit::Lengthen) => items.extend(items.last().cloned()),
         (Value::Array(items), [step, rest @ ..], _) if !items.is_empty() => {

@@ -127,9 +127,8 @@ impl<'a> Scanner<'a> {
 
     /// Text in single or double quotes; a doubled quote stands for itself.
     pub fn quoted(&mut self) -> Result<Option<String>> {
-        let quote = match self.rest().chars().next() {
-            Some(quote @ ('"' | '\'')) => quote,
-            _ => return Ok(None),
+        let Some(quote @ ('"' | '\'')) = self.rest().chars().next() else {
+            return Ok(None);
         };
         let opening = self.offset();
         let mut content = String::new();

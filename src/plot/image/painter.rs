@@ -41,7 +41,7 @@ impl Painter {
     fn element(&mut self, element: &Element, view: View) {
         match element {
             Element::Rectangle { corner, size, fill } => {
-                self.fill(&rectangle(*corner, *size), *fill, view)
+                self.fill(&rectangle(*corner, *size), *fill, view);
             }
             Element::Polygon { corners, fill } => self.fill(&polygon(corners), *fill, view),
             Element::Lines {

@@ -267,7 +267,7 @@ mod tests {
     fn an_edit_that_leaves_no_rows_is_refused_and_leaves_no_trace() {
         let document = &mut document();
         let refused = edit(document, |settings| {
-            settings.condition = Some("x > 9".into())
+            settings.condition = Some("x > 9".into());
         });
         assert!(refused.is_err());
         assert!(!document.is_edited());
