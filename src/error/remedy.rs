@@ -98,6 +98,10 @@ pub enum Remedy {
     DropInput(String),
     /// Change the model's likelihood to the one of this name.
     UseLikelihood(String),
+    /// Let Gaussian noise add to the rows' error bars.
+    AddNoise,
+    /// Replace the model with this text.
+    UseModel(String),
     /// Look at how the file was read.
     Inspect,
     /// Search for a better model.
@@ -129,6 +133,8 @@ impl Remedy {
             Self::AddInput(column) => format!("make '{column}' an input"),
             Self::DropInput(column) => format!("take '{column}' from the inputs"),
             Self::UseLikelihood(name) => format!("use {name} noise"),
+            Self::AddNoise => "add + noise".into(),
+            Self::UseModel(text) => format!("fit {text}"),
             Self::Inspect => "see how the file was read".into(),
             Self::Search => "search for a better model".into(),
             Self::Advice(words) => words.clone(),

@@ -2,10 +2,14 @@
 
 use super::builder::Study;
 use super::fitting::completed_model;
+use super::roles::Roles;
 use super::settings::Settings;
 use crate::error::{Remedy, Result};
+use crate::numerics::inference::setup::adapt;
+use crate::numerics::likelihood::GAUSSIAN;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::search::is_auto;
+use crate::numerics::solver::AUTO;
 
 impl Study {
     /// The settings with a remedy carried out, or None if only the user can do that.
@@ -14,15 +18,37 @@ impl Study {
         match remedy {
             Remedy::AddInput(name) => self.set_input(&mut settings, name, true)?,
             Remedy::DropInput(name) => self.set_input(&mut settings, name, false)?,
-            Remedy::UseLikelihood(_) if is_auto(&settings.model) => return Ok(None),
+            Remedy::UseLikelihood(_) | Remedy::AddNoise if is_auto(&settings.model) => {
+                return Ok(None);
+            }
             Remedy::UseLikelihood(name) => settings.model = self.model_with_likelihood(name)?,
+            Remedy::AddNoise => {
+                settings.model = self.model_with_likelihood(GAUSSIAN.signature().names[0])?;
+            }
+            Remedy::UseModel(text) => settings.model.clone_from(text),
             _ if settings.apply(remedy)? => {}
             _ => return Ok(None),
+        }
+        // A column that has lost its role would otherwise be a default input.
+        if settings.yerr != self.settings.yerr {
+            self.name_roles(&mut settings, &self.roles()?);
         }
         Ok(Some(settings))
     }
 
-    /// y is named too, as its default depends on the inputs.
+    /// Whether a search could run, and would set aside no formula of the user's.
+    pub(crate) fn suits_search(&self) -> Result<bool> {
+        let options = self.settings.options()?;
+        if !options.method.has_weight_prior() || options.solver.name != AUTO.name {
+            return Ok(false);
+        }
+        if is_auto(&self.settings.model) {
+            return Ok(true);
+        }
+        let mean = Model::parse(&self.settings.model, &*self.data()?)?.mean;
+        Ok(!mean.is_some_and(|mean| mean.uses_inputs()))
+    }
+
     fn set_input(&self, settings: &mut Settings, name: &str, is_input: bool) -> Result<()> {
         let column = self.table.find(name)?;
         let mut roles = self.roles()?;
@@ -30,21 +56,28 @@ impl Study {
         if is_input {
             roles.x.push(column);
         }
-        settings.x = Some(
-            roles
-                .x
-                .iter()
-                .map(|&input| self.column_name(input))
-                .collect(),
-        );
-        settings.y = Some(self.column_name(roles.y));
+        self.name_roles(settings, &roles);
         Ok(())
+    }
+
+    /// Both x and y are named, as the default of each depends on the other.
+    fn name_roles(&self, settings: &mut Settings, roles: &Roles) {
+        let inputs = roles.x.iter().map(|&input| self.column_name(input));
+        settings.x = Some(inputs.collect());
+        settings.y = Some(self.column_name(roles.y));
     }
 
     fn model_with_likelihood(&self, name: &str) -> Result<String> {
         let data = self.data()?;
         let likelihood = Model::parse(name, &data)?.likelihood;
         let model = Model::parse(&self.settings.model, &data)?.with_likelihood(Some(likelihood))?;
-        Ok(completed_model(&model.text(Style::Written), &data))
+        let text = completed_model(&model.text(Style::Written), &data);
+        // This refuses a likelihood that the method or the options rule out.
+        adapt(
+            &Model::parse(&text, &data)?,
+            &data,
+            &self.settings.options()?,
+        )?;
+        Ok(text)
     }
 }

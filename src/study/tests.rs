@@ -297,3 +297,13 @@ fn a_comparison_calls_its_models_by_name_and_warns_once() {
         "{warnings:?}"
     );
 }
+
+#[test]
+fn error_bars_that_are_dropped_do_not_become_an_input() {
+    let columns = ["x", "y", "e"].map(|name| Column::numbers(name, [1.0, 2.0, 4.0]));
+    let table = Table::from_columns("bars", columns).unwrap();
+    let study = Study::new(table).y("y").yerr("e");
+    let dropped = study.apply(&Remedy::Disable(Setting::ErrorBars));
+    let settings = dropped.unwrap().unwrap();
+    assert_eq!((settings.x, settings.yerr), (Some(vec!["x".into()]), None));
+}

@@ -31,7 +31,10 @@ impl Mend {
         let step = step_of(remedy);
         if *remedy == Remedy::Search {
             let effect = Effect::Search(SEARCH_BUDGET);
-            return Some(Self { step, effect });
+            return subject
+                .suits_search()
+                .ok()?
+                .then_some(Self { step, effect });
         }
         let settings = applied(remedy, subject, document)?;
         if settings == subject.settings || settings == *document.settings() {
@@ -46,6 +49,17 @@ impl Mend {
     pub fn offer(&self) -> String {
         format!("Press A to {}", self.step)
     }
+}
+
+/// Without the remedies that would only take back a refused change, as that has been done.
+pub fn still_open(message: &Message, subject: &Study, document: &Document) -> Message {
+    let leads_back = |remedy: &Remedy| {
+        subject.settings != *document.settings()
+            && applied(remedy, subject, document).as_ref() == Some(document.settings())
+    };
+    let mut message = message.clone();
+    message.remedies.retain(|remedy| !leads_back(remedy));
+    message
 }
 
 /// A remedy that edits the model needs one: under `auto`, that which was chosen.

@@ -31,7 +31,7 @@ fn faults_name_their_cause_and_set_the_status() {
         (
             "fit made.csv -m 'linear + uniform'",
             2,
-            "needs a value; try",
+            "needs a value; for a first try, fit",
         ),
         ("fit made.csv --where 'x > 99'", 1, "no usable rows"),
         ("fit made.csv --where 'x > 99' --by e", 1, "no usable rows"),

@@ -1,7 +1,7 @@
 //! Error bars that do not match the scatter: both tails of the χ² test.
 
 use super::chi_square::ChiSquare;
-use crate::error::{Message, Warning, WarningKind};
+use crate::error::{Message, Remedy, Warning, WarningKind};
 use crate::text::rounded;
 
 const EXCESS_P_VALUE: f64 = 0.01;
@@ -17,7 +17,7 @@ pub fn test(chi_square: ChiSquare) -> Option<Warning> {
     );
     if p_value < EXCESS_P_VALUE {
         let message = Message::new(format!("the scatter exceeds the error bars ({figures})"))
-            .advice("add + noise")
+            .remedy(Remedy::AddNoise)
             .advice("change the model");
         Some(Warning::new(WarningKind::ExcessScatter, message))
     } else if p_value > LOOSE_P_VALUE {

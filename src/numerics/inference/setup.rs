@@ -21,7 +21,9 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
         let message =
             Message::new("integration averages over a posterior, which this method lacks");
         return Err(Error::unsupported(
-            message.remedy(Method::Bayes.as_remedy()),
+            message
+                .remedy(Method::Bayes.as_remedy())
+                .remedy(Remedy::Disable(Setting::Integration)),
         ));
     }
     if let Some(limit) = model.likelihood.hard_limit() {
@@ -77,22 +79,22 @@ fn check_spread(model: &Model, data: &Data) -> Result<()> {
 }
 
 fn check_rejection_options(model: &Model, data: &Data, options: &Options) -> Result<()> {
-    let conflicts = [
-        (Setting::Method, !options.method.has_posterior()),
-        (Setting::Integration, options.integrate),
-        (Setting::Solver, options.solver.name != AUTO.name),
-        (Setting::ErrorBars, data.has_error_bars()),
-    ];
-    let Some((setting, _)) = conflicts.into_iter().find(|(_, conflicts)| *conflicts) else {
+    let (unusable, remedy) = if !options.method.has_posterior() {
+        ("another method", Method::Bayes.as_remedy())
+    } else if options.integrate {
+        ("integration", Remedy::Disable(Setting::Integration))
+    } else if options.solver.name != AUTO.name {
+        ("a solver", Remedy::set(Setting::Solver, AUTO.name))
+    } else if data.has_error_bars() {
+        ("error bars", Remedy::Disable(Setting::ErrorBars))
+    } else {
         return Ok(());
     };
+    let likelihood = model.likelihood.name();
     let statement = format!(
-        "{} noise is inferred by rejection sampling, which has no use for {}",
-        model.likelihood.name(),
-        setting.noun()
+        "{likelihood} noise is inferred by rejection sampling, which has no use for {unusable}"
     );
-    let message = Message::new(statement).remedy(Remedy::Disable(setting));
-    Err(Error::unsupported(message))
+    Err(Error::unsupported(Message::new(statement).remedy(remedy)))
 }
 
 fn check_rejection_values(model: &Model, data: &Data, limit: f64) -> Result<()> {
@@ -104,7 +106,9 @@ fn check_rejection_values(model: &Model, data: &Data, limit: f64) -> Result<()> 
         let statement =
             format!("nothing is optimised under {likelihood} noise, so {name} needs a value");
         let suggestion = suggested.text(Style::Written);
-        let message = Message::new(statement).advice(format!("try {suggestion}"));
+        let message = Message::new(statement)
+            .when("for a first try")
+            .remedy(Remedy::UseModel(suggestion));
         return Err(Error::usage(message));
     }
     if limit == 0.0 {

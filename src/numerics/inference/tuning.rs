@@ -4,11 +4,11 @@ use super::integrate::Chains;
 use super::objective::Objective;
 use super::optimise::Optimum;
 use super::{bounds, laplace};
-use crate::error::{Message, Result, Warning, WarningKind};
+use crate::error::{Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::math::Matrix;
 use crate::numerics::model::{Model, Style};
-use crate::text::{iso_time, printable, rounded, to_digits};
+use crate::text::{iso_time, rounded, to_digits};
 
 /// A rival this close in log evidence, a factor of 20, is not ruled out.
 const RIVAL_MARGIN: f64 = 3.0;
@@ -151,6 +151,6 @@ fn close_rival(best: &Optimum, rival: &Optimum) -> Option<Warning> {
     );
     let message = Message::new(statement)
         .when("to see it")
-        .advice(format!("fit {}", printable(&model.text(Style::Written))));
+        .remedy(Remedy::UseModel(model.text(Style::Written)));
     Some(Warning::new(WarningKind::SecondOptimum, message))
 }

@@ -6,8 +6,8 @@ use crate::error::{Error, Message, Result, Warning};
 use crate::study::Study;
 use crate::tui::commands::help;
 use crate::tui::effect::Effect;
-use crate::tui::mending::Mend;
-use crate::tui::wording::error_text;
+use crate::tui::mending::{Mend, still_open};
+use crate::tui::wording::in_keys;
 
 impl App {
     /// Shows an error about the document as it is.
@@ -18,9 +18,11 @@ impl App {
 
     /// Shows an error about `subject`, which may be a change that was refused.
     pub(super) fn alert_about(&mut self, error: &Error, subject: &Study) {
+        let document = &self.context.document;
+        let message = still_open(error.message(), subject, document);
         self.notice = Some(Notice::Alert {
-            text: error_text(error),
-            mend: Mend::first(error.message(), subject, &self.context.document),
+            text: message.worded(in_keys),
+            mend: Mend::first(&message, subject, document),
         });
     }
 

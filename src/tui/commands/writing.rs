@@ -132,7 +132,7 @@ fn of_sheets() -> [Choice<Effect>; 4] {
     [
         choice(
             "predictions",
-            "CSV of the mean and both bands",
+            "CSV of this one model's mean and bands",
             SheetKind::Predictions,
         ),
         choice(

@@ -75,6 +75,8 @@ impl Version {
         let others = &other.study.settings;
         if own.source != others.source {
             "file"
+        } else if own.read.max_memory != others.read.max_memory {
+            "the memory limit"
         } else if own.read != others.read {
             "how the file is read"
         } else if !same_columns(own, others) {

@@ -50,3 +50,37 @@ fn with_no_advice_it_says_so_and_changes_nothing() {
     session.press("4 A").shows("no advice");
     assert!(!session.app.context().document.is_edited());
 }
+
+#[test]
+fn a_formula_is_mended_and_never_replaced_by_a_search() {
+    let formula = "mean(a*exp(-t_s/tau))";
+    let mut session = Session::with_model("@decay", formula);
+    session.press("4 A").shows("Applied: add + noise");
+    assert_eq!(session.settings().model, format!("{formula} + noise"));
+    assert!(session.press("A").settings().model.starts_with(formula));
+}
+
+#[test]
+fn a_remedy_that_the_method_would_refuse_is_not_offered() {
+    let mut session = Session::with_model("@outliers", "poly(3)");
+    session.press("m").enter("least");
+    session.press("4 A").shows("no advice");
+    assert_eq!(session.settings().model, "poly(3)");
+}
+
+#[test]
+fn a_rival_optimum_is_one_key_away() {
+    let mut session = Session::open("@two-optima");
+    let best = session.press("4").fit().log_evidence();
+    let rival = session.press("A").fit().log_evidence();
+    assert!((0.01..3.0).contains(&(best - rival)), "{best} and {rival}");
+}
+
+#[test]
+fn a_refused_change_is_not_advised_to_undo_itself() {
+    let mut session = Session::with_model("@wave", "rbf");
+    session.press("4 I m").enter("MAP");
+    session.shows("Press A to drop integration");
+    let settings = session.press("A").settings();
+    assert_eq!((settings.method, settings.integrate), (Method::Map, false));
+}
