@@ -9,7 +9,7 @@
 //! ```
 
 use super::literal::{date, time_unit};
-use super::scanner::Scanner;
+use super::scanner::{MINUS, Scanner};
 use crate::error::Result;
 use crate::numerics::param::{Prior, Role, Written};
 
@@ -161,7 +161,7 @@ impl Argument {
             self.has_time = true;
             return Ok(seconds);
         }
-        let is_negative = !scanner.eat("+") && scanner.eat("-");
+        let is_negative = !scanner.eat("+") && scanner.eat_any(MINUS);
         let Some(mut magnitude) = scanner.unsigned() else {
             return Err(scanner.unexpected(&format!("a number for {}", self.name)));
         };

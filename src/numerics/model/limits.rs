@@ -10,6 +10,8 @@ pub const HIGHEST_POWER: u32 = 64;
 pub const MOST_WEIGHTS: usize = 5000;
 /// Parameters in a formula.
 pub const MOST_FORMULA_PARAMS: usize = 256;
+/// Operations in an expression of the parameters, with those of the named ones that it uses.
+pub const MOST_EXPRESSION_STEPS: usize = 100_000;
 /// Models from the ranges in one text.
 pub const MOST_EXPANDED_MODELS: usize = 1000;
 

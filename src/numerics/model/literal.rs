@@ -50,7 +50,8 @@ pub fn time_unit(scanner: &mut Scanner) -> Result<Option<f64>> {
         return Ok(Some(unit.seconds));
     }
     let known = TimeUnit::ALL.map(|unit| unit.suffix).join(" ");
-    Err(scanner.error(offset, format!("unknown unit '{suffix}'; use {known}")))
+    let message = format!("unknown unit '{suffix}'; use {known}, or * for a product");
+    Err(scanner.error(offset, message))
 }
 
 /// The input with this name. A match in the same case wins, even one that leaves out the unit.

@@ -18,6 +18,7 @@ mod definition;
 
 mod ids;
 
+mod expression;
 mod parse;
 mod print;
 mod ranges;
@@ -29,6 +30,7 @@ mod rebuild;
 mod edit;
 
 pub use definition::{Model, Part, Piece};
+pub use expression::Expression;
 pub use formula::{Formula, READY_FORMULAS};
 pub use ids::{NamedParam, ParamId};
 pub use parse::{AUTO_MODEL, parse_kernel};

@@ -11,10 +11,15 @@ use unicode_width::UnicodeWidthStr;
 const EXCERPT_BEFORE: usize = 40;
 const EXCERPT_AFTER: usize = 30;
 
+/// The hyphen, and what typesetting makes of it.
+pub const MINUS: &[&str] = &["-", "−", "–", "‐", "‑"];
+
 /// Clone it to look ahead.
 #[derive(Clone)]
 pub struct Scanner<'a> {
     text: &'a str,
+    /// What errors call the text.
+    subject: &'static str,
     /// The offset just past the last token.
     consumed: usize,
     depth: usize,
@@ -22,8 +27,14 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
+        Self::of("model text", text)
+    }
+
+    /// For text that errors call `subject`.
+    pub fn of(subject: &'static str, text: &'a str) -> Self {
         Self {
             text,
+            subject,
             consumed: 0,
             depth: 0,
         }
@@ -63,6 +74,16 @@ impl<'a> Scanner<'a> {
             self.take(symbol.len());
         }
         found
+    }
+
+    /// Consumes the first of `symbols` that comes next.
+    pub fn eat_any(&mut self, symbols: &[&str]) -> bool {
+        symbols.iter().any(|symbol| self.eat(symbol))
+    }
+
+    /// Whether the next token follows the last with no blank between.
+    pub fn touches(&self) -> bool {
+        self.offset() == self.consumed
     }
 
     pub fn expect(&mut self, symbol: &str) -> Result<()> {
@@ -118,11 +139,7 @@ impl<'a> Scanner<'a> {
 
     /// A word that touches the last token, such as the unit of `30d`.
     pub fn suffix(&mut self) -> Option<&'a str> {
-        if self.offset() == self.consumed {
-            self.word()
-        } else {
-            None
-        }
+        if self.touches() { self.word() } else { None }
     }
 
     /// Text in single or double quotes; a doubled quote stands for itself.
@@ -156,6 +173,19 @@ impl<'a> Scanner<'a> {
             length -= 1;
         }
         self.take(length);
+        Some(self.typeset_exponent(&rest[..length]).unwrap_or(value))
+    }
+
+    /// The number that `digits` make with an exponent such as `e−3`, whose minus is no hyphen.
+    fn typeset_exponent(&mut self, digits: &str) -> Option<f64> {
+        let mut ahead = self.clone();
+        if !(ahead.touches() && ahead.eat_any(&["e", "E"]) && ahead.eat_any(MINUS)) {
+            return None;
+        }
+        let length = ahead.rest().bytes().take_while(u8::is_ascii_digit).count();
+        let exponent = ahead.touches().then(|| ahead.take(length))?;
+        let value = format!("{digits}e-{exponent}").parse().ok()?;
+        *self = ahead;
         Some(value)
     }
 
@@ -171,11 +201,22 @@ impl<'a> Scanner<'a> {
 
     /// "unknown KIND 'name'", with the nearest known name or else all of them.
     pub fn unknown(&self, offset: usize, kind: &str, name: &str, known: &[&str]) -> Error {
-        let hint = match nearest(name, known.iter().copied()) {
-            Some(near) => format!("did you mean {near}?"),
-            None => format!("choose from {}", known.join(", ")),
-        };
-        self.error(offset, format!("unknown {kind} '{name}'; {hint}"))
+        if let Some(near) = nearest(name, known.iter().copied()) {
+            return self.unknown_like(offset, kind, name, near);
+        }
+        let known = known.join(", ");
+        self.error(
+            offset,
+            format!("unknown {kind} '{name}'; choose from {known}"),
+        )
+    }
+
+    /// "unknown KIND 'name'", with the name that was probably meant.
+    pub fn unknown_like(&self, offset: usize, kind: &str, name: &str, near: &str) -> Error {
+        self.error(
+            offset,
+            format!("unknown {kind} '{name}'; did you mean {near}?"),
+        )
     }
 
     /// The message on one line, then the text around `offset` with a caret under it.
@@ -194,7 +235,8 @@ impl<'a> Scanner<'a> {
         let message = printable(message);
         let column = preceding + 1;
         let indent = " ".repeat(before.width());
-        format!("model text, column {column}: {message}\n  {before}{after}\n  {indent}^")
+        let subject = self.subject;
+        format!("{subject}, column {column}: {message}\n  {before}{after}\n  {indent}^")
     }
 }
 

@@ -1,7 +1,7 @@
 //! A formula with its parameters' values.
 
 use super::functions::Dependence;
-use super::tape::{Step, Tape};
+use super::tape::{Source, Step, Tape};
 use crate::numerics::data::{Points, Variable};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::literal::find_input;
@@ -34,7 +34,7 @@ impl Formula {
             name.push('_');
         }
         let mut tape = Tape::default();
-        tape.push(Step::Param(0));
+        tape.push(Step::Read(Source::Param(0)));
         Self {
             params: vec![formula_param(&name, Written::default())],
             text: name,
@@ -53,19 +53,32 @@ impl Formula {
 
     /// m(x; θ) at each point.
     pub fn values(&self, x: &Points) -> Vec<f64> {
-        self.tape.values(&self.params, x)
+        self.tape.values(&self.param_values(), x)
+    }
+
+    /// ∂m/∂x along one input at each point, with x and m on the model's scale.
+    pub fn slopes(&self, x: &Points, input: usize) -> Vec<f64> {
+        let along = [Source::Input(input)];
+        let (_, slopes) = self.tape.with_jacobian(&self.param_values(), x, &along);
+        slopes.as_slice().to_vec()
     }
 
     /// The values, and ∂m/∂θ with a column for each learned parameter.
     pub fn with_jacobian(&self, x: &Points) -> (Vec<f64>, Matrix) {
         let is_learned = |index: &usize| self.params[*index].learned;
-        let learned: Vec<usize> = (0..self.params.len()).filter(is_learned).collect();
-        self.tape.with_jacobian(&self.params, x, &learned)
+        let learned = (0..self.params.len()).filter(is_learned);
+        let learned: Vec<Source> = learned.map(Source::Param).collect();
+        self.tape.with_jacobian(&self.param_values(), x, &learned)
     }
 
     /// Whether it is a + Σ bⱼ θⱼ in the parameters at these indices, taken together.
     pub fn is_linear_in(&self, chosen: &[usize]) -> bool {
-        self.tape.dependence(chosen) != Dependence::Nonlinear
+        let chosen: Vec<Source> = chosen.iter().copied().map(Source::Param).collect();
+        self.tape.dependence(&chosen) != Dependence::Nonlinear
+    }
+
+    fn param_values(&self) -> Vec<f64> {
+        self.params.iter().map(|param| param.value).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A new function, of one argument or of two, is one entry in [`FUNCTIONS`].
 
-use std::f64::consts::{FRAC_2_SQRT_PI, LN_10, PI};
+use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10, PI};
 
 /// How an expression depends on a set of parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,34 +50,88 @@ pub struct Binary {
 /// What a formula can call, by name.
 pub static FUNCTIONS: &[(&str, Function)] = &[
     ("exp", unary(f64::exp, f64::exp)),
-    ("log", unary(f64::ln, f64::recip)),
+    ("ln", LOGARITHM),
+    ("log", LOGARITHM),
+    ("log2", unary(f64::log2, |a| 1.0 / (a * LN_2))),
     ("log10", unary(f64::log10, |a| 1.0 / (a * LN_10))),
-    ("sqrt", unary(f64::sqrt, |a| 0.5 / a.sqrt())),
-    ("abs", unary(f64::abs, f64::signum)),
+    ("sqrt", SQUARE_ROOT),
+    ("pow", POWER),
+    ("abs", ABSOLUTE),
+    (
+        "min",
+        choice(
+            least,
+            [|a, b, _| f64::from(a <= b), |a, b, _| f64::from(a > b)],
+        ),
+    ),
+    (
+        "max",
+        choice(
+            greatest,
+            [|a, b, _| f64::from(a >= b), |a, b, _| f64::from(a < b)],
+        ),
+    ),
+    ("step", unary(heaviside, |_| 0.0)),
     ("sin", unary(f64::sin, f64::cos)),
     ("cos", unary(f64::cos, |a| -a.sin())),
     ("tan", unary(f64::tan, |a| a.cos().powi(-2))),
+    ("asin", unary(f64::asin, |a| (1.0 - a * a).sqrt().recip())),
+    ("acos", unary(f64::acos, |a| -(1.0 - a * a).sqrt().recip())),
     ("atan", unary(f64::atan, |a| 1.0 / (1.0 + a * a))),
+    ("sinh", unary(f64::sinh, f64::cosh)),
+    ("cosh", unary(f64::cosh, f64::sinh)),
     ("tanh", unary(f64::tanh, |a| a.cosh().powi(-2))),
     ("erf", unary(libm::erf, |a| FRAC_2_SQRT_PI * (-a * a).exp())),
+    (
+        "erfc",
+        unary(libm::erfc, |a| -FRAC_2_SQRT_PI * (-a * a).exp()),
+    ),
 ];
 
-/// Names that stand for numbers, unless an input has them.
-pub const CONSTANTS: &[(&str, f64)] = &[("pi", PI)];
+/// What NumPy, R and spreadsheets call some of them.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("arcsin", "asin"),
+    ("arccos", "acos"),
+    ("arctan", "atan"),
+    ("power", "pow"),
+    ("minimum", "min"),
+    ("maximum", "max"),
+    ("pmin", "min"),
+    ("pmax", "max"),
+];
 
-pub static NEGATE: Function = Function::Unary(Unary {
+/// The function with this name or synonym, in any case.
+pub fn function(name: &str) -> Option<&'static Function> {
+    let is_name = |known: &str| known.eq_ignore_ascii_case(name);
+    let synonym = SYNONYMS.iter().find(|(synonym, _)| is_name(synonym));
+    let is_meant =
+        |known: &str| is_name(known) || synonym.is_some_and(|(_, usual)| *usual == known);
+    let (_, function) = FUNCTIONS.iter().find(|(known, _)| is_meant(known))?;
+    Some(function)
+}
+
+/// The number that a name stands for, unless an input has that name.
+pub fn constant(name: &str) -> Option<f64> {
+    matches!(name, "pi" | "π").then_some(PI)
+}
+
+pub const LOGARITHM: Function = unary(f64::ln, f64::recip);
+pub const SQUARE_ROOT: Function = unary(f64::sqrt, |a| 0.5 / a.sqrt());
+pub const ABSOLUTE: Function = unary(f64::abs, f64::signum);
+
+pub const NEGATE: Function = Function::Unary(Unary {
     value: |a| -a,
     derivative: |_| -1.0,
     dependence: |a| a,
 });
 
-pub static ADD: Function = Function::Binary(Binary {
+pub const ADD: Function = Function::Binary(Binary {
     value: |a, b| a + b,
     partials: [|_, _, _| 1.0, |_, _, _| 1.0],
     dependence: Dependence::max,
 });
 
-pub static MULTIPLY: Function = Function::Binary(Binary {
+pub const MULTIPLY: Function = Function::Binary(Binary {
     value: |a, b| a * b,
     partials: [|_, b, _| b, |a, _, _| a],
     dependence: |a, b| match (a, b) {
@@ -86,16 +140,16 @@ pub static MULTIPLY: Function = Function::Binary(Binary {
     },
 });
 
-pub static DIVIDE: Function = Function::Binary(Binary {
+pub const DIVIDE: Function = Function::Binary(Binary {
     value: |a, b| a / b,
     partials: [|_, b, _| b.recip(), |_, b, quotient| -quotient / b],
     dependence: |a, b| a.max(nonlinear(b)),
 });
 
-pub static POWER: Function = Function::Binary(Binary {
+pub const POWER: Function = Function::Binary(Binary {
     value: |a, b| if b == 2.0 { a * a } else { a.powf(b) },
     partials: [
-        |a, b, _| b * a.powf(b - 1.0),
+        |a, b, _| b * if b == 2.0 { a } else { a.powf(b - 1.0) },
         // aᵇ ln a → 0 as a → 0.
         |a, _, power| if power == 0.0 { 0.0 } else { power * a.ln() },
     ],
@@ -109,6 +163,29 @@ const fn unary(value: fn(f64) -> f64, derivative: fn(f64) -> f64) -> Function {
         derivative,
         dependence: nonlinear,
     })
+}
+
+/// A function that gives one of its two arguments.
+const fn choice(value: fn(f64, f64) -> f64, partials: [fn(f64, f64, f64) -> f64; 2]) -> Function {
+    Function::Binary(Binary {
+        value,
+        partials,
+        dependence: |a, b| nonlinear(a.max(b)),
+    })
+}
+
+/// Unlike `f64::min`, it has no value if either argument has none.
+fn least(a: f64, b: f64) -> f64 {
+    if a <= b || a.is_nan() { a } else { b }
+}
+
+fn greatest(a: f64, b: f64) -> f64 {
+    -least(-a, -b)
+}
+
+/// 0 below zero, and 1 from zero on.
+fn heaviside(a: f64) -> f64 {
+    if a.is_nan() { a } else { f64::from(a >= 0.0) }
 }
 
 /// The dependence of a nonlinear function of `argument`.
@@ -126,17 +203,17 @@ mod tests {
     fn assert_derivative(name: &str, stated: f64, function: impl Fn(f64) -> f64, at: f64) {
         let step = 1e-6;
         let difference = (function(at + step) - function(at - step)) / (2.0 * step);
-        assert!((stated / difference - 1.0).abs() < 1e-7, "{name} at {at}");
+        assert!((stated - difference).abs() < 1e-7, "{name} at {at}");
     }
 
     fn check_unary(name: &str, f: &Unary) {
-        for a in [0.3, 1.2] {
+        for a in [0.3, 0.8] {
             assert_derivative(name, (f.derivative)(a), f.value, a);
         }
     }
 
     fn check_binary(name: &str, f: &Binary) {
-        for (a, b) in [(0.3, 1.7), (1.2, 2.0)] {
+        for (a, b) in [(0.3, 1.7), (2.5, 2.0)] {
             let [along_a, along_b] = f.partials.map(|partial| partial(a, b, (f.value)(a, b)));
             assert_derivative(name, along_a, |a| (f.value)(a, b), a);
             assert_derivative(name, along_b, |b| (f.value)(a, b), b);

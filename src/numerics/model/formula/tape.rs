@@ -7,23 +7,47 @@
 use super::functions::{Binary, Dependence, Function, Unary};
 use crate::numerics::data::Points;
 use crate::numerics::math::Matrix;
-use crate::numerics::param::Param;
 use std::ops::Range;
 
 /// Each step works on this many rows at a time: enough to pay for its dispatch, and few enough to stay in the cache.
 const BLOCK_ROWS: usize = 64;
 
+/// A value that comes from outside the expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Input(usize),
+    Param(usize),
+}
+
 /// Operands are the indices of earlier steps.
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     Number(f64),
-    Input(usize),
-    Param(usize),
+    Read(Source),
     Unary(&'static Unary, usize),
     Binary(&'static Binary, [usize; 2]),
 }
 
-#[derive(Debug, Default)]
+impl Step {
+    pub fn operands(&self) -> &[usize] {
+        match self {
+            Self::Number(_) | Self::Read(_) => &[],
+            Self::Unary(_, operand) => std::slice::from_ref(operand),
+            Self::Binary(_, operands) => operands,
+        }
+    }
+
+    /// The same step on a tape where each operand has moved.
+    pub fn relinked(self, moved: impl Fn(usize) -> usize) -> Self {
+        match self {
+            Self::Number(_) | Self::Read(_) => self,
+            Self::Unary(function, operand) => Self::Unary(function, moved(operand)),
+            Self::Binary(function, operands) => Self::Binary(function, operands.map(moved)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Tape {
     steps: Vec<Step>,
 }
@@ -80,22 +104,42 @@ impl Tape {
         })
     }
 
-    /// How many columns its points must have.
-    pub fn inputs_needed(&self) -> usize {
-        let needed = |step: &Step| match step {
-            Step::Input(input) => input + 1,
-            _ => 0,
-        };
-        self.steps.iter().map(needed).max().unwrap_or(0)
+    /// Appends the steps of another tape, and gives the index of its result.
+    pub fn append(&mut self, other: &Self) -> usize {
+        let first = self.steps.len();
+        let moved = |step: &Step| step.relinked(|operand| first + operand);
+        self.steps.extend(other.steps.iter().map(moved));
+        self.last()
     }
 
-    /// How the result depends on the chosen parameters.
-    pub fn dependence(&self, chosen: &[usize]) -> Dependence {
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// What it reads, in order and with repeats.
+    pub fn sources(&self) -> impl Iterator<Item = Source> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Read(source) => Some(*source),
+            _ => None,
+        })
+    }
+
+    /// How many columns its points must have.
+    pub fn inputs_needed(&self) -> usize {
+        let needed = |source| match source {
+            Source::Input(input) => input + 1,
+            Source::Param(_) => 0,
+        };
+        self.sources().map(needed).max().unwrap_or(0)
+    }
+
+    /// How the result depends on the chosen sources.
+    pub fn dependence(&self, chosen: &[Source]) -> Dependence {
         self.dependences(chosen)[self.last()]
     }
 
     /// m at each point.
-    pub fn values(&self, params: &[Param], x: &Points) -> Vec<f64> {
+    pub fn values(&self, params: &[f64], x: &Points) -> Vec<f64> {
         let mut results = Vec::with_capacity(x.nrows());
         let mut values = Sweep::default();
         for rows in blocks(x.nrows()) {
@@ -105,12 +149,12 @@ impl Tape {
         results
     }
 
-    /// m at each point, and ∂m/∂θ with a column for each of the chosen parameters.
+    /// m at each point, and its derivatives, with a column for each of the chosen sources.
     pub fn with_jacobian(
         &self,
-        params: &[Param],
+        params: &[f64],
         x: &Points,
-        chosen: &[usize],
+        chosen: &[Source],
     ) -> (Vec<f64>, Matrix) {
         let dependences = self.dependences(chosen);
         let readers = self.readers(chosen);
@@ -136,13 +180,13 @@ impl Tape {
         self.steps.len() - 1
     }
 
-    /// How each step depends on the chosen parameters.
-    fn dependences(&self, chosen: &[usize]) -> Vec<Dependence> {
+    /// How each step depends on the chosen sources.
+    fn dependences(&self, chosen: &[Source]) -> Vec<Dependence> {
         let mut found: Vec<Dependence> = Vec::with_capacity(self.steps.len());
         for step in &self.steps {
             found.push(match *step {
-                Step::Param(param) if chosen.contains(&param) => Dependence::Linear,
-                Step::Number(_) | Step::Input(_) | Step::Param(_) => Dependence::Constant,
+                Step::Read(source) if chosen.contains(&source) => Dependence::Linear,
+                Step::Number(_) | Step::Read(_) => Dependence::Constant,
                 Step::Unary(function, a) => (function.dependence)(found[a]),
                 Step::Binary(function, [a, b]) => (function.dependence)(found[a], found[b]),
             });
@@ -150,12 +194,12 @@ impl Tape {
         found
     }
 
-    /// Each step that reads a chosen parameter, last first, with that parameter's index in `chosen`.
-    fn readers(&self, chosen: &[usize]) -> Vec<(usize, usize)> {
+    /// Each step that reads a chosen source, last first, with that source's index in `chosen`.
+    fn readers(&self, chosen: &[Source]) -> Vec<(usize, usize)> {
         let mut readers = Vec::new();
         for (index, step) in self.steps.iter().enumerate().rev() {
-            if let Step::Param(param) = step
-                && let Some(column) = chosen.iter().position(|chosen| chosen == param)
+            if let Step::Read(source) = step
+                && let Some(column) = chosen.iter().position(|chosen| chosen == source)
             {
                 readers.push((index, column));
             }
@@ -163,7 +207,7 @@ impl Tape {
         readers
     }
 
-    fn forward(&self, params: &[Param], x: &Points, rows: Range<usize>, values: &mut Sweep) {
+    fn forward(&self, params: &[f64], x: &Points, rows: Range<usize>, values: &mut Sweep) {
         let count = rows.len();
         values.resize(self.steps.len(), count);
         for (index, step) in self.steps.iter().enumerate() {
@@ -171,8 +215,8 @@ impl Tape {
             let operand = |step: usize| &earlier[step * count..][..count];
             match *step {
                 Step::Number(value) => out.fill(value),
-                Step::Param(param) => out.fill(params[param].value),
-                Step::Input(input) => {
+                Step::Read(Source::Param(param)) => out.fill(params[param]),
+                Step::Read(Source::Input(input)) => {
                     out.copy_from_slice(&x.as_slice()[input * x.nrows()..][rows.clone()]);
                 }
                 Step::Unary(function, a) => {
@@ -189,7 +233,7 @@ impl Tape {
         }
     }
 
-    /// Steps that depend on no chosen parameter need no adjoint.
+    /// Steps that depend on no chosen source need no adjoint.
     fn reverse(&self, values: &Sweep, dependences: &[Dependence], adjoints: &mut Sweep) {
         let needs_adjoint = |step: usize| dependences[step] != Dependence::Constant;
         adjoints.resize(self.steps.len(), values.rows);
@@ -212,7 +256,7 @@ impl Tape {
                         }
                     }
                 }
-                Step::Number(_) | Step::Input(_) | Step::Param(_) | Step::Unary(..) => {}
+                Step::Number(_) | Step::Read(_) | Step::Unary(..) => {}
             }
         }
     }

@@ -74,3 +74,13 @@ fn a_learned_constant_takes_a_name_that_no_input_has() {
     assert_eq!(constant.text, "y0__");
     assert!(constant.params[0].learned && !constant.uses_inputs());
 }
+
+#[test]
+fn slopes_are_exact() {
+    let x = scattered(150, 1);
+    let slopes = formula("a*x/(k + x), a=3, k~0.01").slopes(&x, 0);
+    for (slope, x) in slopes.iter().zip(&x) {
+        assert!((slope * (0.01 + x).powi(2) / 0.03 - 1.0).abs() < 1e-9);
+    }
+    assert_eq!(formula("c").slopes(&x, 0), [0.0; 150]);
+}

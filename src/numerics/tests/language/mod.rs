@@ -1,6 +1,7 @@
 //! The model language: its text, its formulas, and edits of its tree.
 
 mod edits;
+mod expressions;
 mod formulas;
 mod parsing;
 mod round_trips;
