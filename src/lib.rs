@@ -38,6 +38,7 @@ mod parallel;
 mod text;
 
 mod numerics;
+mod output;
 mod plot;
 mod table;
 

@@ -33,6 +33,7 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::Slice => "--along",
         Setting::Points => "--grid",
         Setting::Saving => "--save",
+        Setting::Overwriting => "--force",
     }
 }
 

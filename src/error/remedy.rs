@@ -40,6 +40,7 @@ pub enum Setting {
     Slice,
     Points,
     Saving,
+    Overwriting,
 }
 
 impl Setting {
@@ -74,6 +75,7 @@ impl Setting {
             Self::Slice => "the slice",
             Self::Points => "the points to predict at",
             Self::Saving => "the option to save a fit",
+            Self::Overwriting => "the option to overwrite it",
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Results as text, CSV, JSON and figures. Both front ends write through here, and nothing here computes a statistic.
 
-mod file;
 mod json;
 mod layout;
 
@@ -20,7 +19,6 @@ pub mod batch;
 pub mod ranking;
 
 pub use estimates::shown_estimate;
-pub use file::write_atomically;
 pub use fit::{FitReport, saved_json};
 pub use json::json_line;
 pub use layout::percent;

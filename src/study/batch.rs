@@ -41,15 +41,14 @@ impl Label {
 pub struct Outcome {
     pub label: Label,
     pub result: Result<Tested>,
-    /// False if the file could not be read, and then the error names it.
-    pub was_read: bool,
 }
 
 /// One fit that is still to be made.
 pub struct Job {
-    label: Label,
+    pub label: Label,
     study: Result<Study>,
-    was_read: bool,
+    /// False if the file could not be read, and then the error names it.
+    pub was_read: bool,
 }
 
 impl Job {
@@ -60,7 +59,6 @@ impl Job {
             result: self
                 .study
                 .and_then(|study| study.fit_and_test(holdout, control)),
-            was_read: self.was_read,
         }
     }
 }

@@ -144,7 +144,7 @@ fn a_batch_of_files_goes_on_after_a_failure_and_shares_no_exclusions() {
     let [empty, good] = &outcomes(Batch::of_files_like(&settings, files))[..] else {
         panic!("there are two data files");
     };
-    assert!(empty.result.is_err() && !empty.was_read);
+    assert!(empty.result.is_err());
     assert_eq!(good.result.as_ref().unwrap().fit.data().len(), 4);
 }
 

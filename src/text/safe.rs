@@ -30,6 +30,13 @@ pub fn csv_safe(cell: &str) -> Cow<'_, str> {
     }
 }
 
+/// Why the system refused, as a clause: `permission denied`.
+pub fn system_reason(error: &std::io::Error) -> String {
+    let described = error.to_string().to_lowercase();
+    let reason = described.split(" (os error").next();
+    reason.unwrap_or_default().into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

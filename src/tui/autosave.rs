@@ -1,7 +1,7 @@
 //! The settings of work that was cut off, kept in the user's state folder.
 
 use super::document::Document;
-use crate::report::write_atomically;
+use crate::output::{Inputs, Output, Replaceable};
 use crate::study::Settings;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
@@ -29,7 +29,7 @@ impl Autosave {
     }
 
     /// Silent on failure, since there is nobody left to tell.
-    pub fn save(&self, document: &Document) -> Option<()> {
+    pub fn save(&self, document: &Document, inputs: &Inputs) -> Option<()> {
         // An untouched document never replaces one with work in it.
         if !document.is_edited() && self.saved(document).is_some() {
             return None;
@@ -39,7 +39,11 @@ impl Autosave {
         fs::create_dir_all(folder).ok()?;
         fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY)).ok()?;
         let json = serde_json::to_vec_pretty(&document.repeatable()).ok()?;
-        write_atomically(&path, &json).ok()
+        let output = Output {
+            path,
+            replaces: Replaceable::ANYTHING,
+        };
+        output.write(&json, inputs).ok()
     }
 
     /// What was saved for the document's file.
@@ -114,7 +118,7 @@ mod tests {
         let name = format!("{:016x}.json", standard_hash(Path::new("@wave")));
         fs::write(folder.path().join(name), r#"{"model": "rq"}"#).unwrap();
 
-        autosave.save(&document);
+        autosave.save(&document, &Inputs::default());
         assert_eq!(autosave.saved(&document).unwrap().model, "rq");
         autosave.discard(&document);
         assert_eq!(autosave.saved(&document), None);

@@ -10,6 +10,7 @@ use super::viewport::Viewport;
 use crate::error::Result;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
+use crate::output::Inputs;
 use crate::plot::{Figure, Theme};
 use crate::study::{Comparison, Settings};
 use crate::table::Table;
@@ -25,6 +26,8 @@ pub struct Context {
     /// The fits to each group or file, until the document changes.
     pub batch: Option<Arc<BatchReport>>,
     pub following: Option<Following>,
+    /// Every file that has been read since the start.
+    pub inputs: Inputs,
     pub theme: Theme,
     /// The main figure of the last frame.
     pub figure: Option<Figure>,
@@ -35,6 +38,7 @@ impl Context {
     pub fn new(document: Document, theme: Theme, memo: Memo) -> Self {
         Self {
             screen: ScreenId::Data,
+            inputs: Inputs::new([&document.settings().source]),
             document,
             fits: FitState::default(),
             viewport: Viewport::default(),

@@ -7,6 +7,7 @@ use super::widgets::{Overlay, Picker, Prompt, Reader};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::fit::Backtest;
+use crate::output::Output;
 use crate::plot::Theme;
 use crate::study::{Comparison, Settings};
 use std::any::Any;
@@ -56,7 +57,9 @@ pub enum Effect {
     Run(Task),
     Stop,
     /// Writes a file, on a thread of its own so that no later key cancels it.
-    Write(PathBuf, Contents),
+    Write(Output, Contents),
+    /// Notes that a file is read, so that nothing is written to it.
+    Protect(PathBuf),
     ToggleFollowing,
     SetBacktest(Option<Arc<Backtest>>),
     SetComparison(Box<Comparison>),

@@ -84,7 +84,7 @@ fn way_to_set(setting: Setting) -> &'static str {
         Setting::Budget => "type :budget",
         Setting::Holdout => "keys 4 t",
         Setting::Slice => "keys x, y and ↑↓",
-        Setting::Points | Setting::Saving => "key w",
+        Setting::Points | Setting::Saving | Setting::Overwriting => "key w",
     }
 }
 

@@ -15,3 +15,4 @@ mod replay;
 mod saved;
 mod stress;
 mod terminal;
+mod writing;

@@ -129,11 +129,11 @@ fn a_full_disk_is_an_error() {
 #[cfg(unix)]
 fn a_failed_save_leaves_the_old_fit_and_no_litter() {
     let folder = Folder::new();
-    folder.write("fit.json", "earlier");
+    folder.write("fit.json", "{}");
     folder
         .shell("trap '' XFSZ; ulimit -f 1; krige fit @wave -m rbf --save fit.json")
         .refused(1, "cannot write fit.json");
-    assert_eq!(folder.read("fit.json"), "earlier");
+    assert_eq!(folder.read("fit.json"), "{}");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
 

@@ -2,13 +2,13 @@
 
 use crate::cli::action::Action;
 use crate::cli::console::{complain, note, print, print_json, report_width, warn, with_progress};
-use crate::cli::flags::{DataFlags, MachineFlags, ModelFlags, OutputFlags, output_name};
+use crate::cli::flags::{DataFlags, FitFiles, MachineFlags, ModelFlags, OutputFlags, output_name};
 use crate::command::in_flags;
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::numerics::control::Control;
 use crate::report::{FitReport, batch};
 use crate::study::{
-    Batch, Follow, Label, Outcome, Settings, Study, Tested, Update, is_saved_fit, parse_share,
+    Batch, Follow, Label, Settings, Study, Tested, Update, is_saved_fit, parse_share,
 };
 use crate::text::counted;
 use clap::{Args, Command};
@@ -50,7 +50,6 @@ pub struct FitCommand {
 impl Action for FitCommand {
     fn run(self, _: &Command) -> Result<()> {
         self.machine.start_threads();
-        self.output.check(&self.files)?;
         match &self.files[..] {
             [file] if self.follow => self.run_following(file),
             _ if self.follow => Err(Error::usage("--follow takes one file")),
@@ -62,16 +61,16 @@ impl Action for FitCommand {
 
 impl FitCommand {
     fn run_one(&self, file: &str) -> Result<()> {
+        let mut files = self.output.files(&self.files)?;
+        let files = files.reserve(&output_name(Some(file), None))?;
         let study = self.open(file)?;
         let tested = with_progress(|control| study.fit_and_test(self.holdout, control))?;
-        self.report(
-            &tested,
-            &Label::of_file(file),
-            &output_name(Some(file), None),
-        )
+        self.report(&tested, &Label::of_file(file), &files)
     }
 
     fn run_following(&self, file: &str) -> Result<()> {
+        let mut files = self.output.files(&self.files)?;
+        let files = files.reserve(&output_name(Some(file), None))?;
         let mut follow = Follow::open(self.applied(Settings::for_source(file))?)?;
         let label = Label::of_file(file);
         while let Some(refit) = follow.next_refit(&Control::default())? {
@@ -79,7 +78,7 @@ impl FitCommand {
                 Update::Waiting(error) => note("waiting", &error.worded(in_flags)),
                 Update::Fitted { tested, surprise } => {
                     warn(surprise.as_slice());
-                    self.report(&tested, &label, &output_name(Some(file), None))?;
+                    self.report(&tested, &label, &files)?;
                 }
             }
         }
@@ -87,18 +86,20 @@ impl FitCommand {
     }
 
     fn run_many(&self) -> Result<()> {
+        let mut files = self.output.files(&self.files)?;
         self.output.check_for_many()?;
         let open = Box::new(|file: &str| self.open(file));
         let mut names = HashSet::new();
         let mut failures = Vec::new();
         for job in Batch::of_files(self.files.clone(), self.by.clone(), open) {
-            let Outcome {
-                label,
-                result,
-                was_read,
-            } = with_progress(|control| job.run(self.holdout, control));
+            let label = job.label.clone();
+            let was_read = job.was_read;
             let name = self.unused_name(&label, &mut names);
-            match result.and_then(|tested| self.report(&tested, &label, &name)) {
+            let reported = files.reserve(&name).and_then(|files| {
+                let outcome = with_progress(|control| job.run(self.holdout, control));
+                self.report(&outcome.result?, &label, &files)
+            });
+            match reported {
                 Ok(()) => {}
                 Err(error) if error.is_cancelled() => return Err(error),
                 Err(error) => {
@@ -138,8 +139,8 @@ impl FitCommand {
     }
 
     /// Writes the files, then the report, then the warnings that the report does not show.
-    fn report(&self, tested: &Tested, label: &Label, name: &str) -> Result<()> {
-        self.output.write(&tested.fit, name, &self.files)?;
+    fn report(&self, tested: &Tested, label: &Label, files: &FitFiles) -> Result<()> {
+        files.write(&tested.fit)?;
         let report = FitReport::of_tested(tested, in_flags);
         let is_one_of_many = self.files.len() > 1 || self.by.is_some();
         let title = is_one_of_many.then(|| label.title());

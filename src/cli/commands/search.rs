@@ -37,13 +37,12 @@ pub struct Search {
 impl Action for Search {
     fn run(self, _: &Command) -> Result<()> {
         self.machine.start_threads();
-        let sources = std::slice::from_ref(&self.file);
-        self.output.check(sources)?;
+        let mut files = self.output.files(std::slice::from_ref(&self.file))?;
+        let files = files.reserve(&output_name(Some(&self.file), None))?;
         let settings = self.data.settings(&self.file, &self.machine)?;
         let study = Study::open(self.inference.applied_afresh(settings)?)?;
         let found = with_progress(|control| study.search(self.budget, control, &mut |_| {}))?;
-        let name = output_name(Some(&self.file), None);
-        self.output.write(&found.best, &name, sources)?;
+        files.write(&found.best)?;
 
         let printed = if self.output.json {
             print_json(&ranking::search_json(&found, in_flags)?)

@@ -3,6 +3,7 @@
 use super::machine::MachineFlags;
 use super::reading::ReadFlags;
 use crate::error::Result;
+use crate::output::check_not_printed_to;
 use crate::study::{Settings, parse_lines, parse_row};
 use clap::Args;
 
@@ -40,6 +41,7 @@ pub struct DataFlags {
 impl DataFlags {
     /// The source's defaults, with these flags applied.
     pub fn settings(&self, source: &str, machine: &MachineFlags) -> Result<Settings> {
+        check_not_printed_to(source.as_ref())?;
         self.applied(Settings::for_source(source), machine)
     }
 

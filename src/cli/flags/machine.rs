@@ -3,6 +3,7 @@
 use crate::cli::console::with_progress;
 use crate::error::{Error, Result};
 use crate::numerics::fit::Fit;
+use crate::output::check_not_printed_to;
 use crate::plot::Glyphs;
 use crate::table::default_memory_limit;
 use crate::{parallel, study};
@@ -46,6 +47,7 @@ impl MachineFlags {
 
     /// Opens a saved fit within the memory limit.
     pub fn open_fit(&self, path: &Path) -> Result<Fit> {
+        check_not_printed_to(path)?;
         with_progress(|control| study::open_fit(path, self.max_memory(), control))
     }
 }

@@ -12,5 +12,5 @@ mod points;
 pub use data::DataFlags;
 pub use machine::MachineFlags;
 pub use model::{InferenceFlags, ModelFlags};
-pub use output::{OutputFlags, output_name};
+pub use output::{FitFiles, OutputFlags, output_name};
 pub use points::PointFlags;

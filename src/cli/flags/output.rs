@@ -1,11 +1,13 @@
 //! The form of a fit's report, and the files that go with it.
 
-use crate::error::{Cause, Error, Result};
+use crate::error::{Error, Result};
 use crate::numerics::fit::Fit;
+use crate::output::{Inputs, Output, Replaceable, check_folder, check_not_printed_to};
 use crate::plot::{self, Figure};
-use crate::report::{figure, saved_json, write_atomically};
+use crate::report::{figure, saved_json};
 use crate::text::printable;
 use clap::Args;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// In a path, this stands for the fit's name.
@@ -23,45 +25,127 @@ pub struct OutputFlags {
     /// Draw the fit to an .svg or .png file
     #[arg(long, value_name = "OUT")]
     plot: Option<PathBuf>,
+    /// Let --save replace a file that is not JSON; an input or a read-only file is still kept
+    #[arg(long)]
+    force: bool,
+}
+
+/// A kind of file that a flag asks for.
+struct Kind {
+    path: fn(&OutputFlags) -> Option<&Path>,
+    /// Without `--force`.
+    replaces: Replaceable,
+    check_name: fn(&Path) -> Result<()>,
+    contents: fn(&Fit, &Path) -> Result<Vec<u8>>,
+}
+
+static KINDS: [Kind; 2] = [
+    Kind {
+        path: |flags| flags.save.as_deref(),
+        replaces: Replaceable::JSON,
+        check_name: |_| Ok(()),
+        contents: |fit, _| Ok(saved_json(fit).into_bytes()),
+    },
+    Kind {
+        path: |flags| flags.plot.as_deref(),
+        // Its name says that it is an image.
+        replaces: Replaceable::ANYTHING,
+        check_name: |path| plot::to_image(&Figure::default(), path).map(drop),
+        contents: |fit, path| plot::to_image(&figure::overview(fit)?, path),
+    },
+];
+
+/// The files that one call reads, and those that it is to write.
+pub struct CallFiles<'a> {
+    flags: &'a OutputFlags,
+    inputs: Inputs,
+    reserved: HashSet<PathBuf>,
+}
+
+/// The files of one fit, which have passed their checks.
+pub struct FitFiles<'a> {
+    inputs: &'a Inputs,
+    outputs: Vec<(&'static Kind, Output)>,
 }
 
 impl OutputFlags {
-    /// Refuses, before any work is done, a file that could not or must not be written.
-    pub fn check(&self, sources: &[String]) -> Result<()> {
-        if let Some(path) = &self.plot {
-            plot::to_image(&Figure::default(), path)?;
+    /// Refuses what is wrong whatever the fits are named.
+    pub fn files(&self, sources: &[String]) -> Result<CallFiles<'_>> {
+        for source in sources {
+            check_not_printed_to(source.as_ref())?;
         }
-        for path in self.paths().filter(|path| !is_pattern(path)) {
-            check_path(path, sources)?;
+        for (kind, path) in self.asked() {
+            if path == Path::new("-") {
+                return Err(Error::usage(
+                    "standard output is for the report; name a file to write",
+                ));
+            }
+            (kind.check_name)(path)?;
+            if is_pattern(path) && !path.parent().is_some_and(is_pattern) {
+                check_folder(path)?;
+            }
         }
-        Ok(())
+        Ok(CallFiles {
+            flags: self,
+            inputs: Inputs::new(sources),
+            reserved: HashSet::new(),
+        })
     }
 
     /// Refuses a path to which one fit after another would be written.
     pub fn check_for_many(&self) -> Result<()> {
-        if self.paths().all(|path| is_pattern(path)) {
-            return Ok(());
+        match self.asked().find(|(_, path)| !is_pattern(path)) {
+            Some((_, path)) => Err(Error::usage(format!(
+                "several fits would be written to {}; they need {PLACEHOLDER} in the path, for each one's name",
+                shown(path)
+            ))),
+            None => Ok(()),
         }
-        Err(Error::usage(
-            "with several fits, --save and --plot need {} in the path, for each fit's name",
-        ))
     }
 
-    /// `name` stands in for `{}` in the paths.
-    pub fn write(&self, fit: &Fit, name: &str, sources: &[String]) -> Result<()> {
-        if let Some(path) = &self.save {
-            let path = resolve(path, name, sources)?;
-            write_atomically(&path, saved_json(fit).as_bytes())?;
+    fn asked(&self) -> impl Iterator<Item = (&'static Kind, &Path)> {
+        KINDS
+            .iter()
+            .filter_map(|kind| Some((kind, (kind.path)(self)?)))
+    }
+}
+
+impl CallFiles<'_> {
+    /// Checks a fit's files before it is made, and keeps other outputs from them. `name` stands in for `{}`.
+    pub fn reserve(&mut self, name: &str) -> Result<FitFiles<'_>> {
+        let mut outputs = Vec::new();
+        for (kind, path) in self.flags.asked() {
+            let output = Output {
+                path: with_name(path, name),
+                replaces: if self.flags.force {
+                    Replaceable::ANYTHING
+                } else {
+                    kind.replaces
+                },
+            };
+            if let Some(file) = output.check(&self.inputs)?
+                && !self.reserved.insert(file)
+            {
+                let name = shown(&output.path);
+                return Err(Error::usage(format!(
+                    "two outputs would be written to {name}; give each its own file"
+                )));
+            }
+            outputs.push((kind, output));
         }
-        if let Some(path) = &self.plot {
-            let path = resolve(path, name, sources)?;
-            write_atomically(&path, &plot::to_image(&figure::overview(fit)?, &path)?)?;
+        Ok(FitFiles {
+            inputs: &self.inputs,
+            outputs,
+        })
+    }
+}
+
+impl FitFiles<'_> {
+    pub fn write(&self, fit: &Fit) -> Result<()> {
+        for (kind, output) in &self.outputs {
+            output.write(&(kind.contents)(fit, &output.path)?, self.inputs)?;
         }
         Ok(())
-    }
-
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.save.iter().chain(&self.plot)
     }
 }
 
@@ -81,48 +165,14 @@ fn is_pattern(path: &Path) -> bool {
     path.to_string_lossy().contains(PLACEHOLDER)
 }
 
-fn resolve(path: &Path, name: &str, sources: &[String]) -> Result<PathBuf> {
-    let path = if is_pattern(path) {
+fn with_name(path: &Path, name: &str) -> PathBuf {
+    if is_pattern(path) {
         path.to_string_lossy().replace(PLACEHOLDER, name).into()
     } else {
         path.to_owned()
-    };
-    check_path(&path, sources)?;
-    Ok(path)
+    }
 }
 
-fn check_path(path: &Path, sources: &[String]) -> Result<()> {
-    let name = printable(&path.to_string_lossy()).into_owned();
-    if name == "-" {
-        return Err(Error::usage(
-            "standard output is for the report; name a file to write",
-        ));
-    }
-    if is_one_of(path, sources) {
-        return Err(Error::usage(format!(
-            "{name} is an input file, which is never written to"
-        )));
-    }
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let fault = if path.is_dir() {
-        "it is a folder"
-    } else if folder.is_some_and(|folder| !folder.is_dir()) {
-        "its folder does not exist"
-    } else {
-        return Ok(());
-    };
-    Err(Error::new(
-        Cause::Io,
-        format!("cannot write {name}: {fault}"),
-    ))
-}
-
-fn is_one_of(path: &Path, sources: &[String]) -> bool {
-    let Ok(real) = path.canonicalize() else {
-        return false;
-    };
-    let mut sources = sources.iter().flat_map(std::fs::canonicalize);
-    sources.any(|source| source == real)
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into()
 }

@@ -3,6 +3,7 @@
 use super::machine::MachineFlags;
 use super::reading::ReadFlags;
 use crate::error::Result;
+use crate::output::check_not_printed_to;
 use crate::study::PointSource;
 use crate::table::Table;
 use clap::Args;
@@ -30,6 +31,7 @@ impl PointFlags {
         let Some(file) = &self.at else {
             return Ok(PointSource::Grid(self.grid.clone()));
         };
+        check_not_printed_to(file.as_ref())?;
         let table = Table::open(file, &self.read.options(machine)?)?;
         Ok(PointSource::Table(Box::new(table)))
     }

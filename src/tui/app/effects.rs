@@ -3,13 +3,12 @@
 use super::notice::{Failure, Notice};
 use super::state::App;
 use crate::error::Result;
-use crate::report::write_atomically;
+use crate::output::Output;
 use crate::tui::commands::{self, help};
 use crate::tui::effect::{Contents, Effect, Envelope, Refusal};
 use crate::tui::event::Event;
 use crate::tui::navigation::ScreenId;
 use crate::tui::threads::{contained, spawn};
-use std::path::PathBuf;
 
 impl App {
     /// Applies an effect, and shows why if it cannot.
@@ -62,7 +61,8 @@ impl App {
             Effect::Search(budget) => self.start_search(budget)?,
             Effect::Run(task) => self.start_task(task),
             Effect::Stop => self.stop()?,
-            Effect::Write(path, contents) => self.write(path, contents)?,
+            Effect::Write(output, contents) => self.write(output, contents)?,
+            Effect::Protect(path) => self.context.inputs.add(&path),
             Effect::ToggleFollowing => self.toggle_following()?,
             Effect::SetBacktest(backtest) => self.context.fits.set_backtest(backtest),
             Effect::SetComparison(comparison) => self.context.comparison = *comparison,
@@ -88,11 +88,12 @@ impl App {
         Ok(Effect::Nothing)
     }
 
-    fn write(&mut self, path: PathBuf, contents: Contents) -> Result<()> {
+    fn write(&mut self, output: Output, contents: Contents) -> Result<()> {
+        let inputs = self.context.inputs.clone();
         let post = self.post.clone();
         let writer = spawn(Box::new(move || {
-            let outcome = contained(|| write_atomically(&path, &contents(&path)?));
-            post.send(Event::Written(outcome.map(|()| path)));
+            let outcome = contained(|| output.write(&contents(&output.path)?, &inputs));
+            post.send(Event::Written(outcome.map(|()| output.path)));
         }))?;
         self.writers.push(writer);
         self.say("Writing…");

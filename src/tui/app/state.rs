@@ -81,7 +81,8 @@ impl App {
     /// For an end that the user did not ask for.
     pub fn cut_off(&mut self) {
         self.jobs.end();
-        self.autosave.save(&self.context.document);
+        self.autosave
+            .save(&self.context.document, &self.context.inputs);
     }
 
     /// For an end that the user asked for. Returns whether they did any work, which answers the offer of an autosave.

@@ -41,7 +41,10 @@ impl Component for Files {
                 let read = |text: &str| matching_files(&typed::path(text)).map(Action::FitMany);
                 Ok(Prompt::new("Fit each file", hint, read).into())
             }
-            Action::FitMany(files) => Ok(batches::of_files(files, context)),
+            Action::FitMany(files) => {
+                let protections = files.iter().map(|file| Effect::Protect(file.into()));
+                Ok(Effect::All(protections.collect()).then(batches::of_files(files, context)))
+            }
         }
     }
 }
@@ -58,7 +61,10 @@ fn open(source: &str, context: &Context) -> Response {
     settings.read.max_memory = context.settings().read.max_memory;
     Ok(Effect::run(format!("Reading {source}"), move |control| {
         Ok(match Study::load(settings.clone(), control) {
-            Ok(loaded) => Effect::Arrive(Box::new(Version::of_loaded(loaded))),
+            Ok(loaded) => {
+                let arrival = Effect::Arrive(Box::new(Version::of_loaded(loaded)));
+                Effect::Protect(path.clone()).then(arrival)
+            }
             // Its remedies are for that file, and must not be applied to the one that is open.
             Err(error) => Effect::Alert(error_text(&error)),
         })

@@ -4,9 +4,10 @@ use crate::command::in_flags;
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::fit::{Backtest, Fit};
+use crate::output::{Output, Replaceable};
 use crate::plot::{Figure, Ink, Shape, to_image};
 use crate::report::{FitReport, csv, json_line, saved_json};
-use crate::study::{Sheet, grid_points, is_saved_fit, points_from};
+use crate::study::{Sheet, grid_points, points_from};
 use crate::table::{ReadOptions, Table};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -15,7 +16,7 @@ use crate::tui::navigation::Sight;
 use crate::tui::screens::results::REPORT_WIDTH;
 use crate::tui::typed;
 use crate::tui::widgets::{Choice, Picker, Prompt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const DRAWS: usize = 10;
@@ -201,15 +202,26 @@ fn use_points(kind: SheetKind, text: &str, context: &Context) -> Response {
     let points = points(text, &fit, context)?;
     let level = context.viewport.level;
     let contents = move |_: &Path| Ok(csv::to_bytes(&kind.sheet(&fit, &points, level)?));
-    Ok(file(kind.suffix(), contents).into())
+    let ask_path = file(kind.suffix(), contents);
+    Ok(match file_of_points(text) {
+        Some(path) => Effect::Protect(path).then(ask_path),
+        None => ask_path.into(),
+    })
+}
+
+fn file_of_points(text: &str) -> Option<PathBuf> {
+    Some(typed::path(text)).filter(|path| path.is_file())
 }
 
 /// A grid along the current slice, or the rows of a file.
 fn points(text: &str, fit: &Fit, context: &Context) -> Result<Points> {
     let inputs = &fit.data().inputs;
-    let path = typed::path(text);
-    if path.is_file() {
-        let table = Table::open(path, &ReadOptions::default())?;
+    if let Some(path) = file_of_points(text) {
+        let options = ReadOptions {
+            max_memory: Some(fit.options().max_memory),
+            ..ReadOptions::default()
+        };
+        let table = Table::open(path, &options)?;
         return points_from(&table, inputs).map(|(points, _)| points);
     }
     let slice = context.viewport.slice(fit.data());
@@ -258,19 +270,19 @@ fn write(name: &str, contents: Contents, context: &Context) -> Response {
     if name.is_empty() || (path.exists() && !path.is_file()) {
         return refuse("give the name of an ordinary file");
     }
-    let Ok(existing) = path.canonicalize() else {
-        return Ok(Effect::Write(path, contents));
+    let output = |replaces| Output {
+        path: path.clone(),
+        replaces,
     };
-    let source = &context.settings().source;
-    let is_source = Path::new(source)
-        .canonicalize()
-        .is_ok_and(|real| real == existing);
-    if is_source && !is_saved_fit(source) {
-        return refuse("that is the data file, which is never written to");
+    let overwriting = output(Replaceable::ANYTHING);
+    overwriting.check(&context.inputs)?;
+    if !path.exists() {
+        // An earlier write may be on its way to the same name.
+        return Ok(Effect::Write(output(Replaceable::NOTHING), contents));
     }
     let choices = vec![
         Choice::new("No", "go back", Effect::Nothing),
-        Choice::new("Yes", "overwrite it", Effect::Write(path, contents)),
+        Choice::new("Yes", "overwrite it", Effect::Write(overwriting, contents)),
     ];
     Ok(Picker::new(format!("{name} exists. Overwrite it?"), choices).into())
 }

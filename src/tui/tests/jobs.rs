@@ -146,6 +146,27 @@ fn files_are_written_after_asking_and_a_saved_fit_reopens() {
 }
 
 #[test]
+fn no_file_that_was_read_and_no_read_only_file_is_written_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_string_lossy().into_owned();
+    for name in ["data.csv", "at.csv", "locked.csv"] {
+        fs::write(path(name), "x,y\n1,2\n2,4.1\n3,5.9\n4,8.2\n").unwrap();
+    }
+    fs::hard_link(path("data.csv"), path("link.csv")).unwrap();
+    let read_only = std::os::unix::fs::PermissionsExt::from_mode(0o444);
+    fs::set_permissions(path("locked.csv"), read_only).unwrap();
+
+    let mut session = Session::with_model(&path("data.csv"), "poly(1)");
+    session
+        .press("4 w")
+        .enter("predictions")
+        .enter(&path("at.csv"));
+    session.enter(&path("at.csv")).shows("an input file");
+    session.enter(&path("locked.csv")).shows("read-only");
+    session.enter(&path("link.csv")).shows("an input file");
+}
+
+#[test]
 fn a_growing_file_is_followed_and_each_group_is_fitted() {
     let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
     let rows = String::from_iter(

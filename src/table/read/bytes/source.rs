@@ -6,7 +6,7 @@ use crate::table::examples;
 use crate::table::options::ReadOptions;
 use crate::table::storage::limits::{LONGEST_LINE, line_too_long};
 use crate::table::storage::{Buffer, check_memory};
-use crate::text::{nearest, printable};
+use crate::text::{nearest, printable, system_reason};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
@@ -125,7 +125,6 @@ fn hint(path: &Path) -> String {
 }
 
 pub fn unreadable(error: &io::Error) -> Error {
-    let described = error.to_string().to_lowercase();
-    let reason = described.split(" (os error").next().unwrap_or_default();
+    let reason = system_reason(error);
     Error::new(Cause::Io, format!("cannot be read: {reason}"))
 }
