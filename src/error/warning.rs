@@ -54,6 +54,7 @@ pub enum WarningKind {
     Extrapolation,
     OutOfRange,
     Ambiguous,
+    NoInterval,
     Slice,
     /// Read from a file, with a code that this release does not know.
     #[strum(disabled)]

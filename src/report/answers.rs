@@ -7,7 +7,7 @@ use crate::error::Wording;
 use crate::numerics::bayes_rule::{POPULATION, Screening};
 use crate::numerics::data::{Data, Variable};
 use crate::numerics::fit::Fit;
-use crate::numerics::predict::{Answer, Answers};
+use crate::numerics::predict::{Answer, Answers, OutOfRange};
 use crate::text::{TimeUnit, duration, grouped, printable, rounded, to_within};
 use serde_json::{Value, json};
 
@@ -16,11 +16,12 @@ const UNITS_IN_RANGE: f64 = 3.0;
 
 /// An answer in words, for a caller to lay out.
 pub struct Parts {
-    /// Such as `conc = 36.51`.
+    /// Such as `conc = 36.51`, or `conc < 0.049` for an answer out of range.
     pub value: String,
     /// Such as `sd 0.42`.
     pub sd: Option<String>,
-    pub interval: Option<(String, String)>,
+    /// Such as `from 35.64 to 37.39`.
+    pub interval: Option<String>,
     /// Such as `time counts in days`, or empty.
     pub note: String,
 }
@@ -37,10 +38,23 @@ pub fn parts(fit: &Fit, answer: &Answer) -> Parts {
         (None, None) => rounded(value * factor, 6),
     };
     let show_sd = if date.is_some() { duration } else { rounded };
+    let (relation, note) = match answer.out_of_range {
+        None => ("=", note),
+        Some(OutOfRange::Below) => ("<", "out of range".into()),
+        Some(OutOfRange::Above) => (">", "out of range".into()),
+        Some(OutOfRange::Nearest) => ("near", "the curve turns short of the reading".into()),
+    };
+    let interval = match (answer.lower.map(show), answer.upper.map(show)) {
+        (Some(lower), Some(upper)) => format!("from {lower} to {upper}"),
+        (Some(lower), None) => format!("from {lower} up"),
+        (None, Some(upper)) => format!("up to {upper}"),
+        (None, None) => "anywhere".into(),
+    };
+    let name = printable(&answer.name);
     Parts {
-        value: format!("{} = {}", printable(&answer.name), show(answer.value)),
+        value: format!("{name} {relation} {}", show(answer.value)),
         sd: sd.map(|sd| format!("sd {}", show_sd(sd, 2))),
-        interval: answer.lower.map(show).zip(answer.upper.map(show)),
+        interval: answer.has_interval.then_some(interval),
         note,
     }
 }
@@ -52,8 +66,8 @@ pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
     if let Some(sd) = parts.sd {
         line += &format!(", {sd}");
     }
-    if let Some((lower, upper)) = parts.interval {
-        line += &format!(", {} from {lower} to {upper}", percent(level));
+    if let Some(interval) = parts.interval {
+        line += &format!(", {} {interval}", percent(level));
     }
     if !parts.note.is_empty() {
         line += &format!(" ({})", parts.note);
@@ -63,18 +77,17 @@ pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
 
 /// One line for each answer.
 pub fn text(fit: &Fit, answers: &Answers, level: f64) -> String {
-    if answers.answers.is_empty() {
-        return "no answer\n".into();
-    }
-    let lines = answers
-        .answers
-        .iter()
-        .map(|answer| line(fit, answer, level) + "\n");
-    lines.collect()
+    let lines = answers.shown().map(|answer| line(fit, answer, level));
+    lines.map(|line| line + "\n").collect()
 }
 
 pub fn json(answers: &Answers, wording: Wording) -> Value {
-    json!({ "answers": answers.answers, "warnings": warning_list(&answers.warnings, wording) })
+    let warnings = warning_list(&answers.warnings, wording);
+    let mut report = json!({ "answers": answers.answers, "warnings": warnings });
+    if let Some(nearest) = &answers.nearest {
+        report["nearest"] = json!(nearest);
+    }
+    report
 }
 
 /// The factor that puts a slope or an area along a date into a unit that suits the data, and the words that say so.

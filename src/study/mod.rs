@@ -46,4 +46,6 @@ pub use reopen::{Loaded, is_saved_fit, open_fit};
 pub use roles::Roles;
 pub use settings::Settings;
 pub use sheet::Sheet;
-pub use values::{line_ranges, parse_count, parse_lines, parse_row, parse_share, parse_value};
+pub use values::{
+    line_ranges, parse_count, parse_end, parse_lines, parse_row, parse_share, parse_value,
+};

@@ -28,6 +28,15 @@ pub fn parse_value(text: &str, variable: &Variable) -> Result<f64> {
     })
 }
 
+/// An end of a stretch: a value, or `inf` or `-inf`.
+pub fn parse_end(text: &str, variable: &Variable) -> Result<f64> {
+    let number: Option<f64> = text.trim().replace('∞', "inf").parse().ok();
+    match number.filter(|number| number.is_infinite()) {
+        Some(infinite) => Ok(infinite),
+        None => parse_value(text, variable),
+    }
+}
+
 fn date(text: &str) -> Option<f64> {
     let is_year = text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit());
     if is_year {

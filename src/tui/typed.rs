@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::numerics::data::Variable;
-use crate::study::parse_value;
+use crate::study::{parse_end, parse_value};
 use crate::table::parse_time;
 use crate::text::TimeUnit;
 use std::path::PathBuf;
@@ -27,13 +27,23 @@ fn seconds(text: &str) -> Option<f64> {
     })
 }
 
-/// `FROM..TO`, in rising order.
+/// `FROM..TO` or `FROM TO`, in rising order.
 pub fn span(text: &str, variable: &Variable) -> Result<(f64, f64)> {
-    let Some((from, to)) = text.split_once("..") else {
+    ends(text, &|end| parse_value(end, variable))
+}
+
+/// The same, where an end may be infinite.
+pub fn open_span(text: &str, variable: &Variable) -> Result<(f64, f64)> {
+    ends(text, &|end| parse_end(end, variable))
+}
+
+fn ends(text: &str, parse: &dyn Fn(&str) -> Result<f64>) -> Result<(f64, f64)> {
+    let ends = text.split_once("..").or(text.trim().split_once(' '));
+    let Some((from, to)) = ends else {
         return Err(Error::usage("write the two ends as FROM..TO"));
     };
-    let from = parse_value(from, variable)?;
-    let to = parse_value(to, variable)?;
+    let from = parse(from)?;
+    let to = parse(to)?;
     if from >= to {
         return Err(Error::usage("the first end must lie below the second"));
     }
@@ -70,5 +80,8 @@ mod tests {
         assert!(whole("1.5").is_err());
         assert_eq!(span("-1..2", &Variable::named("x")), Ok((-1.0, 2.0)));
         assert!(span("2..2", &Variable::named("x")).is_err());
+        assert!(span("0..inf", &Variable::named("x")).is_err());
+        let to_infinity = open_span("0 inf", &Variable::named("x"));
+        assert_eq!(to_infinity, Ok((0.0, f64::INFINITY)));
     }
 }

@@ -7,7 +7,7 @@ use crate::command::in_flags;
 use crate::error::{Error, Result};
 use crate::numerics::data::Variable;
 use crate::report::answers;
-use crate::study::{self, Goal, Question, parse_share, parse_value};
+use crate::study::{self, Goal, Question, parse_end, parse_share, parse_value};
 use clap::{Args, Command, ValueEnum};
 use std::path::PathBuf;
 
@@ -15,6 +15,8 @@ const EXAMPLES: &str = "\
 Examples:
   krige ask fit.json slope 25
   krige ask fit.json area 15 25
+  krige ask fit.json area 0 inf
+  krige ask fit.json steepest
   krige ask fit.json invert 0.7
   krige ask fit.json peak --along temp --hold pressure=3
   krige ask fit.json next --goal max";
@@ -29,7 +31,7 @@ pub struct Ask {
     /// X for slope, FROM for area, Y for invert
     #[arg(allow_hyphen_values = true)]
     value: Option<String>,
-    /// Where an area ends
+    /// Where an area ends, which may be inf
     #[arg(allow_hyphen_values = true)]
     to: Option<String>,
     /// What the next measurement is for [default: explore]
@@ -59,6 +61,8 @@ enum Kind {
     Area,
     /// Where the curve is highest
     Peak,
+    /// Where the curve rises or falls fastest, and its slope there
+    Steepest,
     /// Every x at which the curve is Y
     Invert,
     /// Where to measure next
@@ -115,14 +119,16 @@ impl Ask {
 
     fn question(&self, input: &Variable, output: &Variable) -> Result<Question> {
         let x = |text: &str| parse_value(text, input);
+        let end = |text: &str| parse_end(text, input);
         match (self.question, &self.value, &self.to) {
             (Kind::Slope, Some(at), None) => Ok(Question::Slope(x(at)?)),
-            (Kind::Area, Some(from), Some(to)) => Ok(Question::Area(x(from)?, x(to)?)),
+            (Kind::Area, Some(from), Some(to)) => Ok(Question::Area(end(from)?, end(to)?)),
             (Kind::Peak, None, _) => Ok(Question::Peak),
+            (Kind::Steepest, None, _) => Ok(Question::Steepest),
             (Kind::Invert, Some(y), None) => Ok(Question::Invert(parse_value(y, output)?)),
             (Kind::Next, None, _) => Ok(Question::Next(self.goal())),
             _ => Err(Error::usage(
-                "ask one of: slope X, area FROM TO, peak, invert Y, next",
+                "ask one of: slope X, area FROM TO, peak, steepest, invert Y, next",
             )),
         }
     }

@@ -78,6 +78,30 @@ impl Transform {
         }
     }
 
+    /// Whether g is a straight line, so that sums and slopes of y are linear in z.
+    pub fn is_linear(self) -> bool {
+        self == Self::Identity
+    }
+
+    /// The mean and variance of dy/dx, for jointly normal z and z′ = dz/dx with these moments.
+    ///
+    /// Weighting by exp(t z) moves the mean of z′ by t Cov\[z, z′\], which gives E\[eᶻ z′\] and E\[e²ᶻ z′²\].
+    pub fn slope_moments(self, means: [f64; 2], variances: [f64; 2], covariance: f64) -> [f64; 2] {
+        match self {
+            Self::Identity => [means[1], variances[1]],
+            Self::Log => {
+                let level = self.mean(means[0], variances[0]);
+                let rate = means[1] + covariance;
+                let square = (rate + covariance).powi(2) + variances[1];
+                // e^v square − rate², with no cancellation for a small v.
+                let excess = variances[0].exp_m1() * square
+                    + covariance * (2.0 * rate + covariance)
+                    + variances[1];
+                [level * rate, level * level * excess]
+            }
+        }
+    }
+
     /// What a value must be for g to take it, as the end of "… must be".
     pub fn domain(self) -> &'static str {
         match self {

@@ -22,6 +22,7 @@ mod posterior;
 
 mod bounds;
 pub mod condition;
+mod functional;
 pub mod integrate;
 
 mod laplace;
@@ -31,6 +32,7 @@ pub mod tuning;
 pub mod inferred;
 
 pub use draw_set::DrawSet;
+pub use functional::Projected;
 pub use inferred::{Inferred, WeightedModel};
 pub use method::Method;
 pub use options::{DEFAULT_SAMPLES, Options, solver_named};

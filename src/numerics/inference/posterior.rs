@@ -183,7 +183,7 @@ impl CurvePosterior {
     }
 
     /// A variance or covariance of the curve, as the method reports it.
-    fn reported(&self, covariance: f64) -> f64 {
+    pub(super) fn reported(&self, covariance: f64) -> f64 {
         if self.has_band {
             self.noise.inflate(covariance)
         } else {

@@ -5,11 +5,13 @@
 //! every claim against the covariance.
 
 use super::block::{Derivatives, Pairs};
+use super::ends::Ends;
 use super::feature::Feature;
 use super::offer::Offer;
 use super::sde::StateSpace;
 use super::words::Words;
 use crate::numerics::data::Extent;
+use crate::numerics::math::Jet;
 use crate::numerics::param::{Descriptor, Role};
 use crate::numerics::term::Declared;
 
@@ -47,6 +49,14 @@ pub trait Family: Declared {
     );
 
     fn smoothness(&self) -> Smoothness;
+
+    /// k(x, x′) with its derivatives in both ends, from which slopes follow. A family with a basis has it from that.
+    fn jet(&self, term: &Term, ends: &Ends) -> Option<Jet> {
+        let product = |feature: Feature| {
+            feature.jet(&|input| ends.left(input)) * feature.jet(&|input| ends.right(input))
+        };
+        Some(self.basis()?.features(term).into_iter().map(product).sum())
+    }
 
     /// Whether k depends on x − x′ alone.
     fn is_stationary(&self) -> bool {
@@ -140,6 +150,9 @@ pub trait Switch {
         out: &mut [f64],
         derivatives: &mut Derivatives,
     );
+
+    /// As [`Family::jet`], given that of each side.
+    fn blend_jets(&self, term: &Term, ends: &Ends, before: Jet, after: Jet) -> Jet;
 }
 
 impl Term {

@@ -1,5 +1,6 @@
 //! One basis function φ, whose weight has a standard normal prior.
 
+use crate::numerics::math::Jet;
 use crate::numerics::param::Param;
 
 /// ((x − origin)/unit)^power along one input.
@@ -25,6 +26,10 @@ impl Factor {
     fn at(&self, x: f64) -> f64 {
         ((x - self.origin) / self.unit).powi(self.power)
     }
+
+    fn jet(&self, x: Jet) -> Jet {
+        ((x - self.origin) * self.unit.recip()).pow(self.power.unsigned_abs())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +54,20 @@ impl Shape {
                 values.product()
             }
             Self::Bump { .. } => (-0.5 * self.squared_distance(x)).exp(),
+        }
+    }
+
+    fn jet(&self, x: &dyn Fn(usize) -> Jet) -> Jet {
+        match *self {
+            Self::Monomial(ref factors) => {
+                let jets = factors.iter().map(|factor| factor.jet(x(factor.input)));
+                jets.product()
+            }
+            Self::Bump {
+                input,
+                centre,
+                width,
+            } => (((x(input) - centre) * width.recip()).pow(2) * -0.5).exp(),
         }
     }
 
@@ -114,6 +133,11 @@ impl Feature {
     /// Its value at the point whose coordinates `x` gives.
     pub fn at(&self, x: impl Fn(usize) -> f64) -> f64 {
         self.scale * self.shape.at(x)
+    }
+
+    /// The same, with its derivatives in the point.
+    pub fn jet(&self, x: &dyn Fn(usize) -> Jet) -> Jet {
+        self.shape.jet(x) * self.scale
     }
 
     /// ∂φ/∂θ for the unconstrained value θ of a parameter with this effect, at a point where φ = `value`.

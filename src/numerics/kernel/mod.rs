@@ -3,10 +3,13 @@
 mod basis;
 pub mod block;
 mod describe;
+mod detail;
+pub mod ends;
 mod evaluator;
 mod families;
 pub mod family;
 pub mod feature;
+mod functional;
 mod markov;
 pub mod offer;
 pub mod sde;
@@ -22,5 +25,6 @@ pub use families::{
 };
 pub use family::{Family, Term};
 pub use feature::{Factor, Feature, Shape};
+pub use functional::{Functionals, Tangent, WeightedSum};
 pub use offer::Use;
 pub use tree::Kernel;

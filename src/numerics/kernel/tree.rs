@@ -1,6 +1,8 @@
 //! Sums, products, powers and changes of terms, and what follows for them from their families' claims.
 
+use super::ends::Ends;
 use super::family::Term;
+use crate::numerics::math::Jet;
 use crate::numerics::param::{Param, Role};
 
 #[derive(Clone, Debug)]
@@ -188,6 +190,21 @@ impl Kernel {
     pub fn has_switch(&self) -> bool {
         let terms = self.terms();
         terms.iter().any(|term| term.family.switch().is_some())
+    }
+
+    pub fn jet(&self, ends: &Ends) -> Option<Jet> {
+        let children = self.children().iter().map(|child| child.jet(ends));
+        match self {
+            Kernel::Term(term) => term.family.jet(term, ends),
+            Kernel::Sum(_) => children.sum(),
+            Kernel::Product(_) => children.product(),
+            Kernel::Power(base, power) => Some(base.jet(ends)?.pow(*power)),
+            Kernel::Change(term, sides) => {
+                let [before, after] = sides.each_ref().map(|side| side.jet(ends));
+                let switch = term.family.switch()?;
+                Some(switch.blend_jets(term, ends, before?, after?))
+            }
+        }
     }
 
     /// The spectra of factors are convolved, so their bandwidths add.

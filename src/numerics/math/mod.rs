@@ -1,6 +1,7 @@
 //! Mathematics that knows nothing of models.
 
 mod elementary;
+mod jet;
 mod matrix;
 
 pub mod distribution;
@@ -16,7 +17,9 @@ mod trust_region;
 pub mod optimise;
 
 pub mod chebyshev;
+pub mod legendre;
 pub mod quadrature;
 pub mod spectrum;
 
+pub use jet::Jet;
 pub use matrix::{Matrix, Vector, column, column_mut, spaced};

@@ -13,4 +13,4 @@ mod questions;
 pub use extrapolation::extrapolation;
 pub use predictor::{Prediction, Predictor, Spread};
 pub use prior::prior_draws;
-pub use questions::{Answer, Answers, Asker, Goal, Question};
+pub use questions::{Answer, Answers, Asker, Goal, OutOfRange, Question};

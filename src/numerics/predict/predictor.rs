@@ -8,7 +8,7 @@ use super::member::Member;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::{Data, Points, Variable};
 use crate::numerics::inference::{CurvePosterior, DrawSet, Joint, Method};
-use crate::numerics::marginal::{LocationScale, Marginals, Mixture};
+use crate::numerics::marginal::{Marginals, Mixture};
 use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
@@ -221,29 +221,6 @@ impl Predictor {
             means: means.data.into(),
             covariance: covariance + linalg::outer(&deviations, &deviations),
         })
-    }
-
-    /// The distribution of Σ coefficientᵢ · f(pointᵢ), as a batch of one. Each member's is taken as normal, or as t.
-    pub fn linear_functional(&self, points: &Points, coefficients: &Vector) -> Result<Mixture> {
-        self.afford_joint(points.nrows(), 0)?;
-        // This names the first point at which the curve has no value.
-        self.means_at(points)?;
-        let mut mixture = Mixture::default();
-        for member in &self.members {
-            let Joint { means, covariance } = member.joint(points)?;
-            let variance = coefficients.dot(&(covariance * coefficients));
-            let own = LocationScale {
-                means: vec![coefficients.dot(&Vector::from(means))],
-                variances: vec![if variance.is_nan() {
-                    f64::INFINITY
-                } else {
-                    variance.max(0.0)
-                }],
-                dof: member.curve.noise.dof,
-            };
-            mixture.components.push((member.weight, Box::new(own)));
-        }
-        Ok(mixture)
     }
 
     /// Draws of the curve, one in each column. The same seed gives the same random numbers under any values.

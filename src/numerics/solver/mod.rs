@@ -41,6 +41,6 @@ pub use cost::afford;
 pub use dense::DENSE;
 pub use memo::Memo;
 pub use problem::{Problem, Want, WeightPrior};
-pub use solution::{Derivatives, LeftOut, Moments, Posterior, Solution, Weights};
+pub use solution::{Derivatives, LeftOut, Moments, Posterior, Projection, Solution, Weights};
 pub use table::{AUTO, SOLVERS, condenses, is_cheap_per_row};
 pub use weights::WEIGHTS;

@@ -2,7 +2,8 @@
 
 use crate::error::{Cause, Error, Result};
 use crate::numerics::data::Points;
-use crate::numerics::math::{Matrix, Vector};
+use crate::numerics::kernel::{Functionals, WeightedSum};
+use crate::numerics::math::{Matrix, Vector, linalg};
 use std::f64::consts::TAU;
 
 pub struct Solution {
@@ -86,6 +87,13 @@ pub trait Posterior: Send + Sync {
 
     fn covariance(&self, at: &Points) -> Result<Matrix>;
 
+    fn project(&self, functionals: &dyn Functionals) -> Result<Projection>;
+
+    /// As [`Self::project`], for a solver that has a quicker way with a sum.
+    fn project_sum(&self, sum: &WeightedSum) -> Result<Projection> {
+        self.project(sum)
+    }
+
     /// Where the solver has them: the weights of the kernel's basis functions.
     fn weights(&self) -> Option<Weights> {
         None
@@ -96,6 +104,24 @@ pub struct Moments {
     /// One row for each point, and one column for each target.
     pub means: Matrix,
     pub variances: Vec<f64>,
+}
+
+/// The posterior of some linear functionals of the curve.
+pub struct Projection {
+    /// One row for each functional, and one column for each target.
+    pub means: Matrix,
+    pub covariance: Matrix,
+}
+
+impl Projection {
+    /// With v the whitened covariances between the rows and the functionals, the mean is vᵀ(whitened r), and the
+    /// covariance is the prior's less vᵀv.
+    pub(super) fn whitened(prior: Matrix, v: &Matrix, whitened_targets: &Matrix) -> Self {
+        Self {
+            means: linalg::inner(v, whitened_targets),
+            covariance: prior - linalg::gram(v),
+        }
+    }
 }
 
 #[derive(Clone)]

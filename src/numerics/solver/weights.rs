@@ -16,12 +16,12 @@ use super::cost::{Cost, Growth, Space};
 use super::gradient::KernelSums;
 use super::memo::Memo;
 use super::problem::{Problem, Shape, Want, WeightPrior};
-use super::solution::{Conditioned, LeftOut, Moments, Posterior, Solution, Weights};
+use super::solution::{Conditioned, LeftOut, Moments, Posterior, Projection, Solution, Weights};
 use super::woodbury::{Base, Diagonal, Woodbury};
 use crate::error::{Error, Result};
 use crate::numerics::data::Points;
-use crate::numerics::kernel::Basis;
 use crate::numerics::kernel::names_with_basis;
+use crate::numerics::kernel::{Basis, Functionals};
 use crate::numerics::math::Matrix;
 use crate::numerics::math::linalg::{self, Svd};
 use crate::numerics::math::vector::dot;
@@ -214,6 +214,15 @@ impl Posterior for WeightPosterior {
     fn covariance(&self, at: &Points) -> Result<Matrix> {
         let spread = linalg::product(&self.basis.design(at, None), &self.weights.root);
         Ok(linalg::outer(&spread, &spread))
+    }
+
+    fn project(&self, functionals: &dyn Functionals) -> Result<Projection> {
+        let design = functionals.of_basis(&self.basis);
+        let spread = linalg::product(&design, &self.weights.root);
+        Ok(Projection {
+            means: linalg::product(&design, &self.weights.means),
+            covariance: linalg::outer(&spread, &spread),
+        })
     }
 
     fn weights(&self) -> Option<Weights> {

@@ -2,10 +2,10 @@
 //!
 //! With k = k(x, x*) and v = whitened k, the mean is kᵀC⁻¹r = vᵀ(whitened r), and the variance is k(x*, x*) − vᵀv.
 
-use super::solution::{Moments, Posterior};
+use super::solution::{Moments, Posterior, Projection};
 use crate::error::Result;
 use crate::numerics::data::Points;
-use crate::numerics::kernel::Kernel;
+use crate::numerics::kernel::{Functionals, Kernel};
 use crate::numerics::math::vector::dot;
 use crate::numerics::math::{Matrix, column, linalg};
 
@@ -46,5 +46,11 @@ impl Posterior for WhitenedPosterior {
     fn covariance(&self, at: &Points) -> Result<Matrix> {
         let v = (self.whiten)(self.kernel.cross(&self.x, at));
         Ok(self.kernel.cross(at, at) - linalg::gram(&v))
+    }
+
+    fn project(&self, functionals: &dyn Functionals) -> Result<Projection> {
+        let prior = functionals.prior(&self.kernel)?;
+        let v = (self.whiten)(functionals.cross(&self.kernel, &self.x)?);
+        Ok(Projection::whitened(prior, &v, &self.whitened_targets))
     }
 }

@@ -7,11 +7,11 @@ use super::sample::Sample;
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::inference::draw_set::DrawSet;
-use crate::numerics::kernel::{Basis, Kernel};
+use crate::numerics::kernel::{Basis, Functionals, Kernel};
 use crate::numerics::math::random::normals;
 use crate::numerics::math::vector::add_scaled;
 use crate::numerics::math::{Matrix, column_mut, linalg};
-use crate::numerics::solver::{Moments, Posterior, Weights};
+use crate::numerics::solver::{Moments, Posterior, Projection, Weights};
 use std::sync::Arc;
 
 pub struct SampledPosterior {
@@ -61,6 +61,28 @@ impl SampledPosterior {
     fn conditional_covariance(&self, at: &Points, loadings: &Matrix) -> Option<Matrix> {
         self.sample.prior_root.as_ref()?;
         Some(self.kernel.cross(at, at) - linalg::outer(loadings, loadings))
+    }
+
+    /// B and Cov\[e\] for some functionals, in place of the values at points.
+    fn functional_loadings(&self, functionals: &dyn Functionals) -> Result<(Matrix, Matrix)> {
+        let Some(root) = &self.sample.prior_root else {
+            let loadings = functionals.of_basis(&Basis::of(&self.kernel));
+            let none = Matrix::zeros(loadings.nrows(), loadings.nrows());
+            return Ok((loadings, none));
+        };
+        let cross = functionals.cross(&self.kernel, &self.x)?;
+        let loadings = linalg::solve_lower(root, cross).transpose();
+        let conditional = functionals.prior(&self.kernel)? - linalg::outer(&loadings, &loadings);
+        Ok((loadings, conditional))
+    }
+
+    /// Some functionals of all the curves that were kept, with a column for each curve.
+    pub fn functional_draws(&self, functionals: &dyn Functionals) -> Result<Matrix> {
+        let (loadings, conditional) = self.functional_loadings(functionals)?;
+        let kept = &self.sample.kept;
+        let errors = normals(kept.ncols(), loadings.nrows(), 0);
+        let added = linalg::outer(&linalg::covariance_root(&conditional)?, &errors);
+        Ok(linalg::product(&loadings, kept) + added)
     }
 
     /// Accepted curves, one in each column. They repeat once all that were kept are used.
@@ -117,6 +139,15 @@ impl Posterior for SampledPosterior {
             covariance += conditional;
         }
         Ok(covariance)
+    }
+
+    fn project(&self, functionals: &dyn Functionals) -> Result<Projection> {
+        let (loadings, conditional) = self.functional_loadings(functionals)?;
+        let root = linalg::product(&loadings, &self.sample.root);
+        Ok(Projection {
+            means: linalg::product(&loadings, &self.sample.mean),
+            covariance: linalg::outer(&root, &root) + conditional,
+        })
     }
 
     fn weights(&self) -> Option<Weights> {

@@ -3,9 +3,11 @@
 //! Lloyd et al. (2014), "Automatic construction and natural-language description of nonparametric regression models".
 
 use crate::numerics::kernel::block::{BLOCK, Derivatives, Pairs};
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, Side, SideCovariance, Smoothness, Switch, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
 use crate::numerics::kernel::words::Words;
+use crate::numerics::math::Jet;
 use crate::numerics::math::vector::{exp, vectorised};
 use crate::numerics::param::{Descriptor, Role};
 use crate::numerics::term::{Declared, Signature};
@@ -41,6 +43,10 @@ impl Family for Changepoint {
         derivatives: &mut Derivatives,
     ) {
         self.blend(term, pairs, &|_, side, _| side.fill(1.0), out, derivatives);
+    }
+
+    fn jet(&self, term: &Term, ends: &Ends) -> Option<Jet> {
+        Some(self.blend_jets(term, ends, 1.0.into(), 1.0.into()))
     }
 
     fn smoothness(&self) -> Smoothness {
@@ -114,6 +120,19 @@ impl Switch for Changepoint {
                 derivatives.lane(lane).copy_from_slice(&derivative[..count]);
             }
         }
+    }
+
+    /// σ′ = σ(z) σ(−z), and σ″ = σ′ (1 − 2σ).
+    fn blend_jets(&self, term: &Term, ends: &Ends, before: Jet, after: Jet) -> Jet {
+        let opening = |x: Jet, sign: f64| {
+            let z = (x - term.value("at")) * (sign / term.value("width"));
+            let value = logistic(z.value);
+            let first = value * logistic(-z.value);
+            z.through(value, first, first * (1.0 - 2.0 * value))
+        };
+        let input = term.inputs[0];
+        let gate = |sign: f64| opening(ends.left(input), sign) * opening(ends.right(input), sign);
+        gate(-1.0) * before + gate(1.0) * after
     }
 }
 

@@ -4,12 +4,14 @@
 
 use super::radial::{self, LENGTH, Profile};
 use crate::numerics::kernel::block::{Derivatives, Pairs};
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
 use crate::numerics::kernel::sde::{
     Dynamics, Form, Markov, Parameters, Process, Real, StateSpace, Step,
 };
 use crate::numerics::kernel::words::Words;
+use crate::numerics::math::Jet;
 use crate::numerics::math::vector::exp;
 use crate::numerics::term::{Declared, Signature};
 
@@ -81,18 +83,22 @@ impl<const ORDER: usize> Matern<ORDER> {
     fn profile(r_squared: f64) -> Profile {
         let s = (Self::TWO_NU * r_squared).sqrt();
         let exponential = exp(-s);
+        let over_s = |value: f64| if s > 0.0 { value / s } else { 0.0 };
         match ORDER {
             1 => Profile {
                 value: exponential,
-                decay: if s > 0.0 { exponential / s } else { 0.0 },
+                decay: over_s(exponential),
+                bend: over_s(over_s(over_s((1.0 + s) * exponential))),
             },
             2 => Profile {
                 value: (1.0 + s) * exponential,
                 decay: 3.0 * exponential,
+                bend: over_s(9.0 * exponential),
             },
             _ => Profile {
                 value: (1.0 + s + s * s * (1.0 / 3.0)) * exponential,
                 decay: 5.0 / 3.0 * (1.0 + s) * exponential,
+                bend: 25.0 / 3.0 * exponential,
             },
         }
     }
@@ -118,6 +124,10 @@ impl<const ORDER: usize> Family for Matern<ORDER> {
     ) {
         radial::fill(term, pairs, out, derivatives, Self::profile);
         derivatives.of_scale(term.param("sd"), out);
+    }
+
+    fn jet(&self, term: &Term, ends: &Ends) -> Option<Jet> {
+        Some(radial::jet(term, ends, &Self::profile))
     }
 
     fn smoothness(&self) -> Smoothness {

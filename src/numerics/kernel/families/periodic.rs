@@ -3,13 +3,15 @@
 //! Rasmussen and Williams, eq. 4.31, after MacKay.
 
 use crate::numerics::kernel::block::{BLOCK, Derivatives, Lane, Pairs};
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
 use crate::numerics::kernel::words::Words;
+use crate::numerics::math::Jet;
 use crate::numerics::math::vector::{exp, folded_cos_pi, folded_sin_pi, vectorised};
 use crate::numerics::param::{Descriptor, Role};
 use crate::numerics::term::{Declared, Signature};
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 #[derive(Debug)]
 pub struct Periodic;
@@ -83,6 +85,16 @@ impl Family for Periodic {
             }
         }
         derivatives.of_scale(term.param("sd"), out);
+    }
+
+    fn jet(&self, term: &Term, ends: &Ends) -> Option<Jet> {
+        let squared_sine = |(k, &input): (usize, &usize)| {
+            let angle = ends.difference(input) * (PI / term.value_along("period", k));
+            angle.sin().pow(2)
+        };
+        let sum: Jet = term.inputs.iter().enumerate().map(squared_sine).sum();
+        let sharpness = 2.0 / term.value("length").powi(2);
+        Some((sum * -sharpness).exp() * term.value("sd").powi(2))
     }
 
     fn smoothness(&self) -> Smoothness {

@@ -3,8 +3,10 @@
 //! One length for each input is automatic relevance determination: Rasmussen and Williams, section 5.1.
 
 use crate::numerics::kernel::block::{BLOCK, Derivatives, Lane, Pairs};
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::Term;
 use crate::numerics::kernel::words::Words;
+use crate::numerics::math::Jet;
 use crate::numerics::math::stats::argmax;
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::param::{Descriptor, Role};
@@ -25,6 +27,8 @@ pub struct Profile {
     pub value: f64,
     /// −2 df/dr²
     pub decay: f64,
+    /// 4 d²f/(dr²)². Where that is infinite at r = 0 it may be given as 0, as only r² times it is used.
+    pub bend: f64,
 }
 
 /// Writes k and its derivatives by the lengths, and returns r² for the derivatives by the other parameters.
@@ -49,6 +53,16 @@ pub fn fill(
         length_derivatives(term, pairs, &decays, derivatives);
     }
     r_squared
+}
+
+/// As [`crate::numerics::kernel::Family::jet`].
+pub fn jet(term: &Term, ends: &Ends, profile: &dyn Fn(f64) -> Profile) -> Jet {
+    let square = |(k, &input): (usize, &usize)| {
+        (ends.difference(input) * term.value_along("length", k).recip()).pow(2)
+    };
+    let r_squared: Jet = term.inputs.iter().enumerate().map(square).sum();
+    let Profile { value, decay, bend } = profile(r_squared.value);
+    r_squared.through(value, -0.5 * decay, 0.25 * bend) * term.value("sd").powi(2)
 }
 
 #[inline(always)]

@@ -4,9 +4,11 @@
 
 use super::radial::{self, LENGTH, Profile};
 use crate::numerics::kernel::block::{Derivatives, Pairs};
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
 use crate::numerics::kernel::words::Words;
+use crate::numerics::math::Jet;
 use crate::numerics::math::vector::exp;
 use crate::numerics::term::{Declared, Signature};
 
@@ -51,6 +53,10 @@ impl Family for SquaredExponential {
         derivatives.of_scale(term.param("sd"), out);
     }
 
+    fn jet(&self, term: &Term, ends: &Ends) -> Option<Jet> {
+        Some(radial::jet(term, ends, &profile))
+    }
+
     fn smoothness(&self) -> Smoothness {
         Smoothness::Infinite
     }
@@ -88,5 +94,6 @@ fn profile(r_squared: f64) -> Profile {
     Profile {
         value,
         decay: value,
+        bend: value,
     }
 }

@@ -4,9 +4,11 @@
 
 use super::radial::{self, LENGTH, Profile};
 use crate::numerics::kernel::block::{Derivatives, Pairs};
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
 use crate::numerics::kernel::words::Words;
+use crate::numerics::math::Jet;
 use crate::numerics::math::vector::{exp, ln_1p, vectorised};
 use crate::numerics::param::{Descriptor, Role};
 use crate::numerics::term::{Declared, Signature};
@@ -76,6 +78,12 @@ impl Family for RationalQuadratic {
         derivatives.of_scale(term.param("sd"), out);
     }
 
+    fn jet(&self, term: &Term, ends: &Ends) -> Option<Jet> {
+        let alpha = term.value("alpha");
+        let of_square = |r_squared: f64| profile(0.5 * r_squared / alpha, alpha);
+        Some(radial::jet(term, ends, &of_square))
+    }
+
     fn smoothness(&self) -> Smoothness {
         Smoothness::Infinite
     }
@@ -108,5 +116,6 @@ fn profile(u: f64, alpha: f64) -> Profile {
     Profile {
         value,
         decay: value / (1.0 + u),
+        bend: value * (1.0 + alpha.recip()) / (1.0 + u).powi(2),
     }
 }

@@ -9,8 +9,15 @@ pub struct Answer {
     pub name: String,
     pub value: f64,
     pub sd: Option<f64>,
+    /// None for an open end.
     pub lower: Option<f64>,
     pub upper: Option<f64>,
+    /// Set if the value is not what was asked for, but only the nearest to it within the data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out_of_range: Option<OutOfRange>,
+    /// False if no interval was worked out, as against one that is open at both ends.
+    #[serde(skip)]
+    pub has_interval: bool,
     /// The input whose units the value has, if it is a position.
     #[serde(skip)]
     pub input: Option<usize>,
@@ -19,9 +26,35 @@ pub struct Answer {
     pub input_power: i32,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OutOfRange {
+    /// The value is the first row's, and what was asked for lies before it, if anywhere.
+    Below,
+    /// Likewise after the last row.
+    Above,
+    /// The curve turns back here without reaching the reading.
+    Nearest,
+}
+
+impl OutOfRange {
+    /// For a position that is the first or the last of some rising ones.
+    pub(super) fn at_end(position: f64, positions: &[f64]) -> Option<Self> {
+        if position <= positions[0] {
+            Some(Self::Below)
+        } else if position >= positions[positions.len() - 1] {
+            Some(Self::Above)
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Answers {
     pub answers: Vec<Answer>,
+    /// Where there is no answer at all, the place that comes nearest to being one.
+    pub nearest: Option<Answer>,
     pub warnings: Vec<Warning>,
 }
 
@@ -34,6 +67,8 @@ impl Answer {
             sd: None,
             lower: None,
             upper: None,
+            out_of_range: None,
+            has_interval: false,
             input: None,
             input_power: 0,
         }
@@ -49,6 +84,16 @@ impl Answer {
         Self {
             lower: lower.is_finite().then_some(lower),
             upper: upper.is_finite().then_some(upper),
+            has_interval: true,
+            ..self
+        }
+    }
+
+    pub(super) fn negated(self) -> Self {
+        Self {
+            value: -self.value,
+            lower: self.upper.map(|upper| -upper),
+            upper: self.lower.map(|lower| -lower),
             ..self
         }
     }
@@ -58,7 +103,13 @@ impl Answers {
     pub fn one(answer: Answer, warnings: impl IntoIterator<Item = Warning>) -> Self {
         Self {
             answers: vec![answer],
+            nearest: None,
             warnings: warnings.into_iter().collect(),
         }
+    }
+
+    /// The answers, or failing those the nearest place.
+    pub fn shown(&self) -> impl Iterator<Item = &Answer> {
+        self.answers.iter().chain(&self.nearest)
     }
 }

@@ -1,50 +1,208 @@
-//! ∫ f dx = ∫ f · (dx/du) du by Simpson's rule in u, the input on the model's scale. It is a linear functional.
+//! ∫ y dx = ∫ y (dx/du) du, by a Gauss–Legendre rule on each panel of the model's own input u.
+//!
+//! The panels are halved until neither the area nor its sd changes.
 
-use super::answer::Answers;
+use super::answer::{Answer, Answers};
 use super::asker::Asker;
-use crate::error::{Message, Result, Warning, WarningKind};
+use super::line::Line;
+use super::panels::{Panels, subdivided};
+use super::tail::tail_end;
+use crate::error::{Cause, Error, Message, Result, Warning, WarningKind};
+use crate::numerics::kernel::WeightedSum;
+use crate::numerics::marginal::{Marginals, Warped};
+use crate::numerics::math::legendre::{NODES_PER_PANEL, Rule};
+use crate::numerics::math::vector::dot;
+use crate::text::rounded;
+use std::ops::RangeInclusive;
 
-/// A panel is two steps of the rule.
-const PANELS_PER_DETAIL: f64 = 3.0;
-const FEWEST_PANELS: usize = 200;
-/// The variance needs the covariance of all the nodes, which grows as the square of this.
-const MOST_PANELS: usize = 1500;
+const FIRST_PANELS: RangeInclusive<usize> = 8..=1 << 16;
+/// These take a few seconds, and about 200 MB.
+const MOST_NODES: usize = 1 << 22;
+/// The sum has settled if halving moves the area, and its sd, by less than this share of that sd,
+const TOLERANCE_IN_SDS: f64 = 0.01;
+/// plus this share of the area's size.
+const TOLERANCE: f64 = 1e-6;
+/// A sum that cannot be halved again is still given if it moved by fewer tolerances than this, and by less than before.
+const MOST_TOLERANCES: f64 = 25.0;
+const LEAST_GAIN: f64 = 1.5;
+/// Under a logarithm, the linearisation holds while the curve's variance on the model's scale averages less than this.
+const LARGEST_VARIANCE: f64 = 0.25;
 
 pub fn area(asker: &Asker, from: f64, to: f64) -> Result<Answers> {
-    // This refuses an end at which the curve has no value.
-    asker.means(&[from, to])?;
-    let input = asker.input();
-    let length = input.to_model(to) - input.to_model(from);
-    let details = length.abs() / asker.detail();
-    let panels = ((PANELS_PER_DETAIL * details) as usize).clamp(FEWEST_PANELS, MOST_PANELS);
-    let steps = 2 * panels;
-
-    let nodes = asker.spaced(from, to, steps + 1);
-    let coefficient = |(node, &x): (usize, &f64)| {
-        let dx_du = input.transform.inverse_derivative(input.to_model(x));
-        simpson_weight(node, steps) * length / steps as f64 * dx_du
-    };
-    let coefficients = nodes.iter().enumerate().map(coefficient).collect();
-    let answer = asker.linear_functional("area", 1, &nodes, coefficients)?;
-
-    let mut answers = Answers::one(answer, asker.extrapolation(&[from, to]));
-    if details > panels as f64 {
-        let message = Message::new("the curve has more detail than the sum resolves")
-            .advice("ask for shorter stretches");
-        answers
-            .warnings
-            .push(Warning::new(WarningKind::Approximate, message));
+    if from > to {
+        let mut answers = area(asker, to, from)?;
+        answers.answers = answers.answers.into_iter().map(Answer::negated).collect();
+        return Ok(answers);
     }
-    Ok(answers)
+    if from == to {
+        return Err(Error::usage("an area needs two different ends"));
+    }
+    let rows = asker.distinct_rows();
+    let mut warnings = Vec::from_iter(asker.extrapolation(&[from, to]));
+    let mut doubt = None;
+    let answer = asker.averaged("area", 1, &mut |line| {
+        let panels = Panels::new(line, &rows, ends(line, from, to)?, FIRST_PANELS);
+        let sum = settled_sum(line, panels.edges, least_size(asker, from, to))?;
+        doubt = doubt.take().or(sum.doubt);
+        Ok(sum.distribution)
+    })?;
+    warnings.extend(doubt);
+    Ok(Answers::one(answer, warnings))
 }
 
-/// (1, 4, 2, 4, …, 2, 4, 1)/3
-fn simpson_weight(node: usize, steps: usize) -> f64 {
-    if node == 0 || node == steps {
-        1.0 / 3.0
-    } else if node % 2 == 1 {
-        4.0 / 3.0
-    } else {
-        2.0 / 3.0
+/// Finite, and on the member's scale. Under a logarithm, 0 is an infinite end too.
+fn ends(line: &Line, from: f64, to: f64) -> Result<[f64; 2]> {
+    let input = line.input();
+    let mut low = input.to_model(from);
+    let mut high = input.to_model(to);
+    if low.is_nan() {
+        let message = format!(
+            "{} must be {}",
+            input.equals(from),
+            input.transform.domain()
+        );
+        return Err(Error::data(message));
     }
+    if low.is_infinite() {
+        low = tail_end(line, high.min(line.span.0), -1.0)?;
+    }
+    if high.is_infinite() {
+        high = tail_end(line, low.max(line.span.1), 1.0)?;
+    }
+    Ok([low, high])
+}
+
+/// An area whose parts cancel is judged at the size that the data's scatter gives it.
+fn least_size(asker: &Asker, from: f64, to: f64) -> f64 {
+    let data = asker.data;
+    let (first, last) = data.span(asker.slice.along);
+    let scatter = data.y_sd * data.output.transform.inverse_derivative(data.y_mean);
+    scatter * (to - from).min(last - first)
+}
+
+fn settled_sum(line: &Line, mut edges: Vec<f64>, least_size: f64) -> Result<Sum> {
+    let mut sum = Sum::new(line, &edges)?;
+    let mut changes = [f64::INFINITY; 2];
+    while 2 * NODES_PER_PANEL * edges.len() <= MOST_NODES {
+        edges = subdivided(&edges, 2);
+        let finer = match Sum::new(line, &edges) {
+            Err(error) if error.cause() == Cause::NoResult => break,
+            finer => finer?,
+        };
+        changes = [changes[1], finer.distance_from(&sum)];
+        sum = finer;
+        if changes[1] <= sum.tolerance(least_size) {
+            return Ok(sum);
+        }
+    }
+    let [earlier, last] = changes;
+    if last > MOST_TOLERANCES * sum.tolerance(least_size) || LEAST_GAIN * last > earlier {
+        let statement = "this area does not settle: the curve has a pole there, or too much detail";
+        let message = Message::new(statement).advice("ask for a shorter stretch");
+        return Err(Error::new(Cause::NoResult, message));
+    }
+    let error = rounded(last, 1);
+    let message = format!("the curve has more detail than the sum resolves, by about {error}");
+    sum.doubt = Some(Warning::new(WarningKind::Approximate, message));
+    Ok(sum)
+}
+
+/// One member's area by one rule.
+struct Sum {
+    distribution: Box<dyn Marginals>,
+    doubt: Option<Warning>,
+}
+
+impl Sum {
+    fn new(line: &Line, edges: &[f64]) -> Result<Self> {
+        let Rule { nodes, mut weights } = Rule::composite(edges);
+        for (weight, &node) in weights.iter_mut().zip(&nodes) {
+            *weight *= line.stretch(node);
+        }
+        let rule = WeightedSum {
+            nodes: line.points(&nodes),
+            input: line.along(),
+            weights,
+        };
+        let sum = if line.member.output.is_linear() {
+            Self::linear(line, &rule)?
+        } else {
+            Self::warped(line, rule, &nodes)?
+        };
+        if sum.distribution.mean(0).is_finite() {
+            Ok(sum)
+        } else {
+            Err(not_finite(line, &nodes))
+        }
+    }
+
+    fn linear(line: &Line, rule: &WeightedSum) -> Result<Self> {
+        let area = line.member.curve.sum(rule)?.marginal(0, 0.0, 1.0);
+        Ok(Self {
+            distribution: area.into_marginals(),
+            doubt: None,
+        })
+    }
+
+    /// A = Σ wᵢ g⁻¹(zᵢ) has an exact mean. Its spread comes from taking g(A) as linear in the zᵢ, so that under a
+    /// logarithm the area is log-normal (Fenton 1960), and cannot be negative.
+    fn warped(line: &Line, mut rule: WeightedSum, nodes: &[f64]) -> Result<Self> {
+        let curve = &line.member.curve;
+        let transform = line.member.output;
+        let mut levels = Vec::new();
+        let mut variances = Vec::new();
+        for batch in nodes.chunks(line.member.batch_size()) {
+            let latent = curve.marginals(&line.points(batch))?;
+            let latent = latent.moments();
+            let points = latent.means.iter().zip(&latent.variances);
+            levels.extend(points.map(|(&mean, &variance)| transform.mean(mean, variance)));
+            variances.extend(&latent.variances);
+        }
+        let derivative = |y: f64| transform.inverse_derivative(transform.forward(y));
+        let area = dot(&rule.weights, &levels);
+        for (weight, &level) in rule.weights.iter_mut().zip(&levels) {
+            *weight *= derivative(level) / derivative(area);
+        }
+        let linearised = curve.sum(&rule)?;
+        let centre = transform.forward(area) - transform.mean_shift(linearised.variance(0));
+        let inner = linearised.marginal(0, centre - linearised.joint.means[0], 1.0);
+        let is_rough = curve.noise.exists() && dot(&rule.weights, &variances) > LARGEST_VARIANCE;
+        let message = "the curve is so uncertain there that this area's interval is only rough";
+        Ok(Self {
+            distribution: Box::new(Warped {
+                inner: inner.into_marginals(),
+                transform,
+            }),
+            doubt: is_rough.then(|| Warning::new(WarningKind::Approximate, message)),
+        })
+    }
+
+    /// 0 where it is unknown.
+    fn sd(&self) -> f64 {
+        let sd = self.distribution.variance(0).sqrt();
+        if sd.is_finite() { sd } else { 0.0 }
+    }
+
+    fn distance_from(&self, other: &Self) -> f64 {
+        let between_means = self.distribution.mean(0) - other.distribution.mean(0);
+        between_means.abs().max((self.sd() - other.sd()).abs())
+    }
+
+    fn tolerance(&self, least_size: f64) -> f64 {
+        let size = self.distribution.mean(0).abs().max(least_size);
+        TOLERANCE_IN_SDS * self.sd() + TOLERANCE * size
+    }
+}
+
+fn not_finite(line: &Line, nodes: &[f64]) -> Error {
+    let means = line.member.curve.model.mean_at(&line.points(nodes));
+    let message = match means.iter().position(|mean| !mean.is_finite()) {
+        Some(node) => {
+            let input = line.input();
+            let place = input.equals(input.to_natural(nodes[node]));
+            format!("the curve has no finite value at {place}")
+        }
+        None => "this area is too large to be a number".into(),
+    };
+    Error::new(Cause::NotFinite, message)
 }

@@ -1,22 +1,17 @@
 //! What every question starts from: the predictor, seen along one slice of the inputs.
 
 use super::answer::Answer;
+use super::line::Line;
 use crate::error::{Result, Warning};
 use crate::numerics::data::{Data, Slice, Variable};
-use crate::numerics::marginal::Marginals;
-use crate::numerics::math::{Vector, spaced};
-use crate::numerics::param::{Param, Role};
+use crate::numerics::marginal::{Marginals, Mixture};
+use crate::numerics::math::column;
+use crate::numerics::math::stats::sort;
 use crate::numerics::predict::extrapolation::extrapolation;
 use crate::numerics::predict::predictor::{Prediction, Predictor};
-use std::ops::RangeInclusive;
 
-/// The curve's finest detail is taken to be no coarser than this share of the data's range.
-const COARSEST_DETAIL: f64 = 0.1;
-/// A cycle can change much within this share of its period.
-const DETAIL_OF_PERIOD: f64 = 0.125;
-/// A search of the whole range looks at this many points for each detail, within these limits.
-const POINTS_PER_DETAIL: f64 = 6.0;
-const GRID_SIZES: RangeInclusive<usize> = 1000..=20_000;
+/// One member's distribution of an answer, as a batch of one.
+type OfMember<'a> = dyn FnMut(&Line) -> Result<Box<dyn Marginals>> + 'a;
 
 /// Positions are values of the slice's moving input, in its own units.
 pub struct Asker<'a> {
@@ -48,63 +43,43 @@ impl Asker<'_> {
         extrapolation(self.data, &self.slice.points(positions))
     }
 
-    /// Positions that are evenly spaced on the model's scale.
-    pub(super) fn spaced(&self, from: f64, to: f64, count: usize) -> Vec<f64> {
-        let input = self.input();
-        let on_model_scale = spaced(input.to_model(from), input.to_model(to), count);
-        on_model_scale
-            .into_iter()
-            .map(|x| input.to_natural(x))
-            .collect()
+    /// The positions of the rows, rising.
+    pub(super) fn distinct_rows(&self) -> Vec<f64> {
+        let rows = column(&self.data.x, self.slice.along).iter();
+        let mut rows: Vec<f64> = rows.map(|&x| self.input().to_natural(x)).collect();
+        sort(&mut rows);
+        rows.dedup();
+        rows
     }
 
-    /// The shortest distance over which any member's curve can change much, on the model's scale.
-    pub(super) fn detail(&self) -> f64 {
-        let along = self.slice.along;
-        let params = self
-            .predictor
-            .models()
-            .flat_map(|model| model.kernel.params());
-        let distances =
-            params.filter(|param| param.role.is_distance() && param.input == Some(along));
-        let detail = |param: &Param| match param.role {
-            Role::Period => DETAIL_OF_PERIOD * param.value,
-            _ => param.value,
-        };
-        let coarsest = COARSEST_DETAIL * self.data.extents[along].range();
-        distances.map(detail).fold(coarsest, f64::min)
+    /// One for each member, the leading one first.
+    pub(super) fn lines(&self) -> Result<Vec<Line<'_>>> {
+        let members = self.predictor.members.iter();
+        let lines = members.map(|member| Line::new(member, self.data, self.slice));
+        lines.collect()
     }
 
-    /// Positions over the data's range, close enough to show every wiggle.
-    pub(super) fn grid(&self) -> Vec<f64> {
-        let (from, to) = self.data.span(self.slice.along);
-        let range = self.data.extents[self.slice.along].range();
-        let wanted = (POINTS_PER_DETAIL * range / self.detail()) as usize;
-        self.spaced(
-            from,
-            to,
-            wanted.clamp(*GRID_SIZES.start(), *GRID_SIZES.end()),
-        )
-    }
-
-    /// Σ coefficientᵢ · f(positionᵢ), where the coefficients have the input's unit to `input_power`.
-    pub(super) fn linear_functional(
+    /// The average over the members of a value that has y's unit, times the input's to `input_power`.
+    pub(super) fn averaged(
         &self,
         name: &str,
         input_power: i32,
-        positions: &[f64],
-        coefficients: Vec<f64>,
+        of_member: &mut OfMember,
     ) -> Result<Answer> {
-        let points = self.slice.points(positions);
-        let distribution = self
-            .predictor
-            .linear_functional(&points, &Vector::from(coefficients))?;
-        let interval = distribution.intervals(self.level);
+        let mut mixture = Mixture::default();
+        for line in self.lines()? {
+            let weight = line.member.weight;
+            mixture.components.push((weight, of_member(&line)?));
+        }
         let answer = Answer {
             input_power,
-            ..Answer::new(name, distribution.mean(0))
+            ..Answer::new(name, mixture.mean(0))
         };
-        let answer = answer.with_sd(distribution.variance(0).sqrt());
+        if !self.predictor.has_curve_band() || !answer.value.is_finite() {
+            return Ok(answer);
+        }
+        let interval = mixture.intervals(self.level);
+        let answer = answer.with_sd(mixture.variance(0).sqrt());
         Ok(answer.with_interval(interval.lower[0], interval.upper[0]))
     }
 

@@ -1,161 +1,212 @@
 //! Calibration: the x at which the curve gives a reading y₀.
 //!
-//! The answer solves E\[f(x)\] = y₀. Its interval is the stretch of x whose band for a new reading holds y₀ (the inversion
-//! interval; Draper and Smith 1998, section 3.2), and its sd is sd_y/|f′|.
+//! An answer solves E\[f(x)\] = y₀. Its interval is the stretch of x whose band for a new reading holds y₀ (the inversion
+//! interval; Draper and Smith 1998, section 3.2), and its sd is sd_y/|f′|. Such a stretch has an answer even where the
+//! mean never reaches y₀, as only all the stretches together hold the truth as often as they claim.
 
-use super::answer::{Answer, Answers};
+use super::answer::{Answer, Answers, OutOfRange};
 use super::asker::Asker;
+use super::grid::{Gap, Grid};
+use super::profile::Profile;
 use crate::error::{Message, Result, Warning, WarningKind};
-use crate::numerics::math::roots::bisect;
 use crate::numerics::math::stats::{argmax, min_max};
 use crate::numerics::predict::predictor::Prediction;
 use crate::text::rounded;
 
-pub fn invert(asker: &Asker, reading: f64) -> Result<Answers> {
-    let grid = asker.grid();
-    let scan = Scan {
-        predictions: asker.predict(&grid)?,
-        asker,
-        reading,
-        grid,
-    };
-    let crossings = scan.crossings();
-    let near_misses = scan.near_misses();
+/// These leave a billionth of a cell of the grid.
+const HALVINGS: usize = 30;
 
-    let mut warnings: Vec<Warning> = scan
-        .range_warning(!near_misses.is_empty())
-        .into_iter()
-        .collect();
-    if crossings
-        .iter()
-        .chain(&near_misses)
-        .any(|found| found.reaches_end)
-    {
+pub fn invert(asker: &Asker, reading: f64) -> Result<Answers> {
+    let inversion = Inversion { asker, reading };
+    let grid = inversion.grid()?;
+    let samples = inversion.with_crossings(inversion.samples(&grid.positions)?)?;
+    let answers = inversion.answers(&samples, &grid.positions)?;
+
+    let mut warnings = Vec::from_iter(inversion.range_warning(&samples, &answers));
+    let is_open = |answer: &Answer| answer.lower.is_none() || answer.upper.is_none();
+    if answers.iter().any(is_open) {
         let message = "an interval runs to the end of the data, and may go on beyond it";
         warnings.push(Warning::new(WarningKind::Extrapolation, message));
     }
-    let mut answers: Vec<Answer> = crossings.into_iter().map(|found| found.answer).collect();
-    if answers.iter().all(|answer| answer.sd.is_none()) {
-        answers.extend(near_misses.into_iter().map(|found| found.answer));
-    }
-    Ok(Answers { answers, warnings })
+    warnings.extend(grid.warning());
+    warnings.extend(noiseless_warning(asker));
+    let nearest = || inversion.nearest(&samples, &grid.positions);
+    Ok(Answers {
+        nearest: answers.is_empty().then(nearest),
+        answers,
+        warnings,
+    })
 }
 
-/// The predictions on a grid over the data's range.
-struct Scan<'a> {
+struct Inversion<'a> {
     asker: &'a Asker<'a>,
     reading: f64,
-    grid: Vec<f64>,
-    predictions: Vec<Prediction>,
 }
 
-struct Found {
-    answer: Answer,
-    /// Its interval was cut off by an end of the data.
-    reaches_end: bool,
+#[derive(Clone, Copy)]
+struct Sample {
+    x: f64,
+    mean: f64,
+    /// The band for a new reading holds y₀ here.
+    is_plausible: bool,
+    /// sd_y/|f′|, where the mean passes through y₀.
+    crossing_sd: Option<f64>,
 }
 
-impl Scan<'_> {
-    fn is_above(&self, prediction: &Prediction) -> bool {
-        prediction.mean > self.reading
+impl Inversion<'_> {
+    /// With the places where the mean turns back towards the reading, which a narrow band may reach only just.
+    fn grid(&self) -> Result<Grid> {
+        let nearness = |gap: &Gap| {
+            let (low, high) = min_max(&gap.fitted);
+            -(self.reading - self.reading.clamp(low, high)).abs()
+        };
+        let mut grid = Grid::new(self.asker, &nearness)?;
+        let means = self.asker.means(&grid.positions)?;
+        let mut turns = Vec::new();
+        for sign in [1.0, -1.0] {
+            let excess = means.iter().map(|mean| sign * (mean - self.reading));
+            let profile = Profile::of_values(&grid.positions, &excess.collect::<Vec<_>>());
+            let maxima = profile.maxima().into_iter();
+            let short = maxima.filter(|maximum| profile.heights[maximum.index] < 0.0);
+            turns.extend(short.map(|maximum| maximum.position));
+        }
+        grid.add(turns);
+        Ok(grid)
     }
 
     fn is_plausible(&self, prediction: &Prediction) -> bool {
         (prediction.lower_y..=prediction.upper_y).contains(&self.reading)
     }
 
-    /// The position between `inside` and `outside` at which the prediction stops passing `test`.
-    fn boundary(&self, inside: f64, outside: f64, test: &dyn Fn(&Prediction) -> bool) -> f64 {
-        bisect(inside, outside, |x| {
-            self.asker
-                .predict(&[x])
-                .is_ok_and(|predictions| test(&predictions[0]))
-        })
-    }
-
-    /// Each position at which the mean passes through the reading.
-    fn crossings(&self) -> Vec<Found> {
-        let mut found = Vec::new();
-        for (point, pair) in self.predictions.windows(2).enumerate() {
-            let starts_above = self.is_above(&pair[0]);
-            if starts_above == self.is_above(&pair[1]) {
-                continue;
-            }
-            let from = self.grid[point];
-            let to = self.grid[point + 1];
-            let x = self.boundary(from, to, &|here| self.is_above(here) == starts_above);
-            let slope = (pair[1].mean - pair[0].mean) / (to - from);
-            let answer = self.asker.position(x).with_sd(pair[0].sd_y / slope.abs());
-            found.push(self.with_interval(answer, point + 1));
-        }
-        found
-    }
-
-    /// For each stretch whose band holds the reading though the mean never reaches it, where the mean comes nearest.
-    fn near_misses(&self) -> Vec<Found> {
-        let is_plausible = |point: usize| self.is_plausible(&self.predictions[point]);
-        let is_above = |point: usize| self.is_above(&self.predictions[point]);
-        let points: Vec<usize> = (0..self.grid.len()).collect();
-        let mut found = Vec::new();
-        for stretch in points.chunk_by(|&a, &b| is_plausible(a) == is_plausible(b)) {
-            let first = stretch[0];
-            let after = (first + stretch.len()).min(self.grid.len() - 1);
-            let crosses =
-                (first.saturating_sub(1)..=after).any(|point| is_above(point) != is_above(first));
-            if !is_plausible(first) || crosses {
-                continue;
-            }
-            let closeness = |&point: &usize| -(self.predictions[point].mean - self.reading).abs();
-            let nearest = stretch[argmax(stretch.iter().map(closeness))];
-            found.push(self.with_interval(self.asker.position(self.grid[nearest]), nearest));
-        }
-        found
-    }
-
-    /// With the plausible stretch around it. `next` is the first point of the grid that is not below the answer.
-    fn with_interval(&self, answer: Answer, next: usize) -> Found {
-        let grid = &self.grid;
-        let x = answer.value;
-        let is_plausible = |prediction: &Prediction| self.is_plausible(prediction);
-        let is_outside = |&point: &usize| !is_plausible(&self.predictions[point]);
-        let below = (0..next).rfind(is_outside);
-        let above = (next..grid.len()).find(is_outside);
-        let lower = match below {
-            Some(point) => self.boundary(grid[point + 1].min(x), grid[point], &is_plausible),
-            None => grid[0],
+    fn samples(&self, positions: &[f64]) -> Result<Vec<Sample>> {
+        let predictions = self.asker.predict(positions)?;
+        let sample = |(&x, prediction): (&f64, Prediction)| Sample {
+            x,
+            mean: prediction.mean,
+            is_plausible: self.is_plausible(&prediction),
+            crossing_sd: None,
         };
-        let upper = match above {
-            Some(point) => self.boundary(grid[point - 1].max(x), grid[point], &is_plausible),
-            None => grid[grid.len() - 1],
+        Ok(positions.iter().zip(predictions).map(sample).collect())
+    }
+
+    /// With a sample at each place where the mean passes through the reading.
+    fn with_crossings(&self, samples: Vec<Sample>) -> Result<Vec<Sample>> {
+        let is_above = |point: usize| samples[point].mean > self.reading;
+        let crosses = |&point: &usize| is_above(point - 1) != is_above(point);
+        let after_crossings: Vec<usize> = (1..samples.len()).filter(crosses).collect();
+        let bracket = |&after: &usize| {
+            let ends = [samples[after - 1].x, samples[after].x];
+            if is_above(after) {
+                [ends[1], ends[0]]
+            } else {
+                ends
+            }
         };
-        Found {
-            answer: answer.with_interval(lower, upper),
-            reaches_end: below.is_none() || above.is_none(),
+        let brackets = after_crossings.iter().map(bracket).collect();
+        let places = self.boundaries(brackets, &|here| here.mean > self.reading)?;
+        let predictions = self.asker.predict(&places)?;
+
+        let mut all = Vec::new();
+        let mut copied = 0;
+        for (crossing, &after) in after_crossings.iter().enumerate() {
+            let [left, right] = [samples[after - 1], samples[after]];
+            let slope = (right.mean - left.mean) / (right.x - left.x);
+            all.extend(&samples[copied..after]);
+            all.push(Sample {
+                x: places[crossing],
+                mean: self.reading,
+                is_plausible: true,
+                crossing_sd: Some(predictions[crossing].sd_y / slope.abs()),
+            });
+            copied = after;
+        }
+        all.extend(&samples[copied..]);
+        Ok(all)
+    }
+
+    /// In each bracket \[inside, outside\], where `holds` stops being true. All are bisected in one batch.
+    fn boundaries(
+        &self,
+        mut brackets: Vec<[f64; 2]>,
+        holds: &dyn Fn(&Prediction) -> bool,
+    ) -> Result<Vec<f64>> {
+        let middles = |brackets: &[[f64; 2]]| -> Vec<f64> {
+            let middle = |[inside, outside]: &[f64; 2]| 0.5 * (inside + outside);
+            brackets.iter().map(middle).collect()
+        };
+        for _ in 0..HALVINGS {
+            let middles = middles(&brackets);
+            let predictions = self.asker.predict(&middles)?;
+            for (index, prediction) in predictions.iter().enumerate() {
+                brackets[index][usize::from(!holds(prediction))] = middles[index];
+            }
+        }
+        Ok(middles(&brackets))
+    }
+
+    /// For each plausible stretch its crossings, or else the place where the mean comes nearest.
+    fn answers(&self, samples: &[Sample], grid: &[f64]) -> Result<Vec<Answer>> {
+        let changes = samples.windows(2).filter_map(|pair| {
+            match [pair[0].is_plausible, pair[1].is_plausible] {
+                [true, false] => Some([pair[0].x, pair[1].x]),
+                [false, true] => Some([pair[1].x, pair[0].x]),
+                _ => None,
+            }
+        });
+        let inner = self.boundaries(changes.collect(), &|here| self.is_plausible(here))?;
+        let ends = [&[-f64::INFINITY], &inner[..], &[f64::INFINITY]].concat();
+        let stretches = samples.chunk_by(|a, b| a.is_plausible == b.is_plausible);
+
+        let mut crossings = Vec::new();
+        let mut near_misses = Vec::new();
+        for (stretch, ends) in stretches.zip(ends.windows(2)) {
+            let bounded = |answer: Answer| answer.with_interval(ends[0], ends[1]);
+            let before = crossings.len();
+            for sample in stretch {
+                let with_sd = |sd: f64| self.asker.position(sample.x).with_sd(sd);
+                crossings.extend(sample.crossing_sd.map(with_sd).map(bounded));
+            }
+            if stretch[0].is_plausible && crossings.len() == before {
+                near_misses.push(bounded(self.nearest(stretch, grid)));
+            }
+        }
+        Ok([crossings, near_misses].concat())
+    }
+
+    fn nearest(&self, samples: &[Sample], grid: &[f64]) -> Answer {
+        let nearness = |sample: &Sample| -(sample.mean - self.reading).abs();
+        let x = samples[argmax(samples.iter().map(nearness))].x;
+        Answer {
+            out_of_range: OutOfRange::at_end(x, grid).or(Some(OutOfRange::Nearest)),
+            ..self.asker.position(x)
         }
     }
 
-    fn range_warning(&self, has_near_miss: bool) -> Option<Warning> {
-        let means: Vec<f64> = self
-            .predictions
-            .iter()
-            .map(|prediction| prediction.mean)
-            .collect();
+    fn range_warning(&self, samples: &[Sample], answers: &[Answer]) -> Option<Warning> {
+        let means: Vec<f64> = samples.iter().map(|sample| sample.mean).collect();
         let (least, most) = min_max(&means);
         if (least..=most).contains(&self.reading) {
             let statement =
                 "the band also holds this reading where the curve itself never reaches it";
             let message = Message::new(statement).advice("look at the plot");
+            let has_near_miss = answers.iter().any(|answer| answer.out_of_range.is_some());
             return has_near_miss.then(|| Warning::new(WarningKind::Ambiguous, message));
         }
-        let mut message = format!(
+        let message = format!(
             "a reading of {} is out of range: over the data the curve runs from {} to {}",
             rounded(self.reading, 6),
             rounded(least, 4),
             rounded(most, 4)
         );
-        if has_near_miss {
-            message += "; the answer is where the curve comes nearest";
-        }
         Some(Warning::new(WarningKind::OutOfRange, message))
     }
+}
+
+/// Error bars belong to the rows, and say nothing of a new reading.
+fn noiseless_warning(asker: &Asker) -> Option<Warning> {
+    let mut models = asker.predictor.models();
+    let message = Message::new("the reading is taken as exact, as its error bar is not known")
+        .advice("ask again at each end of its error bar");
+    let is_noiseless = !models.any(|model| model.likelihood.adds_scatter());
+    is_noiseless.then(|| Warning::new(WarningKind::AssumedValues, message))
 }

@@ -1,8 +1,18 @@
 //! Questions about the fitted curve, each answered with an interval. One file for each.
 
 mod answer;
+mod line;
+mod profile;
 
 mod asker;
+mod panels;
+
+mod grid;
+mod tail;
+
+mod drawn_maxima;
+
+mod maximum;
 
 mod area;
 mod invert;
@@ -10,9 +20,11 @@ mod next;
 mod peak;
 mod slope;
 
+mod steepest;
+
 mod question;
 
-pub use answer::{Answer, Answers};
+pub use answer::{Answer, Answers, OutOfRange};
 pub use asker::Asker;
 pub use next::Goal;
 pub use question::Question;

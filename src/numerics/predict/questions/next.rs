@@ -9,6 +9,7 @@ use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::{Data, Points};
 use crate::numerics::inference::Method;
 use crate::numerics::math::distribution::{normal_cdf, normal_density};
+use crate::numerics::math::linalg;
 use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::stats::{argmax, argsort};
 
@@ -46,10 +47,7 @@ impl Acquisition {
             Goal::Max => 1.0,
             Goal::Min => -1.0,
         };
-        let rows = asker.data.y.iter().zip(asker.residuals);
-        let losses: Vec<f64> = rows.map(|(y, residual)| -sign * (y - residual)).collect();
-        let mut leaders = argsort(&losses);
-        leaders.truncate(LEADING_ROWS);
+        let leaders = leading_rows(asker, sign);
         let means = asker
             .predictor
             .means_at(&asker.data.natural_points(&leaders))?;
@@ -58,6 +56,21 @@ impl Acquisition {
             .map(|mean| sign * mean)
             .fold(f64::NEG_INFINITY, f64::max);
         Ok(Self::ExpectedImprovement { sign, incumbent })
+    }
+
+    /// Points that an even spread could miss, on the model's scale: the best rows, or the middles of the widest gaps.
+    fn favourites(&self, asker: &Asker) -> Points {
+        let x = &asker.data.x;
+        match *self {
+            Self::ExpectedImprovement { sign, .. } => x.select_rows(&leading_rows(asker, sign)),
+            Self::Uncertainty => {
+                let narrowness = (1..x.nrows()).map(|row| x[(row - 1, 0)] - x[(row, 0)]);
+                let mut before = argsort(&narrowness.collect::<Vec<_>>());
+                before.truncate(LEADING_ROWS);
+                let after: Vec<usize> = before.iter().map(|row| row + 1).collect();
+                (x.select_rows(&before) + x.select_rows(&after)) * 0.5
+            }
+        }
     }
 
     fn value(&self, mean: f64, sd: f64) -> f64 {
@@ -69,6 +82,15 @@ impl Acquisition {
             }
         }
     }
+}
+
+/// Those with the highest fitted values of sign · f.
+fn leading_rows(asker: &Asker, sign: f64) -> Vec<usize> {
+    let rows = asker.data.y.iter().zip(asker.residuals);
+    let losses: Vec<f64> = rows.map(|(y, residual)| -sign * (y - residual)).collect();
+    let mut leaders = argsort(&losses);
+    leaders.truncate(LEADING_ROWS);
+    leaders
 }
 
 pub fn next(asker: &Asker, goal: Goal) -> Result<Answers> {
@@ -83,11 +105,13 @@ pub fn next(asker: &Asker, goal: Goal) -> Result<Answers> {
     let acquisition = Acquisition::new(goal, asker)?;
     let mut best: Vec<f64> = data.extents.iter().map(|extent| extent.middle()).collect();
     let mut reach = FIRST_REACH;
+    let favourites = acquisition.favourites(asker);
     for count in ROUNDS {
-        let candidates = fill_box(data, &best, reach, count);
+        let spread = fill_box(data, &best, reach, count);
+        let candidates = linalg::stacked(&[spread, favourites.clone()]);
         let curve = predictor.spread_at(&data.to_natural(&candidates))?;
         let value = |point: usize| acquisition.value(curve.means[point], curve.sds[point]);
-        let winner = argmax((0..count).map(value));
+        let winner = argmax((0..candidates.nrows()).map(value));
         best = candidates.row(winner).iter().copied().collect();
         reach *= (POINTS_KEPT / count as f64).powf(1.0 / best.len() as f64);
     }
@@ -95,7 +119,7 @@ pub fn next(asker: &Asker, goal: Goal) -> Result<Answers> {
         |input: usize| asker.position_on(input, data.inputs[input].to_natural(best[input]));
     Ok(Answers {
         answers: (0..best.len()).map(answer).collect(),
-        warnings: Vec::new(),
+        ..Answers::default()
     })
 }
 

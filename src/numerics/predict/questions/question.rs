@@ -3,8 +3,9 @@
 use super::answer::Answers;
 use super::asker::Asker;
 use super::next::Goal;
-use super::{area, invert, next, peak, slope};
+use super::{area, invert, next, peak, slope, steepest};
 use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::numerics::inference::Method;
 use crate::numerics::predict::predictor::check_level;
 use crate::text::printable;
 
@@ -12,8 +13,10 @@ use crate::text::printable;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Question {
     Slope(f64),
+    /// Either end may be infinite.
     Area(f64, f64),
     Peak,
+    Steepest,
     Invert(f64),
     Next(Goal),
 }
@@ -25,13 +28,21 @@ impl Question {
             Self::Slope(x) => slope::slope(asker, x)?,
             Self::Area(from, to) => area::area(asker, from, to)?,
             Self::Peak => peak::peak(asker)?,
+            Self::Steepest => steepest::steepest(asker)?,
             Self::Invert(reading) => invert::invert(asker, reading)?,
             // It searches all the inputs, and not the slice.
             Self::Next(goal) => return next::next(asker, goal),
         };
+        answers.warnings.extend(plugged_in(asker));
         answers.warnings.extend(held_inputs(asker));
         Ok(answers)
     }
+}
+
+fn plugged_in(asker: &Asker) -> Option<Warning> {
+    let statement = "this method takes the curve as certain, so the answer leaves out its error";
+    let message = Message::new(statement).remedy(Method::Bayes.as_remedy());
+    (!asker.predictor.has_curve_band()).then(|| Warning::new(WarningKind::NoInterval, message))
 }
 
 /// Says where the other inputs were held, if there are any.

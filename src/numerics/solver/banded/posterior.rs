@@ -6,11 +6,11 @@
 use super::factor::Factor;
 use crate::error::Result;
 use crate::numerics::data::Points;
-use crate::numerics::kernel::Kernel;
+use crate::numerics::kernel::{Functionals, Kernel};
 use crate::numerics::math::stats::{argsort, min_max};
 use crate::numerics::math::vector::dot;
 use crate::numerics::math::{Matrix, column, linalg};
-use crate::numerics::solver::solution::{Moments, Posterior};
+use crate::numerics::solver::solution::{Moments, Posterior, Projection};
 use crate::parallel;
 
 /// Points in one block are predicted together, this many at most, which bounds each thread's memory.
@@ -31,39 +31,41 @@ impl BandedPosterior {
         started.saturating_sub(1)
     }
 
-    /// Gives the means, and visits pairs (A, B) whose AᵀB add up to kᵀC⁻¹k.
+    /// Gives the means, and visits pairs (A, B) whose AᵀB add up to kᵀC⁻¹k. `cross` gives a block's rows of k, for
+    /// values or functionals that read the curve at `at`.
     fn sweep(
         &self,
-        kernel: &Kernel,
         at: &Points,
+        cross: &dyn Fn(&Points) -> Result<Matrix>,
         visit: &mut dyn FnMut(&Matrix, &Matrix),
-    ) -> Matrix {
+    ) -> Result<Matrix> {
         let blocks = &self.factor.blocks;
         let (min, max) = min_max(column(at, 0));
         let first = self.block_at(min).saturating_sub(1);
         let end = blocks.len().min(self.block_at(max) + 2);
-        let mut means = Matrix::zeros(at.nrows(), self.solved.ncols());
-        let mut carry = Matrix::zeros(blocks[first].rows.len(), at.nrows());
-        for block in blocks.iter().take(end).skip(first) {
-            let k = kernel.cross(&block.x, at);
-            means += linalg::inner(&k, &block.rows_of(&self.solved));
-            let whitened = block.forward(k, &mut carry);
+        let mut means = Vec::new();
+        let mut carry = None;
+        for block in &blocks[first..end] {
+            let k = cross(&block.x)?;
+            means.push(linalg::inner(&k, &block.rows_of(&self.solved)));
+            let carry = carry.get_or_insert_with(|| Matrix::zeros(k.nrows(), k.ncols()));
+            let whitened = block.forward(k, carry);
             visit(&whitened, &whitened);
         }
-        if let Some(next) = blocks.get(end) {
+        if let (Some(next), Some(carry)) = (blocks.get(end), carry) {
             visit(&carry, &linalg::product(&next.inverse_block(), &carry));
         }
-        means
+        Ok(means.into_iter().sum())
     }
 
-    fn moments_of_batch(&self, kernel: &Kernel, at: &Points) -> Moments {
+    fn moments_of_batch(&self, kernel: &Kernel, at: &Points) -> Result<Moments> {
         let mut variances = kernel.diagonal(at);
-        let means = self.sweep(kernel, at, &mut |a, b| {
+        let means = self.sweep(at, &|x| Ok(kernel.cross(x, at)), &mut |a, b| {
             for (j, variance) in variances.iter_mut().enumerate() {
                 *variance -= dot(column(a, j), column(b, j));
             }
-        });
-        Moments { means, variances }
+        })?;
+        Ok(Moments { means, variances })
     }
 }
 
@@ -76,9 +78,9 @@ impl Posterior for BandedPosterior {
             .chunk_by(|&a, &b| self.block_at(x[a]) == self.block_at(x[b]))
             .flat_map(|in_one_block| in_one_block.chunks(MOST_BATCH_POINTS))
             .collect();
-        let results = parallel::map(batches.len(), |batch| {
+        let results = parallel::try_map(batches.len(), |batch| {
             self.moments_of_batch(kernel, &at.select_rows(batches[batch]))
-        });
+        })?;
 
         let mut means = Matrix::zeros(at.nrows(), self.solved.ncols());
         let mut variances = vec![0.0; at.nrows()];
@@ -93,9 +95,18 @@ impl Posterior for BandedPosterior {
 
     fn covariance(&self, at: &Points) -> Result<Matrix> {
         let mut covariance = self.kernel.cross(at, at);
-        self.sweep(&self.kernel, at, &mut |a, b| {
+        self.sweep(at, &|x| Ok(self.kernel.cross(x, at)), &mut |a, b| {
             covariance -= linalg::inner(a, b);
-        });
+        })?;
         Ok(covariance)
+    }
+
+    fn project(&self, functionals: &dyn Functionals) -> Result<Projection> {
+        let mut covariance = functionals.prior(&self.kernel)?;
+        let cross = |x: &Points| functionals.cross(&self.kernel, x);
+        let means = self.sweep(functionals.points(), &cross, &mut |a, b| {
+            covariance -= linalg::inner(a, b);
+        })?;
+        Ok(Projection { means, covariance })
     }
 }

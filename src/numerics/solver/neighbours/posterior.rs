@@ -5,11 +5,11 @@ use super::graph::EVIDENCE_NEIGHBOURS;
 use super::metric::Metric;
 use crate::error::Result;
 use crate::numerics::data::Points;
-use crate::numerics::kernel::Kernel;
+use crate::numerics::kernel::{Functionals, Kernel};
 use crate::numerics::math::kdtree::KdTree;
 use crate::numerics::math::{Matrix, column, linalg};
 use crate::numerics::solver::problem::Problem;
-use crate::numerics::solver::solution::{LeftOut, Moments, Posterior};
+use crate::numerics::solver::solution::{LeftOut, Moments, Posterior, Projection};
 use crate::parallel;
 
 /// A point is predicted once, where the evidence is evaluated hundreds of times, so it can have more neighbours.
@@ -84,7 +84,8 @@ impl LocalPosterior {
     fn joint_neighbours(&self, at: &Points) -> Vec<usize> {
         let points = self.metric.embed(at);
         let of_point = |i: usize| self.neighbours(column(&points, i));
-        let lists: Vec<Vec<usize>> = (0..at.nrows()).map(of_point).collect();
+        let spread = (0..at.nrows()).step_by(at.nrows().div_ceil(MOST_JOINT_NEIGHBOURS).max(1));
+        let lists: Vec<Vec<usize>> = spread.map(of_point).collect();
         let mut is_taken = vec![false; self.x.nrows()];
         let mut rows = Vec::new();
         for rank in 0..PREDICTION_NEIGHBOURS {
@@ -126,5 +127,15 @@ impl Posterior for LocalPosterior {
         let x = self.x.select_rows(&rows);
         let v = linalg::solve_lower(&self.factorise(&rows, &x)?, self.kernel.cross(&x, at));
         Ok(self.kernel.cross(at, at) - linalg::gram(&v))
+    }
+
+    fn project(&self, functionals: &dyn Functionals) -> Result<Projection> {
+        let prior = functionals.prior(&self.kernel)?;
+        let rows = self.joint_neighbours(functionals.points());
+        let x = self.x.select_rows(&rows);
+        let lower = self.factorise(&rows, &x)?;
+        let v = linalg::solve_lower(&lower, functionals.cross(&self.kernel, &x)?);
+        let targets = linalg::solve_lower(&lower, self.targets.select_rows(&rows));
+        Ok(Projection::whitened(prior, &v, &targets))
     }
 }

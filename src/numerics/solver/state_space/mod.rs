@@ -9,6 +9,7 @@ mod evidence;
 mod filter;
 mod layout;
 mod products;
+mod projection;
 mod smoother;
 mod system;
 

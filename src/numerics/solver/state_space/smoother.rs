@@ -4,14 +4,16 @@
 use super::adjoint::{Adjoint, Solved};
 use super::filter::{FilterState, Pass, Readings, batches};
 use super::layout::{Layout, Square, Vector};
+use super::projection::Rows;
 use super::system::System;
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::kernel::sde::dot;
+use crate::numerics::kernel::{Functionals, Kernel, WeightedSum};
 use crate::numerics::math::stats::argsort;
 use crate::numerics::math::{Matrix, column};
 use crate::numerics::solver::problem::Problem;
-use crate::numerics::solver::solution::{LeftOut, Moments, Posterior};
+use crate::numerics::solver::solution::{LeftOut, Moments, Posterior, Projection};
 use crate::parallel;
 use std::ops::Range;
 
@@ -46,8 +48,9 @@ struct Projected<L: Layout> {
 }
 
 pub struct Smoother<L: Layout> {
+    kernel: Kernel,
     system: System<L, f64>,
-    x: Vec<f64>,
+    points: Points,
     noise: Vec<f64>,
     targets: Matrix,
     /// For each target, one for each segment.
@@ -58,7 +61,8 @@ impl<L: Layout> Smoother<L> {
     pub fn new(problem: &Problem) -> Result<(Self, LeftOut)> {
         let mut smoother = Self {
             system: System::new(problem.kernel, 0)?,
-            x: column(problem.x, 0).to_vec(),
+            kernel: problem.kernel.clone(),
+            points: problem.x.clone(),
             noise: problem.noise.to_vec(),
             targets: problem.targets.clone(),
             checkpoints: Vec::new(),
@@ -79,10 +83,10 @@ impl<L: Layout> Smoother<L> {
     fn smooth(&self, target: usize, solved: &mut [Solved]) -> Vec<Checkpoint<L>> {
         let system = &self.system;
         let mut pass = Pass::new();
-        let mut state = FilterState::prior(system, self.x[0]);
+        let mut state = FilterState::prior(system, self.x()[0]);
         let mut adjoint = Adjoint::zero(&system.layout);
         let mut checkpoints = Vec::new();
-        for segment in 0..self.x.len().div_ceil(SEGMENT) {
+        for segment in 0..self.x().len().div_ceil(SEGMENT) {
             checkpoints.push(Checkpoint {
                 state: state.clone(),
                 adjoint: adjoint.clone(),
@@ -103,13 +107,26 @@ impl<L: Layout> Smoother<L> {
         checkpoints
     }
 
+    fn x(&self) -> &[f64] {
+        column(&self.points, 0)
+    }
+
+    fn rows(&self) -> Rows<'_, L> {
+        Rows {
+            system: &self.system,
+            x: self.x(),
+            noise: &self.noise,
+            targets: &self.targets,
+        }
+    }
+
     fn rows_of(&self, segment: usize) -> Range<usize> {
-        segment * SEGMENT..self.x.len().min((segment + 1) * SEGMENT)
+        segment * SEGMENT..self.x().len().min((segment + 1) * SEGMENT)
     }
 
     fn readings(&self, target: usize, rows: Range<usize>) -> Readings<'_, f64> {
         let all = Readings {
-            x: &self.x,
+            x: self.x(),
             y: column(&self.targets, target),
             noise: &self.noise,
         };
@@ -117,13 +134,13 @@ impl<L: Layout> Smoother<L> {
     }
 
     fn first_row_after(&self, x: f64) -> usize {
-        self.x.partition_point(|&row| row <= x)
+        self.x().partition_point(|&row| row <= x)
     }
 
     fn locate(&self, x: f64, target: usize, pass: &mut Pass<L, f64>) -> Located<L> {
         let system = &self.system;
         let next = self.first_row_after(x);
-        let segment = next.min(self.x.len() - 1) / SEGMENT;
+        let segment = next.min(self.x().len() - 1) / SEGMENT;
         let rows = self.rows_of(segment);
         let checkpoint = &self.checkpoints[target][segment];
 
@@ -150,7 +167,7 @@ impl<L: Layout> Smoother<L> {
         }
     }
 
-    fn project(&self, located: &Located<L>) -> Projected<L> {
+    fn projected(&self, located: &Located<L>) -> Projected<L> {
         let h = &located.observation;
         let mut p_h = self.system.layout.zero_vector();
         located.state.covariance_times(&self.system, h, &mut p_h);
@@ -169,7 +186,7 @@ impl<L: Layout> Smoother<L> {
             located.observation[..entries.start].fill(0.0);
             located.observation[entries.end..].fill(0.0);
         }
-        let Projected { p_h, corrected } = self.project(&located);
+        let Projected { p_h, corrected } = self.projected(&located);
         let filtered = dot(&located.observation, &located.state.mean);
         (
             filtered + dot(&p_h, &located.adjoint.r),
@@ -259,7 +276,7 @@ impl<L: Layout> Posterior for Smoother<L> {
                 }
             }
             let located = self.locate(x[t], 0, &mut pass);
-            let Projected { p_h, corrected } = self.project(&located);
+            let Projected { p_h, corrected } = self.projected(&located);
             carried.push(p_h);
             for (&s, vector) in rising.iter().zip(&carried) {
                 out[(s, t)] = dot(vector, &corrected);
@@ -268,5 +285,17 @@ impl<L: Layout> Posterior for Smoother<L> {
             previous = Some(located.state);
         }
         Ok(out)
+    }
+
+    fn project(&self, functionals: &dyn Functionals) -> Result<Projection> {
+        let prior = functionals.prior(&self.kernel)?;
+        let rows = self.rows();
+        let v = rows.whiten(functionals.cross(&self.kernel, &self.points)?);
+        let targets = rows.whiten(self.targets.clone());
+        Ok(Projection::whitened(prior, &v, &targets))
+    }
+
+    fn project_sum(&self, sum: &WeightedSum) -> Result<Projection> {
+        Ok(self.rows().sum(column(&sum.nodes, 0), &sum.weights))
     }
 }

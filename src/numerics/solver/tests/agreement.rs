@@ -3,10 +3,11 @@
 
 use super::fixture::{Fixture, Noise, assert_close, named};
 use crate::numerics::data::Points;
-use crate::numerics::math::{Matrix, linalg};
+use crate::numerics::kernel::{Tangent, WeightedSum};
+use crate::numerics::math::{Matrix, linalg, stats};
 use crate::numerics::solver::contract::Accuracy;
 use crate::numerics::solver::table::choices;
-use crate::numerics::solver::{Memo, Solver, Want, WeightPrior};
+use crate::numerics::solver::{Memo, Posterior, Solver, Want, WeightPrior};
 
 /// A kernel, the rows and the inputs.
 const CASES: &[(&str, usize, usize)] = &[
@@ -86,6 +87,7 @@ fn answers(fixture: &Fixture, solver: &Solver) -> Vec<(&'static str, Vec<f64>)> 
         let at = test_points(fixture);
         let covariance = conditioned.posterior.covariance(&at).unwrap();
         answers.push(("covariance", entries(&covariance)));
+        answers.extend(projections(fixture, &*conditioned.posterior));
         let parts = (0..fixture.kernel.addends().len()).map(Some);
         for part in parts.chain([None]) {
             let moments = conditioned.posterior.moments(&at, part).unwrap();
@@ -94,6 +96,34 @@ fn answers(fixture: &Fixture, solver: &Solver) -> Vec<(&'static str, Vec<f64>)> 
         }
     }
     answers
+}
+
+/// The tangent at a row and beyond the rows, and a sum whose nodes do both.
+fn projections(fixture: &Fixture, posterior: &dyn Posterior) -> Vec<(&'static str, Vec<f64>)> {
+    let along = |x: &[f64]| {
+        Points::from_fn(x.len(), fixture.x.ncols(), |i, input| {
+            [x[i], 4.0][input.min(1)]
+        })
+    };
+    let mut nodes = [-0.4, fixture.x[5], 2.0, 2.05, 7.3, 10.3];
+    stats::sort(&mut nodes);
+    let sum = WeightedSum {
+        nodes: along(&nodes),
+        input: 0,
+        weights: vec![0.5, 1.0, -2.0, 1.5, 0.7, 0.2],
+    };
+    let mut projections = vec![posterior.project_sum(&sum).unwrap()];
+    for x in [fixture.x[5], 10.05] {
+        if fixture.kernel.term_without_slope(0).is_none() {
+            let at = along(&[x]);
+            projections.push(posterior.project(&Tangent { at, input: 0 }).unwrap());
+        }
+    }
+    let matrices = projections.into_iter();
+    let matrices = matrices.flat_map(|projection| [projection.means, projection.covariance]);
+    matrices
+        .map(|matrix| ("projection", matrix.data.into()))
+        .collect()
 }
 
 fn assert_is_positive_semi_definite(matrix: &Matrix) {

@@ -8,6 +8,7 @@ use super::samples::{
     DIFFERENCING, RANGE, ROUNDING, agree, difference, gram, is_near, on_axis, points,
 };
 use crate::numerics::data::Points;
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::Smoothness;
 use crate::numerics::kernel::{Basis, Evaluator, Kernel, Term};
 use crate::numerics::math::{Matrix, Vector, linalg};
@@ -24,6 +25,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("positive", is_positive),
     ("diagonal", has_its_diagonal),
     ("derivatives", has_its_derivatives),
+    ("jet", has_its_jet),
     ("inputs", reads_only_its_inputs),
     ("stationary", is_stationary),
     ("radial", is_radial),
@@ -93,6 +95,40 @@ fn has_its_derivatives(kernel: &Kernel, x: &Points) -> bool {
     derivatives.iter().enumerate().all(|(learned, got)| {
         let want = difference(kernel, learned, &|kernel| gram(kernel, x));
         is_near(got, want.as_slice(), DIFFERENCING)
+    })
+}
+
+/// Against central differences in each end. A point is paired with itself too, unless the curve has no slope.
+fn has_its_jet(kernel: &Kernel, x: &Points) -> bool {
+    const STEP: f64 = 1e-5;
+    let rows: Vec<Vec<f64>> = x
+        .row_iter()
+        .map(|row| row.iter().copied().collect())
+        .collect();
+    (0..x.ncols()).all(|input| {
+        let has_slope = kernel.term_without_slope(input).is_none();
+        let moved = |step: f64| x.map_with_location(|_, j, x| x + step * f64::from(j == input));
+        let k = |a: f64, b: f64| kernel.cross(&moved(a * STEP), &moved(b * STEP));
+        let by_a = (k(1.0, 0.0) - k(-1.0, 0.0)) / (2.0 * STEP);
+        let by_both = (k(1.0, 1.0) - k(1.0, -1.0) - k(-1.0, 1.0) + k(-1.0, -1.0)) / STEP / STEP;
+        let by_b = by_a.transpose();
+        let value = k(0.0, 0.0);
+        let mut got = Vec::new();
+        let mut want = Vec::new();
+        for (i, left) in rows.iter().enumerate() {
+            for (j, right) in rows
+                .iter()
+                .enumerate()
+                .filter(|(j, _)| has_slope || i != *j)
+            {
+                let Some(jet) = kernel.jet(&Ends { left, right, input }) else {
+                    return true;
+                };
+                got.extend([jet.value, jet.by_a, jet.by_b, 4.0 * jet.by_both]);
+                want.extend([&value, &by_a, &by_b, &by_both].map(|entries| entries[(i, j)]));
+            }
+        }
+        is_near(&got, &want, 1e-4)
     })
 }
 

@@ -4,11 +4,13 @@ use super::claims;
 use super::processes::{Brownian, Walk};
 use super::samples::lone;
 use crate::numerics::kernel::block::{Derivatives, Pairs};
+use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, FiniteBasis, Smoothness, Term};
 use crate::numerics::kernel::sde::{
     Dynamics, Form, Markov, Parameters, Process, Real, StateSpace, Step,
 };
 use crate::numerics::kernel::{self, Feature};
+use crate::numerics::math::Jet;
 use crate::numerics::term::{Declared, Signature};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +18,7 @@ enum Lie {
     Lopsided,
     Negative,
     NoDerivatives,
+    LargerJet,
     Stationary,
     Radial,
     Constant,
@@ -38,6 +41,7 @@ const LIES: &[(&str, Lie, &str)] = &[
     ("rbf", Lie::Lopsided, "symmetric"),
     ("rbf", Lie::Negative, "positive"),
     ("rbf", Lie::NoDerivatives, "derivatives"),
+    ("rbf", Lie::LargerJet, "jet"),
     ("linear", Lie::Stationary, "stationary"),
     ("linear", Lie::Stationary, "diagonal"),
     ("periodic", Lie::Radial, "radial"),
@@ -147,6 +151,12 @@ impl Family for Liar {
             Lie::Smoothness(claimed) => claimed,
             _ => self.honest.smoothness(),
         }
+    }
+
+    fn jet(&self, term: &Term, ends: &Ends) -> Option<Jet> {
+        let mut jet = self.honest.jet(term, ends)?;
+        jet.by_both *= self.factor(Lie::LargerJet, 1.01);
+        Some(jet)
     }
 
     fn is_stationary(&self) -> bool {

@@ -53,18 +53,18 @@ impl Asked {
                 }
             }
         }
-        let (from, to) = viewport.window(fit.data()).range;
+        let window = viewport.window(fit.data()).range;
         let mut marks = Vec::from_iter(question_mark(
             question,
             &found.answers,
             fit,
             &slice,
-            to - from,
+            window,
         )?);
-        marks.extend(answer_marks(&found.answers, fit, &slice)?);
+        marks.extend(answer_marks(&found.answers, fit, &slice, window)?);
         Ok(Self {
             title,
-            answers: found.answers,
+            answers: found.shown().cloned().collect(),
             warnings: found.warnings,
             marks,
             level: viewport.level,
@@ -103,8 +103,8 @@ impl Asked {
         let parts = answers::parts(fit, answer);
         let mut rows = vec![parts.value];
         rows.extend(parts.sd);
-        if let Some((lower, upper)) = parts.interval {
-            rows.push(format!("{}: {lower} to {upper}", percent(self.level)));
+        if let Some(interval) = parts.interval {
+            rows.push(format!("{} {interval}", percent(self.level)));
         }
         let mut text = rows.join("\n");
         if !parts.note.is_empty() {
@@ -114,25 +114,29 @@ impl Asked {
     }
 }
 
-/// What was asked, where that can be drawn. `width` is the window's.
+/// What was asked, where that can be drawn.
 fn question_mark(
     question: Question,
     answers: &[Answer],
     fit: &Fit,
     slice: &Slice,
-    width: f64,
+    (left, right): (f64, f64),
 ) -> Result<Option<Shape>> {
-    Ok(match (question, answers.first()) {
-        (Question::Slope(x), Some(slope)) => {
-            let y = means_along(fit, slice, &[x])?[0];
-            let reach = TANGENT_REACH * width;
-            let xs = Scale::Linear.steps((x - reach, x + reach), TANGENT_POINTS);
-            let tangent = xs.iter().map(|each| y + slope.value * (each - x));
-            Some(Shape::line(&xs, tangent))
-        }
-        (Question::Area(from, to), _) => {
-            let xs = Scale::Linear.steps((from, to), AREA_BARS);
-            let tops = xs.iter().zip(means_along(fit, slice, &xs)?);
+    let tangent = |x: f64, slope: f64| -> Result<Shape> {
+        let y = means_along(fit, slice, &[x])?[0];
+        let reach = TANGENT_REACH * (right - left);
+        let xs = Scale::Linear.steps((x - reach, x + reach), TANGENT_POINTS);
+        let ys = xs.iter().map(|each| y + slope * (each - x));
+        Ok(Shape::line(&xs, ys))
+    };
+    Ok(match (question, answers) {
+        (Question::Slope(x), [slope]) => Some(tangent(x, slope.value)?),
+        (Question::Steepest, [place, slope]) => Some(tangent(place.value, slope.value)?),
+        (Question::Area(from, to), _) if from < right && left < to => {
+            let xs = Scale::Linear.steps((from.max(left), to.min(right)), AREA_BARS);
+            let tops = xs
+                .iter()
+                .zip(means_along(fit, slice, &xs).unwrap_or_default());
             Some(Shape::Bars(tops.map(|(x, y)| [*x, 0.0, y]).collect()))
         }
         (Question::Invert(reading), _) => Some(Shape::Level(reading)),
@@ -140,15 +144,23 @@ fn question_mark(
     })
 }
 
-/// Each answer that is a position along the slice, with its interval.
-fn answer_marks(answers: &[Answer], fit: &Fit, slice: &Slice) -> Result<Vec<Shape>> {
+/// Each answer that is a position along the slice, with its interval. An open end runs to the window's edge.
+fn answer_marks(
+    answers: &[Answer],
+    fit: &Fit,
+    slice: &Slice,
+    (left, right): (f64, f64),
+) -> Result<Vec<Shape>> {
+    let positions = answers.iter();
+    let positions: Vec<&Answer> = positions
+        .filter(|answer| answer.input == Some(slice.along))
+        .collect();
+    let xs: Vec<f64> = positions.iter().map(|answer| answer.value).collect();
     let mut marks = Vec::new();
-    for answer in answers {
-        if answer.input != Some(slice.along) {
-            continue;
-        }
-        let y = means_along(fit, slice, &[answer.value])?[0];
-        if let (Some(lower), Some(upper)) = (answer.lower, answer.upper) {
+    for (answer, y) in positions.into_iter().zip(means_along(fit, slice, &xs)?) {
+        if answer.has_interval {
+            let lower = answer.lower.unwrap_or(left.min(answer.value));
+            let upper = answer.upper.unwrap_or(right.max(answer.value));
             marks.push(Shape::line(&[lower, upper], [y, y]));
         }
         marks.push(Shape::Marks(Mark::Diamond, vec![[answer.value, y]]));

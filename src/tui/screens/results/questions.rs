@@ -86,6 +86,11 @@ fn menu(data: &Data, viewport: &Viewport) -> Effect {
             ask_area(data, viewport),
         ),
         plain("peak", "where the curve is highest", Question::Peak),
+        plain(
+            "steepest",
+            "where it rises or falls fastest",
+            Question::Steepest,
+        ),
         Choice::new(
             "invert",
             "which x gives a reading: read a calibration backwards",
@@ -112,8 +117,8 @@ fn menu(data: &Data, viewport: &Viewport) -> Effect {
 
 fn ask_area(data: &Data, viewport: &Viewport) -> Prompt<Effect> {
     let input = viewport.across(data).clone();
-    let prompt = Prompt::new("Area between", "FROM..TO", move |text| {
-        let (from, to) = typed::span(text, &input)?;
+    let prompt = Prompt::new("Area between", "FROM..TO; an end may be inf", move |text| {
+        let (from, to) = typed::open_span(text, &input)?;
         Ok(Action::Pose(
             format!("area over {text}"),
             Question::Area(from, to),
