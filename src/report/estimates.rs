@@ -33,7 +33,7 @@ fn shown_value(fit: &Fit, estimate: &Estimate, value: f64) -> String {
 /// The parameter, if it is a date or a duration.
 fn along_time<'a>(fit: &'a Fit, estimate: &Estimate) -> Option<&'a Param> {
     let param = fit.leading_model().param(estimate.id)?;
-    let is_along_input = param.role.is_place() || param.role.is_distance();
+    let is_along_input = param.shown_as.is_place() || param.shown_as.is_distance();
     (is_along_input && fit.data().inputs[param.input?].is_time()).then_some(param)
 }
 

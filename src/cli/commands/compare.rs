@@ -12,7 +12,7 @@ use clap::{Args, Command};
 const EXAMPLES: &str = "\
 Examples:
   krige compare @seventeen -m 'poly(0..17)'
-  krige compare data.csv -m rbf -m matern32 -m 'mean(a*exp(-x/tau))' --prior 1,1,2";
+  krige compare data.csv -m rbf -m matern32 -m 'curve(a*exp(-x/tau))' --prior 1,1,2";
 
 /// Rank models by their evidence
 #[derive(Args)]

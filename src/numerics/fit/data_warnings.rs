@@ -13,6 +13,7 @@ pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
         warnings.extend(constant_output(data));
         warnings.extend((0..data.inputs.len()).filter_map(|input| constant_input(data, input)));
     }
+    warnings.extend(model.formula_warnings(&data.output));
     warnings.extend(few_rows(data.len(), model.learned().count()));
     warnings
 }

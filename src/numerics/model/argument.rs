@@ -4,7 +4,8 @@
 //! argument = NAME ("=" rules | rules that start with "~")
 //! rules    = rule | ["~"] "[" rule {"," rule} "]"
 //! rule     = quantity | "~" [clause {"~" clause}]
-//! clause   = quantity | quantity ".." quantity | ("normal" | "lognormal") "(" quantity "," quantity ")"
+//! clause   = quantity | bound ".." bound | ("normal" | "lognormal") "(" quantity "," quantity ")"
+//! bound    = quantity | ["+" | "-"] "inf"
 //! quantity = DATE | ["+" | "-"] NUMBER [UNIT]
 //! ```
 
@@ -70,10 +71,6 @@ impl Argument {
         let mut scanner = Scanner::new(text);
         let is_learned = scanner.peek_word().is_some() || text.contains("..");
         let mut argument = Self::new(name, 0);
-        if text.trim() == "~" {
-            argument.rules = vec![Written::LEARNED];
-            return Ok(argument);
-        }
         argument.rules = vec![argument.rule(&mut scanner, is_learned)?];
         scanner.expect_end("'~' or the end")?;
         Ok(argument)
@@ -109,7 +106,7 @@ impl Argument {
             return Ok(Written::fixed(self.quantity(scanner)?));
         }
         let mut rule = Written::LEARNED;
-        while !scanner.rest().starts_with([',', ')', ']']) {
+        while scanner.rest().starts_with(|next| !",)]".contains(next)) {
             self.clause(scanner, &mut rule)?;
             if !scanner.eat("~") {
                 break;
@@ -121,17 +118,26 @@ impl Argument {
     /// Adds a start, bounds or a prior to `rule`.
     fn clause(&mut self, scanner: &mut Scanner, rule: &mut Written) -> Result<()> {
         let offset = scanner.offset();
+        if let Some(low) = infinity(scanner) {
+            scanner.expect("..")?;
+            rule.bounds = Some((low, self.bound(scanner)?));
+            return Ok(());
+        }
         if let Some(name) = scanner.word() {
             rule.prior = Some(self.prior(scanner, name, offset)?);
             return Ok(());
         }
         let value = self.quantity(scanner)?;
         if scanner.eat("..") {
-            rule.bounds = Some((value, self.quantity(scanner)?));
+            rule.bounds = Some((value, self.bound(scanner)?));
         } else {
             rule.value = Some(value);
         }
         Ok(())
+    }
+
+    fn bound(&mut self, scanner: &mut Scanner) -> Result<f64> {
+        infinity(scanner).map_or_else(|| self.quantity(scanner), Ok)
     }
 
     /// Reads what follows a prior's name.
@@ -174,4 +180,19 @@ impl Argument {
         }
         Ok(if is_negative { -magnitude } else { magnitude })
     }
+}
+
+/// Reads `inf` or `∞`, with any sign.
+fn infinity(scanner: &mut Scanner) -> Option<f64> {
+    let mut ahead = scanner.clone();
+    let is_negative = !ahead.eat("+") && ahead.eat_any(MINUS);
+    if !(ahead.eat("∞") || ahead.word()?.eq_ignore_ascii_case("inf")) {
+        return None;
+    }
+    *scanner = ahead;
+    Some(if is_negative {
+        f64::NEG_INFINITY
+    } else {
+        f64::INFINITY
+    })
 }

@@ -3,7 +3,6 @@
 //! Every list has one order: the mean's parameters, then each kernel term's as in the text, then the likelihood's.
 
 use super::definition::Model;
-use super::formula::Formula;
 use crate::numerics::math::Vector;
 use crate::numerics::param::Param;
 
@@ -73,7 +72,9 @@ impl Model {
     /// Such as `mean.tau`, `rbf.sd`, and `rbf_2.length[temp]` in the second use of a family.
     pub fn param_names(&self) -> Vec<String> {
         let mut names = Vec::new();
-        self.push_names(Formula::KEYWORD, self.mean_params(), &mut names);
+        if let Some(mean) = &self.mean {
+            self.push_names(mean.units.keyword(), &mean.params, &mut names);
+        }
         let terms = self.kernel.terms();
         for (index, term) in terms.iter().enumerate() {
             let family = term.name();

@@ -23,6 +23,9 @@ mod parse;
 mod print;
 mod ranges;
 
+mod bare;
+mod meaning;
+
 mod path;
 
 mod rebuild;
@@ -31,7 +34,7 @@ mod edit;
 
 pub use definition::{Model, Part, Piece};
 pub use expression::Expression;
-pub use formula::{Formula, READY_FORMULAS};
+pub use formula::{Formula, READY_FORMULAS, Units, antilogarithm};
 pub use ids::{NamedParam, ParamId};
 pub use parse::{AUTO_MODEL, parse_kernel};
 pub use path::Path;

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! model   = piece {"+" piece}
-//! piece   = "mean" formula | LIKELIHOOD ["(" arguments ")"] | product
+//! piece   = ("mean" | "curve") "(" formula ")" | LIKELIHOOD ["(" arguments ")"] | product
 //! sum     = product {"+" product}
 //! product = power {"*" power}
 //! power   = atom ["^" NUMBER]
@@ -13,7 +13,7 @@
 
 use super::argument::{Argument, expect_assignment};
 use super::definition::{Model, Piece};
-use super::formula::{Formula, read_formula};
+use super::formula::{Units, read_formula};
 use super::limits::{HIGHEST_POWER, MOST_TERMS, power_out_of_range, too_many_terms};
 use super::literal::{find_input_or_x, unknown_input};
 use super::scanner::Scanner;
@@ -36,20 +36,20 @@ const SHARED: &str = "shared";
 const AFTER_A_TERM: &str = "'+', '*' or the end";
 
 impl Model {
-    /// Reads the model language against the data's inputs.
-    pub fn parse(text: &str, data: &Data) -> Result<Self> {
+    /// Reads text that is a sum of terms.
+    pub(super) fn parse_terms(text: &str, data: &Data) -> Result<Self> {
         let mut model = Self::empty(data);
-        Parser::new(text, &data.inputs).model(&mut model)?;
+        Parser::new(text, &data.inputs).model(&mut model, data)?;
         Ok(model)
     }
 }
 
 impl Piece {
     /// Reads a mean, a likelihood, or a kernel of any number of terms.
-    pub fn parse(text: &str, inputs: &[Variable]) -> Result<Self> {
-        let mut parser = Parser::new(text, inputs);
-        let Some(piece) = parser.mean_or_likelihood()? else {
-            return parse_kernel(text, inputs).map(Piece::Kernel);
+    pub fn parse(text: &str, data: &Data) -> Result<Self> {
+        let mut parser = Parser::new(text, &data.inputs);
+        let Some(piece) = parser.mean_or_likelihood(data)? else {
+            return parse_kernel(text, &data.inputs).map(Piece::Kernel);
         };
         parser.scanner.expect_end("the end")?;
         Ok(piece)
@@ -95,19 +95,19 @@ impl<'a> Parser<'a> {
     }
 
     /// Fills an empty model.
-    fn model(&mut self, model: &mut Model) -> Result<()> {
+    fn model(&mut self, model: &mut Model, data: &Data) -> Result<()> {
         let mut addends = Vec::new();
         loop {
             let offset = self.scanner.offset();
             let name = self.scanner.peek_word().unwrap_or_default();
-            match self.mean_or_likelihood()? {
+            match self.mean_or_likelihood(data)? {
                 None => addends.push(self.product()?),
                 Some(Piece::Mean(mean)) if model.mean.is_none() => model.mean = Some(mean),
                 Some(Piece::Likelihood(likelihood)) if model.is_likelihood_implied => {
                     model.set_likelihood(Some(likelihood));
                 }
                 Some(_) => {
-                    let message = "a model has at most one mean and one noise term";
+                    let message = "a model has at most one mean or curve, and one noise term";
                     return Err(self.scanner.error(offset, message));
                 }
             }
@@ -125,17 +125,22 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a mean or a likelihood, if one comes next.
-    fn mean_or_likelihood(&mut self) -> Result<Option<Piece>> {
+    fn mean_or_likelihood(&mut self, data: &Data) -> Result<Option<Piece>> {
         let offset = self.scanner.offset();
         let name = self.scanner.peek_word().unwrap_or_default();
-        if !is_mean_or_likelihood(name) {
-            return Ok(None);
+        if let Some(units) = Units::of_keyword(name) {
+            self.scanner.take(name.len());
+            return Ok(Some(Piece::Mean(read_formula(
+                &mut self.scanner,
+                units,
+                data,
+            )?)));
         }
+        let Some(family) = likelihood::family(name) else {
+            return Ok(None);
+        };
         self.scanner.take(name.len());
-        Ok(Some(match likelihood::family(name) {
-            Some(family) => Piece::Likelihood(self.term(family, offset)?),
-            None => Piece::Mean(read_formula(&mut self.scanner, self.inputs)?),
-        }))
+        Ok(Some(Piece::Likelihood(self.term(family, offset)?)))
     }
 
     fn only_added(&self, offset: usize, name: &str) -> Error {
@@ -206,7 +211,10 @@ impl<'a> Parser<'a> {
             return self.only_added(offset, name);
         }
         let names = signatures().flat_map(|signature| signature.names);
-        let known: Vec<&str> = names.copied().chain([Formula::KEYWORD]).collect();
+        let known: Vec<&str> = names
+            .copied()
+            .chain(Units::ALL.map(Units::keyword))
+            .collect();
         self.scanner.unknown(offset, "term", name, &known)
     }
 
@@ -392,5 +400,5 @@ impl<'a> Parser<'a> {
 }
 
 fn is_mean_or_likelihood(name: &str) -> bool {
-    name.eq_ignore_ascii_case(Formula::KEYWORD) || likelihood::family(name).is_some()
+    Units::of_keyword(name).is_some() || likelihood::family(name).is_some()
 }

@@ -1,7 +1,7 @@
 //! From a [`Model`] to model text that parses back to it.
 
 use super::definition::{Model, Part};
-use super::formula::Formula;
+use super::formula::Units;
 use super::scanner::quote_name;
 use super::terms::default_inputs;
 use crate::numerics::kernel::Kernel;
@@ -55,7 +55,7 @@ impl Model {
     }
 
     fn level_text(&self) -> String {
-        call(Formula::KEYWORD, &[exact(self.level)])
+        call(Units::Model.keyword(), &[exact(self.level)])
     }
 
     fn mean_text(&self, style: Style) -> Option<String> {
@@ -66,7 +66,7 @@ impl Model {
         };
         let mut arguments = vec![mean.text.clone()];
         arguments.extend(param_arguments(&mean.params, style));
-        Some(call(Formula::KEYWORD, &arguments))
+        Some(call(mean.units.keyword(), &arguments))
     }
 
     fn likelihood_text(&self, style: Style) -> Option<String> {

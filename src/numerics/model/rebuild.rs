@@ -17,6 +17,7 @@ impl Model {
     pub(super) fn rebuilt(mut self) -> Result<Self> {
         if let Some(mean) = &mut self.mean {
             rebuild_formula(mean)?;
+            mean.mark_times(&self.inputs);
         }
         self.level = 0.0;
         self.kernel = self.rebuilt_kernel(&self.kernel)?;
@@ -94,7 +95,7 @@ fn rebuild_formula(formula: &mut Formula) -> Result<()> {
         if !rule.is_omitted() {
             rule = param.explicit_rule();
         }
-        check_rule(Formula::KEYWORD, param, rule)?;
+        check_rule(formula.units.keyword(), param, rule)?;
         *param = formula_param(&param.name, rule);
     }
     Ok(())

@@ -162,6 +162,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// A word, or text in quotes that are closed.
+    pub fn name(&mut self) -> Option<String> {
+        let quoted = self.quoted().ok()?;
+        quoted.or_else(|| self.word().map(str::to_owned))
+    }
+
     /// A number with no sign. The dots of `1..5` are left alone.
     pub fn unsigned(&mut self) -> Option<f64> {
         let rest = self.rest();

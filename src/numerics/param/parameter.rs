@@ -15,6 +15,8 @@ const EXTRA_PLACE_DIGITS: usize = 2;
 pub struct Param {
     pub name: Cow<'static, str>,
     pub role: Role,
+    /// The role whose units it is shown in. Only a formula's date or duration has another than its own.
+    pub shown_as: Role,
     /// One plain sentence.
     pub about: &'static str,
     /// The input whose units it has, if one.
@@ -44,6 +46,7 @@ impl Param {
         Self {
             name: name.into(),
             role,
+            shown_as: role,
             about,
             input,
             written,
@@ -115,11 +118,11 @@ impl Param {
     pub fn show(&self, value: f64, inputs: &[Variable], digits: usize) -> String {
         let input = self.input.and_then(|input| inputs.get(input));
         let is_time = input.is_some_and(Variable::is_time);
-        if is_time && self.role.is_distance() {
+        if is_time && self.shown_as.is_distance() {
             text::duration(value, digits)
-        } else if is_time && self.role.is_place() {
+        } else if is_time && self.shown_as.is_place() {
             text::iso_time(value.round())
-        } else if self.role.is_place() {
+        } else if self.shown_as.is_place() {
             text::rounded(value, digits + EXTRA_PLACE_DIGITS)
         } else {
             text::rounded(value, digits)

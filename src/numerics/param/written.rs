@@ -45,6 +45,7 @@ pub struct Written {
     pub learn: bool,
     /// The fixed value, or the start.
     pub value: Option<f64>,
+    /// Either may be infinite.
     pub bounds: Option<(f64, f64)>,
     pub prior: Option<Prior>,
 }
@@ -84,7 +85,12 @@ impl Written {
         let (low, high) = self.bounds.unzip();
         // A lower bound may sit on the floor; the optimiser then stays just above it.
         let low_above_floor = low.filter(|low| Some(*low) != role.floor());
-        for value in [self.value, low_above_floor, high].into_iter().flatten() {
+        let closed_ends = [low_above_floor, high].into_iter().flatten();
+        for value in self
+            .value
+            .into_iter()
+            .chain(closed_ends.filter(|end| !end.is_infinite()))
+        {
             if let Some(need) = role.objection(value, self.learn) {
                 return Some(format!("must be {need}, not {}", exact(value)));
             }

@@ -3,6 +3,7 @@
 use super::aliases::without_aliases;
 use super::guesses::Guesses;
 use super::levenberg_marquardt::{Minimum, descend};
+use super::own_units::{in_own_units, within_domain};
 use super::problem::{Point, Problem};
 use super::scan::Scan;
 use super::symmetries::conventional;
@@ -20,7 +21,7 @@ use crate::parallel;
 
 /// The scans do not take the user's seed, so that a fit depends on the model and the rows alone.
 const SEED: u64 = 0;
-/// The projected descent replaces the plain one only if it is lower by this share.
+/// A minimum replaces the one nearest to the written starts only if it is lower by this share.
 const CLEARLY_LOWER: f64 = 1e-9;
 /// When the log evidence is optimised afterwards, a parameter's unit step is this many standard errors,
 const ERRORS_PER_STEP: f64 = 10.0;
@@ -41,7 +42,11 @@ pub fn fit_formula(
         heuristics,
     };
     let mut problem = fitter.problem_on(data);
-    let Minimum { point, converged } = fitter.minimise(&mut problem)?;
+    let Minimum { point, converged } = if formula.is_transformed() {
+        fitter.minimise_through_own_units(&mut problem)?
+    } else {
+        fitter.minimise(&mut problem)?
+    };
     *formula = problem.formula_at(&point.values).clone();
     if let Some(errors) = problem.standard_errors(&point) {
         set_step_sizes(formula, &errors);
@@ -66,9 +71,32 @@ impl Fitter<'_> {
         }
     }
 
-    fn minimise(&self, problem: &mut Problem) -> Result<Minimum> {
+    fn start(&self) -> Vec<f64> {
         let learned = self.formula.params.iter().filter(|param| param.learned);
-        let start: Vec<f64> = learned.map(starting_value).collect();
+        learned.map(starting_value).collect()
+    }
+
+    /// The search is made where the formula was written, and only the last descent on the model's scale.
+    fn minimise_through_own_units(&self, problem: &mut Problem) -> Result<Minimum> {
+        let formula = self.formula.untransformed();
+        let rows = in_own_units(self.data);
+        let inner = Fitter {
+            formula: &formula,
+            data: &rows,
+            ..*self
+        };
+        let found = inner.minimise(&mut inner.problem_on(&rows))?.point.values;
+        let usable = within_domain(found, &formula, rows, problem, self.control)?;
+        let searched = self.descend(problem, usable)?;
+        if self.formula.params.iter().any(is_open) {
+            return finite(searched);
+        }
+        let written = self.descend(problem, self.start())?;
+        finite(first_unless_beaten(written, searched, problem))
+    }
+
+    fn minimise(&self, problem: &mut Problem) -> Result<Minimum> {
+        let start = self.start();
         let needs_guess = |&j: &usize| is_open(problem.param(j)) && !problem.is_linear(j);
         let open: Vec<usize> = (0..start.len()).filter(needs_guess).collect();
         if open.is_empty() {
@@ -89,12 +117,7 @@ impl Fitter<'_> {
         // Projection discards the starts of the linear parameters, and can swap two terms or flip two signs.
         // The plain descent keeps closest to what the user wrote, so it wins a tie.
         let plain = self.descend(&mut problem.clone().without_projection(), start)?;
-        let to_beat = plain.point.sum_of_squares * (1.0 - CLEARLY_LOWER) - problem.rounding();
-        if projected.point.sum_of_squares < to_beat {
-            finite(projected)
-        } else {
-            finite(plain)
-        }
+        finite(first_unless_beaten(plain, projected, problem))
     }
 
     fn descend(&self, problem: &mut Problem, start: Vec<f64>) -> Result<Minimum> {
@@ -133,6 +156,15 @@ fn starting_value(param: &Param) -> f64 {
     match param.written.prior {
         Some(prior) if is_open(param) => prior.centre(),
         _ => param.value,
+    }
+}
+
+fn first_unless_beaten(first: Minimum, second: Minimum, problem: &Problem) -> Minimum {
+    let to_beat = first.point.sum_of_squares * (1.0 - CLEARLY_LOWER) - problem.rounding();
+    if second.point.sum_of_squares < to_beat {
+        second
+    } else {
+        first
     }
 }
 

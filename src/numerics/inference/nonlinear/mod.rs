@@ -8,6 +8,7 @@ mod aliases;
 mod fit;
 mod guesses;
 mod levenberg_marquardt;
+mod own_units;
 mod problem;
 mod scan;
 mod symmetries;

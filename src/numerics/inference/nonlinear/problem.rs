@@ -4,7 +4,7 @@
 //! the others. They need no starts, and the search runs over the others alone.
 
 use crate::numerics::data::Data;
-use crate::numerics::math::vector::multiply;
+use crate::numerics::math::vector::{dot, multiply};
 use crate::numerics::math::{Matrix, column_mut, linalg};
 use crate::numerics::model::Formula;
 use crate::numerics::param::Param;
@@ -104,11 +104,18 @@ impl<'a> Problem<'a> {
     }
 
     fn sum_of_squares(&mut self, values: &[f64]) -> f64 {
+        let residuals = self.residuals(values);
+        let sum = dot(&residuals, &residuals);
+        if sum.is_finite() { sum } else { f64::INFINITY }
+    }
+
+    /// wᵢ (yᵢ − f(xᵢ; θ))
+    pub fn residuals(&mut self, values: &[f64]) -> Vec<f64> {
         let data = self.data;
         let fitted = self.formula_at(values).values(&data.x);
-        let square = |row: usize| self.residual(row, &fitted).powi(2);
-        let sum: f64 = (0..data.len()).map(square).sum();
-        if sum.is_finite() { sum } else { f64::INFINITY }
+        (0..data.len())
+            .map(|row| self.residual(row, &fitted))
+            .collect()
     }
 
     fn residual(&self, row: usize, fitted: &[f64]) -> f64 {

@@ -120,7 +120,11 @@ impl Context {
 /// The written bounds if there are any, kept to values that the role and the prior allow.
 fn bounds_in_force(param: &Param, default: Bounds) -> Bounds {
     let default = widened(param, default);
-    let (low, high) = match (param.written.bounds, param.role.floor()) {
+    let written = param
+        .written
+        .bounds
+        .map(|written| closed(param, written, default));
+    let (low, high) = match (written, param.role.floor()) {
         (Some((low, high)), Some(floor)) if low <= floor => {
             (default.0.min(floor + ABOVE_FLOOR * (high - floor)), high)
         }
@@ -131,6 +135,17 @@ fn bounds_in_force(param: &Param, default: Bounds) -> Bounds {
         return (ABOVE_ZERO * high.abs(), high.abs());
     }
     (low, high)
+}
+
+/// An infinite bound becomes the default one, or one that leaves room beyond the other.
+fn closed(param: &Param, (low, high): Bounds, default: Bounds) -> Bounds {
+    let beyond = |end: f64, room: f64| param.to_constrained(param.to_unconstrained(end) + room);
+    match (low.is_finite(), high.is_finite()) {
+        (true, true) => (low, high),
+        (true, false) => (low, default.1.max(beyond(low, ROOM))),
+        (false, true) => (default.0.min(beyond(high, -ROOM)), high),
+        (false, false) => default,
+    }
 }
 
 /// Bounds that hold the written start and the bulk of the written prior.

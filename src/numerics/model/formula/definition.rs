@@ -1,8 +1,8 @@
 //! A formula with its parameters' values.
 
-use super::functions::Dependence;
+use super::functions::{ANTILOGARITHM, Dependence, LOGARITHM};
 use super::tape::{Source, Step, Tape};
-use crate::numerics::data::{Points, Variable};
+use crate::numerics::data::{Data, Points, Transform, Variable};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::literal::find_input;
 use crate::numerics::param::{Param, Prior, Role, Written};
@@ -14,19 +14,46 @@ const SMALLEST_POSITIVE: f64 = 1e-100;
 /// The optimiser's unit step, as a share of the start.
 const STEP_SHARE: f64 = 0.1;
 
+/// The units that a formula's inputs and result are in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Units {
+    /// Those that the model sees, which may be logarithms.
+    Model,
+    /// The columns' own.
+    Columns,
+}
+
+impl Units {
+    pub const ALL: [Self; 2] = [Self::Model, Self::Columns];
+
+    /// The word before a formula's brackets, and before the names of its parameters.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Model => "mean",
+            Self::Columns => "curve",
+        }
+    }
+
+    pub fn of_keyword(word: &str) -> Option<Self> {
+        let is_named = |units: &Self| word.eq_ignore_ascii_case(units.keyword());
+        Self::ALL.into_iter().find(is_named)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Formula {
     /// The expression as written, without the rules for its parameters.
     pub text: String,
+    pub units: Units,
     /// In the order in which the expression first names them.
     pub params: Vec<Param>,
+    /// The expression as written.
+    pub(super) written: Arc<Tape>,
+    /// The same between inputs and a result that are on the model's scale.
     pub(super) tape: Arc<Tape>,
 }
 
 impl Formula {
-    /// The word before a formula's brackets, and before the names of its parameters.
-    pub const KEYWORD: &str = "mean";
-
     /// m(x) = y0, a constant to be learned, under a name that no input has.
     pub fn constant(inputs: &[Variable]) -> Self {
         let mut name = String::from("y0");
@@ -35,11 +62,52 @@ impl Formula {
         }
         let mut tape = Tape::default();
         tape.push(Step::Read(Source::Param(0)));
+        let tape = Arc::new(tape);
         Self {
             params: vec![formula_param(&name, Written::default())],
             text: name,
-            tape: Arc::new(tape),
+            units: Units::Model,
+            written: tape.clone(),
+            tape,
         }
+    }
+
+    /// For a formula f in the columns' units, m(z) = g(f(h⁻¹(z))), where h and g transform the inputs and y.
+    pub(super) fn on_scale_of(mut self, data: &Data) -> Self {
+        if self.units == Units::Model {
+            return self;
+        }
+        let mut tape = Tape::default();
+        let mut moved: Vec<usize> = Vec::new();
+        for &step in self.written.steps() {
+            let own = tape.push(step.relinked(|operand| moved[operand]));
+            moved.push(match step {
+                Step::Read(Source::Input(input)) => match data.inputs[input].transform {
+                    Transform::Identity => own,
+                    Transform::Log => tape.call(&ANTILOGARITHM, &[own]),
+                },
+                _ => own,
+            });
+        }
+        match data.output.transform {
+            Transform::Identity => tape.last(),
+            Transform::Log => tape.call(&LOGARITHM, &[tape.last()]),
+        };
+        self.tape = Arc::new(tape);
+        self
+    }
+
+    /// The same formula, taking its inputs and giving its result in its own units.
+    pub fn untransformed(&self) -> Self {
+        Self {
+            tape: self.written.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether its own units differ from those that the model sees.
+    pub fn is_transformed(&self) -> bool {
+        self.tape.steps().len() > self.written.steps().len()
     }
 
     pub fn uses_inputs(&self) -> bool {

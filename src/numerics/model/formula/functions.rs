@@ -13,6 +13,28 @@ pub enum Dependence {
     Nonlinear,
 }
 
+/// What a function does to its arguments, as far as the analysis of a formula needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Negation,
+    Sum,
+    Product,
+    Quotient,
+    Power,
+    /// The square root.
+    Root,
+    /// The absolute value, which has a kink at zero.
+    Fold,
+    /// One of its two arguments, with a kink where they are equal.
+    Choice,
+    /// It jumps at zero, and is level elsewhere.
+    Jump,
+    /// It repeats when its argument grows by 2π.
+    Periodic,
+    /// Any other. Its shape shows where its argument is of the order of 1.
+    Smooth,
+}
+
 #[derive(Debug)]
 pub enum Function {
     Unary(Unary),
@@ -31,6 +53,7 @@ impl Function {
 /// f(a)
 #[derive(Debug)]
 pub struct Unary {
+    pub form: Form,
     pub value: fn(f64) -> f64,
     pub derivative: fn(f64) -> f64,
     /// That of f, from that of a.
@@ -40,6 +63,7 @@ pub struct Unary {
 /// f(a, b)
 #[derive(Debug)]
 pub struct Binary {
+    pub form: Form,
     pub value: fn(f64, f64) -> f64,
     /// ∂f/∂a and ∂f/∂b, each given a, b and f.
     pub partials: [fn(f64, f64, f64) -> f64; 2],
@@ -71,10 +95,13 @@ pub static FUNCTIONS: &[(&str, Function)] = &[
             [|a, b, _| f64::from(a >= b), |a, b, _| f64::from(a < b)],
         ),
     ),
-    ("step", unary(heaviside, |_| 0.0)),
-    ("sin", unary(f64::sin, f64::cos)),
-    ("cos", unary(f64::cos, |a| -a.sin())),
-    ("tan", unary(f64::tan, |a| a.cos().powi(-2))),
+    ("step", of_form(Form::Jump, heaviside, |_| 0.0)),
+    ("sin", of_form(Form::Periodic, f64::sin, f64::cos)),
+    ("cos", of_form(Form::Periodic, f64::cos, |a| -a.sin())),
+    (
+        "tan",
+        of_form(Form::Periodic, f64::tan, |a| a.cos().powi(-2)),
+    ),
     ("asin", unary(f64::asin, |a| (1.0 - a * a).sqrt().recip())),
     ("acos", unary(f64::acos, |a| -(1.0 - a * a).sqrt().recip())),
     ("atan", unary(f64::atan, |a| 1.0 / (1.0 + a * a))),
@@ -116,22 +143,27 @@ pub fn constant(name: &str) -> Option<f64> {
 }
 
 pub const LOGARITHM: Function = unary(f64::ln, f64::recip);
-pub const SQUARE_ROOT: Function = unary(f64::sqrt, |a| 0.5 / a.sqrt());
-pub const ABSOLUTE: Function = unary(f64::abs, f64::signum);
+/// An input in its own units, from its logarithm.
+pub const ANTILOGARITHM: Function = unary(antilogarithm, f64::exp);
+pub const SQUARE_ROOT: Function = of_form(Form::Root, f64::sqrt, |a| 0.5 / a.sqrt());
+pub const ABSOLUTE: Function = of_form(Form::Fold, f64::abs, f64::signum);
 
 pub const NEGATE: Function = Function::Unary(Unary {
+    form: Form::Negation,
     value: |a| -a,
     derivative: |_| -1.0,
     dependence: |a| a,
 });
 
 pub const ADD: Function = Function::Binary(Binary {
+    form: Form::Sum,
     value: |a, b| a + b,
     partials: [|_, _, _| 1.0, |_, _, _| 1.0],
     dependence: Dependence::max,
 });
 
 pub const MULTIPLY: Function = Function::Binary(Binary {
+    form: Form::Product,
     value: |a, b| a * b,
     partials: [|_, b, _| b, |a, _, _| a],
     dependence: |a, b| match (a, b) {
@@ -141,12 +173,14 @@ pub const MULTIPLY: Function = Function::Binary(Binary {
 });
 
 pub const DIVIDE: Function = Function::Binary(Binary {
+    form: Form::Quotient,
     value: |a, b| a / b,
     partials: [|_, b, _| b.recip(), |_, b, quotient| -quotient / b],
     dependence: |a, b| a.max(nonlinear(b)),
 });
 
 pub const POWER: Function = Function::Binary(Binary {
+    form: Form::Power,
     value: |a, b| if b == 2.0 { a * a } else { a.powf(b) },
     partials: [
         |a, b, _| b * if b == 2.0 { a } else { a.powf(b - 1.0) },
@@ -156,9 +190,15 @@ pub const POWER: Function = Function::Binary(Binary {
     dependence: |a, b| nonlinear(a.max(b)),
 });
 
-/// A nonlinear function of one argument.
+/// A smooth function of one argument.
 const fn unary(value: fn(f64) -> f64, derivative: fn(f64) -> f64) -> Function {
+    of_form(Form::Smooth, value, derivative)
+}
+
+/// A nonlinear function of one argument.
+const fn of_form(form: Form, value: fn(f64) -> f64, derivative: fn(f64) -> f64) -> Function {
     Function::Unary(Unary {
+        form,
         value,
         derivative,
         dependence: nonlinear,
@@ -168,6 +208,7 @@ const fn unary(value: fn(f64) -> f64, derivative: fn(f64) -> f64) -> Function {
 /// A function that gives one of its two arguments.
 const fn choice(value: fn(f64, f64) -> f64, partials: [fn(f64, f64, f64) -> f64; 2]) -> Function {
     Function::Binary(Binary {
+        form: Form::Choice,
         value,
         partials,
         dependence: |a, b| nonlinear(a.max(b)),
@@ -181,6 +222,22 @@ fn least(a: f64, b: f64) -> f64 {
 
 fn greatest(a: f64, b: f64) -> f64 {
     -least(-a, -b)
+}
+
+/// eᶻ, or the short decimal number whose logarithm is z, if there is one.
+///
+/// exp(ln 5) is just below 5, which would put a row at 5 on the wrong side of `step(x - 5)`.
+pub fn antilogarithm(z: f64) -> f64 {
+    const DIGITS: i32 = 12;
+    let value = z.exp();
+    let decimals = DIGITS.saturating_sub((z / LN_10).ceil() as i32);
+    let shift = 10f64.powi(decimals.saturating_abs());
+    let short = if decimals < 0 {
+        (value / shift).round() * shift
+    } else {
+        (value * shift).round() / shift
+    };
+    if short.ln() == z { short } else { value }
 }
 
 /// 0 below zero, and 1 from zero on.

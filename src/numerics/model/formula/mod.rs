@@ -8,11 +8,15 @@ mod tape;
 mod definition;
 mod grammar;
 
+mod suspects;
+mod times;
+
 mod parse;
 
-pub use definition::{Formula, formula_param};
-pub use functions::constant;
+pub use definition::{Formula, Units, formula_param};
+pub use functions::{antilogarithm, constant, function};
 pub use grammar::{Names, plain_word, read_expression};
-pub use parse::read_formula;
+pub use parse::{names_no_input, read_formula, read_left_side, read_unbracketed};
 pub use ready::READY_FORMULAS;
+pub use suspects::is_misspelling;
 pub use tape::{Source, Step, Tape};

@@ -1,52 +1,113 @@
 //! From a formula's text to its tape and its parameters.
 //!
 //! ```text
-//! formula = "(" sum {"," argument} ")"
+//! formula = [left] sum {"," argument}
+//! left    = [OUTPUT | NAME "(" INPUT {"," INPUT} ")"] ("=" | "~")
 //! ```
 
-use super::definition::{Formula, formula_param};
+use super::definition::{Formula, Units, formula_param};
 use super::functions::{constant, function};
 use super::grammar::{Names, plain_word, read_expression};
 use super::tape::{Source, Step, Tape};
 use crate::error::Result;
-use crate::numerics::data::Variable;
+use crate::numerics::data::{Data, Variable};
 use crate::numerics::model::argument::{Argument, expect_assignment};
 use crate::numerics::model::limits::MOST_FORMULA_PARAMS;
 use crate::numerics::model::literal::{find_input, find_input_or_x, unknown_input};
 use crate::numerics::model::scanner::{Scanner, quote_name};
 use crate::numerics::param::{Param, Role, Written};
-use crate::text::Case;
+use crate::text::{Case, find_name};
 use std::sync::Arc;
 
 /// Reads `(a*x^b, b~2)`.
-pub fn read_formula(scanner: &mut Scanner, inputs: &[Variable]) -> Result<Formula> {
+pub fn read_formula(scanner: &mut Scanner, units: Units, data: &Data) -> Result<Formula> {
     scanner.expect("(")?;
+    let formula = read_unbracketed(scanner, units, data)?;
+    if !scanner.eat(")") {
+        return Err(scanner.unexpected("an operator, ',' or ')'"));
+    }
+    Ok(formula)
+}
+
+/// Reads `a*x^b, b~2` or `y = a*x^b, b~2`.
+pub fn read_unbracketed(scanner: &mut Scanner, units: Units, data: &Data) -> Result<Formula> {
+    let relation = read_left_side(scanner, data)?;
     let mut names = FormulaNames {
-        inputs,
+        inputs: &data.inputs,
         ruled: ruled_names(scanner.rest()),
         params: Vec::new(),
     };
     let start = scanner.offset();
-    let tape = read_expression(scanner, &mut names)?;
+    let tape = Arc::new(read_expression(scanner, &mut names)?);
     let text = scanner.since(start).replace(char::is_whitespace, " ");
     // A constant needs one parameter at most, so in one with more a name was meant for an input.
     if names.params.len() > 1 && tape.inputs_needed() == 0 {
-        return Err(scanner.error(start, names_no_input(inputs)));
+        return Err(scanner.error(start, names_no_input(&data.inputs)));
+    }
+    if relation == Some("~") && names.params.is_empty() {
+        let message =
+            "this formula has no parameters; write them out, as in a + b*x, or use the term linear";
+        return Err(scanner.error(start, message));
     }
     while scanner.eat(",") {
-        names.read_rule(scanner)?;
+        names.read_rule(scanner, units)?;
     }
-    if !scanner.eat(")") {
-        return Err(scanner.unexpected("an operator, ',' or ')'"));
-    }
-    Ok(Formula {
+    let mut formula = Formula {
         text,
+        units,
         params: names.params,
-        tape: Arc::new(tape),
-    })
+        written: tape.clone(),
+        tape,
+    };
+    formula.mark_times(&data.inputs);
+    Ok(formula.on_scale_of(data))
 }
 
-fn names_no_input(inputs: &[Variable]) -> String {
+/// Reads any `y =`, `f(x) =`, R's `y ~` or a spreadsheet's `=`, and gives its sign.
+pub fn read_left_side(scanner: &mut Scanner, data: &Data) -> Result<Option<&'static str>> {
+    let offset = scanner.offset();
+    let mut ahead = scanner.clone();
+    let name = ahead.name();
+    let mut arguments = Vec::new();
+    if name.is_some() && ahead.eat("(") {
+        arguments.extend(ahead.name());
+        while ahead.eat(",") {
+            arguments.extend(ahead.name());
+        }
+        if !ahead.eat(")") {
+            return Ok(None);
+        }
+    }
+    let Some(relation) = ["=", "~"].into_iter().find(|sign| ahead.eat(sign)) else {
+        return Ok(None);
+    };
+    let is_input = |name: &String| find_input_or_x(&data.inputs, name, Case::Sensitive).is_some();
+    let is_y = match name.as_deref() {
+        None => true,
+        Some(name) if arguments.is_empty() => is_output(name, data),
+        Some(name) => function(name).is_none() && arguments.iter().all(is_input),
+    };
+    if !is_y {
+        let output = quote_name(&data.output.name);
+        let message =
+            format!("the left side must be the y column alone, as in {output} {relation} …");
+        return Err(scanner.error(offset, message));
+    }
+    *scanner = ahead;
+    Ok(Some(relation))
+}
+
+/// The y column is also called `y`, unless an input is.
+fn is_output(name: &str, data: &Data) -> bool {
+    let is_named = find_name(name, [&*data.output.name], Case::Insensitive)
+        .unique()
+        .is_some();
+    is_named
+        || name.eq_ignore_ascii_case("y")
+            && find_input(&data.inputs, name, Case::Sensitive).is_none()
+}
+
+pub fn names_no_input(inputs: &[Variable]) -> String {
     let quoted: Vec<String> = inputs.iter().map(|input| quote_name(&input.name)).collect();
     let names = quoted.join(", ");
     format!("this formula names no input; write it in terms of {names}")
@@ -117,7 +178,7 @@ impl FormulaNames<'_> {
     }
 
     /// The rule for one parameter, such as `b~2`.
-    fn read_rule(&mut self, scanner: &mut Scanner) -> Result<()> {
+    fn read_rule(&mut self, scanner: &mut Scanner, units: Units) -> Result<()> {
         let has_times = self.has_times();
         let offset = scanner.offset();
         let name = scanner.expect_word("a parameter's name")?;
@@ -132,7 +193,7 @@ impl FormulaNames<'_> {
             return Err(scanner.error(offset, message));
         }
         *param = formula_param(name, argument.rules[0]);
-        argument.check(scanner, Formula::KEYWORD, Role::Free, has_times)
+        argument.check(scanner, units.keyword(), Role::Free, has_times)
     }
 }
 

@@ -4,7 +4,7 @@
 //! sweep finds each adjoint v̄ᵢ = ∂m/∂vᵢ: from v̄ = 1 at the last step, step j adds v̄ⱼ ∂vⱼ/∂vᵢ to each of its
 //! operands i. Then ∂m/∂θ is the sum of the adjoints of the steps that read θ.
 
-use super::functions::{Binary, Dependence, Function, Unary};
+use super::functions::{Binary, Dependence, Form, Function, Unary};
 use crate::numerics::data::Points;
 use crate::numerics::math::Matrix;
 use std::ops::Range;
@@ -34,6 +34,14 @@ impl Step {
             Self::Number(_) | Self::Read(_) => &[],
             Self::Unary(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) => operands,
+        }
+    }
+
+    pub fn form(&self) -> Option<Form> {
+        match self {
+            Self::Number(_) | Self::Read(_) => None,
+            Self::Unary(function, _) => Some(function.form),
+            Self::Binary(function, _) => Some(function.form),
         }
     }
 
@@ -116,6 +124,17 @@ impl Tape {
         &self.steps
     }
 
+    /// The step that takes this one as an operand. A tape is a tree, so there is one for all but the last.
+    pub fn consumer(&self, step: usize) -> Option<usize> {
+        (step + 1..self.steps.len()).find(|&later| self.steps[later].operands().contains(&step))
+    }
+
+    /// The steps that read `source`.
+    pub fn steps_reading(&self, source: Source) -> impl Iterator<Item = usize> {
+        let reads = move |step: &Step| matches!(step, Step::Read(read) if *read == source);
+        (0..self.steps.len()).filter(move |&step| reads(&self.steps[step]))
+    }
+
     /// What it reads, in order and with repeats.
     pub fn sources(&self) -> impl Iterator<Item = Source> {
         self.steps.iter().filter_map(|step| match step {
@@ -176,7 +195,7 @@ impl Tape {
     }
 
     /// The step that gives the result. The parser leaves no tape empty.
-    fn last(&self) -> usize {
+    pub fn last(&self) -> usize {
         self.steps.len() - 1
     }
 

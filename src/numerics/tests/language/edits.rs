@@ -86,7 +86,7 @@ fn the_mean_and_the_likelihood_are_set_and_cleared() {
     assert_eq!(model.parts(), [Part::Addend(0), Part::Likelihood]);
     assert_eq!(model.part_text(Part::Likelihood, Style::Written), None);
     for text in ["varying", "mean(a)", "rq", "mean(c*b)", "student(dof=4)"] {
-        let piece = Piece::parse(text, &model.inputs).unwrap();
+        let piece = Piece::parse(text, &wave(9, 2)).unwrap();
         model = model.with_piece(piece).unwrap();
     }
     let without = |part| written(model.without_part(part));

@@ -1,10 +1,12 @@
 //! The model language: its text, its formulas, and edits of its tree.
 
+mod curves;
 mod edits;
 mod expressions;
 mod formulas;
 mod parsing;
 mod round_trips;
+mod typed;
 
 use super::{data_of, model, scattered, wave};
 use crate::numerics::data::{Data, InputKind, Points, Variable};

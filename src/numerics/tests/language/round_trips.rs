@@ -119,7 +119,7 @@ impl Edit {
         let kernel = |text| parse_kernel(text, &model.inputs).unwrap();
         let ids: Vec<_> = model.indexed_params().map(|(id, _)| id).collect();
         match self {
-            Self::Add(text) => model.with_piece(Piece::parse(text, &model.inputs).unwrap()),
+            Self::Add(text) => model.with_piece(Piece::parse(text, &wave(9, 2)).unwrap()),
             Self::Multiply(path, text) => model.with_factor(path, kernel(text)),
             Self::Replace(path, text) => model.with_replacement(path, kernel(text)),
             Self::Remove(path) => model.without(path),

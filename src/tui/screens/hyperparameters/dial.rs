@@ -47,7 +47,7 @@ impl Dial {
         let is_dated = param.input.is_some_and(|input| inputs[input].is_time());
         let scale = match param.role.floor() {
             Some(_) => Scale::Log,
-            None if is_dated && param.role.is_place() => Scale::Time,
+            None if is_dated && param.shown_as.is_place() => Scale::Time,
             None => Scale::Linear,
         };
         let centre = centre(id, param, scale, anchor);
@@ -58,7 +58,7 @@ impl Dial {
 
         let mut unit = 1.0;
         let mut label = name.clone();
-        if is_dated && param.role.is_distance() {
+        if is_dated && param.shown_as.is_distance() {
             let time_unit = TimeUnit::suiting(centre);
             unit = time_unit.seconds;
             label += &format!(" ({})", time_unit.plural);
@@ -159,7 +159,7 @@ fn widen(window: &mut Window, value: f64) {
 
 /// Enough for one step to show. A location is given more by [`Param::show`].
 fn digits_for_a_step(param: &Param, window: Window) -> usize {
-    if param.role.is_place() {
+    if param.shown_as.is_place() {
         return LEAST_DIGITS as usize;
     }
     let step = (window.value(0.5 + 1.0 / STEPS) / window.value(0.5) - 1.0).abs();

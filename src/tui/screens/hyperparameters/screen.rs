@@ -148,7 +148,7 @@ fn ask_axis(dials: &Dials, side: Side) -> Effect {
 
 fn ask_value(dial: &Dial) -> Effect {
     let hint = format!(
-        "now {}. Give a value, bounds such as 1..5, or a prior: lognormal(2, 0.5), normal(0, 1)",
+        "now {}. Give a value, a start ~2, bounds 1..5, or a prior: lognormal(2, 0.5), normal(0, 1)",
         dial.shown
     );
     Prompt::new(&dial.name, hint, |text| Ok(Action::Type(text.into()))).into()

@@ -37,7 +37,7 @@ pub fn proposal(offer: Offer, join: Join, underlined: usize, context: &Context) 
         _ => return Err(Error::usage("first highlight a term with ↑ and ↓")),
     };
     let data = context.data()?;
-    let piece = Piece::parse(text, &data.inputs)?;
+    let piece = Piece::parse(text, data)?;
     let model = match current(context) {
         Some(model) => joined(&model, piece, join, underlined)?,
         None => alone(text, piece, join, data)?,

@@ -3,7 +3,7 @@
 use super::edit::{self, Join};
 use super::menu::{MENU, Offer, first_formula};
 use super::preview::{self, View};
-use crate::numerics::model::{Formula, Model, Part, Style};
+use crate::numerics::model::{Model, Part, Style, Units};
 use crate::numerics::search::is_auto;
 use crate::plot::Ink;
 use crate::tui::bindings::{Group, LEFT_RIGHT, PAGES, TABS, UP_DOWN, key, pair};
@@ -276,6 +276,14 @@ fn ask_formula(context: &Context) -> Response {
         "such as a*exp(-x/tau) + c, where x or {name} is the input; \
          after a comma, starts such as tau~400"
     );
-    let as_model = |formula: &str| Ok(Action::Set(format!("{}({formula})", Formula::KEYWORD)));
+    let as_model = |formula: &str| Ok(Action::Set(as_curve(formula)));
     Ok(Prompt::new("Formula", hint, as_model).into())
+}
+
+/// A formula that was typed with its keyword keeps it.
+fn as_curve(formula: &str) -> String {
+    match formula.split_once('(') {
+        Some((word, _)) if Units::of_keyword(word.trim()).is_some() => formula.into(),
+        _ => format!("{}({formula})", Units::Columns.keyword()),
+    }
 }
