@@ -28,6 +28,8 @@ pub enum WarningKind {
     NothingExcluded,
     ColumnsGuessed,
     ParameterNamedAsColumn,
+    SuspectName,
+    FormulaInLogs,
     ConstantX,
     ConstantY,
     FewRows,

@@ -107,7 +107,7 @@ impl<'a> Parser<'a> {
                     model.set_likelihood(Some(likelihood));
                 }
                 Some(_) => {
-                    let message = "a model has at most one mean or curve, and one noise term";
+                    let message = "a model has at most one mean and one noise term";
                     return Err(self.scanner.error(offset, message));
                 }
             }

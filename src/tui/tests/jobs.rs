@@ -316,7 +316,7 @@ fn the_file_is_read_otherwise_in_one_step() {
 #[test]
 fn formulas_likelihoods_and_kernels_take_each_others_places() {
     let mut session = Session::with_model("@decay", "rbf + student");
-    let formula = "mean(a*exp(-x/tau) + c)";
+    let formula = "curve(a*exp(-x/tau) + c)";
     let model = |session: &mut Session, keys| session.press(keys).settings().model.clone();
     assert_eq!(
         model(&mut session, "2 f +"),
