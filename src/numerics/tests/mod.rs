@@ -1,11 +1,13 @@
 //! Tests that cut across the numerics. Values from other programs are checked in the integration tests.
 
+mod consistency;
 mod corpus;
 mod fitting;
 mod kernels;
 mod language;
 mod likelihoods;
 mod predicting;
+mod questions;
 mod searching;
 mod solvers;
 mod trust;
@@ -97,4 +99,21 @@ fn assert_near(got: &[f64], want: &[f64], tolerance: f64, what: &str) {
             "{what}, entry {k}: got {got}, want {want}"
         );
     }
+}
+
+/// How many data sets a simulation draws. `SETS` in the environment asks for more than a quick test can afford.
+fn simulated_sets(quick: usize) -> usize {
+    std::env::var("SETS").map_or(quick, |sets| sets.parse().unwrap())
+}
+
+/// To within three standard errors and one percentage point. It prints the share, for docs/intervals.md.
+#[track_caller]
+fn assert_holds_95_percent(held: usize, sets: usize, what: &str) {
+    let share = held as f64 / sets as f64;
+    println!("{:.1}% of {sets}: {what}", 100.0 * share);
+    let standard_error = (0.95 * 0.05 / sets as f64).sqrt();
+    assert!(
+        (share - 0.95).abs() <= 3.0 * standard_error + 0.01,
+        "{what}: {share}"
+    );
 }

@@ -1,10 +1,8 @@
-//! Bands, draws and answers come from one distribution, and their intervals hold what they claim.
+//! Averages of predictors, and inputs that a model does not read.
 
 use super::*;
-use crate::numerics::data::{InputKind, Observations, Slice, Transform};
-use crate::numerics::math::spaced;
-use crate::numerics::predict::{Predictor, Question, Spread};
-use crate::parallel;
+use crate::numerics::data::{InputKind, Observations, Transform};
+use crate::numerics::predict::{Predictor, Spread};
 
 /// The share of drawn curves that lie within the curve's band, at each point.
 fn share_of_draws_in_band(predictor: &Predictor, points: &Points, level: f64) -> Vec<f64> {
@@ -43,32 +41,6 @@ fn power_law() -> Arc<Data> {
     noisy(scattered(14, 1).add_scalar(1.0), 0.4, 2, |x| {
         2.0 * x[0].powf(0.7)
     })
-}
-
-#[test]
-fn draws_fill_the_band_for_every_kind_of_fit() {
-    let data = power_law();
-    let few_rows = wave(5, 1);
-    let integrated = Options {
-        integrate: true,
-        ..Options::default()
-    };
-    let sampled = Options {
-        samples: 100_000,
-        ..Options::default()
-    };
-    let fits = [
-        fit(&data, "matern52"),
-        fit(&few_rows, "mean(a + b*x)"),
-        fit(&with_logarithms(&data), "mean(a + b*x)"),
-        fit_with(&few_rows, "rbf", integrated),
-        fit_with(&few_rows, "rbf(2, sd=1) + uniform(0.9)", sampled),
-    ];
-    let points = Points::from_vec(3, 1, vec![1.5, 6.0, 14.0]);
-    for fit in fits {
-        let shares = share_of_draws_in_band(fit.predictor(), &points, 0.9);
-        assert_near(&shares, &[0.9; 3], 0.025, &fit.model());
-    }
 }
 
 #[test]
@@ -111,63 +83,6 @@ fn an_average_needs_weight_and_one_set_of_inputs() {
     assert!(Predictor::average(&[(0.0, one_input.predictor())]).is_err());
     assert!(
         Predictor::average(&[(1.0, one_input.predictor()), (1.0, two_inputs.predictor())]).is_err()
-    );
-}
-
-#[test]
-fn each_answer_holds_the_truth_as_often_as_it_claims() {
-    const SETS: usize = 200;
-    const LEVEL: f64 = 0.8;
-    let truth = |x: f64| 10.0 - 0.2 * (x - 6.0).powi(2);
-    let held = parallel::map(SETS, |seed| {
-        let x = Points::from_vec(8, 1, spaced(0.0, 10.0, 8));
-        let data = noisy(x, 0.2, seed as u64, |x| truth(x[0]));
-        let fit = fit(&data, "mean(a + b*x + c*x^2, a~3, b~2, c~-0.2)");
-        let reading = truth(2.0) + 0.2 * normals(1, 1, 5000 + seed as u64)[0];
-        let questions = [
-            (Question::Slope(1.0), 2.0),
-            (Question::Area(3.0, 9.0), 56.4),
-            (Question::Invert(reading), 2.0),
-        ];
-        questions.map(|(question, truth)| {
-            let answers = fit.ask(question, &Slice::central(&data, 0), LEVEL).unwrap();
-            let answer = &answers.answers[0];
-            (answer.lower.unwrap()..=answer.upper.unwrap()).contains(&truth)
-        })
-    });
-    for question in 0..3 {
-        let share = held.iter().filter(|held| held[question]).count() as f64 / SETS as f64;
-        // Three standard errors.
-        assert!(
-            (share - LEVEL).abs() < 0.085,
-            "question {question}: {share}"
-        );
-    }
-}
-
-/// For a parabola the peak is −b/2c, whose interval Fieller's theorem gives exactly.
-#[test]
-fn the_interval_of_a_peak_is_that_of_the_slopes_zero() {
-    let data = noisy(scattered(6, 1), 0.2, 3, |x| {
-        10.0 - 0.2 * (x[0] - 6.0).powi(2)
-    });
-    let fit = fit(&data, "mean(a + b*x + c*x^2)");
-    let ask = |question| {
-        fit.ask(question, &Slice::central(&data, 0), 0.9)
-            .unwrap()
-            .answers
-            .remove(0)
-    };
-    let peak = ask(Question::Peak);
-    let rising = ask(Question::Slope(peak.lower.unwrap()));
-    let falling = ask(Question::Slope(peak.upper.unwrap()));
-    assert!(
-        rising.lower.unwrap().abs() < 0.25 * rising.sd.unwrap(),
-        "{rising:?}"
-    );
-    assert!(
-        falling.upper.unwrap().abs() < 0.25 * falling.sd.unwrap(),
-        "{falling:?}"
     );
 }
 

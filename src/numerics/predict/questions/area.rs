@@ -8,8 +8,10 @@ use super::line::Line;
 use super::panels::{Panels, subdivided};
 use super::tail::tail_end;
 use crate::error::{Cause, Error, Message, Result, Warning, WarningKind};
+use crate::numerics::data::Points;
 use crate::numerics::kernel::WeightedSum;
 use crate::numerics::marginal::{Marginals, Warped};
+use crate::numerics::math::Matrix;
 use crate::numerics::math::legendre::{NODES_PER_PANEL, Rule};
 use crate::numerics::math::vector::dot;
 use crate::text::rounded;
@@ -20,11 +22,13 @@ const FIRST_PANELS: RangeInclusive<usize> = 8..=1 << 16;
 const MOST_NODES: usize = 1 << 22;
 /// The sum has settled if halving moves the area, and its sd, by less than this share of that sd,
 const TOLERANCE_IN_SDS: f64 = 0.01;
-/// plus this share of the area's size.
-const TOLERANCE: f64 = 1e-6;
+/// plus this share of ∫ |mean function|, which is all there is for a formula with no error,
+const MEAN_TOLERANCE: f64 = 1e-8;
+/// plus, for a kernel, this share of the area that the data's scatter spans.
+const KERNEL_TOLERANCE: f64 = 1e-6;
 /// A sum that cannot be halved again is still given if it moved by fewer tolerances than this, and by less than before.
 const MOST_TOLERANCES: f64 = 25.0;
-const LEAST_GAIN: f64 = 1.5;
+const LEAST_GAIN: f64 = 1.2;
 /// Under a logarithm, the linearisation holds while the curve's variance on the model's scale averages less than this.
 const LARGEST_VARIANCE: f64 = 0.25;
 
@@ -42,7 +46,7 @@ pub fn area(asker: &Asker, from: f64, to: f64) -> Result<Answers> {
     let mut doubt = None;
     let answer = asker.averaged("area", 1, &mut |line| {
         let panels = Panels::new(line, &rows, ends(line, from, to)?, FIRST_PANELS);
-        let sum = settled_sum(line, panels.edges, least_size(asker, from, to))?;
+        let sum = settled_sum(line, panels.edges, kernel_tolerance(asker, line, to - from))?;
         doubt = doubt.take().or(sum.doubt);
         Ok(sum.distribution)
     })?;
@@ -72,15 +76,17 @@ fn ends(line: &Line, from: f64, to: f64) -> Result<[f64; 2]> {
     Ok([low, high])
 }
 
-/// An area whose parts cancel is judged at the size that the data's scatter gives it.
-fn least_size(asker: &Asker, from: f64, to: f64) -> f64 {
+fn kernel_tolerance(asker: &Asker, line: &Line, length: f64) -> f64 {
+    if line.member.curve.model.kernel.is_zero() {
+        return 0.0;
+    }
     let data = asker.data;
     let (first, last) = data.span(asker.slice.along);
     let scatter = data.y_sd * data.output.transform.inverse_derivative(data.y_mean);
-    scatter * (to - from).min(last - first)
+    KERNEL_TOLERANCE * scatter * length.min(last - first)
 }
 
-fn settled_sum(line: &Line, mut edges: Vec<f64>, least_size: f64) -> Result<Sum> {
+fn settled_sum(line: &Line, mut edges: Vec<f64>, kernel_tolerance: f64) -> Result<Sum> {
     let mut sum = Sum::new(line, &edges)?;
     let mut changes = [f64::INFINITY; 2];
     while 2 * NODES_PER_PANEL * edges.len() <= MOST_NODES {
@@ -91,12 +97,13 @@ fn settled_sum(line: &Line, mut edges: Vec<f64>, least_size: f64) -> Result<Sum>
         };
         changes = [changes[1], finer.distance_from(&sum)];
         sum = finer;
-        if changes[1] <= sum.tolerance(least_size) {
+        if changes[1] <= sum.tolerance() + kernel_tolerance {
             return Ok(sum);
         }
     }
     let [earlier, last] = changes;
-    if last > MOST_TOLERANCES * sum.tolerance(least_size) || LEAST_GAIN * last > earlier {
+    if last > MOST_TOLERANCES * (sum.tolerance() + kernel_tolerance) || LEAST_GAIN * last > earlier
+    {
         let statement = "this area does not settle: the curve has a pole there, or too much detail";
         let message = Message::new(statement).advice("ask for a shorter stretch");
         return Err(Error::new(Cause::NoResult, message));
@@ -110,6 +117,8 @@ fn settled_sum(line: &Line, mut edges: Vec<f64>, least_size: f64) -> Result<Sum>
 /// One member's area by one rule.
 struct Sum {
     distribution: Box<dyn Marginals>,
+    /// The area as it would be if no parts of the mean function cancelled.
+    size: f64,
     doubt: Option<Warning>,
 }
 
@@ -138,8 +147,11 @@ impl Sum {
 
     fn linear(line: &Line, rule: &WeightedSum) -> Result<Self> {
         let area = line.member.curve.sum(rule)?.marginal(0, 0.0, 1.0);
+        let model = &line.member.curve.model;
+        let sizes = |nodes: &Points| Matrix::from_vec(nodes.nrows(), 1, model.mean_at(nodes)).abs();
         Ok(Self {
             distribution: area.into_marginals(),
+            size: rule.of_functions(&sizes)[0],
             doubt: None,
         })
     }
@@ -173,6 +185,7 @@ impl Sum {
                 inner: inner.into_marginals(),
                 transform,
             }),
+            size: area,
             doubt: is_rough.then(|| Warning::new(WarningKind::Approximate, message)),
         })
     }
@@ -188,9 +201,8 @@ impl Sum {
         between_means.abs().max((self.sd() - other.sd()).abs())
     }
 
-    fn tolerance(&self, least_size: f64) -> f64 {
-        let size = self.distribution.mean(0).abs().max(least_size);
-        TOLERANCE_IN_SDS * self.sd() + TOLERANCE * size
+    fn tolerance(&self) -> f64 {
+        TOLERANCE_IN_SDS * self.sd() + MEAN_TOLERANCE * self.size
     }
 }
 
