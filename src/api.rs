@@ -1,13 +1,13 @@
 //! The library's face of a [`Fit`]: plain slices in, plain vectors out.
 
 use crate::error::{Error, Result};
+use crate::machine::default_memory_limit;
 use crate::numerics::control::Control;
 use crate::numerics::data::Points;
 use crate::numerics::fit::Fit;
 use crate::numerics::predict::Prediction;
 use crate::report::saved_json;
 use crate::saved;
-use crate::table::default_memory_limit;
 use crate::text::counted;
 
 impl Fit {

@@ -34,8 +34,10 @@
 
 // Each module imports only from those in earlier groups.
 mod error;
-mod parallel;
+mod machine;
 mod text;
+
+mod parallel;
 
 mod numerics;
 mod output;

@@ -5,6 +5,7 @@ use super::commands::COMMANDS;
 use super::console;
 use super::flags::{DataFlags, MachineFlags, ModelFlags};
 use crate::error::{Error, Result};
+use crate::machine;
 use crate::plot::Glyphs;
 use crate::study::Settings;
 use clap::error::ContextKind;
@@ -22,6 +23,8 @@ Exit status: 0 done, 1 the data or the fit failed, 2 the call or the model text 
 
 /// A word within this many edits of a command's name is taken for a misspelling of it.
 const MOST_TYPOS: usize = 2;
+/// Three wait for keys and signals, two compute, two follow a pipe, and one writes a file.
+const THREADS_OF_TUI: usize = 8;
 
 /// Probabilistic regression in the terminal, with honest error bands
 #[derive(Parser)]
@@ -75,7 +78,8 @@ fn program() -> Command {
 }
 
 fn interactive(flags: Explore) -> Result<Interactive> {
-    flags.machine.start_threads();
+    machine::restart_if_arenas_do_not_fit();
+    flags.machine.start_threads_beside(THREADS_OF_TUI);
     let source = flags.file.unwrap_or_default();
     let settings = flags.data.settings(&source, &flags.machine)?;
     Ok(Interactive {

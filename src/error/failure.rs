@@ -2,6 +2,7 @@
 
 use super::message::Message;
 use super::remedy::{Remedy, Wording};
+use crate::text::system_reason;
 use std::fmt;
 
 /// The result of anything in this crate that can fail.
@@ -69,6 +70,13 @@ impl Error {
 
     pub(crate) fn cancelled() -> Self {
         Self::new(Cause::Cancelled, "cancelled")
+    }
+
+    pub(crate) fn no_thread(error: &std::io::Error) -> Self {
+        let message = Message::new(format!("cannot start a thread: {}", system_reason(error)))
+            .advice("end other programs")
+            .advice("raise the system's limits on processes and memory");
+        Self::new(Cause::Io, message)
     }
 
     /// Puts `place: ` before the message.

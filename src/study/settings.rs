@@ -2,11 +2,12 @@
 
 use super::values::{parse_count, parse_lines};
 use crate::error::{Remedy, Result, Setting};
+use crate::machine::default_memory_limit;
 use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
 use crate::numerics::search::AUTO_MODEL;
 use crate::numerics::solver::AUTO;
 use crate::table::examples::{self, Example};
-use crate::table::{OVERRIDES, ReadOptions, default_memory_limit};
+use crate::table::{OVERRIDES, ReadOptions};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

@@ -3,9 +3,11 @@
 use super::column::Kind;
 use super::frame::Table;
 use super::options::ReadOptions;
-use super::read::{complete_lines, name_of, open_file, read_source, read_table, unreadable};
-use super::storage::check_memory;
-use crate::error::Result;
+use super::read::{
+    complete_lines, make_room, name_of, open_file, read_source, read_table, unreadable,
+};
+use super::storage::Budget;
+use crate::error::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -68,7 +70,7 @@ enum Earlier {
 impl Follower {
     pub fn new(path: &Path, options: &ReadOptions) -> Result<Self> {
         let feed = if path == Path::new("-") {
-            Feed::pipe(Box::new(|| Ok(Box::new(io::stdin()))))
+            Feed::pipe(Box::new(|| Ok(Box::new(io::stdin()))))?
         } else if path.is_file() {
             open_file(path)?;
             Feed::File {
@@ -78,10 +80,10 @@ impl Follower {
         } else if path.exists() && !path.is_dir() {
             // Opening a FIFO waits for its writer, so the thread does that too.
             let path = path.to_owned();
-            Feed::pipe(Box::new(|| Ok(Box::new(File::open(path)?))))
+            Feed::pipe(Box::new(|| Ok(Box::new(File::open(path)?))))?
         } else {
             let example = io::Cursor::new(read_source(path, options)?);
-            Feed::pipe(Box::new(|| Ok(Box::new(example))))
+            Feed::pipe(Box::new(|| Ok(Box::new(example))))?
         };
         Ok(Self {
             name: name_of(path),
@@ -118,7 +120,7 @@ impl Follower {
             self.bytes_read = 0;
             self.is_rewritten = true;
         }
-        check_memory(self.bytes.len() as u64, self.options.max_memory)
+        Ok(())
     }
 
     /// A pipe that ends without ever having given a table is an error.
@@ -167,14 +169,15 @@ type OpenStream = Box<dyn FnOnce() -> io::Result<Box<dyn Read>> + Send>;
 
 impl Feed {
     /// Reads a stream on a thread of its own, which ends with the stream or with the feed.
-    fn pipe(open: OpenStream) -> Self {
+    fn pipe(open: OpenStream) -> Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(MOST_BLOCKS);
-        thread::spawn(move || {
+        let reader = thread::Builder::new().spawn(move || {
             if let Err(error) = forward(open, &sender) {
                 sender.send(Err(unreadable(&error))).ok();
             }
         });
-        Self::Pipe(receiver)
+        reader.map_err(|error| Error::no_thread(&error))?;
+        Ok(Self::Pipe(receiver))
     }
 
     /// Brings `bytes` up to date.
@@ -182,7 +185,7 @@ impl Feed {
         match self {
             Self::File { path, seen } => return take_in_file(path, seen, bytes, options),
             Self::Pipe(receiver) => {
-                if !take_in_blocks(receiver, bytes)? {
+                if !take_in_blocks(receiver, bytes, Budget::new(options.max_memory))? {
                     *self = Self::Closed;
                 }
             }
@@ -207,10 +210,18 @@ fn forward(open: OpenStream, sender: &SyncSender<Result<Vec<u8>>>) -> io::Result
 }
 
 /// Returns whether the pipe is still open.
-fn take_in_blocks(receiver: &Receiver<Result<Vec<u8>>>, bytes: &mut Vec<u8>) -> Result<bool> {
+fn take_in_blocks(
+    receiver: &Receiver<Result<Vec<u8>>>,
+    bytes: &mut Vec<u8>,
+    budget: Budget,
+) -> Result<bool> {
     for _ in 0..MOST_BLOCKS {
         match receiver.try_recv() {
-            Ok(block) => bytes.extend(block?),
+            Ok(block) => {
+                let block = block?;
+                make_room(bytes, block.len(), budget)?;
+                bytes.extend(block);
+            }
             Err(TryRecvError::Empty) => break,
             Err(TryRecvError::Disconnected) => return Ok(false),
         }
@@ -235,7 +246,8 @@ fn take_in_file(
     if *seen == Some(state) {
         return Ok(Earlier::Kept);
     }
-    check_memory(state.size, options.max_memory)?;
+    let growth = (state.size as usize).saturating_sub(bytes.len());
+    make_room(bytes, growth, Budget::new(options.max_memory))?;
     match catch_up(path, bytes) {
         Ok(earlier) => {
             *seen = Some(state);

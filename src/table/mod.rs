@@ -26,4 +26,3 @@ pub(crate) use notation::parse_time;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};
 pub(crate) use read::read_source;
-pub(crate) use storage::default_memory_limit;

@@ -12,7 +12,7 @@ pub type Work = Box<dyn FnOnce() + Send>;
 pub fn spawn(work: Work) -> Result<JoinHandle<()>> {
     Builder::new()
         .spawn(work)
-        .map_err(|error| Error::new(Cause::Io, format!("cannot start a thread: {error}")))
+        .map_err(|error| Error::no_thread(&error))
 }
 
 #[derive(Default)]

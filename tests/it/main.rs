@@ -7,6 +7,7 @@ mod commands;
 mod describe;
 mod docs;
 mod fuzz;
+mod limits;
 mod many_fits;
 mod matrix;
 mod nist;

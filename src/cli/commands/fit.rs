@@ -49,7 +49,8 @@ pub struct FitCommand {
 
 impl Action for FitCommand {
     fn run(self, _: &Command) -> Result<()> {
-        self.machine.start_threads();
+        // A thread of its own reads a pipe that is followed.
+        self.machine.start_threads_beside(self.follow.into());
         match &self.files[..] {
             [file] if self.follow => self.run_following(file),
             _ if self.follow => Err(Error::usage("--follow takes one file")),

@@ -1,12 +1,12 @@
 //! What the machine and the terminal offer.
 
-use crate::cli::console::with_progress;
+use crate::cli::console::{note, with_progress};
 use crate::error::{Error, Result};
 use crate::numerics::fit::Fit;
 use crate::output::check_not_printed_to;
 use crate::plot::Glyphs;
-use crate::table::default_memory_limit;
-use crate::{parallel, study};
+use crate::text::byte_size;
+use crate::{machine, parallel, study};
 use bytesize::ByteSize;
 use clap::Args;
 use std::path::Path;
@@ -30,15 +30,29 @@ pub struct MachineFlags {
 
 impl MachineFlags {
     pub fn start_threads(&self) {
+        self.start_threads_beside(0);
+    }
+
+    /// Leaves room for `others`, which the caller will start.
+    pub fn start_threads_beside(&self, others: usize) {
+        if let Some(needed) = machine::address_space_lacking() {
+            let needed = byte_size(needed as f64);
+            let doubt = format!(
+                "a fit may be cut off, as ulimit allows less than the {needed} that it reserves on this machine"
+            );
+            note("warning", &doubt);
+        }
         let asked = self
             .threads
             .map(usize::from)
-            .or_else(threads_in_environment);
-        parallel::set_threads(asked.unwrap_or_else(default_threads));
+            .or_else(machine::threads_asked);
+        let unasked = || machine::cores().min(MOST_THREADS_UNASKED);
+        parallel::start_pool(asked.unwrap_or_else(unasked), others);
     }
 
     pub fn max_memory(&self) -> u64 {
-        self.max_memory.unwrap_or_else(default_memory_limit)
+        self.max_memory
+            .unwrap_or_else(machine::default_memory_limit)
     }
 
     pub fn glyphs(&self) -> Glyphs {
@@ -50,16 +64,6 @@ impl MachineFlags {
         check_not_printed_to(path)?;
         with_progress(|control| study::open_fit(path, self.max_memory(), control))
     }
-}
-
-fn threads_in_environment() -> Option<usize> {
-    let count = std::env::var("RAYON_NUM_THREADS").ok()?;
-    count.parse().ok().filter(|&count| count > 0)
-}
-
-fn default_threads() -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    cores.min(MOST_THREADS_UNASKED)
 }
 
 /// Units are powers of 1024 however they are spelt, as they are for `ulimit` and Slurm.

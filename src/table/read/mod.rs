@@ -8,6 +8,7 @@ mod bytes;
 mod records;
 
 mod header;
+mod workbook;
 
 mod rows;
 
@@ -17,5 +18,5 @@ mod pipeline;
 
 mod open;
 
-pub use bytes::{complete_lines, name_of, open_file, read_source, unreadable};
+pub use bytes::{complete_lines, make_room, name_of, open_file, read_source, unreadable};
 pub use pipeline::read_table;

@@ -1,12 +1,14 @@
 //! The steps from bytes to a table, in order.
 
 use super::bytes::{self, Container};
-use super::records::{DelimitedText, Grid, read_sheet};
+use super::records::{DelimitedText, Grid};
+use super::workbook::read_sheet;
 use super::{cells, header, rows};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::table::frame::Table;
 use crate::table::notation::Mark;
 use crate::table::options::{Delimiter, Origin, ReadOptions, Reading};
+use crate::table::storage::Budget;
 use crate::text::{counted, printable};
 use encoding_rs::UTF_8;
 
@@ -26,6 +28,7 @@ pub fn read_table(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Opt
     let reader = Reader {
         name: &name,
         options,
+        budget: Budget::new(options.max_memory),
         warnings: Vec::new(),
     };
     reader.read(bytes).map_err(|error| error.within(&name))
@@ -34,18 +37,21 @@ pub fn read_table(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Opt
 struct Reader<'a> {
     name: &'a str,
     options: &'a ReadOptions,
+    budget: Budget,
     warnings: Vec<Warning>,
 }
 
 impl Reader<'_> {
-    fn read(self, bytes: &[u8]) -> Result<Option<Table>> {
+    fn read(mut self, bytes: &[u8]) -> Result<Option<Table>> {
+        self.budget.take(bytes.len() as u64)?;
         let packaging = Packaging {
             gzip: Container::of(bytes) == Container::Gzip,
             encoding: UTF_8.name(),
             sheet: None,
         };
         if packaging.gzip {
-            let unpacked = bytes::gunzip(bytes, self.options)?;
+            let unpacked = bytes::gunzip(bytes, self.budget)?;
+            self.budget.take(unpacked.len() as u64)?;
             self.read_unpacked(&unpacked, packaging)
         } else {
             self.read_unpacked(bytes, packaging)
@@ -54,7 +60,8 @@ impl Reader<'_> {
 
     fn read_unpacked(mut self, bytes: &[u8], mut packaging: Packaging) -> Result<Option<Table>> {
         if Container::of(bytes) == Container::Workbook {
-            let (name, sheet) = read_sheet(bytes, self.options, &mut self.warnings)?;
+            let (name, sheet) =
+                read_sheet(bytes, self.options, &mut self.budget, &mut self.warnings)?;
             packaging.sheet = Some(name);
             return match sheet.pasted_text() {
                 Some(text) => self.read_text(&text, packaging),
@@ -67,7 +74,7 @@ impl Reader<'_> {
                 message.remedy(Remedy::Disable(Setting::Sheet)),
             ));
         }
-        let decoded = bytes::decode(bytes, self.options, &mut self.warnings)?;
+        let decoded = bytes::decode(bytes, self.options, &mut self.budget, &mut self.warnings)?;
         packaging.encoding = decoded.encoding.name();
         self.read_text(&decoded.text, packaging)
     }
@@ -86,7 +93,7 @@ impl Reader<'_> {
         if layout.decimal.likely == Mark::Comma {
             warnings.extend(doubt_one_column(grid, options));
         }
-        let Some(block) = rows::read_block(grid, &layout, options, warnings)? else {
+        let Some(block) = rows::read_block(grid, &layout, options, self.budget, warnings)? else {
             return Ok(None);
         };
         let typed = cells::type_columns(block.columns, &block.lines, &layout, options, warnings);

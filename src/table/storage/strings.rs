@@ -38,6 +38,10 @@ impl Strings {
         self.ends.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends[..])
+    }
+
     pub fn get(&self, row: usize) -> &str {
         let start = if row == 0 { 0 } else { self.ends[row - 1] };
         &self.text[start..self.ends[row]]

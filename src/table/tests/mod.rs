@@ -1,9 +1,11 @@
 mod cells;
 mod following;
 mod layouts;
+mod limits;
 mod properties;
 mod queries;
 mod sources;
+mod workbooks;
 
 use super::{Column, ReadOptions, Table};
 use crate::error::{Remedy, Setting};

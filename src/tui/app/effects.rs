@@ -61,7 +61,7 @@ impl App {
             Effect::Search(budget) => self.start_search(budget)?,
             Effect::Run(task) => self.start_task(task),
             Effect::Stop => self.stop()?,
-            Effect::Write(output, contents) => self.write(output, contents)?,
+            Effect::Write(output, contents) => self.write(output, contents),
             Effect::Protect(path) => self.context.inputs.add(&path),
             Effect::ToggleFollowing => self.toggle_following()?,
             Effect::SetBacktest(backtest) => self.context.fits.set_backtest(backtest),
@@ -88,15 +88,18 @@ impl App {
         Ok(Effect::Nothing)
     }
 
-    fn write(&mut self, output: Output, contents: Contents) -> Result<()> {
+    fn write(&mut self, output: Output, contents: Contents) {
         let inputs = self.context.inputs.clone();
         let post = self.post.clone();
-        let writer = spawn(Box::new(move || {
+        let write = move || {
             let outcome = contained(|| output.write(&contents(&output.path)?, &inputs));
             post.send(Event::Written(outcome.map(|()| output.path)));
-        }))?;
-        self.writers.push(writer);
+        };
+        match spawn(Box::new(write.clone())) {
+            Ok(writer) => self.writers.push(writer),
+            // Slow keys are better than work that cannot be saved.
+            Err(_) => write(),
+        }
         self.say("Writing…");
-        Ok(())
     }
 }

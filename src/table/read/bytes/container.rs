@@ -3,6 +3,7 @@
 use super::source::read_stream;
 use crate::error::Result;
 use crate::table::options::ReadOptions;
+use crate::table::storage::Budget;
 use encoding_rs::{Encoding, UTF_16LE};
 use flate2::read::MultiGzDecoder;
 
@@ -32,8 +33,8 @@ impl Container {
     }
 }
 
-pub fn gunzip(bytes: &[u8], options: &ReadOptions) -> Result<Vec<u8>> {
-    read_stream(&mut MultiGzDecoder::new(bytes), options).map_err(|error| error.within("gzip data"))
+pub fn gunzip(bytes: &[u8], budget: Budget) -> Result<Vec<u8>> {
+    read_stream(&mut MultiGzDecoder::new(bytes), budget).map_err(|error| error.within("gzip data"))
 }
 
 /// How many bytes of a growing file can be read now: those up to its last line end.

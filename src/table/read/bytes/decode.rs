@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::table::options::ReadOptions;
+use crate::table::storage::Budget;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
@@ -24,6 +25,10 @@ const OTHER_FORMATS: [(&str, &str); 6] = [
     ("<!doctype", "HTML or XML"),
     ("<html", "HTML or XML"),
 ];
+/// No encoding has more bytes of UTF-8 reserved for each of its own.
+const MOST_GROWTH: u64 = 4;
+/// The old text, and the new one, which grows by doubling.
+const COPIES_WHILE_REPLACING: u64 = 3;
 const EXPORT: &str = "export the data as CSV, xlsx or ods";
 
 pub struct Decoded<'a> {
@@ -34,10 +39,15 @@ pub struct Decoded<'a> {
 pub fn decode<'a>(
     bytes: &'a [u8],
     options: &ReadOptions,
+    budget: &mut Budget,
     warnings: &mut Vec<Warning>,
 ) -> Result<Decoded<'a>> {
     let given = options.given_encoding();
     let expected = given.unwrap_or_else(|| detect(bytes));
+    // Only a file that is large beside the limit is worth the look.
+    if budget.check(MOST_GROWTH * bytes.len() as u64).is_err() {
+        budget.check(room_to_decode(bytes, expected))?;
+    }
     // A byte-order mark overrules what was expected.
     let (text, encoding, is_damaged) = expected.decode(bytes);
     let name = encoding.name();
@@ -56,8 +66,24 @@ pub fn decode<'a>(
     }
     let text = without_padding(text);
     refuse_other_formats(&text)?;
-    let text = with_line_feeds(text);
+    let mut text = with_line_feeds(text, *budget)?;
+    if let Cow::Owned(copy) = &mut text {
+        copy.shrink_to_fit();
+        budget.take(copy.len() as u64)?;
+    }
     Ok(Decoded { text, encoding })
+}
+
+/// None for bytes that are UTF-8 as they stand. For any others the decoder reserves the most that they could become.
+fn room_to_decode(bytes: &[u8], expected: &'static Encoding) -> u64 {
+    let encoding = Encoding::for_bom(bytes).map_or(expected, |(marked, _)| marked);
+    let is_kept = (encoding == UTF_8 && Encoding::utf8_valid_up_to(bytes) == bytes.len())
+        || (encoding.is_ascii_compatible() && bytes.is_ascii());
+    if is_kept {
+        return 0;
+    }
+    let room = encoding.new_decoder().max_utf8_buffer_length(bytes.len());
+    room.map_or(u64::MAX, |room| room as u64)
 }
 
 fn detect(bytes: &[u8]) -> &'static Encoding {
@@ -103,12 +129,16 @@ fn refuse_other_formats(text: &str) -> Result<()> {
 }
 
 /// Old Macs end lines with `\r` alone, and careless Windows programs with `\r\r\n`.
-fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+fn with_line_feeds(text: Cow<'_, str>, budget: Budget) -> Result<Cow<'_, str>> {
     let bytes = text.as_bytes();
     let mut returns = memchr::memchr_iter(b'\r', bytes);
     if returns.all(|offset| bytes.get(offset + 1) == Some(&b'\n')) {
-        return text;
+        return Ok(text);
     }
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    Cow::Owned(text.replace('\r', "\n"))
+    budget.check(COPIES_WHILE_REPLACING * text.len() as u64)?;
+    let mut text = text.into_owned();
+    for line_end in ["\r\r\n", "\r\n", "\r"] {
+        text = text.replace(line_end, "\n");
+    }
+    Ok(Cow::Owned(text))
 }

@@ -5,7 +5,7 @@ use crate::parallel;
 use crate::table::examples;
 use crate::table::options::ReadOptions;
 use crate::table::storage::limits::{LONGEST_LINE, line_too_long};
-use crate::table::storage::{Buffer, check_memory};
+use crate::table::storage::{Budget, Buffer};
 use crate::text::{nearest, printable, system_reason};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -13,6 +13,8 @@ use std::path::Path;
 
 /// Each thread reads this many bytes of a large file at a time.
 const BLOCK: usize = 4 << 20;
+/// A stream is read this many bytes at a time, which stay in the processor's cache.
+const STREAM_BLOCK: usize = 128 << 10;
 /// So many of a folder's files are searched for one with a similar name.
 const MOST_FILES_SEARCHED: usize = 2000;
 /// The most edits that turn a mistyped file name into the real one.
@@ -35,12 +37,14 @@ pub fn read_source(source: &Path, options: &ReadOptions) -> Result<Vec<u8>> {
     {
         return Ok(examples::require(example)?.csv.into());
     }
+    let budget = Budget::new(options.max_memory);
     let bytes = if source == Path::new("-") {
-        read_stream(&mut io::stdin().lock(), options)
+        read_stream(&mut io::stdin().lock(), budget)
     } else {
         let mut file = open_file(source)?;
-        check_memory(size_of_file(source), options.max_memory)
-            .and_then(|()| read_stream(&mut file, options))
+        budget
+            .check(size_of_file(source))
+            .and_then(|()| read_stream(&mut file, budget))
     };
     bytes.map_err(|error| error.within(&name))
 }
@@ -51,7 +55,7 @@ pub fn load(source: &Path, options: &ReadOptions) -> Result<Buffer<u8>> {
     let is_large = size > BLOCK as u64 && source != Path::new("-");
     // Whatever stops the parallel read, the plain one meets it too, and reports it.
     if is_large
-        && check_memory(size, options.max_memory).is_ok()
+        && Budget::new(options.max_memory).check(size).is_ok()
         && let Some(bytes) = read_in_blocks(source, size)
     {
         return Ok(bytes);
@@ -74,21 +78,41 @@ fn read_in_blocks(path: &Path, size: u64) -> Option<Buffer<u8>> {
 }
 
 /// Reads to the end, unless the stream shows itself to be too large first.
-pub fn read_stream(stream: &mut dyn Read, options: &ReadOptions) -> Result<Vec<u8>> {
-    const STEP: usize = LONGEST_LINE + 1;
+pub fn read_stream(stream: &mut dyn Read, budget: Budget) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
+    let mut block = vec![0; STREAM_BLOCK];
+    let mut line_length = 0;
     loop {
-        let start = bytes.len();
-        let read = stream.take(STEP as u64).read_to_end(&mut bytes);
-        let length = read.map_err(|error| unreadable(&error))?;
-        check_memory(bytes.len() as u64, options.max_memory)?;
-        if length < STEP {
+        let length = match stream.read(&mut block) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            length => length.map_err(|error| unreadable(&error))?,
+        };
+        if length == 0 {
+            bytes.shrink_to_fit();
             return Ok(bytes);
         }
-        if memchr::memchr2(b'\n', b'\r', &bytes[start..]).is_none() {
+        line_length = match memchr::memrchr2(b'\n', b'\r', &block[..length]) {
+            Some(line_end) => length - line_end - 1,
+            None => line_length + length,
+        };
+        if line_length > LONGEST_LINE {
             return Err(line_too_long());
         }
+        make_room(&mut bytes, length, budget)?;
+        bytes.extend_from_slice(&block[..length]);
     }
+}
+
+/// Room for `more` bytes. It doubles as any vector's does, but never past the budget.
+pub fn make_room(bytes: &mut Vec<u8>, more: usize, budget: Budget) -> Result<()> {
+    let needed = bytes.len() + more;
+    budget.check(needed as u64)?;
+    if needed <= bytes.capacity() {
+        return Ok(());
+    }
+    let doubled = budget.left().min(2 * bytes.len() as u64) as usize;
+    let reserved = bytes.try_reserve_exact(needed.max(doubled) - bytes.len());
+    reserved.map_err(|error| unreadable(&error.into()))
 }
 
 pub fn open_file(path: &Path) -> Result<File> {

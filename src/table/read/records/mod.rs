@@ -10,7 +10,6 @@ mod sheet;
 mod sniff;
 
 mod delimited;
-mod workbook;
 
 mod grid;
 
@@ -18,6 +17,5 @@ pub use delimited::DelimitedText;
 pub use dialect::{Comments, Dialect};
 pub use grid::Grid;
 pub use record::{Position, Record, Row, Stored};
-pub use sheet::Sheet;
+pub use sheet::{Sheet, holds_value};
 pub use split::{Splitter, words};
-pub use workbook::read_sheet;

@@ -7,21 +7,23 @@ use super::body::{Body, Cells, Note, RawColumn};
 use super::collect::{Collector, Part, Plan};
 use crate::error::Result;
 use crate::parallel;
-use crate::table::storage::{Buffer, check_memory};
+use crate::table::storage::Buffer;
+use std::sync::{Mutex, PoisonError};
 
-/// The bytes that a row takes, beyond its text, while the kinds of text columns are worked out.
-const TEXT_OVERHEAD: usize = 32;
+/// Text and notes are held twice, by the parts and then joined, in lists with half as much room again to grow into.
+const COPIES: usize = 3;
 
 /// Pushes the records of the stretch with this index.
 pub type Fill<'a> = &'a (dyn Fn(usize, &mut Collector) -> Result<()> + Sync);
 
-/// `capacities` holds the number of lines in each stretch, and `source_bytes` their total size.
-pub fn assemble(plan: Plan, capacities: &[usize], source_bytes: usize, fill: Fill) -> Result<Body> {
-    let capacity = capacities.iter().sum();
-    check_memory(
-        bytes_needed(plan, capacity, source_bytes),
-        plan.options.max_memory,
-    )?;
+/// `capacities` holds the number of lines in each stretch. A stretch's text is counted once it has been read, so each
+/// should be small.
+pub fn assemble(plan: Plan, capacities: &[usize], fill: Fill) -> Result<Body> {
+    let capacity: usize = capacities.iter().sum();
+    let row_bytes = size_of::<f64>() * plan.keeps_text.len() + size_of::<u32>();
+    let mut budget = plan.budget;
+    budget.take(capacity as u64 * row_bytes as u64)?;
+    let budget = Mutex::new(budget);
     let room = |&keeps_text: &bool| Buffer::zeros(if keeps_text { 0 } else { capacity });
     let mut values: Vec<Buffer<f64>> = plan.keeps_text.iter().map(room).collect();
     let mut lines = vec![0; capacity];
@@ -29,7 +31,13 @@ pub fn assemble(plan: Plan, capacities: &[usize], source_bytes: usize, fill: Fil
     let collectors = share_out(plan, &mut values, &mut lines, capacities);
     let parts = parallel::map_items(
         collectors.into_iter().enumerate(),
-        |(index, mut collector)| fill(index, &mut collector).map(|()| collector.finish()),
+        |(index, mut collector)| {
+            fill(index, &mut collector)?;
+            let part = collector.finish();
+            let mut budget = budget.lock().unwrap_or_else(PoisonError::into_inner);
+            budget.take((COPIES * part.bytes()) as u64)?;
+            Ok(part)
+        },
     );
     let parts: Vec<Part> = parts.into_iter().collect::<Result<_>>()?;
 
@@ -44,15 +52,6 @@ pub fn assemble(plan: Plan, capacities: &[usize], source_bytes: usize, fill: Fil
         RawColumn::Numbers(values)
     });
     Ok(with_notes(columns, lines, &parts))
-}
-
-fn bytes_needed(plan: Plan, rows: usize, source_bytes: usize) -> u64 {
-    let row_bytes = size_of::<f64>() * plan.keeps_text.len() + size_of::<u32>();
-    let mut bytes = source_bytes + rows * row_bytes;
-    if plan.keeps_text.contains(&true) {
-        bytes += source_bytes + rows * TEXT_OVERHEAD;
-    }
-    bytes as u64
 }
 
 fn share_out<'a>(

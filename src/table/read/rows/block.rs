@@ -9,6 +9,7 @@ use crate::error::{Result, Warning};
 use crate::table::options::ReadOptions;
 use crate::table::read::header::Layout;
 use crate::table::read::records::Grid;
+use crate::table::storage::Budget;
 
 pub struct Block {
     pub columns: Vec<RawColumn>,
@@ -23,11 +24,13 @@ pub fn read_block(
     grid: &Grid,
     layout: &Layout,
     options: &ReadOptions,
+    budget: Budget,
     warnings: &mut Vec<Warning>,
 ) -> Result<Option<Block>> {
     let plan = Plan {
         layout,
         options,
+        budget,
         keeps_text: &layout.needs_text,
     };
     let mut body = read_body(grid, plan)?;

@@ -72,6 +72,10 @@ impl Cells {
         self.shown.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.shown.bytes() + size_of_val(&self.stored[..])
+    }
+
     pub fn shown(&self) -> &Strings {
         &self.shown
     }

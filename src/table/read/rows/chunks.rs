@@ -1,4 +1,4 @@
-//! Reading the body of a grid: text in parallel chunks of whole lines, and a sheet in one go.
+//! Reading the body of a grid, in parallel chunks of whole lines or rows.
 
 use super::assemble::assemble;
 use super::body::Body;
@@ -8,12 +8,16 @@ use crate::parallel;
 use crate::table::notation::Mark;
 use crate::table::read::records::{DelimitedText, Grid, Position, Record, Sheet};
 use crate::table::storage::limits::{LONGEST_LINE, line_too_long};
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// In bytes: small enough to keep the threads evenly loaded.
 const SMALLEST_CHUNK: usize = 256 << 10;
 /// Each chunk keeps something for every column, so a wide table's are larger.
 const CHUNK_BYTES_PER_COLUMN: usize = 1 << 10;
+/// The same two, for a sheet.
+const CELLS_PER_CHUNK: usize = 2 << 10;
+const FEWEST_ROWS_PER_CHUNK: usize = 128;
 
 struct Chunk {
     start: Position,
@@ -31,8 +35,12 @@ pub fn read_body(grid: &Grid, plan: Plan) -> Result<Body> {
 
 fn read_sheet(sheet: &Sheet, plan: Plan) -> Result<Body> {
     let offsets = sheet.offsets_from(plan.layout.start);
-    assemble(plan, &[offsets.len()], 0, &|_, collector| {
-        for offset in offsets.clone() {
+    let rows = (CELLS_PER_CHUNK / plan.layout.width().max(1)).max(FEWEST_ROWS_PER_CHUNK);
+    let chunk = |start: usize| start..offsets.end.min(start + rows);
+    let chunks: Vec<Range<usize>> = offsets.clone().step_by(rows).map(chunk).collect();
+    let capacities: Vec<usize> = chunks.iter().map(Range::len).collect();
+    assemble(plan, &capacities, &|index, collector| {
+        for offset in chunks[index].clone() {
             collector.push(&mut sheet.record(offset));
         }
         Ok(())
@@ -46,7 +54,7 @@ fn read_text(text: &DelimitedText, plan: Plan) -> Result<Body> {
     let read_in_chunks = |size: usize| {
         let chunks = cut(bytes, plan.layout.start, size);
         let capacities: Vec<usize> = chunks.iter().map(|chunk| chunk.lines).collect();
-        assemble(plan, &capacities, bytes.len(), &|index, collector| {
+        assemble(plan, &capacities, &|index, collector| {
             let end = read_chunk(text, &chunks[index], plan, collector)?;
             has_overrun.fetch_or(end > chunks[index].end, Ordering::Relaxed);
             Ok(())

@@ -6,6 +6,7 @@ use crate::table::notation::{cell, number};
 use crate::table::options::{Delimiter, ReadOptions};
 use crate::table::read::header::Layout;
 use crate::table::read::records::{Record, words};
+use crate::table::storage::Budget;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -14,6 +15,8 @@ use std::ops::Range;
 pub struct Plan<'a> {
     pub layout: &'a Layout,
     pub options: &'a ReadOptions,
+    /// It holds the grid already.
+    pub budget: Budget,
     /// For each column, whether its cells are kept, or only their plain numbers.
     pub keeps_text: &'a [bool],
 }
@@ -24,6 +27,13 @@ pub struct Part {
     pub cells: Vec<Cells>,
     pub first_odd_rows: Vec<Option<usize>>,
     pub notes: Vec<Note>,
+}
+
+impl Part {
+    /// The memory of its text and its notes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.notes[..]) + self.cells.iter().map(Cells::bytes).sum::<usize>()
+    }
 }
 
 pub struct Collector<'a> {

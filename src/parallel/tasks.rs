@@ -1,10 +1,11 @@
-//! Work shared among threads, with results in order.
+//! Tasks for the pool, with results in order.
 //!
 //! Each function puts its tasks in a queue, and every thread of rayon's pool takes from the queue until it is
 //! empty. Only [`run_workers`] touches the pool, and it is not generic: rayon's own iterators compile to about
 //! 30 kB for each call site. Results do not depend on the number of threads, and a lone task runs on the
 //! calling thread.
 
+use super::pool::threads;
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,17 +14,6 @@ use std::sync::{Mutex, PoisonError};
 /// Indices are shared out in at most this many batches: enough to keep the threads evenly loaded, and few enough
 /// that the queue costs nothing. Up to this count, each index is a task of its own.
 const MAX_BATCHES: usize = 256;
-
-/// Sets the number of threads. Has no effect once the pool is running.
-pub fn set_threads(count: usize) {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count);
-    pool.build_global().ok();
-}
-
-/// Whether the caller is itself one of several parallel tasks.
-pub fn is_nested() -> bool {
-    rayon::current_thread_index().is_some()
-}
 
 /// Calls `work` on each item. Takes `iter_mut()`, `chunks_mut(n).enumerate()`, a `Vec` and the like.
 ///
@@ -103,7 +93,7 @@ pub fn find_first<T: Send>(count: usize, test: impl Fn(usize) -> Option<T> + Syn
 /// A stable sort. Each thread sorts a run, and the standard sort, which detects runs, merges them.
 pub fn sort_by<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
     let sort = |run: &mut [T]| run.sort_by(&compare);
-    let run_length = items.len().div_ceil(rayon::current_num_threads());
+    let run_length = items.len().div_ceil(threads());
     for_each(items.chunks_mut(run_length.max(1)), sort);
     sort(items);
 }
@@ -148,11 +138,11 @@ fn drain<I: ExactSizeIterator + Send, S>(
 
 /// Runs `worker` on as many threads as there are tasks for, and waits for them all.
 fn run_workers(tasks: usize, worker: &(dyn Fn() + Sync)) {
-    if tasks <= 1 {
+    if tasks <= 1 || threads() == 1 {
         return worker();
     }
     rayon::scope(|scope| {
-        for _ in 1..tasks.min(rayon::current_num_threads()) {
+        for _ in 1..tasks.min(threads()) {
             scope.spawn(|_| worker());
         }
         worker();
@@ -162,6 +152,7 @@ fn run_workers(tasks: usize, worker: &(dyn Fn() + Sync)) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::parallel::is_nested;
     use std::sync::atomic::AtomicUsize;
 
     #[test]
@@ -181,7 +172,7 @@ mod tests {
     fn state_is_made_at_most_once_for_each_thread() {
         let made = AtomicUsize::new(0);
         map_with(1000, || made.fetch_add(1, Relaxed), |_, index| index);
-        assert!((1..=rayon::current_num_threads()).contains(&made.into_inner()));
+        assert!((1..=threads()).contains(&made.into_inner()));
     }
 
     #[test]
@@ -213,6 +204,6 @@ mod tests {
     #[test]
     fn only_one_of_several_tasks_is_nested() {
         assert_eq!(map(1, |_| is_nested()), [false]);
-        assert_eq!(map(2, |_| is_nested()), [true, true]);
+        assert_eq!(map(2, |_| is_nested()), [threads() > 1; 2]);
     }
 }

@@ -1,0 +1,60 @@
+//! What every format of workbook gives.
+
+use crate::error::{Error, Message, Result};
+use crate::table::read::records::holds_value;
+use crate::table::storage::Budget;
+use crate::text::printable;
+use calamine::{Data, Range, Sheet, SheetType, SheetVisible};
+use std::fmt::Display;
+
+/// A sheet with this many values is as good as any.
+pub const PLENTY_OF_VALUES: usize = 200;
+
+pub trait Book {
+    fn tabs(&self) -> Vec<Tab>;
+
+    /// The cells that hold a value, up to [`PLENTY_OF_VALUES`].
+    fn count_values(&mut self, sheet: &str) -> Result<usize>;
+
+    /// The least rectangle that holds every cell.
+    fn cells(&mut self, sheet: &str, budget: Budget) -> Result<Range<Data>>;
+}
+
+#[derive(Clone)]
+pub struct Tab {
+    pub name: String,
+    /// Neither hidden nor a chart.
+    pub shows_cells: bool,
+}
+
+impl From<&Sheet> for Tab {
+    fn from(sheet: &Sheet) -> Self {
+        Self {
+            name: sheet.name.clone(),
+            shows_cells: sheet.visible == SheetVisible::Visible
+                && sheet.typ != SheetType::ChartSheet,
+        }
+    }
+}
+
+/// For [`Book::count_values`]. It reads no further than it must.
+pub fn count_values(cells: impl Iterator<Item = Result<Data>>) -> Result<usize> {
+    let values = cells.filter(|data| data.as_ref().map_or(true, holds_value));
+    let counts = values.take(PLENTY_OF_VALUES).map(|data| data.map(|_| 1));
+    counts.sum()
+}
+
+pub fn no_workbook<E>(_: E) -> Error {
+    let message = Message::new("this is an archive, or a damaged or locked workbook")
+        .advice("unpack it")
+        .advice("export the data as CSV");
+    Error::data(message)
+}
+
+pub fn damaged(error: impl Display) -> Error {
+    let reason = error.to_string();
+    Error::data(format!(
+        "the workbook cannot be read: {}",
+        printable(&reason)
+    ))
+}
