@@ -32,9 +32,14 @@ pub fn parts(fit: &Fit, answer: &Answer) -> Parts {
     let sd = answer.sd.map(|sd| sd * factor);
     let input = answer.input.map(|input| &data.inputs[input]);
     let date = input.filter(|input| input.is_time());
-    let show = |value: f64| match (date, sd) {
+    // An end that is the value itself, at the end of the data, says no more than the value does.
+    let adds = |end: &f64| answer.out_of_range.is_none() || *end != answer.value;
+    let ends = [answer.lower, answer.upper].map(|end| end.filter(adds));
+    let reaches = ends.iter().flatten().map(|end| (end - answer.value).abs());
+    let spread = sd.or(reaches.reduce(f64::max).map(|reach| reach * factor));
+    let show = |value: f64| match (date, spread) {
         (Some(input), _) => input.show(value),
-        (None, Some(sd)) => to_within(value * factor, RESOLUTION_IN_SDS * sd),
+        (None, Some(spread)) => to_within(value * factor, RESOLUTION_IN_SDS * spread),
         (None, None) => rounded(value * factor, 6),
     };
     let show_sd = if date.is_some() { duration } else { rounded };
@@ -45,16 +50,17 @@ pub fn parts(fit: &Fit, answer: &Answer) -> Parts {
         Some(OutOfRange::Nearest) => ("near", "the curve turns short of the reading".into()),
     };
     let interval = match (answer.lower.map(show), answer.upper.map(show)) {
-        (Some(lower), Some(upper)) => format!("from {lower} to {upper}"),
-        (Some(lower), None) => format!("from {lower} up"),
-        (None, Some(upper)) => format!("up to {upper}"),
-        (None, None) => "anywhere".into(),
+        (None, None) => Some("anywhere".into()),
+        _ if ends == [None, None] => None,
+        (Some(lower), Some(upper)) => Some(format!("from {lower} to {upper}")),
+        (Some(lower), None) => Some(format!("from {lower} up")),
+        (None, Some(upper)) => Some(format!("up to {upper}")),
     };
     let name = printable(&answer.name);
     Parts {
         value: format!("{name} {relation} {}", show(answer.value)),
         sd: sd.map(|sd| format!("sd {}", show_sd(sd, 2))),
-        interval: answer.has_interval.then_some(interval),
+        interval: interval.filter(|_| answer.has_interval),
         note,
     }
 }

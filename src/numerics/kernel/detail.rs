@@ -10,6 +10,7 @@ const BANDWIDTH_IN_DETAILS: f64 = 8.0;
 pub struct Edge {
     pub place: f64,
     pub detail: f64,
+    pub is_learned: bool,
 }
 
 impl Kernel {
@@ -37,6 +38,7 @@ impl Kernel {
             edges.extend(places.map(|param| Edge {
                 place: param.value,
                 detail: detail(term, input),
+                is_learned: param.learned,
             }));
         }
         edges

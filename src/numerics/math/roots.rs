@@ -1,23 +1,7 @@
 //! Roots of a function of one variable, within a bracket.
 
-/// Leaves a bracket 2⁻⁴⁸ as wide as it was, which is near the rounding error of its ends.
-const HALVINGS: usize = 48;
-
 /// A guard only: a smooth function takes about ten steps, and a jump about sixty.
 const MAX_BRENT_STEPS: usize = 300;
-
-/// The point between `inside` and `outside` at which `holds` stops being true.
-pub fn bisect(mut inside: f64, mut outside: f64, mut holds: impl FnMut(f64) -> bool) -> f64 {
-    for _ in 0..HALVINGS {
-        let middle = 0.5 * (inside + outside);
-        if holds(middle) {
-            inside = middle;
-        } else {
-            outside = middle;
-        }
-    }
-    0.5 * (inside + outside)
-}
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -126,7 +110,6 @@ mod tests {
         for f in hard {
             assert!((solve(f, 0.0, 7.0).0.unwrap() - 0.3).abs() < 1e-13);
         }
-        assert!((bisect(7.0, 0.0, |x| x > 0.3) - 0.3).abs() < 1e-13);
     }
 
     #[test]

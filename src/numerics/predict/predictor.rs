@@ -54,6 +54,16 @@ impl Spread {
     }
 }
 
+/// Where one value stands among the new readings at a point.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    /// The curve.
+    pub mean: f64,
+    pub sd_y: f64,
+    /// The chance that a new reading is no greater than the value.
+    pub cdf: f64,
+}
+
 #[derive(Clone)]
 pub struct Predictor {
     /// At least one. Their weights add up to 1.
@@ -140,6 +150,20 @@ impl Predictor {
             }));
         }
         Ok(predictions)
+    }
+
+    /// This costs far less than bands, whose quantiles are each a search of the cdf.
+    pub fn standing_at(&self, points: &Points, value: f64) -> Result<Vec<Standing>> {
+        let mut standings = Vec::with_capacity(points.nrows());
+        for batch in self.batches(points) {
+            let (curve, readings) = self.predictive(&batch)?;
+            standings.extend((0..batch.nrows()).map(|point| Standing {
+                mean: curve.mean(point),
+                sd_y: readings.variance(point).sqrt(),
+                cdf: readings.cdf(point, value),
+            }));
+        }
+        Ok(standings)
     }
 
     /// The curve's mean and sd alone, which cost less than bands.

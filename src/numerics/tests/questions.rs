@@ -154,6 +154,8 @@ fn an_answer_beyond_the_data_is_marked() {
     assert_eq!(peak.out_of_range, Some(OutOfRange::Above));
     assert_eq!((peak.value, peak.sd, peak.upper), (9.0, None, None));
 
+    assert!(try_asking(&line, Question::Steepest).is_err());
+
     let first = line.predictor().means_at(&evenly(1.0, 1.0, 1)).unwrap()[0];
     let blank = ask(&line, Question::Invert(first - 0.05));
     assert_eq!(blank.out_of_range, Some(OutOfRange::Below));
@@ -184,7 +186,12 @@ fn an_answer_whose_error_is_not_known_has_no_interval() {
     };
     let mode = fit_with(&data, "rbf", plugged_in);
     let corner = fit(&data, "mean(a - b*abs(x - k), k~4)");
+    let stepped = noisy(evenly(0.0, 10.0, 30), 0.1, 1, |x| f64::from(x[0] > 4.2));
+    let change = fit(&stepped, "changepoint(const, const)");
+    let jump = fit(&stepped, "mean(a*step(x - 4.2))");
     let cases = [
+        (&change, Question::Steepest),
+        (&jump, Question::Steepest),
         (&mode, Question::Slope(2.0)),
         (&mode, Question::Area(1.0, 2.0)),
         (&mode, Question::Peak),

@@ -39,7 +39,8 @@ pub fn area(asker: &Asker, from: f64, to: f64) -> Result<Answers> {
         return Ok(answers);
     }
     if from == to {
-        return Err(Error::usage("an area needs two different ends"));
+        let nothing = Answer::new("area", 0.0).with_sd(0.0);
+        return Ok(Answers::one(nothing.with_interval(0.0, 0.0), None));
     }
     let rows = asker.distinct_rows();
     let mut warnings = Vec::from_iter(asker.extrapolation(&[from, to]));

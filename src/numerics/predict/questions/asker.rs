@@ -8,7 +8,7 @@ use crate::numerics::marginal::{Marginals, Mixture};
 use crate::numerics::math::column;
 use crate::numerics::math::stats::sort;
 use crate::numerics::predict::extrapolation::extrapolation;
-use crate::numerics::predict::predictor::{Prediction, Predictor};
+use crate::numerics::predict::predictor::Predictor;
 
 /// One member's distribution of an answer, as a batch of one.
 type OfMember<'a> = dyn FnMut(&Line) -> Result<Box<dyn Marginals>> + 'a;
@@ -28,11 +28,6 @@ pub struct Asker<'a> {
 impl Asker<'_> {
     pub(super) fn input(&self) -> &Variable {
         &self.data.inputs[self.slice.along]
-    }
-
-    pub(super) fn predict(&self, positions: &[f64]) -> Result<Vec<Prediction>> {
-        self.predictor
-            .predict_at(&self.slice.points(positions), self.level)
     }
 
     pub(super) fn means(&self, positions: &[f64]) -> Result<Vec<f64>> {

@@ -10,7 +10,7 @@ use super::grid::{Gap, Grid};
 use super::profile::Profile;
 use crate::error::{Message, Result, Warning, WarningKind};
 use crate::numerics::math::stats::{argmax, min_max};
-use crate::numerics::predict::predictor::Prediction;
+use crate::numerics::predict::predictor::Standing;
 use crate::text::rounded;
 
 /// These leave a billionth of a cell of the grid.
@@ -74,19 +74,24 @@ impl Inversion<'_> {
         Ok(grid)
     }
 
-    fn is_plausible(&self, prediction: &Prediction) -> bool {
-        (prediction.lower_y..=prediction.upper_y).contains(&self.reading)
+    fn standings(&self, positions: &[f64]) -> Result<Vec<Standing>> {
+        let points = self.asker.slice.points(positions);
+        self.asker.predictor.standing_at(&points, self.reading)
+    }
+
+    fn is_plausible(&self, standing: &Standing) -> bool {
+        standing.sd_y.is_infinite() || (standing.cdf - 0.5).abs() <= 0.5 * self.asker.level
     }
 
     fn samples(&self, positions: &[f64]) -> Result<Vec<Sample>> {
-        let predictions = self.asker.predict(positions)?;
-        let sample = |(&x, prediction): (&f64, Prediction)| Sample {
+        let standings = self.standings(positions)?;
+        let sample = |(&x, standing): (&f64, Standing)| Sample {
             x,
-            mean: prediction.mean,
-            is_plausible: self.is_plausible(&prediction),
+            mean: standing.mean,
+            is_plausible: self.is_plausible(&standing),
             crossing_sd: None,
         };
-        Ok(positions.iter().zip(predictions).map(sample).collect())
+        Ok(positions.iter().zip(standings).map(sample).collect())
     }
 
     /// With a sample at each place where the mean passes through the reading.
@@ -104,7 +109,7 @@ impl Inversion<'_> {
         };
         let brackets = after_crossings.iter().map(bracket).collect();
         let places = self.boundaries(brackets, &|here| here.mean > self.reading)?;
-        let predictions = self.asker.predict(&places)?;
+        let standings = self.standings(&places)?;
 
         let mut all = Vec::new();
         let mut copied = 0;
@@ -116,7 +121,7 @@ impl Inversion<'_> {
                 x: places[crossing],
                 mean: self.reading,
                 is_plausible: true,
-                crossing_sd: Some(predictions[crossing].sd_y / slope.abs()),
+                crossing_sd: Some(standings[crossing].sd_y / slope.abs()),
             });
             copied = after;
         }
@@ -128,7 +133,7 @@ impl Inversion<'_> {
     fn boundaries(
         &self,
         mut brackets: Vec<[f64; 2]>,
-        holds: &dyn Fn(&Prediction) -> bool,
+        holds: &dyn Fn(&Standing) -> bool,
     ) -> Result<Vec<f64>> {
         let middles = |brackets: &[[f64; 2]]| -> Vec<f64> {
             let middle = |[inside, outside]: &[f64; 2]| 0.5 * (inside + outside);
@@ -136,9 +141,9 @@ impl Inversion<'_> {
         };
         for _ in 0..HALVINGS {
             let middles = middles(&brackets);
-            let predictions = self.asker.predict(&middles)?;
-            for (index, prediction) in predictions.iter().enumerate() {
-                brackets[index][usize::from(!holds(prediction))] = middles[index];
+            let standings = self.standings(&middles)?;
+            for (index, standing) in standings.iter().enumerate() {
+                brackets[index][usize::from(!holds(standing))] = middles[index];
             }
         }
         Ok(middles(&brackets))

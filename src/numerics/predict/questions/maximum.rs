@@ -7,9 +7,9 @@ use super::asker::Asker;
 use super::drawn_maxima::{DrawnMaxima, MeanCurve};
 use super::grid::{Gap, Grid};
 use super::profile::{Maximum, Profile};
-use crate::error::{Message, Result, Warning, WarningKind};
+use crate::error::{Cause, Error, Message, Result, Warning, WarningKind};
 use crate::numerics::math::spaced;
-use crate::numerics::math::stats::argmax;
+use crate::numerics::math::stats::{argmax, min_max};
 
 /// This many of the grid's highest maxima are looked at closely, as a grid can misjudge near rivals.
 const CANDIDATES: usize = 32;
@@ -23,6 +23,10 @@ const AT_END: f64 = 0.02;
 pub struct Quantity {
     /// As in "the curve is highest".
     pub superlative: &'static str,
+    /// As in "equally high".
+    pub positive: &'static str,
+    /// Values that differ by less than this share are the same.
+    pub rounding: f64,
     /// From the curve's values at some positions.
     pub profile: fn(&[f64], &[f64]) -> Profile,
     /// Its rough size between two rows.
@@ -46,6 +50,11 @@ impl<'a> Search<'a> {
         let grid = Grid::new(asker, &quantity.in_gap)?;
         let means = asker.means(&grid.positions)?;
         let profile = (quantity.profile)(&grid.positions, &means);
+        let (least, most) = min_max(&profile.heights);
+        if most - least <= quantity.rounding * most.abs() {
+            let message = format!("the curve is equally {} everywhere", quantity.positive);
+            return Err(Error::new(Cause::NoResult, message));
+        }
         let mut candidates = profile.maxima();
         candidates.truncate(CANDIDATES);
         let brackets = candidates.iter().map(|one| profile.bracket(one.index));

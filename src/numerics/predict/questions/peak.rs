@@ -8,6 +8,8 @@ use crate::error::{Message, Result, Warning, WarningKind};
 
 const HEIGHT: Quantity = Quantity {
     superlative: "highest",
+    positive: "high",
+    rounding: 1e-14,
     profile: Profile::of_values,
     in_gap: |gap| gap.fitted[0].max(gap.fitted[1]),
 };

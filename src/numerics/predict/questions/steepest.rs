@@ -2,6 +2,7 @@
 
 use super::answer::Answers;
 use super::asker::Asker;
+use super::line::Line;
 use super::maximum::{Quantity, Search};
 use super::profile::Profile;
 use super::slope::{check_differentiable, slope_at};
@@ -9,6 +10,8 @@ use crate::error::{Message, Result, Warning, WarningKind};
 
 const STEEPNESS: Quantity = Quantity {
     superlative: "steepest",
+    positive: "steep",
+    rounding: 1e-7,
     profile: Profile::of_steepness,
     in_gap: |gap| ((gap.fitted[1] - gap.fitted[0]) / (gap.x[1] - gap.x[0])).abs(),
 };
@@ -20,8 +23,9 @@ pub fn steepest(asker: &Asker) -> Result<Answers> {
     check_differentiable(asker)?;
     let search = Search::new(asker, &STEEPNESS)?;
     let slope = slope_at(asker, search.best.position)?;
-    let has_formula = asker.lines()?.iter().any(|line| line.formula().is_some());
-    if has_formula && search.best.height > JUMP_RATIO * slope.value.abs() {
+    let leading = &asker.lines()?[0];
+    let jumps = leading.formula().is_some() && search.best.height > JUMP_RATIO * slope.value.abs();
+    if jumps || is_at_learned_edge(leading, search.best.position) {
         let mut answers = search.without_interval();
         answers.warnings.push(jump_warning());
         return Ok(answers);
@@ -31,8 +35,16 @@ pub fn steepest(asker: &Asker) -> Result<Answers> {
     Ok(answers)
 }
 
+/// Draws hold a kernel's values, so all of them would be steepest at that one place.
+fn is_at_learned_edge(line: &Line, x: f64) -> bool {
+    let position = line.input().to_model(x);
+    let edges = line.member.curve.model.kernel.edges(line.along());
+    let mut learned = edges.into_iter().filter(|edge| edge.is_learned);
+    learned.any(|edge| (position - edge.place).abs() < edge.detail)
+}
+
 fn jump_warning() -> Warning {
-    let message = Message::new("the formula jumps there, so it has no slope")
-        .advice("read the interval from the parameter that places the jump");
+    let message = Message::new("the curve is steepest at a change that the model places")
+        .advice("read its interval from the parameter that places it");
     Warning::new(WarningKind::NoInterval, message)
 }
