@@ -45,8 +45,7 @@ impl Study {
         if is_auto(&self.settings.model) {
             return Ok(true);
         }
-        let mean = Model::parse(&self.settings.model, &*self.data()?)?.mean;
-        Ok(!mean.is_some_and(|mean| mean.uses_inputs()))
+        Ok(!Model::parse(&self.settings.model, &*self.data()?)?.has_curve_formula())
     }
 
     fn set_input(&self, settings: &mut Settings, name: &str, is_input: bool) -> Result<()> {

@@ -12,22 +12,24 @@ use crate::text::rounded;
 const LEAST_CORRELATION: f64 = 0.1;
 
 pub fn test(subject: &Subject) -> Option<Warning> {
-    subject.series().find_map(|series| test_along(&series))
+    let message = Message::new(subject.series().find_map(|series| test_along(&series))?);
+    let message = if subject.model.has_curve_formula() {
+        message.advice("extend the formula").advice("try another")
+    } else {
+        message.advice("add a term").remedy(Remedy::Search)
+    };
+    Some(Warning::new(WarningKind::LeftoverStructure, message))
 }
 
-fn test_along(series: &Series) -> Option<Warning> {
+fn test_along(series: &Series) -> Option<String> {
     let correlation = autocorrelation(&ranks(&series.z), 1);
     let critical = normal_quantile(1.0 - series.false_alarm) / (series.z.len() as f64).sqrt();
     if correlation <= critical.max(LEAST_CORRELATION) {
         return None;
     }
-    let statement = format!(
+    Some(format!(
         "neighbouring rows along {} miss the curve on the same side (correlation {}), so there is structure left",
         series.name,
         rounded(correlation, 2)
-    );
-    let message = Message::new(statement)
-        .advice("add a term")
-        .remedy(Remedy::Search);
-    Some(Warning::new(WarningKind::LeftoverStructure, message))
+    ))
 }

@@ -16,7 +16,9 @@ pub fn test(subject: &Subject) -> Option<Warning> {
     let standard_error = (LEVEL * (1.0 - LEVEL) / n).sqrt();
     let by_chance = normal_quantile(1.0 - FALSE_ALARM) * standard_error + DISCRETENESS / n;
     let held = subject.loo.coverage95;
-    if held >= LEVEL - by_chance.max(LEAST_SHORTFALL) {
+    let least = LEVEL - by_chance.max(LEAST_SHORTFALL);
+    // A band can hold only whole steps of coarse readings, and so may miss its share through rounding alone.
+    if held >= least || (subject.is_unrounded && share_within_band(subject.z) >= least) {
         return None;
     }
     let statement = format!(
@@ -24,9 +26,14 @@ pub fn test(subject: &Subject) -> Option<Warning> {
         100.0 * held
     );
     let mut message = Message::new(statement);
-    if !subject.likelihood.noise_sizes().any(|sd| sd.learned) {
+    if !subject.model.likelihood.noise_sizes().any(|sd| sd.learned) {
         message = message.advice("let the noise be learned");
     }
     message.remedies.extend(remedy_for(Departure::Outliers));
     Some(Warning::new(WarningKind::NarrowBands, message))
+}
+
+fn share_within_band(z: &[f64]) -> f64 {
+    let critical = normal_quantile(0.5 * (1.0 + LEVEL));
+    z.iter().filter(|z| z.abs() <= critical).count() as f64 / z.len() as f64
 }

@@ -3,6 +3,7 @@
 use super::chi_square::ChiSquare;
 use super::loo::Loo;
 use super::subject::Subject;
+use super::unrounded::Unrounded;
 use super::verdict::Verdict;
 use super::{autocorrelation, coverage, error_bars, outliers, scatter};
 use crate::error::Warning;
@@ -10,6 +11,7 @@ use crate::numerics::data::Data;
 use crate::numerics::inference::condition::ConditionedModel;
 use crate::numerics::likelihood::Departure;
 use crate::numerics::math::stats::rms_about;
+use crate::numerics::model::Model;
 use crate::numerics::solver::LeftOut;
 use crate::numerics::thresholds::FEWEST_ROWS_TO_TEST;
 use std::sync::Arc;
@@ -44,29 +46,25 @@ impl Diagnostics {
         let loo = left_out
             .as_ref()
             .map(|left_out| Loo::of(left_out, &curve, data));
-        let z = left_out.as_ref().map(standardised).unwrap_or_default();
 
         let mut faults = Vec::new();
         if !likelihood.adds_scatter() {
             faults.extend(chi_square.and_then(error_bars::test));
         }
         let mut outliers = Vec::new();
-        let without_faults = match loo.filter(|_| data.y_sd > 0.0) {
-            None => Verdict::Untestable,
-            Some(_) if data.len() < FEWEST_ROWS_TO_TEST => Verdict::TooFewRows,
-            Some(loo) => {
-                outliers = outliers::find(&z);
-                if rms_about(&residuals, 0.0) > ROUNDING * data.y_sd {
-                    let subject = Subject {
-                        data,
-                        likelihood,
-                        loo,
-                        z: &z,
-                    };
-                    faults.extend(run_tests(&subject, &outliers));
+        let without_faults = match (loo, &left_out) {
+            (Some(loo), Some(left_out)) if data.y_sd > 0.0 => {
+                if data.len() < FEWEST_ROWS_TO_TEST {
+                    Verdict::TooFewRows
+                } else {
+                    let is_exact = rms_about(&residuals, 0.0) <= ROUNDING * data.y_sd;
+                    let findings = Findings::of(&curve.model, loo, left_out, is_exact, data);
+                    faults.extend(findings.faults);
+                    outliers = findings.outliers;
+                    findings.otherwise
                 }
-                Verdict::Clean
             }
+            _ => Verdict::Untestable,
         };
         Self {
             residuals: residuals.into(),
@@ -92,6 +90,45 @@ impl Diagnostics {
     }
 }
 
+/// What the leave-one-out errors show.
+struct Findings {
+    faults: Vec<Warning>,
+    outliers: Vec<usize>,
+    /// The verdict if there is no fault.
+    otherwise: Verdict,
+}
+
+impl Findings {
+    /// `is_exact` if the curve passes through every row.
+    fn of(model: &Model, loo: Loo, left_out: &LeftOut, is_exact: bool, data: &Data) -> Self {
+        let z = standardised(left_out);
+        if is_exact {
+            return Self {
+                faults: Vec::new(),
+                outliers: outliers::find(&z, data),
+                otherwise: Verdict::Clean,
+            };
+        }
+        let unrounded = Unrounded::of(&z, left_out, data);
+        let subject = Subject {
+            data,
+            model,
+            loo,
+            z: unrounded.as_ref().map_or(&z, |unrounded| &unrounded.z),
+            is_unrounded: unrounded.is_some(),
+        };
+        let outliers = outliers::find(subject.z, data);
+        Self {
+            faults: run_tests(&subject, &outliers),
+            outliers,
+            otherwise: match unrounded.and_then(|unrounded| unrounded.hiding_step) {
+                Some(step) => Verdict::Coarse { step },
+                None => Verdict::Clean,
+            },
+        }
+    }
+}
+
 fn standardised(left_out: &LeftOut) -> Vec<f64> {
     let rows = left_out.residuals.iter().zip(&left_out.variances);
     rows.map(|(residual, variance)| residual / variance.sqrt())
@@ -100,7 +137,7 @@ fn standardised(left_out: &LeftOut) -> Vec<f64> {
 
 fn run_tests(subject: &Subject, outlying_rows: &[usize]) -> Vec<Warning> {
     let mut faults = Vec::new();
-    if !subject.likelihood.expects(Departure::Outliers) {
+    if !subject.model.likelihood.expects(Departure::Outliers) {
         faults.extend(outliers::warning(outlying_rows, subject.data));
         if outliers::dominate(outlying_rows, subject.z) {
             return faults;

@@ -3,6 +3,7 @@
 mod chi_square;
 mod held_out;
 mod loo;
+mod resolution;
 mod verdict;
 
 mod subject;
@@ -12,8 +13,12 @@ mod coverage;
 mod error_bars;
 mod outliers;
 mod scatter;
+mod unrounded;
 
 mod diagnostics;
+
+#[cfg(test)]
+mod tests;
 
 pub use chi_square::ChiSquare;
 pub use diagnostics::Diagnostics;

@@ -2,13 +2,12 @@
 //!
 //! Outliers inflate the fitted noise and hide behind it, so z is measured against its median absolute size (Hampel 1974).
 
-use super::subject::FALSE_ALARM;
+use super::subject::{FALSE_ALARM, robust_sd, rows_in_order};
 use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::likelihood::{Departure, remedy_for};
-use crate::numerics::math::distribution::{critical_value, normal_quantile};
-use crate::numerics::math::stats::{argsort, quantile};
-use crate::numerics::thresholds::MOST_TESTED_ROWS;
+use crate::numerics::math::distribution::critical_value;
+use crate::numerics::math::stats::argsort;
 use crate::text::counted;
 
 /// The median absolute size is as uncertain as an sd from this share of the rows (Rousseeuw and Croux 1993).
@@ -21,26 +20,31 @@ const NEIGHBOURS: usize = 15;
 const DOMINANT_SHARE: f64 = 0.4;
 
 /// The rows that lie implausibly far out, the farthest first.
-pub fn find(z: &[f64]) -> Vec<usize> {
-    let n = z.len() as f64;
-    let critical = critical_value(1.0 - FALSE_ALARM / n, EFFICIENCY_OF_MEDIAN * n);
-    let overall_limit = critical * robust_sd(z);
-    let stands_out = |&row: &usize| {
-        let neighbours = &z[row.saturating_sub(NEIGHBOURS)..z.len().min(row + NEIGHBOURS + 1)];
-        z[row].abs() > overall_limit && z[row].abs() > critical * robust_sd(neighbours)
-    };
-    let rows: Vec<usize> = (0..z.len()).filter(stands_out).collect();
+pub fn find(z: &[f64], data: &Data) -> Vec<usize> {
+    let n = z.len();
+    let critical = critical_value(
+        1.0 - FALSE_ALARM / n as f64,
+        EFFICIENCY_OF_MEDIAN * n as f64,
+    );
+    let limit = |z: &[f64]| critical * robust_sd(z).max(LEAST_SD);
+    let overall_limit = limit(z);
+    let order = rows_in_order(data);
+    let mut rows = Vec::new();
+    for (place, &row) in order.iter().enumerate() {
+        if z[row].abs() <= overall_limit {
+            continue;
+        }
+        let nearby = &order[place.saturating_sub(NEIGHBOURS)..n.min(place + NEIGHBOURS + 1)];
+        let neighbours: Vec<f64> = nearby.iter().map(|&row| z[row]).collect();
+        if z[row].abs() > limit(&neighbours) {
+            rows.push(row);
+        }
+    }
     let nearness: Vec<f64> = rows.iter().map(|&row| -z[row].abs()).collect();
     argsort(&nearness)
         .into_iter()
         .map(|index| rows[index])
         .collect()
-}
-
-fn robust_sd(z: &[f64]) -> f64 {
-    let thinned = z.iter().step_by(z.len() / MOST_TESTED_ROWS + 1);
-    let mut sizes: Vec<f64> = thinned.map(|z| z.abs()).collect();
-    (quantile(&mut sizes, 0.5) / normal_quantile(0.75)).max(LEAST_SD)
 }
 
 pub fn dominate(rows: &[usize], z: &[f64]) -> bool {

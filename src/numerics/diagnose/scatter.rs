@@ -19,7 +19,7 @@ const LEAST_RATIO: f64 = 1.5;
 const LARGEST_RATIO: f64 = 1e3;
 
 pub fn test(subject: &Subject) -> Option<Warning> {
-    if subject.likelihood.expects(Departure::ChangingScatter) {
+    if subject.model.likelihood.expects(Departure::ChangingScatter) {
         return None;
     }
     let statement = subject.series().find_map(|series| test_along(&series))?;
@@ -27,7 +27,7 @@ pub fn test(subject: &Subject) -> Option<Warning> {
     message
         .remedies
         .extend(remedy_for(Departure::ChangingScatter));
-    if could_take_logarithm(subject.data) {
+    if could_take_logarithm(subject.data) && subject.model.means_the_same_of_log_y() {
         message = message.remedy(Remedy::Enable(Setting::LogY));
     }
     Some(Warning::new(WarningKind::ChangingScatter, message))

@@ -1,6 +1,7 @@
 //! What the tests of a fit's residuals found.
 
 use crate::error::{Warning, Wording};
+use crate::text::rounded;
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -9,6 +10,10 @@ pub enum Verdict {
     /// Some row cannot be predicted from the others, or y never changes.
     Untestable,
     TooFewRows,
+    /// No test failed, but the readings are rounded to a step that is much larger than their noise.
+    Coarse {
+        step: f64,
+    },
     Clean,
 }
 
@@ -16,7 +21,7 @@ impl Verdict {
     pub fn faults(&self) -> &[Warning] {
         match self {
             Self::Faults(faults) => faults,
-            Self::Untestable | Self::TooFewRows | Self::Clean => &[],
+            Self::Untestable | Self::TooFewRows | Self::Coarse { .. } | Self::Clean => &[],
         }
     }
 
@@ -31,6 +36,10 @@ impl Verdict {
             }
             Self::Untestable => "the residuals of this fit cannot be tested",
             Self::TooFewRows => "there are too few rows to test the residuals",
+            Self::Coarse { step } => &format!(
+                "the residuals show nothing that the model has missed, but readings in steps of {} could hide anything smaller",
+                rounded(*step, 3)
+            ),
             Self::Clean => "the residuals show nothing that the model has missed",
         };
         vec![sentence.into()]

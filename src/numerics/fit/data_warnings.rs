@@ -11,7 +11,8 @@ pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if data.len() > 1 {
         warnings.extend(constant_output(data));
-        warnings.extend((0..data.inputs.len()).filter_map(|input| constant_input(data, input)));
+        warnings
+            .extend((0..data.inputs.len()).filter_map(|input| constant_input(data, model, input)));
     }
     warnings.extend(model.formula_warnings(&data.output));
     warnings.extend(few_rows(data.len(), model.learned().count()));
@@ -31,7 +32,7 @@ fn constant_output(data: &Data) -> Option<Warning> {
     Some(Warning::new(WarningKind::ConstantY, message))
 }
 
-fn constant_input(data: &Data, input: usize) -> Option<Warning> {
+fn constant_input(data: &Data, model: &Model, input: usize) -> Option<Warning> {
     if !data.extents[input].is_constant() {
         return None;
     }
@@ -40,7 +41,10 @@ fn constant_input(data: &Data, input: usize) -> Option<Warning> {
         "'{}' is the same in every row, so nothing is learned about it",
         printable(name)
     );
-    let message = Message::new(statement).remedy(Remedy::DropInput(name.clone()));
+    let mut message = Message::new(statement);
+    if model.means_the_same_of_fewer_inputs() {
+        message = message.remedy(Remedy::DropInput(name.clone()));
+    }
     Some(Warning::new(WarningKind::ConstantX, message))
 }
 

@@ -24,6 +24,7 @@ mod print;
 mod ranges;
 
 mod bare;
+mod invariance;
 mod meaning;
 
 mod path;
