@@ -35,6 +35,7 @@
 // Each module imports only from those in earlier groups.
 mod error;
 mod machine;
+mod signals;
 mod text;
 
 mod parallel;

@@ -44,10 +44,10 @@ pub fn threads_asked() -> Option<usize> {
     count.parse().ok().filter(|&count| count > 0)
 }
 
-/// Under a `ulimit` that is too low for even one thread to multiply matrices, the bytes that it would take.
-pub fn address_space_lacking() -> Option<u64> {
+/// Under a `ulimit` that is too low for this many threads to multiply matrices, the bytes that they would take.
+pub fn address_space_lacking(threads: u64) -> Option<u64> {
     let limit = address_space_limit()?;
-    Some(PROGRAM + product_buffer()).filter(|&needed| needed > limit)
+    Some(PROGRAM + threads * product_buffer()).filter(|&needed| needed > limit)
 }
 
 /// How many threads half of the address space holds. Each reserves far more than it touches.
@@ -86,7 +86,8 @@ fn address_space_limit() -> Option<u64> {
 
 /// What faer reserves in each thread that multiplies matrices, to pack them into.
 fn product_buffer() -> u64 {
-    2 * l3_caches()
+    static BYTES: LazyLock<u64> = LazyLock::new(|| 2 * l3_caches());
+    *BYTES
 }
 
 /// Their total size. Each is listed under every core that shares it.

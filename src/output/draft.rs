@@ -1,5 +1,6 @@
 //! Replacing a file whole or not at all: a draft is written beside it, and renamed.
 
+use crate::signals::Hold;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, fchown};
@@ -8,9 +9,21 @@ use tempfile::{Builder, NamedTempFile, TempPath};
 
 const PREFIX: &str = ".krige-";
 
+/// A signal waits until no draft is left.
+pub fn replace(target: &Path, contents: &[u8]) -> io::Result<()> {
+    let _hold = Hold::begin();
+    Draft::new(&target.with_file_name("."))?.replace(target, contents)
+}
+
+/// Makes a draft and removes it.
+pub fn try_in(folder: &Path) -> io::Result<()> {
+    let _hold = Hold::begin();
+    Draft::new(folder).map(drop)
+}
+
 /// Dropping one removes it.
-pub enum Draft {
-    /// It has no name while it is written, so the system removes it however the process ends.
+enum Draft {
+    /// It has no name while it is written, so the system removes it even if the process is killed outright.
     #[cfg(target_os = "linux")]
     Unnamed(File),
     /// For file systems that have no unnamed files, such as NFS.
@@ -18,7 +31,7 @@ pub enum Draft {
 }
 
 impl Draft {
-    pub fn new(folder: &Path) -> io::Result<Self> {
+    fn new(folder: &Path) -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         if let Ok(file) = unnamed::create(folder) {
             return Ok(Self::Unnamed(file));
@@ -31,7 +44,7 @@ impl Draft {
     }
 
     /// Takes the place of `target`, which is in the draft's folder, with its owner and permissions.
-    pub fn replace(self, target: &Path, contents: &[u8]) -> io::Result<()> {
+    fn replace(self, target: &Path, contents: &[u8]) -> io::Result<()> {
         let mut file = self.file();
         if let Ok(existing) = fs::metadata(target) {
             // Only root may give a file away. Anyone else keeps it.

@@ -1,6 +1,6 @@
 //! Where a path leads, whether it can be written, and how.
 
-use super::draft::Draft;
+use super::draft;
 use super::identity::Identity;
 use rustix::fs::{Access, access};
 use std::fs::{self, File, Metadata};
@@ -76,7 +76,7 @@ impl Place {
 
     pub fn write(&self, contents: &[u8]) -> io::Result<()> {
         match self {
-            Self::File(path) => Draft::new(&folder_of(path)?)?.replace(path, contents),
+            Self::File(path) => draft::replace(path, contents),
             Self::Stream(path) => {
                 let mut stream = match standard_stream(path) {
                     Some(stream) => stream,
@@ -102,7 +102,7 @@ pub fn folder_of(path: &Path) -> io::Result<PathBuf> {
 /// Only trying tells: permissions, mounts and quotas all have a say.
 pub fn check_takes_files(folder: &Path) -> io::Result<()> {
     use io::ErrorKind::{NotFound, PermissionDenied, ReadOnlyFilesystem};
-    match Draft::new(folder) {
+    match draft::try_in(folder) {
         Err(error)
             if matches!(
                 error.kind(),
@@ -111,7 +111,7 @@ pub fn check_takes_files(folder: &Path) -> io::Result<()> {
         {
             Err(io::Error::other("its folder is read-only"))
         }
-        draft => draft.map(drop),
+        outcome => outcome,
     }
 }
 

@@ -4,6 +4,7 @@
 //! first, and the pool is built of those that did.
 
 use crate::machine;
+use crate::signals::Hold;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 use std::io;
 use std::sync::OnceLock;
@@ -64,6 +65,7 @@ struct Recruit {
 impl Recruit {
     fn start() -> io::Result<Self> {
         let (post, offer) = channel::<ThreadBuilder>();
+        let _inherited = Hold::begin();
         let thread = thread::Builder::new().spawn(move || {
             if let Ok(worker) = offer.recv() {
                 worker.run();

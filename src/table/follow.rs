@@ -8,6 +8,7 @@ use super::read::{
 };
 use super::storage::Budget;
 use crate::error::{Error, Result};
+use crate::signals::Hold;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -171,6 +172,7 @@ impl Feed {
     /// Reads a stream on a thread of its own, which ends with the stream or with the feed.
     fn pipe(open: OpenStream) -> Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(MOST_BLOCKS);
+        let _inherited = Hold::begin();
         let reader = thread::Builder::new().spawn(move || {
             if let Err(error) = forward(open, &sender) {
                 sender.send(Err(unreadable(&error))).ok();

@@ -42,6 +42,7 @@ pub fn run(launch: Launch) -> Result<()> {
         // Saving comes first, since giving back a stalled terminal may block.
         app.cut_off();
         drop(terminal);
+        app.finish_writing();
         terminal::exit_for(signal);
     }
     drop(terminal);

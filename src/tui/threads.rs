@@ -1,10 +1,14 @@
 //! Background threads.
 
 use crate::error::{Cause, Error, Result};
+use crate::machine;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, JoinHandle};
+
+/// The event loop, a job, a picture and a file that is being written.
+const COMPUTING_THREADS: u64 = 4;
 
 pub type Work = Box<dyn FnOnce() + Send>;
 
@@ -13,6 +17,14 @@ pub fn spawn(work: Work) -> Result<JoinHandle<()>> {
     Builder::new()
         .spawn(work)
         .map_err(|error| Error::no_thread(&error))
+}
+
+/// For work that may multiply matrices. None if there is no room for the thread, and the caller must do the work.
+pub fn spawn_to_compute(work: Work) -> Option<JoinHandle<()>> {
+    match machine::address_space_lacking(COMPUTING_THREADS) {
+        Some(_) => None,
+        None => spawn(work).ok(),
+    }
 }
 
 #[derive(Default)]
@@ -37,7 +49,7 @@ impl Worker {
             return;
         }
         let queue = self.0.clone();
-        if spawn(Box::new(move || drain(&queue))).is_err() {
+        if spawn_to_compute(Box::new(move || drain(&queue))).is_none() {
             // Slow keys are better than no result.
             drain(&self.0);
         }

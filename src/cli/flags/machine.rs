@@ -35,7 +35,7 @@ impl MachineFlags {
 
     /// Leaves room for `others`, which the caller will start.
     pub fn start_threads_beside(&self, others: usize) {
-        if let Some(needed) = machine::address_space_lacking() {
+        if let Some(needed) = machine::address_space_lacking(1) {
             let needed = byte_size(needed as f64);
             let doubt = format!(
                 "a fit may be cut off, as ulimit allows less than the {needed} that it reserves on this machine"

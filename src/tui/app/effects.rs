@@ -8,7 +8,7 @@ use crate::tui::commands::{self, help};
 use crate::tui::effect::{Contents, Effect, Envelope, Refusal};
 use crate::tui::event::Event;
 use crate::tui::navigation::ScreenId;
-use crate::tui::threads::{contained, spawn};
+use crate::tui::threads::{contained, spawn_to_compute};
 
 impl App {
     /// Applies an effect, and shows why if it cannot.
@@ -95,10 +95,10 @@ impl App {
             let outcome = contained(|| output.write(&contents(&output.path)?, &inputs));
             post.send(Event::Written(outcome.map(|()| output.path)));
         };
-        match spawn(Box::new(write.clone())) {
-            Ok(writer) => self.writers.push(writer),
+        match spawn_to_compute(Box::new(write.clone())) {
+            Some(writer) => self.writers.push(writer),
             // Slow keys are better than work that cannot be saved.
-            Err(_) => write(),
+            None => write(),
         }
         self.say("Writing…");
     }
