@@ -16,6 +16,9 @@ pub fn shell_command(settings: &Settings) -> String {
     call.columns(settings, &defaults);
     call.rows(settings);
     call.model(settings, defaults);
+    for definition in &settings.derived {
+        call.option("--derive", definition);
+    }
     call.switch(Setting::LogX, settings.log_x);
     call.switch(Setting::LogY, settings.log_y);
     call.switch(Setting::Integration, settings.integrate);

@@ -1,6 +1,6 @@
 //! One fit among many: a line of JSON that says which it is, or a few lines of text.
 
-use super::estimates::shown_estimate;
+use super::estimates::{shown_derived, shown_estimate};
 use super::fit::FitReport;
 use super::json::merge;
 use crate::error::{Error, Wording};
@@ -56,6 +56,9 @@ fn summary_lines(fit: &Fit, wording: Wording) -> Vec<String> {
             (value, Some(error)) => format!("{name} = {value} ± {error}"),
             (value, None) => format!("{name} = {value}"),
         });
+    }
+    for derived in fit.derived() {
+        lines.push(format!("{} = {}", derived.name, shown_derived(derived)));
     }
     for warning in fit.warnings() {
         lines.push(format!("! {}", warning.worded(wording).message));

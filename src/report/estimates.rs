@@ -1,9 +1,9 @@
 //! A fit's parameters and coefficients, for people.
 
 use super::layout::{TextTable, optional};
-use crate::numerics::fit::{Coefficient, Estimate, Fit};
+use crate::numerics::fit::{Coefficient, Derived, End, Estimate, Fit, Interval};
 use crate::numerics::param::Param;
-use crate::text::{duration, rounded, to_within};
+use crate::text::{duration, rounded, to_within, with_error};
 
 /// A value is shown down to this share of its standard error.
 pub(super) const RESOLUTION_IN_SDS: f64 = 0.1;
@@ -19,6 +19,52 @@ pub fn shown_estimate(fit: &Fit, estimate: &Estimate) -> (String, Option<String>
         None => rounded(sd, 2),
     });
     (shown_value(fit, estimate, estimate.value), error)
+}
+
+/// Such as `1.2 to 3.4`. None if it has no interval.
+pub fn shown_interval(fit: &Fit, estimate: &Estimate) -> Option<String> {
+    match along_time(fit, estimate) {
+        Some(_) => ends(fit.interval(estimate), &|end| {
+            shown_value(fit, estimate, end)
+        }),
+        None => ends_about(estimate.value, fit.interval(estimate)),
+    }
+}
+
+/// Its value, with its standard error if it has one.
+pub fn shown_derived(derived: &Derived) -> String {
+    match (derived.value, derived.sd) {
+        (Some(value), Some(sd)) => with_error(value, sd),
+        (Some(value), None) => rounded(value, 6),
+        (None, _) => "none".into(),
+    }
+}
+
+/// None if it has no interval, or is known exactly.
+pub fn shown_derived_interval(derived: &Derived) -> Option<String> {
+    let value = derived.value?;
+    ends_about(value, derived.interval)
+        .filter(|_| derived.interval != Interval::between(value, value))
+}
+
+/// Each end has two digits of its distance from the value, and no fewer than three of its own.
+fn ends_about(value: f64, interval: Interval) -> Option<String> {
+    ends(interval, &|end| {
+        to_within(end, (0.5 * (end - value).abs()).min(0.1 * end.abs()))
+    })
+}
+
+fn ends(interval: Interval, show: &dyn Fn(f64) -> String) -> Option<String> {
+    let end = |end: End| match end {
+        End::At(value) => show(value),
+        End::Open => "open".into(),
+        End::Unknown => "unknown".into(),
+    };
+    match interval {
+        Interval::UNKNOWN => None,
+        Interval::OPEN => Some("open both ways".into()),
+        Interval { lower, upper } => Some(format!("{} to {}", end(lower), end(upper))),
+    }
 }
 
 /// Any value of a parameter, to the precision of its estimate.
@@ -54,26 +100,42 @@ pub(super) fn parameter_table(fit: &Fit) -> String {
             estimate.name.clone(),
             value,
             error.unwrap_or(no_error.into()),
+            shown_interval(fit, estimate).unwrap_or_default(),
         ];
-        if let Some(marginal) = estimate.marginal {
-            let lower = shown_value(fit, estimate, marginal.lower);
-            let upper = shown_value(fit, estimate, marginal.upper);
-            row.push(format!("{lower} to {upper}"));
-            row.push(format!("{:.3}", marginal.r_hat));
-            row.push(format!("{:.0}", marginal.effective_draws));
+        if let Some(convergence) = estimate.marginal {
+            row.push(format!("{:.3}", convergence.r_hat));
+            row.push(format!("{:.0}", convergence.effective_draws));
         }
         table.push(row);
     }
     table.text()
 }
 
+pub(super) fn derived_table(fit: &Fit) -> Option<String> {
+    let mut table = TextTable::of_figures(&["derived", "value", "sd", "95% interval"]);
+    for derived in fit.derived() {
+        let value = match (derived.value, derived.sd) {
+            (Some(value), Some(sd)) => to_within(value, RESOLUTION_IN_SDS * sd),
+            _ => shown_derived(derived),
+        };
+        table.push(vec![
+            derived.definition().text(),
+            value,
+            optional(derived.sd, 2),
+            shown_derived_interval(derived).unwrap_or_default(),
+        ]);
+    }
+    (!fit.derived().is_empty()).then(|| table.text())
+}
+
 pub(super) fn coefficient_table(title: &str, coefficients: &[Coefficient]) -> String {
-    let mut table = TextTable::of_figures(&[title, "value", "sd"]);
+    let mut table = TextTable::of_figures(&[title, "value", "sd", "95% interval"]);
     for coefficient in coefficients {
         table.push(vec![
             coefficient.name.clone(),
             rounded(coefficient.value, COEFFICIENT_DIGITS),
             optional(coefficient.sd, 4),
+            ends_about(coefficient.value, coefficient.interval).unwrap_or_default(),
         ]);
     }
     table.text()

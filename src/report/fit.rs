@@ -1,5 +1,6 @@
 //! The report of one fit.
 
+use super::estimates::derived_table;
 use super::json::{json_line, merge, warning_list};
 use super::layout::sentence;
 use super::statistics::{Statistic, statistics};
@@ -43,7 +44,7 @@ impl<'a> FitReport<'a> {
         let mut report = fit_json::fields(self.fit, self.backtest);
         merge(
             &mut report,
-            json!({ "verdict": self.verdict(), "warnings": warnings }),
+            json!({ "verdict": self.verdict(), "warnings": warnings, "derived": self.fit.derived() }),
         );
         report
     }
@@ -58,6 +59,7 @@ impl<'a> FitReport<'a> {
         ];
         sections.extend(fit_text::parameters(fit));
         sections.extend(fit_text::coefficients(fit));
+        sections.extend(derived_table(fit));
         sections.extend(fit_text::relevance(fit)?);
         let mut sentences = fit.description()?;
         for finding in self.verdict() {

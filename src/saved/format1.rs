@@ -59,6 +59,7 @@ impl Saved {
             yerr: self.yerr,
             members: Vec::new(),
             accepted: None,
+            intervals: None,
         };
         let data = saved.data()?;
         let options = saved.options(max_memory)?;

@@ -1,6 +1,7 @@
-//! Format 2, which is the one that is written. It has every field of format 1, and adds `members`, `accepted`, the
-//! `labels` of a category, and the `parts` of a warning.
+//! Format 2, which is the one that is written. It has every field of format 1, and adds `members`, `accepted`,
+//! `intervals`, the `labels` of a category, and the `parts` of a warning.
 
+use super::intervals::Intervals;
 use super::matrix::{Columns, from_columns, to_columns, uneven_columns};
 use super::tuning::{SavedWarning, Tuning};
 use crate::error::{Error, Result, Warning};
@@ -37,6 +38,7 @@ pub struct Saved {
     /// What predictions average over. Empty if `model_free` alone predicts.
     pub members: Vec<Member>,
     pub accepted: Option<Accepted>,
+    pub intervals: Option<Intervals>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +98,7 @@ pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
         yerr: data.error_bars(),
         members: inferred.ensemble.iter().map(Member::of).collect(),
         accepted: inferred.sample.as_deref().map(Accepted::of),
+        intervals: Some(Intervals::of(fit)),
     }
 }
 

@@ -3,6 +3,7 @@
 //! Opening one conditions the model again, which optimises nothing and draws nothing. Each format has its own structs,
 //! which never change once it is released, and an upgrade to the next.
 
+mod intervals;
 mod matrix;
 mod tuning;
 

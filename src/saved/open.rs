@@ -1,5 +1,6 @@
 //! From a file of any format to a fit.
 
+use super::intervals::Intervals;
 use super::{format1, format2};
 use crate::error::{Cause, Error, Message, Remedy, Result, Setting};
 use crate::numerics::control::Control;
@@ -45,17 +46,19 @@ pub fn open(path: &Path, max_memory: u64, control: &Control) -> Result<Fit> {
 }
 
 pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit> {
-    let saved = newest_format(&decoded(bytes), max_memory, control)?;
+    let mut saved = newest_format(&decoded(bytes), max_memory, control)?;
+    let intervals = saved.intervals.take();
     let parts = saved
         .ingredients(max_memory)
         .map_err(damaged_unless_stopped)?;
-    Fit::restore(
+    let fit = Fit::restore(
         &parts.data,
         parts.inferred,
         parts.warnings,
         &parts.options,
         control,
-    )
+    )?;
+    Intervals::restore(intervals, fit, control).map_err(damaged_unless_stopped)
 }
 
 /// UTF-8, unless an editor or a shell has saved the file with a byte order mark that says otherwise.

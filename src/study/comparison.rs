@@ -71,7 +71,7 @@ impl Entry {
 
     /// Up to a constant. Unlike the probability, it does not underflow.
     fn log_posterior(&self) -> f64 {
-        self.ranked.score.unwrap_or(f64::NEG_INFINITY) + self.prior.ln()
+        self.ranked.log_weight() + self.prior.ln()
     }
 }
 

@@ -25,7 +25,14 @@ impl Study {
     }
 
     pub(crate) fn fit_with(&self, control: &Control) -> Result<Fit> {
-        self.fit_rows(&self.data()?, &self.settings.model, control)
+        let definitions = self.settings.definitions()?;
+        let fit = self.fit_rows(&self.data()?, &self.settings.model, control)?;
+        fit.with_derived(&definitions, control)
+    }
+
+    /// With those of the derived values that its model has the parameters for. The others wait for a model that has.
+    pub(crate) fn derive_from(&self, fit: Fit, control: &Control) -> Result<Fit> {
+        fit.with_derived_that_apply(&self.settings.definitions()?, control)
     }
 
     /// Fits any model text to this study's [`data`](Self::data), or to some of its rows.
@@ -36,7 +43,7 @@ impl Study {
         } else {
             self.data_for(&Model::parse(text, data)?, data)
         };
-        search::fit_text(&data, text, &options, control)
+        search::fit_text(&data, text, &options, control)?.with_intervals(control)
     }
 
     /// The fit at the values that `model` has: nothing is optimised or integrated out.
@@ -46,7 +53,10 @@ impl Study {
             ..self.settings.options()?
         };
         let data = self.data_for(model, data);
-        Fit::hold(&data, &model.started(), &options, control)
+        self.derive_from(
+            Fit::hold(&data, &model.started(), &options, control)?,
+            control,
+        )
     }
 
     /// `holdout` is the share of the rows that a back-test leaves out.
@@ -67,13 +77,17 @@ impl Study {
         on_leaders: &mut dyn FnMut(&[Ranked]),
     ) -> Result<Found> {
         let data = self.data()?;
-        search::search(
+        let found = search::search(
             &data,
             budget,
             &self.settings.options()?,
             control,
             on_leaders,
-        )
+        )?;
+        Ok(Found {
+            best: self.derive_from(found.best, control)?,
+            ..found
+        })
     }
 
     /// The rows, with a warning for each of the formula's parameters that may have been meant as a column.

@@ -91,6 +91,9 @@ impl Study {
             seed: options.seed,
             samples: options.samples,
             integrate: options.integrate,
+            derived: (fit.derived().iter())
+                .map(|derived| derived.definition().text())
+                .collect(),
             ..Settings::default()
         };
         Ok(Self::with(Arc::new(table), settings))

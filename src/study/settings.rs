@@ -3,6 +3,7 @@
 use super::values::{parse_count, parse_lines};
 use crate::error::{Remedy, Result, Setting};
 use crate::machine::default_memory_limit;
+use crate::numerics::fit::Definition;
 use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
 use crate::numerics::search::AUTO_MODEL;
 use crate::numerics::solver::AUTO;
@@ -40,6 +41,8 @@ pub struct Settings {
     pub seed: u64,
     pub samples: usize,
     pub integrate: bool,
+    /// Each is `NAME = FORMULA`.
+    pub derived: Vec<String>,
 }
 
 impl Default for Settings {
@@ -61,6 +64,7 @@ impl Default for Settings {
             seed: 0,
             samples: DEFAULT_SAMPLES,
             integrate: false,
+            derived: Vec::new(),
         }
     }
 }
@@ -99,19 +103,27 @@ impl Settings {
             .map_or_else(Vec::new, |example| owned(example.preset.compare))
     }
 
-    /// With this model. The method, solver and integration were the last model's, and are set aside.
+    /// With this model. The method, solver, integration and derived values were the last model's, and are set aside.
     pub fn with_new_model(self, model: &str) -> Self {
         Self {
             model: model.into(),
             method: Method::Bayes,
             solver: AUTO.name.into(),
             integrate: false,
+            derived: Vec::new(),
             ..self
         }
     }
 
     pub fn max_memory(&self) -> u64 {
         self.read.max_memory.unwrap_or_else(default_memory_limit)
+    }
+
+    pub fn definitions(&self) -> Result<Vec<Definition>> {
+        self.derived
+            .iter()
+            .map(|text| Definition::parse(text))
+            .collect()
     }
 
     pub fn options(&self) -> Result<Options> {

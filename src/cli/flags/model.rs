@@ -1,6 +1,7 @@
 //! The model, and how it is fitted.
 
 use crate::error::Result;
+use crate::numerics::fit::Definition;
 use crate::numerics::inference::{Method, solver_named};
 use crate::numerics::solver::SOLVERS;
 use crate::study::{Settings, parse_count};
@@ -13,6 +14,9 @@ pub struct ModelFlags {
     /// The model, such as 'rbf + periodic(period=1y)' [default: auto]
     #[arg(short, long)]
     model: Option<String>,
+    /// Also report a function of the parameters, such as 'half_life = ln(2)/k', with its error; repeatable
+    #[arg(long, value_name = "NAME = FORMULA", value_parser = Definition::parse)]
+    derive: Vec<Definition>,
     #[command(flatten)]
     inference: InferenceFlags,
 }
@@ -21,6 +25,9 @@ impl ModelFlags {
     pub fn applied(&self, mut settings: Settings) -> Result<Settings> {
         if let Some(model) = &self.model {
             settings = settings.with_new_model(model);
+        }
+        if !self.derive.is_empty() {
+            settings.derived = self.derive.iter().map(Definition::text).collect();
         }
         self.inference.applied(settings)
     }

@@ -3,14 +3,15 @@
 //! The coefficients are c = T w, a linear map of the basis functions' weights w, so Cov\[c\] = T Cov\[w\] Tᵀ. A constant
 //! mean counts as one more weight, after the others.
 
+use super::interval::{Interval, LEVEL};
 use super::parameters::correlations;
 use super::powers::{Frame, Monomial, expand};
 use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::data::Data;
-use crate::numerics::inference::CurvePosterior;
 use crate::numerics::inference::condition::{ConditionedModel, has_coefficients};
 use crate::numerics::inference::objective::mean_with_jacobian;
 use crate::numerics::kernel::{Basis, Shape};
+use crate::numerics::math::distribution::critical_value;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::solver::Weights;
 use crate::text::{exact, rounded, to_digits};
@@ -26,6 +27,8 @@ pub struct Coefficient {
     pub name: String,
     pub value: f64,
     pub sd: Option<f64>,
+    #[serde(flatten)]
+    pub interval: Interval,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +38,9 @@ pub struct Coefficients {
     pub correlations: Matrix,
     /// Only where plain powers cancel badly.
     pub centred: Option<Centred>,
+    /// A root of the joint covariance of the mean's learned parameters, on the optimiser's scale, and then `plain`.
+    /// It has zeros where there is no error.
+    pub joint_root: Matrix,
     cancellation: f64,
 }
 
@@ -54,7 +60,7 @@ impl Coefficients {
         if !has_coefficients(&curve.model) || basis.len() > MOST_WEIGHTS {
             return None;
         }
-        let weights = AllWeights::new(basis, weights, curve, data);
+        let weights = AllWeights::new(basis, weights, conditioned, data);
         let plain_frames = plain_frames(data);
         let mut plain = weights.expansion(&plain_frames, data);
         let cancellation = plain.cancellation(data);
@@ -72,12 +78,34 @@ impl Coefficients {
         {
             plain.coefficients.clear();
         }
+        let of_plain = plain.root.rows(0, plain.coefficients.len()).into_owned();
+        let own_columns = of_plain.ncols() - curve.mean_root.ncols();
+        let of_mean = curve.mean_root.clone().insert_columns(0, own_columns, 0.0);
+        let scale = if weights.critical_value.is_some() {
+            weights.inflation.sqrt()
+        } else {
+            0.0
+        };
         Some(Self {
+            joint_root: linalg::stacked(&[of_mean, of_plain]) * scale,
             plain: plain.coefficients,
             correlations: correlations(&plain.covariance),
             centred,
             cancellation,
         })
+    }
+
+    /// What a derived value calls each of `plain`: the constant is c0, and the others count from c1.
+    pub fn symbols(&self) -> impl Iterator<Item = String> {
+        let constant = Monomial::default().name(&[]);
+        let has_constant = self
+            .plain
+            .first()
+            .is_some_and(|first| first.name == constant);
+        let numbers = usize::from(!has_constant)..;
+        numbers
+            .take(self.plain.len())
+            .map(|number| format!("c{number}"))
     }
 
     pub fn warning(&self) -> Option<Warning> {
@@ -141,17 +169,21 @@ struct AllWeights {
     /// A root of their covariance, before the noise's inflation.
     root: Matrix,
     inflation: f64,
+    /// The standard errors in half an interval. None if the data leaves some weight, or the noise, open.
+    critical_value: Option<f64>,
 }
 
 struct Expansion {
     /// The monomials' coefficients, then the bumps' heights.
     coefficients: Vec<Coefficient>,
+    root: Matrix,
     covariance: Matrix,
     monomials: Vec<Monomial>,
 }
 
 impl AllWeights {
-    fn new(basis: Basis, weights: &Weights, curve: &CurvePosterior, data: &Data) -> Self {
+    fn new(basis: Basis, weights: &Weights, conditioned: &ConditionedModel, data: &Data) -> Self {
+        let curve = &conditioned.curve;
         let count = basis.len();
         let (levels, mut level_jacobian) =
             mean_with_jacobian(&curve.model, &data.x.rows(0, 1).into_owned());
@@ -166,7 +198,11 @@ impl AllWeights {
         let through_mean = jacobian * &curve.mean_root;
         let own = weights.root.clone().insert_row(count, 0.0);
         let entries = [own.as_slice(), through_mean.as_slice()].concat();
+        let is_determined =
+            conditioned.optimised_weights == 0 || conditioned.optimised_weights == count;
         Self {
+            critical_value: (is_determined && curve.noise.exists())
+                .then(|| critical_value(LEVEL, curve.noise.dof)),
             basis,
             has_level,
             means: weights.means.column(0).insert_row(count, levels[0]),
@@ -195,10 +231,14 @@ impl AllWeights {
                 name,
                 value: values[index],
                 sd: sd.is_finite().then_some(sd),
+                interval: (self.critical_value).map_or(Interval::UNKNOWN, |t| {
+                    Interval::about(values[index], t * sd)
+                }),
             }
         };
         Expansion {
             coefficients: names.into_iter().enumerate().map(coefficient).collect(),
+            root,
             covariance,
             monomials,
         }

@@ -1,5 +1,6 @@
 //! A fit split into its additive components, each put into words (after Lloyd et al. 2014).
 
+use super::least_squares::r_squared;
 use super::whole::Fit;
 use crate::error::Result;
 use crate::numerics::data::Data;
@@ -8,8 +9,11 @@ use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::stats::sd;
 use crate::numerics::model::Style;
 use crate::numerics::thresholds::{ROWS_FOR_SCATTER, ROWS_FOR_SHARES};
-use crate::text::{printable, rounded};
+use crate::text::{counted, printable, rounded};
 use serde::Serialize;
+
+/// A variance that is inflated by less gives the same sd to three digits, or nearly.
+const NOTICEABLE_INFLATION: f64 = 1.002;
 
 /// The mean, or one addend of the kernel.
 #[derive(Clone, Debug, Serialize)]
@@ -17,7 +21,7 @@ pub struct Component {
     /// Its terms, such as `rbf * periodic`.
     pub name: String,
     pub description: String,
-    /// Its variance over the rows, as a share of that of all components and the residuals.
+    /// Its part in R², which the components divide in proportion to their variances over the rows.
     pub share: f64,
 }
 
@@ -73,9 +77,14 @@ impl Fit {
         let points = data.natural_points(&evenly_spread(data.len()));
         let bands = self.predictor().component_bands(&points)?;
         let variances: Vec<f64> = bands.iter().map(|band| sd(&band.means).powi(2)).collect();
-        let unexplained = sd(&self.diagnostics().residuals).powi(2);
-        let total = (variances.iter().sum::<f64>() + unexplained).max(f64::MIN_POSITIVE);
-        Ok(variances.iter().map(|variance| variance / total).collect())
+        let explained = r_squared(&self.diagnostics().residuals, data).max(0.0);
+        // A curve that is level but for rounding explains nothing, whatever R² says.
+        let total = variances
+            .iter()
+            .sum::<f64>()
+            .max(f64::EPSILON * data.y_sd.powi(2));
+        let share = |variance: &f64| explained * variance / total.max(f64::MIN_POSITIVE);
+        Ok(variances.iter().map(share).collect())
     }
 
     fn describe_mean(&self) -> String {
@@ -104,7 +113,15 @@ impl Fit {
             sds: &sds,
             distance: &|distance| height(self.data(), distance),
         };
-        Some(likelihood.family.describe(likelihood, &scatter))
+        let mut sentence = likelihood.family.describe(likelihood, &scatter);
+        if noise.inflation > NOTICEABLE_INFLATION {
+            let values = counted(self.summary().fitted_values, "fitted value");
+            sentence += &format!(
+                " That allows for the {values}; {}.sd is the most likely value, which does not.",
+                likelihood.name()
+            );
+        }
+        Some(sentence)
     }
 }
 

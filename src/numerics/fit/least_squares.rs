@@ -46,7 +46,7 @@ fn log_likelihood_at_best_noise(sse: f64, data: &Data) -> f64 {
 }
 
 /// 1 − Σ w residual² / Σ w (y − ȳ)², with the weights w = 1/error bar² where there are error bars.
-fn r_squared(residuals: &[f64], data: &Data) -> f64 {
+pub fn r_squared(residuals: &[f64], data: &Data) -> f64 {
     let weight = |row: usize| data.kinds[row].error_bar().map_or(1.0, |sd| sd.powi(-2));
     let weighted_sum = |term: &dyn Fn(usize) -> f64| -> f64 {
         (0..data.len()).map(|row| term(row) * weight(row)).sum()

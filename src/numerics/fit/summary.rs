@@ -20,6 +20,8 @@ pub struct Summary {
     pub exact: bool,
     /// The learned parameters, and any weights that have no prior.
     pub optimised_values: usize,
+    /// Those among them that shape the curve directly: the formula's, and the weights.
+    pub fitted_values: usize,
     pub noise: NoiseEstimate,
     /// In y's own units.
     pub training_rmse: f64,
@@ -39,8 +41,10 @@ pub struct Sampling {
 }
 
 impl Summary {
+    /// `predicting` gives the curve, and so its coefficients. It is `conditioned`, unless that has too narrow a prior.
     pub fn of(
         conditioned: &ConditionedModel,
+        predicting: &ConditionedModel,
         inferred: &Inferred,
         data: &Data,
         method: Method,
@@ -50,10 +54,11 @@ impl Summary {
             solver: conditioned.evidence.solver,
             exact: conditioned.evidence.exact,
             optimised_values: inferred.model.learned().count() + conditioned.optimised_weights,
+            fitted_values: inferred.model.learned_in_mean() + conditioned.optimised_weights,
             noise: conditioned.curve.noise,
             training_rmse: training_rmse(&conditioned.residuals, data),
             parameters: Parameters::of(conditioned, &inferred.tuning, method),
-            coefficients: Coefficients::of(conditioned, data),
+            coefficients: Coefficients::of(predicting, data),
             least_squares: (!method.has_weight_prior())
                 .then(|| LeastSquares::of(conditioned, data)),
             chi_square: ChiSquare::of(conditioned, data),

@@ -1,8 +1,12 @@
 //! The type, and the one place where it is built.
 
 use super::data_warnings::data_warnings;
+use super::definition::Derived;
+use super::interval::{Estimated, Interval, Profiler};
+use super::level::{needs_level, with_level};
 use super::parameters::Estimate;
 use super::summary::Summary;
+use super::widened::{Widened, widened};
 use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points, Slice};
@@ -23,18 +27,22 @@ pub struct Fit {
     predictor: Predictor,
     summary: Summary,
     diagnostics: Diagnostics,
-    warnings: Vec<Warning>,
+    /// One for each learned value, once they have been found.
+    pub(super) intervals: Vec<Interval>,
+    pub(super) derived: Vec<Derived>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 impl Fit {
-    /// Optimises what the model leaves to be learned.
+    /// Optimises what the model leaves to be learned, and its level if no term can move that.
     pub(crate) fn learn(
         data: &Arc<Data>,
         model: &Model,
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
-        let inferred = Inferred::learn(model, data, options, control)?;
+        let levelled = needs_level(model, data, options.method).then(|| with_level(model, data));
+        let inferred = Inferred::learn(levelled.as_ref().unwrap_or(model), data, options, control)?;
         Self::new(data, inferred, options, control)
     }
 
@@ -75,13 +83,18 @@ impl Fit {
             Some(sample) => on_sample(&inferred.model, sample, &objective)?,
             None => by_solver(&inferred.model, &mut objective)?,
         };
-        let predictor = predictor(&inferred, &conditioned.curve, &mut objective)?;
-        let summary = Summary::of(&conditioned, &inferred, data, options.method);
+        let widened = widened(&conditioned, data)?;
+        let condition = |wider: &Widened| by_solver(&wider.model, objective.afresh());
+        let wider = widened.as_ref().map(condition).transpose()?;
+        let predicting = wider.as_ref().unwrap_or(&conditioned);
+        let predictor = predictor(&inferred, &predicting.curve, &mut objective)?;
+        let summary = Summary::of(&conditioned, predicting, &inferred, data, options.method);
 
         let mut warnings = data.warnings.clone();
         warnings.extend(data_warnings(data, &inferred.model));
         warnings.extend_from_slice(&inferred.tuning.warnings);
         warnings.extend_from_slice(&conditioned.warnings);
+        warnings.extend(widened.as_ref().and_then(Widened::warning));
         warnings.extend(summary.warning());
         let diagnostics = Diagnostics::of(conditioned, summary.chi_square, data);
         warnings.extend_from_slice(diagnostics.verdict.faults());
@@ -93,6 +106,8 @@ impl Fit {
             predictor,
             summary,
             diagnostics,
+            intervals: Vec::new(),
+            derived: Vec::new(),
             warnings,
         })
     }
@@ -162,6 +177,25 @@ impl Fit {
 
     pub(crate) fn diagnostics(&self) -> &Diagnostics {
         &self.diagnostics
+    }
+
+    /// For intervals that hold this share.
+    pub(super) fn profiler(&self, level: f64) -> Profiler<'_> {
+        let learned = self.parameters().iter().filter(|estimate| !estimate.fixed);
+        let sds: Vec<f64> = learned.map(|estimate| estimate.sd.unwrap_or(0.0)).collect();
+        let correlations = self.summary.parameters.correlations();
+        let estimated = Estimated {
+            covariance: &correlations.map_with_location(|i, j, entry| entry * sds[i] * sds[j]),
+            noise: self.summary.noise,
+            fitted_values: self.summary.fitted_values,
+        };
+        Profiler::new(
+            self.leading_model(),
+            &self.data,
+            &self.options,
+            estimated,
+            level,
+        )
     }
 
     /// False for a least-squares curve through every row, whose likelihood only rounding keeps finite.

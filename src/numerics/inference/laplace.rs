@@ -34,6 +34,7 @@ pub fn covariance(best: &Optimum, objective: &mut Objective) -> Result<Matrix> {
     let PseudoInverse {
         inverse,
         undetermined,
+        ..
     } = linalg::pseudo_inverse(&information)?;
 
     let size = params.len() - in_mean;

@@ -1,6 +1,7 @@
 //! The default model: the best of the shortlist or, under least squares, the best degree of a polynomial.
 
 use super::cycles::has_period;
+use super::ranking::{Ranked, set_probabilities};
 use super::shortlist;
 use crate::error::{Cause, Error, Result};
 use crate::numerics::control::Control;
@@ -10,7 +11,7 @@ use crate::numerics::inference::Options;
 use crate::numerics::inference::optimise::successes;
 use crate::numerics::kernel::{self, Basis, Kernel};
 use crate::numerics::math::stats::argmax;
-use crate::numerics::model::{AUTO_MODEL, Formula, Model, default_term};
+use crate::numerics::model::{AUTO_MODEL, Model, default_term};
 use crate::numerics::thresholds::MOST_SHORTLIST_ROWS;
 use std::sync::Arc;
 
@@ -40,11 +41,11 @@ fn best_polynomial(data: &Arc<Data>, options: &Options, control: &Control) -> Re
         None => HIGHEST_DEGREE,
     };
     let fit = |degree| Fit::learn(data, &polynomial(degree, data)?, options, control);
-    let mut fits = successes((0..=highest).map(fit))?.into_iter();
-    let lowest = fits.next();
-    // One that cannot predict a row from the others passes through it, and its score means nothing.
-    let testable = fits.filter(|fit| fit.diagnostics().loo.is_some());
-    best_by_score(lowest.into_iter().chain(testable).collect())
+    let fits = successes((0..=highest).map(fit))?;
+    let mut models: Vec<Ranked> = fits.iter().map(Ranked::of).collect();
+    set_probabilities(&mut models, &[]);
+    let best = argmax(models.iter().map(|model| model.probability));
+    fits.into_iter().nth(best).ok_or_else(nothing_fitted)
 }
 
 fn polynomial(degree: u32, data: &Data) -> Result<Model> {
@@ -66,7 +67,7 @@ fn best_of_shortlist(data: &Arc<Data>, options: &Options, control: &Control) -> 
         finalists.extend(models.find(|model| !is_plain(model)));
     }
     let refit = |tuned: &Model| {
-        let model = for_all_rows(tuned, is_sampled, data)?;
+        let model = for_all_rows(tuned, is_sampled)?;
         Fit::learn(data, &model, options, control)
     };
     best_by_score(successes(finalists.into_iter().map(refit))?)
@@ -78,18 +79,13 @@ fn is_plain(model: &Model) -> bool {
 }
 
 /// The model to fit to all the rows, given how it was tuned for the shortlist.
-fn for_all_rows(tuned: &Model, is_sampled: bool, data: &Data) -> Result<Model> {
+fn for_all_rows(tuned: &Model, is_sampled: bool) -> Result<Model> {
     // More rows than the sample's can show finer detail, so the values are sought afresh. But a period is hard to find.
-    let model = if is_sampled && !has_period(tuned) {
-        tuned.as_written()?
+    if is_sampled && !has_period(tuned) {
+        tuned.as_written()
     } else {
-        tuned.started().as_written()?
-    };
-    // A constant or a line cannot move the sample mean, so the curve's band would close there.
-    if is_plain(&model) && model.mean.is_none() && data.y_sd > 0.0 {
-        return model.with_mean(Some(Formula::constant(&data.inputs)));
+        tuned.started().as_written()
     }
-    Ok(model)
 }
 
 /// Of equals, the first.

@@ -6,9 +6,6 @@ use crate::numerics::inference::Method;
 use crate::numerics::math::stats::argmax;
 use crate::text::rounded;
 
-/// A winner overfits if its leave-one-out error is more than this many times the least. Chance alone seldom doubles it.
-const OVERFIT_RATIO: f64 = 2.0;
-
 /// How a warning refers to the models of a ranking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Naming {
@@ -38,7 +35,7 @@ impl Naming {
 
 /// All that is to be said of these models, whose probabilities are set. `least_squares` is how they were fitted.
 pub fn ranking_warnings(models: &[Ranked], least_squares: bool, naming: Naming) -> Vec<Warning> {
-    let mut warnings = Vec::from_iter(overfit(models, naming));
+    let mut warnings = overfit(models, naming);
     for (index, model) in models.iter().enumerate() {
         let label = naming.label(index, &model.name);
         warnings.extend(model.doubts.iter().map(|doubt| doubt.within(&label)));
@@ -56,24 +53,45 @@ pub fn ranking_warnings(models: &[Ranked], least_squares: bool, naming: Naming) 
 }
 
 /// The score's penalty is too mild once a model has nearly as many free values as there are rows.
-fn overfit(models: &[Ranked], naming: Naming) -> Option<Warning> {
+fn overfit(models: &[Ranked], naming: Naming) -> Vec<Warning> {
     let winner = argmax(models.iter().map(|model| model.probability));
+    let scores = models.iter().map(|model| model.score);
+    let top_scorer = argmax(scores.map(|score| score.unwrap_or(f64::NEG_INFINITY)));
     let accuracy = |model: &Ranked| -model.loo_rmse.unwrap_or(f64::INFINITY);
     let safest = argmax(models.iter().map(accuracy));
-    let winners_error = models.get(winner)?.loo_rmse?;
-    let least_error = models.get(safest)?.loo_rmse?;
-    if winners_error <= OVERFIT_RATIO * least_error {
-        return None;
+    let Some(least_error) = models.get(safest).and_then(|model| model.loo_rmse) else {
+        return Vec::new();
+    };
+    let label = |index: usize| naming.label(index, &models[index].name);
+    let misses = |index: usize| match models[index].loo_rmse {
+        None => "it cannot predict every row from the others".to_owned(),
+        Some(error) => format!(
+            "it misses rows left out by {}, and {} by {}",
+            rounded(error, 3),
+            label(safest),
+            rounded(least_error, 3)
+        ),
+    };
+
+    let mut warnings = Vec::new();
+    if models[top_scorer].is_set_aside {
+        let statement = format!(
+            "{} has the best score but overfits: {}, so it is given probability 0",
+            label(top_scorer),
+            misses(top_scorer)
+        );
+        warnings.push(Warning::new(WarningKind::Overfit, statement));
     }
-    let statement = format!(
-        "{} has the best score but overfits: it misses rows left out by {}, and {} by {}",
-        naming.label(winner, &models[winner].name),
-        rounded(winners_error, 3),
-        naming.label(safest, &models[safest].name),
-        rounded(least_error, 3)
-    );
-    let message = Message::new(statement).advice("prefer that one");
-    Some(Warning::new(WarningKind::Overfit, message))
+    if models[winner].loo_rmse.is_some() && models[winner].overfits_beside(&models[safest]) {
+        let statement = format!(
+            "{} is the most probable but overfits: {}",
+            label(winner),
+            misses(winner)
+        );
+        let message = Message::new(statement).advice("prefer that one");
+        warnings.push(Warning::new(WarningKind::Overfit, message));
+    }
+    warnings
 }
 
 /// Names the models whose log evidence is not exact, each with the reason.
@@ -143,14 +161,14 @@ mod tests {
     #[test]
     fn models_are_called_by_number_or_by_name() {
         let by_number = [
-            "model 2 has the best score but overfits: it misses rows left out by 5, and model 1 by 2",
+            "model 2 is the most probable but overfits: it misses rows left out by 5, and model 1 by 2",
             "model 2: jitter was added",
             "model 3 is given probability 0: too big",
             "the evidence is approximate for model 1 (low-rank), 2 (a lower bound)",
         ];
         assert_eq!(statements(Naming::ByNumber), by_number);
         let by_name = [
-            "B has the best score but overfits: it misses rows left out by 5, and A by 2",
+            "B is the most probable but overfits: it misses rows left out by 5, and A by 2",
             "B: jitter was added",
             "C is given probability 0: too big",
             "the evidence is approximate for A (low-rank), B (a lower bound)",

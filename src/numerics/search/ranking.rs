@@ -3,9 +3,16 @@
 use crate::error::{Error, Warning, Wording};
 use crate::numerics::fit::Fit;
 use crate::numerics::likelihood::Conditioning;
+use crate::numerics::math::stats::argmax;
 use crate::numerics::model::{Model, Style};
 use crate::text::printable;
 use serde::Serialize;
+
+/// A model overfits if its leave-one-out error is more than this many times the least. Chance alone seldom doubles it.
+const OVERFIT_RATIO: f64 = 2.0;
+/// The score is derived for many rows to each value. With fewer than this, a likelihood that is maximised can grow
+/// without limit as the curve closes in on the rows, and the penalty cannot keep up.
+const FEWEST_ROWS_PER_VALUE: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Ranking {
@@ -41,6 +48,12 @@ pub struct Ranked {
     /// Its likelihood gives only a lower bound on the log evidence.
     #[serde(skip)]
     pub is_lower_bound: bool,
+    /// It has too few rows to each value that has no prior for its score to be taken on trust.
+    #[serde(skip)]
+    pub is_crowded: bool,
+    /// It is crowded and overfits too, so it has probability 0 whatever its score.
+    #[serde(skip)]
+    pub is_set_aside: bool,
 }
 
 impl Ranked {
@@ -52,6 +65,7 @@ impl Ranked {
             loo_rmse: fit.diagnostics().loo.as_ref().map(|loo| loo.rmse),
             solver: Some(summary.solver),
             exact: Some(summary.exact),
+            is_crowded: fit.data().len() < FEWEST_ROWS_PER_VALUE * summary.fitted_values,
             log_evidence_se: summary.sampling.as_ref().map(|draws| draws.log_evidence_se),
             doubts: fit
                 .warnings()
@@ -99,6 +113,18 @@ impl Ranked {
         }
     }
 
+    /// The score, where it can be believed.
+    pub fn log_weight(&self) -> f64 {
+        let score = self.score.filter(|_| !self.is_set_aside);
+        score.unwrap_or(f64::NEG_INFINITY)
+    }
+
+    /// Whether it predicts rows left out far worse than `other`. One that cannot predict them at all does.
+    pub(super) fn overfits_beside(&self, other: &Self) -> bool {
+        let error = self.loo_rmse.unwrap_or(f64::INFINITY);
+        (other.loo_rmse).is_some_and(|least| error > OVERFIT_RATIO * least)
+    }
+
     /// With the remedies of its failure in a front end's words.
     pub fn worded(&self, wording: Wording) -> Self {
         Self {
@@ -110,16 +136,30 @@ impl Ranked {
 
 /// `prior` has a weight for each model, or none for even odds. If no model has a score, all get 0.
 pub fn set_probabilities(models: &mut [Ranked], prior: &[f64]) {
+    set_aside_overfits(models, prior);
     let mut log_weights = Vec::with_capacity(models.len());
     for (index, model) in models.iter().enumerate() {
         let log_prior = prior.get(index).map_or(0.0, |weight| weight.ln());
-        log_weights.push(model.score.unwrap_or(f64::NEG_INFINITY) + log_prior);
+        log_weights.push(model.log_weight() + log_prior);
     }
     let largest = log_weights.iter().copied().fold(f64::MIN, f64::max);
     let weight = |log_weight: &f64| (log_weight - largest).exp();
     let total: f64 = log_weights.iter().map(weight).sum();
     for (model, log_weight) in models.iter_mut().zip(&log_weights) {
         model.probability = weight(log_weight) / total.max(f64::MIN_POSITIVE);
+    }
+}
+
+/// They are judged beside the best predictor among the models that could win.
+fn set_aside_overfits(models: &mut [Ranked], prior: &[f64]) {
+    let accuracy = |(index, model): (usize, &Ranked)| match model.loo_rmse {
+        Some(error) if model.score.is_some() && prior.get(index) != Some(&0.0) => -error,
+        _ => f64::NEG_INFINITY,
+    };
+    let safest = argmax(models.iter().enumerate().map(accuracy));
+    for index in 0..models.len() {
+        let overfits = models[index].overfits_beside(&models[safest]);
+        models[index].is_set_aside = overfits && models[index].is_crowded;
     }
 }
 

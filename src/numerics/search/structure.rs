@@ -12,7 +12,7 @@ use super::shortlist;
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, needs_level, with_level};
 use crate::numerics::inference::{Method, Options};
 use crate::numerics::model::Model;
 use crate::numerics::solver::AUTO;
@@ -94,10 +94,11 @@ impl Search<'_> {
         let was_cut_short = exploring.check().is_err();
 
         let closing = self.until(self.budget);
-        let fits = self.fit_finalists(&finalists, &closing)?;
+        let fits = self.fit_finalists(&self.levelled_alike(finalists), &closing)?;
         let mut models: Vec<Ranked> = fits.iter().map(Ranked::of).collect();
         set_probabilities(&mut models, &[]);
         let best = self.integrated(fits.into_iter().next().ok_or_else(nothing_fitted)?)?;
+        let best = best.with_intervals(self.control)?;
 
         let mut warnings = Vec::from_iter(approximate_evidence(&models, Naming::ByNumber));
         if was_cut_short || closing.check().is_err() {
@@ -152,6 +153,17 @@ impl Search<'_> {
         leaders
             .map(|leader| leader.model.started().as_written())
             .collect()
+    }
+
+    /// A learned level counts in the score, and the average of y does not. So if the leader needs one, all get one.
+    fn levelled_alike(&self, mut finalists: Vec<Model>) -> Vec<Model> {
+        let method = self.options.method;
+        if (finalists.first()).is_some_and(|leader| needs_level(leader, self.data, method)) {
+            for model in finalists.iter_mut().filter(|model| model.mean.is_none()) {
+                *model = with_level(model, self.data);
+            }
+        }
+        finalists
     }
 
     /// Fits them to all the rows while there is time, and gives the best first.

@@ -3,8 +3,11 @@
 mod consistency;
 mod corpus;
 mod fitting;
+mod intervals;
 mod kernels;
 mod language;
+mod left_out;
+mod levels;
 mod likelihoods;
 mod predicting;
 mod questions;

@@ -25,3 +25,17 @@ pub const ROWS_FOR_SHARES: usize = 300;
 pub const ROWS_FOR_RELEVANCE: usize = 150;
 /// The same for the range of the scatter.
 pub const ROWS_FOR_SCATTER: usize = 200;
+
+/// Up to this many rows, a nonlinear formula is fitted again without each row that pulls it far. With more, none does.
+pub const MOST_ROWS_TO_REFIT: usize = 200;
+/// The same beside a Gaussian process, where each step of a refit costs a factorisation.
+pub const MOST_ROWS_TO_REFIT_A_PROCESS: usize = 60;
+
+/// Profiles of a formula's parameters may take this many operations: about a second.
+pub const OPERATIONS_FOR_FORMULA_PROFILES: f64 = 1e10;
+/// Those of other values may take a twentieth of that, since with more rows their curvature is guide enough.
+pub const OPERATIONS_FOR_HYPERPARAMETER_PROFILES: f64 = 5e8;
+/// Values that have no curvature are then moved one at a time, within this many.
+pub const OPERATIONS_FOR_SLICES: f64 = 5e9;
+/// How far a formula is from linear in its parameters is measured on this many rows.
+pub const ROWS_FOR_LINEARITY: usize = 20_000;

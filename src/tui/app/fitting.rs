@@ -75,9 +75,8 @@ impl App {
             if let Some(quick) = quick_fit(&data, &text, &options, control) {
                 reporter.send(Report::QuickFit(Arc::new(quick)));
             }
-            Ok(Product::Fit(Arc::new(
-                study.fit_rows(&data, &text, control)?,
-            )))
+            let fit = study.fit_rows(&data, &text, control)?;
+            Ok(Product::Fit(Arc::new(study.derive_from(fit, control)?)))
         }))
     }
 

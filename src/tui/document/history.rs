@@ -110,6 +110,13 @@ impl Document {
             settings.model = model.text(Style::Fixed);
             settings.integrate = false;
         }
+        // The command would refuse one that names a parameter of an earlier model.
+        if let Some(fit) = &self.current.optimum {
+            let applying = fit.derived().iter();
+            settings.derived = applying
+                .map(|derived| derived.definition().text())
+                .collect();
+        }
         settings
     }
 

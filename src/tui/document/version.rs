@@ -89,6 +89,8 @@ impl Version {
             "model"
         } else if own.method != others.method {
             "method"
+        } else if own.derived != others.derived {
+            "derived values"
         } else if self.by_hand.is_some() || other.by_hand.is_some() {
             "values"
         } else {

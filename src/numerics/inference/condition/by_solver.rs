@@ -5,13 +5,13 @@
 
 use super::conditioned::{ConditionedModel, Evidence};
 use super::mean::MeanCovariance;
-use super::weights;
+use super::{left_out, weights};
 use crate::error::{Message, Result, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::inference::method::Method;
 use crate::numerics::inference::objective::{Evaluated, Objective};
 use crate::numerics::inference::posterior::{CurvePosterior, NoiseEstimate, Process};
-use crate::numerics::kernel::roughest_with_slope;
+use crate::numerics::kernel::{Basis, roughest_with_slope};
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::Matrix;
 use crate::numerics::model::Model;
@@ -33,7 +33,11 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
     let optimised = own_weights.as_ref().filter(|_| !method.has_weight_prior());
     let optimised_weights = optimised.map_or(0, |weights| weights.root.ncols());
     let mean = MeanCovariance::of(model, &evaluated, objective)?;
-    let noise = noise_estimate(model, data, optimised_weights);
+    let residual_dof = unleveraged.iter().sum::<f64>() - model.learned_in_mean() as f64;
+    let mut noise = noise_estimate(model, data, optimised_weights);
+    if method.has_posterior() && learns_noise(model, data) && is_regression(model) {
+        noise.dof = noise.dof.min(residual_dof.max(1.0));
+    }
 
     let approximation = approximation(model, &evaluated);
     let exact = approximation.is_none();
@@ -44,6 +48,8 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         mean.warning(model),
         (!noise.exists()).then(no_residual_warning),
     ];
+    let residuals = residuals(&unleveraged, &left_out);
+    let left_out = left_out::of_readings(left_out, model, &evaluated.noise, &mean.root, objective)?;
     let weights = match own_weights {
         None => weights::beside_a_process(model, &evaluated.noise, objective)?,
         own => own,
@@ -61,9 +67,9 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
             solver: evaluated.solution.solver,
             exact,
         },
-        residuals: residuals(&unleveraged, &left_out),
-        residual_dof: unleveraged.iter().sum::<f64>() - model.learned_in_mean() as f64,
-        left_out: left_out_readings(left_out, &evaluated.noise, model, data, noise),
+        residuals,
+        residual_dof,
+        left_out: inflated(left_out, noise),
         weights,
         optimised_weights,
         undetermined: mean.undetermined,
@@ -95,30 +101,28 @@ fn residuals(one_minus_leverages: &[f64], left_out: &LeftOut) -> Vec<f64> {
         .collect()
 }
 
+fn learns_noise(model: &Model, data: &Data) -> bool {
+    model.likelihood.noise_sizes().all(|sd| sd.learned) && !data.has_error_bars()
+}
+
+/// A level and a few weights. The evidence allows for the rows that those use up in the size of the noise, but that
+/// size is still an estimate on the rest, so the errors follow Student's t.
+fn is_regression(model: &Model) -> bool {
+    let has_level = || model.mean.is_some() || Basis::of(&model.kernel).has_intercept();
+    !model.kernel.is_zero() && Basis::covers_all(&model.kernel) && has_level()
+}
+
 fn noise_estimate(model: &Model, data: &Data, optimised_weights: usize) -> NoiseEstimate {
     let fitted_values = optimised_weights + model.learned_in_mean();
-    let noise_is_learned = model.likelihood.noise_sizes().all(|sd| sd.learned);
-    if fitted_values > 0 && noise_is_learned && !data.has_error_bars() {
+    if fitted_values > 0 && learns_noise(model, data) {
         NoiseEstimate::after_fitting(fitted_values, data.len())
     } else {
         NoiseEstimate::KNOWN
     }
 }
 
-/// From the prediction of each site to that of each reading, whose variance is the likelihood's own.
-fn left_out_readings(
-    mut left_out: LeftOut,
-    site_variances: &[f64],
-    model: &Model,
-    data: &Data,
-    noise: NoiseEstimate,
-) -> Option<LeftOut> {
-    if model.likelihood.conditioning() != Conditioning::Conjugate {
-        let own = model.likelihood.row_variances(data);
-        for (row, variance) in left_out.variances.iter_mut().enumerate() {
-            *variance = (*variance - site_variances[row]).max(0.0) + own[row];
-        }
-    }
+/// With the noise's own uncertainty. None if some row cannot be predicted.
+fn inflated(mut left_out: LeftOut, noise: NoiseEstimate) -> Option<LeftOut> {
     for variance in &mut left_out.variances {
         *variance = noise.inflate(*variance);
     }

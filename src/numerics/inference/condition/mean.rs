@@ -31,7 +31,7 @@ impl MeanCovariance {
         }
         let covariance = linalg::pseudo_inverse(&information)?;
         Ok(Self {
-            root: linalg::covariance_root(&covariance.inverse)?,
+            root: covariance.root,
             undetermined: covariance.undetermined,
         })
     }

@@ -1,8 +1,10 @@
-//! Conditions a model with known values on its rows. There is no search here, and no chance.
+//! Conditions a model with known values on its rows. There is no search for an optimum here, and no chance.
 
 mod conditioned;
 mod mean;
 mod weights;
+
+mod left_out;
 
 mod by_sample;
 mod by_solver;

@@ -50,6 +50,8 @@ const LEAST_COMPONENT: f64 = 1e-3;
 pub struct PseudoInverse {
     /// The inverse over the directions that are determined.
     pub inverse: Matrix,
+    /// inverse = root·rootᵀ. It keeps the digits of the well-determined directions, which `inverse` rounds away.
+    pub root: Matrix,
     /// For each variable, whether it takes part in a direction that is not.
     pub undetermined: Vec<bool>,
 }
@@ -58,11 +60,12 @@ pub struct PseudoInverse {
 /// diagonal, so that the variables' units do not matter.
 pub fn pseudo_inverse(information: &Matrix) -> Result<PseudoInverse> {
     let p = information.nrows();
-    let mut inverse = Matrix::zeros(p, p);
+    let mut root = Matrix::zeros(p, p);
     let mut undetermined = vec![false; p];
     if p == 0 {
         return Ok(PseudoInverse {
-            inverse,
+            inverse: root.clone(),
+            root,
             undetermined,
         });
     }
@@ -75,10 +78,9 @@ pub fn pseudo_inverse(information: &Matrix) -> Result<PseudoInverse> {
     });
     let scaled = Matrix::from_fn(p, p, |i, j| scale[i] * information[(i, j)] * scale[j]);
     let Eigen { values, vectors } = symmetric_eigen(&scaled)?;
-    for (&value, vector) in values.iter().zip(vectors.column_iter()) {
+    for (k, (&value, vector)) in values.iter().zip(vectors.column_iter()).enumerate() {
         if value > LEAST_EIGENVALUE {
-            let direction = vector.component_mul(&scale);
-            inverse.ger(value.recip(), &direction, &direction, 1.0);
+            root.set_column(k, &(vector.component_mul(&scale) / value.sqrt()));
         } else {
             for (flag, component) in undetermined.iter_mut().zip(&vector) {
                 *flag |= component.abs() > LEAST_COMPONENT;
@@ -86,7 +88,8 @@ pub fn pseudo_inverse(information: &Matrix) -> Result<PseudoInverse> {
         }
     }
     Ok(PseudoInverse {
-        inverse,
+        inverse: &root * root.transpose(),
+        root,
         undetermined,
     })
 }

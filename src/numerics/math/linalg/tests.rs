@@ -53,6 +53,7 @@ fn a_pseudo_inverse_names_the_variables_that_are_confounded() {
     let PseudoInverse {
         inverse,
         undetermined,
+        ..
     } = pseudo_inverse(&information).unwrap();
     assert_eq!(undetermined, [true, false, true]);
     // The variance of the second weight is what it would be without the copy.

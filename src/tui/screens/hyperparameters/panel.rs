@@ -2,9 +2,10 @@
 
 use super::dial::Dial;
 use super::dials::Dials;
+use crate::error::WarningKind;
 use crate::numerics::fit::Fit;
 use crate::plot::Ink;
-use crate::report::shown_estimate;
+use crate::report::{shown_estimate, shown_interval};
 use crate::text::{counted, rounded};
 use crate::tui::document::Version;
 use crate::tui::list::scrolled;
@@ -80,6 +81,7 @@ pub fn draw_standing(fit: &Fit, version: &Version, surface: &mut Surface, area: 
 }
 
 fn standing(fit: &Fit, version: &Version) -> String {
+    let warns = |kind| fit.warnings().iter().any(|warning| warning.kind() == kind);
     match (&version.by_hand, &version.optimum) {
         (Some(_), Some(best)) => {
             let gain = fit.log_evidence() - best.log_evidence();
@@ -88,7 +90,9 @@ fn standing(fit: &Fit, version: &Version) -> String {
         (Some(_), None) => "by hand; o optimises".into(),
         (None, _) => match fit.tuning().optima.len() {
             0 => "nothing to optimise".into(),
-            1 => "optimised; all starts agree".into(),
+            _ if warns(WarningKind::NotConverged) => "not converged; ! says more".into(),
+            _ if warns(WarningKind::RankDeficient) => "not unique; ! says more".into(),
+            1 => "the best values that were found".into(),
             optima => format!("optimised; best of {optima} optima"),
         },
     }
@@ -99,19 +103,20 @@ pub fn draw_estimate(dial: &Dial, fit: &Fit, surface: &mut Surface, area: &mut R
     let Some(estimate) = fit.summary().parameters.estimate(dial.id) else {
         return;
     };
-    if let Some(interval) = estimate.marginal {
-        let shown = |value: f64| dial.param.show(value, &fit.data().inputs, 3);
-        let ends = format!("{} to {}", shown(interval.lower), shown(interval.upper));
-        surface.line(area, format!("  95% within {ends}"));
-        let r_hat = rounded(interval.r_hat, 3);
-        let draws = counted(interval.effective_draws as usize, "good draw");
-        return surface.line(area, surface.faint(format!("  R-hat {r_hat}, {draws}")));
-    }
-    match shown_estimate(fit, estimate) {
-        (value, Some(error)) => {
+    match (estimate.marginal, shown_estimate(fit, estimate)) {
+        (Some(convergence), _) => {
+            let r_hat = rounded(convergence.r_hat, 3);
+            let draws = counted(convergence.effective_draws as usize, "good draw");
+            surface.line(area, surface.faint(format!("  R-hat {r_hat}, {draws}")));
+        }
+        (None, (value, Some(error))) => {
             let text = format!("  {} {value} ± {error}", dial.param.name);
             surface.line(area, surface.faint(text));
         }
-        (_, None) => surface.blank_line(area),
+        (None, (_, None)) => surface.blank_line(area),
+    }
+    match shown_interval(fit, estimate) {
+        Some(interval) => surface.line(area, surface.faint(format!("  95%: {interval}"))),
+        None => surface.blank_line(area),
     }
 }

@@ -4,6 +4,7 @@
 //! Fixing, freeing and constraining change the text itself.
 
 use super::dial::Dial;
+use crate::numerics::fit::{needs_level, with_level};
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::{Param, Written};
 use crate::numerics::search::is_auto;
@@ -102,7 +103,12 @@ fn written_model(context: &Context) -> Response<Model> {
     if is_auto(text) {
         return shown_values(context).cloned();
     }
-    Ok(Model::parse(text, context.data()?)?)
+    let data = context.data()?;
+    let model = Model::parse(text, data)?;
+    if needs_level(&model, data, context.settings().method) {
+        return Ok(with_level(&model, data));
+    }
+    Ok(model)
 }
 
 /// Changes one parameter in the model's text too, so that the change outlives the next optimisation.
@@ -146,7 +152,7 @@ pub fn next_optimum(context: &Context) -> Response {
     };
     let count = best.tuning().optima.len();
     if count < 2 {
-        return Ok(Effect::say("All starts ended at one optimum; o goes there"));
+        return Ok(Effect::say("Only one optimum was found; o goes there"));
     }
     let is_here = |rank: &usize| {
         model_at_optimum(&best, *rank).is_some_and(|there| have_same_values(&there, here))

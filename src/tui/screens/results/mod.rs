@@ -2,6 +2,7 @@
 
 mod answer;
 mod backtest;
+mod derived;
 
 mod questions;
 mod scene;

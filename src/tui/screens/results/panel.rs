@@ -2,12 +2,14 @@
 
 use super::scene::Scene;
 use crate::numerics::data::Transform;
-use crate::numerics::fit::{Coefficient, Fit};
+use crate::numerics::fit::{Coefficient, End, Fit};
 use crate::numerics::model::Style;
 use crate::numerics::param::Role;
 use crate::numerics::predict::Prediction;
 use crate::plot::Ink;
-use crate::report::{FitReport, percent, shown_estimate};
+use crate::report::{
+    FitReport, percent, shown_derived, shown_derived_interval, shown_estimate, shown_interval,
+};
 use crate::study::explore::{Readout, has_weights_only};
 use crate::text::{rounded, to_within, with_error};
 use crate::tui::widgets::{Surface, wrapped};
@@ -38,6 +40,7 @@ pub fn draw(scene: &Scene, surface: &mut Surface, mut area: Rect) {
     if scene.asked.is_some() || scene.viewport.has_cursor() {
         draw_at_cursor(scene, surface, area);
     }
+    draw_derived(fit, surface, area);
     draw_coefficients(fit, surface, area);
     surface.blank_line(area);
     for (name, value) in report(scene).figures() {
@@ -46,6 +49,20 @@ pub fn draw(scene: &Scene, surface: &mut Surface, mut area: Rect) {
     draw_parameters(scene, surface, area);
     surface.blank_line(area);
     draw_verdict(scene, surface, area);
+}
+
+fn draw_derived(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
+    for derived in fit.derived() {
+        let name = surface.inked(Ink::Accent, &derived.name);
+        surface.spread(area, name, shown_derived(derived));
+        draw_interval(shown_derived_interval(derived), surface, area);
+    }
+}
+
+fn draw_interval(interval: Option<String>, surface: &mut Surface, area: &mut Rect) {
+    if let Some(interval) = interval {
+        surface.spread(area, surface.faint("  95%"), surface.faint(interval));
+    }
 }
 
 /// Of a model that is made of weights alone.
@@ -105,12 +122,18 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
     if !listed.is_empty() {
         surface.blank_line(area);
     }
+    // Where the intervals do not fit, one that is open is still shown: its ± alone would mislead.
+    let has_room_for_intervals = usize::from(area.height) >= rows_needed + listed.len() - 1;
     for (name, estimate) in listed {
         let value = match shown_estimate(fit, estimate) {
             (value, Some(error)) => format!("{value} ± {error}"),
             (value, None) => value,
         };
         surface.spread(area, surface.faint(name), value);
+        let is_formulas = name != estimate.name;
+        if has_room_for_intervals || (is_formulas && fit.interval(estimate).has(End::Open)) {
+            draw_interval(shown_interval(fit, estimate), surface, area);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::backtest::{self, Backtests};
 use super::cursor::{self, Cursor};
+use super::derived::{self, DerivedValues};
 use super::questions::Questions;
 use super::scene::Scene;
 use super::view::{Entry, Frame, View};
@@ -68,7 +69,12 @@ impl ResultsScreen {
     pub fn deliver_to_parts(&mut self, envelope: &Envelope, context: &Context) -> Option<Response> {
         let mut views = self.views.iter_mut();
         deliver(
-            &mut [&mut self.questions, &mut Cursor, &mut Backtests],
+            &mut [
+                &mut self.questions,
+                &mut Cursor,
+                &mut Backtests,
+                &mut DerivedValues,
+            ],
             envelope,
             context,
         )
@@ -129,6 +135,11 @@ impl Screen for ResultsScreen {
                 "t",
                 "Back-test: hold out some rows and predict them",
                 backtest::Action::Ask,
+            ),
+            key(
+                "D",
+                "Derive a value from the parameters, or remove one",
+                derived::Action::Open,
             ),
         ])];
         for (index, view) in self.views.iter().enumerate() {

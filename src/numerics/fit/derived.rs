@@ -1,0 +1,215 @@
+//! Derived values: functions of a fit's parameters and coefficients, each with its error.
+//!
+//! The standard error is the delta method's, √(∇gᵀ Σ ∇g). The interval is from the profile likelihood. Where that is
+//! quadratic, or costs too much, it is the profile of the normal approximation, which still follows g exactly: for a
+//! ratio it is Fieller's interval. Where the values were integrated over, both are from the draws.
+
+use super::definition::{Definition, Derived};
+use super::interval::{Draw, Draws, End, Interval, LEVEL, Profiler, failed_profile, unprofiled};
+use super::symbols::Symbols;
+use super::whole::Fit;
+use crate::error::{Cause, Error, Result, Warning, WarningKind};
+use crate::numerics::control::Control;
+use crate::numerics::inference::WeightedModel;
+use crate::numerics::math::Vector;
+use crate::numerics::model::Expression;
+use crate::numerics::param::Role;
+use crate::text::printable;
+
+/// What a fit says of one function of its parameters.
+#[derive(Clone, Debug)]
+pub struct Derivation {
+    pub value: f64,
+    /// None if it depends on nothing that was learned, or on a value that has no error.
+    pub sd: Option<f64>,
+    pub interval: Interval,
+    pub warnings: Vec<Warning>,
+}
+
+impl Fit {
+    /// The formula may name the parameters, the coefficients, and the fit's derived values.
+    pub(crate) fn derive(&self, formula: &str, level: f64) -> Result<Derivation> {
+        self.derivation(formula, "the value", level, &Control::default())
+    }
+
+    /// Fails if it cannot be read.
+    pub(crate) fn check_formula(&self, formula: &str) -> Result<()> {
+        self.read(formula, &self.profiler(LEVEL)).map(drop)
+    }
+
+    /// What a formula may name, for people.
+    pub(crate) fn symbols_in_brief(&self) -> String {
+        let mut names = Vec::new();
+        if let Some(coefficients) = &self.summary().coefficients {
+            let named = coefficients.symbols().zip(&coefficients.plain);
+            names.extend(named.map(|(symbol, of)| format!("{symbol} ({})", of.name)));
+        }
+        let model = self.leading_model();
+        for named in model.named_params() {
+            match named.param.role {
+                Role::Free => names.push(named.param.name.to_string()),
+                _ if named.param.learned => names.push(named.name),
+                _ => {}
+            }
+        }
+        names.extend(self.derived.iter().map(|derived| derived.name.clone()));
+        names.join(", ")
+    }
+
+    /// One more derived value, and its warnings. That it has no value for these rows is a warning too.
+    pub(super) fn next_derived(
+        &self,
+        definition: &Definition,
+        control: &Control,
+    ) -> Result<(Derived, Vec<Warning>)> {
+        let Definition { name, formula } = definition;
+        if self.derived.iter().any(|earlier| earlier.name == *name) {
+            return Err(Error::usage(format!("{name} is derived twice")));
+        }
+        let mut derived = Derived {
+            name: name.clone(),
+            value: None,
+            sd: None,
+            interval: Interval::UNKNOWN,
+            formula: formula.clone(),
+        };
+        match self.derivation(formula, name, LEVEL, control) {
+            Ok(found) => {
+                derived.value = Some(found.value);
+                derived.sd = found.sd;
+                derived.interval = found.interval;
+                Ok((derived, found.warnings))
+            }
+            Err(error) if error.cause() == Cause::NotFinite => {
+                let message = error.message().clone().within(name);
+                Ok((
+                    derived,
+                    vec![Warning::new(WarningKind::DerivedValue, message)],
+                ))
+            }
+            Err(error) if error.is_cancelled() => Err(error),
+            Err(error) => Err(error.within(name)),
+        }
+    }
+
+    fn derivation(
+        &self,
+        formula: &str,
+        name: &str,
+        level: f64,
+        control: &Control,
+    ) -> Result<Derivation> {
+        let profiler = self.profiler(level);
+        let (symbols, expression) = self.read(formula, &profiler)?;
+        let value = expression.value(&symbols.model);
+        if !value.is_finite() {
+            let statement = format!("{} has no value for this fit", printable(formula));
+            return Err(Error::new(Cause::NotFinite, statement));
+        }
+        let mut derivation = Derivation {
+            value,
+            sd: None,
+            interval: Interval::between(value, value),
+            warnings: Vec::new(),
+        };
+        let read = symbols.learned_in(&expression);
+        if read.is_empty() {
+            return Ok(derivation);
+        }
+        if !self.inferred().ensemble.is_empty() && !symbols.has_coefficients {
+            return Ok(self.by_draws(&expression, name, level, derivation));
+        }
+        derivation.interval = Interval::UNKNOWN;
+        if !self.summary().noise.exists() {
+            return Ok(derivation);
+        }
+        derivation.sd = symbols.sd(&expression, &read);
+        let in_mean = profiler.model.learned_in_mean();
+        let is_of_formula = read.iter().all(|&index| index < in_mean);
+        let is_exact = is_of_formula && profiler.is_quadratic() && derivation.sd.is_some();
+        let can_profile = profiler.affords_formula()
+            && (is_of_formula || profiler.affords_hyperparameters())
+            && !symbols.has_coefficients;
+        if can_profile && !is_exact {
+            derivation.interval = profile(&expression, &profiler, control)?;
+        } else if derivation.sd.is_some() {
+            derivation.interval = symbols.normal_interval(&expression, &read, &profiler)?;
+            if !profiler.is_nearly_linear() {
+                derivation.warnings.push(of_derived(&unprofiled(name)));
+            }
+        }
+        if derivation.interval.has(End::Unknown) {
+            derivation.warnings.push(of_derived(&failed_profile(name)));
+        }
+        Ok(derivation)
+    }
+
+    /// The coefficients are symbols only where the formula cannot be read without them.
+    fn read(&self, formula: &str, profiler: &Profiler) -> Result<(Symbols, Expression)> {
+        let mut symbols = Symbols::of_parameters(profiler);
+        let mut expression = self.read_with(formula, &symbols);
+        if let (Err(_), Some(coefficients)) = (&expression, &self.summary().coefficients) {
+            symbols = Symbols::with_coefficients(profiler, coefficients);
+            expression = self.read_with(formula, &symbols);
+        }
+        Ok((symbols, expression?))
+    }
+
+    /// An earlier derived value that these symbols cannot express is no name here.
+    fn read_with(&self, formula: &str, symbols: &Symbols) -> Result<Expression> {
+        let parse = |formula: &str, earlier: &[(&str, Expression)]| {
+            let earlier: Vec<_> = earlier.iter().map(|(name, known)| (*name, known)).collect();
+            Expression::parse_with(formula, &symbols.model, &earlier)
+        };
+        let mut earlier = Vec::new();
+        for derived in &self.derived {
+            if let Ok(expression) = parse(&derived.formula, &earlier) {
+                earlier.push((&*derived.name, expression));
+            }
+        }
+        parse(formula, &earlier)
+    }
+
+    fn by_draws(
+        &self,
+        expression: &Expression,
+        name: &str,
+        level: f64,
+        mut derivation: Derivation,
+    ) -> Derivation {
+        let members = &self.inferred().ensemble;
+        let draw = |member: &WeightedModel| Draw {
+            value: expression.value(&member.model),
+            weight: member.weight,
+        };
+        let mut draws: Vec<Draw> = members.iter().map(draw).collect();
+        let total: f64 = draws.iter().map(|draw| draw.weight).sum();
+        draws.retain(|draw| draw.value.is_finite());
+        if draws.iter().map(|draw| draw.weight).sum::<f64>() < level * total {
+            let statement = format!("{name} has no value in many of the draws, and so no interval");
+            (derivation.warnings).push(Warning::new(WarningKind::DerivedValue, statement));
+            derivation.interval = Interval::UNKNOWN;
+            return derivation;
+        }
+        let draws = Draws::new(draws);
+        derivation.sd = Some(draws.sd());
+        derivation.interval = draws.interval(level);
+        derivation
+    }
+}
+
+fn profile(expression: &Expression, profiler: &Profiler, control: &Control) -> Result<Interval> {
+    let quantity = |theta: &Vector| {
+        let model = profiler.model.with_unconstrained(theta);
+        let rates = Vector::from_iterator(theta.len(), model.learned().map(|param| param.rate()));
+        let gradient = expression.gradient(&model).component_mul(&rates);
+        (expression.value(&model), gradient)
+    };
+    let limits = (f64::NEG_INFINITY, f64::INFINITY);
+    Ok(profiler.profile(&quantity, limits, control)?.0)
+}
+
+/// Under the code that goes with the derived values, and is dropped with them.
+fn of_derived(warning: &Warning) -> Warning {
+    Warning::new(WarningKind::DerivedValue, warning.parts().clone())
+}

@@ -1,0 +1,179 @@
+//! The interval of each learned value, each by the cheapest way that holds.
+
+use super::curvature;
+use super::ends::{End, Interval};
+use super::profiler::{Profiler, coordinate};
+use super::walk::Outcome;
+use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::numerics::control::Control;
+use crate::numerics::param::{Param, Role};
+use crate::numerics::thresholds::OPERATIONS_FOR_SLICES;
+use crate::parallel;
+use crate::text::printable;
+
+/// A slice takes about as long as this many gradients.
+const GRADIENTS_PER_SLICE: f64 = 5.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Profile,
+    /// value ± t·sd, where that is the profile or nearly so.
+    Wald,
+    /// The same where it is not, but the profile costs too much.
+    RoughWald,
+    /// Exact, for the sd of plain noise.
+    ChiSquare,
+    /// From the standard error of a value of the kernel or the likelihood.
+    Curvature,
+    /// With the other values held, for one that has no standard error.
+    Slice,
+    None,
+}
+
+/// In the order of the learned values, with what should be said of them.
+pub fn of_learned(profiler: &Profiler, control: &Control) -> Result<(Vec<Interval>, Vec<Warning>)> {
+    let params: Vec<&Param> = profiler.model.learned().collect();
+    let ways: Vec<Way> = (0..params.len())
+        .map(|index| way(profiler, index))
+        .collect();
+    let find = |index: usize| find(ways[index], index, params[index], profiler, control);
+    let (intervals, outcomes): (Vec<_>, Vec<_>) =
+        parallel::try_map(params.len(), find)?.into_iter().unzip();
+
+    let named = profiler.model.named_params().into_iter();
+    let names: Vec<String> = (named.filter(|named| named.param.learned))
+        .map(|named| named.name)
+        .collect();
+    let list = |is_listed: &dyn Fn(usize) -> bool| {
+        let listed = (0..names.len()).filter(|&index| is_listed(index));
+        let listed: Vec<&str> = listed.map(|index| &*names[index]).collect();
+        (!listed.is_empty()).then(|| listed.join(", "))
+    };
+    let has_failed =
+        |index: usize| ways[index] == Way::Profile && intervals[index].has(End::Unknown);
+    let outcomes = outcomes.into_iter().flatten();
+    let highest = outcomes.max_by(|a, b| a.gain.total_cmp(&b.gain));
+    let warnings = [
+        highest.and_then(|outcome| profiler.better_optimum(&outcome)),
+        list(&has_failed).map(|names| failed_profile(&names)),
+        list(&|index| ways[index] == Way::RoughWald).map(|names| unprofiled(&names)),
+    ];
+    Ok((intervals, warnings.into_iter().flatten().collect()))
+}
+
+fn way(profiler: &Profiler, index: usize) -> Way {
+    let model = profiler.model;
+    let has_sd = profiler.sd(index).is_some();
+    if index < model.learned_in_mean() {
+        return match has_sd {
+            true if profiler.is_quadratic() => Way::Wald,
+            _ if profiler.affords_formula() => Way::Profile,
+            true if profiler.is_nearly_linear() => Way::Wald,
+            true => Way::RoughWald,
+            false => Way::None,
+        };
+    }
+    let count = profiler.landscape.peak.len();
+    let slices = (model.learned_in_mean()..count).filter(|&other| profiler.sd(other).is_none());
+    let slicing = slices.count() as f64 * GRADIENTS_PER_SLICE * profiler.operations;
+    if index + 1 == count && profiler.has_plain_noise() {
+        Way::ChiSquare
+    } else if profiler.affords_hyperparameters() {
+        Way::Profile
+    } else if has_sd {
+        Way::Curvature
+    } else if slicing <= OPERATIONS_FOR_SLICES {
+        Way::Slice
+    } else {
+        Way::None
+    }
+}
+
+fn find(
+    way: Way,
+    index: usize,
+    param: &Param,
+    profiler: &Profiler,
+    control: &Control,
+) -> Result<(Interval, Option<Outcome>)> {
+    let sd = profiler.sd(index).unwrap_or_default();
+    let mut outcome = None;
+    let interval = match way {
+        Way::Profile => {
+            let limits = profiler.landscape.bounds[index];
+            let (interval, highest) = profiler.profile(&coordinate(index), limits, control)?;
+            outcome = Some(highest);
+            constrained(interval, param)
+        }
+        Way::Slice => constrained(profiler.slice(index, control)?, param),
+        Way::Wald | Way::RoughWald => Interval::about(
+            param.value,
+            profiler.landscape.critical_value * sd * param.rate(),
+        ),
+        Way::ChiSquare => {
+            let unbiased = profiler.noise.inflate(param.value.powi(2)).sqrt();
+            let dof = profiler.noise.dof.min(profiler.data.len() as f64);
+            let (lower, upper) = curvature::of_sd(unbiased, dof);
+            // Where few rows are left over, the most likely sd is so biased that it lies under the lower end.
+            Interval::between(lower.min(param.value), upper)
+        }
+        Way::Curvature => curvature::of_hyperparameter(param, sd),
+        Way::None => Interval::UNKNOWN,
+    };
+    Ok((within_bounds(interval, param), outcome))
+}
+
+/// From the optimiser's scale to the value's own.
+fn constrained(interval: Interval, param: &Param) -> Interval {
+    let end = |end: End| {
+        end.value()
+            .map_or(end, |at| End::at(param.to_constrained(at)))
+    };
+    Interval {
+        lower: end(interval.lower),
+        upper: end(interval.upper),
+    }
+}
+
+/// An end that gets to a written bound stops there. A default bound is where the model has stopped changing, so an end
+/// that gets to one goes on: to the least value that there can be, or for ever.
+fn within_bounds(interval: Interval, param: &Param) -> Interval {
+    let (low, high) = param.range;
+    let is_positive = matches!(param.role, Role::Free) && low > 0.0;
+    let floor = param.role.floor().or(is_positive.then_some(0.0));
+    let (least, most) = match param.written.bounds {
+        Some((least, most)) => (End::at(least.max(floor.unwrap_or(least))), End::at(most)),
+        None => (floor.map_or(End::Open, End::At), End::Open),
+    };
+    Interval {
+        lower: match interval.lower {
+            End::At(value) if value > low => interval.lower,
+            End::At(_) | End::Open => least,
+            End::Unknown => End::Unknown,
+        },
+        upper: match interval.upper {
+            End::At(value) if value < high => interval.upper,
+            End::At(_) | End::Open => most,
+            End::Unknown => End::Unknown,
+        },
+    }
+}
+
+pub fn failed_profile(names: &str) -> Warning {
+    let statement = format!(
+        "the profile likelihood of {} could not be followed to an end, so that end is left out",
+        printable(names)
+    );
+    let message = Message::new(statement)
+        .advice("simplify the model")
+        .remedy(Remedy::Enable(Setting::Integration));
+    Warning::new(WarningKind::RoughInterval, message)
+}
+
+pub fn unprofiled(names: &str) -> Warning {
+    let statement = format!(
+        "the interval of {} is from standard errors alone, though the formula is not linear over it",
+        printable(names)
+    );
+    Warning::new(WarningKind::RoughInterval, statement)
+}

@@ -1,0 +1,99 @@
+//! What only a fit that is reported needs: its intervals and its derived values. One that is only ranked goes without.
+
+use super::definition::{Definition, Derived};
+use super::interval::{Interval, LEVEL, of_learned};
+use super::whole::Fit;
+use crate::error::{Result, Warning, WarningKind};
+use crate::numerics::control::Control;
+
+impl Fit {
+    /// With an interval for each learned value. Those that were integrated over have theirs already, and those that were
+    /// only held are at no peak to measure from.
+    pub(crate) fn with_intervals(self, control: &Control) -> Result<Self> {
+        let tuning = self.tuning();
+        if tuning.chains.is_some() || tuning.optima.is_empty() || !self.has_evidence() {
+            return Ok(self);
+        }
+        control.report("finding intervals", 0.0);
+        let (intervals, warnings) = of_learned(&self.profiler(LEVEL), control)?;
+        Ok(self
+            .with_known_intervals(&intervals)
+            .with_warnings(warnings))
+    }
+
+    /// `intervals` has one for each learned value.
+    pub(crate) fn with_known_intervals(mut self, intervals: &[Interval]) -> Self {
+        self.intervals = intervals.to_vec();
+        self
+    }
+
+    /// One for each learned value.
+    pub(crate) fn intervals(&self) -> Vec<Interval> {
+        let learned = self.parameters().iter().filter(|estimate| !estimate.fixed);
+        learned.map(|estimate| self.interval(estimate)).collect()
+    }
+
+    pub(crate) fn interval(&self, estimate: &super::parameters::Estimate) -> Interval {
+        let index = self.leading_model().learned_index(estimate.id);
+        let found = index.and_then(|index| self.intervals.get(index).copied());
+        let sampled = (estimate.marginal).map(|ends| Interval::between(ends.lower, ends.upper));
+        sampled.or(found).unwrap_or(Interval::UNKNOWN)
+    }
+
+    pub(crate) fn derived(&self) -> &[Derived] {
+        &self.derived
+    }
+
+    pub(crate) fn with_known_derived(mut self, derived: Vec<Derived>) -> Self {
+        self.derived = derived;
+        self
+    }
+
+    /// With these derived values in place of any that it had. Each may name the earlier ones.
+    pub(crate) fn with_derived(
+        self,
+        definitions: &[Definition],
+        control: &Control,
+    ) -> Result<Self> {
+        let mut fit = self.without_derived();
+        for definition in definitions {
+            let (derived, warnings) = fit.next_derived(definition, control)?;
+            fit.derived.push(derived);
+            fit = fit.with_warnings(warnings);
+        }
+        Ok(fit)
+    }
+
+    /// The same, but passing over any that names a parameter which this model lacks.
+    pub(crate) fn with_derived_that_apply(
+        self,
+        definitions: &[Definition],
+        control: &Control,
+    ) -> Result<Self> {
+        let mut fit = self.without_derived();
+        for definition in definitions {
+            match fit.next_derived(definition, control) {
+                Ok((derived, warnings)) => {
+                    fit.derived.push(derived);
+                    fit = fit.with_warnings(warnings);
+                }
+                Err(error) if error.is_cancelled() => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(fit)
+    }
+
+    fn without_derived(mut self) -> Self {
+        self.derived.clear();
+        (self.warnings).retain(|warning| warning.kind() != WarningKind::DerivedValue);
+        self
+    }
+
+    /// The verdict stays last.
+    fn with_warnings(mut self, warnings: Vec<Warning>) -> Self {
+        self.warnings.extend(warnings);
+        (self.warnings).sort_by_key(|warning| warning.kind().is_verdict());
+        self
+    }
+}
