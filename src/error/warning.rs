@@ -90,6 +90,7 @@ impl WarningKind {
                 | Self::NoResidual
                 | Self::FewAccepted
                 | Self::ConstantY
+                | Self::FewRows
                 | Self::NarrowBands
                 | Self::RowsAdded
         )

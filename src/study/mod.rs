@@ -41,7 +41,7 @@ pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};
 pub use overview::Overview;
 pub use points::{PointSource, grid_points, points_from};
-pub use question::{answer, slice_named};
+pub use question::{answer, slice_named, value};
 pub use reopen::{Loaded, is_saved_fit, open_fit};
 pub use roles::Roles;
 pub use settings::Settings;

@@ -22,6 +22,13 @@ pub fn answer(fit: &Fit, question: Question, slice: &Slice, level: f64) -> Resul
     Ok(answers)
 }
 
+/// A function of the fit's parameters, likewise.
+pub fn value(fit: &Fit, formula: &str, level: f64) -> Result<Answers> {
+    let mut answers = fit.ask_value(formula, level)?;
+    answers.warnings.extend(lasting_warnings(fit));
+    Ok(answers)
+}
+
 /// The slice along a named input (the first by default). Each of `held` is another input's name and value;
 /// the rest stay at their means.
 pub fn slice_named(data: &Data, along: Option<&str>, held: &[(&str, &str)]) -> Result<Slice> {

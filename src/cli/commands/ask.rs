@@ -17,18 +17,19 @@ Examples:
   krige ask fit.json area 15 25
   krige ask fit.json area 0 inf
   krige ask fit.json steepest
+  krige ask fit.json value 'ln(2)/k'
   krige ask fit.json invert 0.7
   krige ask fit.json peak --along temp --hold pressure=3
   krige ask fit.json next --goal max";
 
-/// Ask a saved fit for a slope, an area, its peak, the x behind a reading, or where to measure next
+/// Ask a saved fit for a slope, an area, its peak, the x behind a reading, a derived value, or where to measure next
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Ask {
     /// A fit that --save wrote
     fit: PathBuf,
     question: Kind,
-    /// X for slope, FROM for area, Y for invert
+    /// X for slope, FROM for area, Y for invert, FORMULA for value
     #[arg(allow_hyphen_values = true)]
     value: Option<String>,
     /// Where an area ends, which may be inf
@@ -65,6 +66,8 @@ enum Kind {
     Steepest,
     /// Every x at which the curve is Y
     Invert,
+    /// A function of the parameters
+    Value,
     /// Where to measure next
     Next,
 }
@@ -86,8 +89,13 @@ impl Action for Ask {
         let data = fit.data();
         let slice = study::slice_named(data, self.along.as_deref(), &self.held()?)?;
         self.check_flags()?;
-        let question = self.question(&data.inputs[slice.along], &data.output)?;
-        let answers = study::answer(&fit, question, &slice, self.level)?;
+        let answers = match (self.question, &self.value, &self.to) {
+            (Kind::Value, Some(formula), None) => study::value(&fit, formula, self.level)?,
+            _ => {
+                let question = self.question(&data.inputs[slice.along], &data.output)?;
+                study::answer(&fit, question, &slice, self.level)?
+            }
+        };
         warn(&answers.warnings);
         if self.json {
             print_json(&answers::json(&answers, in_flags))
@@ -128,7 +136,7 @@ impl Ask {
             (Kind::Invert, Some(y), None) => Ok(Question::Invert(parse_value(y, output)?)),
             (Kind::Next, None, _) => Ok(Question::Next(self.goal())),
             _ => Err(Error::usage(
-                "ask one of: slope X, area FROM TO, peak, steepest, invert Y, next",
+                "ask one of: slope X, area FROM TO, peak, steepest, invert Y, value FORMULA, next",
             )),
         }
     }

@@ -2,12 +2,15 @@
 
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::numerics::data::Data;
+use crate::numerics::inference::{Inferred, Method};
 use crate::numerics::model::Model;
+use crate::numerics::thresholds::FEWEST_ROWS_TO_PLUG_IN;
 use crate::text::{counted, printable};
 
 const FEWEST_ROWS_PER_VALUE: usize = 2;
 
-pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
+pub fn data_warnings(data: &Data, inferred: &Inferred, method: Method) -> Vec<Warning> {
+    let model = &inferred.model;
     let mut warnings = Vec::new();
     if data.len() > 1 {
         warnings.extend(constant_output(data));
@@ -15,7 +18,8 @@ pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
             .extend((0..data.inputs.len()).filter_map(|input| constant_input(data, model, input)));
     }
     warnings.extend(model.formula_warnings(&data.output));
-    warnings.extend(few_rows(data.len(), model.learned().count()));
+    let too_few = few_rows(data.len(), model.learned().count());
+    warnings.extend(too_few.or_else(|| plugged_in(data.len(), inferred, method)));
     warnings
 }
 
@@ -60,5 +64,23 @@ fn few_rows(rows: usize, learned: usize) -> Option<Warning> {
     let message = Message::new(statement)
         .advice("fix some")
         .remedy(Remedy::Enable(Setting::Integration));
+    Some(Warning::new(WarningKind::FewRows, message))
+}
+
+/// A formula alone allows for its learned noise through Student's t. A kernel's bands allow for nothing that was learned.
+fn plugged_in(rows: usize, inferred: &Inferred, method: Method) -> Option<Warning> {
+    let model = &inferred.model;
+    let hyperparameters = model.learned().count() - model.learned_in_mean();
+    let plugs_in =
+        method.has_posterior() && !model.kernel.is_zero() && inferred.ensemble.is_empty();
+    if !plugs_in || rows >= FEWEST_ROWS_TO_PLUG_IN * hyperparameters {
+        return None;
+    }
+    let statement = format!(
+        "the bands take {} as certain, which on {} makes them too narrow",
+        counted(hyperparameters, "learned value"),
+        counted(rows, "row")
+    );
+    let message = Message::new(statement).remedy(Remedy::Enable(Setting::Integration));
     Some(Warning::new(WarningKind::FewRows, message))
 }

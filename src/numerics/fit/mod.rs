@@ -23,6 +23,7 @@ mod description;
 mod profile;
 mod relevance;
 mod surprises;
+mod value;
 
 mod reported;
 

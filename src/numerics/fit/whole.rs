@@ -91,7 +91,7 @@ impl Fit {
         let summary = Summary::of(&conditioned, predicting, &inferred, data, options.method);
 
         let mut warnings = data.warnings.clone();
-        warnings.extend(data_warnings(data, &inferred.model));
+        warnings.extend(data_warnings(data, &inferred, options.method));
         warnings.extend_from_slice(&inferred.tuning.warnings);
         warnings.extend_from_slice(&conditioned.warnings);
         warnings.extend(widened.as_ref().and_then(Widened::warning));

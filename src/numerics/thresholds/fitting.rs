@@ -11,6 +11,9 @@ pub const MOST_PARAMETERS_FOR_HESSIAN: usize = 40;
 /// Up to this many rows the hyperparameters are loose and members are cheap, so an integrated fit keeps more of them.
 pub const MOST_ROWS_FOR_MANY_MEMBERS: usize = 200;
 
+/// For each hyperparameter. With fewer, a 95% band that plugs them in holds under about 92% (docs/intervals.md).
+pub const FEWEST_ROWS_TO_PLUG_IN: usize = 8;
+
 /// With fewer rows, no test of the residuals could fire at the verdict's rate of false alarms.
 pub const FEWEST_ROWS_TO_TEST: usize = 10;
 /// This many evenly spaced rows show any fault that matters, and bound the cost of sorting them.

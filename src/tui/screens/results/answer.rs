@@ -73,6 +73,20 @@ impl Asked {
         })
     }
 
+    /// A function of the parameters, which has nothing to mark.
+    pub fn value(formula: &str, fit: &Fit, revision: u64, viewport: &Viewport) -> Result<Self> {
+        let found = fit.ask_value(formula, viewport.level)?;
+        Ok(Self {
+            title: formula.into(),
+            answers: found.answers,
+            warnings: found.warnings,
+            marks: Vec::new(),
+            level: viewport.level,
+            revision,
+            slice: viewport.slice(fit.data()),
+        })
+    }
+
     /// Whether the fit and the cursor are still its own.
     pub fn holds(&self, fit: &Fit, context: &Context) -> bool {
         self.revision == context.fits.revision() && self.slice == context.viewport.slice(fit.data())

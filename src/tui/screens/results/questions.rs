@@ -1,6 +1,7 @@
 //! Putting questions to the fit.
 
 use super::answer::Asked;
+use crate::error::Result;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::numerics::predict::{Goal, Question};
@@ -24,6 +25,8 @@ pub enum Action {
     OpenMenu,
     /// With its title.
     Pose(String, Question),
+    /// A formula of the parameters.
+    Evaluate(String),
     Answered(Arc<Asked>),
     Forget,
 }
@@ -44,8 +47,13 @@ impl Component for Questions {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         match action {
-            Action::OpenMenu => Ok(menu(context.fit()?.data(), &context.viewport)),
-            Action::Pose(title, question) => pose(title, question, context),
+            Action::OpenMenu => Ok(menu(context.fit()?, &context.viewport)),
+            Action::Pose(title, question) => answer(context, move |fit, revision, viewport| {
+                Asked::new(title.clone(), question, fit, revision, viewport)
+            }),
+            Action::Evaluate(formula) => answer(context, move |fit, revision, viewport| {
+                Asked::value(&formula, fit, revision, viewport)
+            }),
             Action::Answered(asked) if asked.revision == context.fits.revision() => {
                 let look = context.look(|viewport| viewport.set_cursor(asked.slice.held.clone()));
                 self.last = Some(asked);
@@ -60,17 +68,22 @@ impl Component for Questions {
     }
 }
 
-fn pose(title: String, question: Question, context: &Context) -> Response {
+/// In the background. `ask` is given the fit, its revision and the viewport.
+fn answer(
+    context: &Context,
+    ask: impl Fn(&Fit, u64, &Viewport) -> Result<Asked> + Send + Sync + 'static,
+) -> Response {
     let fit = context.fit()?.clone();
     let revision = context.fits.revision();
     let viewport = context.viewport.clone();
     Ok(Effect::run("Answering", move |_| {
-        let asked = Asked::new(title.clone(), question, &fit, revision, &viewport)?;
+        let asked = ask(&fit, revision, &viewport)?;
         Ok(Action::Answered(Arc::new(asked)).into())
     }))
 }
 
-fn menu(data: &Data, viewport: &Viewport) -> Effect {
+fn menu(fit: &Arc<Fit>, viewport: &Viewport) -> Effect {
+    let data = fit.data();
     let x = viewport.position(data);
     let input = viewport.across(data);
     let at_cursor = format!("at the cursor, {} = {}", input.name, input.show(x));
@@ -95,6 +108,11 @@ fn menu(data: &Data, viewport: &Viewport) -> Effect {
             "invert",
             "which x gives a reading: read a calibration backwards",
             ask_reading(data),
+        ),
+        Choice::new(
+            "value",
+            "a formula of the parameters, such as a half-life",
+            ask_formula(fit),
         ),
         next(
             "next, to explore",
@@ -136,5 +154,14 @@ fn ask_reading(data: &Data) -> Prompt<Effect> {
             format!("where {} is {text}", output.name),
             question,
         ))
+    })
+}
+
+fn ask_formula(fit: &Arc<Fit>) -> Prompt<Effect> {
+    let hint = format!("a formula of {}", fit.symbols_in_brief());
+    let fit = fit.clone();
+    Prompt::new("The value of", hint, move |text| {
+        fit.check_formula(text)?;
+        Ok(Action::Evaluate(text.into()))
     })
 }
