@@ -7,6 +7,7 @@ mod transform;
 mod variable;
 
 mod rows;
+mod ties;
 
 mod slice;
 mod thinning;
@@ -15,5 +16,6 @@ pub use extent::Extent;
 pub use observation::Observations;
 pub use rows::Data;
 pub use slice::Slice;
+pub use ties::{Ties, count_sites};
 pub use transform::Transform;
 pub use variable::{InputKind, Points, Variable, continuous, to_model};

@@ -1,10 +1,13 @@
 //! A few rows that stand for all, where trying many things on all would cost too much.
 
 use super::rows::Data;
+use super::ties::Ties;
 use crate::numerics::math::random::{low_discrepancy, shuffled};
 
 /// Each window is at most this many times denser than the last.
 const DENSITY_RATIO: f64 = 8.0;
+/// With replicates, up to this share of a sample goes to distinct sites. The rest repeats them, and shows the noise.
+const SHARE_OF_SITES: f64 = 0.75;
 
 impl Data {
     /// About `count` rows, with the scales of the whole.
@@ -13,15 +16,45 @@ impl Data {
         if n <= count {
             return self.clone();
         }
-        let mut rows = match self.axis() {
+        let inputs: Vec<usize> = (0..self.inputs.len()).collect();
+        let mut rows = match Ties::among(&self.x, &inputs).filter(Ties::are_replicates) {
+            Some(ties) => {
+                let sites = (SHARE_OF_SITES * count as f64).ceil() as usize;
+                rows_of_sites(&ties, &self.spread(ties.len(), sites), count)
+            }
+            None => self.spread(n, count),
+        };
+        rows.sort_unstable();
+        self.subset(&rows)
+    }
+
+    /// About `count` of `n` things that are in the order of the first input.
+    fn spread(&self, n: usize, count: usize) -> Vec<usize> {
+        let mut chosen = match self.axis() {
+            _ if n <= count => (0..n).collect(),
             Some(_) => at_every_scale(n, count),
             None => shuffled(n, 1)[..count].to_vec(),
         };
-        rows.retain(|&row| row < n);
-        rows.sort_unstable();
-        rows.dedup();
-        self.subset(&rows)
+        chosen.retain(|&index| index < n);
+        chosen.sort_unstable();
+        chosen.dedup();
+        chosen
     }
+}
+
+/// Up to `count` rows, dealt to these sites in turn, so that one which was measured very often crowds out no other.
+fn rows_of_sites(ties: &Ties, sites: &[usize], count: usize) -> Vec<usize> {
+    let mut rows = Vec::new();
+    let mut left = count;
+    let mut by_size: Vec<&[usize]> = sites.iter().map(|&site| ties.site(site)).collect();
+    by_size.sort_by_key(|tied| tied.len());
+    for (done, tied) in by_size.iter().enumerate() {
+        let taken = (left / (sites.len() - done)).min(tied.len());
+        // From the middles of equal strata, since a site's rows may be in order of time or of size.
+        rows.extend((0..taken).map(|k| tied[(2 * k + 1) * tied.len() / (2 * taken)]));
+        left -= taken;
+    }
+    rows
 }
 
 /// Half of the rows cover the whole axis. The rest lie in windows from the densest up, so that fine detail survives.
@@ -40,4 +73,18 @@ fn at_every_scale(n: usize, count: usize) -> Vec<usize> {
         rows.extend((0..length).map(|k| (first + stride * k as f64) as usize));
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::numerics::data::{Data, Points, Variable, count_sites};
+
+    #[test]
+    fn a_site_with_most_of_the_rows_crowds_out_no_other() {
+        let x = Points::from_fn(5000, 1, |row, _| row.min(100) as f64);
+        let data = Data::placeholder(vec![Variable::named("x")], x).unwrap();
+        let sample = data.thinned(200);
+        assert_eq!(sample.len(), 200);
+        assert_eq!(count_sites(&sample.x, &[0]), 101);
+    }
 }

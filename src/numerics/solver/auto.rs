@@ -49,7 +49,7 @@ pub fn solve(
             return Ok(solution);
         }
     }
-    plan.solver.run(problem, want, memo)
+    plan.solver.run_as_given(problem, want, memo)
 }
 
 pub fn plan<'a>(

@@ -1,7 +1,8 @@
 //! What every solver provides.
 
-use super::cost::{Cost, Space, afford};
+use super::cost::{Cost, Growth, Space, afford};
 use super::memo::Memo;
+use super::merged::{FoundTies, Sites};
 use super::problem::{Problem, Shape, Want, WeightPrior};
 use super::solution::Solution;
 use crate::error::{Error, Message, Remedy, Result, Setting};
@@ -46,7 +47,54 @@ pub struct Rival<'a> {
 }
 
 impl Solver {
+    /// Rows that are tied in the inputs which the kernel reads are merged first.
     pub fn run(&self, problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
+        let shape = problem.shape();
+        let kept = memo.take::<FoundTies>();
+        let kept = kept.filter(|found| found.suits(shape.kernel));
+        let Some(mut found) = kept.or_else(|| self.find_ties(&shape)) else {
+            return self.run_as_given(problem, want, memo);
+        };
+        let inner = |problem: &Problem, memo: &mut Memo| self.run_as_given(problem, want, memo);
+        let solution = match &mut found.sites {
+            Some(sites) if self.merges(&shape, sites) => sites.solve(problem, want, &inner),
+            _ => inner(problem, memo),
+        };
+        memo.keep(found);
+        solution
+    }
+
+    /// None where they could save no time: ties off the first input take a sort, which is dearer than a linear solve.
+    fn find_ties(&self, shape: &Shape) -> Option<FoundTies> {
+        let are_neighbours = shape.kernel.inputs() == [0];
+        let may_save = are_neighbours || self.exact_linear_cost(shape).is_none();
+        may_save.then(|| FoundTies::new(shape.kernel, shape.x))
+    }
+
+    /// Always, unless the rows can be solved exactly in about the time that merging takes. Then only if it saves
+    /// half of them, and keeps the solve in the same space.
+    fn merges(&self, shape: &Shape, sites: &Sites) -> bool {
+        let Some(cost) = self.exact_linear_cost(shape) else {
+            return true;
+        };
+        let merged = self.cost_of(&shape.on(&sites.x));
+        sites.ties.are_replicates() && merged.is_ok_and(|merged| merged.space == cost.space)
+    }
+
+    /// `auto` states a linear cost only for an exact solver.
+    fn exact_linear_cost(&self, shape: &Shape) -> Option<Cost> {
+        let is_exact = matches!(self.accuracy, Accuracy::Exact) || self.name == AUTO_NAME;
+        let cost = self.cost_of(shape).ok()?;
+        (is_exact && cost.growth == Growth::Linear).then_some(cost)
+    }
+
+    /// For rows that have been merged already.
+    pub(super) fn run_as_given(
+        &self,
+        problem: &Problem,
+        want: Want,
+        memo: &mut Memo,
+    ) -> Result<Solution> {
         self.admit(&problem.shape(), problem.max_memory)?;
         let mut solution = (self.solve)(problem, want, memo)?;
         if want != Want::Gradient {
@@ -57,7 +105,19 @@ impl Solver {
 
     /// Says why it cannot take this kernel on these points within this many bytes.
     pub fn check(&self, kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
-        self.admit(&Shape::new(kernel, x), max_memory)
+        let shape = Shape::new(kernel, x);
+        match self.find_ties(&shape).and_then(|found| found.sites) {
+            Some(sites) if self.merges(&shape, &sites) => {
+                self.admit(&shape.on(&sites.x), max_memory)
+            }
+            _ => self.admit(&shape, max_memory),
+        }
+    }
+
+    /// The operations of one evaluation, if they grow in proportion to the rows.
+    pub fn linear_operations(&self, kernel: &Kernel, x: &Points) -> Option<f64> {
+        let cost = self.cost_of(&Shape::new(kernel, x)).ok()?;
+        (cost.growth == Growth::Linear).then_some(cost.operations)
     }
 
     /// Whether it takes this kernel under this prior, memory aside.

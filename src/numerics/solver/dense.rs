@@ -41,8 +41,8 @@ struct Storage {
 }
 
 impl Kept for Storage {
-    fn affects_results(&self) -> bool {
-        false
+    fn forget(&mut self) -> bool {
+        true
     }
 }
 

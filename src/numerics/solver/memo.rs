@@ -6,9 +6,9 @@ use std::any::Any;
 
 /// Something that a solver keeps. Its type is its key.
 pub trait Kept: Any + Send + Sync {
-    /// False if it only saves time.
-    fn affects_results(&self) -> bool {
-        true
+    /// Drops all that could change a result, and says whether anything is left, which only saves time.
+    fn forget(&mut self) -> bool {
+        false
     }
 
     /// Rebuilds what the kernel's values have outgrown, and says whether it did.
@@ -25,7 +25,7 @@ pub struct Memo {
 impl Memo {
     /// Drops all that could change a result, and keeps what only saves time.
     pub fn forget(&mut self) {
-        self.entries.retain(|entry| !entry.affects_results());
+        self.entries.retain_mut(|entry| entry.forget());
     }
 
     /// Rebuilds what the kernel's values have outgrown. If it says that it did, the evidence has moved a little.

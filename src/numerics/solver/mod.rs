@@ -11,6 +11,8 @@ mod memo;
 mod problem;
 mod solution;
 
+mod merged;
+
 mod contract;
 
 // What several solvers share.

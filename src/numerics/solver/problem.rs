@@ -75,6 +75,11 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The same on other points.
+    pub fn on(self, x: &'a Points) -> Self {
+        Self { x, ..self }
+    }
+
     pub fn rows(&self) -> usize {
         self.x.nrows()
     }

@@ -82,6 +82,7 @@ fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
         design,
         root: weights.root.clone(),
         prior: problem.weight_prior,
+        is_stiff: problem.weight_prior == WeightPrior::Gaussian && want == Want::Posterior,
     };
     let whitened_targets = woodbury.whiten_given(targets, weights.means.clone());
     let mut solution = Solution::new(WEIGHTS.name, log_det, linalg::gram(&whitened_targets));

@@ -14,6 +14,8 @@ use crate::numerics::math::{Matrix, column_mut, linalg};
 
 /// Under least squares, a row whose leverage is this close to 1 cannot be predicted from the others at all.
 const FULL_LEVERAGE_MARGIN: f64 = 1e-10;
+/// Under a prior, a row whose leverage is this close to 1 loses most digits of 1 − leverage to cancellation.
+const HIGH_LEVERAGE_MARGIN: f64 = 1e-6;
 
 /// A covariance B = GGᵀ.
 pub trait Base: Send + Sync {
@@ -69,6 +71,8 @@ pub struct Woodbury {
     /// Σ = root·rootᵀ
     pub root: Matrix,
     pub prior: WeightPrior,
+    /// Whether Σ is so ill-conditioned that weights from it need refining.
+    pub is_stiff: bool,
 }
 
 impl Woodbury {
@@ -76,9 +80,21 @@ impl Woodbury {
     /// Their squares add to uᵀC⁻¹u with no cancellation.
     pub fn whiten(&self, columns: Matrix) -> Matrix {
         let scaled = self.base.whiten(columns);
-        let projected = linalg::inner(&self.design, &scaled);
-        let weights = linalg::product(&self.root, &linalg::inner(&self.root, &projected));
+        let mut weights = self.sigma_times(&linalg::inner(&self.design, &scaled));
+        if self.is_stiff {
+            weights += self.correction(&scaled, &weights);
+        }
         self.whiten_given(scaled, weights)
+    }
+
+    fn sigma_times(&self, columns: &Matrix) -> Matrix {
+        linalg::product(&self.root, &linalg::inner(&self.root, columns))
+    }
+
+    /// One step of iterative refinement, under a Gaussian prior: the corrected semi-normal equations (Björck, 1987).
+    fn correction(&self, scaled: &Matrix, weights: &Matrix) -> Matrix {
+        let residuals = scaled - linalg::product(&self.design, weights);
+        self.sigma_times(&(linalg::inner(&self.design, &residuals) - weights))
     }
 
     /// The same, given G⁻¹u and μ.
@@ -105,13 +121,27 @@ impl Woodbury {
     /// The diagonal of C⁻¹, given V.
     pub fn precision(&self, influence: &Matrix) -> Vec<f64> {
         let margin = match self.prior {
-            WeightPrior::Gaussian => 0.0,
+            WeightPrior::Gaussian => HIGH_LEVERAGE_MARGIN,
             WeightPrior::Flat => FULL_LEVERAGE_MARGIN,
         };
         let mut diagonal = self.base.precision();
-        for (entry, explained) in diagonal.iter_mut().zip(linalg::row_squares(influence)) {
-            let left = *entry - explained;
-            *entry = if left > margin * *entry { left } else { 0.0 };
+        let mut lost = Vec::new();
+        for (row, explained) in linalg::row_squares(influence).into_iter().enumerate() {
+            let left = diagonal[row] - explained;
+            if left > margin * diagonal[row] {
+                diagonal[row] = left;
+            } else {
+                diagonal[row] = 0.0;
+                lost.push(row);
+            }
+        }
+        if self.prior == WeightPrior::Gaussian && !lost.is_empty() {
+            // [C⁻¹]ᵢᵢ is also the squared length of the whitened unit vector.
+            let unit = |row: usize, k: usize| f64::from(row == lost[k]);
+            let whitened = self.whiten(Matrix::from_fn(diagonal.len(), lost.len(), unit));
+            for (&row, column) in lost.iter().zip(whitened.column_iter()) {
+                diagonal[row] = column.norm_squared();
+            }
         }
         diagonal
     }

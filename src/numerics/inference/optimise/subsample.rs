@@ -7,7 +7,7 @@ use super::optimum::candidates;
 use super::refine::Refiner;
 use super::task::Task;
 use crate::error::Result;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, count_sites};
 use crate::numerics::inference::starts::{Heuristic, Proposer, is_open};
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::Model;
@@ -21,11 +21,18 @@ use crate::numerics::thresholds::{
 pub fn explored_rows(model: &Model, data: &Data) -> ExploredRows {
     let solves_once = model.likelihood.conditioning() != Conditioning::Variational;
     if solves_once && is_cheap_per_row(&model.kernel, &data.x) {
+        return EXPLORED_AT_LINEAR_COST;
+    }
+    let explored = match data.axis() {
+        Some(_) => EXPLORED_ON_AN_AXIS,
+        None => EXPLORED_ON_SEVERAL_INPUTS,
+    };
+    // Tied rows are merged, so those of a few sites cost little more than the sites.
+    let has_few_sites = || count_sites(&data.x, &model.kernel.inputs()) <= explored.sample;
+    if solves_once && data.len() > explored.all_up_to && has_few_sites() {
         EXPLORED_AT_LINEAR_COST
-    } else if data.axis().is_some() {
-        EXPLORED_ON_AN_AXIS
     } else {
-        EXPLORED_ON_SEVERAL_INPUTS
+        explored
     }
 }
 

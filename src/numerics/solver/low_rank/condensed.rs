@@ -7,8 +7,9 @@
 //! log |C| = log |C′| + log_det + d log c          rᵀC⁻¹r = r′ᵀC′⁻¹r′ + leftover/c
 //! ```
 
-use super::pseudo_rows::{NODES, PseudoRows, cut};
+use super::pseudo_rows::{NODES, PseudoRows, cut, isolating};
 use crate::error::Result;
+use crate::numerics::math::stats::min_max;
 use crate::numerics::math::{Matrix, column, linalg};
 use crate::numerics::solver::contract::Solve;
 use crate::numerics::solver::memo::{Kept, Memo};
@@ -16,12 +17,20 @@ use crate::numerics::solver::problem::{Problem, Shape, Want};
 use crate::numerics::solver::solution::{Derivatives, LeftOut, Solution};
 use crate::numerics::thresholds::FEWEST_ROWS_TO_CONDENSE;
 use crate::text::grouped;
+use std::ops::Range;
 
+/// The error of the widest panels' polynomials, as a share of the curve's sd.
+const RESOLUTION: f64 = 1e-6;
+/// An error in the curve of this share of the sd of the mean of all the rows moves the log evidence by about as much.
+const UNSEEN_ERROR: f64 = 0.01;
 /// During optimisation panels are cut to this share of the widest that would do, so that they still serve when the
 /// next step shortens a length.
 const WIDTH_WHILE_OPTIMISING: f64 = 0.85;
 /// Panels narrower than this share of the widest are cut again, as they make needlessly many pseudo-rows.
 const NARROWEST_WIDTH: f64 = 0.6;
+/// A row is left out by way of 1 − leverage, of which interpolation leaves too few digits below this. Such a row
+/// outweighs all those near it, and is solved as a row of its own.
+const LEAST_UNEXPLAINED_SHARE: f64 = 0.01;
 /// Two ratios that differ by less than this share are the same but for rounding.
 const RATIO_TOLERANCE: f64 = 1e-14;
 
@@ -50,17 +59,37 @@ pub fn solve(
     };
     let solution = condensed.solve(problem, want, inner);
     memo.keep(condensed);
-    solution.map(Some)
+    let solution = solution?;
+
+    let Some(conditioned) = &solution.conditioned else {
+        return Ok(Some(solution));
+    };
+    let panels = cut(column(problem.x, 0), widest);
+    let is_dominant = |row: usize| {
+        problem.noise[row] < LEAST_UNEXPLAINED_SHARE * conditioned.left_out.variances[row]
+    };
+    let finer = isolating(&panels, &is_dominant);
+    if finer == panels {
+        return Ok(Some(solution));
+    }
+    let condensed = Condensed::on(problem, finer, widest)?;
+    (condensed.map(|mut condensed| condensed.solve(problem, want, inner))).transpose()
 }
 
-/// A polynomial of degree q follows frequencies up to about 2q over its panel's width.
+/// A polynomial of degree q follows frequencies up to about 2q over its panel's width. The digits that it gets right
+/// grow as the width shrinks, so rows that are precise enough to see its error get narrower panels.
 fn widest_panel(problem: &Problem) -> Option<f64> {
     if problem.rows() < FEWEST_ROWS_TO_CONDENSE || !can_condense(&problem.shape()) {
         return None;
     }
     let x = column(problem.x, 0);
     let range = x[x.len() - 1] - x[0];
-    let widest = (2.0 * NODES as f64 / problem.kernel.bandwidth()).min(range);
+    let ends = problem.x.select_rows(&[0, x.len() / 2, x.len() - 1]);
+    let (_, prior) = min_max(&problem.kernel.diagonal(&ends));
+    let precision: f64 = problem.noise.iter().map(|noise| noise.recip()).sum();
+    let tolerance = (UNSEEN_ERROR / (prior * precision).sqrt()).min(RESOLUTION);
+    let narrowing = RESOLUTION.ln() / tolerance.ln();
+    let widest = (narrowing * 2.0 * NODES as f64 / problem.kernel.bandwidth()).min(range);
     widest.is_normal().then_some(widest)
 }
 
@@ -91,7 +120,10 @@ impl Condensed {
             Want::Gradient => WIDTH_WHILE_OPTIMISING * widest,
             Want::Evidence | Want::Posterior => widest,
         };
-        let panels = cut(column(problem.x, 0), width);
+        Self::on(problem, cut(column(problem.x, 0), width), width)
+    }
+
+    fn on(problem: &Problem, panels: Vec<Range<usize>>, width: f64) -> Result<Option<Self>> {
         let pseudo_rows: usize = panels.iter().map(|panel| panel.len().min(NODES)).sum();
         if 2 * pseudo_rows > problem.rows() {
             return Ok(None);
@@ -200,7 +232,7 @@ fn describe(problem: &Problem, small: &Problem, inner: Option<String>) -> String
     let from = grouped(problem.rows());
     let to = grouped(small.rows());
     let own = format!(
-        "{from} rows were condensed to {to}, which resolve the curve to about a millionth of its sd"
+        "{from} rows were condensed to {to}, which resolve the curve to a millionth of its sd or better"
     );
     match inner {
         Some(inner) => format!("{own}; {inner}"),

@@ -4,6 +4,8 @@
 mod pivoted;
 mod pseudo_rows;
 
+mod error;
+
 mod condensed;
 mod reduced;
 

@@ -10,8 +10,8 @@ use crate::numerics::math::vector::dot;
 use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::solver::problem::Problem;
 
-/// The factorisation stops when its remainder is below this.
-pub const TOLERANCE: f64 = 1e-7;
+/// The factorisation stops when Σ (K − LLᵀ)ᵢᵢ / noiseᵢ, which bounds the error in log |C|, is below this.
+const TOLERANCE: f64 = 1e-7;
 /// Or when each row has less than this share of its variance left, which is rounding error.
 const ROUNDING: f64 = 2e-14;
 
@@ -19,8 +19,8 @@ pub struct PivotedCholesky {
     /// L, with one column for each pivot. Its pivots' rows are a lower triangle.
     pub factor: Matrix,
     pub pivots: Vec<usize>,
-    /// Σ (K − LLᵀ)ᵢᵢ / noiseᵢ, which bounds the error in log |C|.
-    pub remainder: f64,
+    /// The diagonal of K − LLᵀ.
+    pub left: Vec<f64>,
 }
 
 impl PivotedCholesky {
@@ -41,7 +41,7 @@ impl PivotedCholesky {
                 return Ok(Some(Self {
                     factor: Matrix::from_vec(problem.rows(), rank, partial.columns),
                     pivots: partial.pivots,
-                    remainder,
+                    left: partial.left,
                 }));
             }
             if rank >= highest_rank {

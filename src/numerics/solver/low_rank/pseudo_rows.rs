@@ -35,6 +35,24 @@ pub fn cut(x: &[f64], width: f64) -> Vec<Range<usize>> {
     panels
 }
 
+/// The panels, with those that would be condensed cut so that each of the chosen rows is a panel by itself.
+pub fn isolating(panels: &[Range<usize>], is_chosen: &dyn Fn(usize) -> bool) -> Vec<Range<usize>> {
+    let mut finer = Vec::new();
+    for panel in panels {
+        let mut start = panel.start;
+        let chosen = panel
+            .clone()
+            .filter(|&row| panel.len() > NODES && is_chosen(row));
+        for row in chosen {
+            finer.extend([start..row, row..row + 1]);
+            start = row + 1;
+        }
+        finer.push(start..panel.end);
+    }
+    finer.retain(|panel| !panel.is_empty());
+    finer
+}
+
 struct Panel {
     rows: Range<usize>,
     pseudo_rows: Range<usize>,

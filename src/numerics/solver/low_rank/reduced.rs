@@ -3,7 +3,8 @@
 //! L is the pivoted Cholesky factor of the smooth addends. Markov addends on one input have no low rank: they stay
 //! exact, and join the noise in the base B, which a Kalman filter solves.
 
-use super::pivoted::{PivotedCholesky, TOLERANCE};
+use super::error::evidence_bound;
+use super::pivoted::PivotedCholesky;
 use crate::error::Result;
 use crate::numerics::kernel::{Evaluator, Kernel};
 use crate::numerics::math::vector::{add_scaled, dot};
@@ -19,6 +20,8 @@ use crate::text::rounded;
 
 /// How many matrices the size of L are held at once.
 const COPIES_OF_THE_FACTOR: f64 = 5.0;
+/// Above this trace, the rounding in LᵀB⁻¹L would show in the posterior variance, which is small beside the prior's.
+const STIFF_TRACE: f64 = 1e8;
 
 /// A kernel's addends, as those that are factorised and those that are filtered.
 pub struct Split {
@@ -89,7 +92,9 @@ pub fn solve(
     };
     let reduced = Reduced::new(problem, split, cholesky)?;
     let mut solution = Solution::new(solver, reduced.log_det, reduced.gram());
-    solution.approximation = Some(reduced.approximation());
+    let rank = reduced.cholesky.pivots.len();
+    let description = format!("the covariance was reduced to rank {rank}");
+    solution.approximation = Some(description.clone());
     if want == Want::Evidence {
         return Ok(Some(solution));
     }
@@ -104,12 +109,24 @@ pub fn solve(
         let whiten = |columns| woodbury.whiten(columns);
         solution.derivatives = Some(sums.into_derivatives(problem, alpha, &precision, &whiten));
     } else {
+        let smooth = with_kernel(problem, &reduced.split.smooth);
+        let bound = rounded_up(evidence_bound(&smooth, &reduced.cholesky, alpha));
+        solution.approximation = Some(format!(
+            "{description}, which moves the log evidence by at most {bound}"
+        ));
         solution.conditioned = Some(Conditioned {
             posterior: Box::new(reduced.into_posterior(problem)),
             left_out: LeftOut::new(alpha, &precision),
         });
     }
     Ok(Some(solution))
+}
+
+/// To one digit.
+fn rounded_up(bound: f64) -> String {
+    let bound = bound.max(f64::EPSILON);
+    let unit = 10f64.powf(bound.log10().floor());
+    rounded((bound / unit).ceil() * unit, 1)
 }
 
 fn with_kernel<'a>(problem: &Problem<'a>, kernel: &'a Kernel) -> Problem<'a> {
@@ -136,14 +153,22 @@ impl Reduced {
         let rank = cholesky.pivots.len();
         let design = base.whiten(cholesky.factor.clone());
         let overlap = linalg::gram(&design);
-        let mut lower = &overlap + Matrix::identity(rank, rank);
-        linalg::cholesky(&mut lower)?;
+        let is_stiff = overlap.trace() > STIFF_TRACE;
+        let mut lower = Matrix::identity(rank, rank);
+        if is_stiff {
+            let stack = linalg::stacked(&[design.clone(), lower]);
+            lower = linalg::qr_triangle(&stack, &Matrix::zeros(stack.nrows(), 0)).transpose();
+        } else {
+            lower += &overlap;
+            linalg::cholesky(&mut lower)?;
+        }
         let log_det = base.log_det() + linalg::log_det(&lower);
         let woodbury = Woodbury {
             base,
             design,
             root: linalg::inverse_root(&lower),
             prior: WeightPrior::Gaussian,
+            is_stiff,
         };
         Ok(Self {
             whitened_targets: woodbury.whiten(problem.targets.clone()),
@@ -157,14 +182,6 @@ impl Reduced {
 
     fn gram(&self) -> Matrix {
         linalg::gram(&self.whitened_targets)
-    }
-
-    fn approximation(&self) -> String {
-        let rank = self.cholesky.pivots.len();
-        let error = rounded(self.cholesky.remainder.max(TOLERANCE), 1);
-        format!(
-            "the covariance was reduced to rank {rank}, which moves the log evidence by about {error}"
-        )
     }
 
     fn into_posterior(self, problem: &Problem) -> WhitenedPosterior {

@@ -5,6 +5,7 @@
 
 mod conditional;
 mod metric;
+mod pooled;
 
 mod graph;
 
@@ -52,17 +53,23 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
 
 fn solve_on(graph: &Graph, problem: &Problem, want: Want) -> Result<Solution> {
     let mut solution = innovations(graph, problem, want)?.solution(NEIGHBOURS.name);
-    solution.approximation = Some(format!(
+    let mut approximation = format!(
         "the evidence and leave-one-out figures use each row's {EVIDENCE_NEIGHBOURS} nearest neighbours, and \
          predictions {PREDICTION_NEIGHBOURS}; the error is not known, and the dense solver is exact"
-    ));
+    );
     if want == Want::Posterior {
-        let posterior = LocalPosterior::new(problem, graph.metric.clone());
+        let (posterior, left_out) = LocalPosterior::new(problem, graph.metric.clone())?;
+        if 2 * posterior.rows() <= problem.rows() {
+            approximation += "; most rows almost coincide with others, so they were pooled for predictions, but they \
+                              crowd each other's neighbourhoods in the evidence: round the inputs, and equal rows are \
+                              merged exactly";
+        }
         solution.conditioned = Some(Conditioned {
-            left_out: posterior.left_out(problem)?,
+            left_out,
             posterior: Box::new(posterior),
         });
     }
+    solution.approximation = Some(approximation);
     Ok(solution)
 }
 

@@ -3,6 +3,7 @@
 use super::conditional::Conditional;
 use super::graph::EVIDENCE_NEIGHBOURS;
 use super::metric::Metric;
+use super::pooled::{Rows, pooled};
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Functionals, Kernel};
@@ -27,41 +28,32 @@ pub struct LocalPosterior {
 }
 
 impl LocalPosterior {
-    pub fn new(problem: &Problem, metric: Metric) -> Self {
-        Self {
-            kernel: problem.kernel.clone(),
-            x: problem.x.clone(),
-            targets: problem.targets.clone(),
-            noise: problem.noise.to_vec(),
-            tree: KdTree::new(&metric.embed(problem.x), problem.rows()),
-            metric,
+    pub fn new(problem: &Problem, metric: Metric) -> Result<(Self, LeftOut)> {
+        let points = metric.embed(problem.x);
+        let mut tree = KdTree::new(&points, problem.rows());
+        let left_out = left_out(problem, &points, &tree)?;
+        let Rows { x, targets, noise } = if problem.rows() > PREDICTION_NEIGHBOURS {
+            pooled(problem, &points, &tree)?
+        } else {
+            Rows::selected(problem, &Vec::from_iter(0..problem.rows()))
+        };
+        if x.nrows() < problem.rows() {
+            tree = KdTree::new(&metric.embed(&x), x.nrows());
         }
+        let posterior = Self {
+            kernel: problem.kernel.clone(),
+            x,
+            targets,
+            noise,
+            metric,
+            tree,
+        };
+        Ok((posterior, left_out))
     }
 
-    /// Each row from its nearest others, earlier or later.
-    pub fn left_out(&self, problem: &Problem) -> Result<LeftOut> {
-        let points = self.metric.embed(&self.x);
-        let predict = |conditional: &mut Conditional, row: usize| -> Result<(f64, f64)> {
-            problem.control.check()?;
-            let point = column(&points, row);
-            let others = self
-                .tree
-                .nearest(point, EVIDENCE_NEIGHBOURS, &|other| other != row);
-            let group: Vec<u32> = others
-                .into_iter()
-                .chain([row])
-                .map(|row| row as u32)
-                .collect();
-            let innovation = conditional.of_last(&group)?;
-            Ok((innovation.errors[0], innovation.variance))
-        };
-        let workspace = || Conditional::new(problem, false);
-        let predictions = parallel::try_map_with(problem.rows(), workspace, predict)?;
-        let (residuals, variances) = predictions.into_iter().unzip();
-        Ok(LeftOut {
-            residuals,
-            variances,
-        })
+    /// After pooling.
+    pub fn rows(&self) -> usize {
+        self.x.nrows()
     }
 
     /// Of a point that the metric has embedded, the nearest first.
@@ -98,6 +90,26 @@ impl LocalPosterior {
         }
         rows
     }
+}
+
+/// Each row from its nearest others, earlier or later.
+fn left_out(problem: &Problem, points: &Matrix, tree: &KdTree) -> Result<LeftOut> {
+    let predict = |conditional: &mut Conditional, row: usize| -> Result<(f64, f64)> {
+        problem.control.check()?;
+        let point = column(points, row);
+        let others = tree.nearest(point, EVIDENCE_NEIGHBOURS, &|other| other != row);
+        let members = others.into_iter().chain([row]);
+        let group: Vec<u32> = members.map(|row| row as u32).collect();
+        let innovation = conditional.of_last(&group)?;
+        Ok((innovation.errors[0], innovation.variance))
+    };
+    let workspace = || Conditional::new(problem, false);
+    let predictions = parallel::try_map_with(problem.rows(), workspace, predict)?;
+    let (residuals, variances) = predictions.into_iter().unzip();
+    Ok(LeftOut {
+        residuals,
+        variances,
+    })
 }
 
 impl Posterior for LocalPosterior {

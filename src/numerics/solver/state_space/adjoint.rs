@@ -88,3 +88,23 @@ impl<L: Layout> Adjoint<L> {
         transition.transform_back(&mut self.n, &mut scratch.n);
     }
 }
+
+/// The recursion of r alone, for other innovations, from the end of a pass to where it began.
+pub fn pulled_back<L: Layout>(
+    layout: &L,
+    pass: &Pass<L, f64>,
+    innovations: &[f64],
+    mut r: Vector<L, f64>,
+) -> Vector<L, f64> {
+    let mut included = layout.zero_vector::<f64>();
+    for (k, update) in pass.updates().iter().enumerate().rev() {
+        let alpha = innovations[k] / update.variance - dot(&update.gain, &r);
+        let h = pass.model.observation(layout, k);
+        for ((included, r), h) in included.iter_mut().zip(r.iter()).zip(h) {
+            *included = r + alpha * h;
+        }
+        let transition = pass.model.transition(layout, k);
+        transition.transpose_times(&included, &mut r);
+    }
+    r
+}

@@ -165,7 +165,7 @@ fn base_traces(problem: &Problem) -> Result<Vec<f64>> {
         noise_derivatives: &[],
         ..*problem
     };
-    let solution = STATE_SPACE.run(&alone, Want::Gradient, &mut Memo::default())?;
+    let solution = STATE_SPACE.run_as_given(&alone, Want::Gradient, &mut Memo::default())?;
     let derivatives = solution.derivatives;
     let gradient = derivatives.iter().flat_map(|found| &found.gradient);
     Ok(gradient.map(|derivative| -2.0 * derivative).collect())

@@ -1,7 +1,7 @@
 //! The posterior. It stores the filter state and the adjoint once for each segment of rows, and goes through a single
 //! segment again to answer for a point.
 
-use super::adjoint::{Adjoint, Solved};
+use super::adjoint::{Adjoint, Solved, pulled_back};
 use super::filter::{FilterState, Pass, Readings, batches};
 use super::layout::{Layout, Square, Vector};
 use super::projection::Rows;
@@ -19,6 +19,8 @@ use std::ops::Range;
 
 /// Rows between checkpoints. More would save memory, and make each prediction slower.
 const SEGMENT: usize = 32;
+/// A point's pass ends at the first checkpoint that is at least this many rows on.
+const FEWEST_ROWS_AHEAD: usize = 16;
 /// Fewer predictions than this are not worth a task of their own.
 const POINTS_PER_TASK: usize = 256;
 
@@ -29,22 +31,29 @@ struct Checkpoint<L: Layout> {
     adjoint: Adjoint<L>,
 }
 
-/// All that is known about the state at one point.
-struct Located<L: Layout> {
+/// All that is known about the state at one point, with the pass that goes from it over the next rows.
+///
+/// Where precise rows follow a wide uncertainty, as they do before the first row, P − P N P would lose every digit. So
+/// the next rows are taken forwards, by fixed-point smoothing, and N is used only for those beyond, when little is left.
+struct Located<'a, L: Layout> {
     /// From the rows up to it.
     state: FilterState<L, f64>,
-    /// From the rows beyond it.
-    adjoint: Adjoint<L>,
+    /// From the rows beyond the pass.
+    adjoint: &'a Adjoint<L>,
     /// h
     observation: Vector<L, f64>,
 }
 
-/// The two vectors that the covariances of f at one point depend on.
+/// The covariances of f at one point with what follows it.
 struct Projected<L: Layout> {
-    /// P h
+    /// P h, with the state there.
     p_h: Vector<L, f64>,
-    /// h − N P h
-    corrected: Vector<L, f64>,
+    /// g, with each innovation of the pass.
+    with_innovations: Vec<f64>,
+    /// c, with the state's error after the pass.
+    with_later: Vector<L, f64>,
+    /// N c
+    n_c: Vector<L, f64>,
 }
 
 pub struct Smoother<L: Layout> {
@@ -137,7 +146,7 @@ impl<L: Layout> Smoother<L> {
         self.x().partition_point(|&row| row <= x)
     }
 
-    fn locate(&self, x: f64, target: usize, pass: &mut Pass<L, f64>) -> Located<L> {
+    fn locate(&self, x: f64, target: usize, pass: &mut Pass<L, f64>) -> Located<'_, L> {
         let system = &self.system;
         let next = self.first_row_after(x);
         let segment = next.min(self.x().len() - 1) / SEGMENT;
@@ -153,44 +162,57 @@ impl<L: Layout> Smoother<L> {
         let mut observation = system.layout.zero_vector();
         observation.copy_from_slice(pass.model.observation(&system.layout, 0));
 
-        let mut adjoint = checkpoint.adjoint.clone();
-        pass.run(
-            system,
-            &mut state.clone(),
-            self.readings(target, next..rows.end),
-        );
-        adjoint.run_back(&system.layout, pass, &mut [Solved::default(); SEGMENT]);
+        let last = (next + FEWEST_ROWS_AHEAD - 1).min(self.x().len() - 1) / SEGMENT;
+        let ahead = self.readings(target, next..self.rows_of(last).end);
+        pass.run(system, &mut state.clone(), ahead);
         Located {
             state,
-            adjoint,
+            adjoint: &self.checkpoints[target][last].adjoint,
             observation,
         }
     }
 
-    fn projected(&self, located: &Located<L>) -> Projected<L> {
-        let h = &located.observation;
-        let mut p_h = self.system.layout.zero_vector();
-        located.state.covariance_times(&self.system, h, &mut p_h);
-        let mut corrected = self.system.layout.zero_vector();
-        located.adjoint.n_times(&p_h, &mut corrected);
-        for (entry, h) in corrected.iter_mut().zip(h.iter()) {
-            *entry = h - *entry;
+    fn projected(&self, located: &Located<L>, pass: &Pass<L, f64>) -> Projected<L> {
+        let layout = &self.system.layout;
+        let mut p_h = layout.zero_vector();
+        (located.state).covariance_times(&self.system, &located.observation, &mut p_h);
+        // c follows the recursion of the mean with all targets zero, whose innovations are −g.
+        let mut with_later = p_h.clone();
+        let mut innovations = vec![0.0; pass.updates().len()];
+        pass.follow(layout, &mut with_later, &mut innovations);
+        let mut n_c = layout.zero_vector();
+        located.adjoint.n_times(&with_later, &mut n_c);
+        Projected {
+            p_h,
+            with_innovations: innovations.iter().map(|value| -value).collect(),
+            with_later,
+            n_c,
         }
-        Projected { p_h, corrected }
     }
 
-    /// The mean h·(m + P r) and the variance h·(P − P N P) h, where h sees the whole state or one addend's.
-    fn mean_and_variance(&self, mut located: Located<L>, part: Option<usize>) -> (f64, f64) {
+    /// The mean h·m + Σ g v/S + c·r and the variance h·P h − Σ g²/S − c·N c, where h sees the whole state or one
+    /// addend's.
+    fn mean_and_variance(
+        &self,
+        mut located: Located<L>,
+        pass: &Pass<L, f64>,
+        part: Option<usize>,
+    ) -> (f64, f64) {
         if let Some(part) = part {
             let entries = &self.system.parts[part];
             located.observation[..entries.start].fill(0.0);
             located.observation[entries.end..].fill(0.0);
         }
-        let Projected { p_h, corrected } = self.projected(&located);
-        let filtered = dot(&located.observation, &located.state.mean);
+        let projected = self.projected(&located, pass);
+        let mut mean = dot(&located.observation, &located.state.mean);
+        let mut variance = dot(&located.observation, &projected.p_h);
+        for (g, update) in projected.with_innovations.iter().zip(pass.updates()) {
+            mean += g * update.innovation / update.variance;
+            variance -= g * g / update.variance;
+        }
         (
-            filtered + dot(&p_h, &located.adjoint.r),
-            dot(&p_h, &corrected),
+            mean + dot(&projected.with_later, &located.adjoint.r),
+            variance - dot(&projected.with_later, &projected.n_c),
         )
     }
 
@@ -244,7 +266,10 @@ impl<L: Layout> Posterior for Smoother<L> {
         for target in 0..self.targets.ncols() {
             let tasks = parallel::map_items(column(at, 0).chunks(POINTS_PER_TASK), |points| {
                 let mut pass = Pass::new();
-                let at_point = |&x| self.mean_and_variance(self.locate(x, target, &mut pass), part);
+                let at_point = |&x| {
+                    let located = self.locate(x, target, &mut pass);
+                    self.mean_and_variance(located, &pass, part)
+                };
                 points.iter().map(at_point).collect::<Vec<_>>()
             });
             // The variances are the same for every target.
@@ -276,8 +301,14 @@ impl<L: Layout> Posterior for Smoother<L> {
                 }
             }
             let located = self.locate(x[t], 0, &mut pass);
-            let Projected { p_h, corrected } = self.projected(&located);
-            carried.push(p_h);
+            let projected = self.projected(&located, &pass);
+            let layout = &self.system.layout;
+            let mut corrected =
+                pulled_back(layout, &pass, &projected.with_innovations, projected.n_c);
+            for (entry, h) in corrected.iter_mut().zip(located.observation.iter()) {
+                *entry = h - *entry;
+            }
+            carried.push(projected.p_h);
             for (&s, vector) in rising.iter().zip(&carried) {
                 out[(s, t)] = dot(vector, &corrected);
                 out[(t, s)] = out[(s, t)];

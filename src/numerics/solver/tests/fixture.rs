@@ -107,8 +107,9 @@ impl Fixture {
         }
     }
 
+    /// With its repeated points left as they are, so that the solver itself meets them.
     pub fn solve(&self, solver: &Solver, want: Want) -> Result<Solution> {
-        solver.run(&self.problem(), want, &mut Memo::default())
+        solver.run_as_given(&self.problem(), want, &mut Memo::default())
     }
 
     /// With one parameter, counted as in the gradient, moved by `step`.

@@ -5,4 +5,6 @@ mod fixture;
 mod agreement;
 mod choice;
 mod failures;
+mod precise_rows;
 mod reuse;
+mod ties;
