@@ -28,6 +28,8 @@ pub struct Chains {
     /// The values of each member. Only format 1 is opened from these.
     pub draws: Vec<Vec<f64>>,
     marginals: Vec<Marginal>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    covariance: Columns,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,7 +83,7 @@ impl Tuning {
             covariance: from_columns(&self.covariance)?,
             optima: self.optima.into_iter().map(optimum).collect(),
             path: self.path,
-            chains: self.chains.map(Chains::restore),
+            chains: self.chains.map(Chains::restore).transpose()?,
             warnings: self
                 .warnings
                 .into_iter()
@@ -108,10 +110,11 @@ impl Chains {
         Self {
             draws: inferred.ensemble.iter().map(values).collect(),
             marginals: chains.marginals.iter().map(marginal).collect(),
+            covariance: to_columns(&chains.covariance),
         }
     }
 
-    fn restore(self) -> integrate::Chains {
+    fn restore(self) -> Result<integrate::Chains> {
         let marginal = |marginal: Marginal| integrate::Marginal {
             sd: marginal.sd,
             lower: marginal.lower,
@@ -119,8 +122,10 @@ impl Chains {
             r_hat: marginal.r_hat,
             effective_draws: marginal.effective_draws,
         };
-        let marginals = self.marginals.into_iter().map(marginal).collect();
-        integrate::Chains { marginals }
+        Ok(integrate::Chains {
+            marginals: self.marginals.into_iter().map(marginal).collect(),
+            covariance: from_columns(&self.covariance)?,
+        })
     }
 }
 

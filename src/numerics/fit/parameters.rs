@@ -1,10 +1,10 @@
 //! A fit's parameters: their values, and one covariance over all that were learned.
 //!
 //! The mean's block comes from conditioning, and the rest from the curvature at the optimum. Between the two blocks the
-//! information is zero (Mardia and Marshall 1984). Where the values were integrated over, the sds are the chains'.
+//! information is zero (Mardia and Marshall 1984). Where the values were integrated over, it is that of the draws.
 
 use crate::numerics::inference::condition::ConditionedModel;
-use crate::numerics::inference::integrate::Marginal;
+use crate::numerics::inference::integrate::{Chains, Marginal};
 use crate::numerics::inference::least_squares::belongs_to_weight_prior;
 use crate::numerics::inference::{Method, Tuning};
 use crate::numerics::math::{Matrix, Vector, linalg};
@@ -51,8 +51,8 @@ impl Parameters {
         let model = &conditioned.curve.model;
         let marginals = tuning.chains.as_ref().map(|chains| &chains.marginals[..]);
         let mut covariance = laplace_covariance(conditioned, tuning);
-        if let Some(marginals) = marginals {
-            covariance = with_sampled_sds(&covariance, marginals);
+        if let Some(chains) = &tuning.chains {
+            covariance = sampled_covariance(chains, &covariance);
         }
 
         let mut estimates = Vec::new();
@@ -123,8 +123,13 @@ fn laplace_covariance(conditioned: &ConditionedModel, tuning: &Tuning) -> Matrix
     covariance
 }
 
-fn with_sampled_sds(covariance: &Matrix, marginals: &[Marginal]) -> Matrix {
-    let mut correlations = correlations(covariance);
+/// A fit that was saved with its draws' sds alone takes its correlations from Laplace's approximation.
+fn sampled_covariance(chains: &Chains, laplace: &Matrix) -> Matrix {
+    if !chains.covariance.is_empty() {
+        return chains.covariance.clone();
+    }
+    let marginals = &chains.marginals;
+    let mut correlations = correlations(laplace);
     correlations.fill_diagonal(1.0);
     let sds = Vector::from_iterator(
         marginals.len(),

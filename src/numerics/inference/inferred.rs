@@ -30,6 +30,16 @@ pub struct WeightedModel {
     pub model: Model,
 }
 
+impl WeightedModel {
+    /// With its learned values fixed.
+    fn fixed((weight, mut model): (f64, Model)) -> Self {
+        for param in model.learned_mut() {
+            param.fix(param.value);
+        }
+        Self { weight, model }
+    }
+}
+
 impl Inferred {
     /// Optimises what the model leaves to be learned, and integrates over it if the options say so.
     pub fn learn(model: &Model, data: &Data, options: &Options, control: &Control) -> Result<Self> {
@@ -49,14 +59,18 @@ impl Inferred {
         control: &Control,
     ) -> Result<Self> {
         let best = &optima[0];
+        let objective = &mut Objective::new(data, options, control);
         let mut chains = None;
         let mut ensemble = Vec::new();
+        let mut warning = None;
         if options.integrate && !best.run.at.is_empty() {
-            let sampled = integrate::sample(best, data, options, control)?;
+            let sampled = integrate::sample(optima, objective)?;
             chains = Some(sampled.chains);
-            ensemble = equally_weighted(sampled.draws);
+            ensemble.extend(sampled.members.into_iter().map(WeightedModel::fixed));
+            warning = sampled.warning;
         }
-        let tuning = Tuning::of(optima, chains, &mut Objective::new(data, options, control))?;
+        let mut tuning = Tuning::of(optima, chains, objective)?;
+        tuning.warnings.extend(warning);
         Ok(Self {
             tuning,
             ensemble,
@@ -92,11 +106,6 @@ pub fn ready(model: &Model, data: &Data, options: &Options) -> Result<Model> {
 /// An ensemble of these draws, each with its learned values fixed.
 pub fn equally_weighted(draws: Vec<Model>) -> Vec<WeightedModel> {
     let weight = 1.0 / draws.len() as f64;
-    let member = |mut model: Model| {
-        for param in model.learned_mut() {
-            param.fix(param.value);
-        }
-        WeightedModel { weight, model }
-    };
+    let member = |model| WeightedModel::fixed((weight, model));
     draws.into_iter().map(member).collect()
 }

@@ -22,7 +22,7 @@ use crate::numerics::solver::{Memo, Problem, Solution, Want};
 pub struct Objective<'a> {
     pub data: &'a Data,
     pub options: Options,
-    control: &'a Control,
+    pub control: &'a Control,
     pub memo: Memo,
 }
 
@@ -55,6 +55,11 @@ impl<'a> Objective<'a> {
             control,
             memo: Memo::default(),
         }
+    }
+
+    /// Another on the same rows, with a memo of its own.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.data, &self.options, self.control)
     }
 
     /// Forgets what was kept for other values, so that a result does not depend on the order of the work.

@@ -37,7 +37,8 @@ pub struct OptimumValues {
 }
 
 impl Tuning {
-    /// `optima` has the best first. With `chains`, a bound no longer decides a value, so it draws no warning.
+    /// `optima` has the best first. With `chains`, no bound decides a value and every rival has its weight, so neither
+    /// draws a warning.
     pub fn of(
         optima: &[Optimum],
         chains: Option<Chains>,
@@ -54,9 +55,9 @@ impl Tuning {
             if !best.run.converged {
                 warnings.push(not_converged(&best.model, data));
             }
-            warnings.extend(optima.get(1).and_then(|rival| close_rival(best, rival)));
+            let rival = optima.get(1).filter(|_| chains.is_none());
+            warnings.extend(rival.and_then(|rival| close_rival(best, rival)));
         }
-        warnings.extend(chains.as_ref().and_then(Chains::warning));
 
         let values_of = |optimum: &Optimum| OptimumValues {
             values: learned_values(&optimum.model),
@@ -78,7 +79,10 @@ impl Tuning {
         let learned = model.learned().count();
         let optima = self.optima.iter().map(|optimum| &optimum.values);
         let outside_mean = learned - model.learned_in_mean();
-        let chains_suit = |chains: &Chains| chains.marginals.len() == learned;
+        let chains_suit = |chains: &Chains| {
+            chains.marginals.len() == learned
+                && (chains.covariance.is_empty() || chains.covariance.shape() == (learned, learned))
+        };
         optima
             .chain(&self.path)
             .all(|values| are_allowed(model, values))

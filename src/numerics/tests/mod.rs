@@ -3,6 +3,7 @@
 mod consistency;
 mod corpus;
 mod fitting;
+mod integrating;
 mod intervals;
 mod kernels;
 mod language;

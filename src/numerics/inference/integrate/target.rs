@@ -3,20 +3,25 @@
 //! A value with a written prior has that prior. One with written bounds is uniform within them on the optimiser's
 //! scale, as are places, periods and a formula's parameters. Any other is log-normal about its typical value.
 
+use super::mcmc::Approximation;
+use super::symmetries::is_within;
 use crate::error::Result;
 use crate::numerics::data::Data;
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::starts::typical;
-use crate::numerics::math::Vector;
+use crate::numerics::math::optimise::QuadraticModel;
+use crate::numerics::math::{Matrix, Vector};
 use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Prior, Role};
 
 /// The sd of the logarithm under the default prior: 95% of it lies within a factor of 19 of the typical value.
-pub const DEFAULT_PRIOR_SD: f64 = 1.5;
+const DEFAULT_PRIOR_SD: f64 = 1.5;
+/// Where the prior says nothing of a value's place, this many of the leading mode's sds are plausible.
+const PLAUSIBLE_SDS: f64 = 3.0;
 
 pub struct Target<'a> {
     pub model: &'a Model,
-    bounds: Vec<(f64, f64)>,
+    pub bounds: Vec<(f64, f64)>,
     /// The centre of the default prior, for each parameter that has it.
     centres: Vec<Option<f64>>,
 }
@@ -36,8 +41,7 @@ impl<'a> Target<'a> {
 
     /// −∞ outside the bounds, and wherever the evidence has no value.
     pub fn log_density(&self, theta: &Vector, objective: &mut Objective) -> Result<f64> {
-        let mut bounded = theta.iter().zip(&self.bounds);
-        if !bounded.all(|(value, (low, high))| (low..=high).contains(&value)) {
+        if !is_within(theta, &self.bounds) {
             return Ok(f64::NEG_INFINITY);
         }
         let model = self.model.with_unconstrained(theta);
@@ -45,6 +49,56 @@ impl<'a> Target<'a> {
             Ok(value) => Ok(value + self.log_default_prior(theta) + log_jacobian(&model)),
             Err(error) if error.is_cancelled() => Err(error),
             Err(_) => Ok(f64::NEG_INFINITY),
+        }
+    }
+
+    /// With its gradient and curvature. A uniform prior counts in the curvature as a normal of the same variance.
+    pub fn quadratic_model(
+        &self,
+        theta: &Vector,
+        objective: &mut Objective,
+    ) -> Result<QuadraticModel> {
+        let model = self.model.with_unconstrained(theta);
+        let mut local = objective.quadratic_model(&model)?;
+        local.value += self.log_default_prior(theta) + log_jacobian(&model);
+        for (index, param) in model.learned().enumerate() {
+            local.gradient[index] += log_jacobian_derivative(param);
+            if let Some(centre) = self.centres[index] {
+                local.gradient[index] -= (theta[index] - centre) / DEFAULT_PRIOR_SD.powi(2);
+            }
+            if let Some((_, variance)) = self.unwritten_prior(index, param) {
+                local.curvature[(index, index)] += variance.recip();
+            }
+        }
+        Ok(local)
+    }
+
+    /// The mean and variance of a value's prior, if that is the default or is uniform between two bounds.
+    fn unwritten_prior(&self, index: usize, param: &Param) -> Option<(f64, f64)> {
+        let (low, high) = self.bounds[index];
+        let is_uniform = param.written.prior.is_none() && (high - low).is_normal();
+        match self.centres[index] {
+            Some(centre) => Some((centre, DEFAULT_PRIOR_SD.powi(2))),
+            None => is_uniform.then(|| (0.5 * (low + high), (high - low).powi(2) / 12.0)),
+        }
+    }
+
+    /// The whole region in which a mode might lie.
+    pub fn plausible_region(&self, leading: &Approximation) -> Approximation {
+        let mut centre = leading.centre.clone();
+        let mut covariance: Matrix = &leading.covariance * PLAUSIBLE_SDS.powi(2);
+        for (index, param) in self.model.learned().enumerate() {
+            if let Some((mean, variance)) = self.unwritten_prior(index, param) {
+                centre[index] = mean;
+                covariance.row_mut(index).fill(0.0);
+                covariance.column_mut(index).fill(0.0);
+                covariance[(index, index)] = variance;
+            }
+        }
+        Approximation {
+            centre,
+            covariance,
+            log_mass: 0.0,
         }
     }
 
@@ -72,4 +126,14 @@ fn log_jacobian(model: &Model) -> f64 {
         Some(Prior::LogNormal { .. }) => (param.rate() / param.value).ln(),
     };
     model.learned().map(term).sum()
+}
+
+/// Of one value's term in [`log_jacobian`], by its unconstrained parameter.
+fn log_jacobian_derivative(param: &Param) -> f64 {
+    let of_rate = f64::from(param.role.floor().is_some());
+    match param.written.prior {
+        None => 0.0,
+        Some(Prior::Normal { .. }) => of_rate,
+        Some(Prior::LogNormal { .. }) => of_rate - param.rate() / param.value,
+    }
 }

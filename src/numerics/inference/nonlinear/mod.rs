@@ -10,7 +10,9 @@ mod guesses;
 mod levenberg_marquardt;
 mod own_units;
 mod problem;
+mod rivals;
 mod scan;
 mod symmetries;
 
 pub use fit::fit_formula;
+pub use rivals::rival_minima;
