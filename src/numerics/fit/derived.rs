@@ -206,7 +206,9 @@ fn profile(expression: &Expression, profiler: &Profiler, control: &Control) -> R
         (expression.value(&model), gradient)
     };
     let limits = (f64::NEG_INFINITY, f64::INFINITY);
-    Ok(profiler.profile(&quantity, limits, control)?.0)
+    Ok(profiler
+        .profile(&quantity, limits, &profiler.rivals, control)?
+        .interval)
 }
 
 /// Under the code that goes with the derived values, and is dropped with them.

@@ -69,6 +69,7 @@ impl Fit {
             ));
         }
         sentences.extend(self.describe_scatter());
+        sentences.extend(self.describe_inflation());
         Ok(sentences)
     }
 
@@ -113,15 +114,21 @@ impl Fit {
             sds: &sds,
             distance: &|distance| height(self.data(), distance),
         };
-        let mut sentence = likelihood.family.describe(likelihood, &scatter);
-        if noise.inflation > NOTICEABLE_INFLATION {
-            let values = counted(self.summary().fitted_values, "fitted value");
-            sentence += &format!(
-                " That allows for the {values}; {}.sd is the most likely value, which does not.",
-                likelihood.name()
-            );
+        Some(likelihood.family.describe(likelihood, &scatter))
+    }
+
+    /// How that scatter differs from the parameter.
+    fn describe_inflation(&self) -> Option<String> {
+        let likelihood = &self.leading_model().likelihood;
+        let noise = self.summary().noise;
+        if !noise.exists() || noise.inflation < NOTICEABLE_INFLATION {
+            return None;
         }
-        Some(sentence)
+        let values = counted(self.summary().fitted_values, "fitted value");
+        Some(format!(
+            "That is {}.sd, corrected for {values}.",
+            likelihood.name()
+        ))
     }
 }
 

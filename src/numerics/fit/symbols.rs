@@ -1,7 +1,7 @@
 //! What a derived value may name, with the normal approximation to their joint distribution.
 
 use super::coefficients::Coefficients;
-use super::interval::{Interval, Landscape, Profiler, Walk, both_ways};
+use super::interval::{Interval, Landscape, Profiler, Walk};
 use crate::error::Result;
 use crate::numerics::math::optimise::QuadraticModel;
 use crate::numerics::math::{Matrix, Vector, linalg};
@@ -109,6 +109,7 @@ impl Symbols {
             landscape: &landscape,
             quantity: &quantity,
             limits: (f64::NEG_INFINITY, f64::INFINITY),
+            witnesses: &[],
         };
         let mut height = |z: &Vector| {
             Ok(QuadraticModel {
@@ -117,7 +118,7 @@ impl Symbols {
                 curvature: Matrix::identity(size, size),
             })
         };
-        Ok(both_ways(|direction| walk.towards(direction, &mut height))?.0)
+        Ok(walk.both_ways(&mut height)?.interval)
     }
 }
 

@@ -188,6 +188,7 @@ impl Fit {
             covariance: &correlations.map_with_location(|i, j, entry| entry * sds[i] * sds[j]),
             noise: self.summary.noise,
             fitted_values: self.summary.fitted_values,
+            optima: &self.tuning().optima,
         };
         Profiler::new(
             self.leading_model(),

@@ -62,6 +62,12 @@ impl Interval {
         Self::between(centre - half_width, centre + half_width)
     }
 
+    /// Whether the value lies beyond an end that is known.
+    pub fn excludes(self, value: f64) -> bool {
+        self.lower.value().is_some_and(|lower| value < lower)
+            || self.upper.value().is_some_and(|upper| value > upper)
+    }
+
     pub fn has(self, end: End) -> bool {
         self.lower == end || self.upper == end
     }

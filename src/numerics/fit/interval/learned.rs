@@ -6,6 +6,8 @@ use super::profiler::{Profiler, coordinate};
 use super::walk::Outcome;
 use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::control::Control;
+use crate::numerics::kernel::Basis;
+use crate::numerics::math::Vector;
 use crate::numerics::param::{Param, Role};
 use crate::numerics::thresholds::OPERATIONS_FOR_SLICES;
 use crate::parallel;
@@ -36,9 +38,14 @@ pub fn of_learned(profiler: &Profiler, control: &Control) -> Result<(Vec<Interva
     let ways: Vec<Way> = (0..params.len())
         .map(|index| way(profiler, index))
         .collect();
-    let find = |index: usize| find(ways[index], index, params[index], profiler, control);
-    let (intervals, outcomes): (Vec<_>, Vec<_>) =
-        parallel::try_map(params.len(), find)?.into_iter().unzip();
+    let outcomes = profiles(&ways, profiler, control)?;
+    let intervals = parallel::try_map(params.len(), |index| {
+        let interval = match &outcomes[index] {
+            Some(outcome) => constrained(outcome.interval, params[index]),
+            None => without_profile(ways[index], index, params[index], profiler, control)?,
+        };
+        Result::Ok(within_bounds(interval, params[index]))
+    })?;
 
     let named = profiler.model.named_params().into_iter();
     let names: Vec<String> = (named.filter(|named| named.param.learned))
@@ -78,6 +85,10 @@ fn way(profiler: &Profiler, index: usize) -> Way {
     let slicing = slices.count() as f64 * GRADIENTS_PER_SLICE * profiler.operations;
     if index + 1 == count && profiler.has_plain_noise() {
         Way::ChiSquare
+    } else if profiler.data.y_sd == 0.0 || (profiler.is_rough() && Basis::covers_all(&model.kernel))
+    {
+        // The curve meets every row, and its evidence is all rounding.
+        Way::None
     } else if profiler.affords_hyperparameters() {
         Way::Profile
     } else if has_sd {
@@ -89,22 +100,48 @@ fn way(profiler: &Profiler, index: usize) -> Way {
     }
 }
 
-fn find(
+/// A walk follows one ridge. If another value's has been under the threshold beyond its end, it goes on from there.
+fn profiles(ways: &[Way], profiler: &Profiler, control: &Control) -> Result<Vec<Option<Outcome>>> {
+    let profile = |index: usize, is_wanted: bool, witnesses: &[Vector]| {
+        let limits = profiler.landscape.bounds[index];
+        let walk = || profiler.profile(&coordinate(index), limits, witnesses, control);
+        is_wanted.then(walk).transpose()
+    };
+    let first = parallel::try_map(ways.len(), |index| {
+        profile(index, ways[index] == Way::Profile, &profiler.rivals)
+    })?;
+    let found = first
+        .iter()
+        .flatten()
+        .flat_map(|outcome| &outcome.witnesses);
+    let witnesses: Vec<Vector> = found.cloned().collect();
+    let second = parallel::try_map(ways.len(), |index| {
+        let is_contradicted = |outcome: &Outcome| {
+            let mut values = witnesses.iter().map(|theta| theta[index]);
+            values.any(|value| outcome.interval.excludes(value))
+        };
+        profile(
+            index,
+            first[index].as_ref().is_some_and(is_contradicted),
+            &witnesses,
+        )
+    })?;
+    Ok(second
+        .into_iter()
+        .zip(first)
+        .map(|(second, first)| second.or(first))
+        .collect())
+}
+
+fn without_profile(
     way: Way,
     index: usize,
     param: &Param,
     profiler: &Profiler,
     control: &Control,
-) -> Result<(Interval, Option<Outcome>)> {
+) -> Result<Interval> {
     let sd = profiler.sd(index).unwrap_or_default();
-    let mut outcome = None;
-    let interval = match way {
-        Way::Profile => {
-            let limits = profiler.landscape.bounds[index];
-            let (interval, highest) = profiler.profile(&coordinate(index), limits, control)?;
-            outcome = Some(highest);
-            constrained(interval, param)
-        }
+    Ok(match way {
         Way::Slice => constrained(profiler.slice(index, control)?, param),
         Way::Wald | Way::RoughWald => Interval::about(
             param.value,
@@ -118,9 +155,8 @@ fn find(
             Interval::between(lower.min(param.value), upper)
         }
         Way::Curvature => curvature::of_hyperparameter(param, sd),
-        Way::None => Interval::UNKNOWN,
-    };
-    Ok((within_bounds(interval, param), outcome))
+        Way::Profile | Way::None => Interval::UNKNOWN,
+    })
 }
 
 /// From the optimiser's scale to the value's own.

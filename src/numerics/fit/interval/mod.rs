@@ -7,6 +7,7 @@ mod ends;
 
 mod draws;
 mod ridge;
+mod route;
 
 mod walk;
 
@@ -22,4 +23,4 @@ pub use ends::{End, Interval, LEVEL};
 pub use learned::{failed_profile, of_learned, unprofiled};
 pub use profiler::{Estimated, Profiler};
 pub use ridge::Landscape;
-pub use walk::{Walk, both_ways};
+pub use walk::Walk;

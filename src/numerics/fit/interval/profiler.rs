@@ -7,11 +7,12 @@
 use super::ends::Interval;
 use super::linearity::bend;
 use super::ridge::{Landscape, Quantity};
-use super::walk::{Outcome, Walk, both_ways};
+use super::walk::{Outcome, Walk};
 use crate::error::{Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::inference::objective::Objective;
+use crate::numerics::inference::tuning::OptimumValues;
 use crate::numerics::inference::{NoiseEstimate, Options};
 use crate::numerics::kernel::Basis;
 use crate::numerics::likelihood::Conditioning;
@@ -59,6 +60,8 @@ pub struct Estimated<'a> {
     pub noise: NoiseEstimate,
     /// p
     pub fitted_values: usize,
+    /// The best first.
+    pub optima: &'a [OptimumValues],
 }
 
 pub struct Profiler<'a> {
@@ -68,6 +71,8 @@ pub struct Profiler<'a> {
     pub noise: NoiseEstimate,
     /// In the model's unconstrained parameters.
     pub landscape: Landscape,
+    /// The other optima that were found.
+    pub rivals: Vec<Vector>,
     bend: f64,
     /// Of one gradient.
     pub operations: f64,
@@ -85,6 +90,7 @@ impl<'a> Profiler<'a> {
             covariance,
             noise,
             fitted_values,
+            optima,
         } = estimated;
         let in_mean = model.learned_in_mean();
         let rates: Vec<f64> = model.learned().map(|param| param.rate()).collect();
@@ -106,6 +112,14 @@ impl<'a> Profiler<'a> {
             0 => 0.0,
             _ => bend(model, &data.thinned(ROWS_FOR_LINEARITY).x, &of_mean, t),
         };
+        let rival = |optimum: &OptimumValues| {
+            let values = model.learned().zip(&optimum.values);
+            Vector::from_vec(
+                values
+                    .map(|(param, &value)| param.to_unconstrained(value))
+                    .collect(),
+            )
+        };
         let operations = operations(model, data);
         let share = OPERATIONS_FOR_FORMULA_PROFILES / operations / (2 * peak.len().max(1)) as f64;
         Self {
@@ -113,6 +127,7 @@ impl<'a> Profiler<'a> {
             data,
             options,
             noise,
+            rivals: optima.iter().skip(1).map(rival).collect(),
             bend,
             operations,
             landscape: Landscape {
@@ -187,17 +202,19 @@ impl<'a> Profiler<'a> {
         &self,
         quantity: &Quantity,
         limits: (f64, f64),
+        witnesses: &[Vector],
         control: &Control,
-    ) -> Result<(Interval, Outcome)> {
+    ) -> Result<Outcome> {
         let walk = Walk {
             landscape: &self.landscape,
             quantity,
             limits,
+            witnesses,
         };
         let mut objective = Objective::new(self.data, self.options, control);
         let mut height =
             |theta: &Vector| objective.quadratic_model(&self.model.with_unconstrained(theta));
-        both_ways(|direction| walk.towards(direction, &mut height))
+        walk.both_ways(&mut height)
     }
 
     /// The interval of one learned value with the others held, which takes no gradients.
@@ -211,6 +228,7 @@ impl<'a> Profiler<'a> {
             landscape: &landscape,
             quantity: &coordinate(index),
             limits: landscape.bounds[index],
+            witnesses: &[],
         };
         let mut objective = Objective::new(self.data, self.options, control);
         let mut height = |theta: &Vector| {
@@ -220,7 +238,7 @@ impl<'a> Profiler<'a> {
                 curvature: Matrix::zeros(size, size),
             })
         };
-        Ok(both_ways(|direction| walk.towards(direction, &mut height))?.0)
+        Ok(walk.both_ways(&mut height)?.interval)
     }
 
     /// A warning, if a walk has found a point that is clearly better than the fit's.
