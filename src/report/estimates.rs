@@ -24,10 +24,8 @@ pub fn shown_estimate(fit: &Fit, estimate: &Estimate) -> (String, Option<String>
 /// Such as `1.2 to 3.4`. None if it has no interval.
 pub fn shown_interval(fit: &Fit, estimate: &Estimate) -> Option<String> {
     match along_time(fit, estimate) {
-        Some(_) => ends(fit.interval(estimate), &|end| {
-            shown_value(fit, estimate, end)
-        }),
-        None => ends_about(estimate.value, fit.interval(estimate)),
+        Some(_) => ends(estimate.interval, &|end| shown_value(fit, estimate, end)),
+        None => ends_about(estimate.value, estimate.interval),
     }
 }
 
@@ -102,7 +100,7 @@ pub(super) fn parameter_table(fit: &Fit) -> String {
             error.unwrap_or(no_error.into()),
             shown_interval(fit, estimate).unwrap_or_default(),
         ];
-        if let Some(convergence) = estimate.marginal {
+        if let Some(convergence) = estimate.convergence {
             row.push(format!("{:.3}", convergence.r_hat));
             row.push(format!("{:.0}", convergence.effective_draws));
         }

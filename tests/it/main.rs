@@ -4,6 +4,7 @@ mod harness;
 
 mod architecture;
 mod commands;
+mod derived;
 mod describe;
 mod docs;
 mod fuzz;

@@ -2,7 +2,9 @@
 
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::numerics::data::Data;
+use crate::numerics::inference::least_squares::belongs_to_weight_prior;
 use crate::numerics::inference::{Inferred, Method};
+use crate::numerics::kernel::Basis;
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::FEWEST_ROWS_TO_PLUG_IN;
 use crate::text::{counted, printable};
@@ -67,12 +69,12 @@ fn few_rows(rows: usize, learned: usize) -> Option<Warning> {
     Some(Warning::new(WarningKind::FewRows, message))
 }
 
-/// A formula alone allows for its learned noise through Student's t. A kernel's bands allow for nothing that was learned.
+/// A regression allows for its learned noise through Student's t, and for its learned sds by widening its prior.
+/// Other bands allow for nothing that was learned.
 fn plugged_in(rows: usize, inferred: &Inferred, method: Method) -> Option<Warning> {
     let model = &inferred.model;
     let hyperparameters = model.learned().count() - model.learned_in_mean();
-    let plugs_in =
-        method.has_posterior() && !model.kernel.is_zero() && inferred.ensemble.is_empty();
+    let plugs_in = method.has_posterior() && !is_regression(model) && inferred.ensemble.is_empty();
     if !plugs_in || rows >= FEWEST_ROWS_TO_PLUG_IN * hyperparameters {
         return None;
     }
@@ -83,4 +85,10 @@ fn plugged_in(rows: usize, inferred: &Inferred, method: Method) -> Option<Warnin
     );
     let message = Message::new(statement).remedy(Remedy::Enable(Setting::Integration));
     Some(Warning::new(WarningKind::FewRows, message))
+}
+
+/// A formula alone, or weights of which only the sds are learned.
+fn is_regression(model: &Model) -> bool {
+    let mut learned = model.kernel.params().filter(|param| param.learned);
+    Basis::covers_all(&model.kernel) && learned.all(|param| belongs_to_weight_prior(param.role))
 }

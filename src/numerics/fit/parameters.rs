@@ -3,6 +3,7 @@
 //! The mean's block comes from conditioning, and the rest from the curvature at the optimum. Between the two blocks the
 //! information is zero (Mardia and Marshall 1984). Where the values were integrated over, it is that of the draws.
 
+use super::interval::Interval;
 use crate::numerics::inference::condition::ConditionedModel;
 use crate::numerics::inference::integrate::{Chains, Marginal};
 use crate::numerics::inference::least_squares::belongs_to_weight_prior;
@@ -23,17 +24,30 @@ pub struct Estimate {
     pub sd: Option<f64>,
     /// It was not learned.
     pub fixed: bool,
+    /// The lower end of its 95% interval. None if it is fixed, or if that end is open or could not be found.
+    pub lower: Option<f64>,
+    /// The upper end, likewise.
+    pub upper: Option<f64>,
     #[serde(skip)]
     pub(crate) id: ParamId,
+    /// The same two ends, with the reason where one is missing.
+    #[serde(skip)]
+    pub(crate) interval: Interval,
     #[serde(flatten)]
-    pub(crate) marginal: Option<Interval>,
+    pub(crate) convergence: Option<Convergence>,
 }
 
-/// Where the sampler puts a value, and how well its chains agree.
+impl Estimate {
+    fn set_interval(&mut self, interval: Interval) {
+        self.interval = interval;
+        self.lower = interval.lower.value();
+        self.upper = interval.upper.value();
+    }
+}
+
+/// How well the sampler's chains agree on a value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Interval {
-    pub lower: f64,
-    pub upper: f64,
+pub struct Convergence {
     pub r_hat: f64,
     pub effective_draws: f64,
 }
@@ -65,14 +79,21 @@ impl Parameters {
             let marginal = marginals
                 .zip(index)
                 .map(|(marginals, index)| marginals[index]);
-            estimates.push(Estimate {
+            let mut estimate = Estimate {
                 name: named.name,
                 value: named.param.value,
                 sd: sd.filter(|sd| sd.is_normal() && conditioned.curve.noise.exists()),
                 fixed: !named.param.learned,
+                lower: None,
+                upper: None,
                 id: named.id,
-                marginal: marginal.map(Interval::from),
-            });
+                interval: Interval::UNKNOWN,
+                convergence: marginal.map(Convergence::from),
+            };
+            if let Some(marginal) = marginal {
+                estimate.set_interval(Interval::between(marginal.lower, marginal.upper));
+            }
+            estimates.push(estimate);
         }
         Self {
             estimates,
@@ -84,17 +105,25 @@ impl Parameters {
         self.estimates.iter().find(|estimate| estimate.id == id)
     }
 
+    pub fn set_interval(&mut self, id: ParamId, interval: Interval) {
+        if let Some(estimate) = self.estimates.iter_mut().find(|estimate| estimate.id == id) {
+            estimate.set_interval(interval);
+        }
+    }
+
+    pub fn covariance(&self) -> &Matrix {
+        &self.covariance
+    }
+
     /// Between the learned values, in order.
     pub fn correlations(&self) -> Matrix {
         correlations(&self.covariance)
     }
 }
 
-impl From<Marginal> for Interval {
+impl From<Marginal> for Convergence {
     fn from(marginal: Marginal) -> Self {
         Self {
-            lower: marginal.lower,
-            upper: marginal.upper,
             r_hat: marginal.r_hat,
             effective_draws: marginal.effective_draws,
         }

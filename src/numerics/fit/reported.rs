@@ -23,21 +23,17 @@ impl Fit {
 
     /// `intervals` has one for each learned value.
     pub(crate) fn with_known_intervals(mut self, intervals: &[Interval]) -> Self {
-        self.intervals = intervals.to_vec();
+        let learned = self.leading_model().learned_ids();
+        for (&id, &interval) in learned.iter().zip(intervals) {
+            self.summary.parameters.set_interval(id, interval);
+        }
         self
     }
 
     /// One for each learned value.
     pub(crate) fn intervals(&self) -> Vec<Interval> {
         let learned = self.parameters().iter().filter(|estimate| !estimate.fixed);
-        learned.map(|estimate| self.interval(estimate)).collect()
-    }
-
-    pub(crate) fn interval(&self, estimate: &super::parameters::Estimate) -> Interval {
-        let index = self.leading_model().learned_index(estimate.id);
-        let found = index.and_then(|index| self.intervals.get(index).copied());
-        let sampled = (estimate.marginal).map(|ends| Interval::between(ends.lower, ends.upper));
-        sampled.or(found).unwrap_or(Interval::UNKNOWN)
+        learned.map(|estimate| estimate.interval).collect()
     }
 
     pub(crate) fn derived(&self) -> &[Derived] {

@@ -2,7 +2,7 @@
 
 use super::data_warnings::data_warnings;
 use super::definition::Derived;
-use super::interval::{Estimated, Interval, Profiler};
+use super::interval::{Estimated, Profiler};
 use super::level::{needs_level, with_level};
 use super::parameters::Estimate;
 use super::summary::Summary;
@@ -25,10 +25,8 @@ pub struct Fit {
     options: Options,
     inferred: Inferred,
     predictor: Predictor,
-    summary: Summary,
+    pub(super) summary: Summary,
     diagnostics: Diagnostics,
-    /// One for each learned value, once they have been found.
-    pub(super) intervals: Vec<Interval>,
     pub(super) derived: Vec<Derived>,
     pub(super) warnings: Vec<Warning>,
 }
@@ -94,7 +92,9 @@ impl Fit {
         warnings.extend(data_warnings(data, &inferred, options.method));
         warnings.extend_from_slice(&inferred.tuning.warnings);
         warnings.extend_from_slice(&conditioned.warnings);
-        warnings.extend(widened.as_ref().and_then(Widened::warning));
+        if inferred.ensemble.is_empty() {
+            warnings.extend(widened.as_ref().and_then(Widened::warning));
+        }
         warnings.extend(summary.warning());
         let diagnostics = Diagnostics::of(conditioned, summary.chi_square, data);
         warnings.extend_from_slice(diagnostics.verdict.faults());
@@ -106,7 +106,6 @@ impl Fit {
             predictor,
             summary,
             diagnostics,
-            intervals: Vec::new(),
             derived: Vec::new(),
             warnings,
         })
@@ -181,11 +180,8 @@ impl Fit {
 
     /// For intervals that hold this share.
     pub(super) fn profiler(&self, level: f64) -> Profiler<'_> {
-        let learned = self.parameters().iter().filter(|estimate| !estimate.fixed);
-        let sds: Vec<f64> = learned.map(|estimate| estimate.sd.unwrap_or(0.0)).collect();
-        let correlations = self.summary.parameters.correlations();
         let estimated = Estimated {
-            covariance: &correlations.map_with_location(|i, j, entry| entry * sds[i] * sds[j]),
+            covariance: self.summary.parameters.covariance(),
             noise: self.summary.noise,
             fitted_values: self.summary.fitted_values,
             optima: &self.tuning().optima,

@@ -2,6 +2,7 @@
 
 mod advice;
 mod bindings;
+mod derived;
 mod fit_state;
 mod jobs;
 mod screens;

@@ -70,7 +70,7 @@ fn a_ratio_of_coefficients_has_fiellers_interval_in_a_formula_or_a_polynomial() 
     let polynomial = reported(fit_with(&data, "poly(1)", options));
     assert_near(&ends(derived(&polynomial, "c0/c1")), &fieller, 1e-3, "poly");
     let slope = polynomial.summary().coefficients.as_ref().unwrap().plain[1].interval;
-    assert_near(&ends(slope), &ends(formula.interval(b)), 1e-9, "slope");
+    assert_near(&ends(slope), &ends(b.interval), 1e-9, "slope");
 }
 
 #[test]

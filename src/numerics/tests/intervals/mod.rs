@@ -19,7 +19,7 @@ fn fit(data: &Arc<Data>, text: &str) -> Fit {
 
 fn interval(fit: &Fit, name: &str) -> Interval {
     let mut estimates = fit.parameters().iter();
-    fit.interval(estimates.find(|it| it.name == name).unwrap())
+    estimates.find(|it| it.name == name).unwrap().interval
 }
 
 fn derived(fit: &Fit, formula: &str) -> Interval {

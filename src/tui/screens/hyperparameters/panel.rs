@@ -103,7 +103,7 @@ pub fn draw_estimate(dial: &Dial, fit: &Fit, surface: &mut Surface, area: &mut R
     let Some(estimate) = fit.summary().parameters.estimate(dial.id) else {
         return;
     };
-    match (estimate.marginal, shown_estimate(fit, estimate)) {
+    match (estimate.convergence, shown_estimate(fit, estimate)) {
         (Some(convergence), _) => {
             let r_hat = rounded(convergence.r_hat, 3);
             let draws = counted(convergence.effective_draws as usize, "good draw");

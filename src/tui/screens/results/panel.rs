@@ -131,7 +131,7 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
         };
         surface.spread(area, surface.faint(name), value);
         let is_formulas = name != estimate.name;
-        if has_room_for_intervals || (is_formulas && fit.interval(estimate).has(End::Open)) {
+        if has_room_for_intervals || (is_formulas && estimate.interval.has(End::Open)) {
             draw_interval(shown_interval(fit, estimate), surface, area);
         }
     }
