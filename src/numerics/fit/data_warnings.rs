@@ -11,8 +11,7 @@ use crate::text::{counted, printable};
 
 const FEWEST_ROWS_PER_VALUE: usize = 2;
 
-pub fn data_warnings(data: &Data, inferred: &Inferred, method: Method) -> Vec<Warning> {
-    let model = &inferred.model;
+pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if data.len() > 1 {
         warnings.extend(constant_output(data));
@@ -20,8 +19,6 @@ pub fn data_warnings(data: &Data, inferred: &Inferred, method: Method) -> Vec<Wa
             .extend((0..data.inputs.len()).filter_map(|input| constant_input(data, model, input)));
     }
     warnings.extend(model.formula_warnings(&data.output));
-    let too_few = few_rows(data.len(), model.learned().count());
-    warnings.extend(too_few.or_else(|| plugged_in(data.len(), inferred, method)));
     warnings
 }
 
@@ -54,7 +51,12 @@ fn constant_input(data: &Data, model: &Model, input: usize) -> Option<Warning> {
     Some(Warning::new(WarningKind::ConstantX, message))
 }
 
-fn few_rows(rows: usize, learned: usize) -> Option<Warning> {
+pub fn few_rows_warning(rows: usize, inferred: &Inferred, method: Method) -> Option<Warning> {
+    let learned = inferred.model.learned().count();
+    unsettled(rows, learned).or_else(|| plugged_in(rows, inferred, method))
+}
+
+fn unsettled(rows: usize, learned: usize) -> Option<Warning> {
     if rows >= FEWEST_ROWS_PER_VALUE * learned {
         return None;
     }

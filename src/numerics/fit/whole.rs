@@ -1,6 +1,6 @@
 //! The type, and the one place where it is built.
 
-use super::data_warnings::data_warnings;
+use super::data_warnings::{data_warnings, few_rows_warning};
 use super::definition::Derived;
 use super::interval::{Estimated, Profiler};
 use super::level::{needs_level, with_level};
@@ -89,13 +89,14 @@ impl Fit {
         let summary = Summary::of(&conditioned, predicting, &inferred, data, options.method);
 
         let mut warnings = data.warnings.clone();
-        warnings.extend(data_warnings(data, &inferred, options.method));
+        warnings.extend(data_warnings(data, &inferred.model));
         warnings.extend_from_slice(&inferred.tuning.warnings);
         warnings.extend_from_slice(&conditioned.warnings);
         if inferred.ensemble.is_empty() {
             warnings.extend(widened.as_ref().and_then(Widened::warning));
         }
         warnings.extend(summary.warning());
+        warnings.extend(few_rows_warning(data.len(), &inferred, options.method));
         let diagnostics = Diagnostics::of(conditioned, summary.chi_square, data);
         warnings.extend_from_slice(diagnostics.verdict.faults());
 

@@ -6,6 +6,7 @@
 //! The objective supplies B as an information matrix: positive semi-definite, and right only on average. Secant
 //! updates from the last few steps correct it near the optimum, where scoring alone converges slowly.
 
+use super::linalg::overflow;
 use super::matrix::{Matrix, Vector};
 use super::trust_region::{Step, best_step};
 use crate::error::Result;
@@ -81,6 +82,12 @@ fn iterate(
     bounds: &[(f64, f64)],
     stopping: Stopping,
 ) -> Result<Run> {
+    if bounds
+        .iter()
+        .any(|(low, high)| low.is_nan() || high.is_nan())
+    {
+        return Err(overflow());
+    }
     let at = clamped(start.clone(), bounds);
     let mut run = Run {
         local: objective(&at)?,

@@ -2,7 +2,8 @@
 
 use crate::error::Result;
 use crate::numerics::data::Points;
-use crate::numerics::kernel::{Basis, Kernel};
+use crate::numerics::kernel::basis::Basis;
+use crate::numerics::kernel::tree::Kernel;
 use crate::numerics::math::{Matrix, linalg};
 
 /// L₁ … Lₘ

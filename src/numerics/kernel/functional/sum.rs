@@ -3,7 +3,9 @@
 use super::contract::Functionals;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::Points;
-use crate::numerics::kernel::{Basis, Evaluator, Kernel};
+use crate::numerics::kernel::basis::Basis;
+use crate::numerics::kernel::evaluator::Evaluator;
+use crate::numerics::kernel::tree::Kernel;
 use crate::numerics::math::vector::dot;
 use crate::numerics::math::{Matrix, column, linalg};
 use crate::parallel;

@@ -3,8 +3,9 @@
 use super::contract::Functionals;
 use crate::error::{Cause, Error, Result};
 use crate::numerics::data::Points;
+use crate::numerics::kernel::basis::Basis;
 use crate::numerics::kernel::ends::Ends;
-use crate::numerics::kernel::{Basis, Kernel};
+use crate::numerics::kernel::tree::Kernel;
 use crate::numerics::math::{Jet, Matrix};
 
 /// L₁f = f(x), and L₂f = ∂f/∂x along one input.
