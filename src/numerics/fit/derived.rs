@@ -159,7 +159,7 @@ impl Fit {
     fn read_with(&self, formula: &str, symbols: &Symbols) -> Result<Expression> {
         let parse = |formula: &str, earlier: &[(&str, Expression)]| {
             let earlier: Vec<_> = earlier.iter().map(|(name, known)| (*name, known)).collect();
-            Expression::parse_with(formula, &symbols.model, &earlier)
+            Expression::parse(formula, &symbols.model, &earlier)
         };
         let mut earlier = Vec::new();
         for derived in &self.derived {

@@ -22,12 +22,9 @@ pub struct Expression {
 
 impl Expression {
     /// A name is a parameter's full one, such as `rbf.length`, or its short one where that is unambiguous.
-    pub fn parse(text: &str, model: &Model) -> Result<Self> {
-        Self::parse_with(text, model, &[])
-    }
-
+    ///
     /// It may also name the `earlier` expressions, which hide any parameter of the same short name.
-    pub fn parse_with(text: &str, model: &Model, earlier: &[(&str, &Self)]) -> Result<Self> {
+    pub fn parse(text: &str, model: &Model, earlier: &[(&str, &Self)]) -> Result<Self> {
         let mut scanner = Scanner::of("formula", text);
         let mut names = ModelNames {
             inputs: &model.inputs,

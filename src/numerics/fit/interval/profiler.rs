@@ -30,6 +30,8 @@ use crate::text::{rounded, to_digits};
 const STRAIGHT: f64 = 2e-3;
 /// and by less than this, nearly so.
 const NEARLY_STRAIGHT: f64 = 0.05;
+/// With fewer degrees of freedom, t grows so fast that every interval would be open.
+const FEWEST_DOF: f64 = 4.0;
 /// An end takes about this many evaluations,
 const EVALUATIONS_PER_END: f64 = 15.0;
 /// and is given up after this many times its share of the budget,
@@ -102,11 +104,8 @@ impl<'a> Profiler<'a> {
             size.filter(|_| j < in_mean).unwrap_or(1.0)
         };
         let t = critical_value(level, noise.dof);
-        let threshold = if noise.dof.is_finite() {
-            ((noise.dof + fitted_values as f64) * (t * t / noise.dof).ln_1p()).sqrt()
-        } else {
-            t
-        };
+        let threshold =
+            threshold(t, noise, fitted_values).max(threshold_for_process(model, data, level));
         let of_mean = covariance.view_range(..in_mean, ..in_mean).into_owned();
         let bend = match in_mean {
             0 => 0.0,
@@ -260,6 +259,24 @@ impl<'a> Profiler<'a> {
             .remedy(Remedy::UseModel(model.text(Style::Written)));
         Some(Warning::new(WarningKind::NotConverged, message))
     }
+}
+
+/// √(2 × the fall), for the critical value t.
+fn threshold(t: f64, noise: NoiseEstimate, fitted_values: usize) -> f64 {
+    if noise.dof.is_infinite() {
+        return t;
+    }
+    ((noise.dof + fitted_values as f64) * (t * t / noise.dof).ln_1p()).sqrt()
+}
+
+/// No exact test is known where a process is learned, and z is too small on few rows. The process and the noise divide
+/// the rows between them, so each is given half: t on n/2 − k degrees of freedom, for k learned values.
+fn threshold_for_process(model: &Model, data: &Data, level: f64) -> f64 {
+    if Basis::covers_all(&model.kernel) || model.kernel.learned() == 0 {
+        return 0.0;
+    }
+    let dof = 0.5 * data.len() as f64 - model.learned().count() as f64;
+    critical_value(level, dof.max(FEWEST_DOF))
 }
 
 /// g(θ) = θⱼ
