@@ -124,11 +124,29 @@ pub const JOINT_GUESSES: usize = 60;
 /// It then passes this many times over the parameters, so that each is guessed again once the others are near,
 pub const SCAN_SWEEPS: usize = 2;
 
-/// with this many guesses at each: about one of every kind.
+/// with this many guesses at each.
 pub const GUESSES_PER_SWEEP: usize = 15;
 
 /// The Levenberg–Marquardt steps that end a scan. They need only show which basin it found.
 pub const STEPS_AFTER_A_SCAN: usize = 60;
+
+/// A scan rarely hits more terms than this together,
+pub const MOST_TERMS_FOR_SCANS: usize = 2;
+
+/// so with more, only this many are made, to settle what belongs to no term.
+pub const SCANS_BEFORE_A_PURSUIT: usize = 4;
+
+/// A term-by-term search averages neighbouring rows down to this many, and so loses no faint feature.
+pub const PURSUED_ROWS: usize = 600;
+
+/// Each term is added at the best of this many guesses,
+pub const GUESSES_PER_TERM: usize = 200;
+
+/// after a descent of this many steps.
+pub const STEPS_AFTER_A_TERM: usize = 20;
+
+/// Terms are taken out and put back until that has failed this many times in a row, for each term.
+pub const FAILURES_PER_TERM: usize = 2;
 
 /// The steps of a final descent. Sums of exponentials have long curved valleys, which take hundreds.
 pub const MOST_DESCENT_STEPS: usize = 2000;

@@ -1,8 +1,11 @@
 //! The least-squares values of a formula: from its written starts, or from scans where it has none.
 
 use super::aliases::without_aliases;
+use super::fit::bins::binned;
+use super::fit::breaks::move_breaks;
+use super::fit::pursuit::{Pursuit, amplitudes};
 use super::guesses::Guesses;
-use super::levenberg_marquardt::{Minimum, descend};
+use super::levenberg_marquardt::{Minimum, descend, descend_roughly};
 use super::own_units::{in_own_units, within_domain};
 use super::problem::{Point, Problem};
 use super::scan::Scan;
@@ -15,7 +18,7 @@ use crate::numerics::math::random::random;
 use crate::numerics::model::Formula;
 use crate::numerics::param::Param;
 use crate::numerics::thresholds::{
-    FORMULA_SCANS, MOST_DESCENT_STEPS, SCANNED_ROWS, STEPS_AFTER_A_SCAN,
+    FORMULA_SCANS, MOST_TERMS_FOR_SCANS, SCANS_BEFORE_A_PURSUIT, PURSUED_ROWS, MOST_DESCENT_STEPS, SCANNED_ROWS, STEPS_AFTER_A_SCAN,
 };
 use crate::parallel;
 
@@ -43,9 +46,9 @@ pub fn fit_formula(
     };
     let mut problem = fitter.problem_on(data);
     let Minimum { point, converged } = if formula.is_transformed() {
-        fitter.minimise_through_own_units(&mut problem)?
+        fitter.minimise_through_own_units(&problem)?
     } else {
-        fitter.minimise(&mut problem)?
+        fitter.minimise(&problem)?
     };
     *formula = problem.formula_at(&point.values).clone();
     if let Some(errors) = problem.standard_errors(&point) {
@@ -77,7 +80,7 @@ impl Fitter<'_> {
     }
 
     /// The search is made where the formula was written, and only the last descent on the model's scale.
-    fn minimise_through_own_units(&self, problem: &mut Problem) -> Result<Minimum> {
+    fn minimise_through_own_units(&self, problem: &Problem) -> Result<Minimum> {
         let formula = self.formula.untransformed();
         let rows = in_own_units(self.data);
         let inner = Fitter {
@@ -85,7 +88,7 @@ impl Fitter<'_> {
             data: &rows,
             ..*self
         };
-        let found = inner.minimise(&mut inner.problem_on(&rows))?.point.values;
+        let found = inner.minimise(&inner.problem_on(&rows))?.point.values;
         let usable = within_domain(found, &formula, rows, problem, self.control)?;
         let searched = self.descend(problem, usable)?;
         if self.formula.params.iter().any(is_open) {
@@ -95,20 +98,37 @@ impl Fitter<'_> {
         finite(first_unless_beaten(written, searched, problem))
     }
 
-    fn minimise(&self, problem: &mut Problem) -> Result<Minimum> {
+    fn minimise(&self, problem: &Problem) -> Result<Minimum> {
         let start = self.start();
         let needs_guess = |&j: &usize| is_open(problem.param(j)) && !problem.is_linear(j);
         let open: Vec<usize> = (0..start.len()).filter(needs_guess).collect();
         if open.is_empty() {
-            return self.minimise_from_start(problem, start);
+            let minimum = self.minimise_from_start(problem, start)?;
+            return self.with_breaks_moved(problem, minimum);
         }
-        let scanned = self.best_of_scans(&start, &open)?;
-        let best = finite(self.descend(problem, scanned.values)?)?;
-        let best = conventional(problem, best.point, &open);
-        self.descend(problem, best.values)
+        let mut found = self.search(&start, &open)?;
+        if self.data.len() > PURSUED_ROWS {
+            found = Vec::from_iter(Point::lowest(found.into_iter().map(|it| problem.project(it.values))));
+        }
+        let mut minima = Vec::new();
+        for point in found {
+            let minimum = self.descend(problem, point.values)?;
+            minima.push(self.with_breaks_moved(problem, minimum)?.point);
+        }
+        let best = self.best_of(minima, problem)?;
+        let best = conventional(problem, best, &open);
+        finite(self.descend(problem, best.values)?)
     }
 
-    fn minimise_from_start(&self, problem: &mut Problem, start: Vec<f64>) -> Result<Minimum> {
+    fn with_breaks_moved(&self, problem: &Problem, minimum: Minimum) -> Result<Minimum> {
+        if self.heuristics.has(Heuristic::MovedBreaks) {
+            move_breaks(problem, minimum, self.control)
+        } else {
+            Ok(minimum)
+        }
+    }
+
+    fn minimise_from_start(&self, problem: &Problem, start: Vec<f64>) -> Result<Minimum> {
         let projected = self.descend(problem, start.clone())?;
         let all_written = !self.formula.params.iter().any(is_open);
         if !(all_written && self.heuristics.has(Heuristic::PlainDescent)) {
@@ -116,38 +136,66 @@ impl Fitter<'_> {
         }
         // Projection discards the starts of the linear parameters, and can swap two terms or flip two signs.
         // The plain descent keeps closest to what the user wrote, so it wins a tie.
-        let plain = self.descend(&mut problem.clone().without_projection(), start)?;
+        let plain = self.descend(&problem.clone().without_projection(), start)?;
         finite(first_unless_beaten(plain, projected, problem))
     }
 
-    fn descend(&self, problem: &mut Problem, start: Vec<f64>) -> Result<Minimum> {
+    fn descend(&self, problem: &Problem, start: Vec<f64>) -> Result<Minimum> {
         descend(problem, start, MOST_DESCENT_STEPS, self.control)
     }
 
-    /// The lowest minimum that the scans find on a sample of the rows.
-    fn best_of_scans(&self, start: &[f64], open: &[usize]) -> Result<Point> {
+    /// The best point of the scans, on a sample of the rows, and that of the pursuits, on their averages.
+    fn search(&self, start: &[f64], open: &[usize]) -> Result<Vec<Point>> {
         let sample = self.data.thinned(SCANNED_ROWS);
-        let mut problem = self.problem_on(&sample);
+        let problem = self.searched_problem_on(&sample);
+        let open: Vec<usize> = open.iter().copied().filter(|&j| !problem.is_linear(j)).collect();
         let scan = Scan {
-            guesses: &Guesses::new(self.data, self.heuristics),
+            guesses: &Guesses::new(&problem, self.data, self.heuristics),
             start,
-            open,
+            open: &open,
             heuristics: self.heuristics,
         };
-        let mut minima = parallel::try_map(FORMULA_SCANS, |stream| {
-            let problem = &mut problem.clone();
-            let guess = scan.run(problem, &mut random(SEED, stream as u64));
-            let minimum = descend(problem, guess.values, STEPS_AFTER_A_SCAN, self.control);
-            minimum.map(|minimum| minimum.point)
+        let terms = if self.heuristics.has(Heuristic::TermByTerm) {
+            amplitudes(&problem, &open)
+        } else {
+            Vec::new()
+        };
+        let scans = if terms.len() > MOST_TERMS_FOR_SCANS { SCANS_BEFORE_A_PURSUIT } else { FORMULA_SCANS };
+        let minima = parallel::try_map(scans, |stream| {
+            let guess = scan.run(&problem, &mut random(SEED, stream as u64));
+            descend_roughly(&problem, guess.values, STEPS_AFTER_A_SCAN, self.control)
         })?;
-        if self.heuristics.has(Heuristic::DropAliases) {
-            minima = without_aliases(&minima, &mut problem, &sample.x);
+        let scanned = self.best_of(minima, &problem)?;
+        if terms.is_empty() {
+            return Ok(vec![scanned]);
         }
-        let by_fit = |a: &Point, b: &Point| a.sum_of_squares.total_cmp(&b.sum_of_squares);
-        minima
-            .into_iter()
-            .min_by(by_fit)
-            .ok_or_else(no_finite_value)
+        let bins = binned(self.data, PURSUED_ROWS);
+        let pursuit = Pursuit {
+            problem: &self.searched_problem_on(&bins),
+            amplitudes: &terms,
+            scan: &scan,
+            control: self.control,
+        };
+        let runs = [Pursuit::run, Pursuit::run_with_one_sign];
+        let pursued = parallel::try_map(runs.len(), |run| {
+            runs[run](&pursuit, &scanned.values, &mut random(SEED, (scans + run) as u64))
+        })?;
+        Ok([scanned].into_iter().chain(Point::lowest(pursued)).collect())
+    }
+
+    fn searched_problem_on<'d>(&self, data: &'d Data) -> Problem<'d> {
+        if self.heuristics.has(Heuristic::VariableProjection) {
+            self.problem_on(data).with_bounded_projection()
+        } else {
+            self.problem_on(data)
+        }
+    }
+
+    fn best_of(&self, mut minima: Vec<Point>, problem: &Problem) -> Result<Point> {
+        if self.heuristics.has(Heuristic::DropAliases) && minima.len() > 1 {
+            minima = without_aliases(&minima, problem);
+        }
+        Point::lowest(minima).ok_or_else(no_finite_value)
     }
 }
 
@@ -191,3 +239,9 @@ fn set_step_sizes(formula: &mut Formula, standard_errors: &[f64]) {
         }
     }
 }
+#[path = "bins.rs"] pub mod bins; // TEMP
+#[path = "breaks.rs"] pub mod breaks; // TEMP
+#[path = "junctions.rs"] pub mod junctions; // TEMP
+#[path = "linearised.rs"] pub mod linearised; // TEMP
+#[path = "pursuit.rs"] pub mod pursuit; // TEMP
+use super::{levenberg_marquardt, own_units, problem, scan}; // TEMP

@@ -1,202 +1,101 @@
-//! Random guesses at a formula's parameter.
+//! Random guesses at a formula's parameters.
 //!
-//! Nothing says whether a name in a formula is a location, a rate or an exponent. So each guess first draws a kind
-//! of quantity, and then a value that such a quantity could have in this data.
+//! Most are balanced against the rest of the formula, at one of its `junctions`. The others are blind: a cycle that
+//! the periodogram shows, or a number near 1.
 
-use crate::numerics::data::{Data, Extent};
+use super::fit::junctions::{Junction, Site};
+use super::problem::Problem;
+use crate::numerics::data::Data;
 use crate::numerics::inference::starts::{Heuristic, Heuristics, spectral_peaks};
 use crate::numerics::math::random::Random;
-use crate::numerics::math::stats::{self, argmax};
+use crate::numerics::model::Form;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use std::f64::consts::TAU;
 
-/// Rates, widths and exponents are mostly positive. This share of guesses is negative.
-const NEGATIVE_SHARE: f64 = 0.25;
-/// Distances run from the rows' spacing, or this share of the range if that is less,
-const SHORTEST_DISTANCE: f64 = 0.01;
-/// to this many ranges.
-const LONGEST_DISTANCE: f64 = 5.0;
-/// The factors that count as "of the order of".
-const ORDER_OF_ONE: [f64; 2] = [0.1, 10.0];
+/// In one joint guess, each value is balanced with one of these chances.
+const BALANCED_SHARES: [f64; 4] = [1.0, 1.0, 0.5, 0.0];
+/// This share of the blind guesses is of cycles.
+const CYCLE_SHARE: f64 = 0.4;
 /// The number of the periodogram's peaks that are guessed from.
 const PEAKS: usize = 3;
-/// The size of y is measured on this many rows.
-const HEIGHT_ROWS: usize = 1000;
+/// A number is near 1 within this factor.
+const NEAR_ONE: f64 = 10.0;
+/// Exponents are mostly positive. This share of the numbers is negative.
+const NEGATIVE_SHARE: f64 = 0.25;
 
-struct Kind {
-    name: Heuristic,
-    /// How often it is drawn, relative to the others.
-    weight: usize,
-    value: fn(&Draw) -> f64,
+pub struct Guesses {
+    /// Those of each element of θ.
+    junctions: Vec<Vec<Junction>>,
+    /// Along each continuous input, the likeliest first.
+    periods: Vec<Vec<f64>>,
 }
 
-const KINDS: &[Kind] = &[
-    // The midpoint of a sigmoid, as in 1 / (1 + exp(θ − x)).
-    Kind {
-        name: Heuristic::GuessLocation,
-        weight: 1,
-        value: |draw| draw.data.x[(index_below(draw.data.len(), draw.size), draw.input)],
-    },
-    // The centre of a peak or a dip, which may be too narrow to hit by chance.
-    Kind {
-        name: Heuristic::GuessExtremum,
-        weight: 1,
-        value: |draw| draw.one_of(&draw.landmarks.extrema),
-    },
-    // A width or a time constant, as in exp(−x / θ).
-    Kind {
-        name: Heuristic::GuessDistance,
-        weight: 2,
-        value: |draw| draw.sign * draw.distance(),
-    },
-    // As in exp(−θ x).
-    Kind {
-        name: Heuristic::GuessRate,
-        weight: 2,
-        value: |draw| draw.sign / draw.distance(),
-    },
-    // A period, a frequency or an angular frequency, whose minimum is as narrow as a periodogram's peak.
-    Kind {
-        name: Heuristic::GuessCycle,
-        weight: 1,
-        value: |draw| {
-            let period = draw.period();
-            draw.one_of(&[period, period.recip(), TAU / period])
-        },
-    },
-    // The size of x or its inverse, where x lies far from zero, as in exp(−θ / x).
-    Kind {
-        name: Heuristic::GuessMagnitude,
-        weight: 1,
-        value: |draw| {
-            let magnitude = draw.extent.max.abs().max(draw.extent.min.abs());
-            draw.number() * magnitude.powf(draw.one_of(&[1.0, -1.0]))
-        },
-    },
-    // A height that does not enter linearly, as in θ / (1 + (θ / y₀ − 1) exp(−x)).
-    Kind {
-        name: Heuristic::GuessHeight,
-        weight: 1,
-        value: |draw| draw.number() * draw.height,
-    },
-    // An exponent or a phase.
-    Kind {
-        name: Heuristic::GuessNumber,
-        weight: 2,
-        value: |draw| draw.number(),
-    },
-];
-
-/// What stands out in y along one input.
-struct Landmarks {
-    /// The likeliest first.
-    periods: Vec<f64>,
-    /// Where y is highest, and where it is lowest.
-    extrema: [f64; 2],
-}
-
-pub struct Guesses<'a> {
-    data: &'a Data,
-    /// Each kind, as many times as its weight.
-    kinds: Vec<&'static Kind>,
-    /// One for each continuous input.
-    landmarks: Vec<Landmarks>,
-    /// The root mean square of y.
-    height: f64,
-}
-
-impl<'a> Guesses<'a> {
-    pub fn new(data: &'a Data, heuristics: Heuristics) -> Self {
-        let highest = argmax(data.y.iter().copied());
-        let lowest = argmax(data.y.iter().map(|y| -y));
-        let landmarks = |input: usize| {
+impl Guesses {
+    /// `data` holds all the rows, and `problem` may have fewer.
+    pub fn new(problem: &Problem, data: &Data, heuristics: Heuristics) -> Self {
+        let mut junctions: Vec<_> = (0..problem.size()).map(|j| Junction::all_of(problem, j)).collect();
+        if !heuristics.has(Heuristic::BalancedGuesses) {
+            junctions.iter_mut().for_each(Vec::clear);
+        }
+        let is_periodic = problem.tape().has_form(Form::Periodic) && heuristics.has(Heuristic::GuessCycle);
+        let periods = |input: usize| {
             let peaks = spectral_peaks(data, input, &data.y);
-            Landmarks {
-                periods: peaks.iter().take(PEAKS).map(|peak| peak.period).collect(),
-                extrema: [highest, lowest].map(|row| data.x[(row, input)]),
-            }
+            peaks.iter().take(PEAKS).map(|peak| peak.period).collect()
         };
-        let in_use = KINDS.iter().filter(|kind| heuristics.has(kind.name));
-        let weighted = in_use.flat_map(|kind| std::iter::repeat_n(kind, kind.weight));
         Self {
-            data,
-            kinds: weighted.collect(),
-            landmarks: data.continuous().map(landmarks).collect(),
-            height: stats::rms_about(&data.y[..data.len().min(HEIGHT_ROWS)], 0.0),
+            junctions,
+            periods: data.continuous().filter(|_| is_periodic).map(periods).collect(),
+        }
+    }
+
+    /// Guesses these elements together, as for a feature of the curve that lies at the problem's row `anchor`.
+    pub fn fill(&self, values: &mut [f64], elements: &[usize], anchor: usize, problem: &Problem, random: &mut Random) {
+        let share = BALANCED_SHARES[random.random_range(0..BALANCED_SHARES.len())];
+        let mut balanced = Vec::new();
+        for &j in elements {
+            values[j] = self.blind(problem.param(j).range, random);
+            if random.random_bool(share) {
+                balanced.extend(self.junctions[j].choose(random));
+            }
+        }
+        balanced.sort_by_key(|junction| junction.order);
+        let site = Site::near(anchor, problem.data, random);
+        for junction in balanced {
+            let j = junction.element;
+            let (low, high) = problem.param(j).range;
+            let value = junction.guess(values, &site, problem, random);
+            if value.is_finite() && (low..=high).contains(&value) {
+                values[j] = value;
+            }
         }
     }
 
     /// A guess within the bounds.
-    pub fn draw(&self, (low, high): (f64, f64), random: &mut Random) -> f64 {
-        let kind = self.kinds[index_below(self.kinds.len(), random.random())];
-        let input = index_below(self.landmarks.len(), random.random());
-        let size = random.random();
-        let variant = random.random();
-        let is_negative = random.random::<f64>() < NEGATIVE_SHARE;
-        let value = (kind.value)(&Draw {
-            data: self.data,
-            input,
-            extent: self.data.extents[input],
-            landmarks: &self.landmarks[input],
-            height: self.height,
-            size,
-            variant,
-            sign: if is_negative { -1.0 } else { 1.0 },
-        });
+    fn blind(&self, (low, high): (f64, f64), random: &mut Random) -> f64 {
+        let cycle = self.cycle(random).filter(|_| random.random_bool(CYCLE_SHARE));
+        let value = cycle.unwrap_or_else(|| number(random));
         if (low..=high).contains(&value) {
             value
         } else if (high - low).is_finite() {
-            low + (high - low) * variant
+            low + (high - low) * random.random::<f64>()
         } else {
             value.abs().clamp(low, high)
         }
     }
-}
 
-/// One input's scales, and the random numbers of one guess.
-struct Draw<'a> {
-    data: &'a Data,
-    input: usize,
-    extent: Extent,
-    landmarks: &'a Landmarks,
-    height: f64,
-    /// Uniform in [0, 1). It sets how large the guess is.
-    size: f64,
-    /// Uniform in [0, 1). It chooses among the forms of a kind.
-    variant: f64,
-    sign: f64,
-}
-
-impl Draw<'_> {
-    fn log_uniform(&self, [low, high]: [f64; 2]) -> f64 {
-        low * (high / low).powf(self.size)
-    }
-
-    fn one_of(&self, values: &[f64]) -> f64 {
-        values[index_below(values.len(), self.variant)]
-    }
-
-    fn number(&self) -> f64 {
-        self.sign * self.log_uniform(ORDER_OF_ONE)
-    }
-
-    fn distance(&self) -> f64 {
-        let range = self.extent.range();
-        let shortest = self.extent.gap.min(SHORTEST_DISTANCE * range);
-        self.log_uniform([shortest, LONGEST_DISTANCE * range])
-    }
-
-    /// Squaring the uniform number favours the likeliest period.
-    fn period(&self) -> f64 {
-        let periods = &self.landmarks.periods;
-        match periods.get(index_below(periods.len(), self.size * self.size)) {
-            Some(&period) => period,
-            None => self.distance(),
-        }
+    /// A period, a frequency or an angular frequency, whose minimum is as narrow as a periodogram's peak.
+    fn cycle(&self, random: &mut Random) -> Option<f64> {
+        let periods = self.periods.choose(random)?;
+        // Squaring the uniform number favours the likeliest period.
+        let rank = random.random::<f64>().powi(2) * periods.len() as f64;
+        let period = *periods.get(rank as usize)?;
+        [period, period.recip(), TAU / period].choose(random).copied()
     }
 }
 
-/// The index that a number in [0, 1) stands for.
-fn index_below(count: usize, uniform: f64) -> usize {
-    (uniform * count as f64) as usize
+/// An exponent or a phase.
+fn number(random: &mut Random) -> f64 {
+    let size = NEAR_ONE.powf(random.random_range(-1.0..1.0));
+    if random.random_bool(NEGATIVE_SHARE) { -size } else { size }
 }

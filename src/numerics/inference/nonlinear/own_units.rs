@@ -38,7 +38,7 @@ pub fn within_domain(
     mut values: Vec<f64>,
     formula: &Formula,
     mut rows: Data,
-    transformed: &mut Problem,
+    transformed: &Problem,
     control: &Control,
 ) -> Result<Vec<f64>> {
     for _ in 0..MOST_ROUNDS {
@@ -53,7 +53,7 @@ pub fn within_domain(
             }
         }
         rows = with_error_bars(rows, error_bars);
-        let problem = &mut Problem::new(formula, &rows);
+        let problem = &Problem::new(formula, &rows);
         values = descend(problem, values, STEPS_AFTER_A_SCAN, control)?
             .point
             .values;
@@ -61,7 +61,7 @@ pub fn within_domain(
     Ok(values)
 }
 
-fn with_error_bars(rows: Data, error_bars: Vec<f64>) -> Data {
+pub fn with_error_bars(rows: Data, error_bars: Vec<f64>) -> Data {
     let Observations { values, kinds } = Observations::readings(rows.y, Some(error_bars));
     Data {
         y: values,

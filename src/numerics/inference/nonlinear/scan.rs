@@ -5,9 +5,10 @@ use super::problem::{Point, Problem};
 use crate::numerics::inference::starts::{Heuristic, Heuristics};
 use crate::numerics::math::random::Random;
 use crate::numerics::thresholds::{GUESSES_PER_SWEEP, JOINT_GUESSES, SCAN_SWEEPS};
+use rand::RngExt;
 
 pub struct Scan<'a> {
-    pub guesses: &'a Guesses<'a>,
+    pub guesses: &'a Guesses,
     /// A value for every element of θ.
     pub start: &'a [f64],
     /// The elements that are guessed.
@@ -17,7 +18,7 @@ pub struct Scan<'a> {
 
 impl Scan<'_> {
     /// The best point that one stream of guesses finds.
-    pub fn run(&self, problem: &mut Problem, random: &mut Random) -> Point {
+    pub fn run(&self, problem: &Problem, random: &mut Random) -> Point {
         let mut best = Point {
             values: self.start.to_vec(),
             sum_of_squares: f64::INFINITY,
@@ -25,9 +26,8 @@ impl Scan<'_> {
         let mut improve = |elements: &[usize], tries: usize| {
             for _ in 0..tries {
                 let mut values = best.values.clone();
-                for &j in elements {
-                    values[j] = self.guesses.draw(problem.param(j).range, random);
-                }
+                let anchor = random.random_range(0..problem.data.len());
+                self.guesses.fill(&mut values, elements, anchor, problem, random);
                 let trial = problem.project(values);
                 if trial.sum_of_squares <= best.sum_of_squares {
                     best = trial;

@@ -36,14 +36,10 @@ pub enum Heuristic {
     PlainDescent,
     CoordinateSweeps,
     DropAliases,
-    GuessLocation,
-    GuessExtremum,
-    GuessDistance,
-    GuessRate,
+    BalancedGuesses,
+    TermByTerm,
+    MovedBreaks,
     GuessCycle,
-    GuessMagnitude,
-    GuessHeight,
-    GuessNumber,
 }
 
 /// The heuristics in use. Outside tests, that is all of them.

@@ -110,6 +110,11 @@ impl Formula {
         self.tape.steps().len() > self.written.steps().len()
     }
 
+    /// The expression between inputs and a result that are on the model's scale.
+    pub fn tape(&self) -> &Arc<Tape> {
+        &self.tape
+    }
+
     pub fn uses_inputs(&self) -> bool {
         self.inputs_needed() > 0
     }

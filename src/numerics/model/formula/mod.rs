@@ -5,6 +5,8 @@ mod ready;
 
 mod tape;
 
+mod sweeps;
+
 mod definition;
 mod grammar;
 
@@ -14,7 +16,7 @@ mod times;
 mod parse;
 
 pub use definition::{Formula, Units, formula_param};
-pub use functions::{antilogarithm, constant, function};
+pub use functions::{Form, antilogarithm, constant, function};
 pub use grammar::{Names, plain_word, read_expression};
 pub use parse::{names_no_input, read_formula, read_left_side, read_unbracketed};
 pub use ready::READY_FORMULAS;

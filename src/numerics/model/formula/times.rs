@@ -25,7 +25,7 @@ impl Formula {
         let exponents = Analysis::of(&self.written, self.params.len(), time);
         for (index, param) in self.params.iter_mut().enumerate() {
             let mut readers = self.written.steps_reading(Source::Param(index));
-            param.shown_as = if readers.any(|reader| is_origin(&self.written, reader, time)) {
+            param.shown_as = if readers.any(|reader| self.written.is_origin(reader, time)) {
                 Role::Place
             } else if exponents
                 .as_ref()
@@ -40,26 +40,29 @@ impl Formula {
     }
 }
 
+impl Tape {
 /// Whether this step is the θ of a whole sum `x - θ` or `θ - x`.
-fn is_origin(tape: &Tape, step: usize, input: usize) -> bool {
-    let form = |step: Option<usize>| step.and_then(|step| tape.steps()[step].form());
-    let is_negated = form(tape.consumer(step)) == Some(Form::Negation);
-    let addend = tape.consumer(step).filter(|_| is_negated).unwrap_or(step);
-    let Some(sum) = tape
+pub fn is_origin(&self, step: usize, input: usize) -> bool {
+    let form = |step: Option<usize>| step.and_then(|step| self.steps()[step].form());
+    let is_negated = form(self.consumer(step)) == Some(Form::Negation);
+    let addend = self.consumer(step).filter(|_| is_negated).unwrap_or(step);
+    let Some(sum) = self
         .consumer(addend)
         .filter(|&sum| form(Some(sum)) == Some(Form::Sum))
     else {
         return false;
     };
-    let is_input = |step: usize| matches!(tape.steps()[step], Step::Read(Source::Input(read)) if read == input);
-    let is_opposite = |&other: &usize| match tape.steps()[other] {
+    let is_input = |step: usize| matches!(self.steps()[step], Step::Read(Source::Input(read)) if read == input);
+    let is_opposite = |&other: &usize| match self.steps()[other] {
         Step::Unary(function, inner) => {
             !is_negated && function.form == Form::Negation && is_input(inner)
         }
         _ => is_negated && is_input(other),
     };
-    tape.steps()[sum].operands().iter().any(is_opposite)
-        && form(tape.consumer(sum)) != Some(Form::Sum)
+    self.steps()[sum].operands().iter().any(is_opposite)
+        && form(self.consumer(sum)) != Some(Form::Sum)
+}
+
 }
 
 /// The exponent of T in each parameter and then in each step, as far as it is known.

@@ -68,14 +68,10 @@ fn bears_on(heuristic: Heuristic, model: &Model, data: &Data) -> bool {
         | H::PlainDescent
         | H::CoordinateSweeps
         | H::DropAliases
-        | H::GuessLocation
-        | H::GuessExtremum
-        | H::GuessDistance
-        | H::GuessRate
-        | H::GuessCycle
-        | H::GuessMagnitude
-        | H::GuessHeight
-        | H::GuessNumber => model.mean.is_some(),
+        | H::BalancedGuesses
+        | H::TermByTerm
+        | H::MovedBreaks
+        | H::GuessCycle => model.mean.is_some(),
         _ if model.kernel.is_zero() => false,
         H::SpectralPeaks
         | H::PeriodMultiples

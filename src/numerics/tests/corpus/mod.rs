@@ -10,16 +10,18 @@ mod large;
 mod reference;
 mod series;
 mod shapes;
+mod spectra;
 
 use crate::numerics::inference::optimise::Effort;
 use crate::numerics::inference::starts::Heuristic;
 use case::{Case, TOLERANCE};
 use strum::IntoEnumIterator;
 
-const GROUPS: [(&str, &[Case]); 4] = [
+const GROUPS: [(&str, &[Case]); 5] = [
     ("kernels", kernels::CASES),
     ("series", series::CASES),
     ("formulas", formulas::CASES),
+    ("spectra", spectra::CASES),
     ("large", large::CASES),
 ];
 
@@ -36,6 +38,11 @@ fn hard_series_reach_their_best() {
 #[test]
 fn hard_formulas_reach_their_best() {
     assert_reached(formulas::CASES);
+}
+
+#[test]
+fn hard_spectra_reach_their_best() {
+    assert_reached(spectra::CASES);
 }
 
 #[test]

@@ -14,6 +14,10 @@ pub fn bell(x: f64, centre: f64, width: f64) -> f64 {
     (-0.5 * ((x - centre) / width).powi(2)).exp()
 }
 
+pub fn lorentzian(x: f64, centre: f64, width: f64) -> f64 {
+    1.0 / (1.0 + ((x - centre) / width).powi(2))
+}
+
 /// 10 sin(π u₁ u₂) + 20 (u₃ − ½)² + 10 u₄ + 5 u₅, with u = x / 10.
 pub fn friedman(x: &[f64]) -> f64 {
     let u = |input: usize| x[input] / 10.0;

@@ -4,6 +4,7 @@ mod curves;
 mod edits;
 mod expressions;
 mod formulas;
+mod kinks;
 mod parsing;
 mod round_trips;
 mod typed;
