@@ -35,7 +35,7 @@ mod edit;
 
 pub use definition::{Model, Part, Piece};
 pub use expression::Expression;
-pub use formula::{Form, Formula, READY_FORMULAS, Source, Step, Tape, Units, antilogarithm};
+pub use formula::{Form, Formula, READY_FORMULAS, Source, Tape, Units, antilogarithm};
 pub use ids::{NamedParam, ParamId};
 pub use parse::{AUTO_MODEL, parse_kernel};
 pub use path::Path;
