@@ -5,26 +5,9 @@ use super::formula::{Formula, Units};
 use super::print::Style;
 use crate::error::{Message, Remedy, Warning, WarningKind};
 use crate::numerics::data::{Transform, Variable};
-use crate::numerics::param::{Param, Role};
 use crate::text::printable;
 
 impl Model {
-    /// Whether its formula and its written values would mean the same if the logarithm of y were fitted.
-    pub fn keeps_meaning_under_log_y(&self) -> bool {
-        let is_open = |param: &Param| {
-            let written = param.written;
-            written.value.is_none() && written.bounds.is_none() && written.prior.is_none()
-        };
-        let is_level = |mean: &Formula| {
-            !mean.uses_inputs() && !mean.params.is_empty() && mean.params.iter().all(is_open)
-        };
-        let in_units_of_y = |param: &&Param| matches!(param.role, Role::Scale | Role::Noise);
-        self.mean
-            .as_ref()
-            .is_none_or(|mean| mean.units == Units::Columns || is_level(mean))
-            && self.params().filter(in_units_of_y).all(is_open)
-    }
-
     /// The probable slips in its formula, for rows whose y is `output`.
     pub fn formula_warnings(&self, output: &Variable) -> Vec<Warning> {
         let Some(mean) = &self.mean else {

@@ -45,7 +45,7 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         approximation,
         jitter_warning(model, &evaluated, &unleveraged, objective),
         optimised.and_then(rank_warning),
-        mean.warning(model),
+        mean.warning(model, &objective.options),
         (!noise.exists()).then(no_residual_warning),
     ];
     let residuals = residuals(&unleveraged, &left_out);

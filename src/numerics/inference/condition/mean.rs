@@ -2,8 +2,9 @@
 //!
 //! This is the Gauss–Newton covariance of nonlinear least squares (Seber and Wild 1989, section 2.1.2).
 
-use crate::error::{Message, Result, Warning, WarningKind};
+use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::inference::objective::{Evaluated, Objective};
+use crate::numerics::inference::options::Options;
 use crate::numerics::inference::prior;
 use crate::numerics::math::{Matrix, column, linalg};
 use crate::numerics::model::Model;
@@ -36,23 +37,45 @@ impl MeanCovariance {
         })
     }
 
-    pub fn warning(&self, model: &Model) -> Option<Warning> {
-        let params = model.learned().zip(&self.undetermined);
-        let open = params.filter(|(_, undetermined)| **undetermined);
-        let names: Vec<&str> = open.map(|(param, _)| &*param.name).collect();
-        if names.is_empty() {
-            return None;
+    pub fn warning(&self, model: &Model, options: &Options) -> Option<Warning> {
+        let formula = model.mean.as_ref()?;
+        let learned = (0..formula.params.len()).filter(|&index| formula.params[index].learned);
+        let open = learned
+            .zip(&self.undetermined)
+            .filter(|(_, is_open)| **is_open);
+        let (steps, others): (Vec<usize>, Vec<usize>) = open
+            .map(|(index, _)| index)
+            .partition(|&index| formula.places_a_step(index));
+        let names = |indices: &[usize]| {
+            let names: Vec<&str> = indices
+                .iter()
+                .map(|&index| &*formula.params[index].name)
+                .collect();
+            printable(&names.join(", ")).into_owned()
+        };
+        if !others.is_empty() {
+            let statement = format!(
+                "the data cannot determine {}: other values fit as well",
+                names(&others)
+            );
+            let message = Message::new(statement)
+                .advice("fix one")
+                .advice("simplify the formula");
+            return Some(Warning::new(WarningKind::RankDeficient, message));
         }
-        let names = names.join(", ");
-        let statement = format!(
-            "the data cannot determine {}: other values fit as well",
-            printable(&names)
-        );
-        let message = Message::new(statement)
-            .advice("fix one")
-            .advice("simplify the formula");
-        Some(Warning::new(WarningKind::RankDeficient, message))
+        (!steps.is_empty() && !options.integrate).then(|| step_warning(&names(&steps), options))
     }
+}
+
+fn step_warning(names: &str, options: &Options) -> Warning {
+    let statement = format!(
+        "the bands take the place of a step ({names}) as known, and are too narrow beside it"
+    );
+    let mut message = Message::new(statement);
+    if options.method.has_posterior() {
+        message = message.remedy(Remedy::Enable(Setting::Integration));
+    }
+    Warning::new(WarningKind::Approximate, message)
 }
 
 /// Where weights with no prior can mimic a parameter wholly, only rounding is left of its information.

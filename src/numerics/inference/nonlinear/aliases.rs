@@ -12,7 +12,11 @@ pub fn without_aliases(minima: &[Point], problem: &Problem) -> Vec<Point> {
     let x = &problem.data.x;
     let mut roughnesses = Vec::new();
     for minimum in minima {
-        roughnesses.push(roughness(problem.tape(), &problem.all_values(&minimum.values), x));
+        roughnesses.push(roughness(
+            problem.tape(),
+            &problem.all_values(&minimum.values),
+            x,
+        ));
     }
     let rounding = problem.rounding();
     // χ² is the sum of squares over the noise's variance, which is about S / n.

@@ -21,7 +21,11 @@ struct Bin {
 impl Bin {
     fn of(rows: Range<usize>, data: &Data) -> Self {
         let weight = |row: usize| data.kinds[row].error_bar().map_or(1.0, |sd| sd.powi(-2));
-        let sum = |of: &dyn Fn(f64) -> f64| rows.clone().map(|row| weight(row) * of(data.y[row])).sum::<f64>();
+        let sum = |of: &dyn Fn(f64) -> f64| {
+            rows.clone()
+                .map(|row| weight(row) * of(data.y[row]))
+                .sum::<f64>()
+        };
         let precision = sum(&|_| 1.0);
         let mean = sum(&|y| y) / precision;
         Self {
@@ -44,10 +48,14 @@ pub fn binned(data: &Data, count: usize) -> Data {
     }
     let even = (EVEN_SHARE * count as f64) as usize;
     let edge = |bin: usize| bin * data.len() / even;
-    let mut bins: Vec<Bin> = (0..even).map(|bin| Bin::of(edge(bin)..edge(bin + 1), data)).collect();
+    let mut bins: Vec<Bin> = (0..even)
+        .map(|bin| Bin::of(edge(bin)..edge(bin + 1), data))
+        .collect();
 
     let shared = bins.iter().filter(|bin| bin.rows.len() > 1);
-    let mut variances: Vec<f64> = shared.map(|bin| bin.scatter / bin.degrees_of_freedom()).collect();
+    let mut variances: Vec<f64> = shared
+        .map(|bin| bin.scatter / bin.degrees_of_freedom())
+        .collect();
     let noise = quantile(&mut variances, 0.5);
     // By how many of its sds a bin's scatter exceeds what noise would give, up to a constant factor.
     let excess = |bin: &Bin| match bin.degrees_of_freedom() {
@@ -58,7 +66,10 @@ pub fn binned(data: &Data, count: usize) -> Data {
         let worst = argmax(bins.iter().map(excess));
         let Range { start, end } = bins[worst].rows;
         let middle = start.midpoint(end);
-        bins.splice(worst..=worst, [start..middle, middle..end].map(|rows| Bin::of(rows, data)));
+        bins.splice(
+            worst..=worst,
+            [start..middle, middle..end].map(|rows| Bin::of(rows, data)),
+        );
     }
 
     let firsts: Vec<usize> = bins.iter().map(|bin| bin.rows.start).collect();
@@ -67,5 +78,10 @@ pub fn binned(data: &Data, count: usize) -> Data {
         averages.x[index] = mean(&column(&data.x, 0)[bin.rows.clone()]);
         averages.y[index] = bin.mean;
     }
-    with_error_bars(averages, bins.iter().map(|bin| bin.precision.sqrt().recip()).collect())
+    with_error_bars(
+        averages,
+        bins.iter()
+            .map(|bin| bin.precision.sqrt().recip())
+            .collect(),
+    )
 }

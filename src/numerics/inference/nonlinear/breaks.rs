@@ -22,14 +22,22 @@ const MOST_ROUNDS: usize = 12;
 
 /// The minimum that no move of one break lowers. A step ends in the middle of its gap.
 pub fn move_breaks(problem: &Problem, mut best: Minimum, control: &Control) -> Result<Minimum> {
-    let breaks = |j| Junction::all_of(problem, j).into_iter().find(|it| it.is_break);
+    let breaks = |j| {
+        Junction::all_of(problem, j)
+            .into_iter()
+            .find(|it| it.is_break)
+    };
     let breaks: Vec<Junction> = (0..problem.size()).filter_map(breaks).collect();
     for _ in 0..MOST_ROUNDS {
-        let to_beat = |best: &Minimum| best.point.sum_of_squares * (1.0 - LEAST_GAIN) - problem.rounding();
+        let to_beat =
+            |best: &Minimum| best.point.sum_of_squares * (1.0 - LEAST_GAIN) - problem.rounding();
         let before = to_beat(&best);
         for junction in &breaks {
             let mut trials = trials(junction, &best.point, problem, control)?.into_iter();
-            if let Some(middle) = trials.next().filter(|it| it.sum_of_squares == best.point.sum_of_squares) {
+            if let Some(middle) = trials
+                .next()
+                .filter(|it| it.sum_of_squares == best.point.sum_of_squares)
+            {
                 best.point = middle;
             }
             let mut others: Vec<Point> = trials.collect();
@@ -49,11 +57,19 @@ pub fn move_breaks(problem: &Problem, mut best: Minimum, control: &Control) -> R
 }
 
 /// The point with its break in the middle of its own gap, and then of others.
-fn trials(junction: &Junction, point: &Point, problem: &Problem, control: &Control) -> Result<Vec<Point>> {
+fn trials(
+    junction: &Junction,
+    point: &Point,
+    problem: &Problem,
+    control: &Control,
+) -> Result<Vec<Point>> {
     let mut crossings = junction.crossings(&point.values, problem);
     sort(&mut crossings);
     crossings.dedup();
-    let middles: Vec<f64> = crossings.windows(2).map(|gap| gap[0].midpoint(gap[1])).collect();
+    let middles: Vec<f64> = crossings
+        .windows(2)
+        .map(|gap| gap[0].midpoint(gap[1]))
+        .collect();
     let passed = crossings.partition_point(|&crossing| crossing < point.values[junction.element]);
     let own = passed.min(middles.len()).saturating_sub(1);
 

@@ -1,13 +1,13 @@
 //! The least-squares values of a formula: from its written starts, or from scans where it has none.
 
 use super::aliases::without_aliases;
-use super::fit::bins::binned;
-use super::fit::breaks::move_breaks;
-use super::fit::pursuit::{Pursuit, amplitudes};
+use super::bins::binned;
+use super::breaks::move_breaks;
 use super::guesses::Guesses;
 use super::levenberg_marquardt::{Minimum, descend, descend_roughly};
 use super::own_units::{in_own_units, within_domain};
 use super::problem::{Point, Problem};
+use super::pursuit::{Pursuit, amplitudes};
 use super::scan::Scan;
 use super::symmetries::conventional;
 use crate::error::{Cause, Error, Message, Result};
@@ -18,7 +18,8 @@ use crate::numerics::math::random::random;
 use crate::numerics::model::Formula;
 use crate::numerics::param::Param;
 use crate::numerics::thresholds::{
-    FORMULA_SCANS, MOST_TERMS_FOR_SCANS, SCANS_BEFORE_A_PURSUIT, PURSUED_ROWS, MOST_DESCENT_STEPS, SCANNED_ROWS, STEPS_AFTER_A_SCAN,
+    FORMULA_SCANS, MOST_DESCENT_STEPS, MOST_TERMS_FOR_SCANS, PURSUED_ROWS, SCANNED_ROWS,
+    SCANS_BEFORE_A_PURSUIT, STEPS_AFTER_A_SCAN,
 };
 use crate::parallel;
 
@@ -108,7 +109,9 @@ impl Fitter<'_> {
         }
         let mut found = self.search(&start, &open)?;
         if self.data.len() > PURSUED_ROWS {
-            found = Vec::from_iter(Point::lowest(found.into_iter().map(|it| problem.project(it.values))));
+            found = Vec::from_iter(Point::lowest(
+                found.into_iter().map(|it| problem.project(it.values)),
+            ));
         }
         let mut minima = Vec::new();
         for point in found {
@@ -148,7 +151,11 @@ impl Fitter<'_> {
     fn search(&self, start: &[f64], open: &[usize]) -> Result<Vec<Point>> {
         let sample = self.data.thinned(SCANNED_ROWS);
         let problem = self.searched_problem_on(&sample);
-        let open: Vec<usize> = open.iter().copied().filter(|&j| !problem.is_linear(j)).collect();
+        let open: Vec<usize> = open
+            .iter()
+            .copied()
+            .filter(|&j| !problem.is_linear(j))
+            .collect();
         let scan = Scan {
             guesses: &Guesses::new(&problem, self.data, self.heuristics),
             start,
@@ -160,7 +167,11 @@ impl Fitter<'_> {
         } else {
             Vec::new()
         };
-        let scans = if terms.len() > MOST_TERMS_FOR_SCANS { SCANS_BEFORE_A_PURSUIT } else { FORMULA_SCANS };
+        let scans = if terms.len() > MOST_TERMS_FOR_SCANS {
+            SCANS_BEFORE_A_PURSUIT
+        } else {
+            FORMULA_SCANS
+        };
         let minima = parallel::try_map(scans, |stream| {
             let guess = scan.run(&problem, &mut random(SEED, stream as u64));
             descend_roughly(&problem, guess.values, STEPS_AFTER_A_SCAN, self.control)
@@ -178,9 +189,16 @@ impl Fitter<'_> {
         };
         let runs = [Pursuit::run, Pursuit::run_with_one_sign];
         let pursued = parallel::try_map(runs.len(), |run| {
-            runs[run](&pursuit, &scanned.values, &mut random(SEED, (scans + run) as u64))
+            runs[run](
+                &pursuit,
+                &scanned.values,
+                &mut random(SEED, (scans + run) as u64),
+            )
         })?;
-        Ok([scanned].into_iter().chain(Point::lowest(pursued)).collect())
+        Ok([scanned]
+            .into_iter()
+            .chain(Point::lowest(pursued))
+            .collect())
     }
 
     fn searched_problem_on<'d>(&self, data: &'d Data) -> Problem<'d> {
@@ -239,9 +257,3 @@ fn set_step_sizes(formula: &mut Formula, standard_errors: &[f64]) {
         }
     }
 }
-#[path = "bins.rs"] pub mod bins; // TEMP
-#[path = "breaks.rs"] pub mod breaks; // TEMP
-#[path = "junctions.rs"] pub mod junctions; // TEMP
-#[path = "linearised.rs"] pub mod linearised; // TEMP
-#[path = "pursuit.rs"] pub mod pursuit; // TEMP
-use super::{levenberg_marquardt, own_units, problem, scan}; // TEMP

@@ -3,7 +3,7 @@
 //! Most are balanced against the rest of the formula, at one of its `junctions`. The others are blind: a cycle that
 //! the periodogram shows, or a number near 1.
 
-use super::fit::junctions::{Junction, Site};
+use super::junctions::{Junction, Site};
 use super::problem::Problem;
 use crate::numerics::data::Data;
 use crate::numerics::inference::starts::{Heuristic, Heuristics, spectral_peaks};
@@ -34,23 +34,37 @@ pub struct Guesses {
 impl Guesses {
     /// `data` holds all the rows, and `problem` may have fewer.
     pub fn new(problem: &Problem, data: &Data, heuristics: Heuristics) -> Self {
-        let mut junctions: Vec<_> = (0..problem.size()).map(|j| Junction::all_of(problem, j)).collect();
+        let mut junctions: Vec<_> = (0..problem.size())
+            .map(|j| Junction::all_of(problem, j))
+            .collect();
         if !heuristics.has(Heuristic::BalancedGuesses) {
             junctions.iter_mut().for_each(Vec::clear);
         }
-        let is_periodic = problem.tape().has_form(Form::Periodic) && heuristics.has(Heuristic::GuessCycle);
+        let is_periodic =
+            problem.tape().has_form(Form::Periodic) && heuristics.has(Heuristic::GuessCycle);
         let periods = |input: usize| {
             let peaks = spectral_peaks(data, input, &data.y);
             peaks.iter().take(PEAKS).map(|peak| peak.period).collect()
         };
         Self {
             junctions,
-            periods: data.continuous().filter(|_| is_periodic).map(periods).collect(),
+            periods: data
+                .continuous()
+                .filter(|_| is_periodic)
+                .map(periods)
+                .collect(),
         }
     }
 
     /// Guesses these elements together, as for a feature of the curve that lies at the problem's row `anchor`.
-    pub fn fill(&self, values: &mut [f64], elements: &[usize], anchor: usize, problem: &Problem, random: &mut Random) {
+    pub fn fill(
+        &self,
+        values: &mut [f64],
+        elements: &[usize],
+        anchor: usize,
+        problem: &Problem,
+        random: &mut Random,
+    ) {
         let share = BALANCED_SHARES[random.random_range(0..BALANCED_SHARES.len())];
         let mut balanced = Vec::new();
         for &j in elements {
@@ -73,7 +87,9 @@ impl Guesses {
 
     /// A guess within the bounds.
     fn blind(&self, (low, high): (f64, f64), random: &mut Random) -> f64 {
-        let cycle = self.cycle(random).filter(|_| random.random_bool(CYCLE_SHARE));
+        let cycle = self
+            .cycle(random)
+            .filter(|_| random.random_bool(CYCLE_SHARE));
         let value = cycle.unwrap_or_else(|| number(random));
         if (low..=high).contains(&value) {
             value
@@ -90,12 +106,18 @@ impl Guesses {
         // Squaring the uniform number favours the likeliest period.
         let rank = random.random::<f64>().powi(2) * periods.len() as f64;
         let period = *periods.get(rank as usize)?;
-        [period, period.recip(), TAU / period].choose(random).copied()
+        [period, period.recip(), TAU / period]
+            .choose(random)
+            .copied()
     }
 }
 
 /// An exponent or a phase.
 fn number(random: &mut Random) -> f64 {
     let size = NEAR_ONE.powf(random.random_range(-1.0..1.0));
-    if random.random_bool(NEGATIVE_SHARE) { -size } else { size }
+    if random.random_bool(NEGATIVE_SHARE) {
+        -size
+    } else {
+        size
+    }
 }

@@ -31,7 +31,10 @@ pub struct Junction {
 
 enum Partner {
     /// Another term. The two cancel where the ratio of theirs to this one is `ratio`: −1 in a sum, and 1 in `max`.
-    Term { tape: Tape, ratio: f64 },
+    Term {
+        tape: Tape,
+        ratio: f64,
+    },
     /// The term is an argument or an exponent.
     One,
     Reading,
@@ -103,7 +106,13 @@ impl Junction {
     }
 
     /// A value of θ, given the other `values`. It is not finite if there is none.
-    pub fn guess(&self, values: &[f64], site: &Site, problem: &Problem, random: &mut Random) -> f64 {
+    pub fn guess(
+        &self,
+        values: &[f64],
+        site: &Site,
+        problem: &Problem,
+        random: &mut Random,
+    ) -> f64 {
         let monomial = self.monomial(values, &site.points, problem);
         let [at_anchor, at_edge] = [0, 1].map(|row| monomial.coefficients[row]);
         let ratio = match &self.partner {
@@ -113,17 +122,27 @@ impl Junction {
                 if cancelling.is_normal() && random.random_bool(CANCELLING_SHARE) {
                     // In K + x, a negative K that cancels a positive x is a pole, and no place.
                     let may_be_pole = site.points.iter().all(|&x| x > 0.0);
-                    return if may_be_pole && random.random() { cancelling.abs() } else { cancelling };
+                    return if may_be_pole && random.random() {
+                        cancelling.abs()
+                    } else {
+                        cancelling
+                    };
                 }
                 partner[1] / at_edge
             }
             // Where x lies far from zero, it is the change in an argument that shows.
-            Partner::One if at_edge != at_anchor && random.random() => (at_edge - at_anchor).recip(),
+            Partner::One if at_edge != at_anchor && random.random() => {
+                (at_edge - at_anchor).recip()
+            }
             Partner::One => at_edge.recip(),
             Partner::Reading => site.reading / at_edge,
         };
         let size = monomial.solve(ratio.abs() * COMPARABLE.powf(random.random_range(-1.0..1.0)));
-        if random.random_bool(NEGATIVE_SHARE) { -size } else { size }
+        if random.random_bool(NEGATIVE_SHARE) {
+            -size
+        } else {
+            size
+        }
     }
 
     /// For each of the problem's rows, the θ at which the term cancels its partner there.
@@ -145,7 +164,10 @@ impl Junction {
             values[self.element] = value;
             self.term.values(&problem.all_values(&values), points)
         });
-        let mut powers = at_two.iter().zip(&at_one).map(|(two, one)| (two / one).log2());
+        let mut powers = at_two
+            .iter()
+            .zip(&at_one)
+            .map(|(two, one)| (two / one).log2());
         Monomial {
             power: powers.find(|power| power.is_finite()).unwrap_or(f64::NAN),
             coefficients: at_one,
@@ -205,7 +227,12 @@ fn other_side(tape: &Tape, step: usize) -> Option<(usize, f64)> {
 /// Whether the step is the k of `min(x, k)`, `abs(x - k)`, `max(0, b*(x - k))` or `step(x - k)`.
 fn is_at_break(tape: &Tape, step: usize) -> bool {
     let form_after = |step: usize| tape.steps()[tape.consumer(step)?].form();
-    let sum = tape.consumer(step).filter(|_| form_after(step) == Some(Form::Sum));
+    let sum = tape
+        .consumer(step)
+        .filter(|_| form_after(step) == Some(Form::Sum));
     let scaled = |sum| climb(tape, sum, &[Form::Negation, Form::Product, Form::Quotient]);
-    matches!(form_after(sum.map_or(step, scaled)), Some(Form::Fold | Form::Choice | Form::Jump))
+    matches!(
+        form_after(sum.map_or(step, scaled)),
+        Some(Form::Fold | Form::Choice | Form::Jump)
+    )
 }

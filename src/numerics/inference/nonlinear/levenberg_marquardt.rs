@@ -7,12 +7,12 @@
 //! With `abs`, `min` or `max`, the minimum often has a kink exactly on a row, where the gradient jumps and is zero on
 //! neither side. A descent that stalls there goes on along the kink, and has converged if that gains nothing either.
 
-use super::fit::linearised::Linearised;
+use super::linearised::Linearised;
 use super::problem::{Point, Problem};
-use crate::numerics::model::Form;
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::math::Matrix;
+use crate::numerics::model::Form;
 
 const FIRST_DAMPING: f64 = 1e-2;
 /// The two factors differ, so that the damping does not cycle between the same two values.
@@ -45,18 +45,34 @@ pub struct Minimum {
     pub converged: bool,
 }
 
-pub fn descend(problem: &Problem, start: Vec<f64>, most_steps: usize, control: &Control) -> Result<Minimum> {
+pub fn descend(
+    problem: &Problem,
+    start: Vec<f64>,
+    most_steps: usize,
+    control: &Control,
+) -> Result<Minimum> {
     run(problem, start, most_steps, EXHAUSTED, control)
 }
 
 /// A descent that need only show which basin it is in.
-pub fn descend_roughly(problem: &Problem, start: Vec<f64>, most_steps: usize, control: &Control) -> Result<Point> {
+pub fn descend_roughly(
+    problem: &Problem,
+    start: Vec<f64>,
+    most_steps: usize,
+    control: &Control,
+) -> Result<Point> {
     let enough = ROUGH_CHI_SQUARE / problem.data.len() as f64;
     Ok(run(problem, start, most_steps, enough, control)?.point)
 }
 
 /// It stops once a step promises less than the share `enough` of the sum of squares.
-fn run(problem: &Problem, start: Vec<f64>, most_steps: usize, enough: f64, control: &Control) -> Result<Minimum> {
+fn run(
+    problem: &Problem,
+    start: Vec<f64>,
+    most_steps: usize,
+    enough: f64,
+    control: &Control,
+) -> Result<Minimum> {
     let mut scales = vec![0.0_f64; start.len()];
     let mut point = problem.project(start);
     let mut damping = FIRST_DAMPING;
@@ -71,7 +87,9 @@ fn run(problem: &Problem, start: Vec<f64>, most_steps: usize, enough: f64, contr
             *scale = scale.max(linearised.column_norm(j));
         }
         let is_on_kinks = kinks.is_some();
-        let held = kinks.take().and_then(|kinks| linearised.penalised(kinks * KINK_PENALTY));
+        let held = kinks
+            .take()
+            .and_then(|kinks| linearised.penalised(kinks * KINK_PENALTY));
         let steps = Steps {
             from: &point,
             linearised: held.unwrap_or(linearised),
@@ -136,7 +154,12 @@ impl Steps<'_> {
         let step = self.damped_by(PROBING_DAMPING, problem);
         let all: Vec<usize> = (0..step.len()).collect();
         let [before, after] = [-1.0, 1.0].map(|sign| {
-            let moved = self.from.values.iter().zip(&step).map(|(value, change)| value + sign * change);
+            let moved = self
+                .from
+                .values
+                .iter()
+                .zip(&step)
+                .map(|(value, change)| value + sign * change);
             problem.with_jacobian(&moved.collect::<Vec<f64>>(), &all).1
         });
         let mut jumps = after - before;

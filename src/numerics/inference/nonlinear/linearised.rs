@@ -27,7 +27,10 @@ impl Linearised {
     pub fn penalised(&self, penalty: Matrix) -> Option<Self> {
         let rows = penalty.insert_column(self.parameters(), 0.0);
         let stacked = linalg::stacked(&[rows, self.triangle.clone()]);
-        Self::of(linalg::qr_triangle(&stacked, &Matrix::zeros(stacked.nrows(), 0)))
+        Self::of(linalg::qr_triangle(
+            &stacked,
+            &Matrix::zeros(stacked.nrows(), 0),
+        ))
     }
 
     fn parameters(&self) -> usize {

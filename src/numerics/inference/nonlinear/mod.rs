@@ -1,15 +1,20 @@
 //! Nonlinear least squares for a formula, with or without starting values.
 //!
 //! The linear parameters are eliminated by variable projection (`problem`). The others are found by a random `scan`
-//! over `guesses` at the data's scales, and then by `levenberg_marquardt`. Of the minima that fit alike, `aliases`
-//! and `symmetries` choose the one that the user would mean.
+//! over `guesses`, and by a `pursuit` of one term after another; then by `levenberg_marquardt`, and by moving any
+//! `breaks`. Of the minima that fit alike, `aliases` and `symmetries` choose the one that the user would mean.
 
 mod aliases;
+mod bins;
+mod breaks;
 mod fit;
 mod guesses;
+mod junctions;
 mod levenberg_marquardt;
+mod linearised;
 mod own_units;
 mod problem;
+mod pursuit;
 mod rivals;
 mod scan;
 mod symmetries;

@@ -3,13 +3,13 @@
 //! Variable projection (Golub and Pereyra, 1973): where f is linear in some of θ, those have a closed form given
 //! the others. They need no starts, and the search runs over the others alone.
 
+use super::linearised::Linearised;
 use crate::numerics::data::Data;
 use crate::numerics::math::vector::{dot, multiply};
 use crate::numerics::math::{Matrix, column_mut, linalg};
-use super::fit::linearised::Linearised;
 use crate::numerics::model::{Formula, Source, Tape};
-use std::sync::Arc;
 use crate::numerics::param::Param;
+use std::sync::Arc;
 
 /// The relative error of a formula's value that is put down to rounding, squared.
 const SQUARED_ROUNDING: f64 = 1e-28;
@@ -91,7 +91,11 @@ impl<'a> Problem<'a> {
         for &j in elements {
             let (low, high) = self.param(j).range;
             let zero = self.clamped(j, 0.0);
-            problem.formula.params[self.learned[j]].range = if sign > 0.0 { (zero, high) } else { (low, zero) };
+            problem.formula.params[self.learned[j]].range = if sign > 0.0 {
+                (zero, high)
+            } else {
+                (low, zero)
+            };
         }
         problem
     }
@@ -145,7 +149,12 @@ impl<'a> Problem<'a> {
         for (j, value) in values.iter_mut().enumerate() {
             *value = self.clamped(j, *value);
         }
-        let mut free: Vec<usize> = self.linear.iter().copied().filter(|&j| self.reads(j)).collect();
+        let mut free: Vec<usize> = self
+            .linear
+            .iter()
+            .copied()
+            .filter(|&j| self.reads(j))
+            .collect();
         while !free.is_empty() {
             // From zero, one Gauss–Newton step in the linear parameters is exact.
             free.iter().for_each(|&j| values[j] = 0.0);
@@ -218,7 +227,8 @@ impl<'a> Problem<'a> {
 
     fn linearise_in(&self, values: &[f64], elements: &[usize]) -> Option<Linearised> {
         let (residuals, jacobian) = self.with_jacobian(values, elements);
-        let triangle = linalg::qr_triangle(&jacobian, &Matrix::from_vec(residuals.len(), 1, residuals));
+        let triangle =
+            linalg::qr_triangle(&jacobian, &Matrix::from_vec(residuals.len(), 1, residuals));
         Linearised::of(triangle)
     }
 
@@ -234,7 +244,11 @@ impl<'a> Problem<'a> {
 }
 
 /// A set of eligible elements of θ that the formula is jointly linear in, chosen greedily.
-fn linear_elements(formula: &Formula, learned: &[usize], is_eligible: impl Fn(&Param) -> bool) -> Vec<usize> {
+fn linear_elements(
+    formula: &Formula,
+    learned: &[usize],
+    is_eligible: impl Fn(&Param) -> bool,
+) -> Vec<usize> {
     let mut elements = Vec::new();
     let mut indices = Vec::new();
     for (j, &index) in learned.iter().enumerate() {
@@ -247,4 +261,3 @@ fn linear_elements(formula: &Formula, learned: &[usize], is_eligible: impl Fn(&P
     }
     elements
 }
-

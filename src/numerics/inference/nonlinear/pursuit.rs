@@ -15,7 +15,8 @@ use crate::numerics::math::vector::{add_scaled, dot};
 use crate::numerics::thresholds::{FAILURES_PER_TERM, GUESSES_PER_TERM, STEPS_AFTER_A_TERM};
 use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::SliceRandom;
+use std::cmp::Ordering;
 
 /// A change has helped if it lowers χ² by this.
 const LEAST_GAIN: f64 = 0.5;
@@ -42,11 +43,19 @@ pub fn amplitudes(problem: &Problem, open: &[usize]) -> Vec<usize> {
             && vanished.iter().all(|&k| !problem.is_linear(k))
             && vanished.iter().any(|k| open.contains(k))
     };
-    all.clone().filter(is_amplitude).collect()
+    let amplitudes: Vec<usize> = all.clone().filter(is_amplitude).collect();
+    // A sine and a cosine may share a frequency. More terms than that, as in a Fourier series, have one shape.
+    if amplitudes.len() > 2 * open.len() {
+        Vec::new()
+    } else {
+        amplitudes
+    }
 }
 
 fn other_linear(problem: &Problem, j: usize) -> Vec<usize> {
-    (0..problem.size()).filter(|&k| k != j && problem.is_linear(k)).collect()
+    (0..problem.size())
+        .filter(|&k| k != j && problem.is_linear(k))
+        .collect()
 }
 
 pub struct Pursuit<'a> {
@@ -67,7 +76,9 @@ impl Pursuit<'_> {
     /// of opposite signs mimic a third shape.
     pub fn run_with_one_sign(&self, start: &[f64], random: &mut Random) -> Result<Point> {
         let problems = [1.0, -1.0].map(|sign| self.problem.with_sign(self.amplitudes, sign));
-        let [peaks, dips] = problems.each_ref().map(|problem| Pursuit { problem, ..*self });
+        let [peaks, dips] = problems
+            .each_ref()
+            .map(|problem| Pursuit { problem, ..*self });
         let of_peaks = peaks.built(start, random)?;
         let of_dips = dips.built(start, random)?;
         if of_peaks.sum_of_squares <= of_dips.sum_of_squares {
@@ -88,16 +99,22 @@ impl Pursuit<'_> {
             if failures == FAILURES_PER_TERM * terms {
                 break;
             }
-            // Each term alone, and then each with another.
-            let mut removed = vec![self.amplitudes[turn % terms]];
-            if failures >= terms {
-                removed.extend(self.amplitudes.choose(random));
-                removed.dedup();
-            }
+            // Each term alone, then all of them, and then each with another.
+            let own = self.amplitudes[turn % terms];
+            let mut removed = match failures.cmp(&terms) {
+                Ordering::Less => vec![own],
+                Ordering::Equal => self.amplitudes.to_vec(),
+                Ordering::Greater => vec![own, self.amplitudes[random.random_range(0..terms)]],
+            };
+            removed.dedup();
             let changed = self.rebuilt(best.values.clone(), removed, random)?;
             let variance = changed.sum_of_squares / self.problem.data.len() as f64;
             let gain = best.sum_of_squares - changed.sum_of_squares;
-            failures = if gain > LEAST_GAIN * variance + self.problem.rounding() { 0 } else { failures + 1 };
+            failures = if gain > LEAST_GAIN * variance + self.problem.rounding() {
+                0
+            } else {
+                failures + 1
+            };
             if changed.sum_of_squares < best.sum_of_squares {
                 best = changed;
             }
@@ -106,15 +123,32 @@ impl Pursuit<'_> {
     }
 
     /// Takes these terms out, and puts them back in a random order.
-    fn rebuilt(&self, values: Vec<f64>, mut absent: Vec<usize>, random: &mut Random) -> Result<Point> {
+    fn rebuilt(
+        &self,
+        values: Vec<f64>,
+        mut absent: Vec<usize>,
+        random: &mut Random,
+    ) -> Result<Point> {
+        // A term within another goes with it, and comes back after it.
+        let rest = self.problem.without(&absent);
+        absent = self
+            .amplitudes
+            .iter()
+            .copied()
+            .filter(|&j| !rest.reads(j))
+            .collect();
         absent.shuffle(random);
-        // A term within another can only follow it.
         let without_others = |j: usize| {
-            let others: Vec<usize> = self.amplitudes.iter().copied().filter(|&k| k != j).collect();
+            let others: Vec<usize> = self
+                .amplitudes
+                .iter()
+                .copied()
+                .filter(|&k| k != j)
+                .collect();
             self.problem.without(&others)
         };
         absent.sort_by_cached_key(|&j| without_others(j).reads(j));
-        let mut point = self.descend(&self.problem.without(&absent), values)?;
+        let mut point = self.descend(&rest, values)?;
         while let Some(amplitude) = absent.pop() {
             point = self.with_term(amplitude, &self.problem.without(&absent), point, random)?;
         }
@@ -122,7 +156,13 @@ impl Pursuit<'_> {
     }
 
     /// From a minimum of `problem` without the term, to one with it.
-    fn with_term(&self, amplitude: usize, problem: &Problem, point: Point, random: &mut Random) -> Result<Point> {
+    fn with_term(
+        &self,
+        amplitude: usize,
+        problem: &Problem,
+        point: Point,
+        random: &mut Random,
+    ) -> Result<Point> {
         let before = problem.without(&[amplitude]);
         let is_new = |&j: &usize| problem.reads(j) && !before.reads(j);
         let mut values = point.values;
@@ -139,16 +179,29 @@ impl Pursuit<'_> {
             problem
         };
         let mut offers = Vec::new();
-        for _ in 0..GUESSES_PER_TERM {
+        let guesses = if guessed.is_empty() {
+            1
+        } else {
+            GUESSES_PER_TERM
+        };
+        for _ in 0..guesses {
             let mut values = values.clone();
             let anchor = leftover.anchor(random);
-            self.scan.guesses.fill(&mut values, &guessed, anchor, problem, random);
+            self.scan
+                .guesses
+                .fill(&mut values, &guessed, anchor, problem, random);
             let (_, shape) = alone.with_jacobian(&values, &[amplitude]);
             offers.extend(leftover.offer(shape.as_slice(), amplitude, values));
         }
 
         let (low, high) = problem.param(amplitude).range;
-        let is_allowed = |offer: &Offer| if offer.is_positive { high > 0.0 } else { low < 0.0 };
+        let is_allowed = |offer: &Offer| {
+            if offer.is_positive {
+                high > 0.0
+            } else {
+                low < 0.0
+            }
+        };
         offers.retain(is_allowed);
         let mut minima = Vec::new();
         for start in best_offers(&offers) {
@@ -175,7 +228,9 @@ struct Offer {
 fn best_offers(offers: &[Offer]) -> Vec<&Offer> {
     let mut best: Vec<&Offer> = Vec::new();
     for (is_positive, measure) in [(true, 0), (true, 1), (false, 0), (false, 1)] {
-        let of_sign = offers.iter().filter(|offer| offer.is_positive == is_positive);
+        let of_sign = offers
+            .iter()
+            .filter(|offer| offer.is_positive == is_positive);
         let found = of_sign.max_by(|a, b| a.falls[measure].total_cmp(&b.falls[measure]));
         best.extend(found.filter(|found| best.iter().all(|known| known.values != found.values)));
     }
@@ -236,7 +291,12 @@ impl Leftover {
     /// A term of shape s lowers the sum of squares by (sᵀr)² / |s⊥|², where s⊥ is what the others cannot mimic.
     fn offer(&self, shape: &[f64], amplitude: usize, mut values: Vec<f64>) -> Option<Offer> {
         let whole = dot(shape, shape);
-        let mimicked = |basis: &[Vec<f64>]| basis.iter().map(|known| dot(known, shape).powi(2)).sum::<f64>();
+        let mimicked = |basis: &[Vec<f64>]| {
+            basis
+                .iter()
+                .map(|known| dot(known, shape).powi(2))
+                .sum::<f64>()
+        };
         let beside_sizes = whole - mimicked(&self.basis[..self.linear]);
         let beside_shapes = beside_sizes - mimicked(&self.basis[self.linear..]);
         let along = dot(shape, &self.residuals);

@@ -16,6 +16,7 @@ use crate::numerics::math::stats::argsort;
 use crate::numerics::model::Formula;
 use crate::numerics::thresholds::{SCANNED_ROWS, STEPS_AFTER_A_SCAN};
 use crate::parallel;
+use rand::RngExt;
 
 /// If one descent in twenty ends in some minimum, all miss it once in 140.
 const DESCENTS: usize = 96;
@@ -36,18 +37,17 @@ pub fn rival_minima(formula: &Formula, data: &Data, control: &Control) -> Result
         return Ok(Vec::new());
     }
 
-    let guesses = Guesses::new(data, Heuristics::ALL);
+    let guesses = Guesses::new(&problem, data, Heuristics::ALL);
     let mut minima = parallel::try_map(DESCENTS, |descent| {
-        let problem = &mut problem.clone();
+        let problem = &problem;
         let random = &mut random(0, descent as u64);
         // Half of the descents guess every value afresh, and half move one and keep the others.
         let one = [nonlinear[descent / 2 % nonlinear.len()]];
         let moved = [&nonlinear[..], &one][descent % 2];
         let guess = |_| {
             let mut values = fitted.clone();
-            for &j in moved {
-                values[j] = guesses.draw(problem.param(j).range, random);
-            }
+            let anchor = random.random_range(0..sample.len());
+            guesses.fill(&mut values, moved, anchor, problem, random);
             problem.project(values)
         };
         let tries = GUESSES[descent * GUESSES.len() / DESCENTS];
@@ -56,7 +56,7 @@ pub fn rival_minima(formula: &Formula, data: &Data, control: &Control) -> Result
         minimum.map(|minimum| minimum.point)
     })?;
     minima.retain(|minimum| minimum.sum_of_squares.is_finite());
-    let own = descend(&mut problem, fitted, STEPS_AFTER_A_SCAN, control)?.point;
+    let own = descend(&problem, fitted, STEPS_AFTER_A_SCAN, control)?.point;
     // With no bounds on a frequency, ever faster waves fit the rows, and none of them is meant.
     let is_unbounded = |&j: &usize| {
         let (low, high) = problem.param(j).range;
@@ -64,7 +64,7 @@ pub fn rival_minima(formula: &Formula, data: &Data, control: &Control) -> Result
     };
     if nonlinear.iter().any(is_unbounded) {
         minima.push(own.clone());
-        minima = without_aliases(&minima, &mut problem, &sample.x);
+        minima = without_aliases(&minima, &problem);
     }
     Ok(distinct_from(&own, minima, &mut problem, &sample))
 }

@@ -27,7 +27,8 @@ impl Scan<'_> {
             for _ in 0..tries {
                 let mut values = best.values.clone();
                 let anchor = random.random_range(0..problem.data.len());
-                self.guesses.fill(&mut values, elements, anchor, problem, random);
+                self.guesses
+                    .fill(&mut values, elements, anchor, problem, random);
                 let trial = problem.project(values);
                 if trial.sum_of_squares <= best.sum_of_squares {
                     best = trial;

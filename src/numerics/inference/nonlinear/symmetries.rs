@@ -4,7 +4,7 @@
 //! Each change is tried, and counts as a symmetry if the sum of squares stays the same.
 
 use super::problem::{Point, Problem};
-use super::fit::pursuit::amplitudes;
+use super::pursuit::amplitudes;
 use crate::numerics::inference::starts::is_open;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::model::Form;
@@ -39,7 +39,10 @@ impl Phase {
     fn of(problem: &Problem, point: &Point, j: usize) -> Option<Self> {
         let tape = problem.tape();
         let params = problem.all_values(&point.values);
-        let periodic = tape.steps().iter().filter(|step| step.form() == Some(Form::Periodic));
+        let periodic = tape
+            .steps()
+            .iter()
+            .filter(|step| step.form() == Some(Form::Periodic));
         let turns = periodic.filter_map(|step| {
             let argument = tape.part(step.operands()[0]);
             let (_, rates) = argument.with_jacobian(&params, &problem.data.x, &[problem.source(j)]);
@@ -58,7 +61,10 @@ impl Phase {
 /// The input that element `j` is a place on, as in `x - θ`.
 fn place_of(problem: &Problem, j: usize) -> Option<usize> {
     let tape = problem.tape();
-    let is_origin = |&input: &usize| tape.steps_reading(problem.source(j)).any(|step| tape.is_origin(step, input));
+    let is_origin = |&input: &usize| {
+        tape.steps_reading(problem.source(j))
+            .any(|step| tape.is_origin(step, input))
+    };
     problem.data.continuous().find(is_origin)
 }
 
@@ -68,7 +74,8 @@ fn wrap_phases(problem: &Problem, mut point: Point, open: &[usize]) -> Point {
         if let Some(Phase { turn, centre }) = Phase::of(problem, &point, j) {
             let turns = ((point.values[j] - centre) / turn).round();
             let wrapped = [(j, point.values[j] - turns * turn)];
-            point = equivalent_within(problem, &point, &wrapped, TAU * turns.abs()).unwrap_or(point);
+            point =
+                equivalent_within(problem, &point, &wrapped, TAU * turns.abs()).unwrap_or(point);
         }
     }
     point
@@ -113,8 +120,10 @@ fn order_terms(problem: &Problem, mut point: Point, open: &[usize]) -> Point {
         for (other_place, second) in &terms[position + 1..] {
             if first.len() == second.len() && point.values[*place] > point.values[*other_place] {
                 let pairs = first.iter().zip(second);
-                let exchanged = pairs.flat_map(|(&j, &k)| [(j, point.values[k]), (k, point.values[j])]);
-                point = equivalent(problem, &point, &exchanged.collect::<Vec<_>>()).unwrap_or(point);
+                let exchanged =
+                    pairs.flat_map(|(&j, &k)| [(j, point.values[k]), (k, point.values[j])]);
+                point =
+                    equivalent(problem, &point, &exchanged.collect::<Vec<_>>()).unwrap_or(point);
             }
         }
     }
@@ -127,10 +136,14 @@ fn placed_terms(problem: &Problem, open: &[usize]) -> Vec<(usize, Vec<usize>)> {
         let rest = problem.without(&[amplitude]);
         let elements: Vec<usize> = (0..problem.size()).filter(|&j| !rest.reads(j)).collect();
         let place = elements.iter().find(|&&j| place_of(problem, j).is_some())?;
-        let has_start = |&j: &usize| !is_open(problem.param(j)) || problem.param(j).written.prior.is_some();
+        let has_start =
+            |&j: &usize| !is_open(problem.param(j)) || problem.param(j).written.prior.is_some();
         (!elements.iter().any(has_start)).then(|| (*place, elements.clone()))
     };
-    amplitudes(problem, open).into_iter().filter_map(placed).collect()
+    amplitudes(problem, open)
+        .into_iter()
+        .filter_map(placed)
+        .collect()
 }
 
 /// The point with these (element, value) changes, if it fits the same.
@@ -139,7 +152,12 @@ fn equivalent(problem: &Problem, point: &Point, changes: &[(usize, f64)]) -> Opt
 }
 
 /// The same, allowing for the digits lost in a phase of so many radians.
-fn equivalent_within(problem: &Problem, point: &Point, changes: &[(usize, f64)], radians: f64) -> Option<Point> {
+fn equivalent_within(
+    problem: &Problem,
+    point: &Point,
+    changes: &[(usize, f64)],
+    radians: f64,
+) -> Option<Point> {
     let mut values = point.values.clone();
     for &(j, value) in changes {
         values[j] = value;

@@ -1,12 +1,13 @@
 //! A formula with its parameters' values.
 
-use super::functions::{ANTILOGARITHM, Dependence, LOGARITHM};
+use super::functions::{ANTILOGARITHM, Dependence, Form, LOGARITHM};
 use super::tape::{Source, Step, Tape};
 use crate::numerics::data::{Data, Points, Transform, Variable};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::literal::find_input;
 use crate::numerics::param::{Param, Prior, Role, Written};
 use crate::text::Case;
+use std::iter::successors;
 use std::sync::Arc;
 
 /// The lower bound under a log-normal prior, whose density needs a logarithm.
@@ -142,6 +143,16 @@ impl Formula {
         let learned = (0..self.params.len()).filter(is_learned);
         let learned: Vec<Source> = learned.map(Source::Param).collect();
         self.tape.with_jacobian(&self.param_values(), x, &learned)
+    }
+
+    /// Whether the parameter at this index is read only within a `step`, and so has no derivative to give it an error.
+    pub fn places_a_step(&self, index: usize) -> bool {
+        let tape = &self.tape;
+        let is_within_step = |reader: usize| {
+            let mut above = successors(Some(reader), |&step| tape.consumer(step));
+            above.any(|step| tape.steps()[step].form() == Some(Form::Jump))
+        };
+        tape.steps_reading(Source::Param(index)).all(is_within_step)
     }
 
     /// Whether it is a + Σ bⱼ θⱼ in the parameters at these indices, taken together.

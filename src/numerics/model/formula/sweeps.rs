@@ -109,7 +109,14 @@ impl Tape {
         readers
     }
 
-    fn forward(&self, params: &[f64], x: &Points, rows: Range<usize>, varies: &[Dependence], values: &mut Sweep) {
+    fn forward(
+        &self,
+        params: &[f64],
+        x: &Points,
+        rows: Range<usize>,
+        varies: &[Dependence],
+        values: &mut Sweep,
+    ) {
         let count = rows.len();
         // A step that no input reaches keeps its values from the last block.
         let is_reused = values.rows == count;

@@ -41,28 +41,27 @@ impl Formula {
 }
 
 impl Tape {
-/// Whether this step is the θ of a whole sum `x - θ` or `θ - x`.
-pub fn is_origin(&self, step: usize, input: usize) -> bool {
-    let form = |step: Option<usize>| step.and_then(|step| self.steps()[step].form());
-    let is_negated = form(self.consumer(step)) == Some(Form::Negation);
-    let addend = self.consumer(step).filter(|_| is_negated).unwrap_or(step);
-    let Some(sum) = self
-        .consumer(addend)
-        .filter(|&sum| form(Some(sum)) == Some(Form::Sum))
-    else {
-        return false;
-    };
-    let is_input = |step: usize| matches!(self.steps()[step], Step::Read(Source::Input(read)) if read == input);
-    let is_opposite = |&other: &usize| match self.steps()[other] {
-        Step::Unary(function, inner) => {
-            !is_negated && function.form == Form::Negation && is_input(inner)
-        }
-        _ => is_negated && is_input(other),
-    };
-    self.steps()[sum].operands().iter().any(is_opposite)
-        && form(self.consumer(sum)) != Some(Form::Sum)
-}
-
+    /// Whether this step is the θ of a whole sum `x - θ` or `θ - x`.
+    pub fn is_origin(&self, step: usize, input: usize) -> bool {
+        let form = |step: Option<usize>| step.and_then(|step| self.steps()[step].form());
+        let is_negated = form(self.consumer(step)) == Some(Form::Negation);
+        let addend = self.consumer(step).filter(|_| is_negated).unwrap_or(step);
+        let Some(sum) = self
+            .consumer(addend)
+            .filter(|&sum| form(Some(sum)) == Some(Form::Sum))
+        else {
+            return false;
+        };
+        let is_input = |step: usize| matches!(self.steps()[step], Step::Read(Source::Input(read)) if read == input);
+        let is_opposite = |&other: &usize| match self.steps()[other] {
+            Step::Unary(function, inner) => {
+                !is_negated && function.form == Form::Negation && is_input(inner)
+            }
+            _ => is_negated && is_input(other),
+        };
+        self.steps()[sum].operands().iter().any(is_opposite)
+            && form(self.consumer(sum)) != Some(Form::Sum)
+    }
 }
 
 /// The exponent of T in each parameter and then in each step, as far as it is known.

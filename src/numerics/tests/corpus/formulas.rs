@@ -197,13 +197,80 @@ pub const CASES: &[Case] = &[
         ..CASE
     },
     // The energy is in joules.
-    Case { name: "tiny constant", model: "mean(a*exp(-energy/(1.380649e-23*x)))", rows: Drawn(Between(25, 280.0, 400.0), |x, z| { 1e7 * (-8e-20 / (1.380649e-23 * x[0])).exp() + 0.05 * z }), truth: &[("mean.a", 10000000.0), ("mean.energy", 8e-20)], identifies: Some("mean.energy"), best: 0.0, ..CASE },
+    Case {
+        name: "tiny constant",
+        model: "mean(a*exp(-energy/(1.380649e-23*x)))",
+        rows: Drawn(Between(25, 280.0, 400.0), |x, z| {
+            1e7 * (-8e-20 / (1.380649e-23 * x[0])).exp() + 0.05 * z
+        }),
+        truth: &[("mean.a", 10000000.0), ("mean.energy", 8e-20)],
+        identifies: Some("mean.energy"),
+        best: 44.87,
+        ..CASE
+    },
     // A mass and a speed, 39 decades apart, and neither enters linearly.
-    Case { name: "tiny and huge constants", model: "mean(sqrt((mass*9e16)^2 + (c*x)^2))", rows: Drawn(Between(30, 0.0, 1e-21), |x, z| { (9.1e-31 * 9e16_f64).hypot(3e8 * x[0]) + 3e-15 * z }), truth: &[("mean.mass", 9.1e-31), ("mean.c", 300000000.0)], identifies: Some("mean.mass"), best: 0.0, ..CASE },
+    Case {
+        name: "tiny and huge constants",
+        model: "mean(sqrt((mass*9e16)^2 + (c*x)^2)) + noise(sd~1e-16..1e-13)",
+        rows: Drawn(Between(30, 0.0, 1e-21), |x, z| {
+            (9.1e-31 * 9e16_f64).hypot(3e8 * x[0]) + 3e-15 * z
+        }),
+        truth: &[("mean.mass", 9.1e-31), ("mean.c", 300000000.0)],
+        identifies: Some("mean.mass"),
+        best: 966.49,
+        ..CASE
+    },
     // Every whole period gives the same curve, and only an epoch amid the rows has a small error.
-    Case { name: "epoch", model: "mean(a*sin(2*pi*(x - t0)/period) + c)", rows: Drawn(Between(80, 2_459_000.0, 2_459_060.0), |x, z| { wave(x[0] - 2_459_031.0, 5.37) + 10.0 + 0.1 * z }), truth: &[("mean.a", 1.0), ("mean.t0", 2459031.0), ("mean.period", 5.37), ("mean.c", 10.0)], identifies: Some("mean.t0"), best: 0.0, ..CASE },
+    Case {
+        name: "epoch",
+        model: "mean(a*sin(2*pi*(x - t0)/period) + c)",
+        rows: Drawn(Between(80, 2_459_000.0, 2_459_060.0), |x, z| {
+            wave(x[0] - 2_459_031.0, 5.37) + 10.0 + 0.1 * z
+        }),
+        truth: &[
+            ("mean.a", 1.0),
+            ("mean.t0", 2459031.0),
+            ("mean.period", 5.37),
+            ("mean.c", 10.0),
+        ],
+        identifies: Some("mean.t0"),
+        best: 74.61,
+        ..CASE
+    },
     // No gradient leads to a step.
-    Case { name: "two steps", model: "mean(a + m*x + b*step(x - first) + c*step(x - second))", rows: Drawn(Random(200), |x, z| { 0.1 * x[0] + step(x[0], 3.1) - 0.6 * step(x[0], 7.5) + 0.2 * z }), truth: &[("mean.a", 0.01), ("mean.m", 0.1), ("mean.b", 1.0), ("mean.first", 3.1), ("mean.c", -0.6), ("mean.second", 7.5)],  best: 0.0, ..CASE },
+    Case {
+        name: "steps on a slope",
+        model: "mean(a + m*x + b*step(x - first) + c*step(x - second))",
+        rows: Drawn(Random(200), |x, z| {
+            0.1 * x[0] + step(x[0], 3.1) - 0.6 * step(x[0], 7.5) + 0.2 * z
+        }),
+        truth: &[
+            ("mean.a", 0.01),
+            ("mean.m", 0.1),
+            ("mean.b", 1.0),
+            ("mean.first", 3.1),
+            ("mean.c", -0.6),
+            ("mean.second", 7.5),
+        ],
+        best: 80.10,
+        ..CASE
+    },
     // Each gap between the rows has a minimum of its own.
-    Case { name: "two kinks", model: "mean(a + m*x + b*abs(x - first) + c*abs(x - second))", rows: Drawn(Even(31), |x, z| { (x[0] - 3.0).abs() - 0.7 * (x[0] - 6.0).abs() + 0.4 * z }), truth: &[("mean.a", 0.01), ("mean.m", 0.01), ("mean.b", 1.0), ("mean.first", 3.0), ("mean.c", -0.7), ("mean.second", 6.0)],  best: 0.0, ..CASE },
+    Case {
+        name: "two kinks",
+        model: "mean(a + m*x + b*abs(x - first) + c*abs(x - second))",
+        rows: Drawn(Even(31), |x, z| {
+            (x[0] - 3.0).abs() - 0.7 * (x[0] - 6.0).abs() + 0.4 * z
+        }),
+        truth: &[
+            ("mean.a", 0.01),
+            ("mean.m", 0.01),
+            ("mean.b", 1.0),
+            ("mean.first", 3.0),
+            ("mean.c", -0.7),
+            ("mean.second", 6.0),
+        ],
+        best: -7.62,
+        ..CASE
+    },
 ];

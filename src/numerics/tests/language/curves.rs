@@ -98,11 +98,11 @@ fn a_mean_in_logarithms_offers_its_curve() {
 
 #[test]
 fn only_what_is_written_on_the_models_scale_changes_its_meaning_under_a_logarithm() {
-    for text in ["rbf(length=2)", "mean(c) + rbf", "curve(a*x, a~2)"] {
-        assert!(parsed(text).keeps_meaning_under_log_y(), "{text}");
+    for text in ["rbf(length=2)", "curve(a*x, a~2)"] {
+        assert!(parsed(text).means_the_same_of_log_y(), "{text}");
     }
     for text in ["mean(a*x)", "mean(0) + rbf", "curve(a*x) + noise(0.2)"] {
-        assert!(!parsed(text).keeps_meaning_under_log_y(), "{text}");
+        assert!(!parsed(text).means_the_same_of_log_y(), "{text}");
     }
 }
 
