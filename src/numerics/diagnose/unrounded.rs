@@ -14,11 +14,10 @@ use crate::numerics::math::random::random;
 use crate::numerics::math::roots::brent;
 use crate::numerics::math::stats::{mean, min_max};
 use crate::numerics::solver::LeftOut;
+use crate::numerics::thresholds::ROWS_FOR_ROUNDING;
 use crate::parallel;
 use rand::RngExt;
 
-/// This many rows show the step of coarse readings, and the noise beneath it to a few percent.
-const ROWS_FOR_ROUNDING: usize = 2000;
 /// A step under this many sds of the errors accounts for half a percent of their variance, and is ignored.
 const FINEST_STEP: f64 = 0.25;
 /// Noise of less than a step over this seldom moves a reading, so that what lies within a step is not seen.

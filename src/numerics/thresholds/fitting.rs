@@ -18,6 +18,8 @@ pub const FEWEST_ROWS_TO_PLUG_IN: usize = 8;
 pub const FEWEST_ROWS_TO_TEST: usize = 10;
 /// This many evenly spaced rows show any fault that matters, and bound the cost of sorting them.
 pub const MOST_TESTED_ROWS: usize = 20_000;
+/// This many rows show the step of coarse readings, and the noise beneath it to a few percent.
+pub const ROWS_FOR_ROUNDING: usize = 2000;
 
 /// Values learned from fewer rows are too loose to start a fit to more rows from.
 pub const FEWEST_ROWS_TO_SETTLE: usize = 30;

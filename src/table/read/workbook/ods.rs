@@ -11,6 +11,7 @@ use calamine::{Data, Range};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::name::QName;
 use std::collections::HashSet;
 use std::io::{BufReader, Read, Take};
 use std::iter;
@@ -68,8 +69,10 @@ impl Book for OpenDocument {
     }
 }
 
+type Xml<'a> = Reader<Take<BufReader<&'a mut dyn Read>>>;
+
 struct Parser<'a> {
-    xml: Reader<Take<BufReader<&'a mut dyn Read>>>,
+    xml: Xml<'a>,
     budget: &'a mut Budget,
 }
 
@@ -81,19 +84,26 @@ impl<'a> Parser<'a> {
         Self { xml, budget }
     }
 
-    /// Refuses one that is too long to hold.
-    fn event<'b>(&mut self, buffer: &'b mut Vec<u8>) -> Result<Event<'b>> {
-        buffer.clear();
+    /// Refuses what is too long to hold.
+    #[inline]
+    fn read<T>(&mut self, read: impl FnOnce(&mut Xml<'a>) -> quick_xml::Result<T>) -> Result<T> {
         let room = self.budget.left() / COPIES_OF_TEXT;
         self.xml.get_mut().set_limit(room);
-        let event = self.xml.read_event_into(buffer);
+        let outcome = read(&mut self.xml);
         if self.xml.get_ref().limit() == 0 {
             return Err(self.budget.refusal(self.budget.left()));
         }
-        event.map_err(no_workbook)
+        outcome.map_err(no_workbook)
+    }
+
+    #[inline]
+    fn event<'b>(&mut self, buffer: &'b mut Vec<u8>) -> Result<Event<'b>> {
+        buffer.clear();
+        self.read(|xml| xml.read_event_into(buffer))
     }
 
     /// The next event, where the document must go on.
+    #[inline]
     fn inner_event<'b>(&mut self, buffer: &'b mut Vec<u8>) -> Result<Event<'b>> {
         match self.event(buffer)? {
             Event::Eof => Err(damaged("it ends in the middle of a sheet")),
@@ -154,7 +164,7 @@ impl<'a> Parser<'a> {
                     let block = Block {
                         rows: rows.clone(),
                         columns: columns.clone(),
-                        data: self.contents(cell, &mut inner_buffer)?,
+                        data: self.contents(tag.name(), cell, &mut inner_buffer)?,
                     };
                     if block.data != Data::Empty && block.cell_count() > 0 {
                         self.budget.take(block.bytes())?;
@@ -168,29 +178,21 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads to the end of a cell.
-    fn contents(&mut self, cell: CellTag, buffer: &mut Vec<u8>) -> Result<Data> {
+    fn contents(&mut self, name: QName, cell: CellTag, buffer: &mut Vec<u8>) -> Result<Data> {
         match cell.value {
             // LibreOffice gives an error an empty string as its value, and shows its name.
             Some(Data::String(text)) if text.is_empty() && cell.is_error => {}
             None if cell.is_text => {}
             value => {
-                self.skip_element(buffer)?;
+                self.skip_element(name, buffer)?;
                 return Ok(value.unwrap_or_default());
             }
         }
         self.text(buffer).map(Data::String)
     }
 
-    fn skip_element(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
-        let mut depth: u64 = 1;
-        while depth > 0 {
-            match self.inner_event(buffer)? {
-                Event::Start(_) => depth += 1,
-                Event::End(_) => depth -= 1,
-                _ => {}
-            }
-        }
-        Ok(())
+    fn skip_element(&mut self, name: QName, buffer: &mut Vec<u8>) -> Result<()> {
+        self.read(|xml| xml.read_to_end_into(name, buffer).map(drop))
     }
 
     /// A cell's paragraphs, without the comment that is attached to it.
@@ -213,7 +215,7 @@ impl<'a> Parser<'a> {
                         self.budget.check(COPIES_OF_TEXT * u64::from(spaces))?;
                         text.extend(iter::repeat_n(' ', spaces as usize));
                     }
-                    "office:annotation" => self.skip_element(&mut Vec::new())?,
+                    "office:annotation" => self.skip_element(tag.name(), &mut Vec::new())?,
                     _ => {}
                 },
                 Event::End(tag) if CELL_TAGS.contains(&tag.name().0) => {
