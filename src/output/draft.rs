@@ -1,5 +1,7 @@
 //! Replacing a file whole or not at all: a draft is written beside it, and renamed.
 
+#[cfg(target_os = "linux")]
+use super::unnamed;
 use crate::signals::Hold;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -55,7 +57,7 @@ impl Draft {
         file.sync_all()?;
         match self {
             #[cfg(target_os = "linux")]
-            Self::Unnamed(file) => unnamed::persist(&file, target),
+            Self::Unnamed(file) => give_name(&file, target),
             Self::Hidden(file) => rename(file.into_temp_path(), target),
         }
     }
@@ -80,48 +82,16 @@ fn rename(draft: TempPath, target: &Path) -> io::Result<()> {
     Ok(draft.persist(target)?)
 }
 
-/// `O_TMPFILE`, as open(2) describes it.
+/// A link cannot replace a file. Then the draft has a hidden name from one system call to the next.
 #[cfg(target_os = "linux")]
-mod unnamed {
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
-    use std::fs::{self, File};
-    use std::io;
-    use std::os::fd::AsRawFd;
-    use std::path::Path;
-
-    /// That of any new file, which the umask then narrows.
-    const MODE: Mode = Mode::from_raw_mode(0o666);
-
-    pub fn create(folder: &Path) -> io::Result<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let file = File::from(open(folder, flags, MODE)?);
-        fs::metadata(handle(&file))?;
-        Ok(file)
-    }
-
-    /// A link cannot replace a file. Then the draft has a hidden name from one system call to the next.
-    pub fn persist(file: &File, target: &Path) -> io::Result<()> {
-        let link = |name: &Path| -> io::Result<()> {
-            Ok(linkat(
-                CWD,
-                handle(file),
-                CWD,
-                name,
-                AtFlags::SYMLINK_FOLLOW,
-            )?)
-        };
-        match link(target) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                let draft = super::make_hidden(&target.with_file_name("."), link)?;
-                super::rename(draft.into_temp_path(), target)
-            }
-            outcome => outcome,
+fn give_name(file: &File, target: &Path) -> io::Result<()> {
+    let link = |name: &Path| unnamed::link(file, name);
+    match link(target) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            let draft = make_hidden(&target.with_file_name("."), link)?;
+            rename(draft.into_temp_path(), target)
         }
-    }
-
-    /// The only path by which an unnamed file can be linked.
-    fn handle(file: &File) -> String {
-        format!("/proc/self/fd/{}", file.as_raw_fd())
+        outcome => outcome,
     }
 }
 

@@ -1,8 +1,11 @@
 //! Writing files, so that none is lost. Every file that krige writes is an [`Output`].
 
-mod draft;
 mod identity;
 mod replaceable;
+#[cfg(target_os = "linux")]
+mod unnamed;
+
+mod draft;
 
 mod place;
 

@@ -27,7 +27,7 @@ impl Model {
         let is_along_input = |param: &&Param| param.role.has_input_units();
         let may_become_row_number = self.inputs.len() == 1;
         let states_distances = self.params().filter(is_along_input).any(is_stated);
-        !self.has_curve_formula() && !(may_become_row_number && states_distances)
+        !(self.has_curve_formula() || (may_become_row_number && states_distances))
     }
 }
 

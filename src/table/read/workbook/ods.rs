@@ -124,11 +124,9 @@ impl<'a> Parser<'a> {
             };
             match tag.name().0 {
                 "style:style" => style = attribute(&tag, "style:name")?,
-                "style:table-properties" => {
-                    if attribute(&tag, "table:display")?.as_deref() == Some("false") {
-                        self.budget.take(tag.len() as u64)?;
-                        hiding_styles.extend(style.take());
-                    }
+                "style:table-properties" if hides(&tag)? => {
+                    self.budget.take(BYTES_PER_SHEET)?;
+                    hiding_styles.extend(style.take());
                 }
                 "table:table" => {
                     let Some(name) = attribute(&tag, "table:name")? else {
@@ -204,7 +202,7 @@ impl<'a> Parser<'a> {
             match self.inner_event(buffer)? {
                 Event::Text(part) => text += &part.xml10_content(),
                 Event::GeneralRef(name) => {
-                    text += &unescape(&format!("&{};", &*name)).map_err(damaged)?
+                    text += &unescape(&format!("&{};", &*name)).map_err(damaged)?;
                 }
                 Event::Start(tag) => match tag.name().0 {
                     "text:p" => text += std::mem::replace(&mut paragraph_break, "\n"),
@@ -270,6 +268,10 @@ fn stored_value(key: &str, written: &str) -> Result<Option<Data>> {
         "office:boolean-value" => Data::Bool(written.eq_ignore_ascii_case("true")),
         _ => return Ok(None),
     }))
+}
+
+fn hides(properties: &BytesStart) -> Result<bool> {
+    Ok(attribute(properties, "table:display")?.as_deref() == Some("false"))
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>> {
