@@ -91,6 +91,7 @@ impl WarningKind {
                 | Self::FewAccepted
                 | Self::ConstantY
                 | Self::FewRows
+                | Self::AtBound
                 | Self::NarrowBands
                 | Self::RowsAdded
         )

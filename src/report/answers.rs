@@ -1,14 +1,13 @@
-//! Answers to questions, and Bayes' rule.
+//! Answers to questions.
 
 use super::estimates::RESOLUTION_IN_SDS;
 use super::json::warning_list;
-use super::layout::{TextTable, percent};
+use super::layout::percent;
 use crate::error::Wording;
-use crate::numerics::bayes_rule::{POPULATION, Screening};
-use crate::numerics::data::{Data, Variable};
+use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
-use crate::numerics::predict::{Answer, Answers, OutOfRange};
-use crate::text::{TimeUnit, duration, grouped, printable, rounded, to_within};
+use crate::numerics::predict::{Answer, Answers, OutOfRange, Unit};
+use crate::text::{TimeUnit, duration, printable, rounded, to_within};
 use serde_json::{Value, json};
 
 /// A unit of time suits the data if about this many fit into their range.
@@ -30,7 +29,7 @@ pub fn parts(fit: &Fit, answer: &Answer) -> Parts {
     let data = fit.data();
     let (factor, note) = time_scale(data, answer);
     let sd = answer.sd.map(|sd| sd * factor);
-    let input = answer.input.map(|input| &data.inputs[input]);
+    let input = answer.input().map(|input| &data.inputs[input]);
     let date = input.filter(|input| input.is_time());
     // An end that is the value itself, at the end of the data, says no more than the value does.
     let adds = |end: &f64| answer.out_of_range.is_none() || *end != answer.value;
@@ -98,41 +97,12 @@ pub fn json(answers: &Answers, wording: Wording) -> Value {
 
 /// The factor that puts a slope or an area along a date into a unit that suits the data, and the words that say so.
 fn time_scale(data: &Data, answer: &Answer) -> (f64, String) {
-    if answer.input_power == 0 || !data.inputs.iter().any(Variable::is_time) {
-        return (1.0, String::new());
+    match answer.unit {
+        Unit::Compound { input, power } if data.inputs[input].is_time() => {
+            let unit = TimeUnit::suiting(data.extents[input].range() / UNITS_IN_RANGE);
+            let factor = unit.seconds.powi(-power);
+            (factor, format!("time counts in {}", unit.plural))
+        }
+        _ => (1.0, String::new()),
     }
-    let Some(axis) = data.axis() else {
-        return (1.0, "time counts in seconds".into());
-    };
-    let unit = TimeUnit::suiting(data.extents[axis].range() / UNITS_IN_RANGE);
-    let factor = unit.seconds.powi(-answer.input_power);
-    (factor, format!("time counts in {}", unit.plural))
-}
-
-/// The table of counts, and what a positive result means.
-pub fn screening(result: &Screening) -> String {
-    let positives = result.true_positives + result.false_positives;
-    let negatives = result.false_negatives + result.true_negatives;
-    let population = format!("of {}", grouped(POPULATION as usize));
-    let mut table = TextTable::of_figures(&[&population, "test positive", "test negative", "all"]);
-    let mut add_row = |name: &str, positive: f64, negative: f64| {
-        let counts = [positive, negative, positive + negative].map(|count| rounded(count, 4));
-        table.push([&[name.to_owned()], &counts[..]].concat());
-    };
-    add_row("have it", result.true_positives, result.false_negatives);
-    add_row("do not", result.false_positives, result.true_negatives);
-    add_row("all", positives, negatives);
-    format!(
-        "{}\nOf {} who test positive, {} have it: {}%.\n",
-        table.text(),
-        rounded(positives, 4),
-        rounded(result.true_positives, 4),
-        rounded(100.0 * result.posterior, 2)
-    )
-}
-
-pub fn screening_json(result: &Screening) -> Value {
-    let mut report = json!(result);
-    report["warnings"] = json!([]);
-    report
 }

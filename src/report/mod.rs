@@ -7,6 +7,7 @@ pub mod csv;
 mod estimates;
 pub mod figure;
 pub mod overview;
+pub mod screening;
 mod statistics;
 
 pub mod answers;

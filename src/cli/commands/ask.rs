@@ -119,6 +119,11 @@ impl Ask {
                 "next moves every input, so it takes no --along or --hold",
             ));
         }
+        if matches!(self.question, Kind::Value) && (self.along.is_some() || !self.hold.is_empty()) {
+            return Err(Error::usage(
+                "value reads no input, so it takes no --along or --hold",
+            ));
+        }
         if !is_next && self.goal.is_some() {
             return Err(Error::usage("--goal is only for next"));
         }

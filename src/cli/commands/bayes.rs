@@ -3,7 +3,7 @@
 use crate::cli::action::Action;
 use crate::cli::console::{print, print_json};
 use crate::error::Result;
-use crate::report::answers;
+use crate::report::screening;
 use crate::study::{parse_share, screening};
 use clap::{Args, Command};
 
@@ -32,9 +32,9 @@ impl Action for Bayes {
     fn run(self, _: &Command) -> Result<()> {
         let result = screening(self.prior, self.hit_rate, self.false_alarm)?;
         if self.json {
-            print_json(&answers::screening_json(&result))
+            print_json(&screening::json(&result))
         } else {
-            print(&answers::screening(&result))
+            print(&screening::text(&result))
         }
     }
 }

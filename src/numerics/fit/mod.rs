@@ -21,9 +21,9 @@ mod backtest;
 mod derived;
 mod description;
 mod profile;
+mod questions;
 mod relevance;
 mod surprises;
-mod value;
 
 mod reported;
 

@@ -9,13 +9,13 @@ use super::summary::Summary;
 use super::widened::{Widened, widened};
 use crate::error::{Result, Warning};
 use crate::numerics::control::Control;
-use crate::numerics::data::{Data, Points, Slice};
+use crate::numerics::data::{Data, Points};
 use crate::numerics::diagnose::Diagnostics;
 use crate::numerics::inference::condition::{by_solver, curve_alone, on_sample};
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::{CurvePosterior, Inferred, Options, Tuning, prior};
 use crate::numerics::model::{Model, Style};
-use crate::numerics::predict::{Answers, Asker, Predictor, Question, extrapolation};
+use crate::numerics::predict::{Predictor, extrapolation};
 use std::sync::Arc;
 
 /// A model conditioned on data: its curve and bands, its figures and its warnings. Cheap to share between threads.
@@ -204,18 +204,6 @@ impl Fit {
     /// The root mean square distance from the rows to the curve, in y's own units.
     pub(crate) fn training_rmse(&self) -> f64 {
         self.summary.training_rmse
-    }
-
-    /// All questions but `Next` are about the curve along the slice.
-    pub(crate) fn ask(&self, question: Question, slice: &Slice, level: f64) -> Result<Answers> {
-        question.answer(&Asker {
-            predictor: &self.predictor,
-            data: &self.data,
-            residuals: &self.diagnostics.residuals,
-            slice,
-            level,
-            seed: self.options.seed,
-        })
     }
 
     /// A warning if any point lies outside the data's range.

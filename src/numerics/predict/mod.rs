@@ -13,4 +13,4 @@ mod questions;
 pub use extrapolation::extrapolation;
 pub use predictor::{Prediction, Predictor, Spread, check_level};
 pub use prior::prior_draws;
-pub use questions::{Answer, Answers, Asker, Goal, OutOfRange, Question};
+pub use questions::{Answer, Answers, Asker, Goal, OutOfRange, Question, Unit};

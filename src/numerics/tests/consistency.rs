@@ -111,9 +111,23 @@ fn every_combination_has_one_posterior() {
                 .collect::<Vec<_>>(),
         )
     });
-    let fitted: Vec<Vec<String>> = faults.into_iter().flatten().collect();
-    assert!(fitted.len() > 400, "only {} were fitted", fitted.len());
-    let faults = fitted.concat();
+    let fitted = cases
+        .iter()
+        .zip(&faults)
+        .filter(|(_, faults)| faults.is_some());
+    let fitted: Vec<_> = fitted.map(|(case, _)| case).collect();
+    for part in CURVES.iter().chain(LIKELIHOODS) {
+        let count = fitted
+            .iter()
+            .filter(|(_, text, _)| text.contains(part))
+            .count();
+        assert!(count >= TRANSFORMS.len(), "{part} was fitted {count} times");
+    }
+    for solver in SOLVERS {
+        let mut solvers = fitted.iter().map(|(_, _, options)| options.solver.name);
+        assert!(solvers.any(|name| name == solver.name), "{}", solver.name);
+    }
+    let faults: Vec<String> = faults.into_iter().flatten().flatten().collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

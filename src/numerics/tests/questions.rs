@@ -3,7 +3,7 @@
 use super::*;
 use crate::error::Result;
 use crate::numerics::data::Slice;
-use crate::numerics::inference::Method;
+use crate::numerics::inference::{Method, solver_named};
 use crate::numerics::math::spaced;
 use crate::numerics::predict::{Answer, Answers, Goal, OutOfRange, Question};
 use crate::parallel;
@@ -134,6 +134,47 @@ fn the_highest_of_many_near_rivals_is_found() {
 }
 
 #[test]
+fn a_pole_is_neither_a_crossing_nor_a_sure_peak() {
+    let pole = known("1000/(x - 333.3333) + 0*x");
+    let answers = try_asking(&pole, Question::Invert(-10.0)).unwrap().answers;
+    assert!(answers.iter().all(|answer| answer.value < 300.0));
+    assert!(!ask(&pole, Question::Peak).has_interval);
+}
+
+#[test]
+fn the_steepest_place_does_not_depend_on_the_unit_of_y() {
+    for unit in [1e-12, 1.0, 1e12] {
+        let rise = |x: &[f64]| unit * (1.0 + 2.0 / (1.0 + (7.0 - 0.02 * x[0]).exp()));
+        let data = noisy(evenly(0.0, 1000.0, 40), 1e-3 * unit, 1, rise);
+        let starts = format!("c~{unit}, a~{}, m~300, s~40", 2.0 * unit);
+        let fit = fit(
+            &data,
+            &format!("curve(c + a/(1 + exp(-(x - m)/s)), {starts})"),
+        );
+        assert!(
+            (ask(&fit, Question::Steepest).value - 350.0).abs() < 1.0,
+            "{unit}"
+        );
+    }
+}
+
+#[test]
+fn neighbours_give_the_area_of_the_exact_solver_or_refuse_a_long_one() {
+    let data = noisy(evenly(0.0, 400.0, 4000), 0.1, 1, |x| x[0].sin());
+    let [exact, local] = ["state-space", "neighbours"].map(|name| {
+        let options = Options {
+            solver: solver_named(name).unwrap(),
+            ..Options::default()
+        };
+        fit_with(&data, "matern32(2, sd=1) + noise(0.1)", options)
+    });
+    let [want, got] = [&exact, &local].map(|fit| ask(fit, Question::Area(10.0, 40.0)));
+    assert!((got.value - want.value).abs() < 0.01 * want.sd.unwrap());
+    assert_relative(got.sd.unwrap(), want.sd.unwrap(), 0.01);
+    assert!(try_asking(&local, Question::Area(0.0, 400.0)).is_err());
+}
+
+#[test]
 fn searches_see_one_row_among_many() {
     let spike = |x: &[f64]| if x[0] == 43_217.0 { 30.0 } else { 0.0 };
     let data = noisy(evenly(0.0, 59_999.0, 60_000), 1.0, 4, spike);
@@ -186,6 +227,7 @@ fn an_answer_whose_error_is_not_known_has_no_interval() {
     };
     let mode = fit_with(&data, "rbf", plugged_in);
     let corner = fit(&data, "mean(a - b*abs(x - k), k~4)");
+    let lopsided = fit(&data, "mean(min(a + b*x, c - 3*x), a~-1, b~1, c~16)");
     let stepped = noisy(evenly(0.0, 10.0, 30), 0.1, 1, |x| f64::from(x[0] > 4.2));
     let change = fit(&stepped, "changepoint(const, const)");
     let jump = fit(&stepped, "mean(a*step(x - 4.2))");
@@ -196,6 +238,8 @@ fn an_answer_whose_error_is_not_known_has_no_interval() {
         (&mode, Question::Area(1.0, 2.0)),
         (&mode, Question::Peak),
         (&corner, Question::Peak),
+        (&lopsided, Question::Peak),
+        (&change, Question::Invert(0.5)),
     ];
     for (fit, question) in cases {
         assert!(!ask(fit, question).has_interval, "{question:?}");
@@ -285,7 +329,10 @@ impl Experiment {
         let inversion = (Question::Invert(reading), self.unknown);
         let outcome = |&(question, truth): &(Question, f64)| {
             let answers = try_asking(&fit, question).unwrap().answers;
-            let mut first_kind = answers.iter().filter(|one| one.name == answers[0].name);
+            let has_ends = |answer: &Answer| answer.lower.is_some() || answer.upper.is_some();
+            let of_first_kind = answers.iter().filter(|one| one.name == answers[0].name);
+            // An interval that holds everything is no credit.
+            let mut first_kind = of_first_kind.filter(|answer| has_ends(answer));
             first_kind.any(|answer| {
                 answer.lower.is_none_or(|lower| lower <= truth)
                     && answer.upper.is_none_or(|upper| truth <= upper)

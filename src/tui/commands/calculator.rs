@@ -1,6 +1,6 @@
 //! The calculator for Bayes' rule.
 
-use crate::report::{answers, percent};
+use crate::report::{percent, screening};
 use crate::study::{parse_share, screening};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -35,7 +35,7 @@ impl Component for Calculator {
 
     fn update(&mut self, Show { rates, highlighted }: Show, _: &Context) -> Response {
         let [prior, hit_rate, false_alarms] = rates;
-        let counts = answers::screening(&screening(prior, hit_rate, false_alarms)?);
+        let counts = screening::text(&screening(prior, hit_rate, false_alarms)?);
         let choices = (0..RATES.len()).map(|index| choice(rates, index)).collect();
         let picker = Picker::new("Bayes' rule: Enter changes a rate", choices);
         Ok(picker.starting_at(Some(highlighted)).noting(&counts).into())

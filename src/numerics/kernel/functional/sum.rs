@@ -22,6 +22,8 @@ pub struct WeightedSum {
     pub nodes: Points,
     pub input: usize,
     pub weights: Vec<f64>,
+    /// Of the stretch that the nodes stand for, along `input`.
+    pub ends: [f64; 2],
 }
 
 impl WeightedSum {

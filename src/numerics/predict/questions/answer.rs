@@ -18,12 +18,18 @@ pub struct Answer {
     /// False if no interval was worked out, as against one that is open at both ends.
     #[serde(skip)]
     pub has_interval: bool,
-    /// The input whose units the value has, if it is a position.
     #[serde(skip)]
-    pub input: Option<usize>,
-    /// Otherwise the value has y's unit, times the moving input's to this power.
-    #[serde(skip)]
-    pub input_power: i32,
+    pub unit: Unit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// That of this input.
+    Position(usize),
+    /// That of y, times that of an input to a power: −1 for a slope, and 1 for an area.
+    Compound { input: usize, power: i32 },
+    /// That of a formula of the parameters.
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -60,7 +66,7 @@ pub struct Answers {
 
 impl Answer {
     /// A value with no uncertainty given.
-    pub fn new(name: &str, value: f64) -> Self {
+    pub fn new(name: &str, value: f64, unit: Unit) -> Self {
         Self {
             name: name.into(),
             value,
@@ -69,8 +75,15 @@ impl Answer {
             upper: None,
             out_of_range: None,
             has_interval: false,
-            input: None,
-            input_power: 0,
+            unit,
+        }
+    }
+
+    /// The input of which it is a value, if it is a position.
+    pub fn input(&self) -> Option<usize> {
+        match self.unit {
+            Unit::Position(input) => Some(input),
+            Unit::Compound { .. } | Unit::Unknown => None,
         }
     }
 
@@ -87,6 +100,10 @@ impl Answer {
             has_interval: true,
             ..self
         }
+    }
+
+    pub(super) fn has_open_end(&self) -> bool {
+        self.has_interval && (self.lower.is_none() || self.upper.is_none())
     }
 
     pub(super) fn negated(self) -> Self {

@@ -31,6 +31,8 @@ const MOST_TOLERANCES: f64 = 25.0;
 const LEAST_GAIN: f64 = 1.2;
 /// Under a logarithm, the linearisation holds while the curve's variance on the model's scale averages less than this.
 const LARGEST_VARIANCE: f64 = 0.25;
+/// Past this, the mean itself is ruled by rare curves far above the rest.
+const HOPELESS_VARIANCE: f64 = 2.0;
 
 pub fn area(asker: &Asker, from: f64, to: f64) -> Result<Answers> {
     if from > to {
@@ -39,7 +41,7 @@ pub fn area(asker: &Asker, from: f64, to: f64) -> Result<Answers> {
         return Ok(answers);
     }
     if from == to {
-        let nothing = Answer::new("area", 0.0).with_sd(0.0);
+        let nothing = Answer::new("area", 0.0, asker.unit(1)).with_sd(0.0);
         return Ok(Answers::one(nothing.with_interval(0.0, 0.0), None));
     }
     let rows = asker.distinct_rows();
@@ -133,6 +135,7 @@ impl Sum {
             nodes: line.points(&nodes),
             input: line.along(),
             weights,
+            ends: [edges[0], edges[edges.len() - 1]],
         };
         let sum = if line.member.output.is_linear() {
             Self::linear(line, &rule)?
@@ -176,10 +179,23 @@ impl Sum {
         for (weight, &level) in rule.weights.iter_mut().zip(&levels) {
             *weight *= derivative(level) / derivative(area);
         }
+        let known = curve.noise.exists();
+        let variance = if known {
+            dot(&rule.weights, &variances)
+        } else {
+            0.0
+        };
+        if variance > HOPELESS_VARIANCE {
+            let message =
+                Message::new("the curve is too uncertain there for its area to have a useful mean")
+                    .advice("ask for a shorter stretch")
+                    .advice("ask for the value of the area's formula");
+            return Err(Error::new(Cause::NoResult, message));
+        }
         let linearised = curve.sum(&rule)?;
         let centre = transform.forward(area) - transform.mean_shift(linearised.variance(0));
         let inner = linearised.marginal(0, centre - linearised.joint.means[0], 1.0);
-        let is_rough = curve.noise.exists() && dot(&rule.weights, &variances) > LARGEST_VARIANCE;
+        let is_rough = variance > LARGEST_VARIANCE;
         let message = "the curve is so uncertain there that this area's interval is only rough";
         Ok(Self {
             distribution: Box::new(Warped {
@@ -187,7 +203,7 @@ impl Sum {
                 transform,
             }),
             size: area,
-            doubt: is_rough.then(|| Warning::new(WarningKind::Approximate, message)),
+            doubt: is_rough.then(|| Warning::new(WarningKind::RoughInterval, message)),
         })
     }
 

@@ -1,6 +1,6 @@
 //! What every question starts from: the predictor, seen along one slice of the inputs.
 
-use super::answer::Answer;
+use super::answer::{Answer, Unit};
 use super::line::Line;
 use crate::error::{Result, Warning};
 use crate::numerics::data::{Data, Slice, Variable};
@@ -66,10 +66,7 @@ impl Asker<'_> {
             let weight = line.member.weight;
             mixture.components.push((weight, of_member(&line)?));
         }
-        let answer = Answer {
-            input_power,
-            ..Answer::new(name, mixture.mean(0))
-        };
+        let answer = Answer::new(name, mixture.mean(0), self.unit(input_power));
         if !self.predictor.has_curve_band() || !answer.value.is_finite() {
             return Ok(answer);
         }
@@ -78,12 +75,15 @@ impl Asker<'_> {
         Ok(answer.with_interval(interval.lower[0], interval.upper[0]))
     }
 
+    /// That of y, times that of the moving input to this power.
+    pub(super) fn unit(&self, power: i32) -> Unit {
+        let input = self.slice.along;
+        Unit::Compound { input, power }
+    }
+
     /// An answer that is a value of this input.
     pub(super) fn position_on(&self, input: usize, value: f64) -> Answer {
-        Answer {
-            input: Some(input),
-            ..Answer::new(&self.data.inputs[input].name, value)
-        }
+        Answer::new(&self.data.inputs[input].name, value, Unit::Position(input))
     }
 
     pub(super) fn position(&self, value: f64) -> Answer {

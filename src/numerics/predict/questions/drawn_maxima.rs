@@ -5,7 +5,7 @@
 
 use super::answer::{Answer, OutOfRange};
 use super::asker::Asker;
-use super::profile::{Maximum, Profile};
+use super::heights::{Heights, Maximum};
 use crate::error::Result;
 use crate::numerics::math::column;
 use crate::numerics::math::distribution::normal_quantile;
@@ -28,7 +28,7 @@ pub struct MeanCurve<'a> {
     pub means: &'a [f64],
     /// The indices of its highest maxima.
     pub candidates: Vec<usize>,
-    pub profile: fn(&[f64], &[f64]) -> Profile,
+    pub heights: fn(&[f64], &[f64]) -> Heights,
 }
 
 impl MeanCurve<'_> {
@@ -56,7 +56,7 @@ impl MeanCurve<'_> {
         let positions = self.positions_at(indices);
         let points = asker.slice.points(&positions);
         let draws = asker.predictor.draws_at(&points, count, asker.seed)?;
-        let maximum = |draw: usize| (self.profile)(&positions, column(&draws, draw)).highest();
+        let maximum = |draw: usize| (self.heights)(&positions, column(&draws, draw)).highest();
         Ok((0..count).map(maximum).collect())
     }
 
@@ -64,9 +64,9 @@ impl MeanCurve<'_> {
     /// share that error. Zero if it finds another maximum altogether.
     fn interpolation_error(&self, indices: &[usize], truth: f64) -> f64 {
         let means: Vec<f64> = indices.iter().map(|&index| self.means[index]).collect();
-        let profile = (self.profile)(&self.positions_at(indices), &means);
-        let found = profile.highest();
-        let [from, to] = profile.bracket(found.index);
+        let heights = (self.heights)(&self.positions_at(indices), &means);
+        let found = heights.highest();
+        let [from, to] = heights.bracket(found.index);
         let is_same = from < truth && truth < to;
         if is_same { found.position - truth } else { 0.0 }
     }

@@ -7,24 +7,28 @@
 use super::answer::{Answer, Answers, OutOfRange};
 use super::asker::Asker;
 use super::grid::{Gap, Grid};
-use super::profile::Profile;
-use crate::error::{Message, Result, Warning, WarningKind};
+use super::heights::Heights;
+use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::math::stats::{argmax, min_max};
 use crate::numerics::predict::predictor::Standing;
 use crate::text::rounded;
 
 /// These leave a billionth of a cell of the grid.
 const HALVINGS: usize = 30;
+/// A mean that then still misses the reading by this share of its rise over the cell has jumped.
+const LARGEST_MISS: f64 = 1e-6;
 
 pub fn invert(asker: &Asker, reading: f64) -> Result<Answers> {
     let inversion = Inversion { asker, reading };
     let grid = inversion.grid()?;
-    let samples = inversion.with_crossings(inversion.samples(&grid.positions)?)?;
-    let answers = inversion.answers(&samples, &grid.positions)?;
+    let Crossed { samples, jumps } =
+        inversion.with_crossings(inversion.samples(&grid.positions)?)?;
+    let mut answers = inversion.answers(&samples, &grid.positions)?;
 
     let mut warnings = Vec::from_iter(inversion.range_warning(&samples, &answers));
-    let is_open = |answer: &Answer| answer.lower.is_none() || answer.upper.is_none();
-    if answers.iter().any(is_open) {
+    warnings.extend(jumps.first().map(|&x| jump_warning(asker, x)));
+    warnings.extend(drop_intervals_at_edges(asker, &mut answers)?);
+    if answers.iter().any(Answer::has_open_end) {
         let message = "an interval runs to the end of the data, and may go on beyond it";
         warnings.push(Warning::new(WarningKind::Extrapolation, message));
     }
@@ -36,6 +40,35 @@ pub fn invert(asker: &Asker, reading: f64) -> Result<Answers> {
         answers,
         warnings,
     })
+}
+
+/// At a jump or a pole the mean passes from one side of the reading to the other, and yet is never near it.
+fn jump_warning(asker: &Asker, x: f64) -> Warning {
+    let place = asker.input().equals(x);
+    let message = format!("the curve jumps past this reading at {place}");
+    Warning::new(WarningKind::OutOfRange, message)
+}
+
+fn drop_intervals_at_edges(asker: &Asker, answers: &mut [Answer]) -> Result<Option<Warning>> {
+    let leading = &asker.lines()?[0];
+    let mut warning = None;
+    for answer in answers {
+        if answer.out_of_range.is_none() && leading.is_at_learned_edge(answer.value) {
+            *answer = asker.position(answer.value);
+            let message =
+                Message::new("the curve passes this reading at a change that the model places")
+                    .when("for an interval")
+                    .remedy(Remedy::Enable(Setting::Integration));
+            warning = Some(Warning::new(WarningKind::NoInterval, message));
+        }
+    }
+    Ok(warning)
+}
+
+struct Crossed {
+    samples: Vec<Sample>,
+    /// Where the mean jumps past the reading.
+    jumps: Vec<f64>,
 }
 
 struct Inversion<'a> {
@@ -65,9 +98,9 @@ impl Inversion<'_> {
         let mut turns = Vec::new();
         for sign in [1.0, -1.0] {
             let excess = means.iter().map(|mean| sign * (mean - self.reading));
-            let profile = Profile::of_values(&grid.positions, &excess.collect::<Vec<_>>());
-            let maxima = profile.maxima().into_iter();
-            let short = maxima.filter(|maximum| profile.heights[maximum.index] < 0.0);
+            let heights = Heights::of_values(&grid.positions, &excess.collect::<Vec<_>>());
+            let maxima = heights.maxima().into_iter();
+            let short = maxima.filter(|maximum| heights.values[maximum.index] < 0.0);
             turns.extend(short.map(|maximum| maximum.position));
         }
         grid.add(turns);
@@ -95,7 +128,7 @@ impl Inversion<'_> {
     }
 
     /// With a sample at each place where the mean passes through the reading.
-    fn with_crossings(&self, samples: Vec<Sample>) -> Result<Vec<Sample>> {
+    fn with_crossings(&self, samples: Vec<Sample>) -> Result<Crossed> {
         let is_above = |point: usize| samples[point].mean > self.reading;
         let crosses = |&point: &usize| is_above(point - 1) != is_above(point);
         let after_crossings: Vec<usize> = (1..samples.len()).filter(crosses).collect();
@@ -112,10 +145,17 @@ impl Inversion<'_> {
         let standings = self.standings(&places)?;
 
         let mut all = Vec::new();
+        let mut jumps = Vec::new();
         let mut copied = 0;
         for (crossing, &after) in after_crossings.iter().enumerate() {
             let [left, right] = [samples[after - 1], samples[after]];
-            let slope = (right.mean - left.mean) / (right.x - left.x);
+            let rise = right.mean - left.mean;
+            let miss = (standings[crossing].mean - self.reading).abs();
+            if miss > LARGEST_MISS * rise.abs() && !self.is_plausible(&standings[crossing]) {
+                jumps.push(places[crossing]);
+                continue;
+            }
+            let slope = rise / (right.x - left.x);
             all.extend(&samples[copied..after]);
             all.push(Sample {
                 x: places[crossing],
@@ -126,7 +166,10 @@ impl Inversion<'_> {
             copied = after;
         }
         all.extend(&samples[copied..]);
-        Ok(all)
+        Ok(Crossed {
+            samples: all,
+            jumps,
+        })
     }
 
     /// In each bracket \[inside, outside\], where `holds` stops being true. All are bisected in one batch.

@@ -5,6 +5,9 @@ use crate::numerics::data::{Data, Points, Slice, Variable};
 use crate::numerics::model::Formula;
 use crate::numerics::predict::member::Member;
 
+/// A change is all but complete this many of its details from its middle.
+const EDGE_IN_DETAILS: f64 = 3.0;
+
 pub struct Line<'a> {
     pub member: &'a Member,
     /// On the member's scale.
@@ -48,6 +51,15 @@ impl<'a> Line<'a> {
     /// dx/du, where x is in the column's own units.
     pub fn stretch(&self, position: f64) -> f64 {
         self.input().transform.inverse_derivative(position)
+    }
+
+    /// Whether x, in the column's own units, is at a change whose place the kernel learned. The posterior holds that
+    /// place as certain, so it says nothing of how well x is known.
+    pub fn is_at_learned_edge(&self, x: f64) -> bool {
+        let position = self.input().to_model(x);
+        let edges = self.member.curve.model.kernel.edges(self.along());
+        let mut learned = edges.into_iter().filter(|edge| edge.is_learned);
+        learned.any(|edge| (position - edge.place).abs() < EDGE_IN_DETAILS * edge.detail)
     }
 
     /// The member's formula, unless it is a constant.

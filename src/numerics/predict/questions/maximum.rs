@@ -6,7 +6,7 @@ use super::answer::{Answers, OutOfRange};
 use super::asker::Asker;
 use super::drawn_maxima::{DrawnMaxima, MeanCurve};
 use super::grid::{Gap, Grid};
-use super::profile::{Maximum, Profile};
+use super::heights::{Heights, Maximum};
 use crate::error::{Cause, Error, Message, Result, Warning, WarningKind};
 use crate::numerics::math::spaced;
 use crate::numerics::math::stats::{argmax, min_max};
@@ -16,6 +16,8 @@ const CANDIDATES: usize = 32;
 /// Each zoom puts this many points between the neighbours of the best one, and so gains a digit.
 const ZOOM_POINTS: usize = 21;
 const ZOOMS: usize = 2;
+/// Twice what the zooms leave of a bracket.
+const PRECISION: f64 = 0.01;
 /// A maximum within this share of the grid's outermost cell of an end is at that end, but for rounding.
 const AT_END: f64 = 0.02;
 
@@ -28,7 +30,7 @@ pub struct Quantity {
     /// Values that differ by less than this share are the same.
     pub rounding: f64,
     /// From the curve's values at some positions.
-    pub profile: fn(&[f64], &[f64]) -> Profile,
+    pub heights: fn(&[f64], &[f64]) -> Heights,
     /// Its rough size between two rows.
     pub in_gap: fn(&Gap) -> f64,
 }
@@ -43,28 +45,32 @@ pub struct Search<'a> {
     /// Their indices are the grid's.
     candidates: Vec<Maximum>,
     pub best: Maximum,
+    /// Its position is known to within this, even at a corner.
+    pub precision: f64,
 }
 
 impl<'a> Search<'a> {
     pub fn new(asker: &'a Asker, quantity: &'a Quantity) -> Result<Self> {
         let grid = Grid::new(asker, &quantity.in_gap)?;
         let means = asker.means(&grid.positions)?;
-        let profile = (quantity.profile)(&grid.positions, &means);
-        let (least, most) = min_max(&profile.heights);
+        let heights = (quantity.heights)(&grid.positions, &means);
+        let (least, most) = min_max(&heights.values);
         if most - least <= quantity.rounding * most.abs() {
             let message = format!("the curve is equally {} everywhere", quantity.positive);
             return Err(Error::new(Cause::NoResult, message));
         }
-        let mut candidates = profile.maxima();
+        let mut candidates = heights.maxima();
         candidates.truncate(CANDIDATES);
-        let brackets = candidates.iter().map(|one| profile.bracket(one.index));
+        let brackets = candidates.iter().map(|one| heights.bracket(one.index));
         let zoomed = zoomed(asker, quantity, brackets.collect())?;
         for (candidate, closer) in candidates.iter_mut().zip(zoomed) {
             candidate.position = snapped(closer.position, &grid.positions);
             candidate.height = closer.height;
         }
         let best = candidates[argmax(candidates.iter().map(|one| one.height))];
+        let [from, to] = heights.bracket(best.index);
         Ok(Self {
+            precision: PRECISION * (to - from),
             asker,
             quantity,
             grid,
@@ -90,7 +96,7 @@ impl<'a> Search<'a> {
         }
         let drawn = DrawnMaxima::new(self.asker, &self.mean_curve(), self.best.position)?;
         let answer = drawn.applied_to(answers.answers.remove(0), self.asker.level);
-        if answer.out_of_range.is_none() && (answer.lower.is_none() || answer.upper.is_none()) {
+        if answer.out_of_range.is_none() && answer.has_open_end() {
             let superlative = self.quantity.superlative;
             let message =
                 format!("the curve may also be {superlative} at or past an end of the data");
@@ -107,7 +113,7 @@ impl<'a> Search<'a> {
             positions: &self.grid.positions,
             means: &self.means,
             candidates: self.candidates.iter().map(|one| one.index).collect(),
-            profile: self.quantity.profile,
+            heights: self.quantity.heights,
         }
     }
 
@@ -142,9 +148,9 @@ fn zoomed(asker: &Asker, quantity: &Quantity, mut brackets: Vec<[f64; 2]>) -> Re
         let samples = positions.chunks(ZOOM_POINTS).zip(means.chunks(ZOOM_POINTS));
         maxima.clear();
         for (bracket, (positions, means)) in brackets.iter_mut().zip(samples) {
-            let profile = (quantity.profile)(positions, means);
-            let highest = profile.highest();
-            *bracket = profile.bracket(highest.index);
+            let heights = (quantity.heights)(positions, means);
+            let highest = heights.highest();
+            *bracket = heights.bracket(highest.index);
             maxima.push(highest);
         }
     }

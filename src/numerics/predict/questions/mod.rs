@@ -1,8 +1,8 @@
 //! Questions about the fitted curve, each answered with an interval. One file for each.
 
 mod answer;
+mod heights;
 mod line;
-mod profile;
 
 mod asker;
 mod panels;
@@ -24,7 +24,7 @@ mod steepest;
 
 mod question;
 
-pub use answer::{Answer, Answers, OutOfRange};
+pub use answer::{Answer, Answers, OutOfRange, Unit};
 pub use asker::Asker;
 pub use next::Goal;
 pub use question::Question;

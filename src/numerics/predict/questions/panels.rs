@@ -21,6 +21,8 @@ const CHECKS: usize = 7;
 const TOLERANCE: f64 = 1e-4;
 /// and by this share of its size. No panel is narrower than this share of its position, which ends the halving at a jump.
 const ROUNDING: f64 = 1e-12;
+/// A parameter that is nearer to an edge than this share of the range adds none: it is likelier a small amplitude.
+const LEAST_SEPARATION: f64 = 1e-6;
 /// Enough for tens of thousands of cycles.
 const MOST_FORMULA_PANELS: usize = 1 << 16;
 
@@ -106,7 +108,12 @@ fn breaks(line: &Line, [from, to]: [f64; 2]) -> Vec<f64> {
     }
     // A peak or a step of a formula stands at one of its parameters, which may be on either scale.
     for param in line.formula().iter().flat_map(|formula| &formula.params) {
-        breaks.extend([param.value, line.input().to_model(param.value)]);
+        for place in [param.value, line.input().to_model(param.value)] {
+            let is_apart = |other: &f64| (other - place).abs() > LEAST_SEPARATION * line.range();
+            if breaks.iter().all(is_apart) {
+                breaks.push(place);
+            }
+        }
     }
     breaks.retain(|position| (from..=to).contains(position));
     sort(&mut breaks);

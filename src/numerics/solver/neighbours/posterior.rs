@@ -4,19 +4,22 @@ use super::conditional::Conditional;
 use super::graph::EVIDENCE_NEIGHBOURS;
 use super::metric::Metric;
 use super::pooled::{Rows, pooled};
-use crate::error::Result;
+use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::Points;
-use crate::numerics::kernel::{Functionals, Kernel};
+use crate::numerics::kernel::{Functionals, Kernel, WeightedSum};
 use crate::numerics::math::kdtree::KdTree;
-use crate::numerics::math::{Matrix, column, linalg};
+use crate::numerics::math::{Matrix, column, column_mut, linalg, spaced};
 use crate::numerics::solver::problem::Problem;
 use crate::numerics::solver::solution::{LeftOut, Moments, Posterior, Projection};
 use crate::parallel;
+use std::collections::BTreeSet;
 
 /// A point is predicted once, where the evidence is evaluated hundreds of times, so it can have more neighbours.
 pub const PREDICTION_NEIGHBOURS: usize = 120;
 /// A joint covariance is one dense fit to at most this many rows, which takes under a second.
 const MOST_JOINT_NEIGHBOURS: usize = 3000;
+/// An area needs at least this many of the rows nearest to each of its points.
+const FEWEST_JOINT_NEIGHBOURS: usize = 8;
 
 pub struct LocalPosterior {
     kernel: Kernel,
@@ -72,12 +75,21 @@ impl LocalPosterior {
         Ok(lower)
     }
 
+    /// By one exact fit to these rows.
+    fn project_on(&self, rows: &[usize], functionals: &dyn Functionals) -> Result<Projection> {
+        let prior = functionals.prior(&self.kernel)?;
+        let x = self.x.select_rows(rows);
+        let lower = self.factorise(rows, &x)?;
+        let v = linalg::solve_lower(&lower, functionals.cross(&self.kernel, &x)?);
+        let targets = linalg::solve_lower(&lower, self.targets.select_rows(rows));
+        Ok(Projection::whitened(prior, &v, &targets))
+    }
+
     /// Every point's nearest row, then every point's second nearest, and so on.
     fn joint_neighbours(&self, at: &Points) -> Vec<usize> {
         let points = self.metric.embed(at);
         let of_point = |i: usize| self.neighbours(column(&points, i));
-        let spread = (0..at.nrows()).step_by(at.nrows().div_ceil(MOST_JOINT_NEIGHBOURS).max(1));
-        let lists: Vec<Vec<usize>> = spread.map(of_point).collect();
+        let lists: Vec<Vec<usize>> = (0..at.nrows()).map(of_point).collect();
         let mut is_taken = vec![false; self.x.nrows()];
         let mut rows = Vec::new();
         for rank in 0..PREDICTION_NEIGHBOURS {
@@ -142,12 +154,26 @@ impl Posterior for LocalPosterior {
     }
 
     fn project(&self, functionals: &dyn Functionals) -> Result<Projection> {
-        let prior = functionals.prior(&self.kernel)?;
-        let rows = self.joint_neighbours(functionals.points());
-        let x = self.x.select_rows(&rows);
-        let lower = self.factorise(&rows, &x)?;
-        let v = linalg::solve_lower(&lower, functionals.cross(&self.kernel, &x)?);
-        let targets = linalg::solve_lower(&lower, self.targets.select_rows(&rows));
-        Ok(Projection::whitened(prior, &v, &targets))
+        self.project_on(&self.joint_neighbours(functionals.points()), functionals)
+    }
+
+    /// The rows depend on the stretch alone, so that a finer rule converges. They must include all that lie nearest.
+    fn project_sum(&self, sum: &WeightedSum) -> Result<Projection> {
+        let mut stretch = sum.nodes.select_rows(&vec![0; MOST_JOINT_NEIGHBOURS]);
+        let positions = spaced(sum.ends[0], sum.ends[1], MOST_JOINT_NEIGHBOURS);
+        column_mut(&mut stretch, sum.input).copy_from_slice(&positions);
+        let points = self.metric.embed(&stretch);
+        let nearest = |i: usize| {
+            self.tree
+                .nearest(column(&points, i), FEWEST_JOINT_NEIGHBOURS, &|_| true)
+        };
+        let needed: BTreeSet<usize> = (0..stretch.nrows()).flat_map(nearest).collect();
+        if needed.len() > MOST_JOINT_NEIGHBOURS {
+            let message =
+                Message::new("this stretch passes too many rows for the neighbours solver")
+                    .advice("ask for a shorter one");
+            return Err(Error::new(Cause::NoResult, message));
+        }
+        self.project_on(&self.joint_neighbours(&stretch), sum)
     }
 }

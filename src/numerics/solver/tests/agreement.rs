@@ -110,6 +110,7 @@ fn projections(fixture: &Fixture, posterior: &dyn Posterior) -> Vec<(&'static st
     let sum = WeightedSum {
         nodes: along(&nodes),
         input: 0,
+        ends: [-0.4, 10.3],
         weights: vec![0.5, 1.0, -2.0, 1.5, 0.7, 0.2],
     };
     let mut projections = vec![posterior.project_sum(&sum).unwrap()];

@@ -48,7 +48,7 @@ impl Asked {
             .retain(|warning| warning.kind() != WarningKind::Slice);
         if let Question::Next(_) = question {
             for answer in &found.answers {
-                if let Some(input) = answer.input {
+                if let Some(input) = answer.input() {
                     slice.held[input] = answer.value;
                 }
             }
@@ -167,7 +167,7 @@ fn answer_marks(
 ) -> Result<Vec<Shape>> {
     let positions = answers.iter();
     let positions: Vec<&Answer> = positions
-        .filter(|answer| answer.input == Some(slice.along))
+        .filter(|answer| answer.input() == Some(slice.along))
         .collect();
     let xs: Vec<f64> = positions.iter().map(|answer| answer.value).collect();
     let mut marks = Vec::new();

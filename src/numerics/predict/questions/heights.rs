@@ -2,10 +2,13 @@
 
 use crate::numerics::math::stats::argsort;
 
-pub struct Profile {
+/// This share of a value is no part of a rise, or a very short chord could seem steep.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
+pub struct Heights {
     /// Rising.
     pub positions: Vec<f64>,
-    pub heights: Vec<f64>,
+    pub values: Vec<f64>,
     /// The stretch that it stands for, which may reach a little past its positions.
     pub span: [f64; 2],
 }
@@ -18,11 +21,11 @@ pub struct Maximum {
     pub height: f64,
 }
 
-impl Profile {
+impl Heights {
     pub fn of_values(positions: &[f64], values: &[f64]) -> Self {
         Self {
             positions: positions.to_vec(),
-            heights: values.to_vec(),
+            values: values.to_vec(),
             span: [positions[0], positions[positions.len() - 1]],
         }
     }
@@ -30,11 +33,12 @@ impl Profile {
     /// The size of the slope of each chord, at its middle.
     pub fn of_steepness(positions: &[f64], values: &[f64]) -> Self {
         let chords = positions.windows(2).zip(values.windows(2));
-        let steepness = chords.map(|(x, y)| ((y[1] - y[0]) / (x[1] - x[0])).abs());
+        let rise = |y: &[f64]| ((y[1] - y[0]).abs() - ROUNDING * y[0].abs()).max(0.0);
+        let steepness = chords.map(|(x, y)| rise(y) / (x[1] - x[0]));
         let middles = positions.windows(2).map(|x| 0.5 * (x[0] + x[1]));
         Self {
             positions: middles.collect(),
-            heights: steepness.collect(),
+            values: steepness.collect(),
             span: [positions[0], positions[positions.len() - 1]],
         }
     }
@@ -61,7 +65,7 @@ impl Profile {
 
     /// A level stretch counts once, at its start.
     fn unordered_maxima(&self) -> impl Iterator<Item = Maximum> {
-        let heights = &self.heights;
+        let heights = &self.values;
         let is_maximum = move |&index: &usize| {
             let rises = index == 0 || heights[index] > heights[index - 1];
             let next = heights.get(index + 1);
@@ -86,16 +90,16 @@ impl Profile {
         let mut maximum = Maximum {
             index,
             position: self.positions[index],
-            height: self.heights[index],
+            height: self.values[index],
         };
-        if index == 0 || index + 1 == self.heights.len() {
+        if index == 0 || index + 1 == self.values.len() {
             maximum.position = self.span[usize::from(index > 0)];
             return maximum;
         }
         let left = maximum.position - self.positions[index - 1];
         let right = self.positions[index + 1] - maximum.position;
-        let rise = (maximum.height - self.heights[index - 1]) / left;
-        let fall = (maximum.height - self.heights[index + 1]) / right;
+        let rise = (maximum.height - self.values[index - 1]) / left;
+        let fall = (maximum.height - self.values[index + 1]) / right;
         // The parabola is height + slope t − bend t².
         let bend = (rise + fall) / (left + right);
         let slope = rise - bend * left;
@@ -117,8 +121,8 @@ mod tests {
     fn a_parabola_is_found_exactly_from_uneven_samples() {
         let x = [0.0, 1.0, 1.7, 2.9, 3.0];
         let y = x.map(|x: f64| 5.0 - (x - 1.9).powi(2));
-        let top = Profile::of_values(&x, &y).highest();
+        let top = Heights::of_values(&x, &y).highest();
         assert!((top.position - 1.9).abs() < 1e-12 && (top.height - 5.0).abs() < 1e-12);
-        assert_eq!(Profile::of_steepness(&x, &y).highest().position, 0.0);
+        assert_eq!(Heights::of_steepness(&x, &y).highest().position, 0.0);
     }
 }

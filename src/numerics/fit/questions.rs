@@ -1,0 +1,50 @@
+//! Questions to a fit: about its curve, or about a function of its parameters.
+
+use super::interval::End;
+use super::whole::Fit;
+use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::numerics::data::Slice;
+use crate::numerics::predict::{Answer, Answers, Asker, Question, Unit, check_level};
+
+impl Fit {
+    /// All questions but `Next` are about the curve along the slice.
+    pub(crate) fn ask(&self, question: Question, slice: &Slice, level: f64) -> Result<Answers> {
+        let mut answers = question.answer(&Asker {
+            predictor: self.predictor(),
+            data: self.data(),
+            residuals: &self.diagnostics().residuals,
+            slice,
+            level,
+            seed: self.options().seed,
+        })?;
+        let mut kinds = answers.warnings.iter().map(Warning::kind);
+        let is_beyond_rows = kinds.any(|kind| kind == WarningKind::Extrapolation);
+        if is_beyond_rows && matches!(question, Question::Slope(_) | Question::Area(..)) {
+            answers.warnings.extend(self.linearisation_warning(level));
+        }
+        Ok(answers)
+    }
+
+    /// The curve's errors take a formula as linear in its parameters. Among the rows it nearly is, since they pin it.
+    fn linearisation_warning(&self, level: f64) -> Option<Warning> {
+        if !self.inferred().ensemble.is_empty() || self.profiler(level).is_nearly_linear() {
+            return None;
+        }
+        let statement = "this interval takes the formula as linear in its parameters, which beyond the rows it is not";
+        let message = Message::new(statement)
+            .advice("ask for the value of the answer's own formula")
+            .remedy(Remedy::Enable(Setting::Integration));
+        Some(Warning::new(WarningKind::RoughInterval, message))
+    }
+
+    pub(crate) fn ask_value(&self, formula: &str, level: f64) -> Result<Answers> {
+        check_level(level)?;
+        let derivation = self.derive(formula, level)?;
+        let mut answer = Answer::new("value", derivation.value, Unit::Unknown);
+        answer.sd = derivation.sd;
+        answer.lower = derivation.interval.lower.value();
+        answer.upper = derivation.interval.upper.value();
+        answer.has_interval = !derivation.interval.has(End::Unknown);
+        Ok(Answers::one(answer, derivation.warnings))
+    }
+}
