@@ -28,6 +28,8 @@ const MOST_MODES: usize = 16;
 /// A formula's value that is this many times looser than at the leading mode has left the data behind, as a peak
 /// does that lies beyond the last row. The data's fit there is a plateau, and no mode.
 const PLATEAU_LOOSENESS: f64 = 100.0;
+/// A precision that grows by less than this share is still singular in floating point.
+const LEAST_RIDGE: f64 = 1e-12;
 /// A start is brought towards the leading mode by this many symmetries at most.
 const MOST_RELABELLINGS: usize = 1000;
 
@@ -45,9 +47,10 @@ impl Mode {
         let run = maximise(quadratic_model, start, &target.bounds, CLIMB)?;
         let mut precision = run.local.curvature;
         let undetermined = linalg::pseudo_inverse(&precision)?.undetermined;
-        // An undetermined value is taken to be known to within its own size.
+        // An undetermined value is taken to be known to within its own size, or as loosely as rounding allows.
         for index in (0..start.len()).filter(|&index| undetermined[index]) {
-            precision[(index, index)] += run.at[index].abs().max(1.0).powi(-2);
+            let of_own_size = run.at[index].abs().max(1.0).powi(-2);
+            precision[(index, index)] += of_own_size.max(LEAST_RIDGE * precision[(index, index)]);
         }
         let covariance = linalg::pseudo_inverse(&precision)?.inverse;
         let log_volume = 0.5 * linalg::log_det(&linalg::covariance_root(&covariance)?);

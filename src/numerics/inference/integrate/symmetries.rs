@@ -190,3 +190,39 @@ fn like_parts(formula: &Formula, inputs: usize) -> Vec<Vec<usize>> {
     }
     parts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::data::Variable;
+    use crate::numerics::inference::starts::prepared;
+    use crate::numerics::math::spaced;
+
+    /// Whether one of the formula's symmetries takes its starts to these values.
+    fn reaches(formula: &str, values: &[f64]) -> bool {
+        let x = Points::from_vec(50, 1, spaced(0.0, 10.0, 50));
+        let data = Data::placeholder(vec![Variable::named("x")], x).unwrap();
+        let text = format!("mean({formula}) + noise(1)");
+        let model = prepared(&Model::parse(&text, &data).unwrap(), &data);
+        let is_wanted = |point: &Vector| {
+            let found = model.with_unconstrained(point);
+            let found: Vec<f64> = found.learned().map(|param| param.value).collect();
+            f64::from(agree(&found, values))
+        };
+        let symmetries = Symmetries::of(&model, &data);
+        (symmetries.better_copy(&model.unconstrained(), &is_wanted)).is_some()
+    }
+
+    #[test]
+    fn signs_turns_and_labels_are_found() {
+        let peaks = "a*exp(-((x-c)/w)^2) + b*exp(-((x-d)/w)^2), a~1, c~3, w~0.5, b~2, d~7";
+        assert!(reaches(peaks, &[1.0, 3.0, -0.5, 2.0, 7.0]));
+        assert!(reaches(peaks, &[2.0, 7.0, 0.5, 1.0, 3.0]));
+        assert!(!reaches(peaks, &[2.0, 3.0, 0.5, 1.0, 7.0]));
+        let wave = "a*sin(w*x + p), a~2, w~3, p~1";
+        assert!(reaches(wave, &[-2.0, -3.0, -1.0]));
+        assert!(reaches(wave, &[-2.0, 3.0, 1.0 - PI]));
+        assert!(reaches(wave, &[2.0, 3.0, 1.0 + TAU]));
+        assert!(!reaches(wave, &[-2.0, 3.0, 1.0]));
+    }
+}

@@ -137,3 +137,37 @@ fn log_jacobian_derivative(param: &Param) -> f64 {
         Some(Prior::LogNormal { .. }) => of_rate - param.rate() / param.value,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::control::Control;
+    use crate::numerics::data::{Points, Variable};
+    use crate::numerics::inference::options::Options;
+    use crate::numerics::inference::starts::prepared;
+    use crate::numerics::math::spaced;
+
+    #[test]
+    fn the_gradient_is_that_of_the_density_under_every_kind_of_prior() {
+        const STEP: f64 = 1e-5;
+        let x = Points::from_vec(8, 1, spaced(0.0, 10.0, 8));
+        let data = Data::placeholder(vec![Variable::named("x")], x).unwrap();
+        let text =
+            "mean(a + b*x, a~lognormal(1, 1)) + rbf(length~normal(2, 1), sd~lognormal(1, 1))";
+        let model = prepared(&Model::parse(text, &data).unwrap(), &data);
+        let target = Target::new(&model, &data);
+        let control = Control::default();
+        let objective = &mut Objective::new(&data, &Options::default(), &control);
+        let theta = model.unconstrained().add_scalar(0.3);
+        let gradient = target.quadratic_model(&theta, objective).unwrap().gradient;
+        for index in 0..theta.len() {
+            let [down, up] = [-STEP, STEP].map(|step| {
+                let mut moved = theta.clone();
+                moved[index] += step;
+                target.log_density(&moved, objective).unwrap()
+            });
+            let difference = (up - down) / (2.0 * STEP);
+            assert!((gradient[index] - difference).abs() < 1e-5, "{index}");
+        }
+    }
+}

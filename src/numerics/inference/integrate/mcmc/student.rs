@@ -4,7 +4,7 @@
 
 use crate::error::Result;
 use crate::numerics::math::random::{Random, normal};
-use crate::numerics::math::{Matrix, Vector, linalg};
+use crate::numerics::math::{Matrix, Vector, column, linalg};
 use libm::lgamma;
 use std::f64::consts::PI;
 
@@ -13,6 +13,8 @@ pub struct Student {
     pub centre: Vector,
     /// L
     root: Matrix,
+    /// L⁻ᵀ
+    whitener: Matrix,
     pub dof: usize,
     log_peak: f64,
 }
@@ -25,6 +27,7 @@ impl Student {
         let log_gamma_ratio = lgamma(0.5 * (nu + d)) - lgamma(0.5 * nu);
         Ok(Self {
             log_peak: log_gamma_ratio - 0.5 * (d * (nu * PI).ln() + linalg::log_det(&root)),
+            whitener: linalg::inverse_root(&root),
             centre,
             root,
             dof,
@@ -38,9 +41,17 @@ impl Student {
 
     /// δ²
     fn squared_distance(&self, point: &Vector) -> f64 {
-        let mut offset = point - &self.centre;
-        self.root.solve_lower_triangular_unchecked_mut(&mut offset);
-        offset.norm_squared()
+        let point = point.as_slice();
+        let centre = self.centre.as_slice();
+        let mut sum = 0.0;
+        for j in 0..point.len() {
+            let mut whitened = 0.0;
+            for (i, entry) in column(&self.whitener, j)[..=j].iter().enumerate() {
+                whitened += entry * (point[i] - centre[i]);
+            }
+            sum += whitened * whitened;
+        }
+        sum
     }
 
     pub fn log_density(&self, point: &Vector) -> f64 {
