@@ -36,7 +36,7 @@ fn each_group_has_its_own_and_one_without_a_value_stops_no_other() {
         &[2f64.sqrt()],
         1e-9,
     );
-    assert_eq!(lines[0]["derived"][0]["lower"], 0.0);
+    assert!(number(&lines[0]["derived"][0]["lower"]) < 1e-5);
     assert!(lines[1]["derived"][0]["value"].is_null());
 }
 

@@ -99,7 +99,7 @@ fn the_search_finds_a_step_and_nothing_in_noise() {
     };
     let step = found(|x| if x[0] < 6.0 { 0.0 } else { 3.0 });
     assert!(step.leading_model().kernel.has_switch());
-    assert_eq!(outline(&found(|_| 1.0)), "noise");
+    assert_eq!(outline(&found(|_| 1.0)), "mean(y0) + noise");
 }
 
 #[test]

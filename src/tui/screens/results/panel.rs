@@ -100,7 +100,8 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
     let by_hand = scene.context.document.version().by_hand.as_ref();
     let model = by_hand.unwrap_or(fit.leading_model());
     let verdict = report(scene).verdict().join("\n");
-    let rows_needed = model.learned().count() + wrapped(&verdict, area.width).len() + 2;
+    let verdict_rows = wrapped(&verdict, area.width).len();
+    let rows_needed = model.learned().count() + verdict_rows + 2;
     let has_room = usize::from(area.height) > rows_needed;
     // Least squares has its residual sd among the figures.
     let least_squares = fit.summary().least_squares;
@@ -119,11 +120,12 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
             _ => {}
         }
     }
-    if !listed.is_empty() {
+    // Where the intervals do not fit, one that is open is still shown: its ± alone would mislead.
+    let rows_with_intervals = 2 * listed.len() + verdict_rows + 1;
+    let has_room_for_intervals = usize::from(area.height) >= rows_with_intervals;
+    if !listed.is_empty() && usize::from(area.height) != rows_with_intervals {
         surface.blank_line(area);
     }
-    // Where the intervals do not fit, one that is open is still shown: its ± alone would mislead.
-    let has_room_for_intervals = usize::from(area.height) >= rows_needed + listed.len() - 1;
     for (name, estimate) in listed {
         let value = match shown_estimate(fit, estimate) {
             (value, Some(error)) => format!("{value} ± {error}"),
