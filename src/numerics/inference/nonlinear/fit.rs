@@ -108,10 +108,10 @@ impl Fitter<'_> {
             return self.with_breaks_moved(problem, minimum);
         }
         let mut found = self.search(&start, &open)?;
+        // On many rows a descent is dear, so only the best point gets one.
         if self.data.len() > PURSUED_ROWS {
-            found = Vec::from_iter(Point::lowest(
-                found.into_iter().map(|it| problem.project(it.values)),
-            ));
+            let projected = found.into_iter().map(|point| problem.project(point.values));
+            found = vec![self.best_of(projected.collect(), problem)?];
         }
         let mut minima = Vec::new();
         for point in found {
@@ -189,16 +189,10 @@ impl Fitter<'_> {
         };
         let runs = [Pursuit::run, Pursuit::run_with_one_sign];
         let pursued = parallel::try_map(runs.len(), |run| {
-            runs[run](
-                &pursuit,
-                &scanned.values,
-                &mut random(SEED, (scans + run) as u64),
-            )
+            let random = &mut random(SEED, (scans + run) as u64);
+            runs[run](&pursuit, &scanned.values, random)
         })?;
-        Ok([scanned]
-            .into_iter()
-            .chain(Point::lowest(pursued))
-            .collect())
+        Ok(vec![scanned, self.best_of(pursued, pursuit.problem)?])
     }
 
     fn searched_problem_on<'d>(&self, data: &'d Data) -> Problem<'d> {
