@@ -157,7 +157,9 @@ impl<'a> Problem<'a> {
             .collect();
         while !free.is_empty() {
             // From zero, one Gauss–Newton step in the linear parameters is exact.
-            free.iter().for_each(|&j| values[j] = 0.0);
+            for &j in &free {
+                values[j] = 0.0;
+            }
             let linearised = self.linearise_in(&values, &free);
             let solved = linearised.map(|it| it.step(&vec![0.0; free.len()]));
             let solved = solved.unwrap_or_else(|| Matrix::zeros(free.len(), 1));

@@ -167,7 +167,9 @@ impl Pursuit<'_> {
         let is_new = |&j: &usize| problem.reads(j) && !before.reads(j);
         let mut values = point.values;
         let mut guessed: Vec<usize> = (0..values.len()).filter(is_new).collect();
-        guessed.iter().for_each(|&j| values[j] = self.scan.start[j]);
+        for &j in &guessed {
+            values[j] = self.scan.start[j];
+        }
         guessed.retain(|&j| j != amplitude && self.scan.open.contains(&j));
         values[amplitude] = 0.0;
 

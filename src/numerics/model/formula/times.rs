@@ -96,22 +96,22 @@ impl Analysis {
         };
         match (step, step.form(), &operands[..]) {
             (Step::Number(value), ..) if value.abs() <= LARGEST_PURE_NUMBER => {
-                self.balance(&[(own, 1.0)], 0.0)
+                self.balance(&[(own, 1.0)], 0.0);
             }
             (Step::Read(Source::Input(input)), ..) if input == time => {
-                self.balance(&[(own, 1.0)], 1.0)
+                self.balance(&[(own, 1.0)], 1.0);
             }
             (Step::Read(Source::Param(param)), ..) => self.equate(own, param, 1.0),
             (_, Some(Form::Negation | Form::Fold | Form::Sum | Form::Choice), _) => {
-                operands
-                    .iter()
-                    .for_each(|&operand| self.equate(own, operand, 1.0));
+                for &operand in &operands {
+                    self.equate(own, operand, 1.0);
+                }
             }
             (_, Some(Form::Product), &[a, b]) => {
-                self.balance(&[(own, -1.0), (a, 1.0), (b, 1.0)], 0.0)
+                self.balance(&[(own, -1.0), (a, 1.0), (b, 1.0)], 0.0);
             }
             (_, Some(Form::Quotient), &[a, b]) => {
-                self.balance(&[(own, -1.0), (a, 1.0), (b, -1.0)], 0.0)
+                self.balance(&[(own, -1.0), (a, 1.0), (b, -1.0)], 0.0);
             }
             (_, Some(Form::Root), &[a]) => self.equate(own, a, 0.5),
             (_, Some(Form::Power), &[a, b]) => match number(b) {
