@@ -16,6 +16,6 @@ pub use extent::Extent;
 pub use observation::Observations;
 pub use rows::Data;
 pub use slice::Slice;
-pub use ties::{Ties, count_sites};
+pub use ties::{Ties, count_locations};
 pub use transform::Transform;
 pub use variable::{InputKind, Points, Variable, continuous, to_model};

@@ -6,7 +6,7 @@ use crate::numerics::math::random::{low_discrepancy, shuffled};
 
 /// Each window is at most this many times denser than the last.
 const DENSITY_RATIO: f64 = 8.0;
-/// With replicates, up to this share of a sample goes to distinct sites. The rest repeats them, and shows the noise.
+/// With replicates, up to this share of a sample goes to distinct locations. The rest repeats them, and shows the noise.
 const SHARE_OF_SITES: f64 = 0.75;
 
 impl Data {
@@ -19,8 +19,8 @@ impl Data {
         let inputs: Vec<usize> = (0..self.inputs.len()).collect();
         let mut rows = match Ties::among(&self.x, &inputs).filter(Ties::are_replicates) {
             Some(ties) => {
-                let sites = (SHARE_OF_SITES * count as f64).ceil() as usize;
-                rows_of_sites(&ties, &self.spread(ties.len(), sites), count)
+                let locations = (SHARE_OF_SITES * count as f64).ceil() as usize;
+                rows_of_locations(&ties, &self.spread(ties.len(), locations), count)
             }
             None => self.spread(n, count),
         };
@@ -42,15 +42,18 @@ impl Data {
     }
 }
 
-/// Up to `count` rows, dealt to these sites in turn, so that one which was measured very often crowds out no other.
-fn rows_of_sites(ties: &Ties, sites: &[usize], count: usize) -> Vec<usize> {
+/// Up to `count` rows, dealt to these locations in turn, so that one which was measured very often crowds out no other.
+fn rows_of_locations(ties: &Ties, locations: &[usize], count: usize) -> Vec<usize> {
     let mut rows = Vec::new();
     let mut left = count;
-    let mut by_size: Vec<&[usize]> = sites.iter().map(|&site| ties.site(site)).collect();
+    let mut by_size: Vec<&[usize]> = locations
+        .iter()
+        .map(|&location| ties.location(location))
+        .collect();
     by_size.sort_by_key(|tied| tied.len());
     for (done, tied) in by_size.iter().enumerate() {
-        let taken = (left / (sites.len() - done)).min(tied.len());
-        // From the middles of equal strata, since a site's rows may be in order of time or of size.
+        let taken = (left / (locations.len() - done)).min(tied.len());
+        // From the middles of equal strata, since a location's rows may be in order of time or of size.
         rows.extend((0..taken).map(|k| tied[(2 * k + 1) * tied.len() / (2 * taken)]));
         left -= taken;
     }
@@ -77,14 +80,14 @@ fn at_every_scale(n: usize, count: usize) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use crate::numerics::data::{Data, Points, Variable, count_sites};
+    use crate::numerics::data::{Data, Points, Variable, count_locations};
 
     #[test]
-    fn a_site_with_most_of_the_rows_crowds_out_no_other() {
+    fn a_location_with_most_of_the_rows_crowds_out_no_other() {
         let x = Points::from_fn(5000, 1, |row, _| row.min(100) as f64);
         let data = Data::placeholder(vec![Variable::named("x")], x).unwrap();
         let sample = data.thinned(200);
         assert_eq!(sample.len(), 200);
-        assert_eq!(count_sites(&sample.x, &[0]), 101);
+        assert_eq!(count_locations(&sample.x, &[0]), 101);
     }
 }

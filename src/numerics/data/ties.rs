@@ -1,20 +1,20 @@
-//! Rows that have the same inputs. Each distinct point is a site.
+//! Rows that have the same inputs. Each distinct point is a location.
 
 use super::variable::Points;
 use crate::numerics::math::column;
 use crate::numerics::math::stats::argsort;
 
 pub struct Ties {
-    /// Every row, site by site.
+    /// Every row, location by location.
     rows: Vec<usize>,
-    /// Where each site's rows begin, and then their number.
+    /// Where each location's rows begin, and then their number.
     starts: Vec<usize>,
 }
 
 impl Ties {
     /// Of points that are sorted by the first input, comparing these inputs alone. None if no two rows are tied.
     ///
-    /// The sites are in the order of their first rows, so they are sorted too.
+    /// The locations are in the order of their first rows, so they are sorted too.
     pub fn among(x: &Points, inputs: &[usize]) -> Option<Self> {
         let count = x.nrows();
         if inputs.contains(&0) && column(x, 0).is_sorted_by(|a, b| a < b) {
@@ -30,7 +30,7 @@ impl Ties {
         (ties.len() < count).then(|| ties.in_order_of_first_rows())
     }
 
-    /// Splits each site wherever these values differ. Its rows keep their order.
+    /// Splits each location wherever these values differ. Its rows keep their order.
     fn split_by(&mut self, values: &[f64]) {
         let mut starts = vec![0];
         for ends in self.starts.windows(2) {
@@ -51,47 +51,47 @@ impl Ties {
     }
 
     fn in_order_of_first_rows(self) -> Self {
-        if self.sites().is_sorted_by_key(|rows| rows[0]) {
+        if self.locations().is_sorted_by_key(|rows| rows[0]) {
             return self;
         }
-        let firsts: Vec<f64> = self.sites().map(|rows| rows[0] as f64).collect();
+        let firsts: Vec<f64> = self.locations().map(|rows| rows[0] as f64).collect();
         let mut rows = Vec::with_capacity(self.rows.len());
         let mut starts = vec![0];
-        for site in argsort(&firsts) {
-            rows.extend_from_slice(self.site(site));
+        for location in argsort(&firsts) {
+            rows.extend_from_slice(self.location(location));
             starts.push(rows.len());
         }
         Self { rows, starts }
     }
 
-    /// The number of sites.
+    /// The number of locations.
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }
 
-    /// Whether the sites have two rows or more on average, as in an experiment with replicates.
+    /// Whether the locations have two rows or more on average, as in an experiment with replicates.
     pub fn are_replicates(&self) -> bool {
         2 * self.len() <= self.rows.len()
     }
 
-    /// The rows of one site, in rising order.
-    pub fn site(&self, site: usize) -> &[usize] {
-        &self.rows[self.starts[site]..self.starts[site + 1]]
+    /// The rows of one location, in rising order.
+    pub fn location(&self, location: usize) -> &[usize] {
+        &self.rows[self.starts[location]..self.starts[location + 1]]
     }
 
-    pub fn sites(&self) -> impl Iterator<Item = &[usize]> {
-        (0..self.len()).map(|site| self.site(site))
+    pub fn locations(&self) -> impl Iterator<Item = &[usize]> {
+        (0..self.len()).map(|location| self.location(location))
     }
 
-    /// The first point of each site.
+    /// The first point of each location.
     pub fn points(&self, x: &Points) -> Points {
-        let firsts: Vec<usize> = self.sites().map(|rows| rows[0]).collect();
+        let firsts: Vec<usize> = self.locations().map(|rows| rows[0]).collect();
         x.select_rows(&firsts)
     }
 }
 
 /// How many of the points differ in these inputs.
-pub fn count_sites(x: &Points, inputs: &[usize]) -> usize {
+pub fn count_locations(x: &Points, inputs: &[usize]) -> usize {
     Ties::among(x, inputs).map_or(x.nrows(), |ties| ties.len())
 }
 
@@ -105,14 +105,14 @@ mod tests {
         let second = [5.0, 0.0, 5.0, -0.0, 4.0];
         let third = [9.0, 8.0, 7.0, 6.0, 5.0];
         let x = Points::from_vec(5, 3, [first, second, third].concat());
-        let sites = |inputs: &[usize]| {
+        let locations = |inputs: &[usize]| {
             let ties = Ties::among(&x, inputs)?;
-            Some(format!("{:?}", ties.sites().collect::<Vec<_>>()))
+            Some(format!("{:?}", ties.locations().collect::<Vec<_>>()))
         };
-        assert_eq!(sites(&[]).unwrap(), "[[0, 1, 2, 3, 4]]");
-        assert_eq!(sites(&[0]).unwrap(), "[[0, 1, 2], [3], [4]]");
-        assert_eq!(sites(&[1]).unwrap(), "[[0, 2], [1, 3], [4]]");
-        assert_eq!(sites(&[0, 1]).unwrap(), "[[0, 2], [1], [3], [4]]");
-        assert_eq!(sites(&[0, 1, 2]), None);
+        assert_eq!(locations(&[]).unwrap(), "[[0, 1, 2, 3, 4]]");
+        assert_eq!(locations(&[0]).unwrap(), "[[0, 1, 2], [3], [4]]");
+        assert_eq!(locations(&[1]).unwrap(), "[[0, 2], [1, 3], [4]]");
+        assert_eq!(locations(&[0, 1]).unwrap(), "[[0, 2], [1], [3], [4]]");
+        assert_eq!(locations(&[0, 1, 2]), None);
     }
 }

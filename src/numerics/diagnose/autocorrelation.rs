@@ -2,10 +2,10 @@
 //!
 //! The lag-one autocorrelation of n independent ranks is about N(0, 1/n) (Wald and Wolfowitz 1943).
 
-use super::subject::{Series, Subject, ranks};
+use super::subject::{Series, Subject};
 use crate::error::{Message, Remedy, Warning, WarningKind};
 use crate::numerics::math::distribution::normal_quantile;
-use crate::numerics::math::stats::autocorrelation;
+use crate::numerics::math::stats::{autocorrelation, ranks};
 use crate::text::rounded;
 
 /// A weaker correlation stands for 1% of the variance or less, however sure it is.

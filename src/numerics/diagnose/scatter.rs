@@ -2,12 +2,12 @@
 //!
 //! H = 12/(n (n + 1)) Σⱼ nⱼ (mean rank of stretch j − mean rank)² is χ² with k − 1 degrees of freedom.
 
-use super::subject::{Series, Subject, ranks};
+use super::subject::{Series, Subject};
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::numerics::data::{Data, Transform};
 use crate::numerics::likelihood::{Departure, remedy_for};
 use crate::numerics::math::distribution::chi_square_survival;
-use crate::numerics::math::stats::{argmax, mean, min_max};
+use crate::numerics::math::stats::{argmax, mean, min_max, ranks};
 use crate::text::rounded;
 use std::ops::Range;
 

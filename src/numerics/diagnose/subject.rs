@@ -80,31 +80,9 @@ pub fn evenly_spaced(count: usize, most: usize) -> Vec<usize> {
     (0..taken).map(|index| index * count / taken).collect()
 }
 
-/// From 0 for the smallest value, and equal values share their mean rank. Tests on ranks hold whatever the noise's
-/// distribution.
-pub fn ranks(values: &[f64]) -> Vec<f64> {
-    let mut ranks = vec![0.0; values.len()];
-    let mut below = 0;
-    for ties in argsort(values).chunk_by(|&a, &b| values[a] == values[b]) {
-        for &index in ties {
-            ranks[index] = below as f64 + 0.5 * (ties.len() - 1) as f64;
-        }
-        below += ties.len();
-    }
-    ranks
-}
-
 /// The sd of a normal about zero that has the same median absolute size (Hampel 1974).
 pub fn robust_sd(z: &[f64]) -> f64 {
     let thinned = z.iter().step_by(z.len() / MOST_TESTED_ROWS + 1);
     let mut sizes: Vec<f64> = thinned.map(|z| z.abs()).collect();
     quantile(&mut sizes, 0.5) / normal_quantile(0.75)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn equal_values_share_a_rank() {
-        assert_eq!(super::ranks(&[7.0, 1.0, 7.0, 9.0]), [1.5, 0.0, 1.5, 3.0]);
-    }
 }

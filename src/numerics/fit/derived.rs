@@ -11,10 +11,14 @@ use super::whole::Fit;
 use crate::error::{Cause, Error, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::inference::WeightedModel;
-use crate::numerics::math::Vector;
+use crate::numerics::math::stats::min_max;
+use crate::numerics::math::{Vector, spaced};
 use crate::numerics::model::Expression;
 use crate::numerics::param::Role;
 use crate::text::printable;
+
+/// A function of one value counts as monotonic if it is so at this many points of that value's interval.
+const MONOTONIC_CHECKS: usize = 65;
 
 /// What a fit says of one function of its parameters.
 #[derive(Clone, Debug)]
@@ -66,6 +70,12 @@ impl Fit {
         if self.derived.iter().any(|earlier| earlier.name == *name) {
             return Err(Error::usage(format!("{name} is derived twice")));
         }
+        let is_own_name = name.trim() == formula.trim();
+        if !is_own_name && self.names_a_value(name) {
+            let message =
+                format!("{name} already names a value of this model; choose another name");
+            return Err(Error::usage(printable(&message)));
+        }
         let mut derived = Derived {
             name: name.clone(),
             value: None,
@@ -90,6 +100,19 @@ impl Fit {
             Err(error) if error.is_cancelled() => Err(error),
             Err(error) => Err(error.within(name)),
         }
+    }
+
+    /// Only a formula's parameters and the coefficients count: the others keep their full names, such as `rbf.length`.
+    fn names_a_value(&self, name: &str) -> bool {
+        let mut params = self
+            .leading_model()
+            .mean
+            .iter()
+            .flat_map(|mean| &mean.params);
+        let coefficients = self.summary().coefficients.iter();
+        let mut symbols =
+            coefficients.flat_map(|coefficients| coefficients.symbols().zip(&coefficients.plain));
+        params.any(|param| param.name == name) || symbols.any(|(symbol, _)| symbol == name)
     }
 
     fn derivation(
@@ -117,13 +140,22 @@ impl Fit {
             return Ok(derivation);
         }
         if !self.inferred().ensemble.is_empty() && !symbols.has_coefficients {
-            return Ok(self.by_draws(&expression, name, level, derivation));
+            derivation = self.by_draws(&expression, name, level, derivation);
+            let own = self.through_one_value(&expression, &read, level);
+            derivation.interval = own.unwrap_or(derivation.interval);
+            return Ok(derivation);
         }
         derivation.interval = Interval::UNKNOWN;
         if !self.summary().noise.exists() {
             return Ok(derivation);
         }
         derivation.sd = symbols.sd(&expression, &read);
+        let own =
+            (!symbols.has_coefficients).then(|| self.through_one_value(&expression, &read, level));
+        if let Some(interval) = own.flatten() {
+            derivation.interval = interval;
+            return Ok(derivation);
+        }
         let in_mean = profiler.model.learned_in_mean();
         let is_of_formula = read.iter().all(|&index| index < in_mean);
         let is_exact = is_of_formula && profiler.is_quadratic() && derivation.sd.is_some();
@@ -142,6 +174,40 @@ impl Fit {
             derivation.warnings.push(of_derived(&failed_profile(name)));
         }
         Ok(derivation)
+    }
+
+    /// For a monotonic function of one learned value, the image of that value's own interval, so that the two agree.
+    /// An end that is missing carries over only to the value itself.
+    fn through_one_value(
+        &self,
+        expression: &Expression,
+        read: &[usize],
+        level: f64,
+    ) -> Option<Interval> {
+        let &[index] = read else {
+            return None;
+        };
+        let model = self.leading_model();
+        let id = model.learned_ids()[index];
+        let estimate = self.summary().parameters.estimate(id)?;
+        if level != LEVEL || estimate.interval.has(End::Unknown) {
+            return None;
+        }
+        let image = |value: f64| {
+            let mut moved = model.clone();
+            moved.param_mut(id)?.value = value;
+            Some(expression.value(&moved)).filter(|image| image.is_finite())
+        };
+        let Interval { lower, upper } = estimate.interval;
+        let [from, to] = [lower, upper].map(|end| end.value().unwrap_or(estimate.value));
+        let values = spaced(from, to, MONOTONIC_CHECKS);
+        let images: Vec<f64> = values.iter().copied().map(image).collect::<Option<_>>()?;
+        if images == values && from < to {
+            return Some(estimate.interval);
+        }
+        let is_monotonic = images.is_sorted() || images.iter().rev().is_sorted();
+        let (least, most) = min_max(&images);
+        (is_monotonic && !estimate.interval.has(End::Open)).then(|| Interval::between(least, most))
     }
 
     /// The coefficients are symbols only where the formula cannot be read without them.
@@ -194,6 +260,11 @@ impl Fit {
         let draws = Draws::new(draws);
         derivation.sd = Some(draws.sd());
         derivation.interval = draws.interval(level);
+        if derivation.interval.has(End::Unknown) {
+            let statement =
+                format!("the fit keeps too few draws to give {name} so wide an interval");
+            (derivation.warnings).push(Warning::new(WarningKind::DerivedValue, statement));
+        }
         derivation
     }
 }

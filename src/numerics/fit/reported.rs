@@ -3,7 +3,7 @@
 use super::definition::{Definition, Derived};
 use super::interval::{Interval, LEVEL, of_learned};
 use super::whole::Fit;
-use crate::error::{Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 
 impl Fit {
@@ -51,13 +51,7 @@ impl Fit {
         definitions: &[Definition],
         control: &Control,
     ) -> Result<Self> {
-        let mut fit = self.without_derived();
-        for definition in definitions {
-            let (derived, warnings) = fit.next_derived(definition, control)?;
-            fit.derived.push(derived);
-            fit = fit.with_warnings(warnings);
-        }
-        Ok(fit)
+        self.deriving(definitions, control, |_| false)
     }
 
     /// The same, but passing over any that names a parameter which this model lacks.
@@ -66,6 +60,15 @@ impl Fit {
         definitions: &[Definition],
         control: &Control,
     ) -> Result<Self> {
+        self.deriving(definitions, control, |error| !error.is_cancelled())
+    }
+
+    fn deriving(
+        self,
+        definitions: &[Definition],
+        control: &Control,
+        passes_over: fn(&Error) -> bool,
+    ) -> Result<Self> {
         let mut fit = self.without_derived();
         for definition in definitions {
             match fit.next_derived(definition, control) {
@@ -73,8 +76,8 @@ impl Fit {
                     fit.derived.push(derived);
                     fit = fit.with_warnings(warnings);
                 }
-                Err(error) if error.is_cancelled() => return Err(error),
-                Err(_) => {}
+                Err(error) if passes_over(&error) => {}
+                Err(error) => return Err(error),
             }
         }
         Ok(fit)

@@ -50,6 +50,19 @@ pub fn argsort(values: &[f64]) -> Vec<usize> {
     order
 }
 
+/// From 0 for the smallest value, and equal values share their mean rank.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut ranks = vec![0.0; values.len()];
+    let mut below = 0;
+    for ties in argsort(values).chunk_by(|&a, &b| values[a] == values[b]) {
+        for &index in ties {
+            ranks[index] = below as f64 + 0.5 * (ties.len() - 1) as f64;
+        }
+        below += ties.len();
+    }
+    ranks
+}
+
 /// The index of the first largest value; 0 for none.
 pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
     let mut best = 0;
@@ -86,6 +99,7 @@ mod tests {
         assert_eq!(argmax(values), 3);
         assert_eq!(autocorrelation(&values, 1), -4.0 / 32.0);
         assert_eq!(argsort(&values), [0, 1, 2, 4, 5, 6, 7, 3]);
+        assert_eq!(ranks(&[7.0, 1.0, 7.0, 9.0]), [1.5, 0.0, 1.5, 3.0]);
         assert_eq!(quantile(&mut values, 0.85), 7.0);
         sort(&mut values);
         assert_eq!(values, [2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]);

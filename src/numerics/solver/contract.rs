@@ -2,7 +2,7 @@
 
 use super::cost::{Cost, Growth, Space, afford};
 use super::memo::Memo;
-use super::merged::{FoundTies, Sites};
+use super::merged::{FoundTies, Locations};
 use super::problem::{Problem, Shape, Want, WeightPrior};
 use super::solution::Solution;
 use crate::error::{Error, Message, Remedy, Result, Setting};
@@ -56,8 +56,10 @@ impl Solver {
             return self.run_as_given(problem, want, memo);
         };
         let inner = |problem: &Problem, memo: &mut Memo| self.run_as_given(problem, want, memo);
-        let solution = match &mut found.sites {
-            Some(sites) if self.merges(&shape, sites) => sites.solve(problem, want, &inner),
+        let solution = match &mut found.locations {
+            Some(locations) if self.merges(&shape, locations) => {
+                locations.solve(problem, want, &inner)
+            }
             _ => inner(problem, memo),
         };
         memo.keep(found);
@@ -73,12 +75,12 @@ impl Solver {
 
     /// Always, unless the rows can be solved exactly in about the time that merging takes. Then only if it saves
     /// half of them, and keeps the solve in the same space.
-    fn merges(&self, shape: &Shape, sites: &Sites) -> bool {
+    fn merges(&self, shape: &Shape, locations: &Locations) -> bool {
         let Some(cost) = self.exact_linear_cost(shape) else {
             return true;
         };
-        let merged = self.cost_of(&shape.on(&sites.x));
-        sites.ties.are_replicates() && merged.is_ok_and(|merged| merged.space == cost.space)
+        let merged = self.cost_of(&shape.on(&locations.x));
+        locations.ties.are_replicates() && merged.is_ok_and(|merged| merged.space == cost.space)
     }
 
     /// `auto` states a linear cost only for an exact solver.
@@ -106,9 +108,9 @@ impl Solver {
     /// Says why it cannot take this kernel on these points within this many bytes.
     pub fn check(&self, kernel: &Kernel, x: &Points, max_memory: u64) -> Result<()> {
         let shape = Shape::new(kernel, x);
-        match self.find_ties(&shape).and_then(|found| found.sites) {
-            Some(sites) if self.merges(&shape, &sites) => {
-                self.admit(&shape.on(&sites.x), max_memory)
+        match self.find_ties(&shape).and_then(|found| found.locations) {
+            Some(locations) if self.merges(&shape, &locations) => {
+                self.admit(&shape.on(&locations.x), max_memory)
             }
             _ => self.admit(&shape, max_memory),
         }

@@ -1,8 +1,8 @@
-//! Rows at one site, merged exactly into one row: their precision-weighted mean (Binois, Gramacy and Ludkovski, 2018).
+//! Rows at one location, merged exactly into one row: their precision-weighted mean (Binois, Gramacy and Ludkovski, 2018).
 //!
-//! With row i's noise σᵢ², a site's noise is τ = 1/Σ σᵢ⁻², and the row's share in it is pᵢ = τ/σᵢ². A column u has the
+//! With row i's noise σᵢ², a location's noise is τ = 1/Σ σᵢ⁻², and the row's share in it is pᵢ = τ/σᵢ². A column u has the
 //! mean ū = Σ pᵢuᵢ there, and the deviations dᵢ = uᵢ − ū, of which the curve explains nothing. With a prime for the
-//! problem on the sites:
+//! problem on the locations:
 //!
 //! ```text
 //! log |C| = log |C′| + Σ log σᵢ² − Σ log τ            αᵢ      = dᵢ/σᵢ² + pᵢ α′
@@ -31,10 +31,10 @@ use crate::numerics::math::{Matrix, column, linalg};
 /// The ties among a problem's rows in the inputs that its kernel reads, which are found once.
 pub struct FoundTies {
     inputs: Vec<usize>,
-    pub sites: Option<Sites>,
+    pub locations: Option<Locations>,
 }
 
-pub struct Sites {
+pub struct Locations {
     pub ties: Ties,
     pub x: Points,
     /// For the solver of the merged problem.
@@ -43,27 +43,27 @@ pub struct Sites {
 
 impl Kept for FoundTies {
     fn forget(&mut self) -> bool {
-        if let Some(sites) = &mut self.sites {
-            sites.memo.forget();
+        if let Some(locations) = &mut self.locations {
+            locations.memo.forget();
         }
         true
     }
 
     fn refresh(&mut self, kernel: &Kernel, _: &Points) -> bool {
-        let sites = self.sites.as_mut();
-        sites.is_some_and(|sites| sites.memo.refresh(kernel, &sites.x))
+        let locations = self.locations.as_mut();
+        locations.is_some_and(|locations| locations.memo.refresh(kernel, &locations.x))
     }
 }
 
 impl FoundTies {
     pub fn new(kernel: &Kernel, x: &Points) -> Self {
         let inputs = kernel.inputs();
-        let sites = Ties::among(x, &inputs).map(|ties| Sites {
+        let locations = Ties::among(x, &inputs).map(|ties| Locations {
             x: ties.points(x),
             ties,
             memo: Memo::default(),
         });
-        Self { inputs, sites }
+        Self { inputs, locations }
     }
 
     pub fn suits(&self, kernel: &Kernel) -> bool {
@@ -71,8 +71,8 @@ impl FoundTies {
     }
 }
 
-impl Sites {
-    /// The solution for all the rows, from that which `inner` gives for the sites.
+impl Locations {
+    /// The solution for all the rows, from that which `inner` gives for the locations.
     pub fn solve(
         &mut self,
         problem: &Problem,
@@ -87,12 +87,14 @@ impl Sites {
         let shifts = rates.iter().flat_map(|rates| &rates.shifts);
         let columns = targets.means.iter().chain(shifts.flatten().flatten());
         let columns: Vec<f64> = columns.copied().collect();
-        let sites = self.ties.len();
+        let locations = self.ties.len();
         let merged = Problem {
             x: &self.x,
-            targets: &Matrix::from_vec(sites, columns.len() / sites, columns),
-            noise: &weighting.site_noise,
-            noise_derivatives: rates.as_ref().map_or(&[], |rates| &rates.site_derivatives),
+            targets: &Matrix::from_vec(locations, columns.len() / locations, columns),
+            noise: &weighting.location_noise,
+            noise_derivatives: rates
+                .as_ref()
+                .map_or(&[], |rates| &rates.location_derivatives),
             ..*problem
         };
         let mut solution = inner(&merged, &mut self.memo)?;
@@ -104,30 +106,30 @@ impl Sites {
             conditioned.left_out = weighting.left_out(residuals, &conditioned.left_out);
         }
         let count = problem.targets.ncols();
-        solution.log_det += sum_of_logs(problem.noise) - sum_of_logs(&weighting.site_noise);
+        solution.log_det += sum_of_logs(problem.noise) - sum_of_logs(&weighting.location_noise);
         solution.gram =
             solution.gram.view((0, 0), (count, count)) + weighting.gram_within(targets.deviations);
         Ok(solution)
     }
 }
 
-/// Each row's part in its site.
+/// Each row's part in its location.
 ///
-/// All is measured from the site's most precise row. So nothing cancels where that row outweighs the others, and a
+/// All is measured from the location's most precise row. So nothing cancels where that row outweighs the others, and a
 /// common factor of the noise leaves the means as they are, which lets a solver keep what it made of them.
 struct Weighting<'a> {
     ties: &'a Ties,
     /// σᵢ²
     noise: &'a [f64],
-    /// The most precise row of each site.
+    /// The most precise row of each location.
     anchors: Vec<usize>,
     /// τ
-    site_noise: Vec<f64>,
+    location_noise: Vec<f64>,
     /// pᵢ
     shares: Vec<f64>,
 }
 
-/// Columns, as their means at the sites and their deviations at the rows.
+/// Columns, as their means at the locations and their deviations at the rows.
 struct Split {
     means: Matrix,
     deviations: Matrix,
@@ -136,9 +138,9 @@ struct Split {
 impl<'a> Weighting<'a> {
     fn new(ties: &'a Ties, noise: &'a [f64]) -> Self {
         let mut anchors = Vec::with_capacity(ties.len());
-        let mut site_noise = Vec::with_capacity(ties.len());
+        let mut location_noise = Vec::with_capacity(ties.len());
         let mut shares = vec![0.0; noise.len()];
-        for rows in ties.sites() {
+        for rows in ties.locations() {
             let anchor = rows[argmax(rows.iter().map(|&row| -noise[row]))];
             let mut total = 0.0;
             for &row in rows {
@@ -150,23 +152,23 @@ impl<'a> Weighting<'a> {
                 shares[row] *= scale;
             }
             anchors.push(anchor);
-            site_noise.push(noise[anchor] * scale);
+            location_noise.push(noise[anchor] * scale);
         }
         Self {
             ties,
             noise,
             anchors,
-            site_noise,
+            location_noise,
             shares,
         }
     }
 
-    /// Each site's rows, and its anchor.
-    fn sites(&self) -> impl Iterator<Item = (&[usize], usize)> {
-        self.ties.sites().zip(self.anchors.iter().copied())
+    /// Each location's rows, and its anchor.
+    fn locations(&self) -> impl Iterator<Item = (&[usize], usize)> {
+        self.ties.locations().zip(self.anchors.iter().copied())
     }
 
-    /// Σ pᵢ term(i) over a site's rows.
+    /// Σ pᵢ term(i) over a location's rows.
     fn mean(&self, rows: &[usize], term: impl Fn(usize) -> f64) -> f64 {
         rows.iter().map(|&row| self.shares[row] * term(row)).sum()
     }
@@ -175,7 +177,7 @@ impl<'a> Weighting<'a> {
         let mut means = Vec::with_capacity(self.ties.len() * columns.ncols());
         let mut deviations = columns.clone();
         for values in deviations.as_mut_slice().chunks_mut(columns.nrows()) {
-            for (rows, anchor) in self.sites() {
+            for (rows, anchor) in self.locations() {
                 let origin = values[anchor];
                 let offset = self.mean(rows, |row| values[row] - origin);
                 means.push(origin + offset);
@@ -200,14 +202,14 @@ impl<'a> Weighting<'a> {
         linalg::gram(&deviations)
     }
 
-    /// From each site as the other sites predict it, and the deviations of the residual.
-    fn left_out(&self, deviations: &[f64], of_sites: &LeftOut) -> LeftOut {
+    /// From each location as the other locations predict it, and the deviations of the residual.
+    fn left_out(&self, deviations: &[f64], of_locations: &LeftOut) -> LeftOut {
         let mut alpha = vec![0.0; self.noise.len()];
         let mut precision = alpha.clone();
-        for (site, (rows, anchor)) in self.sites().enumerate() {
-            let site_precision = of_sites.variances[site].recip();
-            let site_alpha = if site_precision > 0.0 {
-                of_sites.residuals[site] * site_precision
+        for (location, (rows, anchor)) in self.locations().enumerate() {
+            let location_precision = of_locations.variances[location].recip();
+            let location_alpha = if location_precision > 0.0 {
+                of_locations.residuals[location] * location_precision
             } else {
                 0.0
             };
@@ -218,8 +220,8 @@ impl<'a> Weighting<'a> {
                 } else {
                     1.0 - share
                 };
-                alpha[row] = deviations[row] / self.noise[row] + share * site_alpha;
-                precision[row] = others / self.noise[row] + share * share * site_precision;
+                alpha[row] = deviations[row] / self.noise[row] + share * location_alpha;
+                precision[row] = others / self.noise[row] + share * share * location_precision;
             }
         }
         LeftOut::new(&alpha, &precision)
@@ -229,8 +231,8 @@ impl<'a> Weighting<'a> {
 /// What each parameter of the noise does.
 struct Rates {
     /// ∂τ
-    site_derivatives: Vec<Vec<f64>>,
-    /// m, unless it is zero, as it is when the rows of each site have one rate.
+    location_derivatives: Vec<Vec<f64>>,
+    /// m, unless it is zero, as it is when the rows of each location have one rate.
     shifts: Vec<Option<Vec<f64>>>,
     /// The parts that come from the deviations alone.
     gradient: Vec<f64>,
@@ -240,18 +242,18 @@ struct Rates {
 impl Rates {
     fn new(weighting: &Weighting, problem: &Problem, residuals: &[f64]) -> Self {
         let noise = problem.noise;
-        let mut site_derivatives = Vec::new();
+        let mut location_derivatives = Vec::new();
         let mut shifts = Vec::new();
         let mut gradient = Vec::new();
         let mut moved = Matrix::zeros(noise.len(), problem.noise_derivatives.len());
         for (param, d_noise) in problem.noise_derivatives.iter().enumerate() {
             let rates: Vec<f64> = d_noise.iter().zip(noise).map(|(d, v)| d / v).collect();
-            let mut of_sites = weighting.site_noise.clone();
-            let mut shift = Vec::with_capacity(of_sites.len());
+            let mut of_locations = weighting.location_noise.clone();
+            let mut shift = Vec::with_capacity(of_locations.len());
             let mut sum = 0.0;
-            for ((rows, anchor), of_site) in weighting.sites().zip(&mut of_sites) {
+            for ((rows, anchor), of_location) in weighting.locations().zip(&mut of_locations) {
                 let excess = |row: usize| rates[row] - rates[anchor];
-                *of_site *= rates[anchor] + weighting.mean(rows, excess);
+                *of_location *= rates[anchor] + weighting.mean(rows, excess);
                 let mean = weighting.mean(rows, |row| excess(row) * residuals[row]);
                 shift.push(mean);
                 for &row in rows {
@@ -260,12 +262,12 @@ impl Rates {
                     moved[(row, param)] = rates[row] * residuals[row] - mean;
                 }
             }
-            site_derivatives.push(of_sites);
+            location_derivatives.push(of_locations);
             shifts.push(shift.iter().any(|&mean| mean != 0.0).then_some(shift));
             gradient.push(0.5 * sum);
         }
         Self {
-            site_derivatives,
+            location_derivatives,
             shifts,
             gradient,
             information: weighting.gram_within(moved) * 0.5,

@@ -248,10 +248,7 @@ fn left_out_faults(fit: &Fit) -> Vec<String> {
         integrate: false,
         ..*fit.options()
     };
-    let is_linear = model
-        .mean
-        .as_ref()
-        .is_none_or(|mean| mean.is_linear_in(&[0, 1]));
+    let is_linear = model.mean.as_ref().is_none_or(|mean| mean.is_linear());
     let tolerance_in_sds = match model.likelihood.conditioning() {
         Conditioning::Conjugate if is_linear => 1e-3,
         Conditioning::Conjugate => 0.1,

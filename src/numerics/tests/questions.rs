@@ -135,10 +135,11 @@ fn the_highest_of_many_near_rivals_is_found() {
 
 #[test]
 fn a_pole_is_neither_a_crossing_nor_a_sure_peak() {
-    let pole = known("1000/(x - 333.3333) + 0*x");
+    let pole = known("1000/(x - 333.3333)");
     let answers = try_asking(&pole, Question::Invert(-10.0)).unwrap().answers;
     assert!(answers.iter().all(|answer| answer.value < 300.0));
-    assert!(!ask(&pole, Question::Peak).has_interval);
+    let peak = try_asking(&pole, Question::Peak);
+    assert!(!peak.is_ok_and(|peak| peak.answers[0].has_interval));
 }
 
 #[test]

@@ -30,8 +30,11 @@ impl Draws {
         terms.sum()
     }
 
-    /// With equal tails.
+    /// With equal tails. It is unknown if those lie beyond the outermost draws.
     pub fn interval(&self, level: f64) -> Interval {
+        if 0.5 - 0.5 * level < 1.0 / (self.0.len() + 1) as f64 {
+            return Interval::UNKNOWN;
+        }
         Interval::between(
             self.quantile(0.5 - 0.5 * level),
             self.quantile(0.5 + 0.5 * level),
@@ -68,6 +71,6 @@ mod tests {
         let draws = Draws::new((1..100).rev().map(draw).collect());
         assert!((draws.quantile(0.025) - 2.5).abs() < 1e-9);
         assert!((draws.quantile(0.9) - 90.0).abs() < 1e-9);
-        assert_eq!(draws.interval(0.9999), Interval::between(1.0, 99.0));
+        assert_eq!(draws.interval(0.9999), Interval::UNKNOWN);
     }
 }

@@ -11,8 +11,7 @@
 //! Any other mean is linearised, and is fitted again without the rows that move it far enough for that to matter.
 
 use super::mean::MeanCovariance;
-use crate::error::Result;
-use crate::numerics::control::Control;
+use crate::error::{Cause, Result};
 use crate::numerics::inference::jitter::Noise;
 use crate::numerics::inference::objective::{Objective, mean_with_jacobian};
 use crate::numerics::inference::posterior::{CurvePosterior, NoiseEstimate, Process};
@@ -22,6 +21,7 @@ use crate::numerics::math::optimise::{QuadraticModel, Stopping, maximise};
 use crate::numerics::math::stats::argsort;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
+use crate::numerics::param::Param;
 use crate::numerics::solver::{LeftOut, Want};
 use crate::numerics::thresholds::{MOST_ROWS_TO_REFIT, MOST_ROWS_TO_REFIT_A_PROCESS};
 
@@ -64,8 +64,13 @@ pub fn of_readings(
                 left_out.residuals[row] = data.y[row] - prediction.mean;
                 left_out.variances[row] = prediction.variance;
             }
-            // The other rows lead to a formula that has no value at this one.
-            Err(_) => left_out.variances[row] = f64::INFINITY,
+            // The other rows lead to a formula that has no value at this one, or to no fit at all.
+            Err(error)
+                if matches!(error.cause(), Cause::NotFinite | Cause::NotPositiveDefinite) =>
+            {
+                left_out.variances[row] = f64::INFINITY
+            }
+            Err(error) => return Err(error),
         }
     }
     Ok(left_out)
@@ -132,13 +137,11 @@ fn is_linear_and_gaussian(model: &Model) -> bool {
     let Some(mean) = &model.mean else {
         return true;
     };
-    let is_learned = |&index: &usize| mean.params[index].learned;
-    let learned: Vec<usize> = (0..mean.params.len()).filter(is_learned).collect();
-    let is_unbounded =
-        |&index: &usize| mean.params[index].range == (f64::NEG_INFINITY, f64::INFINITY);
+    let is_unbounded = |param: &Param| param.range == (f64::NEG_INFINITY, f64::INFINITY);
+    let mut learned = mean.params.iter().filter(|param| param.learned);
     model.likelihood.conditioning() == Conditioning::Conjugate
-        && learned.iter().all(is_unbounded)
-        && mean.is_linear_in(&learned)
+        && learned.all(is_unbounded)
+        && mean.is_linear()
 }
 
 struct Prediction {
@@ -156,7 +159,7 @@ fn refitted(
     let data = whole.data;
     let others: Vec<usize> = (0..data.len()).filter(|&other| other != row).collect();
     let others = data.subset(&others);
-    let control = Control::default();
+    let control = whole.control.silent();
     let mut objective = Objective::new(&others, &whole.options, &control);
 
     let start = with_only_the_mean_learned(model, mean_root);

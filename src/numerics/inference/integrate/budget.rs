@@ -3,7 +3,7 @@
 //! Work is in the operations of `solver::Cost`, where the dense solver takes rows³.
 
 use super::mcmc::Length;
-use crate::numerics::data::{Data, count_sites};
+use crate::numerics::data::{Data, count_locations};
 use crate::numerics::inference::options::Options;
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::Model;
@@ -13,7 +13,7 @@ use crate::numerics::thresholds::MOST_ROWS_FOR_MANY_MEMBERS;
 const OPERATIONS_PER_PAIR: f64 = 300.0;
 /// and one row's residual and noise this many.
 const OPERATIONS_PER_ROW: f64 = 2000.0;
-/// A variational likelihood refines its sites in about this many solves.
+/// A variational likelihood refines its locations in about this many solves.
 const VARIATIONAL_SOLVES: f64 = 20.0;
 
 /// Chains that do not converge stop after this much work, which takes some seconds,
@@ -51,8 +51,8 @@ pub struct Budget {
 impl Budget {
     pub fn new(model: &Model, data: &Data, options: &Options) -> Self {
         let rows = data.len() as f64;
-        let sites = count_sites(&data.x, &model.kernel.inputs());
-        let n = sites as f64;
+        let locations = count_locations(&data.x, &model.kernel.inputs());
+        let n = locations as f64;
         let linear = options.solver.linear_operations(&model.kernel, &data.x);
         let solve = linear.unwrap_or(n * n * (n + OPERATIONS_PER_PAIR));
         let solves = match model.likelihood.conditioning() {
@@ -73,7 +73,7 @@ impl Budget {
         let values = model.learned().count().max(3);
         let wanted = if is_formula {
             MEMBERS_OF_A_FORMULA
-        } else if sites <= MOST_ROWS_FOR_MANY_MEMBERS || model.learned_in_mean() > 1 {
+        } else if locations <= MOST_ROWS_FOR_MANY_MEMBERS || model.learned_in_mean() > 1 {
             MANY_MEMBERS
         } else {
             FEW_MEMBERS

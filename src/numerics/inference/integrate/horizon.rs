@@ -7,7 +7,7 @@ use super::mcmc::Draw;
 use super::modes::Mode;
 use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::math::stats::min_max;
-use crate::numerics::model::Model;
+use crate::numerics::model::{Formula, Model};
 use crate::text::printable;
 
 /// In sds of Laplace's approximation.
@@ -31,11 +31,7 @@ struct Limit {
 impl Horizon {
     pub fn new(model: &Model, modes: &[Mode]) -> Self {
         // The fit of a linear formula falls away in every direction that it determines.
-        let is_linear = model.mean.as_ref().is_some_and(|formula| {
-            let indices = 0..formula.params.len();
-            let learned = indices.filter(|&index| formula.params[index].learned);
-            formula.is_linear_in(&learned.collect::<Vec<usize>>())
-        });
+        let is_linear = model.mean.as_ref().is_some_and(Formula::is_linear);
         let mut limits = Vec::new();
         for (index, param) in model.learned().enumerate() {
             let (low, high) = param.range;

@@ -7,7 +7,7 @@ use super::optimum::candidates;
 use super::refine::Refiner;
 use super::task::Task;
 use crate::error::Result;
-use crate::numerics::data::{Data, count_sites};
+use crate::numerics::data::{Data, count_locations};
 use crate::numerics::inference::starts::{Heuristic, Proposer, is_open};
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::Model;
@@ -27,9 +27,9 @@ pub fn explored_rows(model: &Model, data: &Data) -> ExploredRows {
         Some(_) => EXPLORED_ON_AN_AXIS,
         None => EXPLORED_ON_SEVERAL_INPUTS,
     };
-    // Tied rows are merged, so those of a few sites cost little more than the sites.
-    let has_few_sites = || count_sites(&data.x, &model.kernel.inputs()) <= explored.sample;
-    if solves_once && data.len() > explored.all_up_to && has_few_sites() {
+    // Tied rows are merged, so those of a few locations cost little more than the locations.
+    let has_few_locations = || count_locations(&data.x, &model.kernel.inputs()) <= explored.sample;
+    if solves_once && data.len() > explored.all_up_to && has_few_locations() {
         EXPLORED_AT_LINEAR_COST
     } else {
         explored

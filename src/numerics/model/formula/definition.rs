@@ -155,6 +155,12 @@ impl Formula {
         tape.steps_reading(Source::Param(index)).all(is_within_step)
     }
 
+    /// Whether it is linear in all its learned parameters together.
+    pub fn is_linear(&self) -> bool {
+        let learned = (0..self.params.len()).filter(|&index| self.params[index].learned);
+        self.is_linear_in(&learned.collect::<Vec<usize>>())
+    }
+
     /// Whether it is a + Σ bⱼ θⱼ in the parameters at these indices, taken together.
     pub fn is_linear_in(&self, chosen: &[usize]) -> bool {
         let chosen: Vec<Source> = chosen.iter().copied().map(Source::Param).collect();

@@ -15,6 +15,7 @@ use crate::text::rounded;
 
 /// These leave a billionth of a cell of the grid.
 const HALVINGS: usize = 30;
+const ROUNDING: f64 = 64.0 * f64::EPSILON;
 /// A mean that then still misses the reading by this share of its rise over the cell has jumped.
 const LARGEST_MISS: f64 = 1e-6;
 
@@ -63,6 +64,15 @@ fn drop_intervals_at_edges(asker: &Asker, answers: &mut [Answer]) -> Result<Opti
         }
     }
     Ok(warning)
+}
+
+/// A bracket that is down to rounding stays as it is, or its middle would land on any pole in it.
+fn middle(&[inside, outside]: &[f64; 2]) -> f64 {
+    if (inside - outside).abs() > ROUNDING * inside.abs() {
+        0.5 * (inside + outside)
+    } else {
+        inside
+    }
 }
 
 struct Crossed {
@@ -178,10 +188,7 @@ impl Inversion<'_> {
         mut brackets: Vec<[f64; 2]>,
         holds: &dyn Fn(&Standing) -> bool,
     ) -> Result<Vec<f64>> {
-        let middles = |brackets: &[[f64; 2]]| -> Vec<f64> {
-            let middle = |[inside, outside]: &[f64; 2]| 0.5 * (inside + outside);
-            brackets.iter().map(middle).collect()
-        };
+        let middles = |brackets: &[[f64; 2]]| -> Vec<f64> { brackets.iter().map(middle).collect() };
         for _ in 0..HALVINGS {
             let middles = middles(&brackets);
             let standings = self.standings(&middles)?;

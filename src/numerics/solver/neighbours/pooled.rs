@@ -1,5 +1,5 @@
-//! Rows that almost coincide, pooled for prediction. A site that was measured very often, each time in a slightly
-//! different place, would otherwise fill a point's whole neighbourhood and hide every other site.
+//! Rows that almost coincide, pooled for prediction. A location that was measured very often, each time in a slightly
+//! different place, would otherwise fill a point's whole neighbourhood and hide every other location.
 //!
 //! With shares pᵢ in proportion to their precisions, a pool's rows become one reading Σ pᵢrᵢ at the centre c = Σ pᵢxᵢ.
 //! Its noise is that of their mean, plus the variance of Σ pᵢ f(xᵢ) − f(c).

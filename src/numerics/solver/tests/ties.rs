@@ -4,13 +4,13 @@ use super::fixture::{Fixture, Noise, assert_close, named};
 use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::solver::{AUTO, Memo, SOLVERS, Solution, Solver, Want, WeightPrior};
 
-/// Rows at this many sites, of unequal sizes, in the first two of three inputs.
-fn at_sites(kernel: &str, rows: usize, sites: usize) -> Fixture {
+/// Rows at this many locations, of unequal sizes, in the first two of three inputs.
+fn at_locations(kernel: &str, rows: usize, locations: usize) -> Fixture {
     let mut fixture = Fixture::new(kernel, rows, 3);
     for row in 0..rows {
-        let site = row * row * sites / (rows * rows);
-        fixture.x[(row, 0)] = 10.0 * (site / 2) as f64 / (sites / 2) as f64;
-        fixture.x[(row, 1)] = 10.0 * low_discrepancy(site, 1);
+        let location = row * row * locations / (rows * rows);
+        fixture.x[(row, 0)] = 10.0 * (location / 2) as f64 / (locations / 2) as f64;
+        fixture.x[(row, 1)] = 10.0 * low_discrepancy(location, 1);
         fixture.targets[row] += fixture.x[(row, 1)].cos() + fixture.x[row].sin();
     }
     fixture
@@ -65,7 +65,7 @@ fn merging_changes_no_answer_of_any_solver() {
         "const",
     ];
     for kernel in kernels {
-        let fixture = with_added_scatter(at_sites(kernel, 150, 20).learning(Noise::Shaped));
+        let fixture = with_added_scatter(at_locations(kernel, 150, 20).learning(Noise::Shaped));
         for solver in SOLVERS.iter().filter(|solver| fixture.is_taken_by(solver)) {
             assert_unchanged(&fixture, solver, named("dense"), kernel);
         }
@@ -76,15 +76,15 @@ fn merging_changes_no_answer_of_any_solver() {
 fn merging_changes_no_answer_of_least_squares() {
     let fixture = Fixture {
         weight_prior: WeightPrior::Flat,
-        ..at_sites("poly(3, origin=5, unit=5, on=x)", 60, 8)
+        ..at_locations("poly(3, origin=5, unit=5, on=x)", 60, 8)
     };
     let weights = named("weights");
     assert_unchanged(&with_added_scatter(fixture), weights, weights, "a cubic");
 }
 
 #[test]
-fn a_row_that_outweighs_its_site_is_still_left_out() {
-    let mut fixture = at_sites("matern32(on=x)", 60, 8);
+fn a_row_that_outweighs_its_location_is_still_left_out() {
+    let mut fixture = at_locations("matern32(on=x)", 60, 8);
     fixture.noise[40] = 1e-15;
     let fixture = fixture.learning(Noise::Scaled);
     assert_unchanged(&fixture, named("dense"), named("dense"), "a precise row");
@@ -92,7 +92,7 @@ fn a_row_that_outweighs_its_site_is_still_left_out() {
 
 #[test]
 fn the_information_is_unchanged_or_nearly_so() {
-    let same_rates = at_sites("matern52(length~3, on=[x, b])", 150, 20).learning(Noise::Shaped);
+    let same_rates = at_locations("matern52(length~3, on=[x, b])", 150, 20).learning(Noise::Shaped);
     for (fixture, tolerance) in [
         (with_added_scatter(same_rates.clone()), 0.01),
         (same_rates, 1e-9),
@@ -112,18 +112,18 @@ fn the_information_is_unchanged_or_nearly_so() {
 
 #[test]
 fn solvers_are_chosen_and_admitted_by_the_distinct_rows() {
-    let mut fixture = at_sites("matern52(on=[x, b])", 6000, 40);
+    let mut fixture = at_locations("matern52(on=[x, b])", 6000, 40);
     fixture.max_memory = 1 << 20;
     let solution = merged(&fixture, &AUTO, Want::Posterior);
     assert_eq!((solution.solver, solution.approximation), ("dense", None));
     let check = |fixture: &Fixture| named("dense").check(&fixture.kernel, &fixture.x, 1 << 20);
     assert!(check(&fixture).is_ok());
-    assert!(check(&at_sites("matern52", 6000, 40)).is_err());
+    assert!(check(&at_locations("matern52", 6000, 40)).is_err());
 }
 
 #[test]
 fn neighbours_see_past_rows_that_almost_coincide() {
-    let mut fixture = at_sites("matern52(length~4, on=[x, b])", 1500, 12);
+    let mut fixture = at_locations("matern52(length~4, on=[x, b])", 1500, 12);
     for row in 0..1500 {
         fixture.x[(row, 1)] += 0.01 * low_discrepancy(row, 3);
     }

@@ -188,3 +188,13 @@ fn an_integrated_fit_derives_from_its_draws() {
         "1/k",
     );
 }
+
+#[test]
+fn a_function_of_one_value_has_the_image_of_its_interval_and_may_not_take_its_name() {
+    let fit = reported(fit(&decay(), "mean(a*exp(-k*x))"));
+    assert_eq!(derived(&fit, "noise.sd"), interval(&fit, "noise.sd"));
+    let [lower, upper] = ends(interval(&fit, "mean.k"));
+    assert_eq!(ends(derived(&fit, "1/k")), [1.0 / upper, 1.0 / lower]);
+    let shadow = [Definition::parse("k = 2*k").unwrap()];
+    assert!(fit.with_derived(&shadow, &Control::default()).is_err());
+}

@@ -9,7 +9,7 @@
 //! ```
 
 use crate::numerics::math::distribution::normal_quantile;
-use crate::numerics::math::stats::{argsort, mean, sd, sort};
+use crate::numerics::math::stats::{mean, ranks, sd, sort};
 use crate::numerics::math::vector::dot;
 
 /// The limits that the paper recommends for four chains.
@@ -101,17 +101,9 @@ impl Halves {
 
     /// Φ⁻¹((rank − ⅜)/(count + ¼)). Equal draws share their mean rank.
     fn normal_scores(&self) -> Self {
-        let count = self.draws.len();
-        let mut draws = vec![0.0; count];
-        let mut below = 0.0;
-        for tied in argsort(&self.draws).chunk_by(|&a, &b| self.draws[a] == self.draws[b]) {
-            let rank = below + 0.5 * (tied.len() + 1) as f64;
-            let score = normal_quantile((rank - 0.375) / (count as f64 + 0.25));
-            for &index in tied {
-                draws[index] = score;
-            }
-            below += tied.len() as f64;
-        }
+        let count = self.draws.len() as f64;
+        let score = |below: f64| normal_quantile((below + 1.0 - 0.375) / (count + 0.25));
+        let draws = ranks(&self.draws).into_iter().map(score).collect();
         Self { draws, ..*self }
     }
 
