@@ -28,6 +28,8 @@ pub mod diagnose;
 
 pub mod fit;
 
+pub mod forecast;
+
 pub mod search;
 
 pub mod bayes_rule;

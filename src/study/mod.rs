@@ -6,6 +6,7 @@
 mod files;
 mod values;
 
+mod ahead;
 mod question;
 mod settings;
 
@@ -33,6 +34,7 @@ mod tests;
 
 pub use crate::numerics::bayes_rule::screening;
 pub use crate::numerics::predict::{Goal, Question};
+pub use ahead::{parse_probability, parse_reach};
 pub use batch::{Batch, Label, Outcome};
 pub use builder::Study;
 pub use comparison::{Comparison, Entry, average, check_models};

@@ -1,9 +1,10 @@
-//! The points to predict at: a grid, or the rows of a file.
+//! The points to predict at: a grid, the rows of a file, or the steps after the last row.
 
 use super::roles::input_kind;
 use super::values::{parse_count, parse_value, variable_like};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
-use crate::numerics::data::{Points, Variable};
+use crate::numerics::data::{Data, Points, Variable};
+use crate::numerics::forecast::{Horizon, Reach};
 use crate::numerics::math::spaced;
 use crate::numerics::solver::afford;
 use crate::table::Table;
@@ -22,24 +23,57 @@ pub enum PointSource {
     Grid(Vec<String>),
     /// As for [`points_from`].
     Table(Box<Table>),
+    /// As for [`points_ahead`].
+    Ahead(Reach),
 }
 
 impl PointSource {
     /// In the columns' own units, with whatever was guessed or dropped.
-    pub fn points(&self, inputs: &[Variable], max_memory: u64) -> Result<(Points, Vec<Warning>)> {
-        match self {
-            Self::Grid(grids) => Ok((grid_points(grids, inputs, max_memory)?, Vec::new())),
-            Self::Table(table) => points_from(table, inputs),
-        }
+    pub fn points(&self, data: &Data, max_memory: u64) -> Result<(Points, Vec<Warning>)> {
+        let points = match self {
+            Self::Grid(grids) => grid_points(grids, &data.inputs, max_memory)?,
+            Self::Table(table) => return points_from(table, &data.inputs),
+            Self::Ahead(reach) => points_ahead(&Horizon::of(data, *reach)?, data, max_memory)?,
+        };
+        Ok((points, Vec::new()))
     }
 
-    /// The inputs that these points have by themselves, when there is no fit to name them.
-    pub(super) fn own_inputs(&self) -> Vec<Variable> {
+    /// The same when there is no fit, with the inputs that the points have by themselves.
+    pub(super) fn own_points(
+        &self,
+        max_memory: u64,
+    ) -> Result<(Vec<Variable>, Points, Vec<Warning>)> {
         match self {
-            Self::Grid(grids) => grid_inputs(&axis_texts(grids)),
-            Self::Table(table) => table_inputs(table),
+            Self::Grid(grids) => {
+                let inputs = grid_inputs(&axis_texts(grids));
+                let points = grid_points(grids, &inputs, max_memory)?;
+                Ok((inputs, points, Vec::new()))
+            }
+            Self::Table(table) => {
+                let inputs = table_inputs(table);
+                let (points, warnings) = points_from(table, &inputs)?;
+                Ok((inputs, points, warnings))
+            }
+            Self::Ahead(_) => {
+                let message = Message::new("a prior has no last row to go on from");
+                Err(Error::usage(
+                    message.remedy(Remedy::Choose(Setting::Points)),
+                ))
+            }
         }
     }
+}
+
+/// The rows of a forecast.
+pub fn points_ahead(horizon: &Horizon, data: &Data, max_memory: u64) -> Result<Points> {
+    afford_predictions("this forecast", horizon.steps as f64, 1, max_memory)?;
+    Ok(Points::from_vec(horizon.steps, 1, horizon.positions(data)))
+}
+
+/// Each input and each result is held twice on its way to the output.
+fn afford_predictions(work: &str, points: f64, inputs: usize, max_memory: u64) -> Result<()> {
+    let values_per_point = 2 * (inputs + PREDICTION_COLUMNS.len());
+    afford(work, points * values_per_point as f64, max_memory)
 }
 
 /// `x`, or `x1`, `x2`, …; a grid that starts with something other than a number is one of dates.
@@ -121,10 +155,8 @@ pub fn grid_points(grids: &[String], inputs: &[Variable], max_memory: u64) -> Re
     for (text, input) in texts.iter().zip(inputs) {
         axes.push(parse_axis(text, input)?);
     }
-    // Each input and each result is held twice on its way to the output.
-    let values_per_point = 2 * (inputs.len() + PREDICTION_COLUMNS.len());
     let count: f64 = axes.iter().map(|axis| axis.count as f64).product();
-    afford("this grid", count * values_per_point as f64, max_memory)?;
+    afford_predictions("this grid", count, inputs.len(), max_memory)?;
     Ok(cartesian_product(&axes))
 }
 

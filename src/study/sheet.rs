@@ -9,7 +9,8 @@ use crate::numerics::inference::starts::{is_open, prepared};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::predict::{Prediction, prior_draws};
-use crate::text::csv_safe;
+use crate::numerics::solver::afford;
+use crate::text::{counted, csv_safe, exact};
 
 /// Points, with named results beside them. All are in the columns' own units.
 pub struct Sheet {
@@ -73,13 +74,33 @@ impl Sheet {
         seed: u64,
         max_memory: u64,
     ) -> Result<Self> {
-        let inputs = source.own_inputs();
-        let (points, mut warnings) = source.points(&inputs, max_memory)?;
+        let (inputs, points, mut warnings) = source.own_points(max_memory)?;
         let data = Data::placeholder(inputs, points.clone())?;
         let model = prepared(&Model::parse(text, &data)?, &data);
         warnings.extend(assumed_values(&model));
         let draws = prior_draws(&model, &data, &points, count, seed, max_memory)?;
         Ok(Self::holding_draws(&data.inputs, &points, draws).after(warnings))
+    }
+
+    /// With a column `q_P` for each distinct probability P: the value that a new reading stays below with that chance.
+    pub fn with_quantiles(mut self, fit: &Fit, probabilities: &[f64]) -> Result<Self> {
+        let mut distinct = Vec::new();
+        for &probability in probabilities {
+            if !distinct.contains(&probability) {
+                distinct.push(probability);
+                self.names.push(format!("q_{}", exact(probability)));
+            }
+        }
+        if distinct.is_empty() {
+            return Ok(self);
+        }
+        let work = format!("finding {}", counted(distinct.len(), "quantile"));
+        // Each is held twice on its way into the sheet.
+        let numbers = 2.0 * self.points.nrows() as f64 * distinct.len() as f64;
+        afford(&work, numbers, fit.options().max_memory)?;
+        let quantiles = fit.predictor().quantiles_at(&self.points, &distinct)?;
+        self.values.extend(quantiles.iter().copied());
+        Ok(self)
     }
 
     /// With the warnings from finding its points before its own.

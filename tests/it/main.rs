@@ -7,6 +7,7 @@ mod commands;
 mod derived;
 mod describe;
 mod docs;
+mod forecast;
 mod fuzz;
 mod limits;
 mod many_fits;

@@ -4,7 +4,7 @@ use crate::cli::action::Action;
 use crate::cli::console::print_sheet;
 use crate::cli::flags::{MachineFlags, PointFlags};
 use crate::error::Result;
-use crate::study::{Sheet, parse_share};
+use crate::study::{Sheet, parse_probability, parse_share};
 use clap::{Args, Command};
 use std::path::PathBuf;
 
@@ -12,6 +12,7 @@ const EXAMPLES: &str = "\
 Examples:
   krige predict fit.json --grid -1.5:2:100
   krige predict co2.json --grid 2002-01-01..2012-01-01..121 --components
+  krige predict co2.json --ahead 2y --quantiles 0.1,0.5,0.9
   krige predict fit.json --at new.csv --level 0.68";
 
 /// Write a saved fit's curve and both its bands as CSV
@@ -26,6 +27,9 @@ pub struct Predict {
     /// The share that each band holds
     #[arg(long, default_value = "0.95", value_parser = parse_share)]
     level: f64,
+    /// Add these quantiles of a new reading, as columns q_0.1, q_0.5, …
+    #[arg(long, value_name = "P,P", value_delimiter = ',', value_parser = parse_probability)]
+    quantiles: Vec<f64>,
     /// Print one line of JSON instead of CSV
     #[arg(long)]
     json: bool,
@@ -40,8 +44,9 @@ impl Action for Predict {
         self.machine.start_threads();
         let fit = self.machine.open_fit(&self.fit)?;
         let source = self.points.source(&self.machine)?;
-        let (points, warnings) = source.points(&fit.data().inputs, self.machine.max_memory())?;
+        let (points, warnings) = source.points(fit.data(), self.machine.max_memory())?;
         let sheet = Sheet::of_predictions(&fit, &points, self.level, self.components)?;
+        let sheet = sheet.with_quantiles(&fit, &self.quantiles)?;
         print_sheet(&sheet.after(warnings), self.json)
     }
 }

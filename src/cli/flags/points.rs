@@ -3,8 +3,9 @@
 use super::machine::MachineFlags;
 use super::reading::ReadFlags;
 use crate::error::Result;
+use crate::numerics::forecast::Reach;
 use crate::output::check_not_printed_to;
-use crate::study::PointSource;
+use crate::study::{PointSource, parse_reach};
 use crate::table::Table;
 use clap::Args;
 
@@ -15,19 +16,26 @@ pub struct PointFlags {
     #[arg(
         long,
         value_name = "FILE",
-        required_unless_present = "grid",
-        conflicts_with = "grid"
+        required_unless_present_any = ["grid", "ahead"],
+        conflicts_with_all = ["grid", "ahead"]
     )]
     at: Option<String>,
     /// Evenly spaced points, once for each input; write FROM..TO..N for times
     #[arg(long, value_name = "FROM:TO:N", allow_hyphen_values = true)]
     grid: Vec<String>,
+    /// Go on from the last row at the data's own step: rows (24), a time (2y, 6mo, 10d), a share of the data (10%), or
+    /// a span in x's units (+2.5)
+    #[arg(long, value_name = "HOW_FAR", value_parser = parse_reach, allow_hyphen_values = true, conflicts_with = "grid")]
+    ahead: Option<Reach>,
     #[command(flatten)]
     read: ReadFlags,
 }
 
 impl PointFlags {
     pub fn source(&self, machine: &MachineFlags) -> Result<PointSource> {
+        if let Some(reach) = self.ahead {
+            return Ok(PointSource::Ahead(reach));
+        }
         let Some(file) = &self.at else {
             return Ok(PointSource::Grid(self.grid.clone()));
         };

@@ -6,7 +6,6 @@ use crate::numerics::control::Control;
 use crate::numerics::diagnose::held_out;
 use crate::numerics::math::random::shuffled;
 use crate::numerics::math::stats::rms_about;
-use crate::numerics::model::Model;
 use crate::text::counted;
 use serde::Serialize;
 use std::sync::Arc;
@@ -42,8 +41,8 @@ impl Fit {
         let held = kept.split_off(data.len() - count);
         kept.sort_unstable();
 
-        let training = Arc::new(data.subset(&kept).measured());
-        let refit = Fit::learn(&training, &self.model_to_refit(), self.options(), control)
+        let refit = self
+            .refit(&kept, control)
             .map_err(|error| error.within("back-test"))?;
         let outcomes = held_out(refit.predictor(), data, &held)?;
         let errors: Vec<f64> = outcomes.iter().map(|outcome| outcome.error).collect();
@@ -56,17 +55,6 @@ impl Fit {
             refit: Arc::new(refit),
             held,
         })
-    }
-
-    /// Values that were set by hand, and not optimised, stay as they are.
-    fn model_to_refit(&self) -> Model {
-        let mut model = self.leading_model().clone();
-        if self.tuning().optima.is_empty() {
-            for param in model.learned_mut() {
-                param.fix(param.value);
-            }
-        }
-        model
     }
 }
 

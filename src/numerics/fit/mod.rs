@@ -17,6 +17,8 @@ mod symbols;
 
 mod whole;
 
+mod refit;
+
 mod backtest;
 mod derived;
 mod description;

@@ -152,6 +152,19 @@ impl Predictor {
         Ok(predictions)
     }
 
+    /// Quantiles of a new reading: a row for each point, and a column for each probability.
+    pub fn quantiles_at(&self, points: &Points, probabilities: &[f64]) -> Result<Matrix> {
+        let mut columns = vec![Vec::new(); probabilities.len()];
+        for batch in self.batches(points) {
+            let (_, readings) = self.predictive(&batch)?;
+            for (column, &probability) in columns.iter_mut().zip(probabilities) {
+                column.extend(readings.quantiles(probability));
+            }
+        }
+        let entries = columns.concat();
+        Ok(Matrix::from_vec(points.nrows(), columns.len(), entries))
+    }
+
     /// This costs far less than bands, whose quantiles are each a search of the cdf.
     pub fn standing_at(&self, points: &Points, value: f64) -> Result<Vec<Standing>> {
         let mut standings = Vec::with_capacity(points.nrows());

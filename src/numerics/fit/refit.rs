@@ -1,0 +1,34 @@
+//! The same model, fitted afresh to some of the rows. Every back-test goes through here.
+
+use super::whole::Fit;
+use crate::error::Result;
+use crate::numerics::control::Control;
+use crate::numerics::model::Model;
+use crate::numerics::param::Written;
+use std::sync::Arc;
+
+impl Fit {
+    /// Learns from these rows, which are in rising order, and from nothing that the others gave.
+    pub(crate) fn refit(&self, rows: &[usize], control: &Control) -> Result<Fit> {
+        let data = Arc::new(self.data().subset(rows).measured());
+        Fit::learn(&data, &self.model_to_refit()?, self.options(), control)
+    }
+
+    /// Values that were set by hand, and not optimised, stay as they are.
+    fn model_to_refit(&self) -> Result<Model> {
+        if self.tuning().optima.is_empty() {
+            return Ok(self.leading_model().fixed());
+        }
+        let mut model = self.leading_model().clone();
+        for param in model.learned_mut() {
+            // A start that is the optimum itself, as in a saved fit, was learned from all the rows.
+            if param.written.value == Some(param.value) {
+                param.written = Written {
+                    value: None,
+                    ..param.written
+                };
+            }
+        }
+        model.as_written()
+    }
+}

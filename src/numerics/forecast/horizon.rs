@@ -1,0 +1,142 @@
+//! How far a forecast goes: as the user says it, and as a number of the data's own steps.
+
+use super::cadence::Cadence;
+use super::months::{is_in_calendar, months_after};
+use crate::error::{Error, Message, Remedy, Result, Setting};
+use crate::numerics::data::Data;
+use crate::numerics::math::column;
+use crate::text::{counted, grouped, printable};
+
+/// As many rows as a spreadsheet holds. A forecast of more is a slip of the keys.
+const MOST_STEPS: usize = 1_000_000;
+
+/// How far ahead. Every amount is positive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    Rows(f64),
+    /// Of the data's length.
+    Share(f64),
+    /// In the units of an x that is plain numbers.
+    Span(f64),
+    Seconds(f64),
+    /// By the calendar.
+    Months(f64),
+}
+
+/// So many steps after the last row, wherever that is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Horizon {
+    pub cadence: Cadence,
+    /// At least one.
+    pub steps: usize,
+}
+
+impl Horizon {
+    /// To the step that is nearest to `reach`.
+    pub fn of(data: &Data, reach: Reach) -> Result<Self> {
+        let cadence = cadence_of(data)?;
+        let steps = steps_to(reach, &cadence, data)?.round();
+        if steps < 1.0 {
+            return Err(Error::usage(format!(
+                "that is less than one step ahead, as the rows go {}",
+                cadence.name()
+            )));
+        }
+        if steps > MOST_STEPS as f64 {
+            let most = grouped(MOST_STEPS);
+            return Err(Error::usage(format!(
+                "a forecast has at most {most} rows, and these go {}",
+                cadence.name()
+            )));
+        }
+        let horizon = Self {
+            cadence,
+            steps: steps as usize,
+        };
+        let end = horizon.end(data);
+        if !end.is_finite() || (data.inputs[0].is_time() && !is_in_calendar(end)) {
+            return Err(too_far(data));
+        }
+        Ok(horizon)
+    }
+
+    /// The x of each row of the forecast, in the column's own units.
+    pub fn positions(&self, data: &Data) -> Vec<f64> {
+        let (_, last) = data.span(0);
+        let position = |step: usize| self.cadence.after(last, step as f64);
+        (1..=self.steps).map(position).collect()
+    }
+
+    /// The last of them.
+    pub fn end(&self, data: &Data) -> f64 {
+        self.cadence.after(data.span(0).1, self.steps as f64)
+    }
+
+    /// Such as `2 years ahead`.
+    pub fn distance(&self) -> String {
+        format!("{} ahead", self.cadence.distance(self.steps))
+    }
+
+    /// Such as `2 years ahead, monthly`.
+    pub fn description(&self) -> String {
+        format!("{}, {}", self.distance(), self.cadence.name())
+    }
+}
+
+fn cadence_of(data: &Data) -> Result<Cadence> {
+    let [input] = &data.inputs[..] else {
+        let inputs = counted(data.inputs.len(), "input");
+        let statement = format!("a forecast goes on along one input, and this fit has {inputs}");
+        let message = Message::new(statement).remedy(Remedy::Choose(Setting::Points));
+        return Err(Error::usage(message));
+    };
+    let xs = column(&data.x, 0).iter().map(|&x| input.to_natural(x));
+    let mut xs: Vec<f64> = xs.collect();
+    xs.dedup();
+    if xs.len() < 2 {
+        return Err(Error::data(format!(
+            "'{}' is the same in every row, so it has no step to go on at",
+            printable(&input.name)
+        )));
+    }
+    Ok(Cadence::of(&xs, input.is_time()))
+}
+
+fn steps_to(reach: Reach, cadence: &Cadence, data: &Data) -> Result<f64> {
+    let input = &data.inputs[0];
+    let name = printable(&input.name);
+    let (first, last) = data.span(0);
+    let end = match (reach, input.is_time()) {
+        (Reach::Rows(rows), _) => return Ok(rows),
+        (Reach::Share(share), _) => {
+            let length = cadence.steps_between(first, last) + 1.0;
+            return Ok((share * length).max(1.0));
+        }
+        (Reach::Span(span), false) | (Reach::Seconds(span), true) => Some(last + span),
+        (Reach::Months(months), true) => months_after(last, months),
+        (Reach::Span(_), true) => {
+            let message = Message::new(format!("'{name}' holds dates, so a span needs a unit"));
+            return Err(Error::usage(message.advice("write one such as 30d or 2y")));
+        }
+        (Reach::Seconds(_) | Reach::Months(_), false) => {
+            let statement =
+                format!("'{name}' holds plain numbers, and a length of time needs dates");
+            let message = Message::new(statement)
+                .advice("give a number of rows")
+                .advice("write +2 to go 2 further in its own units");
+            return Err(Error::usage(message));
+        }
+    };
+    let steps = end.map(|end| cadence.steps_between(last, end));
+    steps
+        .filter(|steps| !steps.is_nan())
+        .ok_or_else(|| too_far(data))
+}
+
+fn too_far(data: &Data) -> Error {
+    Error::usage(if data.inputs[0].is_time() {
+        "the forecast would pass the year 9999, where dates end"
+    } else {
+        "the forecast would pass the largest number"
+    })
+}
