@@ -50,7 +50,7 @@ fn term_moves_level(term: &Term) -> bool {
         .filter(|param| matches!(param.role, Role::Scale));
     match term.family.basis() {
         Some(basis) => basis.features(term).iter().any(is_never_zero),
-        None => scales.all(|scale| scale.value > 0.0),
+        None => !term.family.is_pinned() && scales.all(|scale| scale.value > 0.0),
     }
 }
 

@@ -73,6 +73,11 @@ pub trait Family: Declared {
         false
     }
 
+    /// Whether every draw is zero at the term's `origin`, though it has no basis to show that.
+    fn is_pinned(&self) -> bool {
+        false
+    }
+
     /// On one input, the angular frequency above which under 1e-13 of the variance lies; infinite if there is none.
     /// A term that is not stationary gives a frequency that resolves it as well over the range of the data.
     fn bandwidth(&self, _: &Term) -> f64 {

@@ -100,6 +100,14 @@ pub fn folded_cos_pi(t: f64) -> f64 {
     horner(-angle * angle, &const { inverse_factorials::<11>(0) })
 }
 
+/// sin 2πt and cos 2πt, by the formulas for a double angle.
+#[inline(always)]
+pub fn sin_cos_turns(t: f64) -> (f64, f64) {
+    let sine = folded_sin_pi(t);
+    let cosine = folded_cos_pi(t);
+    (2.0 * sine * cosine, 1.0 - 2.0 * sine * sine)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 //!
 //! Sums are taken in a fixed order, so a result does not depend on the processor's vector width.
 
-pub use super::elementary::{exp, folded_cos_pi, folded_sin_pi, ln_1p};
+pub use super::elementary::{exp, folded_cos_pi, folded_sin_pi, ln_1p, sin_cos_turns};
 use std::f64::consts::LN_2;
 
 /// Runs the body with the widest vector instructions that this processor has.

@@ -1,8 +1,10 @@
 //! The families of kernels, a file for each, and the table that the parser, the search, the menus and the tests walk.
 
+mod brownian;
 mod bumps;
 mod changepoint;
 mod constant;
+mod cosine;
 mod dot;
 mod linear;
 mod matern;
@@ -11,6 +13,7 @@ mod poly;
 mod radial;
 mod rbf;
 mod rq;
+mod trend;
 
 use super::family::Family;
 use super::offer::Use;
@@ -29,6 +32,9 @@ pub const FAMILIES: &[&dyn Family] = &[
     &bumps::Bumps,
     &dot::DotProduct,
     &changepoint::Changepoint,
+    &brownian::Brownian,
+    &trend::Trend,
+    &cosine::Cosine,
 ];
 
 /// The limit of a radial term as its length grows: an intercept.

@@ -30,6 +30,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("stationary", is_stationary),
     ("radial", is_radial),
     ("constant", is_constant),
+    ("pinned", is_pinned),
     ("smoothness", has_its_smoothness),
     ("bandwidth", has_its_bandwidth),
     ("reach", has_its_reach),
@@ -173,6 +174,15 @@ fn is_radial(kernel: &Kernel, x: &Points) -> bool {
 fn is_constant(kernel: &Kernel, x: &Points) -> bool {
     let k = gram(kernel, x);
     claiming(kernel, |term| term.family.is_constant()).is_none() || k.min() == k.max()
+}
+
+fn is_pinned(kernel: &Kernel, x: &Points) -> bool {
+    let Some(term) = claiming(kernel, |term| term.family.is_pinned()) else {
+        return true;
+    };
+    term.all("origin").first().is_some_and(|origin| {
+        kernel.diagonal(&Points::from_element(1, x.ncols(), origin.value)) == [0.0]
+    })
 }
 
 /// Beyond the third derivative, rounding hides the differences.

@@ -1,9 +1,8 @@
 //! Every family in the table, and trees of them, against every check. A new family needs nothing here.
 
 use super::claims;
-use super::processes::{Brownian, Cosine};
 use super::samples::{lone, nudged, parsed, variables};
-use crate::numerics::kernel::{FAMILIES, Family, Kernel, Use, offers};
+use crate::numerics::kernel::{FAMILIES, Kernel, Use, offers};
 use crate::numerics::model::{Style, parse_kernel};
 use crate::numerics::tests::{model, wave};
 
@@ -26,14 +25,9 @@ fn assert_conforms(kernel: &Kernel, inputs: usize, what: &str) {
     );
 }
 
-fn families() -> impl Iterator<Item = &'static dyn Family> {
-    let outside_the_table: [&dyn Family; 2] = [&Brownian, &Cosine];
-    FAMILIES.iter().copied().chain(outside_the_table)
-}
-
 #[test]
 fn every_family_keeps_its_claims() {
-    for family in families() {
+    for &family in FAMILIES {
         let name = family.signature().names[0];
         assert_conforms(&lone(family, 3), 3, name);
         let kernel = lone(family, 1);
@@ -49,7 +43,7 @@ fn every_family_keeps_its_claims() {
 
 #[test]
 fn every_family_keeps_them_with_any_one_parameter_fixed() {
-    for family in families() {
+    for &family in FAMILIES {
         let kernel = lone(family, 2);
         for index in 0..kernel.params().count() {
             let mut kernel = kernel.clone();
@@ -75,10 +69,21 @@ fn trees_keep_the_claims_that_follow_from_their_terms() {
             assert_conforms(&parsed(text, inputs), inputs, text);
         }
     }
-    let factors = vec![lone(&Brownian, 1), lone(&Cosine, 1), parsed("matern32", 1)];
-    assert_conforms(&Kernel::product(factors), 1, "a nonstationary product");
-    let square = Kernel::Power(Box::new(lone(&Brownian, 1)), 2);
-    assert_conforms(&square, 1, "a nonstationary power");
+}
+
+#[test]
+fn pinned_terms_keep_them_on_both_sides_of_the_origin() {
+    let texts = [
+        "brownian(origin=5)",
+        "trend(origin=5)",
+        "trend(length~0.2, origin=2.9)",
+        "trend(length~300, origin=12)",
+        "brownian(origin=2.9) * cosine * matern32",
+        "brownian(origin=5)^2 + trend(origin=5) * matern12",
+    ];
+    for text in texts {
+        assert_conforms(&parsed(text, 1), 1, text);
+    }
 }
 
 #[test]

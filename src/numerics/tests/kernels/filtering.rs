@@ -1,7 +1,6 @@
-//! The state-space solver against the dense one, on families that it has never heard of.
+//! The state-space solver against the dense one.
 
-use super::processes::{Brownian, Cosine};
-use super::samples::{RANGE, is_near, lone, on_axis, parsed, points};
+use super::samples::{RANGE, is_near, on_axis, parsed, points};
 use crate::error::{Cause, Result};
 use crate::numerics::control::Control;
 use crate::numerics::kernel::Kernel;
@@ -87,61 +86,64 @@ fn assert_matches_dense(solver: &str, kernel: &Kernel, rows: usize, tolerance: f
 }
 
 #[track_caller]
-fn assert_filters(kernel: Kernel, state_size: usize) {
+fn assert_filters(text: &str, state_size: usize) {
+    let kernel = parsed(text, 1);
     assert_eq!(kernel.state_size(), Some(state_size));
     assert_matches_dense("state-space", &kernel, ROWS, 1e-8);
 }
 
-fn brownian() -> Kernel {
-    lone(&Brownian, 1)
-}
-
-fn cosine() -> Kernel {
-    lone(&Cosine, 1)
+#[test]
+fn terms_filter_alone() {
+    assert_filters("brownian", 1);
+    assert_filters("trend", 2);
+    assert_filters("cosine", 2);
 }
 
 #[test]
-fn new_families_filter_alone() {
-    assert_filters(brownian(), 1);
-    assert_filters(cosine(), 2);
-}
-
-#[test]
-fn new_families_filter_in_sums() {
-    assert_filters(Kernel::sum(vec![brownian(), cosine()]), 3);
-    let others = parsed("matern52 + linear + bumps(3)", 1);
-    assert_filters(Kernel::sum(vec![cosine(), others, brownian()]), 10);
-}
-
-#[test]
-fn new_families_filter_in_products() {
-    assert_filters(Kernel::product(vec![brownian(), cosine()]), 2);
-    assert_filters(Kernel::product(vec![cosine(), parsed("matern12", 1)]), 2);
-    assert_filters(Kernel::product(vec![parsed("matern52", 1), brownian()]), 3);
-    assert_filters(Kernel::Power(Box::new(brownian()), 2), 1);
-}
-
-#[test]
-fn a_large_state_filters() {
-    let cycle = Kernel::sum(vec![cosine(), parsed("const", 1)]);
-    let envelope = Kernel::sum(vec![brownian(), parsed("matern52", 1)]);
-    let product = Kernel::product(vec![cycle, envelope]);
-    let others = parsed("linear * matern32 + matern32^2", 1);
-    assert_filters(Kernel::sum(vec![product, others]), 18);
-}
-
-#[test]
-fn the_fewest_rows_filter() {
-    let kernel = Kernel::sum(vec![brownian(), parsed("matern52", 1)]);
-    for rows in [1, 2, 32, 33, 64] {
-        assert_matches_dense("state-space", &kernel, rows, 1e-8);
+fn pinned_terms_filter_across_their_origin() {
+    assert_filters("brownian(origin=4)", 1);
+    for length in [0.01, 1.0, 1e4] {
+        assert_filters(&format!("trend(length~{length}, origin=4)"), 2);
     }
 }
 
 #[test]
-fn a_new_rough_family_is_filtered_under_a_low_rank() {
-    for others in ["rbf", "matern32 + rbf + matern52"] {
-        let kernel = Kernel::sum(vec![brownian(), parsed(others, 1)]);
+fn terms_filter_in_sums() {
+    assert_filters("brownian + cosine", 3);
+    assert_filters("const + linear + brownian + trend + matern12", 6);
+    assert_filters(
+        "cosine + matern52 + linear + bumps(3) + trend(origin=4)",
+        11,
+    );
+}
+
+#[test]
+fn terms_filter_in_products() {
+    assert_filters("brownian(origin=4) * cosine", 2);
+    assert_filters("cosine * matern12", 2);
+    assert_filters("matern52 * brownian(origin=4)", 3);
+    assert_filters("brownian(origin=4)^2", 1);
+}
+
+#[test]
+fn a_large_state_filters() {
+    let product = "(cosine + const) * (brownian(origin=4) + matern52)";
+    assert_filters(&format!("{product} + linear * matern32 + matern32^2"), 18);
+}
+
+#[test]
+fn the_fewest_rows_filter() {
+    for text in ["brownian + matern52", "trend + cosine * matern32"] {
+        for rows in [1, 2, 32, 33, 64] {
+            assert_matches_dense("state-space", &parsed(text, 1), rows, 1e-8);
+        }
+    }
+}
+
+#[test]
+fn a_rough_term_is_filtered_under_a_low_rank() {
+    for others in ["rbf", "matern32 + rbf + trend"] {
+        let kernel = parsed(&format!("brownian(origin=4) + {others}"), 1);
         assert_matches_dense("low-rank", &kernel, ROWS, 1e-5);
     }
 }

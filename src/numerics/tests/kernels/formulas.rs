@@ -14,6 +14,8 @@ fn covariances_follow_their_formulas() {
     let s5 = 5f64.sqrt() * r;
     let gate = |x: f64| 1.0 / (1.0 + (-(x - 2.0) / 0.5).exp());
     let sine = |turns: f64| (PI * turns).sin().powi(2);
+    let fade = |distance: f64| (-distance.abs() / 2.0).exp();
+    let trend = |s: f64, t: f64| 4.0 * (s.min(t) + fade(s) + fade(t) - fade(s - t) - 1.0);
     let cases = [
         ("const(3)", 9.0),
         ("rbf([2, 5], sd=3)", 9.0 * (-r * r / 2.0).exp()),
@@ -33,6 +35,19 @@ fn covariances_follow_their_formulas() {
             9.0 * (-2.0 * (sine(3.0 / 7.0) + sine(1.0 / 3.0)) / 0.64).exp(),
         ),
         ("linear([2, 3], origin=[0, 1])", 4.0 * 4.0 + 9.0 * 2.0),
+        ("brownian(3, origin=-1)", 9.0 * 2.0),
+        ("brownian(3, origin=6)", 9.0 * 2.0),
+        ("brownian(3, origin=2)", 0.0),
+        ("trend(2, sd=3, origin=-1)", 9.0 * trend(2.0, 5.0)),
+        ("trend(2, sd=3, origin=4.5)", 9.0 * trend(3.5, 0.5)),
+        (
+            "trend(2, sd=3, origin=2)",
+            -36.0 * (1.0 - (-0.5f64).exp()) * (1.0 - (-1f64).exp()),
+        ),
+        // A slope that never fades is a line, and one that fades at once is a random walk.
+        ("trend(1e18, sd=3, origin=-1)", 9.0 * 2.0 * 5.0),
+        ("trend(1e-18, sd=3, origin=-1)", 9.0 * 2e-18 * 2.0),
+        ("cosine(7, sd=3)", 9.0 * (2.0 * PI * 3.0 / 7.0).cos()),
         ("dot(2, sd=3)^2", (9.0f64 * 14.0).powi(2)),
         (
             "poly(2, sd=2, origin=0, unit=1)",
@@ -68,6 +83,14 @@ fn kernels_are_put_into_words() {
         (
             "poly(2) + const",
             "a polynomial of degree 2 plus a constant offset",
+        ),
+        (
+            "brownian + trend(3)",
+            "a random walk plus a trend whose slope persists for 3 in x",
+        ),
+        (
+            "matern12(9) * cosine(2)",
+            "a sine wave of period 2 in x whose shape drifts over 9 in x",
         ),
         ("dot^2", "a straight-line trend, to the power 2"),
         (

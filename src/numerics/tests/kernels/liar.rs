@@ -1,7 +1,6 @@
 //! A family that is another in all but one false claim, to show that each check of the suite can fail.
 
 use super::claims;
-use super::processes::{Brownian, Walk};
 use super::samples::lone;
 use crate::numerics::kernel::block::{Derivatives, Pairs};
 use crate::numerics::kernel::ends::Ends;
@@ -22,6 +21,7 @@ enum Lie {
     Stationary,
     Radial,
     Constant,
+    Pinned,
     Smoothness(Smoothness),
     HalfBandwidth,
     HalfReach,
@@ -47,6 +47,7 @@ const LIES: &[(&str, Lie, &str)] = &[
     ("periodic", Lie::Radial, "radial"),
     ("rbf", Lie::Constant, "constant"),
     ("rbf", Lie::Constant, "inputs"),
+    ("poly", Lie::Pinned, "pinned"),
     (
         "matern12",
         Lie::Smoothness(Smoothness::Finite(1)),
@@ -85,7 +86,7 @@ const LIES: &[(&str, Lie, &str)] = &[
 #[test]
 fn every_check_catches_a_family_that_lies() {
     for &(name, lie, claim) in LIES {
-        let honest = kernel::family(name).unwrap_or(&Brownian);
+        let honest = kernel::family(name).unwrap();
         let liar = Box::leak(Box::new(Liar { honest, lie }));
         let broken = claims::broken(&lone(liar, 1), 1);
         assert!(
@@ -171,6 +172,10 @@ impl Family for Liar {
         self.lie == Lie::Constant
     }
 
+    fn is_pinned(&self) -> bool {
+        self.lie == Lie::Pinned
+    }
+
     fn is_affine_invariant(&self) -> bool {
         self.lie == Lie::AffineInvariant
     }
@@ -216,18 +221,17 @@ impl FiniteBasis for Liar {
 
 impl<T: Real> Markov<T> for Liar {
     fn form(&self, params: &Parameters<T>) -> Form<T> {
+        let sd = params.get("sd");
         match self.lie {
-            Lie::NoProcessNoise => Form::of(Noiseless::<T, false>(Walk::new(params))),
-            Lie::StationaryForm => Form::of(Noiseless::<T, true>(Walk::new(params))),
-            _ => Form::of(Walk::new(&Parameters {
-                params: params.params,
-                seeds: vec![T::ZERO; params.seeds.len()],
-            })),
+            Lie::NoProcessNoise => Form::of(Noiseless::<T, false>(sd)),
+            Lie::StationaryForm => Form::of(Noiseless::<T, true>(sd)),
+            _ => Form::of(Noiseless::<T, false>(T::from(sd.value()))),
         }
     }
 }
 
-struct Noiseless<T, const CLAIMS_STATIONARITY: bool>(Walk<T>);
+/// A random walk from zero with this sd, whose steps add no variance.
+struct Noiseless<T, const CLAIMS_STATIONARITY: bool>(T);
 
 impl<T: Real, const CLAIMS_STATIONARITY: bool> Process<T, 1> for Noiseless<T, CLAIMS_STATIONARITY> {
     const DYNAMICS: Dynamics = if CLAIMS_STATIONARITY {
@@ -236,16 +240,16 @@ impl<T: Real, const CLAIMS_STATIONARITY: bool> Process<T, 1> for Noiseless<T, CL
         Dynamics::Nonstationary
     };
 
-    fn observation(&self, x: f64) -> [T; 1] {
-        self.0.observation(x)
+    fn observation(&self, _: f64) -> [T; 1] {
+        [self.0]
     }
 
     fn covariance(&self, x: f64) -> [[T; 1]; 1] {
-        self.0.covariance(x)
+        [[T::from(x)]]
     }
 
-    fn transition(&self, step: Step) -> [[T; 1]; 1] {
-        self.0.transition(step)
+    fn transition(&self, _: Step) -> [[T; 1]; 1] {
+        [[T::ONE]]
     }
 
     fn process_noise(&self, _: Step) -> [[T; 1]; 1] {

@@ -7,5 +7,4 @@ mod form_claims;
 mod formulas;
 mod gradients;
 mod liar;
-mod processes;
 mod samples;
