@@ -98,6 +98,12 @@ impl Figure {
         [x, self.y.scale.drawable(y)]
     }
 
+    /// Fixes the range of y, widened to hold these values.
+    pub fn keep_in_sight(&mut self, ys: impl IntoIterator<Item = f64>) {
+        let [_, range] = self.ranges();
+        self.y.range = Some(limits::widened(self.y.scale, range, ys));
+    }
+
     fn scales(&self) -> [Scale; 2] {
         [self.x.scale, self.y.scale]
     }

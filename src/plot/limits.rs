@@ -2,7 +2,7 @@
 
 use super::layer::{Layer, Shape};
 use super::projection::Point;
-use super::scale::{Range, Scale, contains, extent};
+use super::scale::{Range, Scale, contains, extent, union};
 
 /// How far curves may stretch the y axis beyond the data, as a share of the data's own range.
 const MAX_STRETCH: f64 = 0.6;
@@ -32,6 +32,12 @@ pub fn y_range(layers: &[Layer], scale: Scale, x_range: Range) -> Range {
         _ => extent(data.into_iter().chain(curves)).unwrap_or(EMPTY),
     };
     padded(scale, range)
+}
+
+/// `range`, reaching to those of `values` that the scale can show.
+pub fn widened(scale: Scale, range: Range, values: impl IntoIterator<Item = f64>) -> Range {
+    let shown = values.into_iter().filter(|value| scale.holds(*value));
+    extent(shown).map_or(range, |wanted| union(range, wanted))
 }
 
 /// The range of the data, widened towards the curves.

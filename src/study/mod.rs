@@ -7,6 +7,7 @@ mod files;
 mod values;
 
 mod ahead;
+mod forecast;
 mod question;
 mod settings;
 
@@ -41,8 +42,9 @@ pub use comparison::{Comparison, Entry, average, check_models};
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};
+pub use forecast::Forecast;
 pub use overview::Overview;
-pub use points::{PointSource, grid_points, points_from};
+pub use points::{PointSource, grid_points, points_ahead, points_from};
 pub use question::{answer, slice_named, value};
 pub use reopen::{Loaded, is_saved_fit, open_fit};
 pub use roles::Roles;

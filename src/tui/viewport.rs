@@ -2,8 +2,10 @@
 
 use crate::error::{Error, Result};
 use crate::numerics::data::{Data, Slice, Variable};
+use crate::numerics::forecast::Horizon;
 use crate::plot::{Axis, Range, Scale};
 use crate::report::figure::axis;
+use crate::study::Forecast;
 
 /// Steps of the cursor across the window.
 const STEPS: f64 = 50.0;
@@ -13,6 +15,10 @@ const MARGIN: f64 = 0.02;
 const EDGE: f64 = 0.01;
 /// The cursor is rounded to no more than this share of a step.
 const GRAIN: f64 = 0.2;
+/// Before a forecast the window shows at most this many times its length, so that it does not shrink to nothing,
+const HISTORY: usize = 7;
+/// but at least this many steps.
+const LEAST_HISTORY: usize = 50;
 const DAY: f64 = 86_400.0;
 const DEFAULT_LEVEL: f64 = 0.95;
 
@@ -102,8 +108,9 @@ pub struct Viewport {
     second_offset: usize,
     /// Each input's value, once the cursor has been moved.
     cursor: Option<Vec<f64>>,
-    /// None shows all the data.
+    /// None shows all the data, or the forecast and what leads up to it.
     range: Option<Range>,
+    forecast: Option<Forecast>,
     /// The axis is log where the model is linear, or the reverse.
     flips_x: bool,
     flips_y: bool,
@@ -119,6 +126,7 @@ impl Default for Viewport {
             second_offset: 0,
             cursor: None,
             range: None,
+            forecast: None,
             flips_x: false,
             flips_y: false,
             bands: Bands::Both,
@@ -130,6 +138,11 @@ impl Default for Viewport {
 impl Viewport {
     pub fn has_cursor(&self) -> bool {
         self.cursor.is_some()
+    }
+
+    /// How far the forecast goes, if there is one.
+    pub fn horizon(&self) -> Option<Horizon> {
+        self.forecast.map(|forecast| forecast.horizon)
     }
 
     /// The index of the input across the plot.
@@ -152,13 +165,15 @@ impl Viewport {
         Ok((self.along(data) + 1 + self.second_offset % (count - 1)) % count)
     }
 
-    /// Through the cursor, or else through the middle of the data.
+    /// Through the cursor, or else the forecast's end, or else the middle of the data.
     pub fn slice(&self, data: &Data) -> Slice {
         let mut slice = Slice::central(data, self.along(data));
         if let Some(cursor) = &self.cursor
             && cursor.len() == slice.held.len()
         {
             slice.held.clone_from(cursor);
+        } else if let Some(horizon) = self.horizon() {
+            slice.held[0] = horizon.end(data);
         }
         slice
     }
@@ -179,13 +194,13 @@ impl Viewport {
         let scale = flipped(axis(self.across(data)).scale, self.flips_x);
         match self.range {
             Some(range) if scale.spans(range) => Window { scale, range },
-            _ => Window::around(data.span(self.along(data)), scale),
+            _ => Window::around(self.whole_span(data), scale),
         }
     }
 
     /// The window as `FROM..TO`, or the data's range if that is all it shows.
     pub fn window_text(&self, data: &Data) -> String {
-        let (from, to) = self.range.unwrap_or_else(|| data.span(self.along(data)));
+        let (from, to) = self.range.unwrap_or_else(|| self.whole_span(data));
         let input = self.across(data);
         format!("{}..{}", input.show(from), input.show(to))
     }
@@ -211,7 +226,7 @@ impl Viewport {
         xs
     }
 
-    /// Goes back to the whole data and no cursor, on the same inputs and at the same level.
+    /// Goes back to the whole data, with no cursor and no forecast, on the same inputs and at the same level.
     pub fn reset(&mut self) {
         *self = Self {
             along: self.along,
@@ -219,6 +234,18 @@ impl Viewport {
             level: self.level,
             ..Self::default()
         };
+    }
+
+    /// Shows it whole, with no cursor.
+    pub fn set_forecast(&mut self, forecast: Option<Forecast>) {
+        self.forecast = forecast;
+        self.range = None;
+        self.cursor = None;
+    }
+
+    /// Other rows may have another step, or none.
+    pub fn renew_forecast(&mut self, data: &Data) {
+        self.forecast = self.forecast.and_then(|own| own.for_rows(data).ok());
     }
 
     pub fn set_along(&mut self, input: usize) {
@@ -275,7 +302,11 @@ impl Viewport {
         if overshoot != 0.0 {
             self.show_part(data, overshoot, 1.0 + overshoot);
         }
-        self.hold(data, self.along(data), window.stepped(position, steps));
+        let moved = window.stepped(position, steps);
+        match self.on_a_step(data, position, moved) {
+            Some(x) => self.point_at(data, x),
+            None => self.hold(data, self.along(data), moved),
+        }
     }
 
     /// Its steps are twice as long, since a screen has fewer rows than columns.
@@ -298,6 +329,29 @@ impl Viewport {
         check_flip(self.y_axis(data).scale, data.output.to_natural(lowest))?;
         self.flips_y = !self.flips_y;
         Ok(())
+    }
+
+    /// What is in sight until the user zooms or pans.
+    fn whole_span(&self, data: &Data) -> Range {
+        let (first, last) = data.span(self.along(data));
+        let Some(horizon) = self.horizon() else {
+            return (first, last);
+        };
+        let history = (HISTORY * horizon.steps).max(LEAST_HISTORY);
+        let start = horizon.cadence.after(last, -(history as f64));
+        (first.max(start), horizon.end(data))
+    }
+
+    /// In a forecast the cursor keeps to the data's own steps: the nearest to `to` that is a move from `from`.
+    fn on_a_step(&self, data: &Data, from: f64, to: f64) -> Option<f64> {
+        let cadence = self.horizon()?.cadence;
+        let (_, last) = data.span(0);
+        let mut step = cadence.steps_between(last, to).round();
+        if step == cadence.steps_between(last, from).round() {
+            step += (to - from).signum();
+        }
+        let x = cadence.after(last, step);
+        self.window(data).scale.holds(x).then_some(x)
     }
 
     fn hold(&mut self, data: &Data, input: usize, value: f64) {

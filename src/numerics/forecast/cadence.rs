@@ -3,7 +3,7 @@
 //! Each clock that could apply is tried in turn, and the first on which nearly all gaps are whole steps is taken. So
 //! missing rows, ties and rounded x do no harm. If there is none, the step is the median gap.
 
-use super::clock::{Clock, WEEK, skips_weekends};
+use super::clock::{Clock, WEEK, WORKING_WEEK, skips_weekends};
 use super::months::{DAY, MONTH, MONTHS_IN_YEAR, Stamp};
 use crate::numerics::math::stats::{argmax, mean, quantile};
 use crate::text::{TimeUnit, counted, duration, rounded, to_digits};
@@ -20,6 +20,18 @@ const EXACT: f64 = 1e-6;
 const LONG_WEEKEND: f64 = 3.5 * DAY;
 /// A new x is rounded to this many digits of the step, so that 0.1 + 0.2 is 0.3.
 const DIGITS_OF_STEP: i32 = 10;
+const HOUR: f64 = 3600.0;
+/// A year of whole weeks, which compares a Monday with a Monday.
+const WEEKS_IN_YEAR: f64 = 52.0;
+
+/// A length after which a series may well repeat itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cycle {
+    /// They need not be whole.
+    pub steps: f64,
+    /// One such cycle ago, such as `last year`, if the calendar has words for it.
+    pub ago: Option<&'static str>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cadence {
@@ -74,6 +86,31 @@ impl Cadence {
 
     pub fn steps_between(&self, from: f64, to: f64) -> f64 {
         (self.clock.read(to) - self.clock.read(from)) / self.step
+    }
+
+    /// The calendar's cycles or, for plain numbers, one unit of x. Each is two steps or more, and the shortest is first.
+    pub fn cycles(&self) -> Vec<Cycle> {
+        let of_weeks = |week: f64| {
+            vec![
+                (HOUR, Some("an hour before")),
+                (DAY, Some("yesterday")),
+                (week, Some("last week")),
+                (WEEKS_IN_YEAR * week, Some("last year")),
+            ]
+        };
+        let lengths = match self.clock {
+            Clock::Months(_) => vec![(MONTHS_IN_YEAR, Some("last year"))],
+            Clock::Weekdays => of_weeks(WORKING_WEEK),
+            Clock::Plain if self.is_time => of_weeks(WEEK),
+            Clock::Plain if self.is_regular => vec![(1.0, None)],
+            Clock::Plain | Clock::Logarithm => Vec::new(),
+        };
+        let cycle = |(length, ago): (f64, _)| Cycle {
+            steps: to_digits(length / self.step, DIGITS_OF_STEP as usize),
+            ago,
+        };
+        let cycles = lengths.into_iter().map(cycle);
+        cycles.filter(|cycle| cycle.steps >= 2.0).collect()
     }
 
     /// Such as `monthly`, `every 15min` or `in steps of 0.5`.
@@ -226,7 +263,7 @@ fn roundest(step: f64, doubt: f64, is_time: bool) -> f64 {
 
 fn how_often(seconds: f64) -> String {
     match seconds {
-        3600.0 => "hourly".into(),
+        HOUR => "hourly".into(),
         DAY => "daily".into(),
         WEEK => "weekly".into(),
         _ => format!("every {}", duration(seconds, 3)),

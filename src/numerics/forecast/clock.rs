@@ -3,7 +3,7 @@
 use super::months::{DAY, Stamp};
 
 pub const WEEK: f64 = 7.0 * DAY;
-const WORKING_WEEK: f64 = 5.0 * DAY;
+pub const WORKING_WEEK: f64 = 5.0 * DAY;
 /// 5 January 1970.
 const A_MONDAY: f64 = 4.0 * DAY;
 

@@ -9,6 +9,9 @@ use crate::text::{counted, grouped, printable};
 
 /// As many rows as a spreadsheet holds. A forecast of more is a slip of the keys.
 const MOST_STEPS: usize = 1_000_000;
+/// Unless the user says, a forecast goes about this share of the data's length: the part that is usually held out to
+/// test one.
+const USUAL_SHARE: f64 = 0.2;
 
 /// How far ahead. Every amount is positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +63,21 @@ impl Horizon {
         Ok(horizon)
     }
 
+    /// A round distance that the data can speak for: whole cycles of the calendar, or else rows to one digit.
+    pub fn usual(data: &Data) -> Result<Self> {
+        let cadence = cadence_of(data)?;
+        let most = steps_to(Reach::Share(USUAL_SHARE), &cadence, data)?.min(MOST_STEPS as f64);
+        let cycles = cadence.cycles();
+        let steps = match cycles.iter().rfind(|cycle| cycle.steps <= most) {
+            Some(cycle) => cycle.steps * (most / cycle.steps).floor(),
+            None => to_one_digit(most),
+        };
+        Ok(Self {
+            cadence,
+            steps: steps.round() as usize,
+        })
+    }
+
     /// The x of each row of the forecast, in the column's own units.
     pub fn positions(&self, data: &Data) -> Vec<f64> {
         let (_, last) = data.span(0);
@@ -81,6 +99,11 @@ impl Horizon {
     pub fn description(&self) -> String {
         format!("{}, {}", self.distance(), self.cadence.name())
     }
+}
+
+fn to_one_digit(count: f64) -> f64 {
+    let unit = 10f64.powf(count.log10().floor());
+    unit * (count / unit).round()
 }
 
 fn cadence_of(data: &Data) -> Result<Cadence> {

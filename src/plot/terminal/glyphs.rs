@@ -1,6 +1,6 @@
 //! The characters that a terminal can show.
 
-use crate::plot::layer::Mark;
+use crate::plot::layer::{Ink, Mark};
 use ratatui::buffer::Buffer;
 
 /// Characters, and the ASCII that stands in for them.
@@ -68,6 +68,11 @@ fn nearest_ascii(symbol: char) -> char {
         .iter()
         .find(|(symbols, _)| symbols.contains(symbol));
     likeness.map_or('?', |(_, ascii)| *ascii)
+}
+
+/// A faint line is dotted, which tells it from a cursor without colour.
+pub fn upright_symbol(ink: Ink) -> char {
+    if ink == Ink::Faint { '┊' } else { '│' }
 }
 
 pub fn mark_symbol(mark: Mark) -> char {

@@ -1,6 +1,6 @@
 //! Layers as dots and shades, two by four to a terminal cell.
 
-use super::glyphs::mark_symbol;
+use super::glyphs::{mark_symbol, upright_symbol};
 use super::palette::Palette;
 use super::patch::{BITS, DOTS_ACROSS, DOTS_DOWN, Patch, Shade, Stroke};
 use super::theme::Theme;
@@ -135,7 +135,12 @@ impl Raster {
         let (bottom, _) = self.projection.ranges[1];
         if let Some([x, _]) = self.projection.visible([x, bottom]) {
             for row in 0..self.rows {
-                self.symbol([x, CELL_HEIGHT * row as f64], '│', Stroke::Guide, ink);
+                self.symbol(
+                    [x, CELL_HEIGHT * row as f64],
+                    upright_symbol(ink),
+                    Stroke::Guide,
+                    ink,
+                );
             }
         }
     }

@@ -138,6 +138,9 @@ impl App {
         }
         if change.data {
             self.context.comparison = Comparison::default();
+            if let Ok(data) = self.context.document.data() {
+                self.context.viewport.renew_forecast(data);
+            }
         }
         self.screens.adapt(change, &self.context);
     }

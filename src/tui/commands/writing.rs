@@ -4,10 +4,11 @@ use crate::command::in_flags;
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::fit::{Backtest, Fit};
+use crate::numerics::forecast::Horizon;
 use crate::output::{Output, Replaceable};
 use crate::plot::{Figure, Ink, Shape, to_image};
 use crate::report::{FitReport, csv, json_line, saved_json};
-use crate::study::{Sheet, grid_points, points_from};
+use crate::study::{Sheet, grid_points, parse_reach, points_ahead, points_from};
 use crate::table::{ReadOptions, Table};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -37,7 +38,7 @@ pub enum SheetKind {
 pub enum Action {
     OpenMenu,
     AskPoints(SheetKind),
-    /// A grid, or the name of a file of points.
+    /// A grid, how far ahead, or the name of a file of points.
     UsePoints(SheetKind, String),
     /// With the end of the name to suggest.
     AskPath(&'static str, Contents),
@@ -190,11 +191,18 @@ fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 3] {
 
 fn ask_points(kind: SheetKind, context: &Context) -> Response {
     let window = context.viewport.window_text(context.data()?);
-    let hint = "FROM..TO..COUNT, or the name of a file that holds the inputs";
+    let grid = "FROM..TO..COUNT, or the name of a file that holds the inputs";
+    let (hint, answer) = match context.viewport.horizon() {
+        Some(horizon) => (
+            format!("these rows go {}; or {grid}", horizon.description()),
+            horizon.steps.to_string(),
+        ),
+        None => (grid.into(), format!("{window}..{GRID_POINTS}")),
+    };
     let prompt = Prompt::new("At which x", hint, move |text| {
         Ok(Action::UsePoints(kind, text.into()))
     });
-    Ok(prompt.holding(format!("{window}..{GRID_POINTS}")).into())
+    Ok(prompt.holding(answer).into())
 }
 
 fn use_points(kind: SheetKind, text: &str, context: &Context) -> Response {
@@ -213,7 +221,7 @@ fn file_of_points(text: &str) -> Option<PathBuf> {
     Some(typed::path(text)).filter(|path| path.is_file())
 }
 
-/// A grid along the current slice, or the rows of a file.
+/// The rows of a file, the steps after the last row, or a grid along the current slice.
 fn points(text: &str, fit: &Fit, context: &Context) -> Result<Points> {
     let inputs = &fit.data().inputs;
     if let Some(path) = file_of_points(text) {
@@ -223,6 +231,10 @@ fn points(text: &str, fit: &Fit, context: &Context) -> Result<Points> {
         };
         let table = Table::open(path, &options)?;
         return points_from(&table, inputs).map(|(points, _)| points);
+    }
+    if let Ok(reach) = parse_reach(text) {
+        let data = context.data()?;
+        return points_ahead(&Horizon::of(data, reach)?, data, fit.options().max_memory);
     }
     let slice = context.viewport.slice(fit.data());
     let across = std::slice::from_ref(&inputs[slice.along]);

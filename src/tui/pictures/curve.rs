@@ -135,7 +135,23 @@ pub fn fit_figure(
     let key = (context.fits.revision(), fit.data().len(), request.clone());
     let work = move |_: &_| request.figure(&fit, &xs, &draw_xs);
     let figure = ready(surface, area, context.memo.get(name, &[&key], work))?;
-    Some(with_rows(&figure, context))
+    let mut figure = with_rows(&figure, context);
+    if viewport.horizon().is_some() {
+        mark_forecast(&mut figure, data.span(0).1);
+    }
+    Some(figure)
+}
+
+/// Marks where the data end, and keeps the mean beyond them in sight, however far it goes.
+fn mark_forecast(figure: &mut Figure, last: f64) {
+    let mut means = Vec::new();
+    for layer in &figure.layers {
+        if let (Ink::Mean, Shape::Line(points)) = (layer.ink, &layer.shape) {
+            means.extend(points.iter().filter(|[x, _]| *x > last).map(|[_, y]| *y));
+        }
+    }
+    figure.keep_in_sight(means);
+    figure.add("data end", Ink::Faint, Shape::Upright(last));
 }
 
 #[derive(Clone, Debug)]

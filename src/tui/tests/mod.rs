@@ -4,6 +4,7 @@ mod advice;
 mod bindings;
 mod derived;
 mod fit_state;
+mod forecast;
 mod jobs;
 mod screens;
 mod viewport;

@@ -136,3 +136,19 @@ fn a_reach_that_makes_no_sense_is_refused() {
         assert!(error.contains(words), "{reach:?}: {error}");
     }
 }
+
+#[test]
+fn the_usual_distance_is_round_and_a_small_part_of_the_data() {
+    let every = |step: f64, rows: u32| Vec::from_iter((0..rows).map(|row| step * f64::from(row)));
+    let cases = [
+        (at_times(&every(DAY, 1000)), "196 days ahead"),
+        (at_times(&every(DAY, 2000)), "1 year ahead"),
+        (at_times(&every(3600.0, 300)), "2 days ahead"),
+        (numbered(&every(1.0 / 12.0, 144)), "24 rows ahead"),
+        (numbered(&every(1.0, 309)), "60 rows ahead"),
+        (numbered(&every(1.0, 2)), "1 row ahead"),
+    ];
+    for (data, distance) in cases {
+        assert_eq!(Horizon::usual(&data).unwrap().distance(), distance);
+    }
+}

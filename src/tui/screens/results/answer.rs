@@ -92,11 +92,11 @@ impl Asked {
         self.revision == context.fits.revision() && self.slice == context.viewport.slice(fit.data())
     }
 
-    /// Its marks take the place of any upright lines.
+    /// Its marks take the place of any upright lines but the faint one where the data end.
     pub fn mark(&self, figure: &mut Figure) {
         figure
             .layers
-            .retain(|layer| !matches!(layer.shape, Shape::Upright(_)));
+            .retain(|layer| layer.ink == Ink::Faint || !matches!(layer.shape, Shape::Upright(_)));
         for mark in &self.marks {
             figure.add("", Ink::Accent, mark.clone());
         }

@@ -45,7 +45,10 @@ impl Component for Backtests {
             }
             Action::Done(backtest, tested) if tested == revision => {
                 let news = "The held-out figures are beside the plot; 0 goes back to the whole fit";
-                let keep = Effect::SetBacktest(Some(backtest));
+                let mut keep = Effect::SetBacktest(Some(backtest));
+                if context.viewport.horizon().is_some() {
+                    keep = keep.then(context.look(|viewport| viewport.set_forecast(None)));
+                }
                 Ok(keep.then(Effect::Show(Sight::Curve)).then_say(news))
             }
             Action::Done(..) => Ok(Effect::Nothing),

@@ -1,6 +1,6 @@
 //! The keys that move the cursor and the window, which several views share.
 
-use super::questions;
+use super::{forecast, questions};
 use crate::numerics::data::Data;
 use crate::plot::Range;
 use crate::study::parse_value;
@@ -13,9 +13,8 @@ use crate::tui::viewport::Viewport;
 use crate::tui::widgets::{Choice, Picker, Prompt};
 
 const ZOOM: f64 = 1.5;
-/// The shares of the window by which a key pans it, and extends it.
+/// The share of the window by which a key pans it.
 const PAN: f64 = 0.2;
-const FORECAST: f64 = 0.25;
 
 pub struct Cursor;
 
@@ -32,7 +31,6 @@ pub enum Action {
 
     Zoom(isize),
     Pan(isize),
-    Forecast,
     AskRange,
     SetRange(Range),
     Reset,
@@ -82,13 +80,17 @@ pub fn window_keys() -> Vec<Binding> {
         .hint("zoom"),
         key(
             "f",
-            "Forecast: extend the window past the data",
-            Action::Forecast,
+            "Forecast: say how far, in rows or as 2y",
+            forecast::Action::Ask,
         )
         .hint("forecast"),
         pair(["H Shift-←", "L Shift-→"], "Pan", Action::Pan),
         key("z", "Zoom to a typed range", Action::AskRange),
-        key("0", "Reset the window and the cursor", Action::Reset),
+        key(
+            "0",
+            "Reset the window and the cursor, and end a forecast",
+            Action::Reset,
+        ),
         key(
             "b",
             "Bands: both, the curve's, a reading's, none",
@@ -134,7 +136,6 @@ impl Component for Cursor {
                 let shift = PAN * step as f64;
                 viewport.show_part(data, shift, 1.0 + shift);
             }
-            Action::Forecast => viewport.show_part(data, 0.0, 1.0 + FORECAST),
             Action::AskRange => return Ok(ask_range(data, &viewport)),
             Action::SetRange(range) => viewport.set_range(range),
             Action::Reset => {

@@ -3,6 +3,7 @@
 mod answer;
 mod backtest;
 mod derived;
+mod forecast;
 
 mod questions;
 mod scene;

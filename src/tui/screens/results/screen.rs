@@ -3,6 +3,7 @@
 use super::backtest::{self, Backtests};
 use super::cursor::{self, Cursor};
 use super::derived::{self, DerivedValues};
+use super::forecast::Forecasts;
 use super::questions::Questions;
 use super::scene::Scene;
 use super::view::{Entry, Frame, View};
@@ -73,6 +74,7 @@ impl ResultsScreen {
                 &mut self.questions,
                 &mut Cursor,
                 &mut Backtests,
+                &mut Forecasts,
                 &mut DerivedValues,
             ],
             envelope,
@@ -194,6 +196,9 @@ impl Screen for ResultsScreen {
             method_in_brief(fit),
             solver_in_brief(fit),
         ];
+        if let Some(horizon) = context.viewport.horizon() {
+            facts.insert(1, horizon.description());
+        }
         if context.document.version().by_hand.is_some() {
             facts.push("values set by hand".into());
         }
