@@ -27,6 +27,7 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::Method => "--method",
         Setting::Solver => "--solver",
         Setting::Integration => "--integrate",
+        Setting::PlugIn => "--plug-in",
         Setting::Samples => "--samples",
         Setting::Budget => "--budget",
         Setting::Holdout => "--holdout",

@@ -22,6 +22,7 @@ pub fn shell_command(settings: &Settings) -> String {
     call.switch(Setting::LogX, settings.log_x);
     call.switch(Setting::LogY, settings.log_y);
     call.switch(Setting::Integration, settings.integrate);
+    call.switch(Setting::PlugIn, settings.plug_in && !settings.integrate);
     call.0.join(" ")
 }
 

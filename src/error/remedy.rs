@@ -33,6 +33,7 @@ pub enum Setting {
     Method,
     Solver,
     Integration,
+    PlugIn,
     Samples,
     Budget,
     // What is asked of the fit.
@@ -69,6 +70,7 @@ impl Setting {
             Self::Method => "the method",
             Self::Solver => "the solver",
             Self::Integration => "integration",
+            Self::PlugIn => "the leading model alone",
             Self::Samples => "the number of samples",
             Self::Budget => "the time budget",
             Self::Holdout => "a back-test",

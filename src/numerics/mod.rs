@@ -22,6 +22,7 @@ pub mod solver;
 
 pub mod inference;
 
+pub mod auto;
 pub mod predict;
 
 pub mod diagnose;

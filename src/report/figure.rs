@@ -20,8 +20,9 @@ pub const MOST_BARS: usize = 1000;
 pub fn axis(variable: &Variable) -> Axis {
     let scale = match variable.transform {
         _ if variable.is_time() => Scale::Time,
+        _ if variable.is_drawn_linear => Scale::Linear,
         Transform::Log => Scale::Log,
-        Transform::Identity => Scale::Linear,
+        Transform::Identity | Transform::ShiftedLog(_) => Scale::Linear,
     };
     Axis {
         scale,

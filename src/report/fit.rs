@@ -57,6 +57,7 @@ impl<'a> FitReport<'a> {
             fit_text::picture(fit, width, glyphs)?,
             fit_text::statistics(self.figures()),
         ];
+        sections.extend(fit_text::structures(fit));
         sections.extend(fit_text::parameters(fit));
         sections.extend(fit_text::coefficients(fit));
         sections.extend(derived_table(fit));

@@ -15,6 +15,7 @@ pub fn fields(fit: &Fit, backtest: Option<&Backtest>) -> Value {
     let mut fields = json!({
         "model": fit.model(),
         "model_free": fit.model_free(),
+        "members": fit.structures(),
         "x": inputs,
         "y": data.output.name,
         "n": data.len(),

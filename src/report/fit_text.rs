@@ -46,6 +46,17 @@ pub fn statistics(statistics: Vec<Statistic>) -> String {
     table.text()
 }
 
+/// What an average is made of. None if it has one structure.
+pub fn structures(fit: &Fit) -> Option<String> {
+    let structures = fit.structures();
+    let mut table = TextTable::of_figures(&["averaged over", "weight"]);
+    for structure in &structures {
+        let weight = format!("{:.0}%", 100.0 * structure.weight);
+        table.push(vec![printable(&structure.model).into(), weight]);
+    }
+    (structures.len() > 1).then(|| table.text())
+}
+
 /// With the correlations of the formula's parameters, which come first among those learned.
 pub fn parameters(fit: &Fit) -> Vec<String> {
     let model = fit.leading_model();

@@ -13,6 +13,7 @@ use crate::numerics::inference::rejection;
 use crate::numerics::inference::tuning::are_allowed;
 use crate::numerics::model::Model;
 use serde::Deserialize;
+use std::sync::Arc;
 
 pub const NUMBER: u64 = 1;
 
@@ -58,10 +59,12 @@ impl Saved {
             y: self.y,
             yerr: self.yerr,
             members: Vec::new(),
+            automatic: false,
+            plug_in: false,
             accepted: None,
             intervals: None,
         };
-        let data = saved.data()?;
+        let data = Arc::new(saved.data()?);
         let options = saved.options(max_memory)?;
         let model = read_model(&saved.model_free, &data, &options)?;
         if let Some(chains) = &saved.tuning.chains {

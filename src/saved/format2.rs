@@ -31,12 +31,17 @@ pub struct Saved {
     pub warnings: Vec<SavedWarning>,
     pub inputs: Vec<Column>,
     pub output: Column,
-    /// One list for each input. These three are on the model's scale: logarithms, where a column says so.
+    /// One list for each input. These three are logarithms where a column says so, but are before any `logs` of a model.
     pub x: Columns,
     pub y: Vec<f64>,
     pub yerr: Option<Vec<f64>>,
     /// What predictions average over. Empty if `model_free` alone predicts.
     pub members: Vec<Member>,
+    /// The model was chosen by `auto`.
+    #[serde(default)]
+    pub automatic: bool,
+    #[serde(default)]
+    pub plug_in: bool,
     pub accepted: Option<Accepted>,
     pub intervals: Option<Intervals>,
 }
@@ -78,7 +83,7 @@ pub struct Ingredients {
 
 /// What to write for this fit, with its JSON `report`.
 pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
-    let data = fit.data();
+    let data = fit.given_rows();
     let options = fit.options();
     let inferred = fit.inferred();
     Saved {
@@ -97,6 +102,8 @@ pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
         y: data.y.clone(),
         yerr: data.error_bars(),
         members: inferred.ensemble.iter().map(Member::of).collect(),
+        automatic: inferred.is_automatic,
+        plug_in: options.plug_in,
         accepted: inferred.sample.as_deref().map(Accepted::of),
         intervals: Some(Intervals::of(fit)),
     }
@@ -131,12 +138,13 @@ impl Saved {
             seed: self.seed,
             samples: self.samples,
             integrate: self.tuning.chains.is_some(),
+            plug_in: self.plug_in,
             max_memory,
         })
     }
 
     pub fn ingredients(self, max_memory: u64) -> Result<Ingredients> {
-        let data = self.data()?;
+        let data = Arc::new(self.data()?);
         let options = self.options(max_memory)?;
         let model = read_model(&self.model_free, &data, &options)?;
         let tuning = self.tuning.restore()?;
@@ -163,8 +171,9 @@ impl Saved {
                 tuning,
                 ensemble: ensemble.collect::<Result<_>>()?,
                 sample: sample.map(Arc::new),
+                is_automatic: self.automatic,
             },
-            data: Arc::new(data),
+            data,
             options,
             warnings: self
                 .warnings
@@ -175,8 +184,9 @@ impl Saved {
     }
 }
 
-pub fn read_model(text: &str, data: &Data, options: &Options) -> Result<Model> {
-    ready(&Model::parse(text, data)?, data, options)
+pub fn read_model(text: &str, data: &Arc<Data>, options: &Options) -> Result<Model> {
+    let model = Model::parse(text, data)?;
+    ready(&model, &*data.under(&model.logs)?, options)
 }
 
 fn mismatched_draws() -> Error {
@@ -189,15 +199,11 @@ impl Column {
             InputKind::Category(labels) => Some(labels.to_vec()),
             InputKind::Real | InputKind::Time => None,
         };
-        let log = match variable.transform {
-            Transform::Identity => false,
-            Transform::Log => true,
-        };
         Self {
             name: variable.name.clone(),
             unit: variable.unit.clone(),
             time: variable.is_time(),
-            log,
+            log: variable.transform == Transform::Log,
             labels,
         }
     }
@@ -212,6 +218,7 @@ impl Column {
             unit: self.unit.clone(),
             kind,
             transform: Transform::log_if(self.log),
+            ..Variable::default()
         }
     }
 }
@@ -224,7 +231,7 @@ impl Member {
         }
     }
 
-    fn restore(&self, data: &Data, options: &Options) -> Result<WeightedModel> {
+    fn restore(&self, data: &Arc<Data>, options: &Options) -> Result<WeightedModel> {
         let model = read_model(&self.model, data, options)?;
         if self.weight <= 0.0 || model.learned().next().is_some() {
             return Err(Error::data(

@@ -172,7 +172,7 @@ pub struct Average {
 
 /// Each probable model is conditioned again at its optimum, on the rows of `fit` and with its options.
 pub fn average(ranking: &[Entry], fit: &Fit, control: &Control) -> Result<Average> {
-    let data = fit.data();
+    let data = fit.given_rows();
     let options = Options {
         integrate: false,
         ..*fit.options()

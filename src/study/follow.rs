@@ -80,7 +80,7 @@ impl WarmStarts {
         let is_near = (rows as f64) < GROWTH_BETWEEN_COLD_STARTS * self.rows_at_cold_start as f64;
         match earlier {
             Some(fit) if is_near && fit.is_settled() && !depends_on_range(fit) => {
-                Some(fit.model_free())
+                Some(fit.repeating_text())
             }
             _ => {
                 self.rows_at_cold_start = rows;
@@ -181,7 +181,7 @@ impl Follow {
             Ok(tested) => {
                 let surprise = refit
                     .earlier
-                    .and_then(|fit| fit.surprises(tested.fit.data()));
+                    .and_then(|fit| fit.surprises(tested.fit.given_rows()));
                 self.last_fit = Some(tested.fit.clone());
                 let tested = Box::new(tested);
                 Ok(Update::Fitted { tested, surprise })

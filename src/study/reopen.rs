@@ -70,7 +70,7 @@ impl Study {
 
     /// A study of the rows that a fit holds, with its model and options.
     pub(crate) fn from_fit(fit: &Fit, source: &str) -> Result<Self> {
-        let data = fit.data();
+        let data = fit.given_rows();
         let options = fit.options();
         let table = Table::from_columns(source, columns_of(data))?;
         let mut names = table
@@ -85,12 +85,13 @@ impl Study {
             yerr: names.next(),
             log_x: data.inputs[0].transform == Transform::Log,
             log_y: data.output.transform == Transform::Log,
-            model: fit.model_free(),
+            model: fit.repeating_text(),
             method: options.method,
             solver: options.solver.name.into(),
             seed: options.seed,
             samples: options.samples,
             integrate: options.integrate,
+            plug_in: options.plug_in,
             derived: (fit.derived().iter())
                 .map(|derived| derived.definition().text())
                 .collect(),

@@ -5,7 +5,7 @@ use crate::error::{Remedy, Result, Setting};
 use crate::machine::default_memory_limit;
 use crate::numerics::fit::Definition;
 use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
-use crate::numerics::search::AUTO_MODEL;
+use crate::numerics::search::{AUTO_MODEL, is_auto};
 use crate::numerics::solver::AUTO;
 use crate::table::examples::{self, Example};
 use crate::table::{OVERRIDES, ReadOptions};
@@ -41,6 +41,8 @@ pub struct Settings {
     pub seed: u64,
     pub samples: usize,
     pub integrate: bool,
+    /// `auto` keeps its leading model alone.
+    pub plug_in: bool,
     /// Each is `NAME = FORMULA`.
     pub derived: Vec<String>,
 }
@@ -64,6 +66,7 @@ impl Default for Settings {
             seed: 0,
             samples: DEFAULT_SAMPLES,
             integrate: false,
+            plug_in: false,
             derived: Vec::new(),
         }
     }
@@ -110,9 +113,14 @@ impl Settings {
             method: Method::Bayes,
             solver: AUTO.name.into(),
             integrate: false,
+            plug_in: false,
             derived: Vec::new(),
             ..self
         }
+    }
+
+    pub fn is_automatic(&self) -> bool {
+        is_auto(&self.model)
     }
 
     pub fn max_memory(&self) -> u64 {
@@ -133,6 +141,7 @@ impl Settings {
             seed: self.seed,
             samples: self.samples,
             integrate: self.integrate,
+            plug_in: self.plug_in,
             max_memory: self.max_memory(),
         })
     }
@@ -181,6 +190,7 @@ impl Settings {
             Setting::LogX => self.log_x = on,
             Setting::LogY => self.log_y = on,
             Setting::Integration => self.integrate = on,
+            Setting::PlugIn => self.plug_in = on,
             _ => return false,
         }
         true

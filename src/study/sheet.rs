@@ -11,6 +11,7 @@ use crate::numerics::model::{Model, Style};
 use crate::numerics::predict::{Prediction, prior_draws};
 use crate::numerics::solver::afford;
 use crate::text::{counted, csv_safe, exact};
+use std::sync::Arc;
 
 /// Points, with named results beside them. All are in the columns' own units.
 pub struct Sheet {
@@ -76,7 +77,9 @@ impl Sheet {
     ) -> Result<Self> {
         let (inputs, points, mut warnings) = source.own_points(max_memory)?;
         let data = Data::placeholder(inputs, points.clone())?;
-        let model = prepared(&Model::parse(text, &data)?, &data);
+        let model = Model::parse(text, &data)?;
+        let data = Arc::new(data).under(&model.logs)?;
+        let model = prepared(&model, &data);
         warnings.extend(assumed_values(&model));
         let draws = prior_draws(&model, &data, &points, count, seed, max_memory)?;
         Ok(Self::holding_draws(&data.inputs, &points, draws).after(warnings))

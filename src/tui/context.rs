@@ -63,6 +63,13 @@ impl Context {
         self.document.data()
     }
 
+    /// The same rows under the logarithms of the fit that is shown, which decide the axes of its plots.
+    pub fn plotted_data(&self) -> Result<&Arc<Data>> {
+        let data = self.data()?;
+        let of_all_rows = (self.fits.shown()).filter(|fit| Arc::ptr_eq(fit.given_rows(), data));
+        Ok(of_all_rows.map_or(data, |fit| fit.data()))
+    }
+
     /// The fit of the document as it is now. An action that passes on the refusal is sent again once there is one.
     pub fn fit(&self) -> Response<&Arc<Fit>> {
         if let Some(error) = self.fits.failure() {

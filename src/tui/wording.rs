@@ -80,6 +80,7 @@ fn way_to_set(setting: Setting) -> &'static str {
         Setting::Method => "key m",
         Setting::Solver => "type :solver",
         Setting::Integration => "key I",
+        Setting::PlugIn => "key I",
         Setting::Samples => "type :samples",
         Setting::Budget => "type :budget",
         Setting::Holdout => "keys 4 t",

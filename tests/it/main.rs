@@ -3,6 +3,7 @@
 mod harness;
 
 mod architecture;
+mod averaging;
 mod commands;
 mod derived;
 mod describe;

@@ -45,6 +45,9 @@ pub struct InferenceFlags {
     /// Average predictions over the posterior of the hyperparameters
     #[arg(long)]
     integrate: bool,
+    /// Keep the leading model of auto alone, at its optimum, and average nothing
+    #[arg(long, conflicts_with = "integrate")]
+    plug_in: bool,
     /// Draws from the prior, under uniform noise [default: 1000000]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     samples: Option<usize>,
@@ -59,7 +62,8 @@ impl InferenceFlags {
         Ok(Settings {
             method: self.method.unwrap_or(settings.method),
             solver: solver.name.into(),
-            integrate: self.integrate || settings.integrate,
+            integrate: self.integrate || (settings.integrate && !self.plug_in),
+            plug_in: self.plug_in || settings.plug_in,
             samples: self.samples.unwrap_or(settings.samples),
             seed: self.seed.unwrap_or(settings.seed),
             ..settings

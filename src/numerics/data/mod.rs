@@ -9,10 +9,12 @@ mod variable;
 mod rows;
 mod ties;
 
+mod logs;
 mod slice;
 mod thinning;
 
 pub use extent::Extent;
+pub use logs::Logs;
 pub use observation::Observations;
 pub use rows::Data;
 pub use slice::Slice;

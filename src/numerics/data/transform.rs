@@ -3,13 +3,17 @@
 //! A model of z = g(y) is a warped Gaussian process (Snelson, Rasmussen and Ghahramani 2004). Its density in y's own
 //! units is p(y) = p(z) g′(y), and its quantiles are those of z mapped back, as g rises.
 
+use crate::text::rounded;
+
 /// g
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Transform {
     #[default]
     Identity,
     /// The natural logarithm.
     Log,
+    /// ln(y + c), which gives a zero a place among values that span decades.
+    ShiftedLog(f64),
 }
 
 impl Transform {
@@ -22,6 +26,7 @@ impl Transform {
         match self {
             Self::Identity => y,
             Self::Log => y.ln(),
+            Self::ShiftedLog(shift) => (y + shift).ln(),
         }
     }
 
@@ -30,6 +35,7 @@ impl Transform {
         match self {
             Self::Identity => z,
             Self::Log => z.exp(),
+            Self::ShiftedLog(shift) => unshifted(z.exp(), shift),
         }
     }
 
@@ -37,7 +43,7 @@ impl Transform {
     pub fn inverse_derivative(self, z: f64) -> f64 {
         match self {
             Self::Identity => 1.0,
-            Self::Log => z.exp(),
+            Self::Log | Self::ShiftedLog(_) => z.exp(),
         }
     }
 
@@ -45,7 +51,7 @@ impl Transform {
     pub fn inverse_difference(self, z: f64, difference: f64) -> f64 {
         match self {
             Self::Identity => difference,
-            Self::Log => z.exp() - (z - difference).exp(),
+            Self::Log | Self::ShiftedLog(_) => z.exp() - (z - difference).exp(),
         }
     }
 
@@ -53,7 +59,7 @@ impl Transform {
     pub fn log_jacobian(self, z: &[f64]) -> f64 {
         match self {
             Self::Identity => 0.0,
-            Self::Log => -z.iter().sum::<f64>(),
+            Self::Log | Self::ShiftedLog(_) => -z.iter().sum::<f64>(),
         }
     }
 
@@ -65,8 +71,8 @@ impl Transform {
     /// The shift s with E\[y\] = g⁻¹(E\[z\] + s), for a normal z of this variance.
     pub fn mean_shift(self, variance: f64) -> f64 {
         match self {
-            Self::Log if variance.is_finite() => 0.5 * variance,
-            Self::Log | Self::Identity => 0.0,
+            Self::Log | Self::ShiftedLog(_) if variance.is_finite() => 0.5 * variance,
+            Self::Log | Self::ShiftedLog(_) | Self::Identity => 0.0,
         }
     }
 
@@ -75,6 +81,9 @@ impl Transform {
         match self {
             Self::Identity => covariance,
             Self::Log => means[0] * means[1] * covariance.exp_m1(),
+            Self::ShiftedLog(shift) => {
+                Self::Log.covariance(means.map(|mean| mean + shift), covariance)
+            }
         }
     }
 
@@ -89,8 +98,8 @@ impl Transform {
     pub fn slope_moments(self, means: [f64; 2], variances: [f64; 2], covariance: f64) -> [f64; 2] {
         match self {
             Self::Identity => [means[1], variances[1]],
-            Self::Log => {
-                let level = self.mean(means[0], variances[0]);
+            Self::Log | Self::ShiftedLog(_) => {
+                let level = Self::Log.mean(means[0], variances[0]);
                 let rate = means[1] + covariance;
                 let square = (rate + covariance).powi(2) + variances[1];
                 // e^v square − rate², with no cancellation for a small v.
@@ -103,10 +112,13 @@ impl Transform {
     }
 
     /// What a value must be for g to take it, as the end of "… must be".
-    pub fn domain(self) -> &'static str {
+    pub fn domain(self) -> String {
         match self {
-            Self::Identity => "a finite number",
-            Self::Log => "positive, as its logarithm is taken",
+            Self::Identity => "a finite number".into(),
+            Self::Log => "positive, as its logarithm is taken".into(),
+            Self::ShiftedLog(shift) => {
+                format!("above {}, as its logarithm is taken", rounded(-shift, 5))
+            }
         }
     }
 
@@ -114,7 +126,7 @@ impl Transform {
     pub fn scale_name(self) -> Option<&'static str> {
         match self {
             Self::Identity => None,
-            Self::Log => Some("logarithm"),
+            Self::Log | Self::ShiftedLog(_) => Some("logarithm"),
         }
     }
 
@@ -123,6 +135,18 @@ impl Transform {
         match self {
             Self::Identity => name.into(),
             Self::Log => format!("log({name})"),
+            Self::ShiftedLog(shift) => format!("log({name} + {})", rounded(shift, 5)),
         }
+    }
+}
+
+/// sum − shift. What is left of a zero after the logarithm's rounding is zero again.
+fn unshifted(sum: f64, shift: f64) -> f64 {
+    const ROUNDING: f64 = 1e-13;
+    let difference = sum - shift;
+    if difference.abs() < ROUNDING * shift {
+        0.0
+    } else {
+        difference
     }
 }

@@ -41,6 +41,8 @@ pub struct Variable {
     pub unit: Option<String>,
     pub kind: InputKind,
     pub transform: Transform,
+    /// A model took its logarithm, but it spans too little to be drawn on a log axis.
+    pub is_drawn_linear: bool,
 }
 
 impl Variable {

@@ -32,7 +32,7 @@ pub struct Backtest {
 impl Fit {
     /// Holds out this share of the rows.
     pub(crate) fn backtest(&self, share: f64, control: &Control) -> Result<Backtest> {
-        let data = self.data();
+        let data = self.given_rows();
         let count = held_out_count(share, data.len())?;
         let (part, mut kept) = match data.axis() {
             Some(_) => ("last", (0..data.len()).collect()),

@@ -6,7 +6,7 @@ use crate::numerics::inference::least_squares::belongs_to_weight_prior;
 use crate::numerics::inference::{Inferred, Method};
 use crate::numerics::kernel::Basis;
 use crate::numerics::model::Model;
-use crate::numerics::thresholds::FEWEST_ROWS_TO_PLUG_IN;
+use crate::numerics::thresholds::{FEWEST_ROWS_TO_AVERAGE, FEWEST_ROWS_TO_PLUG_IN};
 use crate::text::{counted, printable};
 
 const FEWEST_ROWS_PER_VALUE: usize = 2;
@@ -52,8 +52,19 @@ fn constant_input(data: &Data, model: &Model, input: usize) -> Option<Warning> {
 }
 
 pub fn few_rows_warning(rows: usize, inferred: &Inferred, method: Method) -> Option<Warning> {
+    if inferred.is_automatic && !inferred.ensemble.is_empty() {
+        return resting_on_priors(rows);
+    }
     let learned = inferred.model.learned().count();
     unsettled(rows, learned).or_else(|| plugged_in(rows, inferred, method))
+}
+
+fn resting_on_priors(rows: usize) -> Option<Warning> {
+    let statement = format!(
+        "{} cannot tell a curve from scatter, so the bands rest mostly on the priors",
+        counted(rows, "row")
+    );
+    (rows < FEWEST_ROWS_TO_AVERAGE).then(|| Warning::new(WarningKind::FewRows, statement))
 }
 
 fn unsettled(rows: usize, learned: usize) -> Option<Warning> {

@@ -139,7 +139,7 @@ impl Fit {
         if read.is_empty() {
             return Ok(derivation);
         }
-        if !self.inferred().ensemble.is_empty() && !symbols.has_coefficients {
+        if self.tuning().chains.is_some() && !symbols.has_coefficients {
             derivation = self.by_draws(&expression, name, level, derivation);
             let own = self.through_one_value(&expression, &read, level);
             derivation.interval = own.unwrap_or(derivation.interval);

@@ -3,7 +3,7 @@
 use super::least_squares::r_squared;
 use super::whole::Fit;
 use crate::error::Result;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, Variable};
 use crate::numerics::likelihood::Scatter;
 use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::stats::sd;
@@ -23,6 +23,9 @@ pub struct Component {
     pub description: String,
     /// Its part in R², which the components divide in proportion to their variances over the rows.
     pub share: f64,
+    /// It is the same at every point.
+    #[serde(skip)]
+    pub is_level: bool,
 }
 
 impl Fit {
@@ -34,12 +37,14 @@ impl Fit {
             name: "mean".into(),
             description: printable(&self.describe_mean()).into(),
             share: shares[0],
+            is_level: !model.mean.as_ref().is_some_and(|mean| mean.uses_inputs()),
         }];
         for (addend, &share) in model.kernel.addends().iter().zip(&shares[1..]) {
             components.push(Component {
                 name: model.kernel_text(addend, Style::Outline),
                 description: printable(&addend.describe(self.data())).into(),
                 share,
+                is_level: addend.terms().iter().all(|term| term.family.is_constant()),
             });
         }
         Ok(components)
@@ -49,9 +54,7 @@ impl Fit {
     pub(crate) fn description(&self) -> Result<Vec<String>> {
         let name = printable(&self.data().output.name);
         let mut components = self.components()?;
-        let mean = self.leading_model().mean.as_ref();
-        let mean_varies = mean.is_some_and(|mean| mean.uses_inputs());
-        let level = (!mean_varies).then(|| components.remove(0));
+        components.retain(|component| !component.is_level);
         components.sort_by(|a, b| b.share.total_cmp(&a.share));
 
         let sentence = |component: &Component| {
@@ -62,14 +65,18 @@ impl Fit {
             )
         };
         let mut sentences: Vec<String> = components.iter().map(sentence).collect();
-        if let Some(level) = level.filter(|_| components.is_empty()) {
+        if components.is_empty() {
+            let first_row = self.data().natural_points(&[0]);
+            let bands = self.predictor().component_bands(&first_row)?;
+            let level = height(self.data(), bands.iter().map(|band| band.means[0]).sum());
             sentences.push(format!(
-                "{name} shows no structure: it stays at {}.",
-                level.description
+                "{name} shows no structure: it stays at a constant level of {level}."
             ));
         }
         sentences.extend(self.describe_scatter());
         sentences.extend(self.describe_inflation());
+        sentences.extend(self.describe_logs());
+        sentences.extend(self.describe_average());
         Ok(sentences)
     }
 
@@ -115,6 +122,26 @@ impl Fit {
             distance: &|distance| height(self.data(), distance),
         };
         Some(likelihood.family.describe(likelihood, &scatter))
+    }
+
+    /// The logarithms that the model took for itself.
+    fn describe_logs(&self) -> Option<String> {
+        let model = self.leading_model();
+        let seen = |variable: &Variable| variable.transform.applied_to(&printable(&variable.name));
+        let inputs: Vec<String> = model.inputs.iter().map(seen).collect();
+        let output = seen(&self.data().output);
+        let sentence = format!("The model is of {output} against {}.", inputs.join(", "));
+        (!model.logs.is_empty()).then_some(sentence)
+    }
+
+    fn describe_average(&self) -> Option<String> {
+        let structures = self.structures();
+        let sentence = format!(
+            "Predictions average over {}, of which this one has {:.0}% of the weight.",
+            counted(structures.len(), "model"),
+            100.0 * structures[0].weight
+        );
+        (structures.len() > 1).then_some(sentence)
     }
 
     /// How that scatter differs from the parameter.

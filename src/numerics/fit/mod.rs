@@ -25,6 +25,7 @@ mod description;
 mod profile;
 mod questions;
 mod relevance;
+mod structures;
 mod surprises;
 
 mod reported;

@@ -10,7 +10,10 @@ use std::sync::Arc;
 impl Fit {
     /// Learns from these rows, which are in rising order, and from nothing that the others gave.
     pub(crate) fn refit(&self, rows: &[usize], control: &Control) -> Result<Fit> {
-        let data = Arc::new(self.data().subset(rows).measured());
+        let data = Arc::new(self.given_rows().subset(rows).measured());
+        if self.inferred().is_automatic && data.y_sd > 0.0 {
+            return Fit::automatic(&data, self.options(), control);
+        }
         Fit::learn(&data, &self.model_to_refit()?, self.options(), control)
     }
 

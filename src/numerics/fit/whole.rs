@@ -7,20 +7,25 @@ use super::level::{needs_level, with_level};
 use super::parameters::Estimate;
 use super::summary::Summary;
 use super::widened::{Widened, widened};
-use crate::error::{Result, Warning};
+use crate::error::{Error, Result, Warning};
+use crate::numerics::auto;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points};
 use crate::numerics::diagnose::Diagnostics;
 use crate::numerics::inference::condition::{by_solver, curve_alone, on_sample};
 use crate::numerics::inference::objective::Objective;
-use crate::numerics::inference::{CurvePosterior, Inferred, Options, Tuning, prior};
-use crate::numerics::model::{Model, Style};
-use crate::numerics::predict::{Predictor, extrapolation};
+use crate::numerics::inference::{CurvePosterior, Inferred, Options, Tuning, WeightedModel, prior};
+use crate::numerics::model::{AUTO_MODEL, Model, Style};
+use crate::numerics::predict::{Member, Predictor, extrapolation};
+use crate::parallel;
 use std::sync::Arc;
 
 /// A model conditioned on data: its curve and bands, its figures and its warnings. Cheap to share between threads.
 #[derive(Clone)]
 pub struct Fit {
+    /// Before the logarithms of any model.
+    given_rows: Arc<Data>,
+    /// As the leading model sees them.
     data: Arc<Data>,
     options: Options,
     inferred: Inferred,
@@ -39,9 +44,19 @@ impl Fit {
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
-        let levelled = needs_level(model, data, options.method).then(|| with_level(model, data));
-        let inferred = Inferred::learn(levelled.as_ref().unwrap_or(model), data, options, control)?;
+        let seen = &data.under(&model.logs)?;
+        let levelled = needs_level(model, seen, options.method).then(|| with_level(model, seen));
+        let inferred = Inferred::learn(levelled.as_ref().unwrap_or(model), seen, options, control)?;
         Self::new(data, inferred, options, control)
+    }
+
+    /// The default model: an average over structures, logarithms and values.
+    pub(crate) fn automatic(
+        data: &Arc<Data>,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Self> {
+        Self::new(data, auto::infer(data, options, control)?, options, control)
     }
 
     /// Optimises nothing: learned values stay at their starts, or at the first start that the data suggests.
@@ -51,7 +66,7 @@ impl Fit {
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
-        let inferred = Inferred::hold(model, data, options, control)?;
+        let inferred = Inferred::hold(model, &*data.under(&model.logs)?, options, control)?;
         Self::new(data, inferred, options, control)
     }
 
@@ -70,12 +85,13 @@ impl Fit {
     }
 
     pub(crate) fn new(
-        data: &Arc<Data>,
+        given_rows: &Arc<Data>,
         inferred: Inferred,
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
         control.report("conditioning", 0.0);
+        let data = &given_rows.under(&inferred.model.logs)?;
         let mut objective = Objective::new(data, options, control);
         let conditioned = match &inferred.sample {
             Some(sample) => on_sample(&inferred.model, sample, &objective)?,
@@ -85,7 +101,7 @@ impl Fit {
         let condition = |wider: &Widened| by_solver(&wider.model, objective.afresh());
         let wider = widened.as_ref().map(condition).transpose()?;
         let predicting = wider.as_ref().unwrap_or(&conditioned);
-        let predictor = predictor(&inferred, &predicting.curve, &mut objective)?;
+        let predictor = predictor(&inferred, &predicting.curve, given_rows, options, control)?;
         let summary = Summary::of(&conditioned, predicting, &inferred, data, options.method);
 
         let mut warnings = data.warnings.clone();
@@ -101,6 +117,7 @@ impl Fit {
         warnings.extend_from_slice(diagnostics.verdict.faults());
 
         Ok(Self {
+            given_rows: given_rows.clone(),
             data: data.clone(),
             options: *options,
             inferred,
@@ -136,6 +153,15 @@ impl Fit {
         self.leading_model().text(Style::Free)
     }
 
+    /// The text that makes this fit again from its rows.
+    pub(crate) fn repeating_text(&self) -> String {
+        if self.inferred.is_automatic {
+            AUTO_MODEL.into()
+        } else {
+            self.model_free()
+        }
+    }
+
     /// Every parameter of the model.
     pub fn parameters(&self) -> &[Estimate] {
         &self.summary.parameters.estimates
@@ -146,6 +172,12 @@ impl Fit {
         &self.warnings
     }
 
+    /// What any other model is to be fitted to.
+    pub(crate) fn given_rows(&self) -> &Arc<Data> {
+        &self.given_rows
+    }
+
+    /// The rows on the leading model's scale.
     pub(crate) fn data(&self) -> &Arc<Data> {
         &self.data
     }
@@ -212,20 +244,32 @@ impl Fit {
     }
 }
 
+/// Each member is conditioned on the rows under its own logarithms.
 fn predictor(
     inferred: &Inferred,
     leading: &CurvePosterior,
-    objective: &mut Objective,
+    given_rows: &Arc<Data>,
+    options: &Options,
+    control: &Control,
 ) -> Result<Predictor> {
-    let mut curves = Vec::new();
-    for member in &inferred.ensemble {
-        curves.push((
-            member.weight,
-            curve_alone(&member.model, objective.afresh())?,
-        ));
+    let member = |weight, curve: CurvePosterior| Member {
+        weight,
+        output: curve.model.logs.seen_output(&given_rows.output),
+        curve,
+    };
+    let leading_text = leading.model.text(Style::Fixed);
+    let condition = |index: usize| {
+        let WeightedModel { weight, model } = &inferred.ensemble[index];
+        if model.text(Style::Fixed) == leading_text {
+            return Ok(member(*weight, leading.clone()));
+        }
+        let rows = given_rows.under(&model.logs)?;
+        let curve = curve_alone(model, &mut Objective::new(&rows, options, control))?;
+        Ok(member(*weight, curve))
+    };
+    let mut members = parallel::try_map::<_, Error>(inferred.ensemble.len(), condition)?;
+    if members.is_empty() {
+        members.push(member(1.0, leading.clone()));
     }
-    if curves.is_empty() {
-        curves.push((1.0, leading.clone()));
-    }
-    Predictor::new(curves, objective.data, objective.options.max_memory)
+    Predictor::new(members, given_rows.len(), options.max_memory)
 }

@@ -22,6 +22,8 @@ pub struct Inferred {
     pub ensemble: Vec<WeightedModel>,
     /// The accepted draws, for a likelihood that is inferred by rejection.
     pub sample: Option<Arc<Sample>>,
+    /// The structure was chosen from the rows too, so other rows call for a new choice.
+    pub is_automatic: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -32,10 +34,8 @@ pub struct WeightedModel {
 
 impl WeightedModel {
     /// With its learned values fixed.
-    fn fixed((weight, mut model): (f64, Model)) -> Self {
-        for param in model.learned_mut() {
-            param.fix(param.value);
-        }
+    pub fn fixed((weight, model): (f64, Model)) -> Self {
+        let model = model.fixed();
         Self { weight, model }
     }
 }
@@ -94,6 +94,7 @@ impl Inferred {
             tuning: Tuning::default(),
             ensemble: Vec::new(),
             sample: sample.map(Arc::new),
+            is_automatic: false,
         })
     }
 }

@@ -15,6 +15,8 @@ pub struct Options {
     pub samples: usize,
     /// Average over the hyperparameters' posterior.
     pub integrate: bool,
+    /// `auto` keeps its leading model alone, at its optimum.
+    pub plug_in: bool,
     pub max_memory: u64,
 }
 
@@ -26,8 +28,16 @@ impl Default for Options {
             seed: 0,
             samples: DEFAULT_SAMPLES,
             integrate: false,
+            plug_in: false,
             max_memory: 1 << 32,
         }
+    }
+}
+
+impl Options {
+    /// Whether `auto` predicts with all its members. Otherwise its leading model is fitted as a named one would be.
+    pub fn averages_by_default(&self) -> bool {
+        self.method.has_posterior() && !self.plug_in && !self.integrate
     }
 }
 

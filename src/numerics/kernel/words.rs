@@ -1,6 +1,6 @@
 //! The phrases from which families build their descriptions, in the data's own names and units.
 
-use crate::numerics::data::{Data, Extent, Transform, Variable};
+use crate::numerics::data::{Data, Extent, Variable};
 use crate::numerics::term::{Declared, Term};
 use crate::text::{TimeUnit, rounded};
 
@@ -47,7 +47,7 @@ impl<'a> Words<'a> {
             let unit = TimeUnit::suiting(value);
             return time_span(value / unit.seconds, unit.plural);
         }
-        if variable.transform == Transform::Log {
+        if !variable.transform.is_linear() {
             let factor = rounded(value.exp(), 3);
             return format!("a factor of {factor} in {}", variable.name);
         }

@@ -12,7 +12,7 @@ pub mod vector;
 
 pub mod kdtree;
 pub mod linalg;
-mod trust_region;
+pub mod trust_region;
 
 pub mod optimise;
 
@@ -20,6 +20,7 @@ pub mod chebyshev;
 pub mod legendre;
 pub mod quadrature;
 pub mod spectrum;
+pub mod student;
 
 pub use jet::Jet;
 pub use matrix::{Matrix, Vector, column, column_mut, spaced};

@@ -35,29 +35,74 @@ pub struct Peak {
     power: f64,
 }
 
-/// Up to `count` peaks with periods above `shortest`: by turns the strongest and the most prominent.
-pub fn peaks(x: &[f64], y: &[f64], shortest: f64, count: usize) -> Vec<Peak> {
-    let (min, max) = min_max(x);
-    let range = max - min;
-    if x.len() < FEWEST_ROWS || range <= 0.0 {
-        return Vec::new();
-    }
-    let positions: Vec<f64> = x.iter().map(|x| (x - min) / range).collect();
-    let most_cycles = (range / shortest).min(MOST_CYCLES_PER_ROW * x.len() as f64);
-    let power = periodogram(&positions, &detrended(&positions, y), most_cycles);
-    let maxima = strongest_maxima(&power);
-    let mut candidates: Vec<Peak> = maxima.iter().map(|&k| peak_at(&power, k, range)).collect();
+pub struct Periodogram {
+    /// Entry k is the power at k/[`PADDING`] cycles over the range.
+    power: Vec<f64>,
+    range: f64,
+}
 
-    let mut chosen = Vec::new();
-    while chosen.len() < count && !candidates.is_empty() {
-        let best = if chosen.len().is_multiple_of(2) {
-            argmax(candidates.iter().map(|peak| peak.power))
-        } else {
-            argmax(candidates.iter().map(|peak| peak.prominence))
-        };
-        chosen.push(candidates.remove(best));
+impl Periodogram {
+    /// At periods above `shortest`. None if the rows are too few.
+    pub fn of(x: &[f64], y: &[f64], shortest: f64) -> Option<Self> {
+        let (min, max) = min_max(x);
+        let range = max - min;
+        if x.len() < FEWEST_ROWS || range <= 0.0 {
+            return None;
+        }
+        let positions: Vec<f64> = x.iter().map(|x| (x - min) / range).collect();
+        let most_cycles = (range / shortest).min(MOST_CYCLES_PER_ROW * x.len() as f64);
+        let power = periodogram(&positions, &detrended(&positions, y), most_cycles);
+        Some(Self { power, range })
     }
-    chosen
+
+    /// Up to `count`: by turns the strongest and the most prominent.
+    pub fn peaks(&self, count: usize) -> Vec<Peak> {
+        let maxima = strongest_maxima(&self.power);
+        let mut candidates: Vec<Peak> = maxima.iter().map(|&k| self.peak_at(k)).collect();
+        let mut chosen = Vec::new();
+        while chosen.len() < count && !candidates.is_empty() {
+            let best = if chosen.len().is_multiple_of(2) {
+                argmax(candidates.iter().map(|peak| peak.power))
+            } else {
+                argmax(candidates.iter().map(|peak| peak.prominence))
+            };
+            chosen.push(candidates.remove(best));
+        }
+        chosen
+    }
+
+    /// As a peak's, at any period. None if the period is too short to have been measured.
+    pub fn prominence(&self, period: f64) -> Option<f64> {
+        let k = (PADDING as f64 * self.range / period).round() as usize;
+        (k < self.power.len()).then(|| self.prominence_at(k))
+    }
+
+    /// The frequency is the vertex of the parabola through the maximum and its neighbours.
+    fn peak_at(&self, k: usize) -> Peak {
+        let power = &self.power;
+        let second_difference = power[k - 1] - 2.0 * power[k] + power[k + 1];
+        let vertex = k as f64 + 0.5 * (power[k - 1] - power[k + 1]) / second_difference;
+        Peak {
+            period: PADDING as f64 * self.range / vertex,
+            prominence: self.prominence_at(k),
+            power: power[k],
+        }
+    }
+
+    fn prominence_at(&self, k: usize) -> f64 {
+        let reach = (k / 2).clamp(
+            LEAST_BACKGROUND_CYCLES * PADDING,
+            MOST_BACKGROUND_CYCLES * PADDING,
+        );
+        let nearby = k.saturating_sub(reach).max(1)..self.power.len().min(k + reach);
+        let background = quantile(&mut self.power[nearby].to_vec(), 0.5);
+        self.power[k] / background.max(f64::MIN_POSITIVE)
+    }
+}
+
+/// Up to `count` peaks with periods above `shortest`.
+pub fn peaks(x: &[f64], y: &[f64], shortest: f64, count: usize) -> Vec<Peak> {
+    Periodogram::of(x, y, shortest).map_or_else(Vec::new, |periodogram| periodogram.peaks(count))
 }
 
 /// What a least-squares quadratic leaves: a trend would bury the peaks. Positions are from 0 to 1.
@@ -74,7 +119,6 @@ fn detrended(positions: &[f64], y: &[f64]) -> Vec<f64> {
     residuals.iter().map(finite).collect()
 }
 
-/// Entry k is the power at k/[`PADDING`] cycles over the range.
 fn periodogram(positions: &[f64], y: &[f64], most_cycles: f64) -> Vec<f64> {
     let bins = ((BINS_PER_CYCLE * most_cycles) as usize).next_power_of_two();
     let bins = bins.clamp(FEWEST_BINS, MOST_BINS);
@@ -116,23 +160,6 @@ fn strongest_maxima(power: &[f64]) -> Vec<usize> {
     let weakness: Vec<f64> = maxima.iter().map(|&k| -power[k]).collect();
     let strongest = argsort(&weakness).into_iter().take(MOST_CANDIDATES);
     strongest.map(|index| maxima[index]).collect()
-}
-
-/// The frequency is the vertex of the parabola through the maximum and its neighbours.
-fn peak_at(power: &[f64], k: usize, range: f64) -> Peak {
-    let second_difference = power[k - 1] - 2.0 * power[k] + power[k + 1];
-    let vertex = k as f64 + 0.5 * (power[k - 1] - power[k + 1]) / second_difference;
-    let reach = (k / 2).clamp(
-        LEAST_BACKGROUND_CYCLES * PADDING,
-        MOST_BACKGROUND_CYCLES * PADDING,
-    );
-    let nearby = k.saturating_sub(reach).max(1)..power.len().min(k + reach);
-    let background = quantile(&mut power[nearby].to_vec(), 0.5);
-    Peak {
-        period: PADDING as f64 * range / vertex,
-        prominence: power[k] / background.max(f64::MIN_POSITIVE),
-        power: power[k],
-    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use super::formula::{
     Units, function, is_misspelling, names_no_input, plain_word, read_left_side, read_unbracketed,
 };
 use super::literal::find_input_or_x;
+use super::logs::{LOGS, read_logs};
 use super::scanner::Scanner;
 use super::terms::signatures;
 use crate::error::{Error, Result};
@@ -79,7 +80,8 @@ fn addends<'a>(mut scanner: Scanner<'a>, data: &Data) -> Vec<Addend<'a>> {
     let mut addends = Vec::new();
     while !scanner.rest().is_empty() {
         let mut addend = read_addend(&mut scanner, data);
-        addend.is_piece = Piece::parse(addend.text, data).is_ok();
+        addend.is_piece = Piece::parse(addend.text, data).is_ok()
+            || matches!(read_logs(&mut Scanner::new(addend.text), data), Ok(Some(_)));
         addends.push(addend);
         scanner.eat("+");
     }
@@ -139,7 +141,7 @@ fn term_names() -> impl Iterator<Item = &'static str> {
 /// With no bracket after it, `mean` is a parameter.
 fn is_term(word: &str, is_call: bool) -> bool {
     term_names().any(|name| name.eq_ignore_ascii_case(word))
-        || is_call && Units::of_keyword(word).is_some()
+        || is_call && (Units::of_keyword(word).is_some() || word.eq_ignore_ascii_case(LOGS))
 }
 
 /// The term that `word` is probably a slip for.

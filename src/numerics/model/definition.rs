@@ -2,14 +2,16 @@
 
 use super::formula::Formula;
 use super::terms::omitted_likelihood;
-use crate::numerics::data::{Data, Points, Variable};
+use crate::numerics::data::{Data, Logs, Points, Variable};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::likelihood::{self, Likelihood};
 
 /// y ~ likelihood(f), with f ~ GP(mean, kernel).
 #[derive(Clone, Debug)]
 pub struct Model {
+    /// As it sees them, under its logarithms.
     pub inputs: Vec<Variable>,
+    pub logs: Logs,
     /// The rows have error bars, which are scatter enough for a model that names no likelihood.
     pub has_error_bars: bool,
     pub mean: Option<Formula>,
@@ -24,6 +26,7 @@ pub struct Model {
 /// Where something stands among the things that a model's text joins with `+`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
+    Logs,
     Mean,
     Addend(usize),
     Likelihood,
@@ -43,6 +46,7 @@ impl Model {
         let has_error_bars = data.has_error_bars();
         Self {
             inputs: data.inputs.clone(),
+            logs: Logs::default(),
             has_error_bars,
             mean: None,
             level: 0.0,
@@ -65,9 +69,20 @@ impl Model {
         self.likelihood = likelihood.unwrap_or_else(|| implied_likelihood(self.has_error_bars));
     }
 
+    /// For a model of `data` that has taken none yet.
+    pub fn take_logs(&mut self, logs: Logs, data: &Data) {
+        self.inputs = logs.seen_inputs(&data.inputs);
+        let output = logs.seen_output(&data.output);
+        self.mean = (self.mean.take()).map(|mean| mean.on_scale_of(&self.inputs, output));
+        self.logs = logs;
+    }
+
     /// In the order of the text. Error bars are no part: they belong to the data.
     pub fn parts(&self) -> Vec<Part> {
         let mut parts = Vec::new();
+        if !self.logs.is_empty() {
+            parts.push(Part::Logs);
+        }
         if self.mean.is_some() {
             parts.push(Part::Mean);
         }

@@ -9,7 +9,7 @@ use super::formula::Formula;
 use super::ids::ParamId;
 use super::path::Path;
 use crate::error::{Error, Result};
-use crate::numerics::data::{Data, Variable};
+use crate::numerics::data::{Data, Transform, Variable};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::likelihood::Likelihood;
 use crate::numerics::param::{Param, Role, Written};
@@ -79,10 +79,20 @@ impl Model {
     /// A model that is left with no part becomes Gaussian noise.
     pub fn without_part(&self, part: Part) -> Result<Self> {
         match part {
+            Part::Logs => self.without_logs(),
             Part::Mean => self.with_mean(None),
             Part::Addend(index) => self.without(&Path::addend(index)),
             Part::Likelihood => self.with_likelihood(None),
         }
+    }
+
+    fn without_logs(&self) -> Result<Self> {
+        let mut model = self.clone();
+        for (input, _) in std::mem::take(&mut model.logs).inputs {
+            model.inputs[input].transform = Transform::Identity;
+        }
+        let on_own_scale = |mean: Formula| mean.on_scale_of(&model.inputs, Transform::Identity);
+        model.with_mean(model.mean.clone().map(on_own_scale))
     }
 
     fn with_node(&self, path: &Path, change: impl FnOnce(&Kernel) -> Kernel) -> Result<Self> {

@@ -11,6 +11,7 @@ mod literal;
 mod argument;
 
 mod formula;
+mod logs;
 
 mod terms;
 

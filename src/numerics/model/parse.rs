@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! model   = piece {"+" piece}
-//! piece   = ("mean" | "curve") "(" formula ")" | LIKELIHOOD ["(" arguments ")"] | product
+//! piece   = logs | ("mean" | "curve") "(" formula ")" | LIKELIHOOD ["(" arguments ")"] | product
 //! sum     = product {"+" product}
 //! product = power {"*" power}
 //! power   = atom ["^" NUMBER]
@@ -16,6 +16,7 @@ use super::definition::{Model, Piece};
 use super::formula::{Units, read_formula};
 use super::limits::{HIGHEST_POWER, MOST_TERMS, power_out_of_range, too_many_terms};
 use super::literal::{find_input_or_x, unknown_input};
+use super::logs::{LOGS, read_logs};
 use super::scanner::Scanner;
 use super::terms::{
     build_term, default_inputs, objection_to_inputs, objection_to_size, signatures,
@@ -97,21 +98,16 @@ impl<'a> Parser<'a> {
     /// Fills an empty model.
     fn model(&mut self, model: &mut Model, data: &Data) -> Result<()> {
         let mut addends = Vec::new();
+        let mut logs = None;
         loop {
             let offset = self.scanner.offset();
             let name = self.scanner.peek_word().unwrap_or_default();
-            match self.mean_or_likelihood(data)? {
-                None => addends.push(self.product()?),
-                Some(Piece::Mean(mean)) if model.mean.is_none() => model.mean = Some(mean),
-                Some(Piece::Likelihood(likelihood)) if model.is_likelihood_implied => {
-                    model.set_likelihood(Some(likelihood));
-                }
-                Some(_) => {
-                    let message = "a model has at most one mean and one noise term";
-                    return Err(self.scanner.error(offset, message));
-                }
+            match read_logs(&mut self.scanner, data)? {
+                Some(_) if logs.is_some() => return Err(self.given_twice(offset, LOGS)),
+                Some(read) => logs = Some(read),
+                None => addends.extend(self.piece(model, data)?),
             }
-            if is_mean_or_likelihood(name) && self.scanner.rest().starts_with(['*', '^']) {
+            if is_only_added(name) && self.scanner.rest().starts_with(['*', '^']) {
                 return Err(self.only_added(offset, name));
             }
             if !self.scanner.eat("+") {
@@ -121,7 +117,27 @@ impl<'a> Parser<'a> {
         self.scanner.expect_end(AFTER_A_TERM)?;
         model.kernel = Kernel::sum(addends);
         model.kernel.settle_scales();
+        if let Some(logs) = logs {
+            model.take_logs(logs, data);
+        }
         Ok(())
+    }
+
+    /// Gives an addend of the kernel, or else sets the model's mean or its likelihood.
+    fn piece(&mut self, model: &mut Model, data: &Data) -> Result<Option<Kernel>> {
+        let offset = self.scanner.offset();
+        match self.mean_or_likelihood(data)? {
+            None => return self.product().map(Some),
+            Some(Piece::Mean(mean)) if model.mean.is_none() => model.mean = Some(mean),
+            Some(Piece::Likelihood(likelihood)) if model.is_likelihood_implied => {
+                model.set_likelihood(Some(likelihood));
+            }
+            Some(_) => {
+                let message = "a model has at most one mean and one noise term";
+                return Err(self.scanner.error(offset, message));
+            }
+        }
+        Ok(None)
     }
 
     /// Reads a mean or a likelihood, if one comes next.
@@ -207,13 +223,14 @@ impl<'a> Parser<'a> {
             let message = format!("{AUTO_MODEL} chooses the whole model, so it stands alone");
             return self.scanner.error(offset, message);
         }
-        if is_mean_or_likelihood(name) {
+        if is_only_added(name) {
             return self.only_added(offset, name);
         }
         let names = signatures().flat_map(|signature| signature.names);
         let known: Vec<&str> = names
             .copied()
             .chain(Units::ALL.map(Units::keyword))
+            .chain([LOGS])
             .collect();
         self.scanner.unknown(offset, "term", name, &known)
     }
@@ -399,6 +416,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn is_mean_or_likelihood(name: &str) -> bool {
-    Units::of_keyword(name).is_some() || likelihood::family(name).is_some()
+fn is_only_added(name: &str) -> bool {
+    name.eq_ignore_ascii_case(LOGS)
+        || Units::of_keyword(name).is_some()
+        || likelihood::family(name).is_some()
 }

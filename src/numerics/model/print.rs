@@ -2,6 +2,7 @@
 
 use super::definition::{Model, Part};
 use super::formula::Units;
+use super::logs::logs_text;
 use super::scanner::quote_name;
 use super::terms::default_inputs;
 use crate::numerics::kernel::Kernel;
@@ -24,12 +25,12 @@ pub enum Style {
 
 impl Model {
     pub fn text(&self, style: Style) -> String {
-        let pieces = self.pieces(style);
+        let mut pieces = self.pieces(style);
         if pieces.is_empty() {
-            self.level_text()
-        } else {
-            pieces.join(" + ")
+            pieces.push(self.level_text());
         }
+        pieces.splice(..0, self.part_text(Part::Logs, style));
+        pieces.join(" + ")
     }
 
     /// The text of the mean, of each addend and of the likelihood, where this style shows them.
@@ -45,6 +46,7 @@ impl Model {
     /// `None` if the model has no such part, or this style leaves it implied.
     pub fn part_text(&self, part: Part, style: Style) -> Option<String> {
         match part {
+            Part::Logs => logs_text(&self.logs, &self.inputs),
             Part::Mean => self.mean_text(style),
             Part::Addend(index) => {
                 let addend = self.kernel.addends().get(index)?;

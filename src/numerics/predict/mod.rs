@@ -11,6 +11,7 @@ mod components;
 mod questions;
 
 pub use extrapolation::extrapolation;
+pub use member::Member;
 pub use predictor::{Prediction, Predictor, Spread, check_level};
 pub use prior::prior_draws;
 pub use questions::{Answer, Answers, Asker, Goal, OutOfRange, Question, Unit};

@@ -6,8 +6,8 @@
 
 use super::member::Member;
 use crate::error::{Cause, Error, Message, Result};
-use crate::numerics::data::{Data, Points, Variable};
-use crate::numerics::inference::{CurvePosterior, DrawSet, Joint, Method};
+use crate::numerics::data::{Points, Variable};
+use crate::numerics::inference::{DrawSet, Joint, Method};
 use crate::numerics::marginal::{Marginals, Mixture};
 use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::{Matrix, Vector, linalg};
@@ -73,16 +73,11 @@ pub struct Predictor {
 }
 
 impl Predictor {
-    /// Of posteriors that were all conditioned on `data`. Only the ratios of the weights matter.
-    pub fn new(curves: Vec<(f64, CurvePosterior)>, data: &Data, max_memory: u64) -> Result<Self> {
-        let member = |(weight, curve)| Member {
-            weight,
-            curve,
-            output: data.output.transform,
-        };
+    /// Of members that were all conditioned on the same rows, of this number. Only the ratios of the weights matter.
+    pub fn new(members: Vec<Member>, rows: usize, max_memory: u64) -> Result<Self> {
         Ok(Self {
-            members: normalised(curves.into_iter().map(member).collect())?,
-            rows: data.len(),
+            members: normalised(members)?,
+            rows,
             max_memory,
         })
     }
@@ -106,6 +101,15 @@ impl Predictor {
         Ok(Self { members, ..*first })
     }
 
+    /// The average of the members whose models pass, and their share of the whole weight. None if none does.
+    pub fn among(&self, passes: impl Fn(&Model) -> bool) -> Option<(Self, f64)> {
+        let mut members = self.members.clone();
+        members.retain(|member| passes(&member.curve.model));
+        let share = members.iter().map(|member| member.weight).sum();
+        let members = normalised(members).ok()?;
+        Some((Self { members, ..*self }, share))
+    }
+
     fn inputs(&self) -> &[Variable] {
         &self.members[0].curve.model.inputs
     }
@@ -113,6 +117,12 @@ impl Predictor {
     fn has_inputs_of(&self, other: &Self) -> bool {
         let others = other.inputs().iter().map(|input| &input.name);
         self.inputs().iter().map(|input| &input.name).eq(others)
+    }
+
+    pub fn weighted_models(&self) -> impl Iterator<Item = (f64, &Model)> {
+        self.members
+            .iter()
+            .map(|member| (member.weight, &member.curve.model))
     }
 
     pub fn models(&self) -> impl Iterator<Item = &Model> {

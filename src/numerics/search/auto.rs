@@ -1,18 +1,16 @@
-//! The default model: the best of the shortlist or, under least squares, the best degree of a polynomial.
+//! The default model: an average of structures or, under least squares, the best degree of a polynomial.
 
-use super::cycles::has_period;
 use super::ranking::{Ranked, set_probabilities};
-use super::shortlist;
+use super::shortlist::{check_a_line_fits, level};
 use crate::error::{Cause, Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::numerics::inference::Options;
 use crate::numerics::inference::optimise::successes;
-use crate::numerics::kernel::{self, Basis, Kernel};
+use crate::numerics::kernel::{self, Kernel};
 use crate::numerics::math::stats::argmax;
 use crate::numerics::model::{AUTO_MODEL, Model, default_term};
-use crate::numerics::thresholds::MOST_SHORTLIST_ROWS;
 use std::sync::Arc;
 
 /// The highest degree that is tried on one input. Beyond it a polynomial swings at the ends of the data.
@@ -29,7 +27,7 @@ pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Contr
     if !is_auto(text) {
         Fit::learn(data, &Model::parse(text, data)?, options, control)
     } else if options.method.has_weight_prior() {
-        best_of_shortlist(data, options, control)
+        average(data, options, control)
     } else {
         best_polynomial(data, options, control)
     }
@@ -56,42 +54,13 @@ fn polynomial(degree: u32, data: &Data) -> Result<Model> {
     Model::of_kernel(Kernel::Term(term), data)
 }
 
-fn best_of_shortlist(data: &Arc<Data>, options: &Options, control: &Control) -> Result<Fit> {
-    let sample = data.thinned(MOST_SHORTLIST_ROWS);
-    let is_sampled = sample.len() < data.len();
-    let ranked = shortlist::rank(&sample, data, options, control)?;
-    let mut models = ranked.iter().map(|optimum| &optimum.model);
-    let mut finalists = Vec::from_iter(models.next());
-    // A sample can hide a weak signal, so a plain winner has to beat the best curve on all the rows too.
-    if is_sampled && finalists.iter().all(|winner| is_plain(winner)) {
-        finalists.extend(models.find(|model| !is_plain(model)));
-    }
-    let refit = |tuned: &Model| {
-        let model = for_all_rows(tuned, is_sampled)?;
-        Fit::learn(data, &model, options, control)
-    };
-    best_by_score(successes(finalists.into_iter().map(refit))?)
-}
-
-/// A constant, a line or any other sum of finitely many basis functions.
-fn is_plain(model: &Model) -> bool {
-    Basis::covers_all(&model.kernel)
-}
-
-/// The model to fit to all the rows, given how it was tuned for the shortlist.
-fn for_all_rows(tuned: &Model, is_sampled: bool) -> Result<Model> {
-    // More rows than the sample's can show finer detail, so the values are sought afresh. But a period is hard to find.
-    if is_sampled && !has_period(tuned) {
-        tuned.as_written()
+fn average(data: &Arc<Data>, options: &Options, control: &Control) -> Result<Fit> {
+    check_a_line_fits(data, options)?;
+    if data.y_sd > 0.0 {
+        Fit::automatic(data, options, control)
     } else {
-        tuned.started().as_written()
+        Fit::learn(data, &level(data)?, options, control)
     }
-}
-
-/// Of equals, the first.
-fn best_by_score(fits: Vec<Fit>) -> Result<Fit> {
-    let best = argmax(fits.iter().map(Fit::score));
-    fits.into_iter().nth(best).ok_or_else(nothing_fitted)
 }
 
 pub(super) fn nothing_fitted() -> Error {

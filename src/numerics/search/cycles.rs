@@ -28,10 +28,6 @@ pub fn shows_a_cycle(data: &Data) -> bool {
         .any(|peak| peak.prominence > chance && peak.period < longest)
 }
 
-pub fn has_period(model: &Model) -> bool {
-    periods(model).next().is_some()
-}
-
 /// Whether the data is long enough to show each of the model's cycles repeat.
 pub fn cycles_repeat(model: &Model, data: &Data) -> bool {
     periods(model).all(|period| {

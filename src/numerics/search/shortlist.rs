@@ -1,4 +1,4 @@
-//! A few plain explanations of the data, quickly tuned and ranked. `auto` takes the best; the search starts from all.
+//! A few plain explanations of the data, quickly tuned and ranked. The search starts from them.
 
 use super::cycles::{cycles_repeat, shows_a_cycle};
 use crate::error::Result;
@@ -41,10 +41,20 @@ pub fn rank(
 }
 
 /// The line's refusal, such as of a constant x, stands for all: a constant is no answer to it.
-fn check_a_line_fits(data: &Data, options: &Options) -> Result<()> {
+pub fn check_a_line_fits(data: &Data, options: &Options) -> Result<()> {
     let line = default_term(kernel::LINE, &data.inputs, None)?;
     setup::adapt(&Model::of_kernel(Kernel::Term(line), data)?, data, options)?;
     Ok(())
+}
+
+/// A constant, with noise unless the rows have error bars.
+pub fn level(data: &Data) -> Result<Model> {
+    let noise = Model::noise_only(data);
+    if !data.has_error_bars() {
+        return Ok(noise);
+    }
+    let level = noise.with_mean(Some(Formula::constant(&data.inputs)))?;
+    level.with_likelihood(None)
 }
 
 /// A constant, and then what the families offer. Beside error bars, each without further noise and then with it.
@@ -60,12 +70,10 @@ fn candidates(data: &Data) -> Result<Vec<Model>> {
         curves.push(Model::of_kernel(kernel, data)?);
     }
     let noise = Model::noise_only(data);
+    curves.insert(0, level(data)?);
     if !data.has_error_bars() {
-        curves.insert(0, noise);
         return Ok(curves);
     }
-    let level = noise.with_mean(Some(Formula::constant(&data.inputs)))?;
-    curves.insert(0, level.with_likelihood(None)?);
     let mut candidates = Vec::new();
     for curve in curves {
         let with_noise = curve.with_likelihood(Some(noise.likelihood.clone()))?;

@@ -1,5 +1,6 @@
 //! Tests that cut across the numerics. Values from other programs are checked in the integration tests.
 
+mod averaging;
 mod consistency;
 mod corpus;
 mod fitting;

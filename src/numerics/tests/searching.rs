@@ -51,29 +51,6 @@ fn warning(ranking: &Ranking, kind: WarningKind) -> Option<&Warning> {
 }
 
 #[test]
-fn the_shortlist_tells_plain_shapes_apart() {
-    let chosen = |curve: Curve| outline(&fit(&noisy(scattered(120, 1), 0.2, 9, curve), "auto"));
-    assert_eq!(chosen(|_| 5.0), "mean(y0) + noise");
-    assert_eq!(chosen(|x| 0.3 * x[0]), "mean(y0) + linear + noise");
-    assert_eq!(
-        chosen(|x| 3.0 * (-(x[0] - 4.0).powi(2) / 4.0).exp()),
-        "rbf + noise"
-    );
-    assert!(chosen(|x| 0.05 * x[0] * x[0] + (6.0 * x[0]).sin()).contains("periodic"));
-}
-
-#[test]
-fn beside_error_bars_the_shortlist_adds_noise_only_if_they_are_too_small() {
-    let line = noisy(scattered(60, 1), 0.2, 9, |x| 0.3 * x[0]);
-    let chosen = |bar: f64| {
-        let data = data_of(line.x.clone(), line.y.to_vec(), Some(vec![bar; 60]));
-        outline(&fit(&data, "auto"))
-    };
-    assert_eq!(chosen(0.2), "mean(y0) + linear");
-    assert_eq!(chosen(0.05), "mean(y0) + linear + noise");
-}
-
-#[test]
 fn under_least_squares_auto_finds_the_degree() {
     let cubic = noisy(scattered(40, 1), 0.2, 9, |x| 0.1 * (x[0] - 4.0).powi(3));
     let fit = fit_with(&cubic, "auto", by(Method::LeastSquares));

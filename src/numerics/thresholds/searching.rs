@@ -1,11 +1,7 @@
-//! The row counts and the shares of time at which `auto` and the structure search change how they work.
-
-/// `auto` ranks its shortlist on a sample of at most this many rows. Up to eighteen models are tuned, each at the dense
-/// solver's n³/3 operations a step, and the default model should still feel immediate.
-pub const MOST_SHORTLIST_ROWS: usize = 600;
+//! The row counts and the shares of time at which the structure search changes how it works.
 
 /// The search compares structures on a sample of at most this many rows. It scouts hundreds of models, most of them
-/// products that only the dense solver takes. It has more time than `auto`, and finer structure to tell apart.
+/// products that only the dense solver takes.
 pub const MOST_SEARCH_ROWS: usize = 700;
 
 /// The share of its budget that the search spends exploring when it sees all the rows. The rest is for tuning the

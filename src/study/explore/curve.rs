@@ -106,7 +106,7 @@ pub fn means_by_method(
             integrate: false,
             ..*fit.options()
         };
-        if let Ok(refit) = fit_text(fit.data(), text, &options, control)
+        if let Ok(refit) = fit_text(fit.given_rows(), text, &options, control)
             && let Ok(curve) = Curve::of(refit.predictor(), slice, xs, ANY_LEVEL)
         {
             curves.push((method, curve));

@@ -31,8 +31,10 @@ pub struct Prior {
 impl Prior {
     pub fn of(text: &str, data: &Data) -> Result<Self> {
         let data = Arc::new(data.thinned(MOST_ROWS));
+        let model = Model::parse(text, &data)?;
+        let data = data.under(&model.logs)?;
         Ok(Self {
-            model: prepared(&Model::parse(text, &data)?, &data),
+            model: prepared(&model, &data),
             data,
             text: text.into(),
         })

@@ -156,6 +156,9 @@ fn ask_solver(now: &str) -> Effect {
 }
 
 fn toggle_integration(context: &Context) -> Effect {
+    if context.settings().is_automatic() {
+        return toggle_averaging(context);
+    }
     let integrate = !context.settings().integrate;
     let news = if integrate {
         "Predictions average over the hyperparameters; screen 3 shows each one's interval"
@@ -165,6 +168,21 @@ fn toggle_integration(context: &Context) -> Effect {
     context
         .edit(|settings| settings.integrate = integrate)
         .then_say(news)
+}
+
+/// `auto` averages unless it is told not to.
+fn toggle_averaging(context: &Context) -> Effect {
+    let plug_in = !context.settings().plug_in;
+    let news = if plug_in {
+        "Predictions use the leading model alone, at its best values"
+    } else {
+        "Predictions average over models and their values"
+    };
+    let edit = context.edit(|settings| {
+        settings.plug_in = plug_in;
+        settings.integrate = false;
+    });
+    edit.then_say(news)
 }
 
 fn next_glyphs(theme: Theme) -> Effect {

@@ -115,7 +115,7 @@ pub fn fit_figure(
     area: Rect,
 ) -> Option<Figure> {
     // A quick fit or a back-test has some of the rows, and is drawn over the range of all.
-    let data = context.data().ok()?;
+    let data = context.plotted_data().ok()?;
     let viewport = &context.viewport;
     let request = Request {
         x: viewport.x_axis(data),

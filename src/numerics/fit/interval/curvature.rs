@@ -20,16 +20,20 @@ pub fn of_sd(unbiased: f64, dof: f64) -> (f64, f64) {
 /// Of a value of the kernel or the likelihood, whose standard error on the optimiser's scale is `sd`.
 ///
 /// A size is taken for the root of a mean square on ν = 1/(2 sd²) degrees of freedom (Satterthwaite 1946), which is exact
-/// for plain noise and for the sd of one weight. Any other value is taken as normal on the optimiser's scale.
+/// for plain noise and for the sd of one weight. Any other value is taken as normal on the optimiser's scale, and so is a size
+/// with a prior, whose curvature is not that of a sum of squares.
 pub fn of_hyperparameter(param: &Param, sd: f64) -> Interval {
     let centre = param.to_unconstrained(param.value);
     let half_width = critical_value(LEVEL, f64::INFINITY) * sd;
     let upper = param.to_constrained(centre + half_width);
     let dof = 0.5 / (sd * sd);
-    let (lower, upper) = match param.role {
-        Role::Scale | Role::Noise if dof >= FEWEST_DOF => of_sd(param.value, dof),
-        Role::Scale | Role::Noise => (0.0, upper),
-        _ => (param.to_constrained(centre - half_width), upper),
+    let is_size = matches!(param.role, Role::Scale | Role::Noise);
+    let (lower, upper) = if !is_size || param.written.prior.is_some() {
+        (param.to_constrained(centre - half_width), upper)
+    } else if dof >= FEWEST_DOF {
+        of_sd(param.value, dof)
+    } else {
+        (0.0, upper)
     };
     Interval::between(lower, upper)
 }

@@ -19,8 +19,9 @@ const MOST_ROUNDS: usize = 20;
 pub fn in_own_units(data: &Data) -> Data {
     let mut rows = data.clone();
     for (mut column, input) in rows.x.column_iter_mut().zip(&mut rows.inputs) {
-        if std::mem::take(&mut input.transform) == Transform::Log {
-            column.apply(|z| *z = antilogarithm(*z));
+        match std::mem::take(&mut input.transform) {
+            Transform::Log => column.apply(|z| *z = antilogarithm(*z)),
+            other => column.apply(|z| *z = other.inverse(*z)),
         }
     }
     let transform = std::mem::take(&mut rows.output.transform);

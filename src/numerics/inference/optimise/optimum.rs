@@ -16,7 +16,7 @@ pub struct Optimum {
 
 impl Optimum {
     /// Runs the trust-region optimiser from `start`, calling `on_evaluation` before each evaluation.
-    pub(super) fn reached_from(
+    pub fn reached_from(
         start: &Model,
         objective: &mut Objective,
         stopping: Stopping,

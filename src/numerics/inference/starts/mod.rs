@@ -15,7 +15,7 @@ mod sequence;
 mod shapes;
 
 pub use heuristic::{Heuristic, Heuristics};
-pub use periods::spectral_peaks;
+pub use periods::{shortest_period, spectral_peaks};
 pub use plans::PLANS;
 pub use proposer::{Proposer, prepared, typical};
 pub use scales::{is_open, is_open_hyperparameter};

@@ -1,8 +1,8 @@
 //! A formula with its parameters' values.
 
-use super::functions::{ANTILOGARITHM, Dependence, Form, LOGARITHM};
+use super::functions::{ADD, ANTILOGARITHM, Dependence, Form, LOGARITHM};
 use super::tape::{Source, Step, Tape};
-use crate::numerics::data::{Data, Points, Transform, Variable};
+use crate::numerics::data::{Points, Transform, Variable};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::literal::find_input;
 use crate::numerics::param::{Param, Prior, Role, Written};
@@ -74,7 +74,7 @@ impl Formula {
     }
 
     /// For a formula f in the columns' units, m(z) = g(f(h⁻¹(z))), where h and g transform the inputs and y.
-    pub(super) fn on_scale_of(mut self, data: &Data) -> Self {
+    pub fn on_scale_of(mut self, inputs: &[Variable], output: Transform) -> Self {
         if self.units == Units::Model {
             return self;
         }
@@ -83,17 +83,13 @@ impl Formula {
         for &step in self.written.steps() {
             let own = tape.push(step.relinked(|operand| moved[operand]));
             moved.push(match step {
-                Step::Read(Source::Input(input)) => match data.inputs[input].transform {
-                    Transform::Identity => own,
-                    Transform::Log => tape.call(&ANTILOGARITHM, &[own]),
-                },
+                Step::Read(Source::Input(input)) => {
+                    inverse(inputs[input].transform, own, &mut tape)
+                }
                 _ => own,
             });
         }
-        match data.output.transform {
-            Transform::Identity => tape.last(),
-            Transform::Log => tape.call(&LOGARITHM, &[tape.last()]),
-        };
+        forward(output, tape.last(), &mut tape);
         self.tape = Arc::new(tape);
         self
     }
@@ -185,4 +181,27 @@ pub fn formula_param(name: &str, written: Written) -> Param {
         param.scale = STEP_SHARE * param.value.abs();
     }
     param
+}
+
+/// Appends g of a step, and gives its index.
+fn forward(transform: Transform, step: usize, tape: &mut Tape) -> usize {
+    match transform {
+        Transform::Identity => step,
+        Transform::Log => tape.call(&LOGARITHM, &[step]),
+        Transform::ShiftedLog(shift) => forward(Transform::Log, plus(shift, step, tape), tape),
+    }
+}
+
+/// Likewise g⁻¹.
+fn inverse(transform: Transform, step: usize, tape: &mut Tape) -> usize {
+    match transform {
+        Transform::Identity => step,
+        Transform::Log => tape.call(&ANTILOGARITHM, &[step]),
+        Transform::ShiftedLog(shift) => plus(-shift, inverse(Transform::Log, step, tape), tape),
+    }
+}
+
+fn plus(number: f64, step: usize, tape: &mut Tape) -> usize {
+    let number = tape.push(Step::Number(number));
+    tape.call(&ADD, &[step, number])
 }

@@ -60,7 +60,7 @@ pub fn read_unbracketed(scanner: &mut Scanner, units: Units, data: &Data) -> Res
         tape,
     };
     formula.mark_times(&data.inputs);
-    Ok(formula.on_scale_of(data))
+    Ok(formula.on_scale_of(&data.inputs, data.output.transform))
 }
 
 /// Reads any `y =`, `f(x) =`, R's `y ~` or a spreadsheet's `=`, and gives its sign.

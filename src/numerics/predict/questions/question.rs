@@ -25,10 +25,10 @@ impl Question {
     pub fn answer(self, asker: &Asker) -> Result<Answers> {
         check_level(asker.level)?;
         let mut answers = match self {
-            Self::Slope(x) => slope::slope(asker, x)?,
+            Self::Slope(x) => slope::by_smooth_members(asker, |asker| slope::slope(asker, x))?,
             Self::Area(from, to) => area::area(asker, from, to)?,
             Self::Peak => peak::peak(asker)?,
-            Self::Steepest => steepest::steepest(asker)?,
+            Self::Steepest => slope::by_smooth_members(asker, steepest::steepest)?,
             Self::Invert(reading) => invert::invert(asker, reading)?,
             // It searches all the inputs, and not the slice.
             Self::Next(goal) => return next::next(asker, goal),

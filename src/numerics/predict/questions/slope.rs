@@ -5,13 +5,14 @@
 use super::answer::{Answer, Answers};
 use super::asker::Asker;
 use super::line::Line;
-use crate::error::{Cause, Error, Message, Result};
+use crate::error::{Cause, Error, Message, Result, Warning, WarningKind};
 use crate::numerics::data::Transform;
 use crate::numerics::inference::Projected;
 use crate::numerics::kernel::{Tangent, roughest_with_slope};
 use crate::numerics::marginal::{Empirical, LocationScale, Marginals, signed_critical_value};
 use crate::numerics::math::Matrix;
 use crate::numerics::math::random::low_discrepancy;
+use crate::numerics::model::Model;
 
 /// The order of a [`Tangent`]'s functionals.
 const VALUE: usize = 0;
@@ -34,6 +35,29 @@ pub fn slope_at(asker: &Asker, x: f64) -> Result<Answer> {
     let place = asker.input().equals(x);
     let message = format!("the curve has no finite slope at {place}");
     Err(Error::new(Cause::NotFinite, message))
+}
+
+/// Asks those members of an average that have a slope. If none has, the question itself says so.
+pub fn by_smooth_members(
+    asker: &Asker,
+    question: impl Fn(&Asker) -> Result<Answers>,
+) -> Result<Answers> {
+    let has_slope = |model: &Model| model.kernel.term_without_slope(asker.slice.along).is_none();
+    let Some((smooth, share)) = asker.predictor.among(has_slope) else {
+        return question(asker);
+    };
+    let mut answers = question(&Asker {
+        predictor: &smooth,
+        ..*asker
+    })?;
+    if share < 0.5 {
+        let statement = format!(
+            "the rows favour a rough curve, which has no slope: this is that of the smooth models, with {:.0}% of the weight",
+            100.0 * share
+        );
+        (answers.warnings).push(Warning::new(WarningKind::RoughInterval, statement));
+    }
+    Ok(answers)
 }
 
 pub fn check_differentiable(asker: &Asker) -> Result<()> {

@@ -5,6 +5,7 @@ mod edits;
 mod expressions;
 mod formulas;
 mod kinks;
+mod logs;
 mod parsing;
 mod round_trips;
 mod typed;

@@ -105,8 +105,9 @@ fn written_model(context: &Context) -> Response<Model> {
     }
     let data = context.data()?;
     let model = Model::parse(text, data)?;
-    if needs_level(&model, data, context.settings().method) {
-        return Ok(with_level(&model, data));
+    let seen = data.under(&model.logs)?;
+    if needs_level(&model, &seen, context.settings().method) {
+        return Ok(with_level(&model, &seen));
     }
     Ok(model)
 }

@@ -63,7 +63,9 @@ fn joined(model: &Model, piece: Piece, join: Join, underlined: usize) -> Result<
         (Piece::Kernel(kernel), Join::Replace, None) => model.with_kernel(kernel)?.with_mean(None),
         (Piece::Mean(mean), Join::Replace, _) => {
             let no_kernel = Kernel::sum(Vec::new());
-            model.with_mean(Some(mean))?.with_kernel(no_kernel)
+            // A formula is a new start, and is fitted to the rows as they are.
+            let plain = model.without_part(Part::Logs)?;
+            plain.with_mean(Some(mean))?.with_kernel(no_kernel)
         }
         (piece, _, _) => model.with_piece(piece),
     }

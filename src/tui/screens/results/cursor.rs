@@ -105,7 +105,7 @@ impl Component for Cursor {
     type Action = Action;
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
-        let data = context.data()?;
+        let data = context.plotted_data()?;
         let mut viewport = context.viewport.clone();
         match action {
             Action::Move(steps) => viewport.move_cursor(data, steps),

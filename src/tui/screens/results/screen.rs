@@ -225,9 +225,13 @@ fn rows_in_brief(data: &Data) -> String {
 
 fn method_in_brief(fit: &Fit) -> String {
     let name = method_name(fit.options().method);
-    match fit.tuning().chains {
-        Some(_) => format!("{name}, integrated"),
-        None => name.into(),
+    let structures = fit.structures().len();
+    if structures > 1 {
+        format!("averaged over {structures} models")
+    } else if fit.inferred().ensemble.len() > 1 {
+        format!("{name}, integrated")
+    } else {
+        name.into()
     }
 }
 

@@ -1,8 +1,8 @@
 //! A mixture of Student-t densities, and its fit to points by the EM algorithm (Peel and McLachlan, 2000).
 
-use super::student::Student;
 use crate::error::Result;
 use crate::numerics::math::random::Random;
+use crate::numerics::math::student::Student;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use rand::RngExt;
 

@@ -2,7 +2,6 @@
 
 mod convergence;
 mod draw;
-mod student;
 mod thinning;
 
 mod mixture;

@@ -5,9 +5,9 @@
 
 use super::draw::Draw;
 use super::mixture::Mixture;
-use super::student::Student;
 use crate::error::Result;
 use crate::numerics::math::stats::argmax;
+use crate::numerics::math::student::Student;
 use crate::numerics::math::{Matrix, Vector};
 
 /// The share of the jumps that go to the guard.

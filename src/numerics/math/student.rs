@@ -2,9 +2,10 @@
 //!
 //! p(θ) = Γ((ν + d)/2) / (Γ(ν/2) (νπ)^(d/2) |L|) · (1 + δ²/ν)^(−(ν + d)/2),   where δ = |L⁻¹(θ − μ)|.
 
+use super::linalg;
+use super::matrix::{Matrix, Vector, column};
+use super::random::{Random, normal};
 use crate::error::Result;
-use crate::numerics::math::random::{Random, normal};
-use crate::numerics::math::{Matrix, Vector, column, linalg};
 use libm::lgamma;
 use std::f64::consts::PI;
 

@@ -1,0 +1,123 @@
+//! One structure in the average: a base and its cycles, on a scale.
+
+use super::bases::{BASES, Base, DRIFT, LINE};
+use super::cycle::{Cycle, Shape};
+use super::scales::{Bends, Scale};
+use crate::error::Result;
+use crate::numerics::data::Data;
+use crate::numerics::inference::{Options, prepared, setup};
+use crate::numerics::model::Model;
+use crate::text::{exact, to_digits};
+use std::sync::Arc;
+
+/// The prior sd of the level, in sds of y: so wide that the level is in effect unknown.
+const LEVEL_SDS: f64 = 5.0;
+
+#[derive(Clone)]
+pub struct Structure {
+    pub scale: Arc<Scale>,
+    pub base: &'static Base,
+    pub cycles: Vec<Cycle>,
+    /// False where the rows' error bars are taken for all of their scatter.
+    has_noise: bool,
+}
+
+impl Structure {
+    /// Those with no cycles that have a chance on this scale.
+    pub fn all_on(scale: &Arc<Scale>) -> Vec<Self> {
+        let has_error_bars = scale.ladder.all_rows().has_error_bars();
+        let mut structures = Vec::new();
+        for base in BASES {
+            let noisy = Self {
+                scale: scale.clone(),
+                base,
+                cycles: Vec::new(),
+                has_noise: true,
+            };
+            if has_error_bars {
+                structures.push(Self {
+                    has_noise: false,
+                    ..noisy.clone()
+                });
+            }
+            structures.push(noisy);
+        }
+        structures.retain(|structure| structure.base_odds() > 0.0);
+        structures
+    }
+
+    pub fn has_base(&self, base: &Base) -> bool {
+        std::ptr::eq(self.base, base)
+    }
+
+    pub fn with_cycle(&self, cycle: Cycle) -> Self {
+        let mut structure = self.clone();
+        structure.cycles.push(cycle);
+        structure
+    }
+
+    pub fn with_base(&self, base: &'static Base) -> Self {
+        Self {
+            base,
+            ..self.clone()
+        }
+    }
+
+    pub fn on(&self, scale: &Arc<Scale>) -> Self {
+        Self {
+            scale: scale.clone(),
+            ..self.clone()
+        }
+    }
+
+    pub fn all_rows(&self) -> &Data {
+        self.scale.ladder.all_rows()
+    }
+
+    fn base_odds(&self) -> f64 {
+        let takes_input_logs = !self.scale.logs.inputs.is_empty();
+        let is_ruled_out = match self.scale.bends {
+            Bends::None => !self.has_base(&LINE),
+            Bends::Any => takes_input_logs && self.has_base(&DRIFT),
+        };
+        if is_ruled_out {
+            return 0.0;
+        }
+        self.base.odds(self.scale.design, self.all_rows().len())
+    }
+
+    /// ln p(s), up to a constant.
+    pub fn log_prior(&self) -> f64 {
+        let of_cycle = |cycle: &Cycle| cycle.log_odds(self.all_rows());
+        let of_cycles: f64 = self.cycles.iter().map(of_cycle).sum();
+        (self.base_odds() * self.scale.odds).ln() + of_cycles
+    }
+
+    /// With its bounds set. It is an error if the chosen solver could not fit it to all the rows.
+    pub fn model(&self, options: &Options) -> Result<Model> {
+        let rows = self.all_rows();
+        let mut model = Model::parse(&self.text(), rows)?;
+        model.take_logs(self.scale.logs.clone(), rows);
+        let model = setup::adapt(&model, rows, options)?;
+        let model = prepared(&model, self.scale.ladder.rung(0));
+        (options.solver).check(&model.kernel, &rows.x, options.max_memory)?;
+        Ok(model)
+    }
+
+    fn text(&self) -> String {
+        let rows = self.all_rows();
+        let level_sd = exact(to_digits(LEVEL_SDS * rows.y_sd, 3));
+        let mut addends = vec![format!("const(sd={level_sd})")];
+        addends.extend((self.base.addends)(rows));
+        let shape = if self.has_base(&DRIFT) {
+            Shape::Drifting
+        } else {
+            Shape::Steady
+        };
+        addends.extend(self.cycles.iter().map(|cycle| cycle.text(shape, rows)));
+        if self.has_noise {
+            addends.push(format!("noise(sd{})", (self.base.noise)(rows)));
+        }
+        addends.join(" + ")
+    }
+}

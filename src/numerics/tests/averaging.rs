@@ -1,0 +1,193 @@
+//! The default model, on data whose truth is known.
+
+use super::*;
+use crate::numerics::math::spaced;
+use crate::numerics::model::Style;
+use crate::numerics::param::Role;
+use crate::numerics::predict::Prediction;
+use std::f64::consts::TAU;
+
+fn outline(fit: &Fit) -> String {
+    fit.leading_model().text(Style::Outline)
+}
+
+fn along(xs: &[f64]) -> Points {
+    Points::from_column_slice(xs.len(), 1, xs)
+}
+
+/// 0, 1, 2, ...
+fn counted(rows: usize) -> Points {
+    Points::from_fn(rows, 1, |row, _| row as f64)
+}
+
+fn predicted(fit: &Fit, x: f64) -> Prediction {
+    fit.predictor().predict_at(&along(&[x]), 0.95).unwrap()[0]
+}
+
+/// Those of the leading model, the shortest first.
+fn periods(fit: &Fit) -> Vec<f64> {
+    let params = fit.leading_model().params();
+    let periods = params.filter(|param| matches!(param.role, Role::Period));
+    let mut periods: Vec<f64> = periods.map(|param| param.value).collect();
+    periods.sort_by(f64::total_cmp);
+    periods
+}
+
+fn random_walk(rows: usize, seed: u64) -> Vec<f64> {
+    let mut level = 0.0;
+    let step = |step: &f64| {
+        level += step;
+        level
+    };
+    normals(rows, 1, seed).iter().map(step).collect()
+}
+
+#[test]
+fn plain_shapes_are_told_apart() {
+    let chosen =
+        |curve: fn(&[f64]) -> f64| outline(&fit(&noisy(scattered(120, 1), 0.2, 9, curve), "auto"));
+    assert_eq!(chosen(|_| 0.0), "const + noise");
+    assert_eq!(chosen(|x| 0.3 * x[0] - 1.0), "const + linear + noise");
+    assert_eq!(
+        chosen(|x| 3.0 * (-(x[0] - 4.0).powi(2) / 4.0).exp()),
+        "const + rbf + noise"
+    );
+    assert!(chosen(|x| 0.05 * x[0] * x[0] + (6.0 * x[0]).sin()).contains("periodic"));
+}
+
+#[test]
+fn beside_error_bars_noise_is_added_only_if_they_are_too_small() {
+    let line = noisy(scattered(60, 1), 0.2, 9, |x| 0.3 * x[0] - 1.0);
+    let chosen = |bar: f64| {
+        let data = data_of(line.x.clone(), line.y.to_vec(), Some(vec![bar; 60]));
+        outline(&fit(&data, "auto"))
+    };
+    assert_eq!(chosen(0.2), "const + linear");
+    assert_eq!(chosen(0.05), "const + linear + noise");
+}
+
+#[test]
+fn a_dilution_series_is_fitted_in_decades_with_or_without_a_blank() {
+    let response = |dose: f64| 100.0 / (1.0 + dose / 0.2);
+    let diluted: Vec<f64> = (0..11).map(|step| 100.0 / 3f64.powi(step)).collect();
+    for doses in [diluted.clone(), [diluted, vec![0.0]].concat()] {
+        let data = noisy(along(&doses), 1.5, 3, |x| response(x[0]));
+        let between = predicted(&fit(&data, "auto"), 6.0);
+        assert!((between.mean - response(6.0)).abs() < 3.0, "{between:?}");
+    }
+}
+
+#[test]
+fn a_power_law_is_a_line_in_logarithms_and_extends_as_one() {
+    let xs: Vec<f64> = spaced(0.0, 7.0, 20).into_iter().map(f64::exp).collect();
+    let in_logs = noisy(along(&xs), 0.05, 4, |x| 1.5 * x[0].ln());
+    let y = in_logs.y.iter().map(|z| z.exp()).collect();
+    let fit = fit(&data_of(in_logs.x.clone(), y, None), "auto");
+    assert_eq!(outline(&fit), "logs(x, y) + const + linear + noise");
+    let beyond = predicted(&fit, 3000.0).mean;
+    assert_near(&[beyond], &[3000f64.powf(1.5)], 0.1, "beyond the data");
+}
+
+#[test]
+fn two_cycles_are_found_at_once_and_neither_as_an_alias() {
+    let curve = |x: f64| (TAU * x / 7.0).sin() + 2.0 * (TAU * x / 43.0).cos() + 0.01 * x;
+    let fit = fit(&noisy(counted(260), 0.3, 5, |x| curve(x[0])), "auto");
+    assert_near(&periods(&fit), &[7.0, 43.0], 0.01, "periods");
+    for x in [100.5, 280.5] {
+        assert!((predicted(&fit, x).mean - curve(x)).abs() < 0.5, "at {x}");
+    }
+}
+
+#[test]
+fn a_random_walk_has_no_cycle_and_its_band_keeps_widening() {
+    for seed in 0..4 {
+        let fit = fit(&data_of(counted(150), random_walk(150, seed), None), "auto");
+        assert!(periods(&fit).is_empty(), "seed {seed}");
+        let near = predicted(&fit, 159.0).sd_y;
+        let far = predicted(&fit, 309.0).sd_y;
+        assert!(far > 2.5 * near, "seed {seed}: {near} and {far}");
+    }
+}
+
+#[test]
+fn a_peak_too_narrow_for_a_sample_of_the_rows_is_kept() {
+    let peak = |x: f64| 8.0 * (-0.5 * ((x - 1234.0) / 2.0).powi(2)).exp();
+    let data = noisy(counted(3000), 0.3, 6, |x| (x[0] / 500.0).sin() + peak(x[0]));
+    let top = predicted(&fit(&data, "auto"), 1234.0).mean;
+    assert!(top > 6.0, "{top}");
+}
+
+#[test]
+fn the_units_of_the_columns_change_nothing() {
+    let data = wave(25, 1);
+    let y = data.y.iter().map(|y| 1e6 * y).collect();
+    let scaled = data_of(&data.x * 1e-3, y, None);
+    let own = predicted(&fit(&data, "auto"), 11.0);
+    let other = predicted(&fit(&scaled, "auto"), 11e-3);
+    let figures = |at: Prediction, unit: f64| [at.lower_y / unit, at.upper_y / unit];
+    assert_near(&figures(other, 1e6), &figures(own, 1.0), 0.02, "band");
+}
+
+#[test]
+fn the_leading_model_can_be_typed_and_is_all_that_plugging_in_keeps() {
+    let data = noisy(counted(30), 0.05, 7, |x| (0.15 * x[0]).exp());
+    let averaged = fit(&data, "auto");
+    let typed = fit(&data, &averaged.model());
+    let evidence = [typed.log_evidence()];
+    assert_near(&evidence, &[averaged.log_evidence()], 1e-9, "evidence");
+    let options = Options {
+        plug_in: true,
+        ..Options::default()
+    };
+    let plugged = fit_with(&data, "auto", options);
+    assert_eq!(plugged.model(), averaged.model());
+    assert_eq!(plugged.predictor().models().count(), 1);
+    assert!(averaged.predictor().models().count() > 10);
+    let weights = averaged.structures().into_iter().map(|it| it.weight);
+    assert_near(&[weights.sum()], &[1.0], 1e-6, "weights");
+}
+
+#[test]
+fn a_refit_chooses_again_from_its_own_rows() {
+    let data = noisy(scattered(60, 1), 0.1, 8, |x| (x[0] - 6.0).max(0.0).powi(2));
+    let whole = fit(&data, "auto");
+    let level_part: Vec<usize> = (0..60).filter(|&row| data.x[(row, 0)] < 6.0).collect();
+    let refit = whole.refit(&level_part, &Control::default()).unwrap();
+    assert_eq!(outline(&refit), "const + noise");
+}
+
+/// Whether the band from all but the last row holds that one.
+fn holds_last(x: Points, mut y: Vec<f64>) -> bool {
+    let last = y.pop().unwrap();
+    let rows = y.len();
+    let data = data_of(x.rows(0, rows).into_owned(), y, None);
+    let band = predicted(&fit(&data, "auto"), x[(rows, 0)]);
+    (band.lower_y..=band.upper_y).contains(&last)
+}
+
+#[test]
+fn the_band_holds_on_ten_rows_of_a_curve() {
+    let sets = simulated_sets(80);
+    let holds = |&set: &usize| {
+        let x = Points::from_fn(11, 1, |row, _| low_discrepancy(11 * set + row, 0));
+        let noise = normals(11, 1, set as u64);
+        let phase = TAU * low_discrepancy(set, 1);
+        let reading = |(x, noise): (&f64, &f64)| (5.0 * x + phase).sin() + 0.2 * noise;
+        let y = x.iter().zip(&noise).map(reading).collect();
+        holds_last(x, y)
+    };
+    assert_holds_95_percent((0..sets).filter(holds).count(), sets, "auto, ten rows");
+}
+
+#[test]
+fn the_band_holds_ten_steps_beyond_a_random_walk() {
+    let sets = simulated_sets(50);
+    let holds = |&set: &usize| {
+        let mut y = random_walk(35, set as u64);
+        y.drain(25..34);
+        let mut x = counted(26);
+        x[(25, 0)] = 34.0;
+        holds_last(x, y)
+    };
+    assert_holds_95_percent((0..sets).filter(holds).count(), sets, "auto, a random walk");
+}
