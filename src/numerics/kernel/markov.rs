@@ -1,46 +1,113 @@
 //! The state-space form of a tree, from those of its terms.
 
 use super::family::Term;
-use super::sde::{Form, Markov, Parameters, Real, StateSpace};
+use super::sde::{Block, Form, Markov, Parameters, Real, StateSpace};
 use super::tree::Kernel;
+use std::iter::repeat_n;
+
+/// The counts that decide what a form costs. Each saturates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateShape {
+    /// How many numbers the state has.
+    pub size: usize,
+    /// The entries of A within its blocks,
+    pub entries: usize,
+    /// and how many of them are stored, which is those of one copy of each.
+    pub stored: usize,
+}
+
+impl StateShape {
+    /// Of a state whose numbers move independently.
+    fn diagonal(size: usize) -> Self {
+        Self {
+            size,
+            entries: size,
+            stored: size,
+        }
+    }
+
+    fn of_block(block: &dyn Block<f64>) -> Self {
+        Self {
+            size: block.size(),
+            entries: block.size().saturating_mul(block.order()),
+            stored: block.order().pow(2),
+        }
+    }
+
+    /// Each count adds in a sum of kernels, and multiplies in a product.
+    fn combined(self, other: Self, operation: fn(usize, usize) -> usize) -> Self {
+        Self {
+            size: operation(self.size, other.size),
+            entries: operation(self.entries, other.entries),
+            stored: operation(self.stored, other.stored),
+        }
+    }
+
+    fn sum(mut addends: impl Iterator<Item = Option<Self>>) -> Option<Self> {
+        addends.try_fold(Self::diagonal(0), |sum, addend| {
+            Some(sum.combined(addend?, usize::saturating_add))
+        })
+    }
+
+    fn product(mut factors: impl Iterator<Item = Option<Self>>) -> Option<Self> {
+        factors.try_fold(Self::diagonal(1), |product, factor| {
+            Some(product.combined(factor?, usize::saturating_mul))
+        })
+    }
+
+    pub fn has_copies(self) -> bool {
+        self.entries > self.stored
+    }
+}
 
 impl Kernel {
-    /// How many numbers the state of its form has, or None if it has no form. Builds no product and no basis.
-    pub fn state_size(&self) -> Option<usize> {
-        let mut children = self.children().iter().map(Kernel::state_size);
+    /// None if it has no form. Builds no product and no basis.
+    pub fn state_shape(&self) -> Option<StateShape> {
+        let children = self.children().iter().map(Kernel::state_shape);
         match self {
-            Kernel::Term(term) => term.state_size(),
-            Kernel::Sum(_) => {
-                children.try_fold(0, |sum: usize, size| Some(sum.saturating_add(size?)))
+            Kernel::Term(term) => term.state_shape(),
+            Kernel::Sum(_) => StateShape::sum(children),
+            Kernel::Product(_) => StateShape::product(children),
+            Kernel::Power(base, power) => {
+                StateShape::product(repeat_n(base.state_shape(), *power as usize))
             }
-            Kernel::Product(_) => children.try_fold(1, |product: usize, size| {
-                Some(product.saturating_mul(size?))
-            }),
-            Kernel::Power(base, power) => Some(base.state_size()?.saturating_pow(*power)),
             Kernel::Change(..) => None,
         }
     }
 
+    pub fn state_size(&self) -> Option<usize> {
+        Some(self.state_shape()?.size)
+    }
+
     /// The form of each addend. Lane 0 holds derivatives by learned parameter number `first`, lane 1 by the next,
-    /// and so on.
-    pub fn forms<T: Real>(&self, first: usize) -> Option<Vec<Form<T>>>
+    /// and so on. `anchor` is an x among the rows.
+    pub fn forms<T: Real>(&self, first: usize, anchor: f64) -> Option<Vec<Form<T>>>
     where
         dyn StateSpace: Markov<T>,
     {
-        let mut seeder = Seeder { first, next: 0 };
+        let mut seeder = Seeder {
+            first,
+            next: 0,
+            anchor,
+        };
         let addends = self.addends().iter();
         addends.map(|addend| form(addend, &mut seeder)).collect()
     }
 }
 
 impl Term {
-    fn state_size(&self) -> Option<usize> {
+    fn state_shape(&self) -> Option<StateShape> {
         match self.family.state_space() {
             Some(markov) => {
                 let params = Seeder::default().parameters::<f64>(self);
-                Some(markov.form(&params).size())
+                let blocks = markov.form(&params).blocks;
+                StateShape::sum(
+                    blocks
+                        .iter()
+                        .map(|block| Some(StateShape::of_block(&**block))),
+                )
             }
-            None => Some(self.basis_size()? as usize),
+            None => Some(StateShape::diagonal(self.basis_size()? as usize)),
         }
     }
 }
@@ -50,6 +117,7 @@ impl Term {
 struct Seeder {
     first: usize,
     next: usize,
+    anchor: f64,
 }
 
 impl Seeder {
@@ -67,6 +135,7 @@ impl Seeder {
         Parameters {
             params: &term.params,
             seeds,
+            anchor: self.anchor,
         }
     }
 }

@@ -26,5 +26,6 @@ pub use families::{
 pub use family::{Family, Term};
 pub use feature::{Factor, Feature, Shape};
 pub use functional::{Functionals, Tangent, WeightedSum};
+pub use markov::StateShape;
 pub use offer::Use;
 pub use tree::Kernel;

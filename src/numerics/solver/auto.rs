@@ -1,7 +1,7 @@
 //! The choice of solver, from the costs that the solvers state. In order:
 //!
-//! 1. The cheapest exact solver whose cost is linear in the rows. Nothing would save much over it.
-//! 2. The cheapest exact solver whose cost is fixed and negligible.
+//! 1. The cheapest exact solver whose cost is small for each row. Nothing would save much over it.
+//! 2. An exact solver whose cost is negligible: a steep one on the rows that it suits, and otherwise a superlinear one.
 //! 3. Each solver of bounded error, cheapest first, for as long as it costs less than step 4.
 //! 4. The cheapest exact solver that is affordable, or else the cheapest of unknown error.
 //!
@@ -69,11 +69,18 @@ pub fn plan<'a>(
     }
 
     exact.retain(|offer| offer.cost.fits(max_memory) && offer.cost.operations < MOST_OPERATIONS);
+    // A steep solver suits only the rows on which it is the quicker, overheads included.
+    if first_with(&exact, Growth::Steep).is_some() {
+        exact.retain(|offer| offer.cost.growth != Growth::Superlinear);
+    }
     let negligible = match want {
         Want::Posterior => NEGLIGIBLE_OPERATIONS_ONCE,
         Want::Evidence | Want::Gradient => NEGLIGIBLE_OPERATIONS_REPEATED,
     };
-    if let Some(offer) = first_with(&exact, Growth::Superlinear)
+    let predictable = [Growth::Steep, Growth::Superlinear];
+    if let Some(offer) = exact
+        .iter()
+        .find(|it| predictable.contains(&it.cost.growth))
         && offer.cost.operations <= negligible
     {
         return Ok(at_once(offer));
@@ -112,9 +119,7 @@ pub fn cost(solvers: &[&Solver], shape: &Shape) -> Cost {
 /// Whether, given enough rows, an exact solver would be taken whose cost for each row is small.
 pub fn is_cheap_per_row(solvers: &[&Solver], shape: &Shape) -> bool {
     let most = CHEAP_OPERATIONS_PER_ROW * shape.rows() as f64;
-    let is_cheap = |cost: Cost| {
-        cost.growth == Growth::Linear && cost.operations <= most && !cost.suited_rows.is_empty()
-    };
+    let is_cheap = |cost: Cost| cost.growth == Growth::Linear && cost.operations <= most;
     let mut exact = solvers.iter().filter(|solver| is_exact(solver.accuracy));
     exact.any(|solver| solver.cost_of(shape).is_ok_and(is_cheap))
 }

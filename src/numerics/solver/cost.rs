@@ -22,7 +22,9 @@ pub struct Cost {
 pub enum Growth {
     /// In proportion, whatever values the parameters take.
     Linear,
-    /// Faster than that, whatever values the parameters take.
+    /// In proportion, at a cost for each row so high that another solver may be quicker on many rows.
+    Steep,
+    /// Faster than in proportion, whatever values the parameters take.
     Superlinear,
     /// As the parameters' values decide, so that the cost moves while they are learned.
     Variable,

@@ -99,12 +99,14 @@ fn the_automatic_choice_suits_the_model_and_repeats() {
     let many = wave(5000, 1);
     let wide = wave(4500, 3);
     let seasonal = "matern32(3, sd=1) + periodic(6.3, length=2, sd=1)";
+    let smooth_and_rough = "rbf(2, sd=1) + matern12(3, sd=0.1)";
     let cases = [
         (&few, "rbf", "dense"),
         (&many, "poly(3)", "weights"),
         (&many, "matern32 + linear", "state-space"),
         (&many, "rbf", "low-rank"),
-        (&many, seasonal, "low-rank"),
+        (&many, smooth_and_rough, "low-rank"),
+        (&many, seasonal, "state-space"),
         (&many, "rbf(length=0.002, sd=1) + noise(0.2)", "banded"),
         (&wide, "matern52(3, sd=1) + noise(0.2)", "neighbours"),
     ];

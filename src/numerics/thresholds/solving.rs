@@ -20,13 +20,50 @@ pub const MOST_DENSE_ROWS: usize = 4000;
 /// jitter, and it alone gives the weights themselves.
 pub const FEW_WEIGHTS: usize = 300;
 
-/// A Kalman filter takes one row at a time, where a Cholesky factorisation vectorises. With a state of size s it
-/// pays above this many rows for each entry of its s × s covariance.
-pub const FILTER_ROWS_PER_COVARIANCE_ENTRY: usize = 8;
+/// Filling the dense solver's matrices for a gradient takes as long as this many operations, for each entry and term.
+pub const DENSE_OPERATIONS_PER_PAIR_AND_TERM: f64 = 190.0;
 
-/// `auto` filters a state of up to this size. The cost for each row grows as its cube, and a larger one is seldom
-/// quicker than the banded or the low-rank solver.
-pub const LARGEST_STATE: usize = 12;
+/// What one row of a gradient takes in a Kalman filter, as the operations of a factorisation that take as long. The
+/// figures are fitted to timings of states of 1 to 105 numbers.
+pub struct FilterOperations {
+    fixed: f64,
+    per_number: f64,
+    /// For each entry of the state's covariance.
+    per_pair: f64,
+    /// For each number of the state, and each entry of A off its diagonal.
+    per_number_and_coupling: f64,
+}
+
+impl FilterOperations {
+    pub fn per_row(&self, size: f64, couplings: f64) -> f64 {
+        let of_couplings = self.per_number_and_coupling * couplings;
+        self.fixed + size * (self.per_number + self.per_pair * size + of_couplings)
+    }
+}
+
+/// One filter in dual numbers, which serves four parameters.
+pub const FORWARD_OPERATIONS: FilterOperations = FilterOperations {
+    fixed: 1250.0,
+    per_number: 0.0,
+    per_pair: 225.0,
+    per_number_and_coupling: 50.0,
+};
+
+/// One pass each way, which serves them all.
+pub const REVERSE_OPERATIONS: FilterOperations = FilterOperations {
+    fixed: 35_000.0,
+    per_number: 2000.0,
+    per_pair: 45.0,
+    per_number_and_coupling: 180.0,
+};
+
+/// Up to a state of this size, `auto` takes the filter without looking further. A larger one can be slower than the
+/// banded or the low-rank solver.
+pub const LARGEST_SMALL_STATE: usize = 12;
+
+/// The state-space form of `periodic` leaves out harmonics with at most this share of its variance. That is what
+/// rounding costs a Cholesky factorisation of 1,000 rows, so no choice between the two solvers shows in a result.
+pub const OMITTED_VARIANCE: f64 = 1e-12;
 
 /// The banded solver's blocks have at least this many rows: smaller ones cost more in calls than in arithmetic.
 pub const FEWEST_BLOCK_ROWS: usize = 32;

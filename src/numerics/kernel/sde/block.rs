@@ -14,16 +14,6 @@ pub enum Quantity {
     Observation,
 }
 
-impl Quantity {
-    /// For a state of this size.
-    pub fn rows(self, size: usize) -> usize {
-        match self {
-            Self::Observation => 1,
-            Self::Transition | Self::ProcessNoise | Self::Covariance => size,
-        }
-    }
-}
-
 /// Where one matrix for each step is written, perhaps as a block of a larger one.
 pub struct Table<'a, T> {
     pub entries: &'a mut [T],
@@ -33,7 +23,7 @@ pub struct Table<'a, T> {
 
 impl<T: Real> Table<'_, T> {
     #[inline(always)]
-    pub(super) fn row(&mut self, step: usize, row: usize, columns: usize) -> &mut [T] {
+    pub fn row(&mut self, step: usize, row: usize, columns: usize) -> &mut [T] {
         let start = step * self.step_stride + row * self.row_stride;
         &mut self.entries[start..start + columns]
     }
@@ -47,8 +37,26 @@ impl<T: Real> Table<'_, T> {
 }
 
 /// A part of the state that is independent of the rest before anything is observed.
+///
+/// It may hold several independent copies of one process, which differ only in how they are observed. Then A, Q and Π
+/// are tabulated for one copy, and the state has the first entry of every copy, then the second of each, and so on.
 pub trait Block<T>: Send + Sync {
-    fn size(&self) -> usize;
+    /// How many numbers one copy has.
+    fn order(&self) -> usize;
+
+    fn copies(&self) -> usize;
+
+    fn size(&self) -> usize {
+        self.order() * self.copies()
+    }
+
+    /// The rows and the columns that are tabulated for each step.
+    fn dimensions(&self, quantity: Quantity) -> (usize, usize) {
+        match quantity {
+            Quantity::Observation => (1, self.size()),
+            _ => (self.order(), self.order()),
+        }
+    }
 
     fn dynamics(&self) -> Dynamics;
 
@@ -59,8 +67,12 @@ pub trait Block<T>: Send + Sync {
 pub(super) struct Single<P, const N: usize>(pub P);
 
 impl<T: Real, P: Process<T, N>, const N: usize> Block<T> for Single<P, N> {
-    fn size(&self) -> usize {
+    fn order(&self) -> usize {
         N
+    }
+
+    fn copies(&self) -> usize {
+        1
     }
 
     fn dynamics(&self) -> Dynamics {

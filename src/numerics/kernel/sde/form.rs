@@ -25,6 +25,8 @@ pub struct Parameters<'a, T> {
     pub params: &'a [Param],
     /// For each, zero with the derivatives of its unconstrained value.
     pub seeds: Vec<T>,
+    /// An x among the rows. A phase that is measured from it loses no digits, however far the rows are from zero.
+    pub anchor: f64,
 }
 
 impl<T: Real> Parameters<'_, T> {
@@ -45,8 +47,12 @@ pub struct Form<T> {
 
 impl<T: Real> Form<T> {
     pub fn of<const N: usize>(process: impl Process<T, N>) -> Self {
+        Self::of_block(Single::<_, N>(process))
+    }
+
+    pub fn of_block(block: impl Block<T> + 'static) -> Self {
         Self {
-            blocks: vec![Arc::new(Single::<_, N>(process))],
+            blocks: vec![Arc::new(block)],
         }
     }
 

@@ -9,6 +9,7 @@
 use super::block::{Block, Quantity, Table};
 use super::process::{Dynamics, Step};
 use super::real::Real;
+use crate::numerics::math::vector::vectorised;
 use std::sync::Arc;
 
 pub struct Kronecker<T> {
@@ -17,8 +18,12 @@ pub struct Kronecker<T> {
 }
 
 impl<T: Real> Block<T> for Kronecker<T> {
-    fn size(&self) -> usize {
-        self.left.size() * self.right.size()
+    fn order(&self) -> usize {
+        self.left.order() * self.right.order()
+    }
+
+    fn copies(&self) -> usize {
+        self.left.copies() * self.right.copies()
     }
 
     fn dynamics(&self) -> Dynamics {
@@ -29,6 +34,9 @@ impl<T: Real> Block<T> for Kronecker<T> {
     fn tabulate(&self, quantity: Quantity, steps: &[Step], mut out: Table<T>) {
         let left = Matrices::of(&*self.left, quantity, steps);
         let right = Matrices::of(&*self.right, quantity, steps);
+        if quantity == Quantity::Observation {
+            return vectorised!(self.observe(&left, &right, &mut out));
+        }
         if quantity != Quantity::ProcessNoise {
             return sum_of_products(&[(&left, &right)], &mut out);
         }
@@ -42,6 +50,34 @@ impl<T: Real> Block<T> for Kronecker<T> {
     }
 }
 
+impl<T: Real> Kronecker<T> {
+    /// Each pair of copies is a copy. Their order is free, so the factor that has more runs in the inner loop.
+    #[inline(always)]
+    fn observe(&self, left: &Matrices<T>, right: &Matrices<T>, out: &mut Table<T>) {
+        let left_copies = self.left.copies();
+        let right_copies = self.right.copies();
+        for step in 0..left.steps {
+            let mut rest = out.row(step, 0, left.columns * right.columns);
+            for left in left.row(step, 0).chunks(left_copies) {
+                for right in right.row(step, 0).chunks(right_copies) {
+                    let (fewer, more) = if left_copies < right_copies {
+                        (left, right)
+                    } else {
+                        (right, left)
+                    };
+                    for &a in fewer {
+                        let (products, later) = rest.split_at_mut(more.len());
+                        for (product, &b) in products.iter_mut().zip(more) {
+                            *product = a * b;
+                        }
+                        rest = later;
+                    }
+                }
+            }
+        }
+    }
+}
+
 /// One factor's matrix for each step.
 struct Matrices<T> {
     steps: usize,
@@ -52,8 +88,7 @@ struct Matrices<T> {
 
 impl<T: Real> Matrices<T> {
     fn of(block: &dyn Block<T>, quantity: Quantity, steps: &[Step]) -> Self {
-        let columns = block.size();
-        let rows = quantity.rows(columns);
+        let (rows, columns) = block.dimensions(quantity);
         let mut entries = vec![T::ZERO; steps.len() * rows * columns];
         let table = Table {
             entries: &mut entries,

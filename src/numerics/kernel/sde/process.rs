@@ -29,6 +29,8 @@ impl Step {
 }
 
 /// How a state changes, in rising order of generality. A product has the greater of its factors'.
+///
+/// Only a nonstationary Π may depend on the parameters. The others are scaled so that those enter through A and h.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dynamics {
     /// It never does: A = I and Q = 0.

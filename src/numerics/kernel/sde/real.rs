@@ -50,6 +50,12 @@ pub trait Real:
     }
 
     #[inline(always)]
+    fn sqrt(self) -> Self {
+        let value = self.value().sqrt();
+        self.chain(value, 0.5 / value)
+    }
+
+    #[inline(always)]
     fn exp(self) -> Self {
         let value = vector::exp(self.value());
         self.chain(value, value)

@@ -2,15 +2,20 @@
 //! divided by their sds are the whitened targets.
 
 use super::adjoint::{Adjoint, Solved};
+use super::choice::with_layout;
+use super::entry::STATE_SPACE;
 use super::filter::{FilterState, Pass, Readings};
-use super::layout::{Layout, with_layout};
+use super::layout::Layout;
+use super::products::{derivative_forms, derivative_products};
 use super::system::System;
 use crate::error::Result;
 use crate::numerics::kernel::Kernel;
 use crate::numerics::kernel::sde::dot;
-use crate::numerics::math::vector::{multiply, sum_of_logs};
+use crate::numerics::math::vector::{add_scaled, multiply, sum_of_logs};
 use crate::numerics::math::{Matrix, column};
-use crate::numerics::solver::problem::Problem;
+use crate::numerics::solver::gradient::KernelSums;
+use crate::numerics::solver::memo::Memo;
+use crate::numerics::solver::problem::{Problem, Want};
 use crate::numerics::solver::woodbury::Base;
 use crate::parallel;
 
@@ -34,6 +39,28 @@ pub fn base(problem: &Problem) -> Result<Box<dyn Base>> {
     with_layout!(problem.kernel, filtered(problem))
 }
 
+/// For each learned parameter θ of the base's own kernel, (∂K/∂θ) α as a column, and tr(C⁻¹ ∂K/∂θ), where
+/// C⁻¹ = B⁻¹ − VVᵀ and V is the `influence`.
+pub fn base_sums(problem: &Problem, alpha: &[f64], influence: &Matrix) -> Result<KernelSums> {
+    let mut traces = base_traces(problem)?;
+    add_scaled(&mut traces, -1.0, &derivative_forms(problem, influence)?);
+    let products = derivative_products(problem, alpha)?;
+    Ok(KernelSums { products, traces })
+}
+
+/// tr(B⁻¹ ∂K/∂θ) = ∂ log |B| / ∂θ, which is −2 times the gradient of the evidence for targets that are all zero.
+fn base_traces(problem: &Problem) -> Result<Vec<f64>> {
+    let alone = Problem {
+        targets: &Matrix::zeros(problem.rows(), 1),
+        noise_derivatives: &[],
+        ..*problem
+    };
+    let solution = STATE_SPACE.run_as_given(&alone, Want::Gradient, &mut Memo::default())?;
+    let derivatives = solution.derivatives;
+    let gradient = derivatives.iter().flat_map(|found| &found.gradient);
+    Ok(gradient.map(|derivative| -2.0 * derivative).collect())
+}
+
 /// Each row's transition and gain, which do not depend on the targets.
 struct Filtered<L: Layout> {
     layout: L,
@@ -43,7 +70,7 @@ struct Filtered<L: Layout> {
 }
 
 fn filtered<L: Layout>(problem: &Problem) -> Result<Box<dyn Base>> {
-    let system = System::<L, f64>::new(problem.kernel, 0)?;
+    let system = System::<L, f64>::new(problem.kernel, 0, problem.x[0])?;
     let readings = Readings {
         x: column(problem.x, 0),
         y: column(problem.targets, 0),

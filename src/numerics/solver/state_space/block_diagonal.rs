@@ -1,29 +1,29 @@
 //! Products with a block diagonal matrix A, which cost only as much as its blocks.
 
-use super::layout::{Layout, Square};
-use crate::numerics::kernel::sde::{Real, dot};
+use super::storage::{Span, Square, Storage};
+use crate::numerics::kernel::sde::Real;
 
 /// Runs the body with `$block` as each [`Part`] in turn. The commonest sizes are made constants, so that the loops
 /// within such a block unroll.
 macro_rules! for_each_block {
     ($block:ident in $matrix:expr => $body:block) => {{
         let mut rest = $matrix.entries;
-        for range in $matrix.layout.blocks() {
-            match range.len() {
+        for span in $matrix.layout.blocks() {
+            match span.order {
                 1 => {
-                    let $block = Part::take(&mut rest, range.start, 1);
+                    let $block = Part::take(&mut rest, span, 1);
                     $body
                 }
                 2 => {
-                    let $block = Part::take(&mut rest, range.start, 2);
+                    let $block = Part::take(&mut rest, span, 2);
                     $body
                 }
                 3 => {
-                    let $block = Part::take(&mut rest, range.start, 3);
+                    let $block = Part::take(&mut rest, span, 3);
                     $body
                 }
                 size => {
-                    let $block = Part::take(&mut rest, range.start, size);
+                    let $block = Part::take(&mut rest, span, size);
                     $body
                 }
             }
@@ -34,18 +34,21 @@ macro_rules! for_each_block {
 /// One square block on the diagonal.
 struct Part<'a, T> {
     first: usize,
+    /// Of one copy.
     size: usize,
+    copies: usize,
     entries: &'a [T],
 }
 
 impl<'a, T> Part<'a, T> {
     #[inline(always)]
-    fn take(stored: &mut &'a [T], first: usize, size: usize) -> Self {
+    fn take(stored: &mut &'a [T], span: Span, size: usize) -> Self {
         let (entries, rest) = stored.split_at(size * size);
         *stored = rest;
         Self {
-            first,
+            first: span.first,
             size,
+            copies: span.copies,
             entries,
         }
     }
@@ -58,33 +61,61 @@ impl<'a, T> Part<'a, T> {
     /// Its share of something that has one entry for each of the state's.
     #[inline(always)]
     fn of<'b, E>(&self, whole: &'b [E]) -> &'b [E] {
-        &whole[self.first..][..self.size]
+        &whole[self.first..][..self.size * self.copies]
     }
 
     #[inline(always)]
     fn of_mut<'b, E>(&self, whole: &'b mut [E]) -> &'b mut [E] {
-        &mut whole[self.first..][..self.size]
+        &mut whole[self.first..][..self.size * self.copies]
     }
-}
 
-impl<T: Real> Part<'_, T> {
     /// Σₖ term(k) over its rows or columns.
     #[inline(always)]
-    fn sum(&self, term: impl Fn(usize) -> T) -> T {
-        let mut sum = -T::ZERO;
+    fn sum<V: Real>(&self, term: impl Fn(usize) -> V) -> V {
+        let mut sum = -V::ZERO;
         for k in 0..self.size {
             sum += term(k);
         }
         sum
     }
+
+    /// out = B v within this block, where `b` gives the entry of B in a row and a column.
+    #[inline(always)]
+    fn apply<V: Real>(&self, v: &[V], out: &mut [V], b: impl Fn(usize, usize) -> V) {
+        let v = self.of(v);
+        let out = self.of_mut(out);
+        if self.copies == 1 {
+            for (i, out) in out.iter_mut().enumerate() {
+                *out = self.sum(
+                    #[inline(always)]
+                    |k| b(i, k) * v[k],
+                );
+            }
+            return;
+        }
+        for i in 0..self.size {
+            let out = &mut out[i * self.copies..][..self.copies];
+            let entry = b(i, 0);
+            for (out, &v) in out.iter_mut().zip(v) {
+                *out = entry * v;
+            }
+            for k in 1..self.size {
+                let entry = b(i, k);
+                for (out, &v) in out.iter_mut().zip(&v[k * self.copies..]) {
+                    *out += entry * v;
+                }
+            }
+        }
+    }
 }
 
 pub struct BlockDiagonal<'a, L, T> {
-    layout: &'a L,
-    entries: &'a [T],
+    pub layout: &'a L,
+    /// As the layout stores them.
+    pub entries: &'a [T],
 }
 
-impl<'a, L: Layout, T: Real> BlockDiagonal<'a, L, T> {
+impl<'a, L: Storage, T: Real> BlockDiagonal<'a, L, T> {
     /// Matrix number `index` of those in `entries`.
     #[inline(always)]
     pub fn new(layout: &'a L, entries: &'a [T], index: usize) -> Self {
@@ -96,9 +127,7 @@ impl<'a, L: Layout, T: Real> BlockDiagonal<'a, L, T> {
     #[inline(always)]
     pub fn times(&self, v: &[T], out: &mut [T]) {
         for_each_block!(block in self => {
-            for (i, out) in block.of_mut(out).iter_mut().enumerate() {
-                *out = dot(block.row(i), block.of(v));
-            }
+            block.apply(v, out, #[inline(always)] |i, k| block.row(i)[k]);
         });
     }
 
@@ -106,9 +135,7 @@ impl<'a, L: Layout, T: Real> BlockDiagonal<'a, L, T> {
     #[inline(always)]
     pub fn values_times(&self, v: &[f64], out: &mut [f64]) {
         for_each_block!(block in self => {
-            for (i, out) in block.of_mut(out).iter_mut().enumerate() {
-                *out = dot_values(block.row(i), block.of(v));
-            }
+            block.apply(v, out, #[inline(always)] |i, k| block.row(i)[k].value());
         });
     }
 
@@ -116,22 +143,20 @@ impl<'a, L: Layout, T: Real> BlockDiagonal<'a, L, T> {
     #[inline(always)]
     pub fn transpose_times(&self, v: &[T], out: &mut [T]) {
         for_each_block!(block in self => {
-            for (j, out) in block.of_mut(out).iter_mut().enumerate() {
-                *out = block.sum(#[inline(always)] |k| block.row(k)[j] * block.of(v)[k]);
-            }
+            block.apply(v, out, #[inline(always)] |i, k| block.row(k)[i]);
         });
     }
 
-    /// S ← A S Aᵀ, for a symmetric S.
+    /// S ← A S Aᵀ, for a symmetric S and blocks with one copy.
     #[inline(always)]
-    pub fn transform(&self, s: &mut Square<L, T>, scratch: &mut Square<L, T>) {
-        self.sandwich(s, scratch, |block, i, k| block.row(i)[k]);
+    pub fn sandwich(&self, s: &mut Square<L, T>, scratch: &mut Square<L, T>) {
+        self.sandwich_with(s, scratch, |block, i, k| block.row(i)[k]);
     }
 
-    /// S ← Aᵀ S A, for a symmetric S.
+    /// S ← Aᵀ S A, for a symmetric S and blocks with one copy.
     #[inline(always)]
-    pub fn transform_back(&self, s: &mut Square<L, T>, scratch: &mut Square<L, T>) {
-        self.sandwich(s, scratch, |block, i, k| block.row(k)[i]);
+    pub fn transposed_sandwich(&self, s: &mut Square<L, T>, scratch: &mut Square<L, T>) {
+        self.sandwich_with(s, scratch, |block, i, k| block.row(k)[i]);
     }
 
     /// S ← S + A
@@ -139,9 +164,11 @@ impl<'a, L: Layout, T: Real> BlockDiagonal<'a, L, T> {
     pub fn add_to(&self, s: &mut Square<L, T>) {
         let mut entries = self.entries.iter();
         for block in self.layout.blocks() {
-            for s_row in &mut s[block.clone()] {
-                for (sum, &entry) in s_row[block.clone()].iter_mut().zip(&mut entries) {
-                    *sum += entry;
+            for row in block.starts() {
+                for (column, &entry) in block.starts().zip(&mut entries) {
+                    for copy in 0..block.copies {
+                        s[row + copy][column + copy] += entry;
+                    }
                 }
             }
         }
@@ -150,7 +177,7 @@ impl<'a, L: Layout, T: Real> BlockDiagonal<'a, L, T> {
     /// S ← B S Bᵀ, where `b` gives the entry in a row and a column of one of B's blocks. Only the upper triangle is
     /// computed, and only as much of W = S Bᵀ as that needs.
     #[inline(always)]
-    fn sandwich(
+    fn sandwich_with(
         &self,
         s: &mut Square<L, T>,
         w: &mut Square<L, T>,
@@ -178,10 +205,4 @@ impl<'a, L: Layout, T: Real> BlockDiagonal<'a, L, T> {
             }
         });
     }
-}
-
-/// Σ aᵢ bᵢ, leaving out the derivatives of a.
-#[inline(always)]
-pub fn dot_values<T: Real>(a: &[T], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a.value() * b).sum()
 }

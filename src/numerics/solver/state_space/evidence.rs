@@ -25,7 +25,7 @@ impl<L: Layout, T: Real> Filter<L, T> {
     where
         dyn StateSpace: Markov<T>,
     {
-        let system = System::new(problem.kernel, first_param)?;
+        let system = System::new(problem.kernel, first_param, problem.x[0])?;
         Ok(Self {
             first_param,
             state: FilterState::prior(&system, problem.x[0]),

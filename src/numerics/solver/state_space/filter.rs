@@ -3,8 +3,8 @@
 //! The covariance is held as its excess E = P − P∞ over that of the stationary blocks. As their Q = P∞ − A P∞ Aᵀ,
 //! the prediction of E needs no process noise for them. On dual numbers, the same code gives the derivatives.
 
-use super::block_diagonal::dot_values;
-use super::layout::{Layout, Square, Vector};
+use super::layout::Layout;
+use super::storage::{Square, Vector};
 use super::system::{Discretised, System};
 use crate::numerics::kernel::sde::{Real, dot};
 use crate::numerics::math::vector::vectorised;
@@ -26,7 +26,7 @@ pub struct FilterState<L: Layout, T: Real> {
     /// m
     pub mean: Vector<L, T>,
     /// E
-    excess: Square<L, T>,
+    pub excess: Square<L, T>,
 }
 
 impl<L: Layout, T: Real> Clone for FilterState<L, T> {
@@ -73,17 +73,8 @@ impl<L: Layout, T: Real> FilterState<L, T> {
     /// out = P h, the covariance of the state with h·z.
     #[inline(always)]
     pub fn covariance_times(&self, system: &System<L, T>, h: &[T], out: &mut [T]) {
-        out.fill(T::ZERO);
-        for (j, &weight) in h.iter().enumerate() {
-            // Most of h is zero: a Matérn block is observed in its first entry alone.
-            if weight.is_zero() {
-                continue;
-            }
-            let column = system.stationary_covariance[j].iter().zip(&*self.excess[j]);
-            for (out, (&stationary, &excess)) in out.iter_mut().zip(column) {
-                *out += (stationary + excess) * weight;
-            }
-        }
+        let stationary = &system.stationary_covariance;
+        system.layout.sum_times(stationary, &self.excess, h, out);
     }
 
     /// P ← A P Aᵀ + Q, and the predicted mean m⁻ = A m.
@@ -97,7 +88,7 @@ impl<L: Layout, T: Real> FilterState<L, T> {
     ) {
         let transition = model.transition(layout, k);
         transition.times(&self.mean, &mut scratch.predicted_mean);
-        transition.transform(&mut self.excess, &mut scratch.square);
+        L::transform(&transition, &mut self.excess, &mut scratch.square);
         if let Some(noise) = model.excess_noise(layout, k) {
             noise.add_to(&mut self.excess);
         }
@@ -121,16 +112,14 @@ impl<L: Layout, T: Real> FilterState<L, T> {
         let innovation = T::from(y) - dot(h, &scratch.predicted_mean);
         let variance = dot(h, p_h) + noise;
         let precision = variance.recip();
+        let predicted = &scratch.predicted_mean[..h.len()];
+        let gain = &mut out.gain[..h.len()];
+        let mean = &mut self.mean[..h.len()];
         for i in 0..h.len() {
-            let gain = p_h[i] * precision;
-            out.gain[i] = gain;
-            self.mean[i] = scratch.predicted_mean[i] + gain * innovation;
-            for (j, &p_h) in p_h.iter().enumerate().skip(i) {
-                let entry = self.excess[i][j] - gain * p_h;
-                self.excess[i][j] = entry;
-                self.excess[j][i] = entry;
-            }
+            gain[i] = p_h[i] * precision;
+            mean[i] = predicted[i] + gain[i] * innovation;
         }
+        L::downdate(&mut self.excess, precision, p_h);
         out.innovation = innovation;
         out.variance = variance;
     }
@@ -176,6 +165,35 @@ impl<L: Layout, T: Real> Pass<L, T> {
         &self.updates[..self.rows]
     }
 
+    /// Makes room for the steps from `from` through the points, and discretises them.
+    fn prepare(&mut self, system: &System<L, T>, from: f64, points: &[f64]) {
+        self.rows = points.len();
+        while self.updates.len() < self.rows {
+            self.updates.push(Update {
+                innovation: T::ZERO,
+                variance: T::ZERO,
+                gain: system.layout.zero_vector(),
+            });
+        }
+        system.discretise(from, points, &mut self.model);
+    }
+
+    /// Becomes the record of rows whose updates are known already.
+    pub fn repeat(
+        &mut self,
+        system: &System<L, T>,
+        from: f64,
+        points: &[f64],
+        known: &[Update<L, T>],
+    ) {
+        self.prepare(system, from, points);
+        for (update, known) in self.updates.iter_mut().zip(known) {
+            update.innovation = known.innovation;
+            update.variance = known.variance;
+            update.gain.copy_from_slice(&known.gain);
+        }
+    }
+
     /// Takes the state through these rows.
     pub fn run(
         &mut self,
@@ -184,15 +202,7 @@ impl<L: Layout, T: Real> Pass<L, T> {
         readings: Readings<T>,
     ) {
         let layout = &system.layout;
-        self.rows = readings.x.len();
-        while self.updates.len() < self.rows {
-            self.updates.push(Update {
-                innovation: T::ZERO,
-                variance: T::ZERO,
-                gain: layout.zero_vector(),
-            });
-        }
-        system.discretise(state.x, readings.x, &mut self.model);
+        self.prepare(system, state.x, readings.x);
         let model = &self.model;
         let updates = &mut self.updates[..self.rows];
         vectorised! {
@@ -229,12 +239,25 @@ impl<L: Layout, T: Real> Pass<L, T> {
     /// Filters other targets on the same rows, and replaces each by its innovation. As the gains do not depend on the
     /// targets, only the mean has to be followed: m ← A m, v = y − h·m, m ← m + K v.
     pub fn follow(&self, layout: &L, mean: &mut Vector<L, f64>, targets: &mut [f64]) {
+        vectorised!(self.follow_inline(layout, mean, targets));
+    }
+
+    /// As [`Self::follow`], with each innovation divided by its sd.
+    pub fn whiten(&self, layout: &L, mean: &mut Vector<L, f64>, targets: &mut [f64]) {
+        self.follow(layout, mean, targets);
+        for (target, update) in targets.iter_mut().zip(self.updates()) {
+            *target /= update.variance.value().sqrt();
+        }
+    }
+
+    #[inline(always)]
+    fn follow_inline(&self, layout: &L, mean: &mut Vector<L, f64>, targets: &mut [f64]) {
         let mut current = mean.clone();
         let mut predicted = layout.zero_vector::<f64>();
         for (k, (target, update)) in targets.iter_mut().zip(self.updates()).enumerate() {
             let transition = self.model.transition(layout, k);
             transition.values_times(&current, &mut predicted);
-            let innovation = *target - dot_values(self.model.observation(layout, k), &predicted);
+            let innovation = *target - L::dot_values(self.model.observation(layout, k), &predicted);
             let parts = predicted.iter().zip(&*update.gain);
             for (mean, (predicted, gain)) in current.iter_mut().zip(parts) {
                 *mean = predicted + gain.value() * innovation;

@@ -1,18 +1,25 @@
-//! Exact inference in time linear in the rows, by Kalman filtering and smoothing, for kernels that have a state-space
+//! Inference in time linear in the rows, by Kalman filtering and smoothing, for kernels that have a state-space
 //! form on one input (Särkkä and Solin, Applied Stochastic Differential Equations, chapter 12).
 
 mod adjoint;
+mod aligned;
 mod base;
 mod block_diagonal;
+mod choice;
+mod cost;
+mod cursor;
 mod entry;
 mod evidence;
 mod filter;
 mod layout;
+mod point;
 mod products;
 mod projection;
+mod reverse;
 mod smoother;
+mod storage;
 mod system;
+mod wide;
 
-pub use base::{base, filtered_addends};
+pub use base::{base, base_sums, filtered_addends};
 pub use entry::STATE_SPACE;
-pub use products::base_sums;

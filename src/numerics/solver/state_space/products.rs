@@ -1,4 +1,4 @@
-//! Products with the derivatives of a kernel's matrix K in time linear in the rows, for a low-rank solve's gradient.
+//! Products with the derivatives of a kernel's matrix K in time linear in the rows.
 //!
 //! With uⱼ = Π(xⱼ) hⱼ, Kᵢⱼ = hᵢ·(Aᵢ ⋯ Aⱼ₊₁ uⱼ) for i ≥ j. So one sweep in each direction gives K v:
 //!
@@ -9,18 +9,17 @@
 //! On dual numbers the same sweeps give (∂K/∂θ) v.
 
 use super::block_diagonal::BlockDiagonal;
-use super::entry::STATE_SPACE;
+use super::choice::with_layout;
 use super::filter::batches;
-use super::layout::{Layout, Vector, with_layout};
+use super::layout::Layout;
+use super::storage::Vector;
 use super::system::{Discretised, System};
 use crate::error::Result;
 use crate::numerics::kernel::Kernel;
 use crate::numerics::kernel::sde::{Dual, LANES, Real, dot};
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::math::{Matrix, column};
-use crate::numerics::solver::gradient::KernelSums;
-use crate::numerics::solver::memo::Memo;
-use crate::numerics::solver::problem::{Problem, Want};
+use crate::numerics::solver::problem::Problem;
 use crate::parallel;
 use std::ops::Range;
 
@@ -54,9 +53,11 @@ impl<'a, L: Layout> Sweep<'a, L> {
         self.loadings.resize(rows.len(), layout.zero_vector());
         self.system.discretise(from, &self.x[rows], &mut self.model);
         self.system.covariances(&self.model, &mut self.covariances);
-        for (k, u) in self.loadings.iter_mut().enumerate() {
-            let covariance = BlockDiagonal::new(layout, &self.covariances, k);
-            covariance.times(self.model.observation(layout, k), u);
+        vectorised! {
+            for (k, u) in self.loadings.iter_mut().enumerate() {
+                let covariance = BlockDiagonal::new(layout, &self.covariances, k);
+                covariance.times(self.model.observation(layout, k), u);
+            }
         }
     }
 
@@ -81,15 +82,15 @@ impl<'a, L: Layout> Sweep<'a, L> {
     fn backward(&self, b: &mut Vector<L, Dual>, v: &[f64], out: &mut [Dual]) {
         let layout = &self.system.layout;
         let mut included = layout.zero_vector();
-        for (k, u) in self.loadings.iter().enumerate().rev() {
-            out[k] += dot(u, b);
-            let h = self.model.observation(layout, k);
-            for ((sum, &b), &h) in included.iter_mut().zip(b.iter()).zip(h) {
-                *sum = b + h * v[k];
+        vectorised! {
+            for (k, u) in self.loadings.iter().enumerate().rev() {
+                out[k] += dot(u, b);
+                let h = self.model.observation(layout, k);
+                for ((sum, &b), &h) in included.iter_mut().zip(b.iter()).zip(h) {
+                    *sum = b + h * v[k];
+                }
+                self.model.transition(layout, k).transpose_times(&included, b);
             }
-            self.model
-                .transition(layout, k)
-                .transpose_times(&included, b);
         }
     }
 
@@ -135,55 +136,58 @@ impl<'a, L: Layout> Sweep<'a, L> {
     }
 }
 
-/// For each learned parameter θ of the base's own kernel, (∂K/∂θ) α as a column, and tr(C⁻¹ ∂K/∂θ), where
-/// C⁻¹ = B⁻¹ − VVᵀ and V is the `influence`.
-pub fn base_sums(problem: &Problem, alpha: &[f64], influence: &Matrix) -> Result<KernelSums> {
-    let mut traces = base_traces(problem)?;
+/// (∂K/∂θ) v as a column, for each learned parameter θ.
+pub fn derivative_products(problem: &Problem, v: &[f64]) -> Result<Matrix> {
+    let x = column(problem.x, 0);
     let mut products = Vec::new();
-    let mut param = 0;
-    for addend in problem.kernel.addends() {
-        let x = column(problem.x, 0);
-        for first in (0..addend.learned()).step_by(LANES) {
-            let (product, form) = with_layout!(addend, sweeps(addend, first, x, alpha, influence))?;
-            for lane in 0..LANES.min(addend.learned() - first) {
-                products.extend(product.iter().map(|entry| entry.derivatives()[lane]));
-                traces[param] -= form.derivatives()[lane];
-                param += 1;
-            }
+    for (addend, params) in lane_groups(problem.kernel) {
+        problem.control.check()?;
+        let product = with_layout!(addend, product(addend, params.start, x, v))?;
+        for lane in 0..params.len() {
+            products.extend(product.iter().map(|entry| entry.derivatives()[lane]));
         }
     }
-    Ok(KernelSums {
-        products: Matrix::from_vec(alpha.len(), param, products),
-        traces,
+    let params = problem.kernel.learned();
+    Ok(Matrix::from_vec(v.len(), params, products))
+}
+
+/// tr(Vᵀ (∂K/∂θ) V) for each learned parameter θ.
+pub fn derivative_forms(problem: &Problem, v: &Matrix) -> Result<Vec<f64>> {
+    let x = column(problem.x, 0);
+    let mut forms = Vec::new();
+    for (addend, params) in lane_groups(problem.kernel) {
+        let form = with_layout!(addend, form(addend, params.start, x, v))?;
+        forms.extend(&form.derivatives()[..params.len()]);
+    }
+    Ok(forms)
+}
+
+/// Each addend with the numbers of its own learned parameters, as many at a time as a dual number has lanes.
+fn lane_groups(kernel: &Kernel) -> impl Iterator<Item = (&Kernel, Range<usize>)> {
+    kernel.addends().iter().flat_map(|addend| {
+        let learned = addend.learned();
+        let firsts = (0..learned).step_by(LANES);
+        firsts.map(move |first| (addend, first..learned.min(first + LANES)))
     })
 }
 
-/// tr(B⁻¹ ∂K/∂θ) = ∂ log |B| / ∂θ, which is −2 times the gradient of the evidence for targets that are all zero.
-fn base_traces(problem: &Problem) -> Result<Vec<f64>> {
-    let alone = Problem {
-        targets: &Matrix::zeros(problem.rows(), 1),
-        noise_derivatives: &[],
-        ..*problem
-    };
-    let solution = STATE_SPACE.run_as_given(&alone, Want::Gradient, &mut Memo::default())?;
-    let derivatives = solution.derivatives;
-    let gradient = derivatives.iter().flat_map(|found| &found.gradient);
-    Ok(gradient.map(|derivative| -2.0 * derivative).collect())
-}
-
-/// K α and tr(VᵀK V) for one addend, with derivatives by its parameters from number `first_param` on.
-fn sweeps<L: Layout>(
+/// K v for one addend, with derivatives by its parameters from number `first_param` on.
+fn product<L: Layout>(
     addend: &Kernel,
     first_param: usize,
     x: &[f64],
-    alpha: &[f64],
-    influence: &Matrix,
-) -> Result<(Vec<Dual>, Dual)> {
-    let system = System::<L, Dual>::new(addend, first_param)?;
-    let tasks = influence.as_slice().chunks(COLUMNS_PER_TASK * x.len());
+    v: &[f64],
+) -> Result<Vec<Dual>> {
+    let system = System::<L, Dual>::new(addend, first_param, x[0])?;
+    Ok(Sweep::new(&system, x).product(v))
+}
+
+/// tr(VᵀK V), likewise.
+fn form<L: Layout>(addend: &Kernel, first_param: usize, x: &[f64], v: &Matrix) -> Result<Dual> {
+    let system = System::<L, Dual>::new(addend, first_param, x[0])?;
+    let tasks = v.as_slice().chunks(COLUMNS_PER_TASK * x.len());
     let forms = parallel::map_items(tasks, |columns| {
         Sweep::new(&system, x).quadratic_forms(columns)
     });
-    let trace = forms.into_iter().fold(Dual::ZERO, |sum, form| sum + form);
-    Ok((Sweep::new(&system, x).product(alpha), trace))
+    Ok(forms.into_iter().fold(Dual::ZERO, |sum, form| sum + form))
 }

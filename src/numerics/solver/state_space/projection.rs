@@ -1,7 +1,8 @@
 //! Functionals of the curve, each in one forward pass of the filter.
 
 use super::filter::{FilterState, Pass, Readings, batches};
-use super::layout::{Layout, Vector};
+use super::layout::Layout;
+use super::storage::Vector;
 use super::system::System;
 use crate::numerics::kernel::sde::dot;
 use crate::numerics::math::vector::add_scaled;
@@ -27,10 +28,7 @@ impl<L: Layout> Rows<'_, L> {
             pass.run(self.system, &mut state, self.readings(rows.clone()));
             for (j, mean) in means.iter_mut().enumerate() {
                 let values = &mut column_mut(&mut columns, j)[rows.clone()];
-                pass.follow(layout, mean, values);
-                for (value, update) in values.iter_mut().zip(pass.updates()) {
-                    *value /= update.variance.sqrt();
-                }
+                pass.whiten(layout, mean, values);
             }
         }
         columns

@@ -1,28 +1,37 @@
 //! The posterior. It stores the filter state and the adjoint once for each segment of rows, and goes through a single
 //! segment again to answer for a point.
 
-use super::adjoint::{Adjoint, Solved, pulled_back};
+use super::adjoint::{Adjoint, Solved};
+use super::cursor::Cursor;
 use super::filter::{FilterState, Pass, Readings, batches};
-use super::layout::{Layout, Square, Vector};
+use super::layout::Layout;
+use super::point::Point;
 use super::projection::Rows;
+use super::storage::{Square, Vector};
 use super::system::System;
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::kernel::sde::dot;
 use crate::numerics::kernel::{Functionals, Kernel, WeightedSum};
 use crate::numerics::math::stats::argsort;
+use crate::numerics::math::vector::vectorised;
 use crate::numerics::math::{Matrix, column};
 use crate::numerics::solver::problem::Problem;
 use crate::numerics::solver::solution::{LeftOut, Moments, Posterior, Projection};
 use crate::parallel;
 use std::ops::Range;
 
-/// Rows between checkpoints. More would save memory, and make each prediction slower.
-const SEGMENT: usize = 32;
+/// The fewest rows between checkpoints. More would save memory, and make each prediction slower.
+const SHORTEST_SEGMENT: usize = 32;
 /// A point's pass ends at the first checkpoint that is at least this many rows on.
 const FEWEST_ROWS_AHEAD: usize = 16;
 /// Fewer predictions than this are not worth a task of their own.
 const POINTS_PER_TASK: usize = 256;
+
+/// With a row for each entry of a large state, the checkpoints grow as its size and not as the square of that.
+pub fn segment_length(state_size: usize) -> usize {
+    state_size.max(SHORTEST_SEGMENT)
+}
 
 struct Checkpoint<L: Layout> {
     /// After the row before the segment.
@@ -31,29 +40,13 @@ struct Checkpoint<L: Layout> {
     adjoint: Adjoint<L>,
 }
 
-/// All that is known about the state at one point, with the pass that goes from it over the next rows.
-///
-/// Where precise rows follow a wide uncertainty, as they do before the first row, P − P N P would lose every digit. So
-/// the next rows are taken forwards, by fixed-point smoothing, and N is used only for those beyond, when little is left.
-struct Located<'a, L: Layout> {
+/// All that is known at one x.
+struct Located<L: Layout> {
     /// From the rows up to it.
     state: FilterState<L, f64>,
-    /// From the rows beyond the pass.
-    adjoint: &'a Adjoint<L>,
     /// h
     observation: Vector<L, f64>,
-}
-
-/// The covariances of f at one point with what follows it.
-struct Projected<L: Layout> {
-    /// P h, with the state there.
-    p_h: Vector<L, f64>,
-    /// g, with each innovation of the pass.
-    with_innovations: Vec<f64>,
-    /// c, with the state's error after the pass.
-    with_later: Vector<L, f64>,
-    /// N c
-    n_c: Vector<L, f64>,
+    point: Point<L>,
 }
 
 pub struct Smoother<L: Layout> {
@@ -69,7 +62,7 @@ pub struct Smoother<L: Layout> {
 impl<L: Layout> Smoother<L> {
     pub fn new(problem: &Problem) -> Result<(Self, LeftOut)> {
         let mut smoother = Self {
-            system: System::new(problem.kernel, 0)?,
+            system: System::new(problem.kernel, 0, problem.x[0])?,
             kernel: problem.kernel.clone(),
             points: problem.x.clone(),
             noise: problem.noise.to_vec(),
@@ -95,7 +88,7 @@ impl<L: Layout> Smoother<L> {
         let mut state = FilterState::prior(system, self.x()[0]);
         let mut adjoint = Adjoint::zero(&system.layout);
         let mut checkpoints = Vec::new();
-        for segment in 0..self.x().len().div_ceil(SEGMENT) {
+        for segment in 0..self.x().len().div_ceil(self.segment_length()) {
             checkpoints.push(Checkpoint {
                 state: state.clone(),
                 adjoint: adjoint.clone(),
@@ -129,8 +122,18 @@ impl<L: Layout> Smoother<L> {
         }
     }
 
+    fn segment_length(&self) -> usize {
+        segment_length(self.system.layout.size())
+    }
+
+    /// The last segment for a row beyond the last.
+    fn segment_of(&self, row: usize) -> usize {
+        row.min(self.x().len() - 1) / self.segment_length()
+    }
+
     fn rows_of(&self, segment: usize) -> Range<usize> {
-        segment * SEGMENT..self.x().len().min((segment + 1) * SEGMENT)
+        let length = self.segment_length();
+        segment * length..self.x().len().min((segment + 1) * length)
     }
 
     fn readings(&self, target: usize, rows: Range<usize>) -> Readings<'_, f64> {
@@ -146,74 +149,56 @@ impl<L: Layout> Smoother<L> {
         self.x().partition_point(|&row| row <= x)
     }
 
-    fn locate(&self, x: f64, target: usize, pass: &mut Pass<L, f64>) -> Located<'_, L> {
-        let system = &self.system;
-        let next = self.first_row_after(x);
-        let segment = next.min(self.x().len() - 1) / SEGMENT;
-        let rows = self.rows_of(segment);
-        let checkpoint = &self.checkpoints[target][segment];
-
-        let mut state = match next {
-            0 => FilterState::prior(system, x),
-            _ => checkpoint.state.clone(),
-        };
-        pass.run(system, &mut state, self.readings(target, rows.start..next));
-        pass.advance(system, &mut state, x);
-        let mut observation = system.layout.zero_vector();
-        observation.copy_from_slice(pass.model.observation(&system.layout, 0));
-
-        let last = (next + FEWEST_ROWS_AHEAD - 1).min(self.x().len() - 1) / SEGMENT;
-        let ahead = self.readings(target, next..self.rows_of(last).end);
-        pass.run(system, &mut state.clone(), ahead);
-        Located {
-            state,
-            adjoint: &self.checkpoints[target][last].adjoint,
-            observation,
-        }
+    fn cursor(&self, target: usize) -> Cursor<'_, L> {
+        Cursor::new(&self.system, self.readings(target, 0..self.x().len()))
     }
 
-    fn projected(&self, located: &Located<L>, pass: &Pass<L, f64>) -> Projected<L> {
-        let layout = &self.system.layout;
-        let mut p_h = layout.zero_vector();
-        (located.state).covariance_times(&self.system, &located.observation, &mut p_h);
-        // c follows the recursion of the mean with all targets zero, whose innovations are −g.
-        let mut with_later = p_h.clone();
-        let mut innovations = vec![0.0; pass.updates().len()];
-        pass.follow(layout, &mut with_later, &mut innovations);
-        let mut n_c = layout.zero_vector();
-        located.adjoint.n_times(&with_later, &mut n_c);
-        Projected {
-            p_h,
-            with_innovations: innovations.iter().map(|value| -value).collect(),
-            with_later,
-            n_c,
-        }
-    }
-
-    /// The mean h·m + Σ g v/S + c·r and the variance h·P h − Σ g²/S − c·N c, where h sees the whole state or one
-    /// addend's.
-    fn mean_and_variance(
+    /// For the whole kernel or one addend, with a `cursor` of this target. Leaves the way on from x in `pass`, which is
+    /// made twice as long until the point is accurate.
+    fn locate(
         &self,
-        mut located: Located<L>,
-        pass: &Pass<L, f64>,
+        x: f64,
+        target: usize,
         part: Option<usize>,
-    ) -> (f64, f64) {
-        if let Some(part) = part {
-            let entries = &self.system.parts[part];
-            located.observation[..entries.start].fill(0.0);
-            located.observation[entries.end..].fill(0.0);
+        cursor: &mut Cursor<L>,
+        pass: &mut Pass<L, f64>,
+    ) -> Located<L> {
+        let system = &self.system;
+        let checkpoints = &self.checkpoints[target];
+        let next = self.first_row_after(x);
+        let segment = self.segment_of(next);
+        cursor.seek(
+            self.rows_of(segment).start..next,
+            &checkpoints[segment].state,
+            pass,
+        );
+        let state = cursor.state_at(x, pass);
+        let mut observation = system.layout.zero_vector();
+        let seen = part.map_or(0..observation.len(), |part| system.parts[part].clone());
+        let whole = pass.model.observation(&system.layout, 0);
+        observation[seen.clone()].copy_from_slice(&whole[seen]);
+
+        let mut rows_ahead = FEWEST_ROWS_AHEAD;
+        loop {
+            let last = self.segment_of(next + rows_ahead - 1);
+            let end = self.rows_of(last).end;
+            cursor.look_ahead(x, end, pass);
+            let point = Point::new(
+                system,
+                &state,
+                &observation,
+                pass,
+                &checkpoints[last].adjoint,
+            );
+            if point.is_accurate || end == self.x().len() {
+                return Located {
+                    state,
+                    observation,
+                    point,
+                };
+            }
+            rows_ahead = 2 * (end - next);
         }
-        let projected = self.projected(&located, pass);
-        let mut mean = dot(&located.observation, &located.state.mean);
-        let mut variance = dot(&located.observation, &projected.p_h);
-        for (g, update) in projected.with_innovations.iter().zip(pass.updates()) {
-            mean += g * update.innovation / update.variance;
-            variance -= g * g / update.variance;
-        }
-        (
-            mean + dot(&projected.with_later, &located.adjoint.r),
-            variance - dot(&projected.with_later, &projected.n_c),
-        )
     }
 
     /// The columns of Ψ = ∏ (I − K hᵀ) A, which takes the filter's error in `state` to its error at `to`.
@@ -245,6 +230,7 @@ impl<L: Layout> Smoother<L> {
 }
 
 /// v ← Ψ v
+#[inline(always)]
 fn apply<L: Layout>(
     columns: &Square<L, f64>,
     v: &mut Vector<L, f64>,
@@ -263,17 +249,22 @@ impl<L: Layout> Posterior for Smoother<L> {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
         let mut means = Matrix::zeros(at.nrows(), self.targets.ncols());
         let mut variances = vec![0.0; at.nrows()];
+        let x = column(at, 0);
+        let rising = argsort(x);
         for target in 0..self.targets.ncols() {
-            let tasks = parallel::map_items(column(at, 0).chunks(POINTS_PER_TASK), |points| {
+            let tasks = parallel::map_items(rising.chunks(POINTS_PER_TASK), |points| {
+                let mut cursor = self.cursor(target);
                 let mut pass = Pass::new();
-                let at_point = |&x| {
-                    let located = self.locate(x, target, &mut pass);
-                    self.mean_and_variance(located, &pass, part)
+                let at_point = |&point: &usize| {
+                    let point = self
+                        .locate(x[point], target, part, &mut cursor, &mut pass)
+                        .point;
+                    (point.mean, point.variance)
                 };
                 points.iter().map(at_point).collect::<Vec<_>>()
             });
             // The variances are the same for every target.
-            for (point, (mean, variance)) in tasks.into_iter().flatten().enumerate() {
+            for (&point, (mean, variance)) in rising.iter().zip(tasks.into_iter().flatten()) {
                 means[(point, target)] = mean;
                 variances[point] = variance;
             }
@@ -289,6 +280,7 @@ impl<L: Layout> Posterior for Smoother<L> {
         let rising = argsort(x);
         let mut out = Matrix::zeros(x.len(), x.len());
         let mut pass = Pass::new();
+        let mut cursor = self.cursor(0);
         let mut scratch = self.system.layout.zero_vector();
         // Ψ Pₛ hₛ for each point so far, and the filter state at the last of them.
         let mut carried = Vec::new();
@@ -296,19 +288,16 @@ impl<L: Layout> Posterior for Smoother<L> {
         for &t in &rising {
             if let Some(state) = previous {
                 let transition = self.error_transition(state, x[t], &mut pass);
-                for vector in &mut carried {
-                    apply::<L>(&transition, vector, &mut scratch);
+                vectorised! {
+                    for vector in &mut carried {
+                        apply::<L>(&transition, vector, &mut scratch);
+                    }
                 }
             }
-            let located = self.locate(x[t], 0, &mut pass);
-            let projected = self.projected(&located, &pass);
-            let layout = &self.system.layout;
-            let mut corrected =
-                pulled_back(layout, &pass, &projected.with_innovations, projected.n_c);
-            for (entry, h) in corrected.iter_mut().zip(located.observation.iter()) {
-                *entry = h - *entry;
-            }
-            carried.push(projected.p_h);
+            let located = self.locate(x[t], 0, None, &mut cursor, &mut pass);
+            let corrected =
+                (located.point).corrected(&self.system.layout, &located.observation, &pass);
+            carried.push(located.point.p_h);
             for (&s, vector) in rising.iter().zip(&carried) {
                 out[(s, t)] = dot(vector, &corrected);
                 out[(t, s)] = out[(s, t)];

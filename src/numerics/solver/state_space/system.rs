@@ -1,7 +1,8 @@
 //! A kernel as one linear Gaussian system, discretised at the points that are asked for.
 
 use super::block_diagonal::BlockDiagonal;
-use super::layout::{Corner, Layout, Square};
+use super::layout::Layout;
+use super::storage::{Corner, Span, Square};
 use crate::error::{Error, Result};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::kernel::sde::Dynamics::{Constant, Nonstationary, Stationary};
@@ -42,28 +43,33 @@ pub struct Discretised<T> {
 }
 
 impl<L: Layout, T: Real> System<L, T> {
-    /// Dual numbers carry the derivatives by the learned parameters from number `first_param` on.
-    pub fn new(kernel: &Kernel, first_param: usize) -> Result<Self>
+    /// Dual numbers carry the derivatives by the learned parameters from number `first_param` on. `anchor` is an x
+    /// among the rows.
+    pub fn new(kernel: &Kernel, first_param: usize, anchor: f64) -> Result<Self>
     where
         dyn StateSpace: Markov<T>,
     {
-        let Some(forms) = kernel.forms::<T>(first_param) else {
+        let Some(forms) = kernel.forms::<T>(first_param, anchor) else {
             return Err(Error::unsupported("the model has no state-space form"));
         };
         let mut blocks = Vec::new();
         let mut parts = Vec::new();
-        let mut ranges = Vec::new();
+        let mut spans = Vec::new();
         let mut end = 0;
         for form in forms {
             parts.push(end..end + form.size());
             for block in form.blocks {
                 let size = block.size();
+                spans.push(Span {
+                    first: end,
+                    order: block.order(),
+                    copies: block.copies(),
+                });
                 blocks.push((block, end));
-                ranges.push(end..end + size);
                 end += size;
             }
         }
-        let layout = L::new(ranges);
+        let layout = L::new(spans);
         let slot = |(block, first)| Slot {
             block,
             first,

@@ -38,6 +38,11 @@ const CASES: &[(&str, usize, usize)] = &[
         150,
         1,
     ),
+    (
+        "trend(origin=2) + periodic(period~3) * matern32(length~9)",
+        150,
+        1,
+    ),
     ("rbf(length~4)", 250, 2),
     ("matern52(length~4) + linear", 60, 3),
 ];
@@ -244,6 +249,28 @@ fn a_column_that_the_kernel_does_not_read_changes_nothing() {
             }
         }
     }
+}
+
+#[test]
+fn a_cycle_far_from_zero_keeps_its_digits() {
+    let mut fixture = Fixture::new("periodic(period~0.7) * matern12 + cosine", 150, 1);
+    fixture.x.apply(|x| *x += 1e10);
+    let [filtered, dense] = ["state-space", "dense"].map(|name| {
+        let solution = fixture.solve(named(name), Want::Gradient).unwrap();
+        solution.derivatives.unwrap()
+    });
+    assert_close(
+        filtered.gradient.as_slice(),
+        dense.gradient.as_slice(),
+        1e-9,
+        "gradient",
+    );
+    assert_close(
+        filtered.information.as_slice(),
+        dense.information.as_slice(),
+        1e-9,
+        "information",
+    );
 }
 
 #[test]

@@ -17,23 +17,30 @@ fn planned(fixture: &Fixture, want: Want) -> String {
     planned_among(choices(), fixture, want)
 }
 
+const TRENDS: &str = "const + linear + brownian + trend + matern12";
 const FOUR_MATERNS: &str = "matern52(0.001) + matern52(0.002) + matern52(0.003) + matern52(0.004)";
 
 #[test]
 fn the_plan_turns_at_each_threshold() {
+    let cycle = "periodic(0.1, length=0.6) * matern12";
+    let one_cycle = format!("{TRENDS} + {cycle}");
+    let three_cycles = format!("{one_cycle} + {cycle} + {cycle}");
     // A kernel, the inputs, the most rows on one side, and the plans for a final answer on the two sides.
     let thresholds = [
         ("bumps(301)", 1, 300, "dense", "weights"),
-        ("matern12", 1, 8, "dense", "state-space"),
-        ("matern32", 1, 32, "dense", "state-space"),
-        ("matern52 + linear", 1, 128, "dense", "state-space"),
-        (FOUR_MATERNS, 1, 1152, "banded", "state-space"),
+        ("matern12", 1, 7, "dense", "state-space"),
+        ("matern32", 1, 11, "dense", "state-space"),
+        ("matern32 * matern12", 1, 6, "dense", "state-space"),
+        (FOUR_MATERNS, 1, 110, "dense", "state-space"),
+        (TRENDS, 1, 20, "dense", "state-space"),
+        (&one_cycle, 1, 133, "dense", "state-space"),
+        (&three_cycles, 1, 322, "dense", "state-space"),
         ("rbf", 2, 1000, "dense", "?dense"),
         ("rbf(0.01)", 1, 1000, "dense", "?banded"),
-        ("matern32(0.01) * matern12", 1, 1000, "dense", "banded"),
+        ("matern32(0.01) * rbf", 1, 1000, "dense", "banded"),
         ("rbf", 2, 4000, "?dense", "?neighbours"),
         ("matern32", 2, 4000, "dense", "neighbours"),
-        ("matern32 + periodic", 1, 4000, "?dense", "?neighbours"),
+        ("matern32 + rbf", 1, 4000, "?dense", "?neighbours"),
     ];
     for (kernel, inputs, rows, up_to, beyond) in thresholds {
         for (rows, expected) in [(rows, up_to), (rows + 1, beyond)] {
@@ -42,6 +49,20 @@ fn the_plan_turns_at_each_threshold() {
                 assert_eq!(plan, expected, "{kernel} on {rows} rows");
             }
         }
+    }
+}
+
+#[test]
+fn a_large_state_gives_way_to_a_cheaper_solver_on_many_rows() {
+    let cases = [
+        ("periodic * matern12", "state-space"),
+        ("periodic * matern12(0.0001)", "banded"),
+        ("periodic + matern12", "?state-space"),
+        ("periodic(length=1e-4) * matern12(100)", "neighbours"),
+    ];
+    for (kernel, expected) in cases {
+        let fixture = Fixture::new(kernel, 26_000, 1);
+        assert_eq!(planned(&fixture, Want::Gradient), expected, "{kernel}");
     }
 }
 
@@ -90,6 +111,7 @@ fn an_attempt_stands_only_if_it_costs_less_than_its_rival() {
         ("rbf", 1, "low-rank"),
         ("rbf(0.002)", 1, "banded"),
         ("matern32(3) + periodic(6.3, length=2)", 1, "low-rank"),
+        ("periodic(6.3) * matern12", 1, "state-space"),
         ("rbf(8)", 2, "low-rank"),
         ("rbf(0.5)", 2, "dense"),
         ("rbf(1000)", 3, "dense"),
@@ -132,7 +154,8 @@ fn callers_can_ask_what_rows_cost() {
         ("poly(2)", 3, true, false),
         ("matern52 + matern52 + const", 1, true, false),
         ("matern52 + matern52 + matern32", 1, false, false),
-        ("matern12 * matern12", 1, false, false),
+        ("matern12 * matern12", 1, true, false),
+        ("periodic * matern12", 1, false, false),
         ("matern32", 2, false, false),
         ("rbf", 1, false, true),
         ("rbf", 2, false, false),

@@ -47,6 +47,9 @@ fn bands_and_left_out_rows_agree_with_the_dense_solver() {
         ("rbf(0.3)", 400),
         ("matern52(10)", 200),
         ("matern32(3) + linear(sd=0.1)", 200),
+        ("trend(3, origin=0) + brownian(0.1, origin=0) + const", 200),
+        ("periodic(6.3, length=0.6) * matern12(50) + const", 200),
+        ("periodic(6.283185307179586)", 200),
         ("bumps(30, from=-2, to=12, width=1, sd=0.3) + const", 100),
     ];
     let mut faults = Vec::new();

@@ -132,9 +132,31 @@ fn a_large_state_filters() {
 }
 
 #[test]
+fn cycles_filter() {
+    assert_filters("periodic(length~0.6)", 33);
+    assert_filters("periodic(length~1e4)", 3);
+    assert_filters("periodic(length=1e7) + const", 2);
+    assert_filters("periodic(length~0.6) * matern12", 33);
+    assert_filters("matern32 * periodic(length~30)", 14);
+    assert_filters("periodic(length~30) * matern52 * periodic(length~1e4)", 63);
+    assert_filters("periodic(length~30) * trend(origin=4) + matern52", 17);
+}
+
+#[test]
+fn a_series_with_several_cycles_filters() {
+    let cycles = "periodic(0.7, length=0.6) * matern12 + periodic(3, length~30) * matern12";
+    let text = format!("const + linear + brownian + trend(origin=-2) + matern12 + {cycles}");
+    assert_filters(&text, 46);
+}
+
+#[test]
 fn the_fewest_rows_filter() {
-    for text in ["brownian + matern52", "trend + cosine * matern32"] {
-        for rows in [1, 2, 32, 33, 64] {
+    for text in [
+        "brownian + matern52",
+        "trend + cosine * matern32",
+        "trend + periodic * matern12",
+    ] {
+        for rows in [1, 2, 16, 17, 32, 33, 64] {
             assert_matches_dense("state-space", &parsed(text, 1), rows, 1e-8);
         }
     }
@@ -154,6 +176,8 @@ fn a_kernel_with_no_form_or_too_large_a_one_is_refused() {
         ("rbf * matern32", Cause::Unsupported),
         ("changepoint(matern12, const)", Cause::Unsupported),
         ("((matern52 + matern32)^8)^8", Cause::OverMemoryLimit),
+        ("periodic(length=1e-9) * matern12", Cause::OverMemoryLimit),
+        ("periodic(length=1e-300)^2", Cause::OverMemoryLimit),
         ("poly(4000)", Cause::OverMemoryLimit),
     ];
     for (text, cause) in cases {

@@ -5,6 +5,7 @@ use crate::numerics::data::Points;
 use crate::numerics::kernel::Kernel;
 use crate::numerics::kernel::sde::{Block, Dual, Dynamics, LANES, Quantity, Real, Step, Table};
 use crate::numerics::math::Matrix;
+use crate::numerics::thresholds::OMITTED_VARIANCE;
 
 /// A block of a form on rising points. Each matrix is taken from dual numbers by `part`.
 struct Chain {
@@ -23,9 +24,9 @@ impl Chain {
             to: x[k],
         };
         let steps: Vec<Step> = (0..x.len()).map(step).collect();
-        let size = block.size();
+        let identity = Matrix::identity(block.copies(), block.copies());
         let tabulate = |quantity: Quantity| {
-            let rows = quantity.rows(size);
+            let (rows, size) = block.dimensions(quantity);
             let mut entries = vec![Dual::ZERO; steps.len() * rows * size];
             let table = Table {
                 entries: &mut entries,
@@ -33,8 +34,13 @@ impl Chain {
                 row_stride: size,
             };
             block.tabulate(quantity, &steps, table);
-            let matrix =
-                |entries: &[Dual]| Matrix::from_fn(rows, size, |i, j| part(entries[i * size + j]));
+            let matrix = |entries: &[Dual]| {
+                let tabulated = Matrix::from_fn(rows, size, |i, j| part(entries[i * size + j]));
+                match quantity {
+                    Quantity::Observation => tabulated,
+                    _ => tabulated.kronecker(&identity),
+                }
+            };
             entries.chunks(rows * size).map(matrix).collect()
         };
         Self {
@@ -73,7 +79,7 @@ fn chains(
     if x.ncols() > 1 {
         return None;
     }
-    let forms = kernel.forms::<Dual>(first_param)?;
+    let forms = kernel.forms::<Dual>(first_param, RISING[3])?;
     let blocks = forms.iter().flat_map(|form| &form.blocks);
     Some(
         blocks
@@ -99,7 +105,8 @@ pub fn has_its_state_space_form(kernel: &Kernel, x: &Points) -> bool {
         .map(|chain| chain.transitions[0].nrows())
         .sum();
     let want = gram(kernel, &on_axis(&RISING));
-    kernel.state_size() == Some(size) && agree(&gram_of_chains(&chains), &want, ROUNDING)
+    let tolerance = ROUNDING + OMITTED_VARIANCE;
+    kernel.state_size() == Some(size) && agree(&gram_of_chains(&chains), &want, tolerance)
 }
 
 /// Moving every matrix of the form along its derivative changes the covariance as moving the parameter does.
@@ -138,13 +145,14 @@ pub fn has_its_process_noise(kernel: &Kernel, x: &Points) -> bool {
     })
 }
 
+/// A stationary Π changes neither along x nor with the parameters.
 pub fn has_its_dynamics(kernel: &Kernel, x: &Points) -> bool {
+    let moved = |entry: Dual| entry.value() + entry.derivatives().iter().sum::<f64>();
+    let moved_chains = chains(kernel, x, 0, &moved).unwrap_or_default();
     let chains = chains(kernel, x, 0, &Dual::value).unwrap_or_default();
-    chains.iter().all(|chain| {
-        let is_stationary = chain
-            .covariances
-            .iter()
-            .all(|at| *at == chain.covariances[0]);
+    chains.iter().zip(&moved_chains).all(|(chain, moved)| {
+        let mut covariances = chain.covariances.iter().chain(&moved.covariances);
+        let is_stationary = covariances.all(|at| *at == chain.covariances[0]);
         let is_still = chain.transitions.iter().all(|a| a.is_identity(0.0));
         match chain.dynamics {
             Dynamics::Constant => is_stationary && is_still,

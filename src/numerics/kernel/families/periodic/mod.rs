@@ -2,15 +2,19 @@
 //!
 //! Rasmussen and Williams, eq. 4.31, after MacKay.
 
+mod harmonics;
+
 use crate::numerics::kernel::block::{BLOCK, Derivatives, Lane, Pairs};
 use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
 use crate::numerics::kernel::offer::{Offer, Use};
+use crate::numerics::kernel::sde::{Form, Markov, Parameters, Real, StateSpace};
 use crate::numerics::kernel::words::Words;
 use crate::numerics::math::Jet;
 use crate::numerics::math::vector::{exp, folded_cos_pi, folded_sin_pi, vectorised};
 use crate::numerics::param::{Descriptor, Role};
 use crate::numerics::term::{Declared, Signature};
+use harmonics::Harmonics;
 use std::f64::consts::{PI, TAU};
 
 #[derive(Debug)]
@@ -111,6 +115,10 @@ impl Family for Periodic {
         TAU * (8.0 / term.value("length") + 4.0) / term.value("period")
     }
 
+    fn state_space(&self) -> Option<&(dyn StateSpace + 'static)> {
+        Some(self)
+    }
+
     fn offers(&self) -> &'static [Offer] {
         OFFERS
     }
@@ -118,6 +126,13 @@ impl Family for Periodic {
     fn describe(&self, term: &Term, words: &Words) -> String {
         let period = words.distance(term.inputs[0], term.value("period"));
         format!("a cycle of {period}")
+    }
+}
+
+impl<T: Real> Markov<T> for Periodic {
+    fn form(&self, params: &Parameters<T>) -> Form<T> {
+        let [period, length, sd] = ["period", "length", "sd"].map(|name| params.get(name));
+        Form::of_block(Harmonics::new(period, length, sd, params.anchor))
     }
 }
 
