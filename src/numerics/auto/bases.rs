@@ -109,11 +109,17 @@ pub static DRIFT: Base = Base {
     addends: |data| {
         let extent = data.extents[0];
         let range = extent.range();
-        // Each amplitude is what the term adds over the whole range.
-        let slope = about(data.y_sd / range, 1.0);
+        // Each amplitude is what the term adds over the whole range. A slope in logarithms is exponential growth, which
+        // seldom lasts.
+        let lasting = if data.output.transform.is_linear() {
+            1.0
+        } else {
+            0.3
+        };
+        let slope = about(lasting * data.y_sd / range, 1.0);
         let fading_slope = about(1.25 * data.y_sd / range, 1.2);
-        let memory = about(0.4 * range, 1.0);
-        let walk = about(0.8 * data.y_sd / range.sqrt(), 1.0);
+        let memory = about(0.1 * range, 1.0);
+        let walk = about(1.25 * data.y_sd / range.sqrt(), 1.0);
         let disturbance = about(0.075 * data.y_sd, 1.2);
         let passing = about(0.4 * (extent.gap * range).sqrt(), 1.0);
         vec![
