@@ -3,8 +3,8 @@
 use crate::command::in_flags;
 use crate::error::{Cause, Error, Result, Warning};
 use crate::numerics::control::Control;
-use crate::report::{csv, json_line};
-use crate::study::Sheet;
+use crate::report::{csv, forecast, json_line};
+use crate::study::{Sheet, TrackRecord};
 use crate::text::printable;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
@@ -40,10 +40,13 @@ pub fn print_json(report: &serde_json::Value) -> Result<()> {
     print(&json_line(report))
 }
 
-/// Its legend and its warnings go to standard error.
+/// Its legend, its back-test and its warnings go to standard error.
 pub fn print_sheet(sheet: &Sheet, as_json: bool) -> Result<()> {
     for (name, description) in &sheet.legend {
         note(name, description);
+    }
+    if let Some(TrackRecord::Tested(test)) = &sheet.track_record {
+        note("back-test", &forecast::verdict(test));
     }
     warn(&sheet.warnings);
     if as_json {

@@ -1,5 +1,6 @@
 //! A sheet of predictions or draws, as CSV or JSON.
 
+use super::forecast;
 use super::json::{json_line, warning_list};
 use crate::error::Wording;
 use crate::numerics::math::column;
@@ -94,6 +95,13 @@ pub fn write_json(sheet: &Sheet, wording: Wording, out: &mut dyn Write) -> io::R
         }
     }
     let warnings = json_line(&warning_list(&sheet.warnings, wording));
-    writeln!(out, "}},\"warnings\":{}}}", warnings.trim_end())?;
+    write!(out, "}},\"warnings\":{}", warnings.trim_end())?;
+    if let Some(record) = &sheet.track_record {
+        let fields = record
+            .test()
+            .map(|test| forecast::fields(test, &sheet.inputs[0]));
+        write!(out, ",\"backtest\":{}", json_line(&fields).trim_end())?;
+    }
+    writeln!(out, "}}")?;
     out.flush()
 }

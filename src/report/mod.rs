@@ -3,6 +3,8 @@
 mod json;
 mod layout;
 
+pub mod forecast;
+
 pub mod csv;
 mod estimates;
 pub mod figure;

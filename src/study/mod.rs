@@ -42,7 +42,7 @@ pub use comparison::{Comparison, Entry, average, check_models};
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};
-pub use forecast::Forecast;
+pub use forecast::{Forecast, TrackRecord};
 pub use overview::Overview;
 pub use points::{PointSource, grid_points, points_ahead, points_from};
 pub use question::{answer, slice_named, value};

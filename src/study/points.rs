@@ -38,7 +38,15 @@ impl PointSource {
         Ok((points, Vec::new()))
     }
 
-    /// The same when there is no fit, with the inputs that the points have by themselves.
+    /// How far the points go, if they are a forecast.
+    pub fn horizon(&self, data: &Data) -> Result<Option<Horizon>> {
+        match self {
+            Self::Ahead(reach) => Horizon::of(data, *reach).map(Some),
+            Self::Grid(_) | Self::Table(_) => Ok(None),
+        }
+    }
+
+    /// The points when there is no fit, with the inputs that they have by themselves.
     pub(super) fn own_points(
         &self,
         max_memory: u64,

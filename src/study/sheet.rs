@@ -1,5 +1,6 @@
 //! Predictions and draws at the user's points, as named columns.
 
+use super::forecast::TrackRecord;
 use super::points::{INPUT_SUFFIX, PREDICTION_COLUMNS, PointSource};
 use super::question::lasting_warnings;
 use crate::error::{Result, Warning, WarningKind};
@@ -24,6 +25,8 @@ pub struct Sheet {
     /// Columns whose names do not say what they hold, each with a description.
     pub legend: Vec<(String, String)>,
     pub warnings: Vec<Warning>,
+    /// If it is a forecast.
+    pub track_record: Option<TrackRecord>,
 }
 
 impl Sheet {
@@ -106,6 +109,17 @@ impl Sheet {
         Ok(self)
     }
 
+    /// For a forecast. Its back-test takes the place of the warning that it lies beyond the data.
+    pub fn with_track_record(mut self, record: TrackRecord) -> Self {
+        if record.test().is_some() {
+            let warnings = &mut self.warnings;
+            warnings.retain(|warning| warning.kind() != WarningKind::Extrapolation);
+        }
+        self.warnings.extend(record.warnings());
+        self.track_record = Some(record);
+        self
+    }
+
     /// With the warnings from finding its points before its own.
     pub fn after(self, earlier: Vec<Warning>) -> Self {
         Self {
@@ -136,6 +150,7 @@ impl Sheet {
             values: Matrix::zeros(points.nrows(), 0),
             legend: Vec::new(),
             warnings: Vec::new(),
+            track_record: None,
         }
     }
 

@@ -98,6 +98,17 @@ impl Memo {
         }
     }
 
+    /// Like [`get`](Self::get), for when a result for an earlier key would mislead.
+    pub fn exact<T: Send + Sync + 'static>(
+        &self,
+        name: &'static str,
+        key: &[&dyn Debug],
+        work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
+    ) -> Latest<T> {
+        let latest = self.get(name, key, work);
+        latest.filter(|_| self.slots.borrow()[name].is_answered)
+    }
+
     fn get_any(
         &self,
         name: &'static str,

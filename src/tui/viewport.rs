@@ -63,7 +63,8 @@ impl Window {
         Self::around(data.span(input), axis(&data.inputs[input]).scale)
     }
 
-    fn around(span: Range, scale: Scale) -> Self {
+    /// With a margin at each end.
+    pub fn around(span: Range, scale: Scale) -> Self {
         let range = scale.part(scale.drawable(span), -MARGIN, 1.0 + MARGIN);
         Self { scale, range }
     }

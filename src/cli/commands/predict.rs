@@ -1,10 +1,10 @@
 //! `krige predict`
 
 use crate::cli::action::Action;
-use crate::cli::console::print_sheet;
+use crate::cli::console::{print_sheet, with_progress};
 use crate::cli::flags::{MachineFlags, PointFlags};
 use crate::error::Result;
-use crate::study::{Sheet, parse_probability, parse_share};
+use crate::study::{Sheet, TrackRecord, parse_probability, parse_share};
 use clap::{Args, Command};
 use std::path::PathBuf;
 
@@ -44,9 +44,13 @@ impl Action for Predict {
         self.machine.start_threads();
         let fit = self.machine.open_fit(&self.fit)?;
         let source = self.points.source(&self.machine)?;
-        let (points, warnings) = source.points(fit.data(), self.machine.max_memory())?;
+        let (points, warnings) = source.points(fit.given_rows(), self.machine.max_memory())?;
         let sheet = Sheet::of_predictions(&fit, &points, self.level, self.components)?;
-        let sheet = sheet.with_quantiles(&fit, &self.quantiles)?;
+        let mut sheet = sheet.with_quantiles(&fit, &self.quantiles)?;
+        if let Some(horizon) = source.horizon(fit.given_rows())? {
+            let record = with_progress(|control| TrackRecord::of(&fit, &horizon, control))?;
+            sheet = sheet.with_track_record(record);
+        }
         print_sheet(&sheet.after(warnings), self.json)
     }
 }

@@ -47,7 +47,7 @@ impl Action for Sample {
         let sheet = match &self.fit {
             Some(path) => {
                 let fit = self.machine.open_fit(path)?;
-                let (points, warnings) = source.points(fit.data(), max_memory)?;
+                let (points, warnings) = source.points(fit.given_rows(), max_memory)?;
                 Sheet::of_draws(&fit, &points, count, self.seed)?.after(warnings)
             }
             None => {

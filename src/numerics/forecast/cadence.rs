@@ -6,7 +6,7 @@
 use super::clock::{Clock, WEEK, WORKING_WEEK, skips_weekends};
 use super::months::{DAY, MONTH, MONTHS_IN_YEAR, Stamp};
 use crate::numerics::math::stats::{argmax, mean, quantile};
-use crate::text::{TimeUnit, counted, duration, rounded, to_digits};
+use crate::text::{TimeUnit, counted, duration, iso_time, rounded, to_digits, to_within};
 
 /// The step is that of this many of the last distinct x, since an old part of a record may have had another.
 const RECENT: usize = 1000;
@@ -20,6 +20,8 @@ const EXACT: f64 = 1e-6;
 const LONG_WEEKEND: f64 = 3.5 * DAY;
 /// A new x is rounded to this many digits of the step, so that 0.1 + 0.2 is 0.3.
 const DIGITS_OF_STEP: i32 = 10;
+/// In steps. A shorter cycle cannot be told from a longer one.
+pub const SHORTEST_CYCLE: f64 = 2.0;
 const HOUR: f64 = 3600.0;
 /// A year of whole weeks, which compares a Monday with a Monday.
 const WEEKS_IN_YEAR: f64 = 52.0;
@@ -110,7 +112,18 @@ impl Cadence {
             ago,
         };
         let cycles = lengths.into_iter().map(cycle);
-        cycles.filter(|cycle| cycle.steps >= 2.0).collect()
+        cycles
+            .filter(|cycle| cycle.steps >= SHORTEST_CYCLE)
+            .collect()
+    }
+
+    /// An x, with the digits that tell it from the next step's.
+    pub fn show(&self, x: f64) -> String {
+        if self.is_time {
+            iso_time(if self.step < 1.0 { x } else { x.round() })
+        } else {
+            to_within(x, self.after(x, 1.0) - x)
+        }
     }
 
     /// Such as `monthly`, `every 15min` or `in steps of 0.5`.

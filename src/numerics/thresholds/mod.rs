@@ -2,12 +2,14 @@
 
 mod averaging;
 mod fitting;
+mod forecasting;
 mod optimising;
 mod searching;
 mod solving;
 
 pub use averaging::*;
 pub use fitting::*;
+pub use forecasting::*;
 pub use optimising::*;
 pub use searching::*;
 pub use solving::*;

@@ -1,6 +1,7 @@
-//! Forecasts: how far, the cursor, and what is written.
+//! Forecasts: how far, the back-test, and what is written.
 
-use super::Session;
+use super::screens::tour;
+use super::{Session, key_named};
 use crate::numerics::math::random::{normal, random};
 use crate::tui::effect::Effect;
 use std::f64::consts::TAU;
@@ -58,6 +59,38 @@ fn a_forecast_is_written_at_the_datas_own_step() {
     let csv = std::fs::read_to_string(path).unwrap();
     let months = Vec::from_iter(csv.lines().skip(1).map(|line| &line[..11]));
     assert_eq!(months, ["2020-01-01,", "2020-02-01,", "2020-03-01,"]);
+}
+
+#[test]
+fn a_good_forecast_is_shown_with_its_track_record() {
+    let (mut session, _folder) = monthly("linear + periodic(period=1y)");
+    let steps = [("forecast", "f Enter"), ("forecast_backtest", "Tab ↓")];
+    tour(&mut session, &steps);
+    assert!(!session.screen().contains("warning"));
+    session
+        .press("i")
+        .shows("Back-test, 2 years ahead from 8 origins: the");
+}
+
+#[test]
+fn a_bad_forecast_is_a_warning_that_goes_when_the_forecast_does() {
+    let (mut session, _folder) = monthly("poly(5)");
+    session.press("f Enter").shows("times the error of");
+    session.press("!").shows("in the forecast's back-test");
+    assert!(!session.press("Esc 0 !").screen().contains("back-test"));
+}
+
+#[test]
+fn the_track_record_of_another_forecast_is_never_shown() {
+    let (mut session, _folder) = monthly("linear");
+    session.press("f Enter").shows("Back-test, 2 years");
+    for name in ["f", "6", "Enter"] {
+        session.send(key_named(name));
+    }
+    session.draw();
+    let screen = session.terminal.backend().to_string();
+    assert!(!screen.contains("Back-test, 2 years"), "{screen}");
+    session.shows("Back-test, 6 months");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::Session;
 
 /// Each step is a snapshot's name and the keys that lead to it from the one before.
-fn tour(session: &mut Session, steps: &[(&str, &str)]) {
+pub fn tour(session: &mut Session, steps: &[(&str, &str)]) {
     let mut settings = insta::Settings::clone_current();
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);

@@ -1,3 +1,4 @@
+mod backtesting;
 mod stepping;
 
 use crate::numerics::data::{Data, InputKind, Observations, Points, Variable};

@@ -28,7 +28,8 @@ impl Component for Forecasts {
         let data = context.data()?;
         match action {
             Action::Ask if data.inputs.len() > 1 => {
-                let extend = context.look(|view| view.show_part(data, 0.0, 1.0 + EXTENSION));
+                let plotted = context.plotted_data()?;
+                let extend = context.look(|view| view.show_part(plotted, 0.0, 1.0 + EXTENSION));
                 Ok(extend.then_say("The window goes further; a tested forecast needs one input"))
             }
             Action::Ask => ask_how_far(data, context),

@@ -7,10 +7,13 @@ mod forecast;
 
 mod questions;
 mod scene;
+mod track_record;
 
 mod cursor;
 mod panel;
 mod view;
+
+mod forecast_panel;
 
 mod views;
 

@@ -6,12 +6,14 @@ use super::derived::{self, DerivedValues};
 use super::forecast::Forecasts;
 use super::questions::Questions;
 use super::scene::Scene;
+use super::track_record;
 use super::view::{Entry, Frame, View};
 use super::views::VIEWS;
 use crate::error::Warning;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
-use crate::report::FitReport;
+use crate::report::{FitReport, forecast};
+use crate::study::TrackRecord;
 use crate::text::counted;
 use crate::tui::bindings::{Group, TABS, key, pair};
 use crate::tui::component::{Component, deliver};
@@ -23,7 +25,7 @@ use crate::tui::pictures::{fit_to_draw, say_held};
 use crate::tui::screens::data::overlooked_errors;
 use crate::tui::screens::screen::Screen;
 use crate::tui::widgets::{Reader, Surface};
-use crate::tui::wording::{in_keys, method_name};
+use crate::tui::wording::{in_keys, method_name, warning_text};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
@@ -84,7 +86,11 @@ impl ResultsScreen {
     }
 
     pub fn warnings(&self, context: &Context) -> Vec<Warning> {
-        self.views[self.current].warnings(context)
+        let mut warnings = self.views[self.current].warnings(context);
+        if let Some(record) = track_record::finished(context) {
+            warnings.extend(record.warnings());
+        }
+        warnings
     }
 
     pub fn when_idle(&mut self, context: &Context) -> Effect {
@@ -118,12 +124,18 @@ fn read_report(context: &Context) -> Response {
     let fit = context.fit()?.clone();
     let backtest = context.fits.backtest().cloned();
     let glyphs = context.theme.glyphs;
+    let of_forecast = match track_record::finished(context).as_deref() {
+        Some(TrackRecord::Tested(test)) => format!("Back-test, {}.\n\n", forecast::verdict(test)),
+        Some(TrackRecord::Untested(reason)) => warning_text(reason) + "\n\n",
+        None => String::new(),
+    };
     Ok(Effect::run("Writing the report", move |_| {
         let report = FitReport {
             backtest: backtest.as_deref(),
             ..FitReport::of(&fit, in_keys)
         };
-        Ok(Reader::new("Report", report.text(REPORT_WIDTH, glyphs)?).into())
+        let text = of_forecast.clone() + &report.text(REPORT_WIDTH, glyphs)?;
+        Ok(Reader::new("Report", text).into())
     }))
 }
 
@@ -164,8 +176,9 @@ impl Screen for ResultsScreen {
     fn draw(&self, context: &Context, surface: &mut Surface, mut area: Rect) {
         let mut tabs = Line::default();
         for (index, entry) in VIEWS.iter().enumerate() {
-            if entry.applies(context) {
-                tabs.push_span(surface.tab(entry.name, index == self.current));
+            let is_current = index == self.current;
+            if is_current || entry.applies(context) {
+                tabs.push_span(surface.tab(entry.name, is_current));
             }
         }
         surface.line(&mut area, tabs);

@@ -43,8 +43,7 @@ pub struct Entry {
     pub frame: Frame,
     /// What other keys may come to it for.
     pub sights: &'static [Sight],
-    /// With fewer inputs it is not offered.
-    pub least_inputs: usize,
+    is_offered: fn(&Context) -> bool,
     pub create: fn() -> Box<dyn View>,
 }
 
@@ -55,7 +54,7 @@ impl Entry {
             name,
             frame,
             sights: &[],
-            least_inputs: 0,
+            is_offered: |_| true,
             create: || Box::new(V::default()),
         }
     }
@@ -66,11 +65,16 @@ impl Entry {
     }
 
     pub const fn for_several_inputs(mut self) -> Self {
-        self.least_inputs = 2;
+        self.is_offered = |context| context.data().is_ok_and(|data| data.inputs.len() > 1);
+        self
+    }
+
+    pub const fn for_a_forecast(mut self) -> Self {
+        self.is_offered = |context| context.viewport.horizon().is_some();
         self
     }
 
     pub fn applies(&self, context: &Context) -> bool {
-        context.data().map_or(0, |data| data.inputs.len()) >= self.least_inputs
+        (self.is_offered)(context)
     }
 }

@@ -13,7 +13,7 @@ use crate::tui::navigation::Sight;
 use crate::tui::pictures::{GRID, Lines, fit_figure};
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
-use crate::tui::screens::results::{cursor, panel};
+use crate::tui::screens::results::{cursor, forecast_panel, panel};
 use crate::tui::widgets::Surface;
 use crate::tui::wording::method_name;
 use ratatui::layout::Rect;
@@ -121,7 +121,7 @@ impl View for FitView {
 
     fn draw(&self, scene: &Scene, surface: &mut Surface, area: Rect) {
         let [plot, side] = panel::beside(surface, area);
-        panel::draw(scene, surface, side);
+        forecast_panel::draw(scene, surface, side);
         let data = scene.fit.data();
         // With several inputs the rows that are held out are no stretch of the plot.
         let backtest = scene

@@ -1,5 +1,6 @@
 //! The views of the results: a file for each, and their table.
 
+mod backtest;
 mod compare;
 mod components;
 mod fit;
@@ -15,6 +16,7 @@ use super::view::Entry;
 /// In the order of the tabs.
 pub static VIEWS: &[Entry] = &[
     fit::ENTRY,
+    backtest::ENTRY,
     samples::ENTRY,
     residuals::ENTRY,
     components::ENTRY,

@@ -6,9 +6,9 @@ use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
 use crate::tui::navigation::Sight;
 use crate::tui::pictures::Lines;
-use crate::tui::screens::results::panel;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
+use crate::tui::screens::results::{forecast_panel, panel};
 use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
 
@@ -65,7 +65,7 @@ impl View for Samples {
 
     fn draw(&self, scene: &Scene, surface: &mut Surface, area: Rect) {
         let [plot, side] = panel::beside(surface, area);
-        panel::draw(scene, surface, side);
+        forecast_panel::draw(scene, surface, side);
         let lines = Lines::Draws {
             count: self.count,
             seed: scene.fit.options().seed.wrapping_add(self.redraws),

@@ -1,0 +1,113 @@
+//! What stands beside a forecast: where it ends up, and how such forecasts did.
+
+use super::scene::Scene;
+use super::{panel, track_record};
+use crate::error::Warning;
+use crate::numerics::forecast::{Finding, Horizon, RollingTest};
+use crate::numerics::model::Style;
+use crate::plot::Ink;
+use crate::report::percent;
+use crate::study::TrackRecord;
+use crate::study::explore::Readout;
+use crate::text::to_within;
+use crate::tui::context::Context;
+use crate::tui::widgets::{Surface, fitted, wrapped};
+use crate::tui::wording::{error_text, warning_text};
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+
+/// The columns that a finding's mark takes.
+const MARK_WIDTH: u16 = 2;
+
+/// Without a forecast, the fit's own panel.
+pub fn draw(scene: &Scene, surface: &mut Surface, whole: Rect) {
+    let Some(horizon) = scene.viewport.horizon() else {
+        return panel::draw(scene, surface, whole);
+    };
+    let mut rest = whole;
+    let area = &mut rest;
+    let fit = scene.fit;
+    surface.paragraph(area, Ink::Mean, &fit.leading_model().text(Style::Outline));
+    if scene.asked.is_some() || scene.viewport.has_cursor() {
+        panel::draw_at_cursor(scene, surface, area);
+    } else {
+        draw_end(&horizon, scene, surface, area);
+    }
+    surface.blank_line(area);
+    draw_track_record(scene.context, surface, area);
+    // Clean residuals say nothing about a forecast.
+    if !fit.diagnostics().verdict.faults().is_empty() {
+        surface.blank_line(area);
+        panel::draw_verdict(scene, surface, area);
+    }
+    if area.is_empty() {
+        say_cut_off(surface, whole);
+    }
+}
+
+/// Over the panel's last row.
+fn say_cut_off(surface: &mut Surface, panel: Rect) {
+    if let Some(mut last) = panel.rows().next_back() {
+        let text = fitted("… i has the rest", usize::from(panel.width));
+        surface.line(&mut last, surface.faint(text));
+    }
+}
+
+/// A new reading at the forecast's last step.
+fn draw_end(horizon: &Horizon, scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    let slice = scene.viewport.slice(scene.fit.data());
+    let level = scene.viewport.level;
+    let key = (slice.clone(), level);
+    let latest = scene.compute("readout", &[&key], move |fit, _| {
+        Readout::of(fit, &slice, level)
+    });
+    surface.blank_line(area);
+    let readout = match latest {
+        Some(Ok(readout)) => readout,
+        Some(Err(error)) => return surface.paragraph(area, Ink::Alert, &error_text(&error)),
+        None => return,
+    };
+    let at = readout.prediction;
+    let place = surface.inked(Ink::Accent, horizon.cadence.show(readout.point[0]));
+    surface.spread(area, place, to_within(at.mean, at.sd_y).bold());
+    if at.sd_y.is_finite() {
+        let band = surface.faint(format!("{} reading", percent(level)));
+        let ends = [at.lower_y, at.upper_y].map(|end| to_within(end, at.sd_y));
+        surface.spread(area, band, ends.join(" to "));
+    }
+}
+
+pub fn draw_track_record(context: &Context, surface: &mut Surface, area: &mut Rect) {
+    match track_record::latest(context) {
+        None => surface.line(area, surface.faint("Back-testing…")),
+        Some(Err(error)) => surface.paragraph(area, Ink::Alert, &error_text(&error)),
+        Some(Ok(record)) => match &*record {
+            TrackRecord::Tested(test) => draw_findings(test, surface, area),
+            TrackRecord::Untested(reason) => draw_untested(reason, surface, area),
+        },
+    }
+}
+
+fn draw_findings(test: &RollingTest, surface: &mut Surface, area: &mut Rect) {
+    surface.paragraph(area, Ink::Faint, &format!("Back-test, {}:", test.scope()));
+    for finding in test.findings() {
+        let (mark, ink) = match finding {
+            Finding::Good(_) => ("✓", Ink::Data),
+            Finding::Open(_) => ("·", Ink::Data),
+            Finding::Fault(..) => ("!", Ink::Alert),
+        };
+        draw_marked(mark, ink, finding.statement(), surface, area);
+    }
+}
+
+fn draw_untested(reason: &Warning, surface: &mut Surface, area: &mut Rect) {
+    draw_marked("!", Ink::Alert, &warning_text(reason), surface, area);
+}
+
+fn draw_marked(mark: &str, ink: Ink, text: &str, surface: &mut Surface, area: &mut Rect) {
+    let rows = wrapped(text, area.width.saturating_sub(MARK_WIDTH));
+    for (index, row) in rows.iter().enumerate() {
+        let mark = if index == 0 { mark } else { " " };
+        surface.line(area, surface.inked(ink, format!("{mark} {row}")));
+    }
+}
