@@ -46,6 +46,9 @@ impl<'a> FitReport<'a> {
             &mut report,
             json!({ "verdict": self.verdict(), "warnings": warnings, "derived": self.fit.derived() }),
         );
+        if let Some(text) = self.fit.average_text() {
+            merge(&mut report, json!({ "average": text }));
+        }
         report
     }
 
@@ -68,6 +71,10 @@ impl<'a> FitReport<'a> {
         }
         sections.push(sentences.join("\n") + "\n");
         sections.push(format!("{}\n", printable(&fit.model())));
+        sections.extend(
+            fit.average_text()
+                .map(|text| format!("{}\n", printable(&text))),
+        );
         Ok(sections.join("\n"))
     }
 

@@ -4,7 +4,9 @@ use super::fit::FitReport;
 use super::json::warning_list;
 use super::layout::{Align, TextTable, optional};
 use crate::error::{Result, Wording};
-use crate::numerics::search::{Found, Ranked, Ranking};
+use crate::numerics::fit::{Ranked, Ranking};
+use crate::numerics::search::Found;
+use crate::plot::Glyphs;
 use serde_json::{Value, json};
 
 /// Below this, three decimals would show a probability as zero.
@@ -14,14 +16,20 @@ pub fn json(ranking: &Ranking, wording: Wording) -> Value {
     json!({ "models": model_list(ranking, wording), "warnings": warning_list(&ranking.warnings, wording) })
 }
 
-pub fn search_json(Found { ranking, best }: &Found, wording: Wording) -> Result<Value> {
-    let warnings = [&ranking.warnings, best.warnings()].concat();
+/// With the fit that was kept.
+pub fn found_json(found: &Found, wording: Wording) -> Result<Value> {
+    let Found { ranking, best } = found;
     Ok(json!({
         "models": model_list(ranking, wording),
         "description": best.description()?,
         "best": FitReport::of(best, wording).json(),
-        "warnings": warning_list(&warnings, wording),
+        "warnings": warning_list(&found.warnings(), wording),
     }))
+}
+
+pub fn found_text(found: &Found, wording: Wording, width: u16, glyphs: Glyphs) -> Result<String> {
+    let best = FitReport::of(&found.best, wording).text(width, glyphs)?;
+    Ok(format!("{}\n{best}", text(&found.ranking.models)))
 }
 
 fn model_list(ranking: &Ranking, wording: Wording) -> Vec<Ranked> {

@@ -61,6 +61,7 @@ impl Saved {
             members: Vec::new(),
             automatic: false,
             plug_in: false,
+            average: None,
             accepted: None,
             intervals: None,
         };

@@ -10,7 +10,7 @@ use crate::numerics::fit::Fit;
 use crate::numerics::inference::inferred::ready;
 use crate::numerics::inference::rejection::Sample;
 use crate::numerics::inference::{Inferred, Method, Options, WeightedModel, solver_named};
-use crate::numerics::model::{Model, Style};
+use crate::numerics::model::{Average, Model, Style};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -42,6 +42,9 @@ pub struct Saved {
     pub automatic: bool,
     #[serde(default)]
     pub plug_in: bool,
+    /// The text of an average of listed models, of which `model_free` is the most probable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub average: Option<String>,
     pub accepted: Option<Accepted>,
     pub intervals: Option<Intervals>,
 }
@@ -59,7 +62,7 @@ pub struct Column {
 #[derive(Serialize, Deserialize)]
 pub struct Member {
     weight: f64,
-    /// With every value fixed.
+    /// With every value fixed, unless it is a listed model at its optimum.
     model: String,
 }
 
@@ -104,6 +107,7 @@ pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
         members: inferred.ensemble.iter().map(Member::of).collect(),
         automatic: inferred.is_automatic,
         plug_in: options.plug_in,
+        average: fit.average_text(),
         accepted: inferred.sample.as_deref().map(Accepted::of),
         intervals: Some(Intervals::of(fit)),
     }
@@ -156,8 +160,9 @@ impl Saved {
         if tuning.chains.is_some() && self.members.is_empty() {
             return Err(Error::data("it was integrated, but has no members"));
         }
+        let average = self.average.as_deref().map(read_average).transpose()?;
         let members = self.members.iter();
-        let ensemble = members.map(|member| member.restore(&data, &options));
+        let ensemble = members.map(|member| member.restore(&data, &options, average.is_some()));
         let sample = match (model.likelihood.hard_limit(), self.accepted) {
             (None, None) => None,
             (Some(limit), Some(accepted)) => {
@@ -172,6 +177,7 @@ impl Saved {
                 ensemble: ensemble.collect::<Result<_>>()?,
                 sample: sample.map(Arc::new),
                 is_automatic: self.automatic,
+                average,
             },
             data,
             options,
@@ -187,6 +193,10 @@ impl Saved {
 pub fn read_model(text: &str, data: &Arc<Data>, options: &Options) -> Result<Model> {
     let model = Model::parse(text, data)?;
     ready(&model, &*data.under(&model.logs)?, options)
+}
+
+fn read_average(text: &str) -> Result<Average> {
+    Average::parse(text)?.ok_or_else(|| Error::data("its average lists no models"))
 }
 
 fn mismatched_draws() -> Error {
@@ -225,15 +235,24 @@ impl Column {
 
 impl Member {
     pub fn of(member: &WeightedModel) -> Self {
+        let style = match member.model.learned().next() {
+            Some(_) => Style::Free,
+            None => Style::Fixed,
+        };
         Self {
             weight: member.weight,
-            model: member.model.text(Style::Fixed),
+            model: member.model.text(style),
         }
     }
 
-    fn restore(&self, data: &Arc<Data>, options: &Options) -> Result<WeightedModel> {
+    fn restore(
+        &self,
+        data: &Arc<Data>,
+        options: &Options,
+        may_learn: bool,
+    ) -> Result<WeightedModel> {
         let model = read_model(&self.model, data, options)?;
-        if self.weight <= 0.0 || model.learned().next().is_some() {
+        if self.weight <= 0.0 || (model.learned().next().is_some() && !may_learn) {
             return Err(Error::data(
                 "each of its members needs a weight, and every value fixed",
             ));

@@ -7,14 +7,20 @@ use super::builder::Study;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::Fit;
-use crate::numerics::inference::{Method, Options};
-use crate::numerics::model::{Model, expand_ranges};
-use crate::numerics::predict::Predictor;
-use crate::numerics::search::{self, Naming, Ranked, Ranking, ranking_warnings, set_probabilities};
+use crate::numerics::fit::{
+    self, Fit, Naming, Ranked, Ranking, ranking_warnings, set_probabilities,
+};
+use crate::numerics::inference::Method;
+use crate::numerics::model::{Average, Member, expand_ranges, named_models};
+use crate::numerics::search::Found;
+use crate::numerics::thresholds::LEAST_AVERAGED_WEIGHT;
 
-/// A less probable model would not show in an average, and is not worth its fit.
-const LEAST_PROBABILITY: f64 = 0.005;
+/// Which fit a comparison is to give beside its ranking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kept {
+    MostProbable,
+    Average,
+}
 
 impl Study {
     /// Fits each text, ranges expanded, in the order given. `prior` has a weight for each, or none for even odds.
@@ -24,12 +30,47 @@ impl Study {
         prior: &[f64],
         control: &Control,
     ) -> Result<Ranking> {
-        let data = self.data()?;
-        let ranking = search::compare(&data, texts, prior, &self.settings.options()?, control)?;
-        Ok(Ranking {
-            warnings: [&data.warnings[..], &ranking.warnings].concat(),
-            ..ranking
+        self.ranking_of(&self.fit_each(texts, prior, control)?)
+    }
+
+    /// The same, with a fit to report.
+    pub(crate) fn compare_and_keep(
+        &self,
+        texts: &[String],
+        prior: &[f64],
+        kept: Kept,
+        control: &Control,
+    ) -> Result<Found> {
+        let fitted = self.fit_each(texts, prior, control)?;
+        let best = match kept {
+            Kept::MostProbable => fitted.most_probable(control)?,
+            Kept::Average => fitted.average(control)?,
+        };
+        Ok(Found {
+            ranking: self.ranking_of(&fitted)?,
+            best: best.with_intervals(control)?,
         })
+    }
+
+    fn fit_each(
+        &self,
+        texts: &[String],
+        prior: &[f64],
+        control: &Control,
+    ) -> Result<fit::Comparison> {
+        fit::compare(
+            &self.data()?,
+            texts,
+            prior,
+            &self.settings.options()?,
+            control,
+        )
+    }
+
+    fn ranking_of(&self, fitted: &fit::Comparison) -> Result<Ranking> {
+        let mut ranking = fitted.ranking().clone();
+        ranking.warnings.splice(..0, self.data()?.warnings.clone());
+        Ok(ranking)
     }
 }
 
@@ -37,9 +78,7 @@ impl Study {
 pub fn check_models(texts: &[String], data: &Data) -> Result<()> {
     for text in texts {
         for expanded in expand_ranges(text)? {
-            if !search::is_auto(&expanded) {
-                Model::parse(&expanded, data)?;
-            }
+            named_models(&expanded, data)?;
         }
     }
     Ok(())
@@ -135,6 +174,18 @@ impl Comparison {
         entries
     }
 
+    /// The average of the models in that ranking which would show in one. None if there are none.
+    pub fn average(&self, method: Method) -> Option<Average> {
+        let mut entries = self.ranking(method);
+        entries.retain(|entry| entry.ranked.probability >= LEAST_AVERAGED_WEIGHT);
+        let member = |entry: Entry| Member {
+            prior: entry.prior,
+            ..Member::of(entry.ranked.text)
+        };
+        let members: Vec<Member> = entries.into_iter().map(member).collect();
+        (!members.is_empty()).then_some(Average { members })
+    }
+
     /// What casts doubt on that ranking, with the models called by their names.
     pub fn warnings(&self, method: Method) -> Vec<Warning> {
         let models: Vec<Ranked> = self
@@ -161,38 +212,4 @@ impl Comparison {
 
 fn is_least_squares(method: Method) -> bool {
     !method.has_weight_prior()
-}
-
-/// p(f | y) = Σ p(model | y) p(f | y, model). Its bands include the models' disagreement.
-pub struct Average {
-    pub predictor: Predictor,
-    /// How many models count in it.
-    pub models: usize,
-}
-
-/// Each probable model is conditioned again at its optimum, on the rows of `fit` and with its options.
-pub fn average(ranking: &[Entry], fit: &Fit, control: &Control) -> Result<Average> {
-    let data = fit.given_rows();
-    let options = Options {
-        integrate: false,
-        ..*fit.options()
-    };
-    let mut fits = Vec::new();
-    for Entry { ranked, .. } in ranking {
-        if ranked.probability >= LEAST_PROBABILITY {
-            let model = Model::parse(&ranked.model_free, data)?;
-            fits.push((
-                ranked.probability,
-                Fit::hold(data, &model, &options, control)?,
-            ));
-        }
-    }
-    let parts: Vec<_> = fits
-        .iter()
-        .map(|(weight, fit)| (*weight, fit.predictor()))
-        .collect();
-    Ok(Average {
-        predictor: Predictor::average(&parts)?,
-        models: parts.len(),
-    })
 }

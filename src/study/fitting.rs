@@ -4,11 +4,11 @@ use super::builder::Study;
 use crate::error::{Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::{Backtest, Fit};
+use crate::numerics::fit::{Backtest, Fit, Ranked, fit_text};
 use crate::numerics::inference::Options;
 use crate::numerics::inference::setup::with_suggested_values;
-use crate::numerics::model::{Model, Style};
-use crate::numerics::search::{self, Found, Ranked};
+use crate::numerics::model::{Model, Style, named_models};
+use crate::numerics::search::{self, Found};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,12 +38,11 @@ impl Study {
     /// Fits any model text to this study's [`data`](Self::data), or to some of its rows.
     pub(crate) fn fit_rows(&self, data: &Arc<Data>, text: &str, control: &Control) -> Result<Fit> {
         let options = self.settings.options()?;
-        let data = if search::is_auto(text) {
-            data.clone()
-        } else {
-            self.data_for(&Model::parse(text, data)?, data)
-        };
-        search::fit_text(&data, text, &options, control)?.with_intervals(control)
+        let mut data = data.clone();
+        for model in named_models(text, &data)? {
+            data = self.data_for(&model, &data);
+        }
+        fit_text(&data, text, &options, control)?.with_intervals(control)
     }
 
     /// The fit at the values that `model` has: nothing is optimised or integrated out.

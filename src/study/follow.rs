@@ -79,7 +79,12 @@ impl WarmStarts {
     pub fn next(&mut self, earlier: Option<&Fit>, rows: usize) -> Option<String> {
         let is_near = (rows as f64) < GROWTH_BETWEEN_COLD_STARTS * self.rows_at_cold_start as f64;
         match earlier {
-            Some(fit) if is_near && fit.is_settled() && !depends_on_range(fit) => {
+            Some(fit)
+                if is_near
+                    && fit.average_text().is_none()
+                    && fit.is_settled()
+                    && !depends_on_range(fit) =>
+            {
                 Some(fit.repeating_text())
             }
             _ => {

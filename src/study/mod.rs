@@ -38,7 +38,7 @@ pub use crate::numerics::predict::{Goal, Question};
 pub use ahead::{parse_probability, parse_reach};
 pub use batch::{Batch, Label, Outcome};
 pub use builder::Study;
-pub use comparison::{Comparison, Entry, average, check_models};
+pub use comparison::{Comparison, Entry, Kept, check_models};
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};

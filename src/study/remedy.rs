@@ -7,8 +7,7 @@ use super::settings::Settings;
 use crate::error::{Remedy, Result};
 use crate::numerics::inference::setup::adapt;
 use crate::numerics::likelihood::GAUSSIAN;
-use crate::numerics::model::{Model, Style};
-use crate::numerics::search::is_auto;
+use crate::numerics::model::{Model, Style, named_models};
 use crate::numerics::solver::AUTO;
 
 impl Study {
@@ -18,7 +17,7 @@ impl Study {
         match remedy {
             Remedy::AddInput(name) => self.set_input(&mut settings, name, true)?,
             Remedy::DropInput(name) => self.set_input(&mut settings, name, false)?,
-            Remedy::UseLikelihood(_) | Remedy::AddNoise if is_auto(&settings.model) => {
+            Remedy::UseLikelihood(_) | Remedy::AddNoise if settings.leaves_a_choice() => {
                 return Ok(None);
             }
             Remedy::UseLikelihood(name) => settings.model = self.model_with_likelihood(name)?,
@@ -42,10 +41,8 @@ impl Study {
         if !options.method.has_weight_prior() || options.solver.name != AUTO.name {
             return Ok(false);
         }
-        if is_auto(&self.settings.model) {
-            return Ok(true);
-        }
-        Ok(!Model::parse(&self.settings.model, &*self.data()?)?.has_curve_formula())
+        let models = named_models(&self.settings.model, &*self.data()?)?;
+        Ok(!models.iter().any(Model::has_curve_formula))
     }
 
     fn set_input(&self, settings: &mut Settings, name: &str, is_input: bool) -> Result<()> {

@@ -5,7 +5,7 @@ use crate::error::{Remedy, Result, Setting};
 use crate::machine::default_memory_limit;
 use crate::numerics::fit::Definition;
 use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
-use crate::numerics::search::{AUTO_MODEL, is_auto};
+use crate::numerics::model::{AUTO_MODEL, leaves_a_choice};
 use crate::numerics::solver::AUTO;
 use crate::table::examples::{self, Example};
 use crate::table::{OVERRIDES, ReadOptions};
@@ -41,7 +41,7 @@ pub struct Settings {
     pub seed: u64,
     pub samples: usize,
     pub integrate: bool,
-    /// `auto` keeps its leading model alone.
+    /// `auto`, or any other average, keeps its leading model alone.
     pub plug_in: bool,
     /// Each is `NAME = FORMULA`.
     pub derived: Vec<String>,
@@ -119,8 +119,9 @@ impl Settings {
         }
     }
 
-    pub fn is_automatic(&self) -> bool {
-        is_auto(&self.model)
+    /// Whether the model is `auto` or another average.
+    pub fn leaves_a_choice(&self) -> bool {
+        leaves_a_choice(&self.model)
     }
 
     pub fn max_memory(&self) -> u64 {

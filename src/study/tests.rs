@@ -9,7 +9,6 @@ use crate::numerics::inference::Method;
 use crate::numerics::math::random::normals;
 use crate::numerics::model::Model;
 use crate::numerics::predict::Predictor;
-use crate::numerics::search::Ranked;
 use crate::table::{Column, Table};
 use std::fs;
 use std::path::Path;
@@ -255,20 +254,12 @@ fn an_average_weighs_the_models_and_adds_their_disagreement() {
         "mean(0) + linear(origin=0) + noise(0.1)",
     ]
     .map(|model| line(30).model(model).fit().unwrap());
-    let entry = |fit: &Fit, probability: f64| {
-        let ranked = Ranked {
-            probability,
-            ..Ranked::of(fit)
-        };
-        Entry::even(ranked, Method::Bayes)
-    };
-    let ranking = [
-        entry(&fits[0], 0.75),
-        entry(&fits[1], 0.25),
-        entry(&fits[1], 1e-4),
-    ];
-    let averaged = average(&ranking, &fits[0], &Control::default()).unwrap();
-    assert_eq!(averaged.models, 2);
+    // These priors make the probabilities 3/4 and 1/4, and leave the third model none to speak of.
+    let odds = (fits[1].score() - fits[0].score()).exp();
+    let [first, second] = fits.each_ref().map(Fit::model_free);
+    let text = format!("average(prior {}: {first}; {second}; noise)", 3.0 * odds);
+    let averaged = line(30).model(text).fit().unwrap();
+    assert_eq!(averaged.structures().len(), 2);
 
     let at = |predictor: &Predictor| {
         predictor
@@ -278,9 +269,9 @@ fn an_average_weighs_the_models_and_adds_their_disagreement() {
     let [first, second] = fits.each_ref().map(|fit| at(fit.predictor()));
     let within = 0.75 * first.sd_f.powi(2) + 0.25 * second.sd_f.powi(2);
     let between = 0.75 * 0.25 * (first.mean - second.mean).powi(2);
-    let found = at(&averaged.predictor);
-    assert!((found.mean - (0.75 * first.mean + 0.25 * second.mean)).abs() < 1e-9);
-    assert!((found.sd_f.powi(2) / (within + between) - 1.0).abs() < 1e-9);
+    let found = at(averaged.predictor());
+    assert!((found.mean - (0.75 * first.mean + 0.25 * second.mean)).abs() < 1e-6);
+    assert!((found.sd_f.powi(2) / (within + between) - 1.0).abs() < 1e-4);
 }
 
 #[test]

@@ -17,8 +17,7 @@
 //! In every phase but `Current`, a fit that is shown is stale: it is drawn, but nothing is asked of it.
 
 use crate::error::{Cause, Error, Result};
-use crate::numerics::fit::{Backtest, Fit};
-use crate::numerics::search::Ranked;
+use crate::numerics::fit::{Backtest, Fit, Ranked};
 use std::sync::Arc;
 
 /// Why a fit is needed.

@@ -7,8 +7,7 @@ use super::document::{Document, Version};
 use super::event::Post;
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::model::Model;
-use crate::numerics::search::is_auto;
+use crate::numerics::model::named_models;
 use crate::plot::{Glyphs, Theme};
 use crate::study::{Feed, Settings, Study};
 use crate::table::Table;
@@ -89,10 +88,8 @@ fn check_columns(document: &Document) -> Result<()> {
 
 fn check_model(document: &Document) -> Result<()> {
     let text = &document.settings().model;
-    if let Ok(data) = document.data()
-        && !is_auto(text)
-    {
-        Model::parse(text, data)?;
+    if let Ok(data) = document.data() {
+        named_models(text, data)?;
     }
     Ok(())
 }

@@ -5,7 +5,8 @@ use crate::cli::console::{print, print_json, report_width, warn, with_progress};
 use crate::cli::flags::{DataFlags, InferenceFlags, MachineFlags, OutputFlags, output_name};
 use crate::command::in_flags;
 use crate::error::{Error, Result};
-use crate::report::{FitReport, ranking};
+use crate::numerics::search::Found;
+use crate::report::ranking;
 use crate::study::Study;
 use clap::{Args, Command};
 use std::time::Duration;
@@ -43,19 +44,24 @@ impl Action for Search {
         let study = Study::open(self.inference.applied_afresh(settings)?)?;
         let found = with_progress(|control| study.search(self.budget, control, &mut |_| {}))?;
         files.write(&found.best)?;
-
-        let printed = if self.output.json {
-            print_json(&ranking::search_json(&found, in_flags)?)
-        } else {
-            let leaders = ranking::text(&found.ranking.models);
-            let best = FitReport::of(&found.best, in_flags);
-            let best = best.text(report_width(), self.machine.glyphs())?;
-            print(&format!("{leaders}\n{best}"))
-        };
-        warn(&found.ranking.warnings);
-        warn(found.best.warnings());
-        printed
+        print_found(&found, &self.output, &self.machine)
     }
+}
+
+/// A ranking, the report of the fit that came of it, and the warnings of both.
+pub fn print_found(found: &Found, output: &OutputFlags, machine: &MachineFlags) -> Result<()> {
+    let printed = if output.json {
+        print_json(&ranking::found_json(found, in_flags)?)
+    } else {
+        print(&ranking::found_text(
+            found,
+            in_flags,
+            report_width(),
+            machine.glyphs(),
+        )?)
+    };
+    warn(&found.warnings());
+    printed
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {

@@ -45,7 +45,7 @@ pub struct InferenceFlags {
     /// Average predictions over the posterior of the hyperparameters
     #[arg(long)]
     integrate: bool,
-    /// Keep the leading model of auto alone, at its optimum, and average nothing
+    /// Keep the leading model of auto, a search or an average alone, at its optimum
     #[arg(long, conflicts_with = "integrate")]
     plug_in: bool,
     /// Draws from the prior, under uniform noise [default: 1000000]

@@ -141,6 +141,10 @@ impl CallFiles<'_> {
 }
 
 impl FitFiles<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.outputs.is_empty()
+    }
+
     pub fn write(&self, fit: &Fit) -> Result<()> {
         for (kind, output) in &self.outputs {
             output.write(&(kind.contents)(fit, &output.path)?, self.inputs)?;

@@ -4,11 +4,10 @@ use super::verdict::Verdict;
 use crate::error::{Remedy, Setting};
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Observations, Points, Variable};
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, fit_text};
 use crate::numerics::inference::Options;
 use crate::numerics::math::random::normals;
 use crate::numerics::math::stats::argsort;
-use crate::numerics::search::fit_text;
 use crate::parallel;
 use std::sync::Arc;
 

@@ -13,7 +13,7 @@ use crate::numerics::control::Control;
 use crate::numerics::inference::WeightedModel;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::math::{Vector, spaced};
-use crate::numerics::model::Expression;
+use crate::numerics::model::{Expression, Style};
 use crate::numerics::param::Role;
 use crate::text::printable;
 
@@ -243,12 +243,15 @@ impl Fit {
         level: f64,
         mut derivation: Derivation,
     ) -> Derivation {
-        let members = &self.inferred().ensemble;
+        // In an average, the members of other structures have other parameters.
+        let outline = self.leading_model().text(Style::Outline);
+        let is_leading = |member: &&WeightedModel| member.model.text(Style::Outline) == outline;
+        let members = self.inferred().ensemble.iter().filter(is_leading);
         let draw = |member: &WeightedModel| Draw {
             value: expression.value(&member.model),
             weight: member.weight,
         };
-        let mut draws: Vec<Draw> = members.iter().map(draw).collect();
+        let mut draws: Vec<Draw> = members.map(draw).collect();
         let total: f64 = draws.iter().map(|draw| draw.weight).sum();
         draws.retain(|draw| draw.value.is_finite());
         if draws.iter().map(|draw| draw.weight).sum::<f64>() < level * total {

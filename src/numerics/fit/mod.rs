@@ -17,6 +17,15 @@ mod symbols;
 
 mod whole;
 
+mod ranking;
+
+mod default;
+mod doubts;
+
+mod comparison;
+
+mod average;
+
 mod refit;
 
 mod backtest;
@@ -30,12 +39,17 @@ mod surprises;
 
 mod reported;
 
+pub use average::{averaged, fit_text};
 pub use backtest::Backtest;
 pub use coefficients::{Coefficient, Coefficients};
+pub use comparison::{Comparison, compare};
+pub use default::{check_a_line_fits, level_alone, nothing_fitted};
 pub use definition::{Definition, Derived};
+pub use doubts::{Naming, approximate_evidence, ranking_warnings};
 pub use interval::{End, Interval};
 pub use least_squares::LeastSquares;
 pub use level::{needs_level, with_level};
 pub use parameters::Estimate;
+pub use ranking::{Ranked, Ranking, set_probabilities};
 pub use summary::Sampling;
 pub use whole::Fit;

@@ -27,7 +27,7 @@ impl Fit {
 
     /// The curve's errors take a formula as linear in its parameters. Among the rows it nearly is, since they pin it.
     fn linearisation_warning(&self, level: f64) -> Option<Warning> {
-        if !self.inferred().ensemble.is_empty() || self.profiler(level).is_nearly_linear() {
+        if self.tuning().chains.is_some() || self.profiler(level).is_nearly_linear() {
             return None;
         }
         let statement = "this interval takes the formula as linear in its parameters, which beyond the rows it is not";

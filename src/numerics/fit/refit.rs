@@ -1,5 +1,6 @@
 //! The same model, fitted afresh to some of the rows. Every back-test goes through here.
 
+use super::average::fit_text;
 use super::whole::Fit;
 use crate::error::Result;
 use crate::numerics::control::Control;
@@ -8,9 +9,13 @@ use crate::numerics::param::Written;
 use std::sync::Arc;
 
 impl Fit {
-    /// Learns from these rows, which are in rising order, and from nothing that the others gave.
+    /// Learns from these rows, which are in rising order, and from nothing that the others gave. An average
+    /// fits and weighs every member again, from the starts that its text has.
     pub(crate) fn refit(&self, rows: &[usize], control: &Control) -> Result<Fit> {
         let data = Arc::new(self.given_rows().subset(rows).measured());
+        if let Some(text) = self.average_text() {
+            return fit_text(&data, &text, self.options(), control);
+        }
         if self.inferred().is_automatic && data.y_sd > 0.0 {
             return Fit::automatic(&data, self.options(), control);
         }

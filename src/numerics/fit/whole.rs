@@ -12,10 +12,10 @@ use crate::numerics::auto;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points};
 use crate::numerics::diagnose::Diagnostics;
-use crate::numerics::inference::condition::{by_solver, curve_alone, on_sample};
+use crate::numerics::inference::condition::{ConditionedModel, by_solver, curve_alone, on_sample};
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::{CurvePosterior, Inferred, Options, Tuning, WeightedModel, prior};
-use crate::numerics::model::{AUTO_MODEL, Model, Style};
+use crate::numerics::model::{AUTO_MODEL, Average, Model, Style};
 use crate::numerics::predict::{Member, Predictor, extrapolation};
 use crate::parallel;
 use std::sync::Arc;
@@ -93,10 +93,7 @@ impl Fit {
         control.report("conditioning", 0.0);
         let data = &given_rows.under(&inferred.model.logs)?;
         let mut objective = Objective::new(data, options, control);
-        let conditioned = match &inferred.sample {
-            Some(sample) => on_sample(&inferred.model, sample, &objective)?,
-            None => by_solver(&inferred.model, &mut objective)?,
-        };
+        let conditioned = conditioned(&inferred, &mut objective)?;
         let widened = widened(&conditioned, data)?;
         let condition = |wider: &Widened| by_solver(&wider.model, objective.afresh());
         let wider = widened.as_ref().map(condition).transpose()?;
@@ -129,6 +126,38 @@ impl Fit {
         })
     }
 
+    /// The average of this fit, which leads it with this weight, and of the others with theirs.
+    pub(super) fn joined_by(
+        mut self,
+        weight: f64,
+        others: &[(f64, Self)],
+        average: &Average,
+    ) -> Result<Self> {
+        self.inferred.average = Some(average.clone());
+        if others.is_empty() {
+            return Ok(self);
+        }
+        let mut parts = vec![(weight, &self.predictor)];
+        parts.extend(others.iter().map(|(weight, fit)| (*weight, &fit.predictor)));
+        self.predictor = Predictor::average(&parts)?;
+        let member = |(weight, model): (f64, &Model)| WeightedModel {
+            weight,
+            model: model.clone(),
+        };
+        self.inferred.ensemble = self.predictor.weighted_models().map(member).collect();
+        Ok(self)
+    }
+
+    /// With those of these warnings that it does not have yet.
+    pub(super) fn with_new_warnings(mut self, warnings: &[Warning]) -> Self {
+        for warning in warnings {
+            if !self.warnings.contains(warning) {
+                self.warnings.push(warning.clone());
+            }
+        }
+        self
+    }
+
     /// The log of the data's probability under the model, in the units of y's column.
     pub fn log_evidence(&self) -> f64 {
         self.summary.log_evidence
@@ -155,6 +184,16 @@ impl Fit {
 
     /// The text that makes this fit again from its rows.
     pub(crate) fn repeating_text(&self) -> String {
+        self.average_text().unwrap_or_else(|| self.leading_text())
+    }
+
+    /// None unless it is an average of listed models.
+    pub(crate) fn average_text(&self) -> Option<String> {
+        self.inferred.average.as_ref().map(Average::text)
+    }
+
+    /// The text that makes the leader of an average again, and any other fit whole.
+    pub(super) fn leading_text(&self) -> String {
         if self.inferred.is_automatic {
             AUTO_MODEL.into()
         } else {
@@ -244,6 +283,24 @@ impl Fit {
     }
 }
 
+fn conditioned(inferred: &Inferred, objective: &mut Objective) -> Result<ConditionedModel> {
+    match &inferred.sample {
+        Some(sample) => on_sample(&inferred.model, sample, objective),
+        None => by_solver(&inferred.model, objective),
+    }
+}
+
+/// Learned values and the weights of least squares widen the bands, which only the whole conditioning allows for.
+fn member_curve(model: &Model, objective: &mut Objective) -> Result<CurvePosterior> {
+    let options = objective.options;
+    let is_all_known = model.learned().next().is_none() && options.method.has_weight_prior();
+    if is_all_known && model.likelihood.hard_limit().is_none() {
+        return curve_alone(model, objective);
+    }
+    let inferred = Inferred::at(model.clone(), objective.data, &options, objective.control)?;
+    Ok(conditioned(&inferred, objective)?.curve)
+}
+
 /// Each member is conditioned on the rows under its own logarithms.
 fn predictor(
     inferred: &Inferred,
@@ -264,7 +321,7 @@ fn predictor(
             return Ok(member(*weight, leading.clone()));
         }
         let rows = given_rows.under(&model.logs)?;
-        let curve = curve_alone(model, &mut Objective::new(&rows, options, control))?;
+        let curve = member_curve(model, &mut Objective::new(&rows, options, control))?;
         Ok(member(*weight, curve))
     };
     let mut members = parallel::try_map::<_, Error>(inferred.ensemble.len(), condition)?;

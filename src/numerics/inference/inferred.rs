@@ -10,7 +10,7 @@ use super::{integrate, setup};
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::model::Model;
+use crate::numerics::model::{Average, Model};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -18,12 +18,15 @@ pub struct Inferred {
     /// At its optimum. The fit's figures are this model's.
     pub model: Model,
     pub tuning: Tuning,
-    /// The models that predictions average over, with every value fixed. If there are none, `model` alone predicts.
+    /// The models that predictions average over, those of `model`'s structure first. If there are none, it alone
+    /// predicts. A draw has every value fixed; a model at its optimum is conditioned as it would be alone.
     pub ensemble: Vec<WeightedModel>,
     /// The accepted draws, for a likelihood that is inferred by rejection.
     pub sample: Option<Arc<Sample>>,
     /// The structure was chosen from the rows too, so other rows call for a new choice.
     pub is_automatic: bool,
+    /// The models that were fitted and weighed, if `model` is the most probable of several.
+    pub average: Option<Average>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +98,7 @@ impl Inferred {
             ensemble: Vec::new(),
             sample: sample.map(Arc::new),
             is_automatic: false,
+            average: None,
         })
     }
 }

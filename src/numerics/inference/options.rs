@@ -15,7 +15,7 @@ pub struct Options {
     pub samples: usize,
     /// Average over the hyperparameters' posterior.
     pub integrate: bool,
-    /// `auto` keeps its leading model alone, at its optimum.
+    /// `auto`, or any other average, keeps its leading model alone, at its optimum.
     pub plug_in: bool,
     pub max_memory: u64,
 }

@@ -28,17 +28,19 @@ mod bare;
 mod invariance;
 mod meaning;
 
+mod average;
 mod path;
 
 mod rebuild;
 
 mod edit;
 
+pub use average::{Average, Member, is_average, leaves_a_choice, named_models};
 pub use definition::{Model, Part, Piece};
 pub use expression::Expression;
 pub use formula::{Form, Formula, READY_FORMULAS, Source, Tape, Units, antilogarithm};
 pub use ids::{NamedParam, ParamId};
-pub use parse::{AUTO_MODEL, parse_kernel};
+pub use parse::{AUTO_MODEL, AVERAGE, is_auto, parse_kernel};
 pub use path::Path;
 pub use print::Style;
 pub use ranges::expand_ranges;

@@ -31,10 +31,16 @@ use crate::text::{Case, counted};
 
 /// The model text that asks for a model to be chosen.
 pub const AUTO_MODEL: &str = "auto";
+/// The word that begins an average of models.
+pub const AVERAGE: &str = "average";
 
 const ON: &str = "on";
 const SHARED: &str = "shared";
 const AFTER_A_TERM: &str = "'+', '*' or the end";
+
+pub fn is_auto(text: &str) -> bool {
+    text.trim().eq_ignore_ascii_case(AUTO_MODEL)
+}
 
 impl Model {
     /// Reads text that is a sum of terms.
@@ -221,6 +227,11 @@ impl<'a> Parser<'a> {
     fn not_a_kernel(&self, offset: usize, name: &str) -> Error {
         if name.eq_ignore_ascii_case(AUTO_MODEL) {
             let message = format!("{AUTO_MODEL} chooses the whole model, so it stands alone");
+            return self.scanner.error(offset, message);
+        }
+        if name.eq_ignore_ascii_case(AVERAGE) {
+            let message =
+                format!("{AVERAGE}(A; B) stands for several models, and one is needed here");
             return self.scanner.error(offset, message);
         }
         if is_only_added(name) {

@@ -2,11 +2,10 @@
 
 use super::cycles::cycles_repeat;
 use super::moves::neighbours;
-use super::ranking::{Ranked, set_probabilities};
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, Ranked, set_probabilities};
 use crate::numerics::inference::Options;
 use crate::numerics::inference::optimise::{Effort, Optimum, learn, scout};
 use crate::numerics::kernel::Kernel;

@@ -4,10 +4,11 @@ use super::cycles::{cycles_repeat, shows_a_cycle};
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
+use crate::numerics::fit::{check_a_line_fits, level_alone as level};
 use crate::numerics::inference::optimise::{Effort, Optimum, learn, successes};
 use crate::numerics::inference::{Options, setup};
-use crate::numerics::kernel::{self, Kernel, Use};
-use crate::numerics::model::{Formula, Model, default_term, parse_kernel};
+use crate::numerics::kernel::{self, Use};
+use crate::numerics::model::{Model, parse_kernel};
 use crate::numerics::solver::AUTO;
 use crate::parallel;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -38,23 +39,6 @@ pub fn rank(
     let score = |optimum: &Optimum| optimum.score(sample.len());
     optima.sort_by(|a, b| score(b).total_cmp(&score(a)));
     Ok(optima)
-}
-
-/// The line's refusal, such as of a constant x, stands for all: a constant is no answer to it.
-pub fn check_a_line_fits(data: &Data, options: &Options) -> Result<()> {
-    let line = default_term(kernel::LINE, &data.inputs, None)?;
-    setup::adapt(&Model::of_kernel(Kernel::Term(line), data)?, data, options)?;
-    Ok(())
-}
-
-/// A constant, with noise unless the rows have error bars.
-pub fn level(data: &Data) -> Result<Model> {
-    let noise = Model::noise_only(data);
-    if !data.has_error_bars() {
-        return Ok(noise);
-    }
-    let level = noise.with_mean(Some(Formula::constant(&data.inputs)))?;
-    level.with_likelihood(None)
 }
 
 /// A constant, and then what the families offer. Beside error bars, each without further noise and then with it.

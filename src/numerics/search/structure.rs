@@ -4,15 +4,15 @@
 //! Theirs is greedy: it expands the best model of each round. This one is best-first: it starts from the shortlist, and
 //! always expands the best model that has not had its turn, so it can back out of a dead end.
 
-use super::auto::nothing_fitted;
-use super::doubts::{Naming, approximate_evidence};
 use super::frontier::Frontier;
-use super::ranking::{Ranked, Ranking, set_probabilities};
 use super::shortlist;
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::{Fit, needs_level, with_level};
+use crate::numerics::fit::{
+    Fit, Naming, Ranked, Ranking, approximate_evidence, needs_level, nothing_fitted,
+    set_probabilities, with_level,
+};
 use crate::numerics::inference::{Method, Options};
 use crate::numerics::model::Model;
 use crate::numerics::solver::AUTO;
@@ -29,10 +29,21 @@ const PATIENCE: usize = 3;
 /// A gain in score below this, which shifts the odds by a tenth, is no reason to go on.
 const WORTHWHILE_GAIN: f64 = 0.1;
 
+/// A ranking, and the fit that came of it.
 pub struct Found {
-    /// The best first.
     pub ranking: Ranking,
+    /// The most probable model, or an average that it leads.
     pub best: Fit,
+}
+
+impl Found {
+    /// Those of the ranking and then of the fit, each once.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let of_ranking = &self.ranking.warnings;
+        let of_fit = self.best.warnings().iter();
+        let new = of_fit.filter(|warning| !of_ranking.contains(warning));
+        of_ranking.iter().chain(new).cloned().collect()
+    }
 }
 
 /// `on_leaders` sees the leaderboard whenever it may have changed; on a large file its figures are for a sample.

@@ -3,9 +3,8 @@
 use super::{assert_near, fit, fit_with, noisy, scattered, wave};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, compare};
 use crate::numerics::inference::{Method, Options, solver_named};
-use crate::numerics::search::compare;
 use std::sync::Arc;
 
 /// The formula starts from its values for all the rows, and the other values are held.
@@ -111,8 +110,12 @@ fn winner(data: &Arc<Data>, texts: &[String], method: Method) -> usize {
         method,
         ..Options::default()
     };
-    let ranking = compare(data, texts, &[], &options, &Control::default()).unwrap();
-    let probabilities = ranking.models.iter().map(|model| model.probability);
+    let comparison = compare(data, texts, &[], &options, &Control::default()).unwrap();
+    let probabilities = comparison
+        .ranking()
+        .models
+        .iter()
+        .map(|model| model.probability);
     crate::numerics::math::stats::argmax(probabilities)
 }
 

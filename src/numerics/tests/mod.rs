@@ -19,12 +19,11 @@ mod trust;
 
 use super::control::Control;
 use super::data::{Data, Observations, Points, Variable};
-use super::fit::Fit;
+use super::fit::{Fit, fit_text};
 use super::inference::{Options, prepared};
 use super::math::random::{low_discrepancy, normals};
 use super::math::stats::rms_about;
 use super::model::Model;
-use super::search::fit_text;
 use std::sync::Arc;
 
 fn data_of(x: Points, y: Vec<f64>, errors: Option<Vec<f64>>) -> Arc<Data> {

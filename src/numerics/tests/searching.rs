@@ -2,9 +2,10 @@
 
 use super::*;
 use crate::error::{ErrorKind, Remedy, Result, Setting, Warning, WarningKind};
+use crate::numerics::fit::{Ranking, compare};
 use crate::numerics::inference::Method;
 use crate::numerics::model::Style;
-use crate::numerics::search::{Found, Ranking, compare, search};
+use crate::numerics::search::{Found, search};
 use std::f64::consts::TAU;
 use std::time::Duration;
 
@@ -40,6 +41,7 @@ fn compared(texts: &[&str], prior: &[f64], method: Method) -> Result<Ranking> {
         &by(method),
         &Control::default(),
     )
+    .map(|comparison| comparison.ranking().clone())
 }
 
 fn outline(fit: &Fit) -> String {

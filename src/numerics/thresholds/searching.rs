@@ -16,3 +16,6 @@ pub const SEARCH_FINALISTS: usize = 10;
 
 /// How many are fitted to all the rows after a search on a sample. Each costs a full fit of a large file.
 pub const SEARCH_FINALISTS_ON_SAMPLE: usize = 4;
+
+/// A model with less of an average's weight moves no 95% band noticeably, and is not worth its predictions.
+pub const LEAST_AVERAGED_WEIGHT: f64 = 0.005;

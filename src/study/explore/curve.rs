@@ -3,11 +3,10 @@
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Slice, to_model};
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, fit_text};
 use crate::numerics::inference::{Method, Options};
 use crate::numerics::math::Matrix;
 use crate::numerics::predict::{Prediction, Predictor};
-use crate::numerics::search::fit_text;
 
 /// Predictions at rising positions.
 pub struct Curve {

@@ -1,9 +1,9 @@
 //! Models that differ in one whole number, such as polynomials of several degrees.
 
 use crate::numerics::data::Data;
+use crate::numerics::fit::Ranked;
 use crate::numerics::model::Model;
 use crate::numerics::param::Role;
-use crate::numerics::search::Ranked;
 
 /// Fewer models make no curve.
 const FEWEST: usize = 3;

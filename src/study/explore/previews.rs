@@ -2,11 +2,10 @@
 
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, Ranked, fit_text};
 use crate::numerics::inference::Options;
-use crate::numerics::model::{Model, Style};
+use crate::numerics::model::{Average, Model, Style};
 use crate::numerics::param::{Param, Role};
-use crate::numerics::search::{Ranked, fit_text};
 use crate::numerics::solver::AUTO;
 use crate::text::to_digits;
 use std::sync::Arc;
@@ -51,6 +50,12 @@ fn rough(options: &Options) -> Options {
 
 /// A model's text with its starts rounded.
 pub fn readable(text: &str, data: &Data) -> String {
+    if let Ok(Some(mut average)) = Average::parse(text) {
+        for member in &mut average.members {
+            member.text = readable(&member.text, data);
+        }
+        return average.text();
+    }
     let Ok(mut model) = Model::parse(text, data) else {
         return text.into();
     };

@@ -3,13 +3,12 @@
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Slice};
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, fit_text};
 use crate::numerics::inference::{Options, prepared};
 use crate::numerics::kernel::{Basis, Kernel};
 use crate::numerics::math::Matrix;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::predict::prior_draws;
-use crate::numerics::search::fit_text;
 use crate::numerics::solver::AUTO;
 use std::sync::Arc;
 

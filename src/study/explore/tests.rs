@@ -3,9 +3,8 @@
 use super::*;
 use crate::numerics::control::Control;
 use crate::numerics::data::Slice;
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, Ranked};
 use crate::numerics::inference::Method;
-use crate::numerics::search::Ranked;
 use crate::study::{Settings, Study};
 use crate::table::{ReadOptions, Table};
 

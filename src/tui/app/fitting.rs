@@ -2,9 +2,9 @@
 
 use super::state::App;
 use crate::error::{Error, Result};
-use crate::numerics::fit::Fit;
+use crate::numerics::fit::{Fit, Ranked};
 use crate::numerics::model::Style;
-use crate::numerics::search::{Found, Ranked};
+use crate::numerics::search::Found;
 use crate::study::explore::{leader_preview, quick_fit, readable};
 use crate::text::grouped;
 use crate::tui::effect::{Effect, Task};
@@ -187,7 +187,7 @@ impl App {
     fn finish_search(&mut self, found: Found, revision: u64) {
         let Found { ranking, best } = found;
         let name = best.leading_model().text(Style::Outline);
-        let text = best.model_free();
+        let text = best.repeating_text();
         // If rows came meanwhile, the model stands but its figures do not.
         if revision == self.context.document.data_revision() {
             let method = self.context.settings().method;

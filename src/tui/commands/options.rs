@@ -156,7 +156,7 @@ fn ask_solver(now: &str) -> Effect {
 }
 
 fn toggle_integration(context: &Context) -> Effect {
-    if context.settings().is_automatic() {
+    if context.settings().leaves_a_choice() {
         return toggle_averaging(context);
     }
     let integrate = !context.settings().integrate;
@@ -170,7 +170,7 @@ fn toggle_integration(context: &Context) -> Effect {
         .then_say(news)
 }
 
-/// `auto` averages unless it is told not to.
+/// `auto` and `average` do so unless they are told not to.
 fn toggle_averaging(context: &Context) -> Effect {
     let plug_in = !context.settings().plug_in;
     let news = if plug_in {

@@ -5,8 +5,7 @@ use super::version::Version;
 use crate::error::{Error, Result};
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
-use crate::numerics::model::Style;
-use crate::numerics::search::is_auto;
+use crate::numerics::model::{Style, is_average, leaves_a_choice};
 use crate::study::{Roles, Settings, Study};
 use crate::table::Table;
 use std::sync::Arc;
@@ -93,14 +92,19 @@ impl Document {
         self.table().name().rsplit('/').next().unwrap_or_default()
     }
 
-    /// The model's text, or under `auto` the terms that were chosen. None while it has not chosen.
+    /// The model's text, or the leader of `auto` or of another average. None while that is not known.
     pub fn explicit_model(&self) -> Option<String> {
         let text = &self.settings().model;
-        if !is_auto(text) {
+        if !leaves_a_choice(text) {
             return Some(text.clone());
         }
         let chosen = self.current.optimum.as_ref()?.leading_model();
-        Some(chosen.text(Style::Outline))
+        let style = if is_average(text) {
+            Style::Written
+        } else {
+            Style::Outline
+        };
+        Some(chosen.text(style))
     }
 
     /// The settings that repeat the fit: any values set by hand are written into the model.

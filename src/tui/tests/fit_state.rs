@@ -2,8 +2,7 @@
 
 use crate::error::Error;
 use crate::numerics::control::Control;
-use crate::numerics::fit::Fit;
-use crate::numerics::search::Ranked;
+use crate::numerics::fit::{Fit, Ranked};
 use crate::study::{Settings, Study};
 use crate::tui::fit_state::{FitState, Reason, Sequel};
 use std::sync::{Arc, LazyLock};

@@ -87,6 +87,18 @@ fn a_command_from_the_palette_goes_to_its_screen_and_waits_for_the_fit() {
 }
 
 #[test]
+fn the_comparisons_average_becomes_the_fit() {
+    let mut session = Session::with_model("@seventeen", "poly(3)");
+    session
+        .press("4 > Tab Tab Tab Tab Space")
+        .shows("averaged over");
+    assert!(session.settings().model.starts_with("average(poly("));
+    assert!(session.fit().structures().len() > 1);
+    session.press("2").shows("average led by poly(");
+    assert_eq!(session.press("4 I").fit().structures().len(), 1);
+}
+
+#[test]
 fn a_stopped_search_keeps_its_best() {
     let mut session = Session::open("@two-optima");
     session.send(key_named("S"));

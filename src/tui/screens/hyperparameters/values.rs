@@ -5,9 +5,8 @@
 
 use super::dial::Dial;
 use crate::numerics::fit::{needs_level, with_level};
-use crate::numerics::model::{Model, Style};
+use crate::numerics::model::{Model, Style, leaves_a_choice};
 use crate::numerics::param::{Param, Written};
-use crate::numerics::search::is_auto;
 use crate::study::explore::model_at_optimum;
 use crate::tui::context::Context;
 use crate::tui::document::Version;
@@ -95,12 +94,12 @@ fn constrain(dial: &Dial, rule: Written, context: &Context) -> Response {
         .then_say(news))
 }
 
-/// The model whose text a change goes into: under `auto`, the one that was chosen.
+/// The model whose text a change goes into: under `auto` or an average, the one that was chosen.
 ///
 /// A fit may have terms that the text has not, such as an intercept, so its parameters are matched by name.
 fn written_model(context: &Context) -> Response<Model> {
     let text = &context.settings().model;
-    if is_auto(text) {
+    if leaves_a_choice(text) {
         return shown_values(context).cloned();
     }
     let data = context.data()?;

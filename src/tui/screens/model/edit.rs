@@ -5,8 +5,7 @@ use crate::error::{Error, Result};
 use crate::numerics::data::Data;
 use crate::numerics::inference::Method;
 use crate::numerics::kernel::Kernel;
-use crate::numerics::model::{AUTO_MODEL, Model, Part, Path, Piece, Style};
-use crate::numerics::search::is_auto;
+use crate::numerics::model::{AUTO_MODEL, Model, Part, Path, Piece, Style, named_models};
 use crate::study::completed_model;
 use crate::study::explore::has_weights_only;
 use crate::tui::context::Context;
@@ -20,7 +19,7 @@ pub enum Join {
     Multiply,
 }
 
-/// The model that edits start from: under `auto`, the one that was chosen, if any yet.
+/// The model that edits start from: under `auto` or an average, the one that was chosen, if any yet.
 pub fn current(context: &Context) -> Option<Model> {
     let text = context.document.explicit_model()?;
     Model::parse(&text, context.data().ok()?).ok()
@@ -120,7 +119,9 @@ pub fn with_count_stepped(step: isize, context: &Context) -> Result<String> {
 
 /// Makes `text` the model, and leaves a method that cannot fit it.
 pub fn adopt(text: String, context: &Context) -> Result<Effect> {
-    let needs_prior = !is_auto(&text) && !has_weights_only(&Model::parse(&text, context.data()?)?);
+    let needs_prior = !named_models(&text, context.data()?)?
+        .iter()
+        .all(has_weights_only);
     if !needs_prior || context.settings().method.has_weight_prior() {
         return Ok(context.edit(|settings| settings.model = text));
     }

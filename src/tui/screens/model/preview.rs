@@ -7,8 +7,7 @@ use crate::numerics::data::{Data, Slice};
 use crate::numerics::inference::Options;
 use crate::numerics::kernel::family::Smoothness;
 use crate::numerics::kernel::{Family, Use, offers};
-use crate::numerics::model::Style;
-use crate::numerics::search::is_auto;
+use crate::numerics::model::{Average, Style, is_auto};
 use crate::plot::{Figure, Ink, Shape};
 use crate::report::figure::{axis, overview};
 use crate::study::explore::Prior;
@@ -26,8 +25,13 @@ pub enum View {
     Covariance,
 }
 
+/// An average is shown by its first model.
 pub fn figure(text: String, view: View, seed: u64, context: &Context) -> Result<Latest<Figure>> {
     let data = context.data()?.clone();
+    let text = match Average::parse(&text)? {
+        Some(mut average) => average.members.swap_remove(0).text,
+        None => text,
+    };
     let preview = Preview {
         slice: context.viewport.line(&data),
         options: context.settings().options()?,

@@ -3,8 +3,7 @@
 use super::edit::{self, Join};
 use super::menu::{MENU, Offer, first_formula};
 use super::preview::{self, View};
-use crate::numerics::model::{Model, Part, Style, Units};
-use crate::numerics::search::is_auto;
+use crate::numerics::model::{AVERAGE, Model, Part, Style, Units, is_auto, is_average};
 use crate::plot::Ink;
 use crate::tui::bindings::{Group, LEFT_RIGHT, PAGES, TABS, UP_DOWN, key, pair};
 use crate::tui::component::Component;
@@ -124,6 +123,8 @@ impl ModelScreen {
         };
         if is_auto(text) {
             line.extend([text.bold(), surface.faint(" chose ")]);
+        } else if is_average(text) {
+            line.extend([AVERAGE.bold(), surface.faint(" led by ")]);
         }
         for (index, part) in model.parts().into_iter().enumerate() {
             let text = part_in_brief(&model, part);

@@ -1,14 +1,13 @@
 //! The Compare view: the ranking, error and evidence against degree, and the average over models.
 
 use crate::error::{Warning, WarningKind};
+use crate::numerics::fit::{Ranked, Ranking};
 use crate::numerics::inference::Method;
 use crate::numerics::kernel::{POLYNOMIAL, Use, offers};
 use crate::numerics::model::{READY_FORMULAS, Style};
-use crate::numerics::search::{Ranked, Ranking};
 use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
-use crate::report::figure::add_curve;
-use crate::study::explore::{Curve, Degrees, readable};
-use crate::study::{self, average, check_models};
+use crate::study::explore::{Degrees, readable};
+use crate::study::{self, check_models};
 use crate::text::{counted, rounded};
 use crate::tui::bindings::{Binding, UP_DOWN, key, pair};
 use crate::tui::component::Component;
@@ -16,7 +15,7 @@ use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response, refuse};
 use crate::tui::list::{clamped, moved, scrolled};
 use crate::tui::navigation::Sight;
-use crate::tui::pictures::{GRID, Lines, ready, with_rows};
+use crate::tui::pictures::Lines;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::typed;
@@ -33,7 +32,6 @@ const WIDTH_BESIDE_NAME: usize = 58;
 #[derive(Default)]
 struct Compare {
     highlighted: usize,
-    shows_average: bool,
     /// The revisions of the data, and the methods, for which an example's own comparison has been started.
     presets_run: Vec<(u64, Method)>,
 }
@@ -42,7 +40,7 @@ struct Compare {
 enum Action {
     Highlight(isize),
     Adopt,
-    ToggleAverage,
+    AdoptAverage,
     OpenMenu,
     Add(Vec<String>),
     /// With the revision of the data that was fitted.
@@ -83,7 +81,7 @@ impl Component for Compare {
                 self.highlighted = moved(self.highlighted, step, ranking(context).len());
             }
             Action::Adopt => return adopt(&self.highlighted_entry(context)?, context),
-            Action::ToggleAverage => self.shows_average = !self.shows_average,
+            Action::AdoptAverage => return adopt_average(context),
             Action::OpenMenu => return Ok(menu()),
             Action::Add(texts) => return add(texts, context),
             Action::Ranked(ranking, method, revision) => {
@@ -111,6 +109,21 @@ fn adopt(entry: &study::Entry, context: &Context) -> Response {
         settings.method = entry.method;
     });
     Ok(edit.then(Effect::Show(Sight::Curve)))
+}
+
+fn adopt_average(context: &Context) -> Response {
+    if !context.fits.leaders().is_empty() {
+        return refuse("the search ends with its own average; c stops it now");
+    }
+    let Some(average) = context.comparison.average(context.settings().method) else {
+        return refuse("no model with a score has been fitted yet");
+    };
+    let text = readable(&average.text(), context.data()?);
+    let edit = context.edit(|settings| {
+        settings.model = text;
+        settings.plug_in = false;
+    });
+    Ok(edit.then_say("The model is now this average; Enter takes one model alone"))
 }
 
 fn menu() -> Effect {
@@ -174,8 +187,8 @@ impl View for Compare {
             .hint("add models"),
             key(
                 "Space",
-                "Show the prediction averaged over models",
-                Action::ToggleAverage,
+                "Use the average of these models, weighed by their probabilities",
+                Action::AdoptAverage,
             )
             .hint("average"),
             key(
@@ -204,18 +217,20 @@ impl View for Compare {
             Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area);
         draw_table(&ranking, highlighted, scene, surface, table);
 
-        if self.shows_average {
-            return draw_average(ranking, scene, surface, plots);
-        }
+        let is_average = scene.fit.average_text().is_some();
         let models = Vec::from_iter(ranking.iter().map(|entry| &entry.ranked));
-        if scene.context.fits.leaders().is_empty()
+        if !is_average
+            && scene.context.fits.leaders().is_empty()
             && let Some(degrees) = Degrees::among(&models, scene.fit.data())
         {
             return draw_degrees(&degrees, highlighted, surface, plots);
         }
         if let Some(figure) = scene.figure(Lines::Mean, surface, plots) {
-            let outline = scene.fit.leading_model().text(Style::Outline);
-            surface.figure(plots, &figure.titled(outline));
+            let title = match scene.fit.structures().len() {
+                count if is_average => format!("averaged over {}", counted(count, "model")),
+                _ => scene.fit.leading_model().text(Style::Outline),
+            };
+            surface.figure(plots, &figure.titled(title));
         }
     }
 
@@ -354,34 +369,4 @@ fn error_axis(training: &[Point]) -> Axis {
     let mut axis = Axis::named("RMS error").over(range);
     axis.scale = Scale::Log;
     axis
-}
-
-fn draw_average(ranking: Vec<study::Entry>, scene: &Scene, surface: &mut Surface, area: Rect) {
-    let data = scene.fit.data();
-    let viewport = scene.viewport;
-    let mut figure = Figure::new(viewport.x_axis(data), viewport.y_axis(data));
-    let slice = viewport.line(data);
-    let xs = viewport.grid(data, GRID);
-    let level = viewport.level;
-    let weight = |entry: &study::Entry| (entry.ranked.model.clone(), entry.ranked.probability);
-    let weights = Vec::from_iter(ranking.iter().map(weight));
-    let key = (
-        weights,
-        figure.x.clone(),
-        figure.y.clone(),
-        slice.clone(),
-        level,
-    );
-    let latest = scene.compute("average", &[&key], move |fit, control| {
-        let average = average(&ranking, fit, control)?;
-        let curve = Curve::of(&average.predictor, &slice, &xs, level)?;
-        add_curve(&mut figure, fit, &curve.xs, &curve.predictions, level);
-        Ok(figure.titled(format!(
-            "averaged over {}",
-            counted(average.models, "model")
-        )))
-    });
-    if let Some(figure) = ready(surface, area, latest) {
-        surface.figure(area, &with_rows(&figure, scene.context));
-    }
 }

@@ -1,16 +1,15 @@
 //! The default model: an average of structures or, under least squares, the best degree of a polynomial.
 
 use super::ranking::{Ranked, set_probabilities};
-use super::shortlist::{check_a_line_fits, level};
+use super::whole::Fit;
 use crate::error::{Cause, Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::fit::Fit;
-use crate::numerics::inference::Options;
 use crate::numerics::inference::optimise::successes;
+use crate::numerics::inference::{Options, setup};
 use crate::numerics::kernel::{self, Kernel};
 use crate::numerics::math::stats::argmax;
-use crate::numerics::model::{AUTO_MODEL, Model, default_term};
+use crate::numerics::model::{Formula, Model, default_term, is_auto};
 use std::sync::Arc;
 
 /// The highest degree that is tried on one input. Beyond it a polynomial swings at the ends of the data.
@@ -18,12 +17,8 @@ const HIGHEST_DEGREE_ON_AXIS: u32 = 6;
 /// The same on several inputs, where the cross terms multiply with each degree.
 const HIGHEST_DEGREE: u32 = 2;
 
-pub fn is_auto(text: &str) -> bool {
-    text.trim().eq_ignore_ascii_case(AUTO_MODEL)
-}
-
-/// Fits any model text, `auto` included.
-pub fn fit_text(data: &Arc<Data>, text: &str, options: &Options, control: &Control) -> Result<Fit> {
+/// Fits one model, or `auto`.
+pub fn fit_one(data: &Arc<Data>, text: &str, options: &Options, control: &Control) -> Result<Fit> {
     if !is_auto(text) {
         Fit::learn(data, &Model::parse(text, data)?, options, control)
     } else if options.method.has_weight_prior() {
@@ -59,10 +54,27 @@ fn average(data: &Arc<Data>, options: &Options, control: &Control) -> Result<Fit
     if data.y_sd > 0.0 {
         Fit::automatic(data, options, control)
     } else {
-        Fit::learn(data, &level(data)?, options, control)
+        Fit::learn(data, &level_alone(data)?, options, control)
     }
 }
 
-pub(super) fn nothing_fitted() -> Error {
+/// The line's refusal, such as of a constant x, stands for all: a constant is no answer to it.
+pub fn check_a_line_fits(data: &Data, options: &Options) -> Result<()> {
+    let line = default_term(kernel::LINE, &data.inputs, None)?;
+    setup::adapt(&Model::of_kernel(Kernel::Term(line), data)?, data, options)?;
+    Ok(())
+}
+
+/// A constant, with noise unless the rows have error bars.
+pub fn level_alone(data: &Data) -> Result<Model> {
+    let noise = Model::noise_only(data);
+    if !data.has_error_bars() {
+        return Ok(noise);
+    }
+    let level = noise.with_mean(Some(Formula::constant(&data.inputs)))?;
+    level.with_likelihood(None)
+}
+
+pub fn nothing_fitted() -> Error {
     Error::new(Cause::NoResult, "no model could be fitted")
 }

@@ -1,7 +1,7 @@
 //! Models side by side, with their probabilities: p(Mᵢ | y) ∝ p(Mᵢ) exp(scoreᵢ) (Rasmussen and Williams, section 5.2).
 
+use super::whole::Fit;
 use crate::error::{Error, Warning, Wording};
-use crate::numerics::fit::Fit;
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::stats::argmax;
 use crate::numerics::model::{Model, Style};
@@ -40,6 +40,9 @@ pub struct Ranked {
     pub log_evidence_se: Option<f64>,
     /// The words of `failure`.
     pub error: Option<String>,
+    /// The text that fits it again: `auto`, if that chose it.
+    #[serde(skip)]
+    pub text: String,
     #[serde(skip)]
     pub failure: Option<Error>,
     /// The fit's own warnings that put its log evidence in doubt.
@@ -61,6 +64,7 @@ impl Ranked {
         let summary = fit.summary();
         let doubts_evidence = |warning: &&Warning| warning.kind().doubts_evidence();
         let mut ranked = Self {
+            text: fit.leading_text(),
             train_rmse: Some(fit.training_rmse()),
             loo_rmse: fit.diagnostics().loo.as_ref().map(|loo| loo.rmse),
             solver: Some(summary.solver),
@@ -83,7 +87,7 @@ impl Ranked {
     }
 
     /// A model that was tuned but not conditioned, and so has no diagnostics.
-    pub(super) fn scored(model: &Model, log_evidence: f64, score: f64) -> Self {
+    pub fn scored(model: &Model, log_evidence: f64, score: f64) -> Self {
         Self {
             log_evidence: Some(log_evidence),
             score: Some(score),
@@ -96,6 +100,7 @@ impl Ranked {
             name: model.text(Style::Outline),
             model: model.text(Style::Fixed),
             model_free: model.text(Style::Free),
+            text: model.text(Style::Free),
             is_lower_bound: model.likelihood.conditioning() == Conditioning::Variational,
             ..Self::default()
         }

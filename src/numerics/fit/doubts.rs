@@ -95,7 +95,7 @@ fn overfit(models: &[Ranked], naming: Naming) -> Vec<Warning> {
 }
 
 /// Names the models whose log evidence is not exact, each with the reason.
-pub(super) fn approximate_evidence(models: &[Ranked], naming: Naming) -> Option<Warning> {
+pub fn approximate_evidence(models: &[Ranked], naming: Naming) -> Option<Warning> {
     let mut named = Vec::new();
     for (index, model) in models.iter().enumerate() {
         if model.exact != Some(false) {
