@@ -25,6 +25,9 @@ pub struct Search {
     /// Stop after this long, and keep the best so far
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     budget: Duration,
+    /// Report and save the average of the leaders and auto, as is the default; --plug-in keeps the best alone
+    #[arg(long, conflicts_with_all = ["plug_in", "integrate"])]
+    average: bool,
     #[command(flatten)]
     data: DataFlags,
     #[command(flatten)]

@@ -34,8 +34,12 @@ const LEADER_GAIN_PER_ROW: f64 = 1e-5;
 const FEWEST_LEADER_EVALUATIONS: usize = 8;
 const MOST_LEADER_EVALUATIONS: usize = 60;
 
-/// The rows must vary in x and in y.
-pub fn infer(data: &Arc<Data>, options: &Options, control: &Control) -> Result<Inferred> {
+/// With each structure that ran to the end, at its mode, the heaviest first. The rows must vary in x and in y.
+pub fn infer(
+    data: &Arc<Data>,
+    options: &Options,
+    control: &Control,
+) -> Result<(Inferred, Vec<Model>)> {
     let silent = &control.silent();
     let context = Context {
         options,
@@ -55,7 +59,8 @@ pub fn infer(data: &Arc<Data>, options: &Options, control: &Control) -> Result<I
     if options.averages_by_default() {
         inferred.ensemble = ensemble(&field, &inferred.model, context)?;
     }
-    Ok(inferred)
+    let modes = admitted(&field).map(|candidate| candidate.model.clone());
+    Ok((inferred, modes.collect()))
 }
 
 fn final_field(data: &Arc<Data>, context: Context, progress: &Control) -> Result<Field> {

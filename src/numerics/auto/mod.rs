@@ -17,6 +17,7 @@ mod priors;
 
 mod bases;
 mod cycle;
+mod kinds;
 
 mod ladder;
 
@@ -39,3 +40,4 @@ mod importance;
 mod average;
 
 pub use average::infer;
+pub use kinds::KINDS_OF_CURVE;

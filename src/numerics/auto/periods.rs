@@ -1,8 +1,7 @@
 //! The periods that are worth a fit: those that the calendar or custom suggests, and those that a periodogram does.
 
 use super::cycle::{Cycle, Source};
-use super::design::even_step;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, even_step};
 use crate::numerics::inference::starts::shortest_period;
 use crate::numerics::math::column;
 use crate::numerics::math::spectrum::Periodogram;

@@ -11,6 +11,7 @@ mod ties;
 
 mod logs;
 mod slice;
+mod spacing;
 mod thinning;
 
 pub use extent::Extent;
@@ -18,6 +19,7 @@ pub use logs::Logs;
 pub use observation::Observations;
 pub use rows::Data;
 pub use slice::Slice;
+pub use spacing::even_step;
 pub use ties::{Ties, count_locations};
 pub use transform::Transform;
 pub use variable::{InputKind, Points, Variable, continuous, to_model};

@@ -3,6 +3,7 @@
 use super::ranking::{Ranked, set_probabilities};
 use super::whole::Fit;
 use crate::error::{Cause, Error, Result};
+use crate::numerics::auto;
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::inference::optimise::successes;
@@ -22,7 +23,7 @@ pub fn fit_one(data: &Arc<Data>, text: &str, options: &Options, control: &Contro
     if !is_auto(text) {
         Fit::learn(data, &Model::parse(text, data)?, options, control)
     } else if options.method.has_weight_prior() {
-        average(data, options, control)
+        default_average(data, options, control).map(|(fit, _)| fit)
     } else {
         best_polynomial(data, options, control)
     }
@@ -49,17 +50,23 @@ fn polynomial(degree: u32, data: &Data) -> Result<Model> {
     Model::of_kernel(Kernel::Term(term), data)
 }
 
-fn average(data: &Arc<Data>, options: &Options, control: &Control) -> Result<Fit> {
+/// The average that `auto` stands for, and the structures that it weighed, the heaviest first.
+pub fn default_average(
+    data: &Arc<Data>,
+    options: &Options,
+    control: &Control,
+) -> Result<(Fit, Vec<Model>)> {
     check_a_line_fits(data, options)?;
-    if data.y_sd > 0.0 {
-        Fit::automatic(data, options, control)
-    } else {
-        Fit::learn(data, &level_alone(data)?, options, control)
+    if data.y_sd == 0.0 {
+        let level = Fit::learn(data, &level_alone(data)?, options, control)?;
+        return Ok((level, Vec::new()));
     }
+    let (inferred, structures) = auto::infer(data, options, control)?;
+    Ok((Fit::new(data, inferred, options, control)?, structures))
 }
 
 /// The line's refusal, such as of a constant x, stands for all: a constant is no answer to it.
-pub fn check_a_line_fits(data: &Data, options: &Options) -> Result<()> {
+fn check_a_line_fits(data: &Data, options: &Options) -> Result<()> {
     let line = default_term(kernel::LINE, &data.inputs, None)?;
     setup::adapt(&Model::of_kernel(Kernel::Term(line), data)?, data, options)?;
     Ok(())
@@ -75,6 +82,6 @@ pub fn level_alone(data: &Data) -> Result<Model> {
     level.with_likelihood(None)
 }
 
-pub fn nothing_fitted() -> Error {
+fn nothing_fitted() -> Error {
     Error::new(Cause::NoResult, "no model could be fitted")
 }

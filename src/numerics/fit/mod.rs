@@ -43,7 +43,7 @@ pub use average::{averaged, fit_text};
 pub use backtest::Backtest;
 pub use coefficients::{Coefficient, Coefficients};
 pub use comparison::{Comparison, compare};
-pub use default::{check_a_line_fits, level_alone, nothing_fitted};
+pub use default::{default_average, level_alone};
 pub use definition::{Definition, Derived};
 pub use doubts::{Naming, approximate_evidence, ranking_warnings};
 pub use interval::{End, Interval};

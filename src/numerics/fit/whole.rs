@@ -56,7 +56,8 @@ impl Fit {
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
-        Self::new(data, auto::infer(data, options, control)?, options, control)
+        let (inferred, _) = auto::infer(data, options, control)?;
+        Self::new(data, inferred, options, control)
     }
 
     /// Optimises nothing: learned values stay at their starts, or at the first start that the data suggests.

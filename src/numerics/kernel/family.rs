@@ -107,7 +107,7 @@ pub trait Family: Declared {
         None
     }
 
-    /// Where the search and `auto` should try it.
+    /// Where the search and a comparison should try it.
     fn offers(&self) -> &'static [Offer] {
         &[]
     }

@@ -1,4 +1,4 @@
-//! What a family offers to those who choose models: `auto`, the search and the comparison.
+//! What a family offers to those who choose models: the search and the comparison.
 
 /// Where an offer is tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -7,10 +7,6 @@ pub enum Use {
     Addend,
     /// The search multiplies an addend by it.
     Factor,
-    /// `auto` tries it as the whole kernel.
-    Auto,
-    /// Likewise, if the periodogram shows a cycle.
-    AutoIfCyclic,
     /// It is one of the kernels that a comparison suggests.
     Compare,
 }

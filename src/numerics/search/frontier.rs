@@ -1,16 +1,16 @@
 //! The state of a best-first search: the structures that have been tried, and those whose neighbours have been.
 
-use super::cycles::cycles_repeat;
-use super::moves::neighbours;
+use super::moves::{neighbours, reductions};
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, Logs};
 use crate::numerics::fit::{Fit, Ranked, set_probabilities};
-use crate::numerics::inference::Options;
-use crate::numerics::inference::optimise::{Effort, Optimum, learn, scout};
+use crate::numerics::inference::optimise::{Effort, Optimum, has_alias, learn, scout};
+use crate::numerics::inference::{Options, setup};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::model::{Model, Style};
-use crate::numerics::thresholds::SEARCH_FINALISTS;
+use crate::numerics::param::Role;
+use crate::numerics::thresholds::{LONGEST_SEARCHED_PERIOD, MOST_SEARCH_ROWS, SEARCH_FINALISTS};
 use crate::parallel;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -42,6 +42,8 @@ fn sort_operands(kernel: &mut Kernel, model: &Model) {
 
 pub struct Frontier<'a> {
     data: &'a Arc<Data>,
+    /// The rows on which structures are compared, under each choice of logarithms. They are all the rows, if those are few.
+    samples: Vec<(Logs, Arc<Data>)>,
     options: &'a Options,
     control: &'a Control,
     /// The best values found for each structure.
@@ -53,6 +55,7 @@ impl<'a> Frontier<'a> {
     pub fn new(data: &'a Arc<Data>, options: &'a Options, control: &'a Control) -> Self {
         Self {
             data,
+            samples: Vec::new(),
             options,
             control,
             tried: BTreeMap::new(),
@@ -60,18 +63,43 @@ impl<'a> Frontier<'a> {
         }
     }
 
+    /// Those of a model that was started from, or of any of its descendants.
+    fn rows(&self, model: &Model) -> &Arc<Data> {
+        let sample = self.samples.iter().find(|(logs, _)| *logs == model.logs);
+        sample.map_or(self.data, |(_, rows)| rows)
+    }
+
     fn score(&self, optimum: &Optimum) -> f64 {
-        optimum.score(self.data.len())
+        optimum.score(self.rows(&optimum.model).len())
     }
 
     /// Keeps it if it is believable, and the best of its structure so far.
-    pub fn record(&mut self, optimum: Optimum) {
+    fn record(&mut self, optimum: Optimum) {
         let structure = Structure::of(&optimum.model);
         let known = self.tried.get(&structure);
         let improves = known.is_none_or(|known| self.score(&optimum) > self.score(known));
-        if improves && cycles_repeat(&optimum.model, self.data) {
+        if improves && has_believable_periods(&optimum.model, self.rows(&optimum.model)) {
             self.tried.insert(structure, optimum);
         }
+    }
+
+    /// Tunes `seed`, and then drops one addend after another for as long as that raises the score. A seed has terms
+    /// for all that might be there, and each would otherwise take a whole round of neighbours to shed.
+    pub fn start_from(&mut self, seed: &Model) -> Result<()> {
+        if self.samples.iter().all(|(logs, _)| *logs != seed.logs) {
+            let rows = self.data.under(&seed.logs)?.thinned(MOST_SEARCH_ROWS);
+            self.samples.push((seed.logs.clone(), Arc::new(rows)));
+        }
+        let mut best = self.tuned(seed);
+        while let Some(parent) = best {
+            let model = parent.model.started();
+            let mut reduced = self.scout_all(&reductions(&model, self.rows(&model)), None);
+            reduced.retain(|child| self.score(child) > self.score(&parent));
+            best = reduced
+                .into_iter()
+                .max_by(|a, b| self.score(a).total_cmp(&self.score(b)));
+        }
+        Ok(())
     }
 
     /// One for each structure, the best first.
@@ -106,9 +134,12 @@ impl<'a> Frontier<'a> {
     /// Scouts the neighbours of `parent`.
     pub fn expand(&mut self, parent: Model, on_progress: &mut dyn FnMut(&Self)) -> Result<()> {
         self.expanded.insert(Structure::of(&parent));
-        let parent = self.retuned(parent);
+        // Scouting stops early, so a model is tuned further before others are built on it.
+        let parent = self
+            .tuned(&parent)
+            .map_or(parent, |optimum| optimum.model.started());
         // A new term may explain what the parent leaves over.
-        let fit = Fit::hold(self.data, &parent, self.options, self.control).ok();
+        let fit = Fit::hold(self.rows(&parent), &parent, self.options, self.control).ok();
         let residuals = fit.map(|fit| fit.diagnostics().residuals.to_vec());
         for batch in self.new_neighbours(&parent)?.chunks(BATCH) {
             on_progress(self);
@@ -118,32 +149,50 @@ impl<'a> Frontier<'a> {
         Ok(())
     }
 
-    /// Scouting stops early, so a model is tuned further before others are built on it.
-    fn retuned(&mut self, model: Model) -> Model {
-        let learned = learn(&model, self.data, self.options, self.control, Effort::QUICK);
-        let Some(optimum) = learned.into_iter().flatten().next() else {
-            return model;
-        };
-        let retuned = optimum.model.started();
-        self.record(optimum);
-        retuned
+    /// It is recorded too. None if it cannot be fitted, or not in time.
+    fn tuned(&mut self, model: &Model) -> Option<Optimum> {
+        let rows = self.rows(model);
+        let model = setup::adapt(model, rows, self.options).ok()?;
+        let optima = learn(&model, rows, self.options, self.control, Effort::QUICK);
+        let optimum = optima.ok()?.swap_remove(0);
+        self.record(optimum.clone());
+        Some(optimum)
     }
 
     /// A structure that was tried but not expanded comes again, since it may do better from this parent's values.
     fn new_neighbours(&self, parent: &Model) -> Result<Vec<Model>> {
         let mut seen = self.expanded.clone();
-        let mut models = neighbours(parent, self.data)?;
+        let mut models = neighbours(parent, self.rows(parent))?;
         models.retain(|model| seen.insert(Structure::of(model)));
         Ok(models)
     }
 
-    /// A model that cannot be fitted, or not in time, is passed over.
-    fn scout_all(&mut self, models: &[Model], residuals: Option<&[f64]>) {
+    /// They are recorded too. A model that cannot be fitted, or not in time, is passed over.
+    fn scout_all(&mut self, models: &[Model], residuals: Option<&[f64]>) -> Vec<Optimum> {
         let outcomes = parallel::map_items(models, |model| {
-            scout(model, residuals, self.data, self.options, self.control)
+            scout(
+                model,
+                residuals,
+                self.rows(model),
+                self.options,
+                self.control,
+            )
         });
-        for optimum in outcomes.into_iter().flatten() {
-            self.record(optimum);
+        let optima: Vec<Optimum> = outcomes.into_iter().flatten().collect();
+        for optimum in &optima {
+            self.record(optimum.clone());
         }
+        optima
     }
+}
+
+/// Whether the rows go on long enough to show each learned cycle repeat, and none of those mimics a longer one.
+fn has_believable_periods(model: &Model, data: &Data) -> bool {
+    let mut periods = model
+        .learned()
+        .filter(|param| matches!(param.role, Role::Period));
+    let all_repeat = periods.all(|period| {
+        period.value < LONGEST_SEARCHED_PERIOD * data.extents[period.input.unwrap_or(0)].range()
+    });
+    all_repeat && !has_alias(model, data)
 }

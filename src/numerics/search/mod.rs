@@ -4,14 +4,13 @@
 //! criterion (Schwarz 1978), as a stand-in for integrating over those values. No file here knows a family's name; each
 //! family declares what it offers. Each file imports only from those listed before it.
 
-mod cycles;
-
-mod shortlist;
-
 mod moves;
+mod pool;
+mod seeds;
 
 mod frontier;
 
 mod structure;
 
+pub use pool::leaders_text;
 pub use structure::{Found, search};

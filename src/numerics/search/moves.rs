@@ -28,7 +28,7 @@ const MOST_FACTORS: usize = 4;
 
 /// `parent` has its learned values written as starts. Of neighbours with one structure, the first is preferred.
 pub fn neighbours(parent: &Model, data: &Data) -> Result<Vec<Model>> {
-    // Only the shortlist's constant has a mean, and any kernel takes its place.
+    // Only the constant that the search starts from has a mean, and any kernel takes its place.
     let mut parent = parent.clone();
     parent.mean = None;
     let mut moves = Moves {
@@ -49,6 +49,19 @@ pub fn neighbours(parent: &Model, data: &Data) -> Result<Vec<Model>> {
     moves.add_addends()?;
     moves.switch_whole()?;
     Ok(moves.neighbours)
+}
+
+/// The neighbours that lack one of its addends.
+pub fn reductions(parent: &Model, data: &Data) -> Vec<Model> {
+    let mut moves = Moves {
+        parent,
+        data,
+        neighbours: Vec::new(),
+    };
+    for index in 0..parent.kernel.addends().len() {
+        moves.remove_addend(&Path::addend(index));
+    }
+    moves.neighbours
 }
 
 struct Moves<'a> {

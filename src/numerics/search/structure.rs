@@ -1,20 +1,21 @@
 //! The search for a kernel's structure, after Duvenaud, Lloyd, Grosse, Tenenbaum and Ghahramani (2013), "Structure
 //! discovery in nonparametric regression through compositional kernel search".
 //!
-//! Theirs is greedy: it expands the best model of each round. This one is best-first: it starts from the shortlist, and
-//! always expands the best model that has not had its turn, so it can back out of a dead end.
+//! Theirs is greedy: it expands the best model of each round. This one is best-first: it starts from the default model's
+//! leading structures and from a constant, and always expands the best model that has not had its turn, so it can back
+//! out of a dead end.
 
 use super::frontier::Frontier;
-use super::shortlist;
+use super::{pool, seeds};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::control::Control;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, Logs};
 use crate::numerics::fit::{
-    Fit, Naming, Ranked, Ranking, approximate_evidence, needs_level, nothing_fitted,
+    Fit, Naming, Ranked, Ranking, approximate_evidence, default_average, needs_level,
     set_probabilities, with_level,
 };
 use crate::numerics::inference::{Method, Options};
-use crate::numerics::model::Model;
+use crate::numerics::model::{Model, Style};
 use crate::numerics::solver::AUTO;
 use crate::numerics::thresholds::{
     EXPLORING_SHARE, EXPLORING_SHARE_ON_SAMPLE, MOST_SEARCH_ROWS, SEARCH_FINALISTS,
@@ -60,7 +61,6 @@ pub fn search(
     let search = Search {
         began: Instant::now(),
         data,
-        sample: Arc::new(data.thinned(MOST_SEARCH_ROWS)),
         budget,
         options,
         control,
@@ -80,8 +80,6 @@ fn needs_evidence() -> Error {
 struct Search<'a> {
     began: Instant,
     data: &'a Arc<Data>,
-    /// The rows on which structures are compared: all of them, if they are few.
-    sample: Arc<Data>,
     budget: Duration,
     options: &'a Options,
     /// The caller's, which does not know the budget.
@@ -90,7 +88,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn is_sampled(&self) -> bool {
-        self.sample.len() < self.data.len()
+        self.data.len() > MOST_SEARCH_ROWS
     }
 
     fn run(&self, on_leaders: &mut dyn FnMut(&[Ranked])) -> Result<Found> {
@@ -100,16 +98,20 @@ impl Search<'_> {
             share = EXPLORING_SHARE_ON_SAMPLE;
             finalist_count = SEARCH_FINALISTS_ON_SAMPLE;
         }
+        // The default model is fitted however short the time.
+        let (default, structures) =
+            default_average(self.data, &self.for_finalists(), self.control)?;
+        let logs = &default.leading_model().logs;
         let exploring = self.until(self.budget.mul_f64(share)).silent();
-        let finalists = self.explore(finalist_count, &exploring, on_leaders)?;
+        let mut finalists = self.explore(&structures, logs, &exploring, on_leaders)?;
+        finalists.truncate(finalist_count);
         let was_cut_short = exploring.check().is_err();
 
         let closing = self.until(self.budget);
-        let fits = self.fit_finalists(&self.levelled_alike(finalists), &closing)?;
+        let fits = self.fit_finalists(&self.levelled_alike(finalists)?, default, &closing)?;
         let mut models: Vec<Ranked> = fits.iter().map(Ranked::of).collect();
         set_probabilities(&mut models, &[]);
-        let best = self.integrated(fits.into_iter().next().ok_or_else(nothing_fitted)?)?;
-        let best = best.with_intervals(self.control)?;
+        let best = self.outcome(&fits, &models)?.with_intervals(self.control)?;
 
         let mut warnings = Vec::from_iter(approximate_evidence(&models, Naming::ByNumber));
         if was_cut_short || closing.check().is_err() {
@@ -128,10 +130,20 @@ impl Search<'_> {
         self.control.with_budget(left)
     }
 
-    /// The best `count` models, with their values as starts. The shortlist is tuned however short the time.
+    /// Only the winner's values are integrated over, and only an average needs the default model's draws.
+    fn for_finalists(&self) -> Options {
+        Options {
+            integrate: false,
+            plug_in: !pool::is_wanted(self.options),
+            ..*self.options
+        }
+    }
+
+    /// The best models first, with their values as starts. `structures` and `logs` are the default model's.
     fn explore(
         &self,
-        count: usize,
+        structures: &[Model],
+        logs: &Logs,
         timed: &Control,
         on_leaders: &mut dyn FnMut(&[Ranked]),
     ) -> Result<Vec<Model>> {
@@ -140,15 +152,20 @@ impl Search<'_> {
             integrate: false,
             ..*self.options
         };
-        let mut frontier = Frontier::new(&self.sample, &scouting, timed);
-        for optimum in shortlist::rank(&self.sample, self.data, &scouting, self.control)? {
-            frontier.record(optimum);
-        }
+        let mut frontier = Frontier::new(self.data, &scouting, timed);
         let mut report = |frontier: &Frontier| {
             let fraction = self.began.elapsed().div_duration_f64(self.budget);
             self.control.report("searching", fraction);
             on_leaders(&frontier.leaderboard());
         };
+        for seed in seeds::from_default(structures)? {
+            frontier.start_from(&seed)?;
+            report(&frontier);
+        }
+        for constant in seeds::constants(self.data, logs)? {
+            frontier.start_from(&constant)?;
+            frontier.expand(constant, &mut report)?;
+        }
         let mut fruitless = 0;
         while fruitless < PATIENCE
             && timed.check().is_ok()
@@ -160,51 +177,50 @@ impl Search<'_> {
             fruitless = if has_gained { 0 } else { fruitless + 1 };
         }
         self.control.check()?;
-        let leaders = frontier.leaders().into_iter().take(count);
+        let leaders = frontier.leaders().into_iter().take(SEARCH_FINALISTS);
         leaders
             .map(|leader| leader.model.started().as_written())
             .collect()
     }
 
     /// A learned level counts in the score, and the average of y does not. So if the leader needs one, all get one.
-    fn levelled_alike(&self, mut finalists: Vec<Model>) -> Vec<Model> {
+    fn levelled_alike(&self, mut finalists: Vec<Model>) -> Result<Vec<Model>> {
         let method = self.options.method;
         if (finalists.first()).is_some_and(|leader| needs_level(leader, self.data, method)) {
             for model in finalists.iter_mut().filter(|model| model.mean.is_none()) {
-                *model = with_level(model, self.data);
+                *model = with_level(model, &*self.data.under(&model.logs)?);
             }
         }
-        finalists
+        Ok(finalists)
     }
 
-    /// Fits them to all the rows while there is time, and gives the best first.
-    fn fit_finalists(&self, finalists: &[Model], timed: &Control) -> Result<Vec<Fit>> {
-        let options = Options {
-            integrate: false,
-            ..*self.options
-        };
+    /// Fits them to all the rows while there is time, and gives the best first. The default model is among them, and
+    /// stands for the structure that leads it.
+    fn fit_finalists(
+        &self,
+        finalists: &[Model],
+        default: Fit,
+        timed: &Control,
+    ) -> Result<Vec<Fit>> {
+        let options = self.for_finalists();
+        let known = default.leading_model().text(Style::Outline);
+        let is_new = |model: &&Model| model.text(Style::Outline) != known;
         let mut fits = Vec::new();
-        let mut errors = Vec::new();
-        for model in finalists {
+        for model in finalists.iter().filter(is_new) {
             let outcome = if fits.is_empty() {
                 self.fit_in_any_case(model, &options, timed)
             } else {
                 Fit::learn(self.data, model, &options, timed)
             };
-            match outcome {
-                Ok(fit) => fits.push(fit),
-                Err(error) => errors.push(error),
-            }
+            fits.extend(outcome.ok());
         }
         self.control.check()?;
-        if fits.is_empty() && !errors.is_empty() {
-            return Err(errors.swap_remove(0));
-        }
+        fits.push(default);
         fits.sort_by(|a, b| b.score().total_cmp(&a.score()));
         Ok(fits)
     }
 
-    /// The search must give one fit. Few rows are tuned whatever the time; many are at least conditioned on.
+    /// The leader must not be lost to the clock. Few rows are tuned whatever the time; many are at least conditioned on.
     fn fit_in_any_case(&self, model: &Model, options: &Options, timed: &Control) -> Result<Fit> {
         let tuning = if self.is_sampled() {
             timed
@@ -215,12 +231,15 @@ impl Search<'_> {
             .or_else(|_| Fit::hold(self.data, model, options, self.control))
     }
 
-    /// Only the winner's values are integrated over, if that is asked for.
-    fn integrated(&self, best: Fit) -> Result<Fit> {
-        if !self.options.integrate {
-            return Ok(best);
+    /// `models` ranks the fits, which have the best first.
+    fn outcome(&self, fits: &[Fit], models: &[Ranked]) -> Result<Fit> {
+        if pool::is_wanted(self.options) {
+            return pool::pooled(fits, models);
         }
-        let model = best.leading_model().started();
+        if !self.options.integrate {
+            return Ok(fits[0].clone());
+        }
+        let model = fits[0].leading_model().started();
         Fit::learn(self.data, &model, self.options, self.control)
     }
 
@@ -236,7 +255,7 @@ impl Search<'_> {
     }
 
     fn compared_on_sample(&self) -> Warning {
-        let rows = grouped(self.sample.len());
+        let rows = grouped(self.data.thinned(MOST_SEARCH_ROWS).len());
         let statement = format!(
             "structures were compared on {rows} of the rows, and only the leaders were fitted to all"
         );

@@ -1,4 +1,4 @@
-//! The shortlist, the comparison and the search, on data whose structure is known.
+//! The comparison and the search, on data whose structure is known.
 
 use super::*;
 use crate::error::{ErrorKind, Remedy, Result, Setting, Warning, WarningKind};
@@ -93,11 +93,67 @@ fn the_search_finds_which_inputs_matter_and_that_they_add() {
 }
 
 #[test]
-fn a_search_with_no_time_keeps_the_shortlist_and_warns() {
+fn a_search_with_no_time_keeps_the_default_model_and_warns() {
     let found = searched(&wave(60, 1), Duration::ZERO);
     let late = warning(&found.ranking, WarningKind::OutOfTime).unwrap();
     assert_eq!(late.parts().remedies, [Remedy::Raise(Setting::Budget)]);
     assert!(found.ranking.models[0].loo_rmse.unwrap() < 0.3);
+}
+
+#[test]
+fn a_search_averages_with_the_default_model_and_its_text_repeats_that() {
+    let data = wave(30, 1);
+    let best = searched(&data, AMPLE).best;
+    let text = best.repeating_text();
+    assert!(text.contains("share 0.5: auto"), "{text}");
+    let points = Points::from_vec(2, 1, vec![5.0, 14.0]);
+    let figures = |fit: &Fit| {
+        let spread = fit.predictor().spread_at(&points).unwrap();
+        [spread.means, spread.sds].concat()
+    };
+    assert_near(
+        &figures(&fit(&data, &text)),
+        &figures(&best),
+        1e-2,
+        "replay",
+    );
+
+    let plug_in = Options {
+        plug_in: true,
+        ..Options::default()
+    };
+    let alone = search(&data, AMPLE, &plug_in, &Control::default(), &mut |_| {}).unwrap();
+    assert_eq!(alone.best.predictor().models().count(), 1);
+    assert_eq!(outline(&alone.best), outline(&best));
+}
+
+/// `curve` of 0, 1, 2 and so on.
+fn evenly_spaced(rows: usize, curve: Curve) -> Arc<Data> {
+    noisy(Points::from_fn(rows, 1, |row, _| row as f64), 0.1, 4, curve)
+}
+
+#[test]
+fn a_search_takes_logarithms_and_a_trend_that_goes_on() {
+    let x = Points::from_fn(40, 1, |row, _| row as f64);
+    let logarithms = noisy(x.clone(), 0.05, 5, |x| 0.1 * x[0]);
+    let data = data_of(x, logarithms.y.iter().map(|y| y.exp()).collect(), None);
+    let best = searched(&data, AMPLE).best;
+    assert!(outline(&best).starts_with("logs(y)"), "{}", outline(&best));
+    let ahead = best.predictor().means_at(&Points::from_element(1, 1, 45.0));
+    assert_near(&ahead.unwrap(), &[4.5f64.exp()], 0.1, "forecast");
+}
+
+#[test]
+fn a_period_gives_way_to_the_longer_one_that_it_mimics() {
+    const PATTERN: [f64; 7] = [1.0, -0.4, 0.2, 0.9, -1.1, 0.5, -0.8];
+    let weekly = evenly_spaced(70, |x| PATTERN[x[0] as usize % 7]);
+    for text in ["periodic", "periodic(~3.5)", "periodic(~2.3333)"] {
+        let period = value(&fit(&weekly, text), "periodic.period");
+        assert_near(&[period], &[7.0], 0.01, text);
+    }
+    let sine = evenly_spaced(70, |x| (TAU * x[0] / 3.5).sin());
+    let period = value(&fit(&sine, "periodic"), "periodic.period");
+    assert_near(&[period], &[3.5], 0.01, "a true period of 3.5 steps");
 }
 
 #[test]

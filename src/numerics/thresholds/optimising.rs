@@ -156,3 +156,12 @@ pub const ALIAS_CHI_SQUARE: f64 = 6.0;
 
 /// Of two curves that fit alike, one is an alias if it is this many times rougher between the rows.
 pub const ALIAS_ROUGHNESS: f64 = 3.0;
+
+/// A period's alias is kept only if it is better by this much: odds of 150, "very strong" (Kass and Raftery 1995).
+pub const ALIAS_MARGIN: f64 = 5.0;
+/// Rows meet the same phases again if they drift from them by less than this share of a cycle over the whole range.
+pub const ALIAS_PHASE_DRIFT: f64 = 0.1;
+/// Enough for every alias of a day in hourly rows, the shortest of which has 11 cycles in the 24 steps.
+pub const MOST_CYCLES_IN_AN_ALIAS: u32 = 12;
+/// With less of its variance beyond the Nyquist limit, a cycle strays between the rows by under a tenth of its size.
+pub const LEAST_FOLDED_SHARE: f64 = 0.01;

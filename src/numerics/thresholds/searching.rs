@@ -19,3 +19,14 @@ pub const SEARCH_FINALISTS_ON_SAMPLE: usize = 4;
 
 /// A model with less of an average's weight moves no 95% band noticeably, and is not worth its predictions.
 pub const LEAST_AVERAGED_WEIGHT: f64 = 0.005;
+
+/// How many of the default model's structures the search starts from: enough for both scales of y, and one rival.
+pub const SEARCH_SEEDS: usize = 3;
+
+/// The default model's share of a search's average. At a half, the average's log score on any new rows is within ln 2
+/// of the better of the two parts', whichever that turns out to be, and no other share promises as much.
+pub const DEFAULT_MODEL_SHARE: f64 = 0.5;
+
+/// The longest period that the search may learn, as a share of the input's range. Any one bump fits a period as long as
+/// the data, so the data must show a cycle nearly twice.
+pub const LONGEST_SEARCHED_PERIOD: f64 = 0.6;

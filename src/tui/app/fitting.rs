@@ -4,7 +4,7 @@ use super::state::App;
 use crate::error::{Error, Result};
 use crate::numerics::fit::{Fit, Ranked};
 use crate::numerics::model::Style;
-use crate::numerics::search::Found;
+use crate::numerics::search::{Found, leaders_text};
 use crate::study::explore::{leader_preview, quick_fit, readable};
 use crate::text::grouped;
 use crate::tui::effect::{Effect, Task};
@@ -130,7 +130,7 @@ impl App {
         self.jobs.end();
         let sequel = self.context.fits.stop();
         let news = match sequel {
-            Sequel::Adopt(_) => "Stopped, with the best model so far",
+            Sequel::Adopt(_) => "Stopped, with the best models so far",
             _ => "Stopped",
         };
         self.carry_out(sequel);
@@ -187,6 +187,10 @@ impl App {
     fn finish_search(&mut self, found: Found, revision: u64) {
         let Found { ranking, best } = found;
         let name = best.leading_model().text(Style::Outline);
+        let news = match best.structures().len() {
+            1 => format!("The best model is {name}; 4 shows its fit"),
+            count => format!("4 shows the average of {count} models, led by {name}"),
+        };
         let text = best.repeating_text();
         // If rows came meanwhile, the model stands but its figures do not.
         if revision == self.context.document.data_revision() {
@@ -196,7 +200,7 @@ impl App {
         } else {
             self.adopt(&text, None);
         }
-        self.say(format!("The best model is {name}; 4 shows its fit"));
+        self.say(news);
     }
 
     fn carry_out(&mut self, sequel: Sequel) {
@@ -215,7 +219,8 @@ impl App {
                 }
             }
             Sequel::Adopt(leaders) => {
-                self.adopt(&leaders[0].model_free, None);
+                let options = self.context.settings().options().unwrap_or_default();
+                self.adopt(&leaders_text(&leaders, &options), None);
                 let method = self.context.settings().method;
                 self.context.comparison.record(leaders, method);
             }

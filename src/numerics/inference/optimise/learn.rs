@@ -1,9 +1,10 @@
 //! The whole search, stage by stage.
 
+use super::aliases::{has_alias, unaliased};
 use super::closed_form;
 use super::effort::Effort;
 use super::explore::explore;
-use super::optimum::{Optimum, candidates};
+use super::optimum::{Optimum, candidates, distinct};
 use super::refine::Refiner;
 use super::subsample::{candidates_from_samples, explored_rows};
 use super::task::Task;
@@ -68,7 +69,8 @@ pub fn scout(
     let adding = residuals.map(|left| Proposer::for_residuals(model, data, left, heuristics));
     let proposers = [&replacing, adding.as_ref().unwrap_or(&replacing)];
     let mut optima = explore(&replacing.prepare(model), &proposers, &task)?;
-    Ok(optima.swap_remove(0))
+    let best = optima.swap_remove(0);
+    Ok(unaliased(&best, &task, task.effort.exploring).unwrap_or(best))
 }
 
 /// Moves a formula's learned values to their least-squares estimates, and says whether that converged.
@@ -106,6 +108,12 @@ fn search(model: Model, proposer: &Proposer, task: &Task) -> Result<Vec<Optimum>
     let mut optima = refiner.refine(starts)?;
     prepend_rough_path(&mut optima[0], rough_optima);
     let mut optima = refiner.escape(optima)?;
+    if let Some(longer) = unaliased(&optima[0], task, stopping) {
+        optima
+            .retain(|rival| rival.value() < longer.value() && !has_alias(&rival.model, task.data));
+        optima.insert(0, longer);
+        optima = distinct(optima);
+    }
     refiner.settle_on_bounds(&mut optima[0]);
     Ok(optima)
 }

@@ -3,8 +3,10 @@
 //!
 //! The objective has many optima, so the search has stages: `explore` makes rough runs from many starts, on a
 //! `subsample` if the rows are many; `refine` finishes the best on all the rows; `escapes` jump from an optimum to
-//! where a better one often lies. `docs/optimiser.md` says what each is worth.
+//! where a better one often lies; `aliases` puts a period in the place of one that mimics it.
+//! `docs/optimiser.md` says what each is worth.
 
+mod aliases;
 mod closed_form;
 mod effort;
 mod escapes;
@@ -15,6 +17,7 @@ mod refine;
 mod subsample;
 mod task;
 
+pub use aliases::has_alias;
 pub use effort::Effort;
 pub use learn::{learn, scout};
 pub use optimum::{Optimum, successes};

@@ -42,7 +42,6 @@ const OFFERS: &[Offer] = &[
     Offer::new(Use::Addend, 70, "linear").on_each_input(),
     Offer::new(Use::Addend, 80, "linear").once(),
     Offer::new(Use::Factor, 10, "linear"),
-    Offer::new(Use::Auto, 10, "linear"),
 ];
 
 impl Family for Linear {

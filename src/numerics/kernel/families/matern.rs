@@ -38,7 +38,6 @@ static VARIANTS: [Variant; 3] = [
         texture: "jagged",
         offers: &[
             Offer::new(Use::Addend, 50, "matern12").on_axis(),
-            Offer::new(Use::Auto, 40, "matern12").on_axis(),
             Offer::new(Use::Compare, 40, "matern12"),
         ],
     },
@@ -54,8 +53,6 @@ static VARIANTS: [Variant; 3] = [
         offers: &[
             Offer::new(Use::Addend, 20, "matern32"),
             Offer::new(Use::Factor, 40, "matern32").on_axis(),
-            Offer::new(Use::Auto, 30, "matern32"),
-            Offer::new(Use::Auto, 50, "linear + matern32").on_axis(),
             Offer::new(Use::Compare, 30, "matern32"),
         ],
     },

@@ -37,7 +37,6 @@ const OFFERS: &[Offer] = &[
     Offer::new(Use::Addend, 10, "rbf"),
     Offer::new(Use::Addend, 25, "rbf").on_each_input(),
     Offer::new(Use::Factor, 30, "rbf"),
-    Offer::new(Use::Auto, 20, "rbf"),
     Offer::new(Use::Compare, 10, "rbf"),
 ];
 

@@ -120,13 +120,7 @@ fn no_two_families_share_a_name() {
 
 #[test]
 fn every_offer_parses_and_holds_its_family() {
-    for usage in [
-        Use::Addend,
-        Use::Factor,
-        Use::Auto,
-        Use::AutoIfCyclic,
-        Use::Compare,
-    ] {
+    for usage in [Use::Addend, Use::Factor, Use::Compare] {
         for inputs in [1, 2] {
             for offer in offers(usage, inputs == 1) {
                 let kernel = parse_kernel(offer.text, &variables(inputs)).unwrap();

@@ -125,7 +125,7 @@ fn offers_come_in_the_order_of_their_ranks() {
         let offers = offers(usage, has_axis).into_iter();
         offers.map(|offer| offer.text).collect::<Vec<_>>()
     };
-    assert!(texts(Use::Auto, false).starts_with(&["linear", "rbf", "matern32"]));
+    assert!(texts(Use::Compare, false).starts_with(&["rbf", "matern52", "matern32"]));
     assert!(texts(Use::Factor, true).starts_with(&["linear", "periodic", "rbf"]));
     assert!(!texts(Use::Factor, false).contains(&"periodic"));
 }

@@ -2,11 +2,10 @@
 
 use super::menu::usual_kernel;
 use crate::error::Result;
+use crate::numerics::auto::KINDS_OF_CURVE;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Slice};
 use crate::numerics::inference::Options;
-use crate::numerics::kernel::family::Smoothness;
-use crate::numerics::kernel::{Family, Use, offers};
 use crate::numerics::model::{Average, Style, is_auto};
 use crate::plot::{Figure, Ink, Shape};
 use crate::report::figure::{axis, overview};
@@ -98,22 +97,13 @@ impl Preview {
     /// One draw from each kernel that `auto` tries on any data, with the simplest drawn last and on top.
     fn kinds_of_curve(&self) -> Result<Figure> {
         let (mut figure, xs) = self.frame();
-        let tried = offers(Use::Auto, false);
-        for (index, offer) in tried.iter().rev().enumerate() {
-            let seed = tried.len() as u64 * self.seed + index as u64;
-            let prior = Prior::of(offer.text, &self.data)?;
+        for (index, (kind, text)) in KINDS_OF_CURVE.iter().rev().enumerate() {
+            let seed = KINDS_OF_CURVE.len() as u64 * self.seed + index as u64;
+            let prior = Prior::of(text, &self.data)?;
             let draw = prior.draws(&self.slice, &xs, 1, seed, self.options.max_memory)?;
             let line = Shape::line(&xs, draw.iter().copied());
-            figure.add(kind_of_curve(offer.family), Ink::Series(index), line);
+            figure.add(*kind, Ink::Series(index), line);
         }
         Ok(figure.titled("kinds of curve that auto tries"))
-    }
-}
-
-fn kind_of_curve(family: &dyn Family) -> &'static str {
-    match family.smoothness() {
-        _ if family.basis().is_some() => "a line",
-        Smoothness::Infinite => "smooth",
-        Smoothness::Finite(_) => "rough",
     }
 }

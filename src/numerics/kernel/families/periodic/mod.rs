@@ -56,12 +56,10 @@ impl Declared for Periodic {
 
 const OFFERS: &[Offer] = &[
     Offer::new(Use::Addend, 30, "periodic").on_axis(),
+    Offer::new(Use::Addend, 31, "periodic * matern12").on_axis(),
     Offer::new(Use::Addend, 32, "periodic * rbf").on_axis(),
     Offer::new(Use::Addend, 35, "periodic").on_each_input(),
     Offer::new(Use::Factor, 20, "periodic").on_axis(),
-    Offer::new(Use::AutoIfCyclic, 10, "periodic").on_axis(),
-    Offer::new(Use::AutoIfCyclic, 20, "rbf + periodic * rbf").on_axis(),
-    Offer::new(Use::AutoIfCyclic, 30, "poly(2) + matern32 + periodic").on_axis(),
     Offer::new(Use::Compare, 50, "periodic"),
 ];
 
