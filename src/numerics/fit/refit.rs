@@ -1,20 +1,21 @@
 //! The same model, fitted afresh to some of the rows. Every back-test goes through here.
 
-use super::average::fit_text;
+use super::comparison::Comparison;
 use super::whole::Fit;
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::model::Model;
+use crate::numerics::model::{Average, Model, Style};
 use crate::numerics::param::Written;
 use std::sync::Arc;
 
 impl Fit {
     /// Learns from these rows, which are in rising order, and from nothing that the others gave. An average
-    /// fits and weighs every member again, from the starts that its text has.
+    /// fits and weighs every member again.
     pub(crate) fn refit(&self, rows: &[usize], control: &Control) -> Result<Fit> {
         let data = Arc::new(self.given_rows().subset(rows).measured());
-        if let Some(text) = self.average_text() {
-            return fit_text(&data, &text, self.options(), control);
+        if let Some(average) = &self.inferred().average {
+            let members = self.average_to_refit(average)?;
+            return Comparison::of(&data, members, self.options(), control)?.average(control);
         }
         if self.inferred().is_automatic && data.y_sd > 0.0 {
             return Fit::automatic(&data, self.options(), control);
@@ -27,16 +28,32 @@ impl Fit {
         if self.tuning().optima.is_empty() {
             return Ok(self.leading_model().fixed());
         }
-        let mut model = self.leading_model().clone();
-        for param in model.learned_mut() {
-            // A start that is the optimum itself, as in a saved fit, was learned from all the rows.
-            if param.written.value == Some(param.value) {
-                param.written = Written {
-                    value: None,
-                    ..param.written
-                };
+        without_learned_starts(self.leading_model())
+    }
+
+    /// The search writes each of its members at its optimum.
+    fn average_to_refit(&self, average: &Average) -> Result<Average> {
+        let mut average = average.clone();
+        for member in &mut average.members {
+            let mut optima = self.predictor().models().chain([self.leading_model()]);
+            if let Some(optimum) = optima.find(|model| model.text(Style::Free) == member.text) {
+                member.text = without_learned_starts(&optimum.started())?.text(Style::Written);
             }
         }
-        model.as_written()
+        Ok(average)
     }
+}
+
+/// A start that is the optimum itself, as in a saved fit, was learned from all the rows.
+fn without_learned_starts(model: &Model) -> Result<Model> {
+    let mut model = model.clone();
+    for param in model.learned_mut() {
+        if param.written.value == Some(param.value) {
+            param.written = Written {
+                value: None,
+                ..param.written
+            };
+        }
+    }
+    model.as_written()
 }

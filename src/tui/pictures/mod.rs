@@ -11,4 +11,4 @@ pub use covariance::covariance_figure;
 pub use curve::{DRAW_GRID, GRID, Lines, add_draws, fit_figure, fit_to_draw, say_held};
 pub use density::density_map;
 pub use notice::{complain, notice, ready, show};
-pub use rows::some_rows;
+pub use rows::{some_rows, with_rows};
