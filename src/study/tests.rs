@@ -257,7 +257,10 @@ fn an_average_weighs_the_models_and_adds_their_disagreement() {
     // These priors make the probabilities 3/4 and 1/4, and leave the third model none to speak of.
     let odds = (fits[1].score() - fits[0].score()).exp();
     let [first, second] = fits.each_ref().map(Fit::model_free);
-    let text = format!("average(prior {}: {first}; {second}; noise)", 3.0 * odds);
+    let text = format!(
+        "average(prior {}: {first}; {second}; noise(0.01))",
+        3.0 * odds
+    );
     let averaged = line(30).model(text).fit().unwrap();
     assert_eq!(averaged.structures().len(), 2);
 

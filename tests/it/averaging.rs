@@ -70,9 +70,9 @@ fn a_comparisons_average_is_saved_repeated_and_back_tested() {
         xy_table(rows.map(|x| (x, 5.0 + x + 0.02 * x * x + (x * x).sin()))),
     );
     let found = folder.json(
-        "compare data.csv -m 'poly(1..2)' -m 'a*x^b + c' --prior 1,4,2 --average --save fit.json",
+        "compare data.csv -m 'poly(1..2)' -m 'a*x^b + c' --prior 200,800,1 --average --save fit.json",
     );
-    let text = "average(poly(1); prior 4: poly(2); prior 2: a*x^b + c)";
+    let text = "average(prior 200: poly(1); prior 800: poly(2); a*x^b + c)";
     assert_eq!(found["best"]["average"], text);
     let mut probabilities = each(&found["models"], "probability");
     probabilities.sort_by(|a, b| b.total_cmp(a));

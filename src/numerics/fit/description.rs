@@ -7,7 +7,7 @@ use crate::numerics::data::{Data, Variable};
 use crate::numerics::likelihood::Scatter;
 use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::stats::sd;
-use crate::numerics::model::Style;
+use crate::numerics::model::{Member, Style};
 use crate::numerics::thresholds::{ROWS_FOR_SCATTER, ROWS_FOR_SHARES};
 use crate::text::{counted, printable, rounded};
 use serde::Serialize;
@@ -77,6 +77,7 @@ impl Fit {
         sentences.extend(self.describe_inflation());
         sentences.extend(self.describe_logs());
         sentences.extend(self.describe_average());
+        sentences.extend(self.describe_shares());
         Ok(sentences)
     }
 
@@ -142,6 +143,21 @@ impl Fit {
             100.0 * structures[0].weight
         );
         (structures.len() > 1).then_some(sentence)
+    }
+
+    /// Why a weight is not the model's probability.
+    fn describe_shares(&self) -> Vec<String> {
+        let average = self.inferred().average.iter();
+        let members = average.flat_map(|average| &average.members);
+        let sentence = |member: &Member| {
+            format!(
+                "Whatever the scores, {}% of the weight goes to {}.",
+                percent(member.share),
+                printable(&member.text)
+            )
+        };
+        let has_share = |member: &&Member| member.share > 0.0 && !self.options().plug_in;
+        members.filter(has_share).map(sentence).collect()
     }
 
     /// How that scatter differs from the parameter.

@@ -9,7 +9,7 @@ use crate::numerics::inference::optimise::{Effort, Optimum, has_alias, learn, sc
 use crate::numerics::inference::{Options, setup};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::model::{Model, Style};
-use crate::numerics::param::Role;
+use crate::numerics::param::{Param, Role};
 use crate::numerics::thresholds::{LONGEST_SEARCHED_PERIOD, MOST_SEARCH_ROWS, SEARCH_FINALISTS};
 use crate::parallel;
 use std::collections::{BTreeMap, BTreeSet};
@@ -73,6 +73,14 @@ impl<'a> Frontier<'a> {
         optimum.score(self.rows(&optimum.model).len())
     }
 
+    /// What the search goes by. The score charges ½ ln n for each value, as its error shrinks like n^(−1/2). That of a
+    /// frequency shrinks like n^(−3/2), so it costs ln n more (Djurić 1998). Otherwise noise often yields a cycle.
+    fn merit(&self, optimum: &Optimum) -> f64 {
+        let rows = self.rows(&optimum.model).len() as f64;
+        let periods = learned_periods(&optimum.model).count() as f64;
+        self.score(optimum) - periods * rows.ln()
+    }
+
     /// Keeps it if it is believable, and the best of its structure so far.
     fn record(&mut self, optimum: Optimum) {
         let structure = Structure::of(&optimum.model);
@@ -83,7 +91,7 @@ impl<'a> Frontier<'a> {
         }
     }
 
-    /// Tunes `seed`, and then drops one addend after another for as long as that raises the score. A seed has terms
+    /// Tunes `seed`, and then drops one addend after another for as long as that raises the merit. A seed has terms
     /// for all that might be there, and each would otherwise take a whole round of neighbours to shed.
     pub fn start_from(&mut self, seed: &Model) -> Result<()> {
         if self.samples.iter().all(|(logs, _)| *logs != seed.logs) {
@@ -94,29 +102,40 @@ impl<'a> Frontier<'a> {
         while let Some(parent) = best {
             let model = parent.model.started();
             let mut reduced = self.scout_all(&reductions(&model, self.rows(&model)), None);
-            reduced.retain(|child| self.score(child) > self.score(&parent));
+            reduced.retain(|child| self.merit(child) > self.merit(&parent));
             best = reduced
                 .into_iter()
-                .max_by(|a, b| self.score(a).total_cmp(&self.score(b)));
+                .max_by(|a, b| self.merit(a).total_cmp(&self.merit(b)));
         }
         Ok(())
     }
 
     /// One for each structure, the best first.
+    fn by_merit(&self) -> Vec<&Optimum> {
+        let mut optima: Vec<&Optimum> = self.tried.values().collect();
+        optima.sort_by(|a, b| self.merit(b).total_cmp(&self.merit(a)));
+        optima
+    }
+
+    /// The best few, in order of score. None learns more periods than the best does, since its score would flatter it.
     pub fn leaders(&self) -> Vec<&Optimum> {
-        let mut leaders: Vec<&Optimum> = self.tried.values().collect();
+        let periods = |optimum: &Optimum| learned_periods(&optimum.model).count();
+        let mut leaders = self.by_merit();
+        let most_periods = leaders.first().map_or(0, |best| periods(best));
+        leaders.retain(|leader| periods(leader) <= most_periods);
+        leaders.truncate(SEARCH_FINALISTS);
         leaders.sort_by(|a, b| self.score(b).total_cmp(&self.score(a)));
         leaders
     }
 
-    pub fn best_score(&self) -> f64 {
-        let scores = self.tried.values().map(|optimum| self.score(optimum));
-        scores.fold(f64::NEG_INFINITY, f64::max)
+    pub fn best_merit(&self) -> f64 {
+        let merits = self.tried.values().map(|optimum| self.merit(optimum));
+        merits.fold(f64::NEG_INFINITY, f64::max)
     }
 
     pub fn leaderboard(&self) -> Vec<Ranked> {
         let mut models = Vec::new();
-        for leader in self.leaders().into_iter().take(SEARCH_FINALISTS) {
+        for leader in self.leaders() {
             let score = self.score(leader);
             models.push(Ranked::scored(&leader.model, leader.log_evidence(), score));
         }
@@ -126,7 +145,7 @@ impl<'a> Frontier<'a> {
 
     /// The best model whose neighbours have not been tried.
     pub fn next_parent(&self) -> Option<Model> {
-        let mut models = self.leaders().into_iter().map(|leader| &leader.model);
+        let mut models = self.by_merit().into_iter().map(|optimum| &optimum.model);
         let parent = models.find(|model| !self.expanded.contains(&Structure::of(model)))?;
         Some(parent.started())
     }
@@ -188,11 +207,13 @@ impl<'a> Frontier<'a> {
 
 /// Whether the rows go on long enough to show each learned cycle repeat, and none of those mimics a longer one.
 fn has_believable_periods(model: &Model, data: &Data) -> bool {
-    let mut periods = model
-        .learned()
-        .filter(|param| matches!(param.role, Role::Period));
-    let all_repeat = periods.all(|period| {
+    let all_repeat = learned_periods(model).all(|period| {
         period.value < LONGEST_SEARCHED_PERIOD * data.extents[period.input.unwrap_or(0)].range()
     });
     all_repeat && !has_alias(model, data)
+}
+
+fn learned_periods(model: &Model) -> impl Iterator<Item = &Param> {
+    let learned = model.learned();
+    learned.filter(|param| matches!(param.role, Role::Period))
 }

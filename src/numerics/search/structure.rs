@@ -171,13 +171,13 @@ impl Search<'_> {
             && timed.check().is_ok()
             && let Some(parent) = frontier.next_parent()
         {
-            let before = frontier.best_score();
+            let before = frontier.best_merit();
             frontier.expand(parent, &mut report)?;
-            let has_gained = frontier.best_score() > before + WORTHWHILE_GAIN;
+            let has_gained = frontier.best_merit() > before + WORTHWHILE_GAIN;
             fruitless = if has_gained { 0 } else { fruitless + 1 };
         }
         self.control.check()?;
-        let leaders = frontier.leaders().into_iter().take(SEARCH_FINALISTS);
+        let leaders = frontier.leaders().into_iter();
         leaders
             .map(|leader| leader.model.started().as_written())
             .collect()

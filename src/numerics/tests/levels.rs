@@ -98,8 +98,9 @@ fn the_search_does_not_hold_a_level_against_a_line() {
         &Control::default(),
         &mut |_| {},
     );
-    let models = found.unwrap().ranking.models;
+    let mut models = found.unwrap().ranking.models;
     assert_eq!(models[0].name, "mean(y0) + linear + noise");
+    models.retain(|model| model.text != "auto");
     assert!(
         models
             .iter()

@@ -106,6 +106,8 @@ fn a_search_averages_with_the_default_model_and_its_text_repeats_that() {
     let best = searched(&data, AMPLE).best;
     let text = best.repeating_text();
     assert!(text.contains("share 0.5: auto"), "{text}");
+    let said = best.description().unwrap().join(" ");
+    assert!(said.contains("of the weight goes to auto"), "{said}");
     let points = Points::from_vec(2, 1, vec![5.0, 14.0]);
     let figures = |fit: &Fit| {
         let spread = fit.predictor().spread_at(&points).unwrap();
@@ -125,6 +127,19 @@ fn a_search_averages_with_the_default_model_and_its_text_repeats_that() {
     let alone = search(&data, AMPLE, &plug_in, &Control::default(), &mut |_| {}).unwrap();
     assert_eq!(alone.best.predictor().models().count(), 1);
     assert_eq!(outline(&alone.best), outline(&best));
+}
+
+#[test]
+fn a_searchs_back_test_starts_from_nothing_that_the_later_rows_gave() {
+    let data = wave(30, 1);
+    let best = searched(&data, AMPLE).best;
+    let early: Vec<usize> = (0..20).collect();
+    let refit = best.refit(&early, &Control::default()).unwrap();
+    let text = refit.repeating_text();
+    let noise = value(&best, "noise.sd").to_string();
+    assert!(best.repeating_text().contains(&noise));
+    assert!(!text.contains(&noise), "{text}");
+    assert!(text.contains("share 0.5: auto"), "{text}");
 }
 
 /// `curve` of 0, 1, 2 and so on.

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::numerics::model::{Style, is_average, leaves_a_choice};
+use crate::study::explore::readable;
 use crate::study::{Roles, Settings, Study};
 use crate::table::Table;
 use std::sync::Arc;
@@ -99,12 +100,10 @@ impl Document {
             return Some(text.clone());
         }
         let chosen = self.current.optimum.as_ref()?.leading_model();
-        let style = if is_average(text) {
-            Style::Written
-        } else {
-            Style::Outline
-        };
-        Some(chosen.text(style))
+        if is_average(text) {
+            return Some(readable(&chosen.text(Style::Written), self.data().ok()?));
+        }
+        Some(chosen.text(Style::Outline))
     }
 
     /// The settings that repeat the fit: any values set by hand are written into the model.
