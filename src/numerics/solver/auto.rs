@@ -105,9 +105,11 @@ pub fn plan<'a>(
     }
 }
 
-/// The cost of the linear solver that would be taken, if any. It holds no memory: the solver that runs checks its own.
+/// The cost of the linear solver that would be taken, or else of a steep one, which only a cheaper solver displaces.
+/// It holds no memory: the solver that runs checks its own.
 pub fn cost(solvers: &[&Solver], shape: &Shape) -> Cost {
-    match first_with(&offers(solvers, shape, is_exact), Growth::Linear) {
+    let exact = offers(solvers, shape, is_exact);
+    match first_with(&exact, Growth::Linear).or(first_with(&exact, Growth::Steep)) {
         Some(offer) => Cost {
             numbers: 0.0,
             ..offer.cost.clone()

@@ -119,7 +119,7 @@ impl Solver {
     /// The operations of one evaluation, if they grow in proportion to the rows.
     pub fn linear_operations(&self, kernel: &Kernel, x: &Points) -> Option<f64> {
         let cost = self.cost_of(&Shape::new(kernel, x)).ok()?;
-        (cost.growth == Growth::Linear).then_some(cost.operations)
+        matches!(cost.growth, Growth::Linear | Growth::Steep).then_some(cost.operations)
     }
 
     /// Whether it takes this kernel under this prior, memory aside.

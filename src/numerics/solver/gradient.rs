@@ -85,7 +85,7 @@ impl KernelSums {
         });
     }
 
-    /// Adds the parameters of the noise, whose dC is diagonal. `precision` is the diagonal of C⁻¹.
+    /// `precision` is the diagonal of C⁻¹.
     pub fn into_derivatives(
         self,
         problem: &Problem,
@@ -93,6 +93,15 @@ impl KernelSums {
         precision: &[f64],
         whiten: &dyn Fn(Matrix) -> Matrix,
     ) -> Derivatives {
+        let sums = self.with_noise(problem, alpha, precision);
+        Derivatives {
+            gradient: sums.gradient(alpha),
+            information: average_information(&whiten(sums.products)),
+        }
+    }
+
+    /// Adds the parameters of the noise, whose dC is diagonal.
+    pub fn with_noise(self, problem: &Problem, alpha: &[f64], precision: &[f64]) -> Self {
         let mut traces = self.traces;
         let params = traces.len() + problem.noise_derivatives.len();
         let mut products = self.products.resize_horizontally(params, 0.0);
@@ -102,12 +111,16 @@ impl KernelSums {
             multiply(product, alpha);
             traces.push(dot(precision, d_noise));
         }
-        let gradient = Vector::from_fn(params, |j, _| {
-            0.5 * (dot(alpha, column(&products, j)) - traces[j])
-        });
-        Derivatives {
-            gradient,
-            information: linalg::gram(&whiten(products)) * 0.5,
-        }
+        Self { products, traces }
     }
+
+    pub fn gradient(&self, alpha: &[f64]) -> Vector {
+        Vector::from_fn(self.traces.len(), |j, _| {
+            0.5 * (dot(alpha, column(&self.products, j)) - self.traces[j])
+        })
+    }
+}
+
+pub fn average_information(whitened_products: &Matrix) -> Matrix {
+    linalg::gram(whitened_products) * 0.5
 }

@@ -61,6 +61,13 @@ pub const REVERSE_OPERATIONS: FilterOperations = FilterOperations {
 /// banded or the low-rank solver.
 pub const LARGEST_SMALL_STATE: usize = 12;
 
+/// A wide filter keeps this much of its work (128 MiB) for the gradient, which is three years of hours with three
+/// cycles. On more rows it does the rest again, and takes about half as long again.
+pub const NUMBERS_IN_A_STRETCH: f64 = (1 << 24) as f64;
+
+/// The smoother's checkpoints lie further apart, and each prediction is slower, once they hold this much (128 MiB).
+pub const NUMBERS_IN_CHECKPOINTS: f64 = (1 << 24) as f64;
+
 /// The state-space form of `periodic` leaves out harmonics with at most this share of its variance. That is what
 /// rounding costs a Cholesky factorisation of 1,000 rows, so no choice between the two solvers shows in a result.
 pub const OMITTED_VARIANCE: f64 = 1e-12;

@@ -37,7 +37,7 @@ const FEW_MEMBERS: usize = 48;
 const FEWEST_MEMBERS: usize = 8;
 /// All members together hold no more than this, and no more than a quarter of the memory limit.
 const MOST_MEMBER_BYTES: f64 = 1e9;
-/// The numbers that a member keeps for each row: at most, and with a solver whose cost is linear.
+/// The numbers that a member keeps for each row: at most, and at least with a solver whose cost is linear.
 const MOST_NUMBERS_PER_ROW: f64 = 4000.0;
 const LINEAR_NUMBERS_PER_ROW: f64 = 30.0;
 
@@ -79,7 +79,8 @@ impl Budget {
             FEW_MEMBERS
         };
         let numbers_per_row = match linear {
-            Some(_) => LINEAR_NUMBERS_PER_ROW,
+            // A row's operations go as the square of its numbers.
+            Some(operations) => LINEAR_NUMBERS_PER_ROW.max((operations / rows).sqrt()),
             None => n.min(MOST_NUMBERS_PER_ROW),
         };
         let bytes = (options.max_memory as f64 / 4.0).min(MOST_MEMBER_BYTES);

@@ -106,7 +106,7 @@ fn lanes(entry: impl Fn(usize) -> f64) -> Lanes {
 }
 
 /// A value and its derivatives by up to [`LANES`] parameters.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub struct Dual {
     /// The same in every lane, so that all arithmetic is lane by lane. With a lone `f64` here, the compiler packs it

@@ -21,6 +21,13 @@ pub fn outer(a: &Matrix, b: &Matrix) -> Matrix {
     multiplied(view(a), view(b).transpose())
 }
 
+/// target += factor × ABᵀ
+pub fn add_outer(target: &mut Matrix, factor: f64, a: &Matrix, b: &Matrix) {
+    let threads = threads(a.nrows(), a.ncols(), b.nrows());
+    let b = view(b).transpose();
+    matmul(view_mut(target), Accum::Add, view(a), b, factor, threads);
+}
+
 fn multiplied(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Matrix {
     let mut out = Matrix::zeros(a.nrows(), b.ncols());
     let threads = threads(a.nrows(), a.ncols(), b.ncols());

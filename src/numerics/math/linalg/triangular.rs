@@ -22,6 +22,13 @@ pub fn solve_lower(lower: &Matrix, mut b: Matrix) -> Matrix {
     b
 }
 
+/// BL⁻ᵀ, which solves for each row of B.
+pub fn solve_lower_by_rows(lower: &Matrix, mut b: Matrix) -> Matrix {
+    let threads = threads(lower.nrows(), lower.nrows(), b.nrows());
+    solve_lower_triangular_in_place(view(lower), view_mut(&mut b).transpose_mut(), threads);
+    b
+}
+
 /// L⁻ᵀB
 pub fn solve_lower_transposed(lower: &Matrix, mut b: Matrix) -> Matrix {
     let threads = threads(lower.nrows(), lower.nrows(), b.ncols());

@@ -1,5 +1,13 @@
-//! Which layout a state takes: one of three fixed sizes, whose loops unroll into registers; one of any size, which
-//! skips the zeros between the blocks of A; or the wide one, which alone takes blocks that have copies.
+//! How a state is filtered. A small one takes a row at a time, in one of three fixed sizes, whose loops unroll into
+//! registers, or in a layout of any size, which skips the zeros between the blocks of A. A wide one takes chunks.
+
+use crate::numerics::kernel::StateShape;
+use crate::numerics::thresholds::LARGEST_SMALL_STATE;
+
+/// Only the wide layout takes blocks that have copies.
+pub fn is_wide(state: StateShape) -> bool {
+    state.has_copies() || state.size > LARGEST_SMALL_STATE
+}
 
 /// Calls a function that is generic over a layout with the one that suits the state of this kernel.
 macro_rules! with_layout {

@@ -1,25 +1,26 @@
 //! What the filter costs, and from how many rows on it is quicker than the dense solver.
 
+use super::choice::is_wide;
 use super::filter::BATCH;
-use super::{reverse, smoother};
+use super::{chunked, smoother};
 use crate::numerics::kernel::sde::{Dual, LANES};
 use crate::numerics::kernel::{Kernel, StateShape};
 use crate::numerics::solver::cost::{Cost, Growth};
 use crate::numerics::solver::problem::Shape;
 use crate::numerics::thresholds::{
-    DENSE_OPERATIONS_PER_PAIR_AND_TERM, FORWARD_OPERATIONS, LARGEST_SMALL_STATE, REVERSE_OPERATIONS,
+    DENSE_OPERATIONS_PER_PAIR_AND_TERM, FORWARD_OPERATIONS, REVERSE_OPERATIONS,
 };
 
 pub fn cost(shape: &Shape, state: StateShape) -> Cost {
     let rows = shape.rows() as f64;
     let size = state.size as f64;
     let gradient = Gradient::of(shape, state);
-    let numbers = held_by_smoother(state.size, shape.rows()).max(gradient.numbers);
-    let cost = if state.size <= LARGEST_SMALL_STATE && !state.has_copies() {
+    let numbers = held_by_smoother(state.size, shape.rows()) + gradient.numbers;
+    let cost = if is_wide(state) {
+        Cost::new(gradient.operations_per_row * rows, numbers, Growth::Steep)
+    } else {
         // Linear solvers are compared by their leading terms, and A P Aᵀ takes at most 4s³.
         Cost::new(4.0 * size.powi(3) * rows, numbers, Growth::Linear)
-    } else {
-        Cost::new(gradient.operations_per_row * rows, numbers, Growth::Steep)
     };
     Cost {
         suited_rows: rows_to_beat_dense(shape.kernel, gradient.operations_per_row)..usize::MAX,
@@ -38,10 +39,10 @@ impl Gradient {
         let size = state.size as f64;
         let couplings = (state.entries - state.size) as f64;
         let params = shape.kernel.learned();
-        if state.has_copies() {
+        if is_wide(state) {
             return Self {
                 operations_per_row: REVERSE_OPERATIONS.per_row(size, couplings),
-                numbers: reverse::numbers_held(state, shape.rows(), params),
+                numbers: chunked::numbers_held(state.size, shape.rows(), params),
             };
         }
         // Each filter holds A and Q for a batch of rows, in dual numbers.
@@ -56,7 +57,7 @@ impl Gradient {
 
 /// A few numbers for each row, and two squares for each checkpoint, for the residual and one more target.
 fn held_by_smoother(size: usize, rows: usize) -> f64 {
-    let checkpoints = rows.div_ceil(smoother::segment_length(size)) as f64;
+    let checkpoints = rows.div_ceil(smoother::segment_length(size, rows)) as f64;
     10.0 * rows as f64 + 4.0 * checkpoints * (size as f64).powi(2)
 }
 

@@ -1,13 +1,13 @@
 //! The solver's entry in the table: what it takes, at what cost, and the steps of a solve.
 
-use super::choice::with_layout;
+use super::choice::{is_wide, with_layout};
+use super::chunked;
 use super::evidence::innovations;
 use super::layout::Layout;
-use super::reverse;
 use super::smoother::Smoother;
 use crate::error::{Error, Result};
+use crate::numerics::kernel::FAMILIES;
 use crate::numerics::kernel::sde::Dual;
-use crate::numerics::kernel::{FAMILIES, StateShape};
 use crate::numerics::solver::contract::{Accuracy, Solver, refusal};
 use crate::numerics::solver::cost::Cost;
 use crate::numerics::solver::memo::Memo;
@@ -52,18 +52,21 @@ fn families_taken() -> String {
 }
 
 fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
-    if want == Want::Gradient
-        && problem
-            .kernel
-            .state_shape()
-            .is_some_and(StateShape::has_copies)
-    {
-        return reverse::solution(problem, STATE_SPACE.name);
+    if problem.kernel.state_shape().is_some_and(is_wide) {
+        return by_chunks(problem, want);
     }
-    with_layout!(problem.kernel, solve_in(problem, want))
+    with_layout!(problem.kernel, by_rows(problem, want))
 }
 
-fn solve_in<L: Layout>(problem: &Problem, want: Want) -> Result<Solution> {
+fn by_chunks(problem: &Problem, want: Want) -> Result<Solution> {
+    match want {
+        Want::Evidence => chunked::evidence(problem, STATE_SPACE.name),
+        Want::Gradient => chunked::gradient(problem, STATE_SPACE.name),
+        Want::Posterior => chunked::posterior(problem, STATE_SPACE.name),
+    }
+}
+
+fn by_rows<L: Layout>(problem: &Problem, want: Want) -> Result<Solution> {
     let sums = if want == Want::Gradient {
         let params = problem.kernel.learned() + problem.noise_derivatives.len();
         innovations::<L, Dual>(problem, params)?

@@ -18,26 +18,31 @@ use crate::numerics::math::vector::vectorised;
 use crate::numerics::math::{Matrix, column};
 use crate::numerics::solver::problem::Problem;
 use crate::numerics::solver::solution::{LeftOut, Moments, Posterior, Projection};
+use crate::numerics::thresholds::NUMBERS_IN_CHECKPOINTS;
 use crate::parallel;
 use std::ops::Range;
 
 /// The fewest rows between checkpoints. More would save memory, and make each prediction slower.
-const SHORTEST_SEGMENT: usize = 32;
+pub const SHORTEST_SEGMENT: usize = 32;
 /// A point's pass ends at the first checkpoint that is at least this many rows on.
 const FEWEST_ROWS_AHEAD: usize = 16;
 /// Fewer predictions than this are not worth a task of their own.
 const POINTS_PER_TASK: usize = 256;
 
 /// With a row for each entry of a large state, the checkpoints grow as its size and not as the square of that.
-pub fn segment_length(state_size: usize) -> usize {
-    state_size.max(SHORTEST_SEGMENT)
+/// Segments are longer still where the checkpoints would otherwise hold more than [`NUMBERS_IN_CHECKPOINTS`].
+pub fn segment_length(state_size: usize, rows: usize) -> usize {
+    let numbers = 2.0 * (state_size as f64).powi(2);
+    let affordable = (rows as f64 * numbers / NUMBERS_IN_CHECKPOINTS) as usize;
+    let length = state_size.max(affordable).max(SHORTEST_SEGMENT);
+    length - length % SHORTEST_SEGMENT
 }
 
-struct Checkpoint<L: Layout> {
+pub struct Checkpoint<L: Layout> {
     /// After the row before the segment.
-    state: FilterState<L, f64>,
+    pub state: FilterState<L, f64>,
     /// After the segment's last row.
-    adjoint: Adjoint<L>,
+    pub adjoint: Adjoint<L>,
 }
 
 /// All that is known at one x.
@@ -60,15 +65,23 @@ pub struct Smoother<L: Layout> {
 }
 
 impl<L: Layout> Smoother<L> {
-    pub fn new(problem: &Problem) -> Result<(Self, LeftOut)> {
-        let mut smoother = Self {
+    /// With checkpoints that were made in some other way.
+    pub fn with_checkpoints(
+        problem: &Problem,
+        checkpoints: Vec<Vec<Checkpoint<L>>>,
+    ) -> Result<Self> {
+        Ok(Self {
             system: System::new(problem.kernel, 0, problem.x[0])?,
             kernel: problem.kernel.clone(),
             points: problem.x.clone(),
             noise: problem.noise.to_vec(),
             targets: problem.targets.clone(),
-            checkpoints: Vec::new(),
-        };
+            checkpoints,
+        })
+    }
+
+    pub fn new(problem: &Problem) -> Result<(Self, LeftOut)> {
+        let mut smoother = Self::with_checkpoints(problem, Vec::new())?;
         let mut solved = vec![Solved::default(); problem.rows()];
         // The residual comes last, so that its solution is the one that is left.
         for target in (0..problem.targets.ncols()).rev() {
@@ -123,7 +136,7 @@ impl<L: Layout> Smoother<L> {
     }
 
     fn segment_length(&self) -> usize {
-        segment_length(self.system.layout.size())
+        segment_length(self.system.layout.size(), self.x().len())
     }
 
     /// The last segment for a row beyond the last.

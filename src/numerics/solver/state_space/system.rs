@@ -13,11 +13,13 @@ use crate::numerics::kernel::sde::{
 use std::ops::Range;
 use std::sync::Arc;
 
-const ALL: &[Dynamics] = &[Constant, Stationary, Nonstationary];
+pub const ALL: &[Dynamics] = &[Constant, Stationary, Nonstationary];
 
 /// A block, and where it is in the state.
 struct Slot<T> {
     block: Arc<dyn Block<T>>,
+    /// Constant only if all the blocks of its addend are. Otherwise a constant block counts as stationary.
+    dynamics: Dynamics,
     first: usize,
     corner: Corner,
 }
@@ -58,6 +60,8 @@ impl<L: Layout, T: Real> System<L, T> {
         let mut end = 0;
         for form in forms {
             parts.push(end..end + form.size());
+            let is_constant = form.blocks.iter().all(|it| it.dynamics() == Constant);
+            let least = if is_constant { Constant } else { Stationary };
             for block in form.blocks {
                 let size = block.size();
                 spans.push(Span {
@@ -65,13 +69,15 @@ impl<L: Layout, T: Real> System<L, T> {
                     order: block.order(),
                     copies: block.copies(),
                 });
-                blocks.push((block, end));
+                let dynamics = block.dynamics().max(least);
+                blocks.push((block, dynamics, end));
                 end += size;
             }
         }
         let layout = L::new(spans);
-        let slot = |(block, first)| Slot {
+        let slot = |(block, dynamics, first)| Slot {
             block,
+            dynamics,
             first,
             corner: layout.corner(first),
         };
@@ -111,13 +117,19 @@ impl<L: Layout, T: Real> System<L, T> {
         self.tabulate(Covariance, ALL, &model.steps, out);
     }
 
+    /// Whether the state of this addend never changes.
+    pub fn is_constant(&self, part: usize) -> bool {
+        let mut constant = self.slots_of(&[Constant]);
+        constant.any(|slot| self.parts[part].contains(&slot.first))
+    }
+
     fn slots_of(&self, kinds: &[Dynamics]) -> impl Iterator<Item = &Slot<T>> {
         let slots = self.slots.iter();
-        slots.filter(|slot| kinds.contains(&slot.block.dynamics()))
+        slots.filter(|slot| kinds.contains(&slot.dynamics))
     }
 
     /// Π(x) for the blocks of these kinds, and zero elsewhere.
-    fn covariance_of(&self, kinds: &[Dynamics], x: f64) -> Square<L, T> {
+    pub fn covariance_of(&self, kinds: &[Dynamics], x: f64) -> Square<L, T> {
         let mut entries = Vec::new();
         self.tabulate(Covariance, kinds, &[Step::at(x)], &mut entries);
         let mut covariance = self.layout.zero_square();
@@ -126,7 +138,13 @@ impl<L: Layout, T: Real> System<L, T> {
     }
 
     /// Writes the blocks of these kinds. All other entries are zero, unless `out` held something else there.
-    fn tabulate(&self, quantity: Quantity, kinds: &[Dynamics], steps: &[Step], out: &mut Vec<T>) {
+    pub fn tabulate(
+        &self,
+        quantity: Quantity,
+        kinds: &[Dynamics],
+        steps: &[Step],
+        out: &mut Vec<T>,
+    ) {
         let step_stride = match quantity {
             Observation => self.layout.size(),
             Transition | ProcessNoise | Covariance => self.layout.stored(),

@@ -13,9 +13,9 @@ use std::ops::Range;
 
 /// One stored entry of a block diagonal matrix. It stands on a stretch of a diagonal, once for each copy of its block.
 #[derive(Clone, Copy)]
-struct Stripe {
+pub struct Stripe {
     /// Among the entries that are stored.
-    index: usize,
+    pub index: usize,
     row: usize,
     column: usize,
     copies: usize,
@@ -23,16 +23,16 @@ struct Stripe {
 
 impl Stripe {
     #[inline(always)]
-    fn rows(self) -> Range<usize> {
+    pub fn rows(self) -> Range<usize> {
         self.row..self.row + self.copies
     }
 
     #[inline(always)]
-    fn columns(self) -> Range<usize> {
+    pub fn columns(self) -> Range<usize> {
         self.column..self.column + self.copies
     }
 
-    fn transposed(self) -> Self {
+    pub fn transposed(self) -> Self {
         Self {
             row: self.column,
             column: self.row,
@@ -163,7 +163,7 @@ impl Layout for Wide {
     #[inline(always)]
     fn sum_times<T: Real>(&self, b: &Square<Self, T>, s: &Square<Self, T>, h: &[T], out: &mut [T]) {
         Self::times(s, h, out);
-        for stripe in self.diagonal.iter().chain(&self.couplings) {
+        for stripe in self.stripes() {
             let entry = b[stripe.row][stripe.column];
             add_scaled(&mut out[stripe.rows()], entry, &h[stripe.columns()]);
         }
@@ -171,77 +171,9 @@ impl Layout for Wide {
 }
 
 impl Wide {
-    /// Writes the blocks of a matrix in the order in which they are stored, each summed over its copies.
     #[inline(always)]
-    pub fn gather(&self, s: &Square<Self, f64>, out: &mut [f64]) {
-        for stripe in self.diagonal.iter().chain(&self.couplings) {
-            let positions = stripe.rows().zip(stripe.columns());
-            out[stripe.index] = positions.map(|(row, column)| s[row][column]).sum();
-        }
-    }
-
-    /// As [`Self::gather`] for the product N A S, where N and S are symmetric.
-    #[inline(always)]
-    pub fn gather_product(
-        n: &Square<Self, f64>,
-        a: &BlockDiagonal<Self, f64>,
-        s: &Square<Self, f64>,
-        out: &mut [f64],
-    ) {
-        let layout = a.layout;
-        let a = Sparse::new(a, &layout.couplings);
-        // (N A S)ᵢᵢ = Σₜᵤ Aₜᵤ Nₜᵢ Sᵤᵢ, which is a sum of rows.
-        let mut diagonal = layout.zero_vector();
-        for ((&entry, n_row), s_row) in a.diagonal.iter().zip(&**n).zip(&**s) {
-            add_product(&mut diagonal, entry, n_row, s_row);
-        }
-        for stripe in &layout.couplings {
-            for (n_row, s_row) in n[stripe.rows()].iter().zip(&s[stripe.columns()]) {
-                add_product(&mut diagonal, a.entries[stripe.index], n_row, s_row);
-            }
-        }
-        for stripe in &layout.diagonal {
-            out[stripe.index] = diagonal[stripe.rows()].iter().sum();
-        }
-        // Within a block that has couplings, each entry is a row of N times a column of A S.
-        let mut column = diagonal;
-        for block in layout.blocks().filter(|block| block.order > 1) {
-            let out = &mut out[layout.corner(block.first).index..][..block.order.pow(2)];
-            out.fill(0.0);
-            for copy in 0..block.copies {
-                for (j, start) in block.starts().enumerate() {
-                    a.times(&s[start + copy], &mut column);
-                    for (i, start) in block.starts().enumerate() {
-                        out[i * block.order + j] += Self::dot_values(&n[start + copy], &column);
-                    }
-                }
-            }
-        }
-    }
-
-    /// out = A S Aᵀ − factor × v vᵀ, in one pass over the two matrices.
-    #[inline(always)]
-    pub fn transform_and_downdate(
-        a: &BlockDiagonal<Self, f64>,
-        s: &Square<Self, f64>,
-        factor: f64,
-        v: &[f64],
-        out: &mut Square<Self, f64>,
-        scratch: &mut Square<Self, f64>,
-    ) {
-        let a = Sparse::new(a, &a.layout.couplings);
-        let columns = || a.diagonal.iter().zip(v);
-        for ((out, row), (d_i, v_i)) in out.iter_mut().zip(&**s).zip(columns()) {
-            for ((out, entry), (d_j, v_j)) in out.iter_mut().zip(&**row).zip(columns()) {
-                *out = entry * (d_i * d_j) - (v_i * v_j) * factor;
-            }
-        }
-        a.coupled_rows_times(s, scratch);
-        for &i in a.coupled {
-            a.times(&scratch[i], &mut out[i]);
-            add_scaled(&mut out[i], -factor * v[i], v);
-        }
-        a.mirror_coupled_rows(out, &mut scratch[0]);
+    pub fn stripes(&self) -> impl Iterator<Item = Stripe> {
+        self.diagonal.iter().chain(&self.couplings).copied()
     }
 }
 
@@ -331,13 +263,5 @@ impl<'a, T: Real> Sparse<'a, T> {
 fn add_scaled<T: Real>(target: &mut [T], factor: T, source: &[T]) {
     for (target, &source) in target.iter_mut().zip(source) {
         *target += factor * source;
-    }
-}
-
-/// target += factor × a × b, entry by entry
-#[inline(always)]
-fn add_product(target: &mut [f64], factor: f64, a: &[f64], b: &[f64]) {
-    for ((target, a), b) in target.iter_mut().zip(a).zip(b) {
-        *target += factor * a * b;
     }
 }

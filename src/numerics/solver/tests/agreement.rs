@@ -43,6 +43,17 @@ const CASES: &[(&str, usize, usize)] = &[
         150,
         1,
     ),
+    (
+        "brownian(origin=4) + trend(origin=6) + matern52 * matern52 + cosine(period~2) * matern32",
+        150,
+        1,
+    ),
+    (
+        "(const + matern12) * periodic(period~3, length~2) + bumps(6, from=0, to=10)",
+        150,
+        1,
+    ),
+    ("periodic(period~3, length~0.3) + linear(origin~4)", 150, 1),
     ("rbf(length~4)", 250, 2),
     ("matern52(length~4) + linear", 60, 3),
 ];
@@ -68,7 +79,7 @@ fn test_points(fixture: &Fixture) -> Points {
 }
 
 /// All that the contract gives, by name.
-fn answers(fixture: &Fixture, solver: &Solver) -> Vec<(&'static str, Vec<f64>)> {
+pub fn answers(fixture: &Fixture, solver: &Solver) -> Vec<(&'static str, Vec<f64>)> {
     let entries = |matrix: &Matrix| matrix.as_slice().to_vec();
     let mut answers = Vec::new();
     for want in [Want::Evidence, Want::Gradient, Want::Posterior] {
@@ -139,7 +150,7 @@ fn assert_is_positive_semi_definite(matrix: &Matrix) {
 }
 
 #[track_caller]
-fn assert_agree(
+pub fn assert_agree(
     got: &[(&str, Vec<f64>)],
     want: &[(&str, Vec<f64>)],
     tolerance: f64,

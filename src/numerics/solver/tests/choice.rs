@@ -146,6 +146,20 @@ fn a_new_entry_is_chosen_by_its_cost_alone() {
 }
 
 #[test]
+fn a_cycle_has_a_stated_cost_where_the_filter_suits_it() {
+    let stated = |kernel: &str, rows: usize| {
+        let Fixture { kernel, x, .. } = Fixture::new(kernel, rows, 1);
+        AUTO.linear_operations(&kernel, &x)
+    };
+    let cycle = "periodic * matern12";
+    let one = stated(cycle, 1000).unwrap();
+    assert_eq!(stated(cycle, 4000), Some(4.0 * one));
+    assert!(stated(&format!("{cycle} + {cycle}"), 1000).unwrap() > one);
+    assert_eq!(stated(cycle, 20), None);
+    assert_eq!(stated("periodic * rbf", 1000), None);
+}
+
+#[test]
 fn callers_can_ask_what_rows_cost() {
     // A kernel, the inputs, whether a row is cheap, and whether rows are condensed.
     let cases = [

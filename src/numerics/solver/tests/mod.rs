@@ -1,9 +1,10 @@
 //! The contract, tested through the table of solvers: a new entry is tested on every kernel here that it takes.
 
-mod fixture;
+pub(super) mod fixture;
 
 mod agreement;
 mod choice;
+mod chunks;
 mod failures;
 mod precise_rows;
 mod reuse;

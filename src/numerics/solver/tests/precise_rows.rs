@@ -50,6 +50,10 @@ fn bands_and_left_out_rows_agree_with_the_dense_solver() {
         ("trend(3, origin=0) + brownian(0.1, origin=0) + const", 200),
         ("periodic(6.3, length=0.6) * matern12(50) + const", 200),
         ("periodic(6.283185307179586)", 200),
+        (
+            "trend(3, origin=0) + periodic(2) * matern12(50) + const",
+            400,
+        ),
         ("bumps(30, from=-2, to=12, width=1, sd=0.3) + const", 100),
     ];
     let mut faults = Vec::new();

@@ -1,0 +1,147 @@
+//! The share of the generators in tr(C⁻¹ ∂K/∂θ) and in (∂K/∂θ) α, by dual numbers.
+//!
+//! The trace is the sum of their derivatives, each times its sensitivity. The product takes a sweep in each direction:
+//!
+//! ```text
+//! b ← Φᵀ b + Gᵀ α,   f ← Φ f + U α,   K α = Uᵀ b + G f + (what lies within the chunk)
+//! ```
+//!
+//! Before the first row, f is the constant addends' Π b.
+
+use super::backward::Sensitivity;
+use super::generators::{Generators, chunks};
+use crate::error::Result;
+use crate::numerics::kernel::sde::Dynamics::Constant;
+use crate::numerics::kernel::sde::{Dual, LANES, Real, dot};
+use crate::numerics::math::vector::vectorised;
+use crate::numerics::math::{column, column_mut};
+use crate::numerics::solver::gradient::KernelSums;
+use crate::numerics::solver::problem::Problem;
+use crate::numerics::solver::state_space::layout::Layout;
+use crate::numerics::solver::state_space::storage::{Storage, Vector};
+use crate::numerics::solver::state_space::system::System;
+use crate::numerics::solver::state_space::wide::Wide;
+use std::ops::Range;
+
+/// One addend in dual numbers, for as many of its parameters as those have lanes.
+pub struct Group<'a> {
+    problem: &'a Problem<'a>,
+    system: System<Wide, Dual>,
+    generators: Generators<Dual>,
+    /// Their numbers in the whole kernel.
+    params: Range<usize>,
+    /// Its share of the whole state,
+    entries: Range<usize>,
+    /// and where its blocks begin among those that the whole stores.
+    first_stored: usize,
+    b: Vector<Wide, Dual>,
+}
+
+impl<'a> Group<'a> {
+    pub fn all(problem: &'a Problem<'a>, whole: &System<Wide, f64>) -> Result<Vec<Self>> {
+        let mut groups = Vec::new();
+        let mut first_of_addend = 0;
+        for (addend, entries) in problem.kernel.addends().iter().zip(&whole.parts) {
+            for first in (0..addend.learned()).step_by(LANES) {
+                let end = addend.learned().min(first + LANES);
+                let system = System::<Wide, Dual>::new(addend, first, problem.x[0])?;
+                groups.push(Self {
+                    problem,
+                    generators: Generators::default(),
+                    params: first_of_addend + first..first_of_addend + end,
+                    entries: entries.clone(),
+                    first_stored: whole.layout.corner(entries.start).index,
+                    b: system.layout.zero_vector(),
+                    system,
+                });
+            }
+            first_of_addend += addend.learned();
+        }
+        Ok(groups)
+    }
+
+    /// Takes b back over a chunk with this α. Adds its Uᵀ b, and its share of the traces.
+    pub fn step_back(
+        &mut self,
+        rows: Range<usize>,
+        alpha: &[f64],
+        sensitivity: &Sensitivity,
+        sums: &mut KernelSums,
+    ) {
+        let layout = &self.system.layout;
+        (self.generators).load(&self.system, column(self.problem.x, 0), rows.clone());
+        let generators = &self.generators;
+        let mut products = Vec::with_capacity(rows.len());
+        let mut earlier = layout.zero_vector();
+        let half_trace = vectorised! {
+            let transition = generators.transition(layout);
+            let by_transition = &sensitivity.transition[self.first_stored..];
+            let mut sum = weighted(transition.entries, by_transition);
+            transition.transpose_times(&self.b, &mut earlier);
+            for (j, (g, u)) in generators.rows(layout).enumerate() {
+                sum += weighted(g, &column(&sensitivity.observations, j)[self.entries.clone()]);
+                sum -= weighted(u, &column(&sensitivity.loadings, j)[self.entries.clone()]);
+                products.push(dot(u, &self.b));
+                add_scaled(&mut earlier, alpha[j], g);
+            }
+            sum
+        };
+        self.b = earlier;
+        for (param, derivative) in self.params.clone().zip(half_trace.derivatives()) {
+            sums.traces[param] += 2.0 * derivative;
+        }
+        self.add_products(rows, &products, sums);
+    }
+
+    /// Once b has come back to the first row, adds G f for every chunk.
+    pub fn sweep_forward(mut self, alpha: &[f64], sums: &mut KernelSums) -> Result<()> {
+        let layout = &self.system.layout;
+        let x = column(self.problem.x, 0);
+        let mut f = layout.zero_vector();
+        let mut later = layout.zero_vector();
+        let prior = self.system.covariance_of(&[Constant], x[0]);
+        Wide::times(&prior, &self.b, &mut f);
+        for rows in chunks(0..x.len()) {
+            self.problem.control.check()?;
+            self.generators.load(&self.system, x, rows.clone());
+            let mut products = Vec::with_capacity(rows.len());
+            vectorised! {
+                self.generators.transition(layout).times(&f, &mut later);
+                for ((g, u), &alpha) in self.generators.rows(layout).zip(&alpha[rows.clone()]) {
+                    products.push(dot(g, &f));
+                    add_scaled(&mut later, alpha, u);
+                }
+            }
+            std::mem::swap(&mut f, &mut later);
+            self.add_products(rows, &products, sums);
+        }
+        Ok(())
+    }
+
+    fn add_products(&self, rows: Range<usize>, products: &[Dual], sums: &mut KernelSums) {
+        for (lane, param) in self.params.clone().enumerate() {
+            let column = &mut column_mut(&mut sums.products, param)[rows.clone()];
+            for (entry, product) in column.iter_mut().zip(products) {
+                *entry += product.derivatives()[lane];
+            }
+        }
+    }
+}
+
+/// Σ entry × weight, as far as the shorter goes.
+#[inline(always)]
+fn weighted(entries: &[Dual], weights: &[f64]) -> Dual {
+    let mut sum = Dual::ZERO;
+    for (&entry, &weight) in entries.iter().zip(weights) {
+        sum += entry * weight;
+    }
+    sum
+}
+
+/// target += factor × source
+#[inline(always)]
+fn add_scaled(target: &mut [Dual], factor: f64, source: &[Dual]) {
+    for (target, &source) in target.iter_mut().zip(source) {
+        *target += source * factor;
+    }
+}

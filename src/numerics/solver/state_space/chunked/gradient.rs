@@ -1,0 +1,70 @@
+//! The gradient and the average information. One pass back through the chunks serves all the parameters.
+
+use super::backward::Adjoint;
+use super::derivatives::Group;
+use super::evidence::Filtered;
+use super::forward::Filter;
+use super::record::Record;
+use crate::error::Result;
+use crate::numerics::math::Matrix;
+use crate::numerics::solver::gradient::{KernelSums, average_information};
+use crate::numerics::solver::problem::Problem;
+use crate::numerics::solver::solution::{Derivatives, Solution};
+
+pub fn gradient(problem: &Problem, solver: &'static str) -> Result<Solution> {
+    let filter = Filter::new(problem)?;
+    let mut record = Record::new(&filter);
+    let filtered = Filtered::new(&filter, |chunk, _| record.push(chunk))?;
+    let mut solution = filtered.solution(solver);
+    solution.derivatives = Some(derivatives(&filter, &record, &filtered.whitened)?);
+    Ok(solution)
+}
+
+fn derivatives(filter: &Filter, record: &Record, whitened: &Matrix) -> Result<Derivatives> {
+    let problem = filter.problem;
+    let layout = &filter.system.layout;
+    let mut adjoint = Adjoint::zero(layout, whitened);
+    let mut groups = Group::all(problem, &filter.system)?;
+    let mut sums = KernelSums::zeros(problem.rows(), problem.kernel.learned());
+    for stretch in record.stretches().rev() {
+        for chunk in stretch?.iter().rev() {
+            problem.control.check()?;
+            let sensitivity = adjoint.step_back(chunk).sensitivity(chunk, layout);
+            let alpha = &adjoint.alpha[chunk.rows.clone()];
+            (filter.within).add_to(&mut sums, chunk.rows.clone(), alpha, &sensitivity.inverse);
+            for group in &mut groups {
+                group.step_back(chunk.rows.clone(), alpha, &sensitivity, &mut sums);
+            }
+        }
+    }
+    for group in groups {
+        group.sweep_forward(&adjoint.alpha, &mut sums)?;
+    }
+    let sums = sums.with_noise(problem, &adjoint.alpha, &adjoint.precision);
+    Ok(Derivatives {
+        gradient: sums.gradient(&adjoint.alpha),
+        information: average_information(&record.whiten(sums.products)?),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::solver::tests::fixture::Fixture;
+
+    #[test]
+    fn stretches_that_are_made_again_change_nothing() {
+        let fixture = Fixture::new("const + trend + periodic(period~3) * matern12", 210, 1);
+        let problem = fixture.problem();
+        let filter = Filter::new(&problem).unwrap();
+        let whole = gradient(&problem, "").unwrap().derivatives.unwrap();
+        for (length, stretches) in [(1, 7), (2, 4), (3, 3), (6, 2), (7, 1)] {
+            let mut record = Record::with_stretches_of(length, &filter);
+            let filtered = Filtered::new(&filter, |chunk, _| record.push(chunk)).unwrap();
+            assert_eq!(record.stretches().count(), stretches);
+            let remade = derivatives(&filter, &record, &filtered.whitened).unwrap();
+            assert_eq!(remade.gradient, whole.gradient);
+            assert_eq!(remade.information, whole.information);
+        }
+    }
+}
