@@ -24,45 +24,53 @@ pub const FEW_WEIGHTS: usize = 300;
 pub const DENSE_OPERATIONS_PER_PAIR_AND_TERM: f64 = 190.0;
 
 /// What one row of a gradient takes in a Kalman filter, as the operations of a factorisation that take as long. The
-/// figures are fitted to timings of states of 1 to 105 numbers.
+/// figures are fitted to timings, of states of up to 287 numbers where it takes chunks.
 pub struct FilterOperations {
     fixed: f64,
+    per_term: f64,
     per_number: f64,
     /// For each entry of the state's covariance.
     per_pair: f64,
-    /// For each number of the state, and each entry of A off its diagonal.
+    /// For each entry of A off its diagonal,
+    per_coupling: f64,
+    /// and for each of those and each number of the state.
     per_number_and_coupling: f64,
 }
 
 impl FilterOperations {
-    pub fn per_row(&self, size: f64, couplings: f64) -> f64 {
-        let of_couplings = self.per_number_and_coupling * couplings;
-        self.fixed + size * (self.per_number + self.per_pair * size + of_couplings)
+    pub fn per_row(&self, terms: f64, size: f64, couplings: f64) -> f64 {
+        let of_size = size * (self.per_number + self.per_pair * size);
+        let of_couplings = couplings * (self.per_coupling + self.per_number_and_coupling * size);
+        self.fixed + self.per_term * terms + of_size + of_couplings
     }
 }
 
-/// One filter in dual numbers, which serves four parameters.
-pub const FORWARD_OPERATIONS: FilterOperations = FilterOperations {
+/// One filter in dual numbers, a row at a time, which serves four parameters.
+pub const OPERATIONS_BY_ROWS: FilterOperations = FilterOperations {
     fixed: 1250.0,
+    per_term: 0.0,
     per_number: 0.0,
     per_pair: 225.0,
+    per_coupling: 0.0,
     per_number_and_coupling: 50.0,
 };
 
-/// One pass each way, which serves them all.
-pub const REVERSE_OPERATIONS: FilterOperations = FilterOperations {
-    fixed: 35_000.0,
-    per_number: 2000.0,
-    per_pair: 45.0,
-    per_number_and_coupling: 180.0,
+/// One pass each way through chunks of rows, which serves them all.
+pub const OPERATIONS_BY_CHUNKS: FilterOperations = FilterOperations {
+    fixed: 0.0,
+    per_term: 17_000.0,
+    per_number: 720.0,
+    per_pair: 16.0,
+    per_coupling: 1700.0,
+    per_number_and_coupling: 0.0,
 };
 
-/// Up to a state of this size, `auto` takes the filter without looking further. A larger one can be slower than the
-/// banded or the low-rank solver.
+/// Up to a state of this size, `auto` takes the filter without looking further, and it takes a row at a time. A larger
+/// one is quicker in chunks, and can be slower than the banded or the low-rank solver.
 pub const LARGEST_SMALL_STATE: usize = 12;
 
 /// A wide filter keeps this much of its work (128 MiB) for the gradient, which is three years of hours with three
-/// cycles. On more rows it does the rest again, and takes about half as long again.
+/// cycles. Beyond that it filters the earlier rows again for each later pass.
 pub const NUMBERS_IN_A_STRETCH: f64 = (1 << 24) as f64;
 
 /// The smoother's checkpoints lie further apart, and each prediction is slower, once they hold this much (128 MiB).

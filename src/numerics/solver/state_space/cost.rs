@@ -8,7 +8,7 @@ use crate::numerics::kernel::{Kernel, StateShape};
 use crate::numerics::solver::cost::{Cost, Growth};
 use crate::numerics::solver::problem::Shape;
 use crate::numerics::thresholds::{
-    DENSE_OPERATIONS_PER_PAIR_AND_TERM, FORWARD_OPERATIONS, REVERSE_OPERATIONS,
+    DENSE_OPERATIONS_PER_PAIR_AND_TERM, OPERATIONS_BY_CHUNKS, OPERATIONS_BY_ROWS,
 };
 
 pub fn cost(shape: &Shape, state: StateShape) -> Cost {
@@ -37,11 +37,12 @@ struct Gradient {
 impl Gradient {
     fn of(shape: &Shape, state: StateShape) -> Self {
         let size = state.size as f64;
+        let terms = shape.kernel.terms().len() as f64;
         let couplings = (state.entries - state.size) as f64;
         let params = shape.kernel.learned();
         if is_wide(state) {
             return Self {
-                operations_per_row: REVERSE_OPERATIONS.per_row(size, couplings),
+                operations_per_row: OPERATIONS_BY_CHUNKS.per_row(terms, size, couplings),
                 numbers: chunked::numbers_held(state.size, shape.rows(), params),
             };
         }
@@ -49,7 +50,7 @@ impl Gradient {
         let filters = (params / LANES + 1) as f64;
         let per_entry = (2 * BATCH * size_of::<Dual>() / size_of::<f64>()) as f64;
         Self {
-            operations_per_row: filters * FORWARD_OPERATIONS.per_row(size, couplings),
+            operations_per_row: filters * OPERATIONS_BY_ROWS.per_row(terms, size, couplings),
             numbers: filters * per_entry * size * size,
         }
     }

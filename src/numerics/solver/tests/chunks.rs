@@ -16,6 +16,18 @@ fn any_number_of_rows_gives_the_dense_answers() {
     }
 }
 
+/// A state of 96 numbers has three chunks from one checkpoint to the next.
+#[test]
+fn checkpoints_may_lie_several_chunks_apart() {
+    let kernel = format!("{SEASONAL} + periodic(period~1.3) * matern52(length~4)");
+    for rows in [96, 97, 250] {
+        let fixture = Fixture::new(&kernel, rows, 1);
+        assert_eq!(fixture.kernel.state_size(), Some(96));
+        let [got, want] = ["state-space", "dense"].map(|name| answers(&fixture, named(name)));
+        assert_agree(&got, &want, 1e-8, &format!("{rows} rows"));
+    }
+}
+
 #[test]
 fn the_information_is_the_dense_one() {
     for rows in [1, 2, 33, 400] {
