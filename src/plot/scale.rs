@@ -16,11 +16,13 @@ const MIN_MAGNITUDE: f64 = 1e-280;
 const LAST_RESORT: Range = (1.0, 10.0);
 
 /// How values are spaced and labelled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scale {
     #[default]
     Linear,
     Log,
+    /// Of the value plus this shift, which gives a zero a place among values that span decades.
+    ShiftedLog(f64),
     /// Seconds since 1970, labelled as dates.
     Time,
 }
@@ -31,6 +33,7 @@ impl Scale {
         match self {
             Self::Log if value <= 0.0 => LOG_OF_ZERO,
             Self::Log => value.ln(),
+            Self::ShiftedLog(shift) => Self::Log.forward(value + shift),
             Self::Linear | Self::Time => value,
         }
     }
@@ -38,6 +41,7 @@ impl Scale {
     fn inverse(self, coordinate: f64) -> f64 {
         match self {
             Self::Log => coordinate.exp(),
+            Self::ShiftedLog(shift) => coordinate.exp() - shift,
             Self::Linear | Self::Time => coordinate,
         }
     }
@@ -46,13 +50,18 @@ impl Scale {
     pub(super) fn domain(self) -> Range {
         match self {
             Self::Log => (f64::MIN_POSITIVE, f64::MAX),
+            Self::ShiftedLog(shift) => ((-shift).next_up(), f64::MAX),
             Self::Linear | Self::Time => (f64::MIN, f64::MAX),
         }
     }
 
     /// Whether such an axis can show `value`.
     pub fn holds(self, value: f64) -> bool {
-        value.is_finite() && (self != Self::Log || value > 0.0)
+        match self {
+            Self::Log => value.is_finite() && value > 0.0,
+            Self::ShiftedLog(shift) => Self::Log.holds(value + shift),
+            Self::Linear | Self::Time => value.is_finite(),
+        }
     }
 
     /// Where `value` lies: 0 at the range's start and 1 at its end.
@@ -99,6 +108,7 @@ impl Scale {
     fn around(self, centre: f64) -> Range {
         match self {
             Self::Log => (centre / 2.0, centre * 2.0),
+            Self::ShiftedLog(shift) => ((centre - shift) / 2.0, centre * 2.0 + shift),
             Self::Time => (centre - DAY, centre + DAY),
             Self::Linear if centre == 0.0 => (-1.0, 1.0),
             Self::Linear => (centre - centre.abs() / 10.0, centre + centre.abs() / 10.0),

@@ -211,7 +211,16 @@ fn no_size_or_value_panics() {
     const PAINTED: usize = 13;
     let pairs = ODD.into_iter().flat_map(|a| ODD.map(|b| (a, b)));
     for (index, (a, b)) in pairs.enumerate() {
-        let mut figure = figure_of(a, b, [Scale::Linear, Scale::Log, Scale::Time][index % 3]);
+        let mut figure = figure_of(
+            a,
+            b,
+            [
+                Scale::Linear,
+                Scale::Log,
+                Scale::Time,
+                Scale::ShiftedLog(0.5),
+            ][index % 4],
+        );
         figure.x.range = (index % 2 == 0).then_some((a, b));
         assert!(!svg(&figure).contains("NaN"), "{a} {b}");
         if index % PAINTED == 0 {

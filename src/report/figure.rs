@@ -22,7 +22,8 @@ pub fn axis(variable: &Variable) -> Axis {
         _ if variable.is_time() => Scale::Time,
         _ if variable.is_drawn_linear => Scale::Linear,
         Transform::Log => Scale::Log,
-        Transform::Identity | Transform::ShiftedLog(_) => Scale::Linear,
+        Transform::ShiftedLog(shift) => Scale::ShiftedLog(shift),
+        Transform::Identity => Scale::Linear,
     };
     Axis {
         scale,

@@ -56,11 +56,11 @@ impl<'a> FitReport<'a> {
     pub fn text(&self, width: u16, glyphs: Glyphs) -> Result<String> {
         let fit = self.fit;
         let mut sections = vec![
-            fit_text::heading(fit),
+            fit_text::heading(fit, width),
             fit_text::picture(fit, width, glyphs)?,
             fit_text::statistics(self.figures()),
         ];
-        sections.extend(fit_text::structures(fit));
+        sections.extend(fit_text::structures(fit, width));
         sections.extend(fit_text::parameters(fit));
         sections.extend(fit_text::coefficients(fit));
         sections.extend(derived_table(fit));

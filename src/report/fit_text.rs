@@ -2,7 +2,7 @@
 
 use super::estimates::{coefficient_table, correlation_table, parameter_table};
 use super::figure;
-use super::layout::{Align, TextTable};
+use super::layout::{Align, TextTable, filled};
 use super::statistics::Statistic;
 use crate::error::Result;
 use crate::numerics::data::Transform;
@@ -13,14 +13,16 @@ use crate::text::{counted, printable};
 
 const PLOT_HEIGHT: u16 = 18;
 
-pub fn heading(fit: &Fit) -> String {
+/// The columns that a weight takes in the table of structures, with the gap after it.
+const WEIGHT_WIDTH: usize = 8;
+
+pub fn heading(fit: &Fit, width: u16) -> String {
     let data = fit.data();
     let output = data.output.label();
     let inputs: Vec<String> = data.inputs.iter().map(|input| input.label()).collect();
     let inputs = inputs.join(", ");
     let rows = counted(data.len(), "row");
     let outline = fit.leading_model().text(Style::Outline);
-    let outline = printable(&outline);
     let method = fit.options().method.name();
     let solver = fit.summary().solver;
     let accuracy = if fit.summary().exact {
@@ -28,9 +30,23 @@ pub fn heading(fit: &Fit) -> String {
     } else {
         "approximate"
     };
-    format!(
-        "{output} against {inputs}, {rows}\n{outline} ({method}; {solver} solver, {accuracy})\n"
-    )
+    let how = format!("({method}; {solver} solver, {accuracy})");
+    let model = match fit.structures().len() {
+        1 => outline,
+        count => format!("an average of {count} models"),
+    };
+    let pieces = addends(&model).chain([how]);
+    let lines = filled(pieces, usize::from(width)).join("\n");
+    format!("{output} against {inputs}, {rows}\n{lines}\n")
+}
+
+/// The pieces between which a model's text may be broken. Each after the first begins with its sign.
+fn addends(model: &str) -> impl Iterator<Item = String> {
+    let signed = |(index, addend): (usize, &str)| match index {
+        0 => printable(addend).into(),
+        _ => format!("+ {}", printable(addend)),
+    };
+    model.split(" + ").enumerate().map(signed)
 }
 
 pub fn picture(fit: &Fit, width: u16, glyphs: Glyphs) -> Result<String> {
@@ -47,14 +63,18 @@ pub fn statistics(statistics: Vec<Statistic>) -> String {
 }
 
 /// What an average is made of. None if it has one structure.
-pub fn structures(fit: &Fit) -> Option<String> {
+pub fn structures(fit: &Fit, width: u16) -> Option<String> {
     let structures = fit.structures();
-    let mut table = TextTable::of_figures(&["averaged over", "weight"]);
+    let room = usize::from(width).saturating_sub(WEIGHT_WIDTH);
+    let mut table = TextTable::new(&[("weight", Align::Right), ("averaged over", Align::Left)]);
     for structure in &structures {
-        let weight = format!("{:.0}%", 100.0 * structure.weight);
-        table.push(vec![printable(&structure.model).into(), weight]);
+        let mut weight = format!("{:.0}%", 100.0 * structure.weight);
+        for line in filled(addends(&structure.model), room) {
+            table.push(vec![std::mem::take(&mut weight), line]);
+        }
     }
-    (structures.len() > 1).then(|| table.text())
+    let note = "The figures and parameters are those of the first.\n";
+    (structures.len() > 1).then(|| table.text() + note)
 }
 
 /// With the correlations of the formula's parameters, which come first among those learned.
@@ -69,7 +89,7 @@ pub fn parameters(fit: &Fit) -> Vec<String> {
 }
 
 pub fn coefficients(fit: &Fit) -> Vec<String> {
-    let Some(coefficients) = &fit.summary().coefficients else {
+    let Some(coefficients) = fit.telling_coefficients() else {
         return Vec::new();
     };
     let title = match fit.data().output.transform {

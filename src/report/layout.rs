@@ -78,6 +78,20 @@ fn padded(cell: &str, align: Align, width: usize) -> String {
     }
 }
 
+/// The pieces in order, with a space between them, on lines of this width. A longer piece has a line to itself.
+pub fn filled(pieces: impl IntoIterator<Item = String>, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for piece in pieces {
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + piece.width() <= width => {
+                *line += &format!(" {piece}")
+            }
+            _ => lines.push(piece),
+        }
+    }
+    lines
+}
+
 /// With a capital at its start and a stop at its end.
 pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();

@@ -24,4 +24,4 @@ pub mod ranking;
 pub use estimates::{shown_derived, shown_derived_interval, shown_estimate, shown_interval};
 pub use fit::{FitReport, saved_json};
 pub use json::json_line;
-pub use layout::percent;
+pub use layout::{percent, sentence};

@@ -57,6 +57,8 @@ pub enum Sequel {
 pub struct FitState {
     phase: Phase,
     shown: Option<Arc<Fit>>,
+    /// Whether the shown fit only stands in for one that is on its way.
+    is_rough: bool,
     /// Of the shown fit.
     backtest: Option<Arc<Backtest>>,
     revision: u64,
@@ -67,6 +69,7 @@ impl Default for FitState {
         Self {
             phase: Phase::Due(Reason::Change),
             shown: None,
+            is_rough: false,
             backtest: None,
             revision: 0,
         }
@@ -85,6 +88,11 @@ impl FitState {
     /// The latest fit, which is drawn even while a newer one is being made.
     pub fn shown(&self) -> Option<&Arc<Fit>> {
         self.shown.as_ref()
+    }
+
+    /// Whether the shown fit is a preview, whose figures are not those of the document's model or rows.
+    pub fn is_rough(&self) -> bool {
+        self.is_rough
     }
 
     /// Stands for the shown fit in the memo's keys, and in results that come late.
@@ -178,6 +186,7 @@ impl FitState {
     pub fn preview(&mut self, fit: Arc<Fit>) {
         if self.is_working() {
             self.show(Some(fit));
+            self.is_rough = true;
         }
     }
 
@@ -259,6 +268,7 @@ impl FitState {
 
     fn show(&mut self, fit: Option<Arc<Fit>>) {
         self.shown = fit;
+        self.is_rough = false;
         self.backtest = None;
         self.revision += 1;
     }

@@ -24,6 +24,8 @@ type Computation = Box<dyn FnOnce(&Control) -> Result<Value> + Send>;
 #[derive(Default)]
 struct Shared {
     running_since: Option<Instant>,
+    /// What the running work last said that it was doing.
+    stage: Option<String>,
     /// The latest result, with the key that it is for.
     result: Option<(String, Result<Value>)>,
 }
@@ -48,7 +50,8 @@ impl Slot {
             self.cancel();
         }
         self.key = Some(key.clone());
-        let control = self.control.clone();
+        lock(&self.shared).stage = None;
+        let control = self.reporting_stages(post.clone());
         let shared = self.shared.clone();
         self.worker.submit(Box::new(move || {
             lock(&shared).running_since = Some(Instant::now());
@@ -60,6 +63,17 @@ impl Slot {
                 post.send(Event::Computed);
             }
         }));
+    }
+
+    /// Its control, with which each new stage of the work brings a new frame.
+    fn reporting_stages(&self, post: Post) -> Control {
+        let shared = self.shared.clone();
+        self.control.clone().with_listener(move |progress| {
+            let earlier = lock(&shared).stage.replace(progress.stage.clone());
+            if earlier != Some(progress.stage) {
+                post.send(Event::Computed);
+            }
+        })
     }
 
     fn cancel(&mut self) {
@@ -107,6 +121,11 @@ impl Memo {
     ) -> Latest<T> {
         let latest = self.get(name, key, work);
         latest.filter(|_| self.slots.borrow()[name].is_answered)
+    }
+
+    /// What the work called `name` last said that it was doing.
+    pub fn stage(&self, name: &str) -> Option<String> {
+        lock(&self.slots.borrow().get(name)?.shared).stage.clone()
     }
 
     fn get_any(

@@ -320,7 +320,9 @@ impl Viewport {
     }
 
     pub fn flip_x(&mut self, data: &Data) -> Result<()> {
-        check_flip(self.window(data).scale, data.span(self.along(data)).0)?;
+        if !self.flips_x {
+            check_flip(self.window(data).scale, data.span(self.along(data)).0)?;
+        }
         self.flips_x = !self.flips_x;
         Ok(())
     }
@@ -365,7 +367,7 @@ impl Viewport {
 fn flipped(scale: Scale, is_flipped: bool) -> Scale {
     match scale {
         Scale::Linear if is_flipped => Scale::Log,
-        Scale::Log if is_flipped => Scale::Linear,
+        Scale::Log | Scale::ShiftedLog(_) if is_flipped => Scale::Linear,
         _ => scale,
     }
 }
@@ -374,6 +376,6 @@ fn check_flip(scale: Scale, lowest: f64) -> Result<()> {
     match scale {
         Scale::Time => Err(Error::usage("dates have no log axis")),
         Scale::Linear if lowest <= 0.0 => Err(Error::usage("a log axis needs values above 0")),
-        Scale::Linear | Scale::Log => Ok(()),
+        Scale::Linear | Scale::Log | Scale::ShiftedLog(_) => Ok(()),
     }
 }

@@ -122,14 +122,6 @@ impl Transform {
         }
     }
 
-    /// What g(y) is called, unless it is y itself.
-    pub fn scale_name(self) -> Option<&'static str> {
-        match self {
-            Self::Identity => None,
-            Self::Log | Self::ShiftedLog(_) => Some("logarithm"),
-        }
-    }
-
     /// The name of g(column).
     pub fn applied_to(self, name: &str) -> String {
         match self {

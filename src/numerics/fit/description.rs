@@ -15,6 +15,9 @@ use serde::Serialize;
 /// A variance that is inflated by less gives the same sd to three digits, or nearly.
 const NOTICEABLE_INFLATION: f64 = 1.002;
 
+/// Up to this distance in a logarithm, the percentages up and down are about the same.
+const LARGEST_PERCENTAGE: f64 = 0.3;
+
 /// The mean, or one addend of the kernel.
 #[derive(Clone, Debug, Serialize)]
 pub struct Component {
@@ -50,7 +53,7 @@ impl Fit {
         Ok(components)
     }
 
-    /// One sentence for each component that varies, the largest first, and one for the noise.
+    /// The gist, then one sentence for each component that varies, the largest first, and one for the noise.
     pub(crate) fn description(&self) -> Result<Vec<String>> {
         let name = printable(&self.data().output.name);
         let mut components = self.components()?;
@@ -64,18 +67,21 @@ impl Fit {
                 component.description
             )
         };
-        let mut sentences: Vec<String> = components.iter().map(sentence).collect();
+        let mut sentences = Vec::new();
         if components.is_empty() {
             let first_row = self.data().natural_points(&[0]);
             let bands = self.predictor().component_bands(&first_row)?;
-            let level = height(self.data(), bands.iter().map(|band| band.means[0]).sum());
+            let level = level(self.data(), bands.iter().map(|band| band.means[0]).sum());
             sentences.push(format!(
                 "{name} shows no structure: it stays at a constant level of {level}."
             ));
+        } else if let Some(gist) = self.gist()? {
+            sentences.push(format!("{name} {gist}."));
         }
+        sentences.extend(self.describe_logs());
+        sentences.extend(components.iter().map(sentence));
         sentences.extend(self.describe_scatter());
         sentences.extend(self.describe_inflation());
-        sentences.extend(self.describe_logs());
         sentences.extend(self.describe_average());
         sentences.extend(self.describe_shares());
         Ok(sentences)
@@ -101,8 +107,8 @@ impl Fit {
         match &model.mean {
             Some(mean) if mean.uses_inputs() => format!("the formula {}", mean.text),
             _ => {
-                let level = model.mean_at(&self.data().x.rows(0, 1).into_owned())[0];
-                format!("a constant level of {}", height(self.data(), level))
+                let height = model.mean_at(&self.data().x.rows(0, 1).into_owned())[0];
+                format!("a constant level of {}", level(self.data(), height))
             }
         }
     }
@@ -120,7 +126,7 @@ impl Fit {
             .collect();
         let scatter = Scatter {
             sds: &sds,
-            distance: &|distance| height(self.data(), distance),
+            distance: &|sd| distance(self.data(), sd),
         };
         Some(likelihood.family.describe(likelihood, &scatter))
     }
@@ -192,12 +198,26 @@ fn percent(share: f64) -> String {
     }
 }
 
-/// A distance in y, on the model's scale, with its unit.
-fn height(data: &Data, value: f64) -> String {
+/// A height on the model's scale, in y's own units.
+fn level(data: &Data, height: f64) -> String {
+    with_unit(data, data.output.to_natural(height))
+}
+
+/// A distance in y on the model's scale. In a logarithm it is a ratio.
+fn distance(data: &Data, value: f64) -> String {
+    if data.output.transform.is_linear() {
+        with_unit(data, value)
+    } else if value <= LARGEST_PERCENTAGE {
+        format!("{}%", rounded(100.0 * value, 2))
+    } else {
+        format!("a factor of {}", rounded(value.exp(), 3))
+    }
+}
+
+fn with_unit(data: &Data, value: f64) -> String {
     let number = rounded(value, 3);
-    match (data.output.transform.scale_name(), &data.output.unit) {
-        (Some(scale), _) => format!("{number} in its {scale}"),
-        (None, Some(unit)) => format!("{number} {}", printable(unit)),
-        (None, None) => number,
+    match &data.output.unit {
+        Some(unit) => format!("{number} {}", printable(unit)),
+        None => number,
     }
 }

@@ -26,6 +26,7 @@ mod comparison;
 
 mod average;
 
+mod gist;
 mod refit;
 
 mod backtest;

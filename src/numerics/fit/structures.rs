@@ -1,5 +1,6 @@
 //! What an average is made of, without the values that tell its members apart.
 
+use super::coefficients::Coefficients;
 use super::whole::Fit;
 use crate::numerics::model::Style;
 use serde::Serialize;
@@ -15,6 +16,12 @@ pub struct WeightedStructure {
 }
 
 impl Fit {
+    /// Those that are worth showing to people.
+    pub(crate) fn telling_coefficients(&self) -> Option<&Coefficients> {
+        let coefficients = self.summary().coefficients.as_ref();
+        coefficients.filter(|_| self.inferred().has_telling_weights())
+    }
+
     /// The leading one first, and then by weight. A fit of one model has one.
     pub(crate) fn structures(&self) -> Vec<WeightedStructure> {
         let mut structures: Vec<WeightedStructure> = Vec::new();

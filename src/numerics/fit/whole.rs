@@ -109,7 +109,7 @@ impl Fit {
         if inferred.ensemble.is_empty() {
             warnings.extend(widened.as_ref().and_then(Widened::warning));
         }
-        warnings.extend(summary.warning());
+        warnings.extend(summary.warning().filter(|_| inferred.has_telling_weights()));
         warnings.extend(few_rows_warning(data.len(), &inferred, options.method));
         let diagnostics = Diagnostics::of(conditioned, summary.chi_square, data);
         warnings.extend_from_slice(diagnostics.verdict.faults());

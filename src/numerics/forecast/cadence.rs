@@ -41,6 +41,8 @@ pub struct Cadence {
     /// On the clock.
     step: f64,
     is_time: bool,
+    /// Whether x is plain numbers that count years, in steps of whole months.
+    counts_years: bool,
     /// Whether the rows keep to the step. If not, it is only a typical one.
     is_regular: bool,
 }
@@ -63,13 +65,31 @@ impl Cadence {
         let gaps = Gaps::on(clock, xs);
         let regular_step = match clock {
             Clock::Months(_) => Some(gaps.median().round()),
-            Clock::Plain | Clock::Logarithm | Clock::Weekdays => gaps.regular_step(is_time),
+            Clock::Plain | Clock::Logarithm { .. } | Clock::Weekdays => gaps.regular_step(is_time),
         };
         Self {
             clock,
             step: regular_step.unwrap_or_else(|| gaps.median()),
             is_time,
+            counts_years: false,
             is_regular: regular_step.is_some(),
+        }
+    }
+
+    /// The same, for plain numbers that are named as years. If the step is whole months, it gets the calendar's words.
+    pub fn of_years(self) -> Self {
+        let is_in_months = miss(MONTHS_IN_YEAR * self.step, 1.0) <= EXACT;
+        Self {
+            counts_years: self.clock == Clock::Plain && self.is_regular && is_in_months,
+            ..self
+        }
+    }
+
+    /// The step, if it is whole months.
+    pub fn months(&self) -> Option<f64> {
+        match self.clock {
+            Clock::Months(_) => Some(self.step),
+            _ => (self.counts_years).then(|| (MONTHS_IN_YEAR * self.step).round()),
         }
     }
 
@@ -78,7 +98,7 @@ impl Cadence {
         let x = self.clock.x_at(self.clock.read(from) + steps * self.step);
         let gap = match self.clock {
             Clock::Plain => self.step,
-            Clock::Logarithm => x * self.step,
+            Clock::Logarithm { .. } => x * self.step,
             Clock::Weekdays | Clock::Months(_) => return x,
         };
         let decimals = (f64::from(DIGITS_OF_STEP) - gap.log10().ceil()).max(0.0) as usize;
@@ -104,8 +124,9 @@ impl Cadence {
             Clock::Months(_) => vec![(MONTHS_IN_YEAR, Some("last year"))],
             Clock::Weekdays => of_weeks(WORKING_WEEK),
             Clock::Plain if self.is_time => of_weeks(WEEK),
+            Clock::Plain if self.counts_years => vec![(1.0, Some("last year"))],
             Clock::Plain if self.is_regular => vec![(1.0, None)],
-            Clock::Plain | Clock::Logarithm => Vec::new(),
+            Clock::Plain | Clock::Logarithm { .. } => Vec::new(),
         };
         let cycle = |(length, ago): (f64, _)| Cycle {
             steps: to_digits(length / self.step, DIGITS_OF_STEP as usize),
@@ -130,24 +151,26 @@ impl Cadence {
     pub fn name(&self) -> String {
         let about = if self.is_regular { "" } else { "about " };
         match self.clock {
-            Clock::Months(_) => match self.step {
-                1.0 => "monthly".into(),
-                3.0 => "quarterly".into(),
-                MONTHS_IN_YEAR => "yearly".into(),
-                months => format!("every {}", in_months(months)),
-            },
+            Clock::Months(_) => how_often_in_months(self.step),
+            Clock::Plain if self.counts_years => {
+                how_often_in_months((MONTHS_IN_YEAR * self.step).round())
+            }
             Clock::Weekdays => format!("{about}{} on weekdays", how_often(self.step)),
             Clock::Plain if self.is_time => format!("{about}{}", how_often(self.step)),
             Clock::Plain => format!("in steps of {about}{}", rounded(self.step, 3)),
-            Clock::Logarithm => format!("in ratios of {about}{}", rounded(self.step.exp(), 3)),
+            Clock::Logarithm { .. } => {
+                format!("in ratios of {about}{}", rounded(self.step.exp(), 3))
+            }
         }
     }
 
     /// So many steps as people say it, such as `2 years` or `24 rows`.
     pub fn distance(&self, steps: usize) -> String {
+        if let Some(months) = self.months() {
+            return in_months(steps as f64 * months);
+        }
         let length = steps as f64 * self.step;
         match self.clock {
-            Clock::Months(_) => in_months(length),
             Clock::Weekdays if length < WEEK && self.step == DAY => counted(steps, "weekday"),
             Clock::Weekdays if length >= WEEK => in_units_of_time(length * 7.0 / 5.0),
             _ if self.is_time => in_units_of_time(length),
@@ -170,14 +193,20 @@ fn clock_of_times(all: &[f64], recent: &[f64]) -> Clock {
 /// The plain one first, unless the ratios are the more even. Gaps of 1, 2 and 4 are whole steps too, but by chance.
 fn clocks_of_numbers(xs: &[f64]) -> Vec<Clock> {
     let evenness = |clock| Gaps::on(clock, xs).share_of_single_steps();
-    if xs[0] > 0.0
-        && evenness(Clock::Logarithm) >= NEARLY_ALL
-        && evenness(Clock::Plain) < NEARLY_ALL
-    {
-        vec![Clock::Logarithm, Clock::Plain]
-    } else {
-        vec![Clock::Plain]
-    }
+    let is_more_even =
+        |clock: &Clock| evenness(*clock) >= NEARLY_ALL && evenness(Clock::Plain) < NEARLY_ALL;
+    let of_ratios = clock_of_ratios(xs).filter(is_more_even);
+    of_ratios.into_iter().chain([Clock::Plain]).collect()
+}
+
+/// A blank before a dilution series counts as one step before it. None if the values can have no such clock.
+fn clock_of_ratios(xs: &[f64]) -> Option<Clock> {
+    let blank = match *xs {
+        [first, ..] if first > 0.0 => f64::NEG_INFINITY,
+        [0.0, least, next, _, _, ..] => least.ln() - (next / least).ln(),
+        _ => return None,
+    };
+    Some(Clock::Logarithm { blank })
 }
 
 /// The place in the month that the times keep to, if they do.
@@ -280,6 +309,15 @@ fn how_often(seconds: f64) -> String {
         DAY => "daily".into(),
         WEEK => "weekly".into(),
         _ => format!("every {}", duration(seconds, 3)),
+    }
+}
+
+fn how_often_in_months(months: f64) -> String {
+    match months {
+        1.0 => "monthly".into(),
+        3.0 => "quarterly".into(),
+        MONTHS_IN_YEAR => "yearly".into(),
+        _ => format!("every {}", in_months(months)),
     }
 }
 

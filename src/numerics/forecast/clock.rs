@@ -11,8 +11,8 @@ const A_MONDAY: f64 = 4.0 * DAY;
 pub enum Clock {
     /// x itself.
     Plain,
-    /// ln x, as for a dilution series.
-    Logarithm,
+    /// ln x, as for a dilution series, but no less than the reading that is given to a blank at x = 0.
+    Logarithm { blank: f64 },
     /// Seconds, standing still on Saturdays and Sundays.
     Weekdays,
     /// The calendar's months.
@@ -24,7 +24,7 @@ impl Clock {
     pub fn read(self, x: f64) -> f64 {
         match self {
             Self::Plain => x,
-            Self::Logarithm => x.ln(),
+            Self::Logarithm { blank } => x.ln().max(blank),
             Self::Weekdays => week_of(x) * WORKING_WEEK + since_monday(x).min(WORKING_WEEK),
             Self::Months(stamp) => stamp.month_at(x).unwrap_or(f64::NAN),
         }
@@ -34,7 +34,7 @@ impl Clock {
     pub fn x_at(self, reading: f64) -> f64 {
         match self {
             Self::Plain => reading,
-            Self::Logarithm => reading.exp(),
+            Self::Logarithm { .. } => reading.exp(),
             Self::Weekdays => {
                 let weeks = reading.div_euclid(WORKING_WEEK);
                 A_MONDAY + weeks * WEEK + reading.rem_euclid(WORKING_WEEK)

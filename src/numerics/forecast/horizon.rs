@@ -4,6 +4,7 @@ use super::cadence::Cadence;
 use super::months::{is_in_calendar, months_after};
 use crate::error::{Error, Message, Remedy, Result, Setting};
 use crate::numerics::data::Data;
+use crate::numerics::kernel::calendar::Unit;
 use crate::numerics::math::column;
 use crate::text::{counted, grouped, printable};
 
@@ -122,13 +123,22 @@ fn cadence_of(data: &Data) -> Result<Cadence> {
             printable(&input.name)
         )));
     }
-    Ok(Cadence::of(&xs, input.is_time()))
+    let cadence = Cadence::of(&xs, input.is_time());
+    let is_years = Unit::naming(input).is_some_and(Unit::is_year);
+    Ok(if is_years {
+        cadence.of_years()
+    } else {
+        cadence
+    })
 }
 
 fn steps_to(reach: Reach, cadence: &Cadence, data: &Data) -> Result<f64> {
     let input = &data.inputs[0];
     let name = printable(&input.name);
     let (first, last) = data.span(0);
+    if let (Reach::Months(months), Some(step), false) = (reach, cadence.months(), input.is_time()) {
+        return Ok(months / step);
+    }
     let end = match (reach, input.is_time()) {
         (Reach::Rows(rows), _) => return Ok(rows),
         (Reach::Share(share), _) => {

@@ -10,6 +10,7 @@ use super::{integrate, setup};
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
+use crate::numerics::kernel::Basis;
 use crate::numerics::model::{Average, Model};
 use std::sync::Arc;
 
@@ -52,6 +53,16 @@ impl Inferred {
         }
         let optima = optimise::learn(&model, data, options, control, Effort::FULL)?;
         Self::at_optima(&optima, data, options, control)
+    }
+
+    /// Whether the rows picked its structure, and not the user.
+    pub fn is_chosen(&self) -> bool {
+        self.is_automatic || self.average.is_some()
+    }
+
+    /// False for a line that nobody asked for and whose work other terms share: its weights mean nothing alone.
+    pub fn has_telling_weights(&self) -> bool {
+        !self.is_chosen() || Basis::covers_all(&self.model.kernel)
     }
 
     /// From a search that has been made. `optima` has the best first.

@@ -17,9 +17,17 @@ enum Precedence {
 }
 
 impl Kernel {
-    /// A noun phrase, such as "a cycle of 1.00 years whose amplitude grows with date".
+    /// A noun phrase, such as "a yearly cycle whose amplitude grows with date".
     pub fn describe(&self, data: &Data) -> String {
         noun(self, &Words::new(data))
+    }
+
+    /// The factor that makes the whole of it repeat, if it has one.
+    pub fn cycle(&self) -> Option<&Term> {
+        self.factors().iter().find_map(|factor| match factor {
+            Kernel::Term(term) if precedence(factor) == Precedence::Cycle => Some(term),
+            _ => None,
+        })
     }
 }
 

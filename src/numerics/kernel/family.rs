@@ -115,7 +115,7 @@ pub trait Family: Declared {
     /// Writes the values with which a new term should multiply one that has been fitted.
     fn prepare_factor(&self, _: &mut Term, _: &[Extent]) {}
 
-    /// A fitted term as a noun phrase, such as "a cycle of 1.00 years".
+    /// A fitted term as a noun phrase, such as "a cycle of 11.0 years".
     fn describe(&self, term: &Term, words: &Words) -> String {
         format!("{}{}", self.signature().summary, words.inputs_of(term))
     }

@@ -2,6 +2,7 @@
 
 mod basis;
 pub mod block;
+pub mod calendar;
 mod describe;
 mod detail;
 pub mod ends;

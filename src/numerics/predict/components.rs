@@ -22,6 +22,17 @@ impl Predictor {
         }
         Ok(bands)
     }
+
+    /// The same components' means under the first member alone, which cost a small part of all the members'.
+    pub fn rough_components(&self, points: &Points) -> Result<Vec<Vec<f64>>> {
+        let leader = &self.members[0];
+        let at = leader.to_model(points)?;
+        let mut means = vec![leader.curve.mean_component(&at).means];
+        for addend in 0..leader.curve.model.kernel.addends().len() {
+            means.push(leader.curve.kernel_component(&at, addend)?.means);
+        }
+        Ok(means)
+    }
 }
 
 fn pooled(

@@ -3,6 +3,7 @@
 mod averaging;
 mod consistency;
 mod corpus;
+mod describing;
 mod fitting;
 mod integrating;
 mod intervals;

@@ -63,7 +63,7 @@ fn under_least_squares_auto_finds_the_degree() {
 fn the_search_finds_a_growing_cycle_and_says_so() {
     let growing: Curve = |x| (1.0 + x[0]) * (TAU * x[0] / 1.6).sin();
     let found = searched(&noisy(scattered(50, 1), 0.2, 1, growing), AMPLE);
-    let sentence = &found.best.description().unwrap()[0];
+    let sentence = &found.best.description().unwrap().join(" ");
     assert!(sentence.contains("a cycle of 1.6 in x"), "{sentence}");
     assert!(sentence.contains("amplitude grows with x"), "{sentence}");
     assert!(found.ranking.models.is_sorted_by(|a, b| a.score >= b.score));

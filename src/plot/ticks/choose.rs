@@ -37,6 +37,7 @@ fn candidates(scale: Scale, range: Range, intervals: usize) -> Vec<Tick> {
     let special = match scale {
         Scale::Linear => None,
         Scale::Log => numbers::logarithmic(range, intervals),
+        Scale::ShiftedLog(shift) => numbers::shifted_logarithmic(range, shift, intervals),
         Scale::Time => calendar::times(range, intervals),
     };
     let tick = |Labelled { value, label }| Tick {
@@ -73,6 +74,13 @@ mod tests {
         );
         assert_eq!(labels(Scale::Log, (0.5, 2e4)), "1, 10, 100, 1000, 10000");
         assert_eq!(labels(Scale::Log, (0.9, 60.0)), "1, 2, 5, 10, 20, 50");
+    }
+
+    #[test]
+    fn a_shifted_log_axis_has_a_zero_and_then_decades() {
+        let scale = Scale::ShiftedLog(0.0005);
+        assert_eq!(labels(scale, (0.0, 200.0)), "0, 0.01, 0.1, 1, 10, 100");
+        assert_eq!(labels(scale, (0.5, 2e4)), "1, 10, 100, 1000, 10000");
     }
 
     #[test]

@@ -12,6 +12,8 @@ const MAX_DIGITS: f64 = 16.0;
 const NUDGE: f64 = 1.001;
 /// A logarithmic axis with fewer decades than this holds too few of 1, 2 and 5.
 const MIN_DECADES: f64 = 0.8;
+/// As a share of the gaps that follow. A tick that is nearer to zero would make the whole axis take fewer.
+const LEAST_GAP_AFTER_ZERO: f64 = 0.6;
 
 /// Evenly spaced round numbers that cut `range` into at most `intervals` parts.
 pub fn linear(range: Range, intervals: usize) -> Vec<Labelled> {
@@ -53,5 +55,20 @@ pub fn logarithmic(range: Range, intervals: usize) -> Option<Vec<Labelled>> {
             found.push(Labelled { value, label });
         }
     }
+    Some(found)
+}
+
+/// Zero, and the ticks of a logarithmic axis that stand about as far from it as from one another.
+pub fn shifted_logarithmic(range: Range, shift: f64, intervals: usize) -> Option<Vec<Labelled>> {
+    let mut found = logarithmic((range.0.max(shift), range.1.max(shift)), intervals)?;
+    if let [first, second, ..] = &found[..] {
+        let least = shift * (second.value / first.value).powf(LEAST_GAP_AFTER_ZERO) - shift;
+        found.retain(|tick| tick.value >= least);
+    }
+    let zero = Labelled {
+        value: 0.0,
+        label: "0".into(),
+    };
+    found.insert(0, zero);
     Some(found)
 }

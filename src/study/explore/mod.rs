@@ -25,7 +25,7 @@ pub use evidence::{Evidence, Sweep};
 pub use inputs::{Plane, Quantity, ranked_inputs};
 pub use joint::{Pair, Stage};
 pub use optima::{model_at_optimum, optimum_values, path_values, rival_values};
-pub use previews::{leader_preview, quick_fit, readable};
+pub use previews::{leader_preview, quick_fit, readable, sketch};
 pub use prior::{Covariance, Prior, has_weights_only};
 pub use residuals::Residuals;
 pub use weights::{WeightPair, weight_count};

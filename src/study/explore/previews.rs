@@ -4,7 +4,8 @@ use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::{Fit, Ranked, fit_text};
 use crate::numerics::inference::Options;
-use crate::numerics::model::{Average, Model, Style};
+use crate::numerics::kernel::{Kernel, roughest_with_slope};
+use crate::numerics::model::{Average, Model, Style, default_term};
 use crate::numerics::param::{Param, Role};
 use crate::numerics::solver::AUTO;
 use crate::text::to_digits;
@@ -14,6 +15,10 @@ use std::sync::Arc;
 const MOST_ROWS_UNPREVIEWED: usize = 4000;
 /// Any solver fits this many in a moment.
 const PREVIEW_ROWS: usize = 400;
+/// The default model fits dozens of structures, and takes over a fifth of a second on more rows than this.
+const MOST_ROWS_UNSKETCHED: usize = 30;
+/// Several inputs need the dense solver and a length for each, so a sketch of them has fewer rows.
+const SKETCH_ROWS_OFF_AXIS: usize = 150;
 /// The evidence is sharp in a location, a period or a formula's parameter, so their starts keep more digits.
 const SHARP_DIGITS: usize = 8;
 const BROAD_DIGITS: usize = 3;
@@ -25,6 +30,19 @@ pub fn quick_fit(data: &Data, text: &str, options: &Options, control: &Control) 
     }
     let some = Arc::new(data.thinned(PREVIEW_ROWS));
     fit_text(&some, text, &rough(options), &control.silent()).ok()
+}
+
+/// What stands in for the default model while that is chosen: one flexible term, on some of the rows. None if the rows
+/// are few, or that fails.
+pub fn sketch(data: &Data, options: &Options, control: &Control) -> Option<Fit> {
+    if data.len() <= MOST_ROWS_UNSKETCHED {
+        return None;
+    }
+    let rows = data.axis().map_or(SKETCH_ROWS_OFF_AXIS, |_| PREVIEW_ROWS);
+    let some = Arc::new(data.thinned(rows));
+    let term = default_term(roughest_with_slope(), &some.inputs, None).ok()?;
+    let model = Model::of_kernel(Kernel::Term(term), &some).ok()?;
+    Fit::learn(&some, &model, &rough(options), &control.silent()).ok()
 }
 
 /// A model of the search, at its values, on some of the rows.

@@ -3,10 +3,9 @@
 use super::state::App;
 use crate::error::{Error, Result};
 use crate::numerics::fit::{Fit, Ranked};
-use crate::numerics::model::Style;
+use crate::numerics::model::{Style, is_auto};
 use crate::numerics::search::{Found, leaders_text};
-use crate::study::explore::{leader_preview, quick_fit, readable};
-use crate::text::grouped;
+use crate::study::explore::{leader_preview, quick_fit, readable, sketch};
 use crate::tui::effect::{Effect, Task};
 use crate::tui::event::{JobId, Product, Report};
 use crate::tui::fit_state::{Reason, Sequel};
@@ -71,8 +70,17 @@ impl App {
         let text = self
             .warm_start(reason)
             .unwrap_or_else(|| study.settings.model.clone());
+        let is_averaging = is_auto(&text) && options.method.has_weight_prior();
+        // An earlier average of the same columns stands in better than a sketch would.
+        let shown = self.context.fits.shown();
+        let has_stand_in = shown.is_some_and(|fit| fit.inferred().is_automatic);
         Ok(Box::new(move |control, reporter| {
-            if let Some(quick) = quick_fit(&data, &text, &options, control) {
+            let quick = match (is_averaging, has_stand_in) {
+                (true, true) => None,
+                (true, false) => sketch(&data, &options, control),
+                (false, _) => quick_fit(&data, &text, &options, control),
+            };
+            if let Some(quick) = quick {
                 reporter.send(Report::QuickFit(Arc::new(quick)));
             }
             let fit = study.fit_rows(&data, &text, control)?;
@@ -146,8 +154,7 @@ impl App {
         match report {
             Report::Progress(progress) => job.progress = Some(progress),
             Report::QuickFit(fit) => {
-                let rows = grouped(fit.data().len());
-                job.title = format!("Refining a quick fit to {rows} rows");
+                job.title = "Refining a first fit".into();
                 fits.preview(fit);
             }
             Report::Leaders(leaders, preview) => {

@@ -73,7 +73,7 @@ fn about_the_fit(screen: ScreenId, has_warnings: bool) -> Vec<Binding> {
         ),
         key(
             "I",
-            "Integrate over the hyperparameters, or stop",
+            "Average over models and values (integrate), or stop",
             Action::ToggleIntegration,
         ),
         unbound("Choose the solver", Action::AskSolver),

@@ -125,7 +125,15 @@ pub fn fit_figure(
         level: viewport.level,
         lines,
     };
-    let xs = viewport.grid(data, GRID);
+    let mut xs = viewport.grid(data, GRID);
+    let is_rough = context.fits.is_rough();
+    if is_rough {
+        // A preview has another model, whose guess beyond the rows would mislead.
+        let (first, last) = data.span(viewport.along(data));
+        xs.retain(|x| (first..=last).contains(x));
+    }
+    // The figure says so itself, as it stays in sight until that of the next fit has been computed.
+    let title = if is_rough { "first fit" } else { "" };
     let draw_xs = viewport.grid(data, DRAW_GRID);
     let name = match lines {
         Lines::Draws { .. } => "draws",
@@ -133,7 +141,7 @@ pub fn fit_figure(
     };
     let fit = fit.clone();
     let key = (context.fits.revision(), fit.data().len(), request.clone());
-    let work = move |_: &_| request.figure(&fit, &xs, &draw_xs);
+    let work = move |_: &_| Ok(request.figure(&fit, &xs, &draw_xs)?.titled(title));
     let figure = ready(surface, area, context.memo.get(name, &[&key], work))?;
     let mut figure = with_rows(&figure, context);
     if viewport.horizon().is_some() {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod bindings;
+mod default_fit;
 mod derived;
 mod fit_state;
 mod forecast;

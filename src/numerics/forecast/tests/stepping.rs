@@ -86,6 +86,24 @@ fn a_length_of_time_is_counted_in_the_datas_steps() {
 }
 
 #[test]
+fn numbers_that_are_named_as_years_have_the_calendars_words() {
+    let xs = Vec::from_iter((0..30).map(|month| 1949.0 + f64::from(month) / 12.0));
+    let mut data = Data::clone(&numbered(&xs));
+    assert!(Horizon::of(&data, Reach::Months(24.0)).is_err());
+    data.inputs[0].name = "Year".into();
+    let horizon = Horizon::of(&data, Reach::Months(24.0)).unwrap();
+    assert_eq!(horizon.steps, 24);
+    assert_eq!(horizon.description(), "2 years ahead, monthly");
+}
+
+#[test]
+fn a_dilution_series_goes_on_in_its_ratio_despite_a_blank() {
+    let doses = numbered(&[0.0, 1.0, 10.0, 100.0, 1000.0]);
+    assert_eq!(next(&doses, 1.0), [10_000.0]);
+    assert_eq!(Horizon::of(&doses, Reach::Share(1.0)).unwrap().steps, 5);
+}
+
+#[test]
 fn numbers_go_on_at_their_step_or_their_ratio() {
     assert_eq!(
         next(&numbered(&[-0.5, -0.4, -0.2, -0.1]), 4.0),

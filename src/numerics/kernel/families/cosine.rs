@@ -97,8 +97,12 @@ impl Family for Cosine {
     }
 
     fn describe(&self, term: &Term, words: &Words) -> String {
-        let period = words.distance(term.inputs[0], term.value("period"));
-        format!("a sine wave of period {period}")
+        let input = term.inputs[0];
+        let period = term.value("period");
+        match words.recurring(input, period) {
+            Some(recurring) => format!("{recurring} sine wave"),
+            None => format!("a sine wave of period {}", words.distance(input, period)),
+        }
     }
 }
 

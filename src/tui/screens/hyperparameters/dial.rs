@@ -142,7 +142,7 @@ fn window_around(centre: f64, scale: Scale, param: &Param, sd: Option<f64>) -> W
     };
     let range = match scale {
         Scale::Log => (centre / reach.exp(), centre * reach.exp()),
-        Scale::Linear | Scale::Time => (centre - reach, centre + reach),
+        _ => (centre - reach, centre + reach),
     };
     let range = scale.drawable(range);
     Window { scale, range }

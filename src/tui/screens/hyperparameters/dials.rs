@@ -11,7 +11,8 @@ use crate::tui::list::clamped;
 /// Indices into the dials, which outlive a change of model.
 #[derive(Clone, Copy, Default)]
 pub struct Chosen {
-    pub highlighted: usize,
+    /// None stands for the first that is not fixed.
+    pub highlighted: Option<usize>,
     /// The landscape's other parameter.
     pub upright: Option<usize>,
 }
@@ -38,7 +39,10 @@ impl Dials {
     }
 
     pub fn highlighted_index(&self) -> usize {
-        clamped(self.chosen.highlighted, self.all.len())
+        let is_open = |dial: &Dial| dial.param.learned || dial.is_count();
+        let first_open = || self.all.iter().position(is_open);
+        let index = self.chosen.highlighted.or_else(first_open);
+        clamped(index.unwrap_or(0), self.all.len())
     }
 
     pub fn highlighted(&self) -> Result<&Dial> {

@@ -17,6 +17,8 @@ use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 const LEAST_VALUE_WIDTH: usize = 6;
+/// A wider one, such as a time of day, runs on over the place of its slider and leaves the names their room.
+const WIDEST_FIXED_VALUE: usize = 10;
 /// Names are cut short to leave a slider this long.
 const SHORT_SLIDER: usize = 6;
 const LONGEST_SLIDER: usize = 24;
@@ -28,7 +30,9 @@ pub fn draw_dials(dials: &Dials, surface: &mut Surface, area: &mut Rect) {
     let mut values = LEAST_VALUE_WIDTH;
     let mut names = 0;
     for dial in &dials.all {
-        values = values.max(dial.shown.width());
+        if dial.param.learned || dial.shown.width() <= WIDEST_FIXED_VALUE {
+            values = values.max(dial.shown.width());
+        }
         names = names.max(dial.name.width());
     }
     let names = names.min(room.saturating_sub(values + SHORT_SLIDER));
@@ -36,12 +40,18 @@ pub fn draw_dials(dials: &Dials, surface: &mut Surface, area: &mut Rect) {
 
     let highlighted = dials.highlighted_index();
     let rows = (area.height / 3).max(area.height.saturating_sub(ROWS_BELOW));
-    for index in scrolled(highlighted, dials.all.len(), rows.max(1)) {
+    let shown = scrolled(highlighted, dials.all.len(), rows.max(1));
+    let hidden = dials.all.len() - shown.len();
+    for index in shown {
         let dial = &dials.all[index];
         let text = format!("{} {:>values$} ", fitted(&dial.name, names), dial.shown);
         let mut spans = vec![Span::raw(text)];
         spans.extend(slider(dial, length, surface));
         surface.item(area, index == highlighted, spans);
+    }
+    match hidden {
+        0 => surface.blank_line(area),
+        _ => surface.line(area, surface.faint(format!("  ↑↓ {hidden} more"))),
     }
 }
 
@@ -59,7 +69,6 @@ fn slider(dial: &Dial, length: usize, surface: &Surface) -> Vec<Span<'static>> {
 
 /// The evidence, against the optimiser's.
 pub fn draw_standing(fit: &Fit, version: &Version, surface: &mut Surface, area: &mut Rect) {
-    surface.blank_line(area);
     if !fit.has_evidence() {
         let text = "Least squares meets every row, so the noise and the evidence are unknown. \
                     m changes the method.";
@@ -82,12 +91,20 @@ pub fn draw_standing(fit: &Fit, version: &Version, surface: &mut Surface, area: 
 
 fn standing(fit: &Fit, version: &Version) -> String {
     let warns = |kind| fit.warnings().iter().any(|warning| warning.kind() == kind);
+    let structures = fit.structures();
     match (&version.by_hand, &version.optimum) {
         (Some(_), Some(best)) => {
             let gain = fit.log_evidence() - best.log_evidence();
             format!("{gain:+.1} by hand; o optimises")
         }
         (Some(_), None) => "by hand; o optimises".into(),
+        (None, _) if structures.len() > 1 => {
+            format!(
+                "leads the average, with {:.0}%",
+                100.0 * structures[0].weight
+            )
+        }
+        (None, _) if fit.inferred().is_automatic => "the model that auto chose".into(),
         (None, _) => match fit.tuning().optima.len() {
             0 => "nothing to optimise".into(),
             _ if warns(WarningKind::NotConverged) => "not converged; ! says more".into(),

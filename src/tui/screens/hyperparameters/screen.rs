@@ -78,6 +78,10 @@ impl Component for HyperparameterScreen {
     type Action = Action;
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
+        // The highlight must not move on when its value is fixed.
+        if let (None, Ok(dials)) = (self.chosen.highlighted, self.current_dials(context)) {
+            self.chosen.highlighted = Some(dials.highlighted_index());
+        }
         let dials = || self.current_dials(context);
         match action {
             Action::Show(view) => self.view = view,
@@ -87,13 +91,15 @@ impl Component for HyperparameterScreen {
             Action::ToggleLandscape if self.view == View::Landscape => self.view = View::Fit,
             Action::ToggleLandscape => self.view = View::Landscape,
             Action::Highlight(step) => {
-                self.chosen.highlighted = moved(self.chosen.highlighted, step, dials()?.all.len());
+                let dials = dials()?;
+                let next = moved(dials.highlighted_index(), step, dials.all.len());
+                self.chosen.highlighted = Some(next);
             }
             Action::Turn(steps) => return turn(dials()?.highlighted()?, steps, context),
             Action::Roam(side, step) => return roam(&dials()?, side, step, context),
             Action::NextOptimum => return values::next_optimum(context),
             Action::AskAxis(side) => return Ok(ask_axis(&dials()?, side)),
-            Action::SetAxis(Side::Across, index) => self.chosen.highlighted = index,
+            Action::SetAxis(Side::Across, index) => self.chosen.highlighted = Some(index),
             Action::SetAxis(Side::Up, index) => self.chosen.upright = Some(index),
             Action::ToggleFixed => return values::toggle_fixed(dials()?.highlighted()?, context),
             Action::AskValue => return Ok(ask_value(dials()?.highlighted()?)),

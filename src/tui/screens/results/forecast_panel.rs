@@ -1,10 +1,9 @@
 //! What stands beside a forecast: where it ends up, and how such forecasts did.
 
 use super::scene::Scene;
-use super::{panel, track_record};
+use super::{heading, panel, track_record};
 use crate::error::Warning;
 use crate::numerics::forecast::{Finding, Horizon, RollingTest};
-use crate::numerics::model::Style;
 use crate::plot::Ink;
 use crate::report::percent;
 use crate::study::TrackRecord;
@@ -21,13 +20,16 @@ const MARK_WIDTH: u16 = 2;
 
 /// Without a forecast, the fit's own panel.
 pub fn draw(scene: &Scene, surface: &mut Surface, whole: Rect) {
+    if scene.context.fits.is_rough() {
+        return panel::draw_rough(scene, surface, whole);
+    }
     let Some(horizon) = scene.viewport.horizon() else {
         return panel::draw(scene, surface, whole);
     };
     let mut rest = whole;
     let area = &mut rest;
     let fit = scene.fit;
-    surface.paragraph(area, Ink::Mean, &fit.leading_model().text(Style::Outline));
+    heading::draw(scene, surface, area);
     if scene.asked.is_some() || scene.viewport.has_cursor() {
         panel::draw_at_cursor(scene, surface, area);
     } else {
@@ -79,7 +81,7 @@ fn draw_end(horizon: &Horizon, scene: &Scene, surface: &mut Surface, area: &mut 
 
 pub fn draw_track_record(context: &Context, surface: &mut Surface, area: &mut Rect) {
     match track_record::latest(context) {
-        None => surface.line(area, surface.faint("Back-testing…")),
+        None => surface.paragraph(area, Ink::Accent, &track_record::progress(context)),
         Some(Err(error)) => surface.paragraph(area, Ink::Alert, &error_text(&error)),
         Some(Ok(record)) => match &*record {
             TrackRecord::Tested(test) => draw_findings(test, surface, area),

@@ -9,6 +9,8 @@ mod questions;
 mod scene;
 mod track_record;
 
+mod heading;
+
 mod cursor;
 mod panel;
 mod view;

@@ -1,5 +1,6 @@
 //! The figures beside the plot: how good the fit is, what it says at the cursor, and whether to trust it.
 
+use super::heading;
 use super::scene::Scene;
 use crate::numerics::data::Transform;
 use crate::numerics::fit::{Coefficient, End, Fit};
@@ -11,7 +12,7 @@ use crate::report::{
     FitReport, percent, shown_derived, shown_derived_interval, shown_estimate, shown_interval,
 };
 use crate::study::explore::{Readout, has_weights_only};
-use crate::text::{rounded, to_within, with_error};
+use crate::text::{counted, rounded, to_within, with_error};
 use crate::tui::widgets::{Surface, wrapped};
 use crate::tui::wording::{error_text, in_keys};
 use ratatui::layout::Rect;
@@ -36,7 +37,7 @@ fn report<'a>(scene: &Scene<'a>) -> FitReport<'a> {
 pub fn draw(scene: &Scene, surface: &mut Surface, mut area: Rect) {
     let area = &mut area;
     let fit = scene.fit;
-    surface.paragraph(area, Ink::Mean, &fit.leading_model().text(Style::Outline));
+    heading::draw(scene, surface, area);
     if scene.asked.is_some() || scene.viewport.has_cursor() {
         draw_at_cursor(scene, surface, area);
     }
@@ -49,6 +50,17 @@ pub fn draw(scene: &Scene, surface: &mut Surface, mut area: Rect) {
     draw_parameters(scene, surface, area);
     surface.blank_line(area);
     draw_verdict(scene, surface, area);
+}
+
+/// A preview's figures and verdict would be taken for those of the fit that is on its way.
+pub fn draw_rough(scene: &Scene, surface: &mut Surface, mut area: Rect) {
+    surface.paragraph(&mut area, Ink::Accent, "A first fit, being refined…");
+    let terms = scene.fit.leading_model().text(Style::Outline);
+    let rows = counted(scene.fit.data().len(), "row");
+    surface.paragraph(&mut area, Ink::Faint, &format!("{terms}, on {rows}"));
+    if scene.viewport.has_cursor() {
+        draw_at_cursor(scene, surface, &mut area);
+    }
 }
 
 fn draw_derived(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
@@ -140,6 +152,9 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
 }
 
 pub fn draw_verdict(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    if scene.context.fits.is_rough() {
+        return;
+    }
     let report = report(scene);
     let has_faults = !scene.fit.diagnostics().verdict.faults().is_empty();
     let fails_backtest = report.backtest.is_some_and(|test| test.warning().is_some());

@@ -127,6 +127,7 @@ fn read_report(context: &Context) -> Response {
     let of_forecast = match track_record::finished(context).as_deref() {
         Some(TrackRecord::Tested(test)) => format!("Back-test, {}.\n\n", forecast::verdict(test)),
         Some(TrackRecord::Untested(reason)) => warning_text(reason) + "\n\n",
+        None if track_record::is_awaited(context) => "The back-test is still running.\n\n".into(),
         None => String::new(),
     };
     Ok(Effect::run("Writing the report", move |_| {
@@ -211,6 +212,9 @@ impl Screen for ResultsScreen {
         ];
         if let Some(horizon) = context.viewport.horizon() {
             facts.insert(1, horizon.description());
+        }
+        if track_record::is_awaited(context) {
+            facts.insert(2, "back-testing…".into());
         }
         if context.document.version().by_hand.is_some() {
             facts.push("values set by hand".into());

@@ -122,8 +122,12 @@ impl Family for Periodic {
     }
 
     fn describe(&self, term: &Term, words: &Words) -> String {
-        let period = words.distance(term.inputs[0], term.value("period"));
-        format!("a cycle of {period}")
+        let input = term.inputs[0];
+        let period = term.value("period");
+        match words.recurring(input, period) {
+            Some(recurring) => format!("{recurring} cycle"),
+            None => format!("a cycle of {}", words.distance(input, period)),
+        }
     }
 }
 

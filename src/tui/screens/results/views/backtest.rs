@@ -71,6 +71,10 @@ impl View for PastForecasts {
         if scene.viewport.horizon().is_none() {
             return notice(surface, area, Ink::Data, "f starts a forecast to test");
         }
+        if track_record::is_awaited(scene.context) {
+            let progress = track_record::progress(scene.context);
+            return notice(surface, area, Ink::Accent, &progress);
+        }
         let Some(record) = ready(surface, area, track_record::latest(scene.context)) else {
             return;
         };

@@ -160,10 +160,11 @@ impl Weights {
 }
 
 fn draw_coefficients(fit: &Fit, surface: &mut Surface, mut area: Rect) {
-    surface.line(&mut area, "Coefficients");
-    let Some(coefficients) = &fit.summary().coefficients else {
-        return;
+    let Some(coefficients) = fit.telling_coefficients() else {
+        let text = "Other terms share the work of these weights, so they mean little alone.";
+        return surface.paragraph(&mut area, Ink::Faint, text);
     };
+    surface.line(&mut area, "Coefficients");
     for coefficient in &coefficients.plain {
         let value = panel::coefficient_value(coefficient, 4);
         surface.spread(&mut area, surface.faint(&coefficient.name), value);
