@@ -1,124 +1,144 @@
 //! The search for cycles: one at a time, each in what the others leave, for as long as the evidence rises.
+//!
+//! Periods are sought in all the rows. A cycle that is plain on a sample is accepted there, and any other is judged on
+//! all the rows, since a weak one shows only on many.
 
 use super::bases::{DRIFT, FAIRLY_SMOOTH, LEVEL, LINE};
 use super::candidate::{Candidate, Context};
+use super::contender::{Contender, climb, started};
 use super::cycle::Cycle;
 use super::periods;
-use super::race::Field;
+use super::race::{DECISIVE, Field};
 use super::scales::Scale;
 use super::structure::Structure;
 use crate::error::Result;
-use crate::numerics::model::Model;
+use crate::numerics::math::stats::argmax;
 use crate::numerics::solver::Want;
-use crate::numerics::thresholds::ROWS_TO_START_A_CYCLE;
-use crate::parallel;
 use std::sync::Arc;
 
 /// A day, a week and a year.
 const MOST_CYCLES: usize = 3;
-/// A variant this far behind in log weight on a sample is not tried on more rows.
-const HOPELESS: f64 = 8.0;
 
-/// Every candidate with cycles that was fitted, on the field's rung.
+/// The candidates with cycles, on the field's rung.
 pub fn search(field: &Field, scales: &[Arc<Scale>], context: Context) -> Result<Vec<Candidate>> {
     let mut candidates = field.candidates().iter();
     let Some(drift) = candidates.find(|candidate| candidate.structure.has_base(&DRIFT)) else {
         return Ok(Vec::new());
     };
-    let mut best = drift.clone();
-    let mut tried = Vec::new();
-    for _ in 0..MOST_CYCLES {
-        let present = best.structure.cycles.clone();
-        let suggested = periods::suggested(best.rows(), &residuals(&best, context)?, &present);
-        let mut children = with_each(&suggested, &best, context)?;
-        if better(&children, &best).is_none() {
-            let hidden = periods::hidden(best.rows(), &[present, suggested].concat());
-            children.extend(with_each(&hidden, &best, context)?);
-        }
-        let winner = better(&children, &best).cloned();
-        tried.extend(children);
-        match winner {
-            Some(winner) => best = winner,
-            None => break,
-        }
-    }
-    let heaviest = tried
-        .iter()
-        .max_by(|a, b| a.log_weight.total_cmp(&b.log_weight));
-    if let Some(heaviest) = heaviest.filter(|it| drift.log_weight - it.log_weight < HOPELESS) {
-        tried.extend(variants(&heaviest.clone(), scales, context)?);
-    }
-    Ok(tried)
-}
-
-/// C⁻¹r, in which whatever the model can follow is weak, and whatever it cannot stands out.
-fn residuals(candidate: &Candidate, context: Context) -> Result<Vec<f64>> {
-    let mut objective = context.objective(candidate.rows());
-    let mut solution = objective
-        .evaluate(&candidate.model, Want::Posterior)?
-        .solution;
-    let left_out = solution.take_conditioned()?.left_out;
-    let rows = left_out.residuals.iter().zip(&left_out.variances);
-    Ok(rows
-        .map(|(residual, variance)| residual / variance)
-        .collect())
-}
-
-fn better<'a>(children: &'a [Candidate], parent: &Candidate) -> Option<&'a Candidate> {
-    let gaining = children
-        .iter()
-        .filter(|child| child.log_weight > parent.log_weight);
-    gaining.max_by(|a, b| a.log_weight.total_cmp(&b.log_weight))
-}
-
-fn with_each(cycles: &[Cycle], parent: &Candidate, context: Context) -> Result<Vec<Candidate>> {
-    let structures: Vec<Structure> = (cycles.iter())
-        .map(|&cycle| parent.structure.with_cycle(cycle))
-        .collect();
-    let started = on_sample(&structures, Some(&parent.model), context)?;
-    climbed(&started, parent.rung, context)
-}
-
-/// The same cycles on the other scale of y, and held steady on plainer bases.
-fn variants(best: &Candidate, scales: &[Arc<Scale>], context: Context) -> Result<Vec<Candidate>> {
-    let own = &best.structure;
-    let mut structures: Vec<Structure> = (scales.iter())
-        .filter(|scale| scale.logs.inputs.is_empty() && scale.logs != own.scale.logs)
-        .map(|scale| own.on(scale))
-        .collect();
-    structures.extend([&LEVEL, &LINE, &FAIRLY_SMOOTH].map(|base| own.with_base(base)));
-    let mut started = on_sample(&structures, None, context)?;
-    let to_beat = best.climbed_to(sample_rung(own), context)?.log_weight;
-    started.retain(|variant| to_beat - variant.log_weight < HOPELESS);
-    climbed(&started, best.rung, context)
-}
-
-fn sample_rung(structure: &Structure) -> usize {
-    structure.scale.ladder.highest_within(ROWS_TO_START_A_CYCLE)
-}
-
-fn on_sample(
-    structures: &[Structure],
-    parent: Option<&Model>,
-    context: Context,
-) -> Result<Vec<Candidate>> {
-    those_that_fit(parallel::map(structures.len(), |index| {
-        let structure = &structures[index];
-        Candidate::start(structure, parent, sample_rung(structure), context)
-    }))
-}
-
-fn climbed(candidates: &[Candidate], rung: usize, context: Context) -> Result<Vec<Candidate>> {
-    those_that_fit(parallel::map(candidates.len(), |index| {
-        candidates[index].climbed_to(rung, context)
-    }))
-}
-
-/// No cycle is needed, so only being cancelled is a failure.
-fn those_that_fit(outcomes: Vec<Result<Candidate>>) -> Result<Vec<Candidate>> {
-    let is_kept = |outcome: &Result<Candidate>| match outcome {
-        Ok(_) => true,
-        Err(error) => error.is_cancelled(),
+    let mut search = Search {
+        tried: vec![Contender::of(drift, context)?],
+        best: 0,
+        top: drift.rung,
+        context,
     };
-    outcomes.into_iter().filter(is_kept).collect()
+    while search.best().structure().cycles.len() < MOST_CYCLES && search.add_a_cycle()? {}
+    search.try_variants(scales)?;
+    search.finish()
+}
+
+struct Search<'a> {
+    /// The first has no cycle.
+    tried: Vec<Contender>,
+    /// The index of the one whose cycles have all been accepted.
+    best: usize,
+    /// The field's rung.
+    top: usize,
+    context: Context<'a>,
+}
+
+impl Search<'_> {
+    fn best(&self) -> &Contender {
+        &self.tried[self.best]
+    }
+
+    /// False if none raises the evidence.
+    fn add_a_cycle(&mut self) -> Result<bool> {
+        let Structure { scale, cycles, .. } = self.best().structure().clone();
+        let rows = scale.ladder.rung(self.top);
+        let suggested = periods::suggested(rows, &self.residuals()?, &cycles);
+        if self.accepts_one_of(&suggested)? {
+            return Ok(true);
+        }
+        self.accepts_one_of(&periods::hidden(rows, &[cycles, suggested].concat()))
+    }
+
+    /// C⁻¹r, in which whatever the best model can follow is weak, and whatever it cannot stands out.
+    fn residuals(&self) -> Result<Vec<f64>> {
+        let best = self.best();
+        let mut objective = (self.context).objective(best.structure().scale.ladder.rung(self.top));
+        let mut solution = objective.evaluate(best.model(), Want::Posterior)?.solution;
+        let left_out = solution.take_conditioned()?.left_out;
+        let weighted = |(residual, variance): (&f64, &f64)| residual / variance;
+        let rows = left_out.residuals.iter().zip(&left_out.variances);
+        Ok(rows.map(weighted).collect())
+    }
+
+    fn accepts_one_of(&mut self, cycles: &[Cycle]) -> Result<bool> {
+        let parent = self.best;
+        let with_cycle = |&cycle: &Cycle| self.best().structure().with_cycle(cycle);
+        let structures: Vec<Structure> = cycles.iter().map(with_cycle).collect();
+        let children = started(&structures, Some(self.best().model()), self.context)?;
+        if children.is_empty() {
+            return Ok(false);
+        }
+        let first = self.tried.len();
+        self.tried.extend(children);
+        let mut child = self.heaviest(first, Contender::sample_weight);
+        if self.tried[child].sample_weight() < self.best().sample_weight() + DECISIVE {
+            let is_judged = |index: usize, _: &Contender| index == parent || index >= first;
+            climb(&mut self.tried, is_judged, self.top, self.context)?;
+            child = self.heaviest(first, Contender::full_weight);
+            if self.tried[child].full_weight() <= self.best().full_weight() {
+                return Ok(false);
+            }
+        }
+        self.best = child;
+        Ok(true)
+    }
+
+    /// The index of the heaviest from `first` on.
+    fn heaviest(&self, first: usize, weight: fn(&Contender) -> f64) -> usize {
+        first + argmax(self.tried[first..].iter().map(weight))
+    }
+
+    /// The best cycles on the other scale of y, and held steady on plainer bases. If none was accepted, the one that
+    /// came nearest may yet be so there.
+    fn try_variants(&mut self, scales: &[Arc<Scale>]) -> Result<()> {
+        if self.best == 0 && self.tried.len() > 1 {
+            let nearest = self.heaviest(1, Contender::full_weight);
+            if self.best().full_weight() - self.tried[nearest].full_weight() < DECISIVE {
+                self.best = nearest;
+            }
+        }
+        let own = self.best().structure();
+        if own.cycles.is_empty() {
+            return Ok(());
+        }
+        let mut structures: Vec<Structure> = (scales.iter())
+            .filter(|scale| scale.logs.inputs.is_empty() && scale.logs != own.scale.logs)
+            .map(|scale| own.on(scale))
+            .collect();
+        structures.extend([&LEVEL, &LINE, &FAIRLY_SMOOTH].map(|base| own.with_base(base)));
+        let variants = started(&structures, None, self.context)?;
+        self.tried.extend(variants);
+        Ok(())
+    }
+
+    /// The best goes on to all the rows whatever the sample says, since it sees detail. So do those near the lead.
+    fn finish(mut self) -> Result<Vec<Candidate>> {
+        let best = self.best;
+        let cycles = self.best().structure().cycles.len();
+        let has_them_all = |contender: &Contender| contender.structure().cycles.len() >= cycles;
+        let rivals = self.tried.iter().filter(|rival| has_them_all(rival));
+        let lead = rivals
+            .map(Contender::sample_weight)
+            .fold(f64::MIN, f64::max);
+        let goes_on = |index: usize, contender: &Contender| {
+            index == best
+                || (has_them_all(contender) && lead - contender.sample_weight() < DECISIVE)
+        };
+        climb(&mut self.tried, goes_on, self.top, self.context)?;
+        let cyclic = self.tried.into_iter().skip(1);
+        Ok(cyclic.filter_map(|contender| contender.on_all).collect())
+    }
 }

@@ -29,6 +29,7 @@ mod posterior;
 
 mod candidate;
 
+mod contender;
 mod race;
 
 mod periods;

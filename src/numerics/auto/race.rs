@@ -7,8 +7,8 @@ use crate::numerics::inference::optimise::successes;
 use crate::numerics::thresholds::OPERATIONS_FOR_RIVALS;
 use crate::parallel;
 
-/// A candidate this far behind in log weight on a sample does not catch up on more rows, unless it sees detail.
-const HOPELESS: f64 = 8.0;
+/// A lead of this much log weight on a sample holds on more rows, except over a candidate that sees detail.
+pub const DECISIVE: f64 = 8.0;
 
 /// Candidates on one rung, the best first. There is at least one.
 pub struct Field(Vec<Candidate>);
@@ -55,7 +55,7 @@ impl Field {
         for candidate in &self.0[1..] {
             let base = candidate.structure.base;
             let is_first_of_base = !survivors.iter().any(|it| it.structure.has_base(base));
-            let is_close = self.leader().log_weight - candidate.log_weight < HOPELESS;
+            let is_close = self.leader().log_weight - candidate.log_weight < DECISIVE;
             let cost = operations(
                 &candidate.model,
                 candidate.structure.scale.ladder.rung(rung),
