@@ -3,6 +3,7 @@
 //! Every amplitude is a multiple of y's sd, and one wide factor multiplies them all (see `posterior`). So only their
 //! ratios are really stated here. A spread of 1 means "within a factor of 7, 19 times in 20".
 
+use super::cycle::Shape;
 use super::design::Design;
 use super::priors::{about, for_each_input};
 use crate::numerics::data::Data;
@@ -14,6 +15,10 @@ pub struct Base {
     pub noise: fn(&Data) -> String,
     /// The prior odds on a series, on a curve and on a surface. Zero leaves it out.
     odds: [f64; 3],
+    /// Factors on those odds, for y as it is and for its logarithm.
+    odds_by_output: [f64; 2],
+    /// Of the cycles that are added to it.
+    pub shape: Shape,
     /// It can follow detail that a sample of the rows does not show, so it is never dropped for losing on one.
     pub sees_detail: bool,
     /// With fewer rows it would only repeat another base.
@@ -21,18 +26,26 @@ pub struct Base {
 }
 
 impl Base {
-    pub fn odds(&self, design: Design, rows: usize) -> f64 {
+    pub fn odds(&self, design: Design, rows: &Data) -> f64 {
         let [series, curve, surface] = self.odds;
-        match design {
-            _ if rows < self.fewest_rows => 0.0,
+        let by_design = match design {
+            _ if rows.len() < self.fewest_rows => 0.0,
             Design::Series => series,
             Design::Curve => curve,
             Design::Surface => surface,
-        }
+        };
+        let [plain, in_logs] = self.odds_by_output;
+        let is_plain = rows.output.transform.is_linear();
+        by_design * if is_plain { plain } else { in_logs }
+    }
+
+    /// Whether it is a time series, on which cycles are sought.
+    pub fn wanders(&self) -> bool {
+        self.shape == Shape::Drifting
     }
 }
 
-pub static BASES: [&Base; 8] = [
+pub static BASES: [&Base; 9] = [
     &LEVEL,
     &LINE,
     &SMOOTH,
@@ -41,6 +54,7 @@ pub static BASES: [&Base; 8] = [
     &ROUGH_SURFACE,
     &TWO_SCALES,
     &DRIFT,
+    &FADING_GROWTH,
 ];
 
 /// No dependence on x at all.
@@ -48,8 +62,7 @@ pub static LEVEL: Base = Base {
     addends: |_| Vec::new(),
     noise: |data| about(data.y_sd, 1.0),
     odds: [0.05, 0.5, 1.0],
-    sees_detail: false,
-    fewest_rows: 0,
+    ..SMOOTH
 };
 
 pub static LINE: Base = Base {
@@ -66,6 +79,8 @@ static SMOOTH: Base = Base {
     // From a precise instrument to scatter that hides the curve.
     noise: |data| about(0.15 * data.y_sd, 1.8),
     odds: [0.02, 1.0, 1.0],
+    odds_by_output: [1.0, 1.0],
+    shape: Shape::Steady,
     sees_detail: false,
     fewest_rows: 0,
 };
@@ -103,37 +118,48 @@ static TWO_SCALES: Base = Base {
     ..SMOOTH
 };
 
-/// A structural time series (Harvey 1989): a lasting slope, a slope that fades, a level that wanders, and
-/// disturbances that pass. It never returns to a mean, so its band keeps widening beyond the data.
-pub static DRIFT: Base = Base {
+/// A structural time series (Harvey 1989): a lasting slope, and all that [`wandering`] has. It never returns to a mean,
+/// so its band keeps widening beyond the data.
+static DRIFT: Base = Base {
     addends: |data| {
-        let extent = data.extents[0];
-        let range = extent.range();
-        // Each amplitude is what the term adds over the whole range. A slope in logarithms is exponential growth, which
-        // seldom lasts.
-        let lasting = if data.output.transform.is_linear() {
-            1.0
-        } else {
-            0.3
-        };
-        let slope = about(lasting * data.y_sd / range, 1.0);
-        let fading_slope = about(1.25 * data.y_sd / range, 1.2);
-        let memory = about(0.1 * range, 1.0);
-        let walk = about(1.25 * data.y_sd / range.sqrt(), 1.0);
-        let disturbance = about(0.075 * data.y_sd, 1.2);
-        let passing = about(0.4 * (extent.gap * range).sqrt(), 1.0);
-        vec![
-            format!("linear(sd{slope})"),
-            format!("trend(length{memory}, sd{fading_slope})"),
-            format!("brownian(sd{walk})"),
-            format!("matern12(length{passing}, sd{disturbance})"),
-        ]
+        let slope = about(data.y_sd / data.extents[0].range(), 1.0);
+        [vec![format!("linear(sd{slope})")], wandering(data)].concat()
     },
     noise: |data| about(0.1 * data.y_sd, 1.5),
     odds: [1.0, 0.1, 0.0],
+    odds_by_output: [1.0, LASTING_GROWTH],
+    shape: Shape::Drifting,
     sees_detail: true,
     fewest_rows: 0,
 };
+
+/// A lasting slope in logarithms is exponential growth, which goes on in about this share of series.
+const LASTING_GROWTH: f64 = 0.15;
+
+/// The others. One base with a prior between the two would have two modes, of which Laplace's method finds one.
+static FADING_GROWTH: Base = Base {
+    addends: wandering,
+    odds_by_output: [0.0, 1.0 - LASTING_GROWTH],
+    sees_detail: false,
+    ..DRIFT
+};
+
+/// A slope that fades, a level that wanders, and disturbances that pass. Each amplitude is what its term adds over the
+/// whole range.
+fn wandering(data: &Data) -> Vec<String> {
+    let extent = data.extents[0];
+    let range = extent.range();
+    let slope = about(1.25 * data.y_sd / range, 1.2);
+    let memory = about(0.1 * range, 1.0);
+    let walk = about(1.25 * data.y_sd / range.sqrt(), 1.0);
+    let disturbance = about(0.075 * data.y_sd, 1.2);
+    let passing = about(0.4 * (extent.gap * range).sqrt(), 1.0);
+    vec![
+        format!("trend(length{memory}, sd{slope})"),
+        format!("brownian(sd{walk})"),
+        format!("matern12(length{passing}, sd{disturbance})"),
+    ]
+}
 
 /// A curve with a few turns over the range. Distances between rows grow as the root of the number of inputs, so the
 /// lengths do too (Hvarfner, Hellsten and Nardi 2024), and their spread lets an input be ignored.

@@ -3,7 +3,7 @@
 //! Periods are sought in all the rows. A cycle that is plain on a sample is accepted there, and any other is judged on
 //! all the rows, since a weak one shows only on many.
 
-use super::bases::{DRIFT, FAIRLY_SMOOTH, LEVEL, LINE};
+use super::bases::{FAIRLY_SMOOTH, LEVEL, LINE};
 use super::candidate::{Candidate, Context};
 use super::contender::{Contender, climb, started};
 use super::cycle::Cycle;
@@ -22,7 +22,7 @@ const MOST_CYCLES: usize = 3;
 /// The candidates with cycles, on the field's rung.
 pub fn search(field: &Field, scales: &[Arc<Scale>], context: Context) -> Result<Vec<Candidate>> {
     let mut candidates = field.candidates().iter();
-    let Some(drift) = candidates.find(|candidate| candidate.structure.has_base(&DRIFT)) else {
+    let Some(drift) = candidates.find(|candidate| candidate.structure.base.wanders()) else {
         return Ok(Vec::new());
     };
     let mut search = Search {
@@ -101,8 +101,8 @@ impl Search<'_> {
         first + argmax(self.tried[first..].iter().map(weight))
     }
 
-    /// The best cycles on the other scale of y, and held steady on plainer bases. If none was accepted, the one that
-    /// came nearest may yet be so there.
+    /// The best cycles on the other wandering bases, and held steady on plainer ones. If none was accepted, the one
+    /// that came nearest may yet be so there.
     fn try_variants(&mut self, scales: &[Arc<Scale>]) -> Result<()> {
         if self.best == 0 && self.tried.len() > 1 {
             let nearest = self.heaviest(1, Contender::full_weight);
@@ -114,10 +114,7 @@ impl Search<'_> {
         if own.cycles.is_empty() {
             return Ok(());
         }
-        let mut structures: Vec<Structure> = (scales.iter())
-            .filter(|scale| scale.logs.inputs.is_empty() && scale.logs != own.scale.logs)
-            .map(|scale| own.on(scale))
-            .collect();
+        let mut structures = own.wandering_rivals(scales);
         structures.extend([&LEVEL, &LINE, &FAIRLY_SMOOTH].map(|base| own.with_base(base)));
         let variants = started(&structures, None, self.context)?;
         self.tried.extend(variants);

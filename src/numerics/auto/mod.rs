@@ -15,9 +15,10 @@ mod design;
 
 mod priors;
 
-mod bases;
 mod cycle;
 mod kinds;
+
+mod bases;
 
 mod ladder;
 

@@ -1,7 +1,7 @@
 //! One structure in the average: a base and its cycles, on a scale.
 
-use super::bases::{BASES, Base, DRIFT, LINE};
-use super::cycle::{Cycle, Shape};
+use super::bases::{BASES, Base, LINE};
+use super::cycle::Cycle;
 use super::scales::{Bends, Scale};
 use crate::error::Result;
 use crate::numerics::data::Data;
@@ -63,11 +63,23 @@ impl Structure {
         }
     }
 
-    pub fn on(&self, scale: &Arc<Scale>) -> Self {
+    fn on(&self, scale: &Arc<Scale>) -> Self {
         Self {
             scale: scale.clone(),
             ..self.clone()
         }
+    }
+
+    /// The same cycles on every other wandering base, with and without a logarithm of y.
+    pub fn wandering_rivals(&self, scales: &[Arc<Scale>]) -> Vec<Self> {
+        let mut rivals = Vec::new();
+        for scale in scales {
+            let bases = BASES.into_iter().filter(|base| base.wanders());
+            rivals.extend(bases.map(|base| self.on(scale).with_base(base)));
+        }
+        let is_this = |it: &Self| it.has_base(self.base) && it.scale.logs == self.scale.logs;
+        rivals.retain(|rival| rival.base_odds() > 0.0 && !is_this(rival));
+        rivals
     }
 
     pub fn all_rows(&self) -> &Data {
@@ -78,12 +90,12 @@ impl Structure {
         let takes_input_logs = !self.scale.logs.inputs.is_empty();
         let is_ruled_out = match self.scale.bends {
             Bends::None => !self.has_base(&LINE),
-            Bends::Any => takes_input_logs && self.has_base(&DRIFT),
+            Bends::Any => takes_input_logs && self.base.wanders(),
         };
         if is_ruled_out {
             return 0.0;
         }
-        self.base.odds(self.scale.design, self.all_rows().len())
+        self.base.odds(self.scale.design, self.all_rows())
     }
 
     /// ln p(s), up to a constant.
@@ -109,11 +121,7 @@ impl Structure {
         let level_sd = exact(to_digits(LEVEL_SDS * rows.y_sd, 3));
         let mut addends = vec![format!("const(sd={level_sd})")];
         addends.extend((self.base.addends)(rows));
-        let shape = if self.has_base(&DRIFT) {
-            Shape::Drifting
-        } else {
-            Shape::Steady
-        };
+        let shape = self.base.shape;
         addends.extend(self.cycles.iter().map(|cycle| cycle.text(shape, rows)));
         if self.has_noise {
             addends.push(format!("noise(sd{})", (self.base.noise)(rows)));

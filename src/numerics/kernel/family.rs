@@ -73,6 +73,11 @@ pub trait Family: Declared {
         false
     }
 
+    /// Whether a written `sd` is the scale of a product that it is in, so that no other factor learns one.
+    fn scales_products(&self) -> bool {
+        false
+    }
+
     /// Whether every draw is zero at the term's `origin`, though it has no basis to show that.
     fn is_pinned(&self) -> bool {
         false

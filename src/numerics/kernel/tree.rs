@@ -156,12 +156,13 @@ impl Kernel {
         }
     }
 
-    /// Whether it learns an amplitude whatever the other factors do.
+    /// Whether it sets the amplitude whatever the other factors do.
     fn carries_scale(&self) -> bool {
         match self {
             Kernel::Term(term) => {
-                let mut params = term.params.iter();
-                params.any(|param| is_scale(param) && param.written.learn)
+                let mut scales = term.params.iter().filter(|param| is_scale(param));
+                let suffices_if_fixed = term.family.scales_products();
+                scales.any(|sd| sd.written.learn || (suffices_if_fixed && !sd.written.is_omitted()))
             }
             Kernel::Power(base, _) => base.carries_scale(),
             Kernel::Sum(_) | Kernel::Product(_) | Kernel::Change(..) => true,

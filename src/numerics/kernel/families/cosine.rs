@@ -75,6 +75,11 @@ impl Family for Cosine {
         Some(angle.through(cosine, -sine, -cosine) * term.value("sd").powi(2))
     }
 
+    /// The other factors only damp the tone.
+    fn scales_products(&self) -> bool {
+        true
+    }
+
     fn smoothness(&self) -> Smoothness {
         Smoothness::Infinite
     }

@@ -19,6 +19,8 @@ fn a_product_has_one_scale() {
     assert_eq!(scales("rbf(sd=2) * periodic * rq"), ["periodic.sd"]);
     assert_eq!(scales("rbf * periodic(sd~2)"), ["periodic.sd"]);
     assert_eq!(scales("periodic * (rbf + rbf)"), ["rbf.sd", "rbf_2.sd"]);
+    assert_eq!(scales("cosine * rbf"), ["cosine.sd"]);
+    assert!(scales("cosine(sd=2) * rbf").is_empty());
 }
 
 #[test]
