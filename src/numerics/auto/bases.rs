@@ -54,7 +54,7 @@ pub static BASES: [&Base; 9] = [
     &ROUGH_SURFACE,
     &TWO_SCALES,
     &DRIFT,
-    &FADING_GROWTH,
+    &WANDER,
 ];
 
 /// No dependence on x at all.
@@ -122,24 +122,26 @@ static TWO_SCALES: Base = Base {
 /// so its band keeps widening beyond the data.
 static DRIFT: Base = Base {
     addends: |data| {
-        let slope = about(data.y_sd / data.extents[0].range(), 1.0);
+        let slope = about(2.0 * data.y_sd / data.extents[0].range(), 0.7);
         [vec![format!("linear(sd{slope})")], wandering(data)].concat()
     },
     noise: |data| about(0.1 * data.y_sd, 1.5),
     odds: [1.0, 0.1, 0.0],
-    odds_by_output: [1.0, LASTING_GROWTH],
+    odds_by_output: [LASTING_SLOPE, LASTING_GROWTH],
     shape: Shape::Drifting,
     sees_detail: true,
     fewest_rows: 0,
 };
 
-/// A lasting slope in logarithms is exponential growth, which goes on in about this share of series.
-const LASTING_GROWTH: f64 = 0.15;
+/// The share of series that have a lasting slope,
+const LASTING_SLOPE: f64 = 0.7;
+/// and of those in logarithms, where it is exponential growth.
+const LASTING_GROWTH: f64 = 0.05;
 
 /// The others. One base with a prior between the two would have two modes, of which Laplace's method finds one.
-static FADING_GROWTH: Base = Base {
+static WANDER: Base = Base {
     addends: wandering,
-    odds_by_output: [0.0, 1.0 - LASTING_GROWTH],
+    odds_by_output: [1.0 - LASTING_SLOPE, 1.0 - LASTING_GROWTH],
     sees_detail: false,
     ..DRIFT
 };
