@@ -90,6 +90,8 @@ fn a_comparisons_average_is_saved_repeated_and_back_tested() {
     assert_eq!(folder.json("fit fit.json")["average"], text);
     folder.run("sample fit.json --grid 1:20:5").done();
     folder.run("ask fit.json slope 3").done();
+    let said = folder.json("ask fit.json value b")["warnings"].to_string();
+    assert!(said.contains("the leading model alone"), "{said}");
 
     folder.json(&format!(
         "fit data.csv -m '{text}' --where 'x < 13' --save early.json"

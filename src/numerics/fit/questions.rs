@@ -45,6 +45,21 @@ impl Fit {
         answer.lower = derivation.interval.lower.value();
         answer.upper = derivation.interval.upper.value();
         answer.has_interval = !derivation.interval.has(End::Unknown);
-        Ok(Answers::one(answer, derivation.warnings))
+        let mut warnings = derivation.warnings;
+        warnings.extend(self.leader_only_warning());
+        Ok(Answers::one(answer, warnings))
+    }
+
+    /// Listed models may use one name for different things, so their parameters are not averaged.
+    fn leader_only_warning(&self) -> Option<Warning> {
+        let structures = self.structures();
+        if self.inferred().average.is_none() || structures.len() == 1 {
+            return None;
+        }
+        let statement = format!(
+            "this is the value in the leading model alone, which has {:.0}% of the average's weight",
+            100.0 * structures[0].weight
+        );
+        Some(Warning::new(WarningKind::Approximate, statement))
     }
 }

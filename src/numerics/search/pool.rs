@@ -9,18 +9,19 @@ use crate::error::Result;
 use crate::numerics::fit::{Fit, Ranked, averaged, set_probabilities};
 use crate::numerics::inference::Options;
 use crate::numerics::model::{AUTO_MODEL, Average, Member, is_auto};
-use crate::numerics::thresholds::{DEFAULT_MODEL_SHARE, LEAST_AVERAGED_WEIGHT};
+use crate::numerics::thresholds::{
+    DEFAULT_MODEL_SHARE, LEAST_AVERAGED_WEIGHT, MOST_POOLED_LEADERS,
+};
 
 /// Otherwise the search gives its best model alone.
 pub fn is_wanted(options: &Options) -> bool {
     !options.plug_in && !options.integrate
 }
 
-/// `models` ranks the fits, of which one is the default model's.
+/// `models` ranks the fits, which have the best first, and of which one is the default model's.
 pub fn pooled(fits: &[Fit], models: &[Ranked]) -> Result<Fit> {
-    let kept: Vec<usize> = (0..fits.len())
-        .filter(|&index| counts(&models[index]))
-        .collect();
+    let mut kept = pooled_leaders(models);
+    kept.extend(models.iter().position(|model| is_auto(&model.text)));
     if let [only] = kept[..] {
         return Ok(fits[only].clone());
     }
@@ -37,14 +38,22 @@ pub fn leaders_text(leaders: &[Ranked], options: &Options) -> String {
     if !is_wanted(options) {
         return leaders[0].text.clone();
     }
-    let counted = leaders.iter().filter(|model| counts(model));
-    let texts = counted.map(|model| &*model.text).chain([AUTO_MODEL]);
+    let pooled = pooled_leaders(leaders).into_iter();
+    let texts = pooled
+        .map(|index| &*leaders[index].text)
+        .chain([AUTO_MODEL]);
     let members = texts.map(member).collect();
     Average { members }.text()
 }
 
-fn counts(model: &Ranked) -> bool {
-    is_auto(&model.text) || (1.0 - DEFAULT_MODEL_SHARE) * model.probability >= LEAST_AVERAGED_WEIGHT
+/// The places of those that join the default model, in a ranking that has the best first.
+fn pooled_leaders(models: &[Ranked]) -> Vec<usize> {
+    let counts = |&index: &usize| {
+        let weight = (1.0 - DEFAULT_MODEL_SHARE) * models[index].probability;
+        weight >= LEAST_AVERAGED_WEIGHT && !is_auto(&models[index].text)
+    };
+    let counted = (0..models.len()).filter(counts);
+    counted.take(MOST_POOLED_LEADERS).collect()
 }
 
 fn member(text: &str) -> Member {

@@ -23,6 +23,10 @@ pub const LEAST_AVERAGED_WEIGHT: f64 = 0.005;
 /// How many of the default model's structures the search starts from: enough for both scales of y, and one rival.
 pub const SEARCH_SEEDS: usize = 3;
 
+/// How many of its leaders the search averages. They mostly differ by one move and predict alike, and a back-test fits
+/// each of them again at every origin.
+pub const MOST_POOLED_LEADERS: usize = 3;
+
 /// The default model's share of a search's average. At a half, the average's log score on any new rows is within ln 2
 /// of the better of the two parts', whichever that turns out to be, and no other share promises as much.
 pub const DEFAULT_MODEL_SHARE: f64 = 0.5;

@@ -134,7 +134,7 @@ fn of_sheets() -> [Choice<Effect>; 4] {
     [
         choice(
             "predictions",
-            "CSV of this one model's mean and bands",
+            "CSV of the mean and bands",
             SheetKind::Predictions,
         ),
         choice(
