@@ -84,7 +84,7 @@ pub fn filled(pieces: impl IntoIterator<Item = String>, width: usize) -> Vec<Str
     for piece in pieces {
         match lines.last_mut() {
             Some(line) if line.width() + 1 + piece.width() <= width => {
-                *line += &format!(" {piece}")
+                *line += &format!(" {piece}");
             }
             _ => lines.push(piece),
         }

@@ -68,7 +68,7 @@ pub fn of_readings(
             Err(error)
                 if matches!(error.cause(), Cause::NotFinite | Cause::NotPositiveDefinite) =>
             {
-                left_out.variances[row] = f64::INFINITY
+                left_out.variances[row] = f64::INFINITY;
             }
             Err(error) => return Err(error),
         }
