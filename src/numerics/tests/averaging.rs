@@ -191,3 +191,15 @@ fn the_band_holds_ten_steps_beyond_a_random_walk() {
     };
     assert_holds_95_percent((0..sets).filter(holds).count(), sets, "auto, a random walk");
 }
+
+#[test]
+fn steady_growth_is_expected_to_last() {
+    let wobble = random_walk(60, 2);
+    let level = |row: usize| (0.05 * row as f64 + 0.02 * wobble[row]).exp();
+    let fit = fit(
+        &data_of(counted(60), (0..60).map(level).collect(), None),
+        "auto",
+    );
+    let rate = (predicted(&fit, 99.0).mean / level(59)).ln() / 40.0;
+    assert!((rate - 0.05).abs() < 0.01, "{rate}: {}", outline(&fit));
+}
