@@ -31,7 +31,7 @@ const FEWEST_PROPOSALS_PER_MEMBER: usize = 3;
 /// The leader's values are reported, so they are tuned further than those of its rivals.
 const LEADER_GAIN: f64 = 1e-5;
 const LEADER_GAIN_PER_ROW: f64 = 1e-5;
-const FEWEST_LEADER_EVALUATIONS: usize = 8;
+const FEWEST_LEADER_EVALUATIONS: usize = 4;
 const MOST_LEADER_EVALUATIONS: usize = 60;
 
 /// With each structure that ran to the end, at its mode, the heaviest first. The rows must vary in x and in y.

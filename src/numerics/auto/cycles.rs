@@ -8,7 +8,7 @@ use super::candidate::{Candidate, Context};
 use super::contender::{Contender, climb, started};
 use super::cycle::Cycle;
 use super::periods;
-use super::race::{DECISIVE, Field};
+use super::race::{DECISIVE, Field, Rivals};
 use super::scales::Scale;
 use super::structure::Structure;
 use crate::error::Result;
@@ -121,21 +121,26 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The best goes on to all the rows whatever the sample says, since it sees detail. So do those near the lead.
+    /// The best goes on to all the rows whatever the sample says, since it sees detail.
     fn finish(mut self) -> Result<Vec<Candidate>> {
         let best = self.best;
-        let cycles = self.best().structure().cycles.len();
-        let has_them_all = |contender: &Contender| contender.structure().cycles.len() >= cycles;
-        let rivals = self.tried.iter().filter(|rival| has_them_all(rival));
-        let lead = rivals
-            .map(Contender::sample_weight)
-            .fold(f64::MIN, f64::max);
-        let goes_on = |index: usize, contender: &Contender| {
-            index == best
-                || (has_them_all(contender) && lead - contender.sample_weight() < DECISIVE)
-        };
+        let leaders = self.leaders_on_the_sample();
+        let goes_on = |index: usize, _: &Contender| index == best || leaders.contains(&index);
         climb(&mut self.tried, goes_on, self.top, self.context)?;
         let cyclic = self.tried.into_iter().skip(1);
         Ok(cyclic.filter_map(|contender| contender.on_all).collect())
+    }
+
+    /// Of those with all the accepted cycles: the heaviest, and as many close rivals as the top rung affords.
+    fn leaders_on_the_sample(&self) -> Vec<usize> {
+        let on_sample = |index: usize| &self.tried[index].on_sample;
+        let cycles = self.best().structure().cycles.len();
+        let has_them_all = |&index: &usize| on_sample(index).structure.cycles.len() >= cycles;
+        let mut ranked: Vec<usize> = (0..self.tried.len()).filter(has_them_all).collect();
+        ranked.sort_by(|&a, &b| on_sample(b).log_weight.total_cmp(&on_sample(a).log_weight));
+        let leader = ranked[0];
+        let mut rivals = Rivals::of(on_sample(leader), self.top);
+        ranked.retain(|&index| index == leader || rivals.admits(on_sample(index)));
+        ranked
     }
 }

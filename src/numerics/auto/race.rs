@@ -51,22 +51,43 @@ impl Field {
     /// The leader, the best with each base that sees detail, and as many close rivals as the next rung affords.
     fn survivors(&self, rung: usize) -> Vec<&Candidate> {
         let mut survivors = vec![self.leader()];
-        let mut spent = 0.0;
+        let mut rivals = Rivals::of(self.leader(), rung);
         for candidate in &self.0[1..] {
             let base = candidate.structure.base;
             let is_first_of_base = !survivors.iter().any(|it| it.structure.has_base(base));
-            let is_close = self.leader().log_weight - candidate.log_weight < DECISIVE;
-            let cost = operations(
-                &candidate.model,
-                candidate.structure.scale.ladder.rung(rung),
-            );
-            if base.sees_detail && is_first_of_base {
-                survivors.push(candidate);
-            } else if is_close && spent + cost <= OPERATIONS_FOR_RIVALS {
-                spent += cost;
+            if (base.sees_detail && is_first_of_base) || rivals.admits(candidate) {
                 survivors.push(candidate);
             }
         }
         survivors
+    }
+}
+
+/// The allowance for those that follow a leader to a rung.
+pub struct Rivals {
+    least_log_weight: f64,
+    rung: usize,
+    operations_left: f64,
+}
+
+impl Rivals {
+    pub fn of(leader: &Candidate, rung: usize) -> Self {
+        Self {
+            least_log_weight: leader.log_weight - DECISIVE,
+            rung,
+            operations_left: OPERATIONS_FOR_RIVALS,
+        }
+    }
+
+    /// If the candidate is close to the leader and can be afforded. Its cost is then spent.
+    pub fn admits(&mut self, candidate: &Candidate) -> bool {
+        let rows = candidate.structure.scale.ladder.rung(self.rung);
+        let cost = operations(&candidate.model, rows);
+        let is_admitted =
+            candidate.log_weight > self.least_log_weight && cost <= self.operations_left;
+        if is_admitted {
+            self.operations_left -= cost;
+        }
+        is_admitted
     }
 }
