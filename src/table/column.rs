@@ -2,7 +2,7 @@
 
 use super::notation::unit;
 use super::statistics::{self, Summary};
-use super::storage::{Buffer, Strings};
+use super::storage::{Buffer, Strays, Strings};
 use crate::text::{exact, iso_time, printable};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, sync::OnceLock};
@@ -34,6 +34,7 @@ pub struct Column {
     unit: Option<String>,
     content: Content,
     summary: OnceLock<Summary>,
+    strays: Strays,
 }
 
 impl Column {
@@ -76,7 +77,16 @@ impl Column {
             name,
             content,
             summary: OnceLock::new(),
+            strays: Strays::default(),
         }
+    }
+
+    pub(super) fn with_strays(self, strays: Strays) -> Self {
+        Self { strays, ..self }
+    }
+
+    pub(super) fn strays(&self) -> &Strays {
+        &self.strays
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -186,6 +196,7 @@ impl Column {
             unit: self.unit.clone(),
             content,
             summary: OnceLock::new(),
+            strays: self.strays.among(rows),
         }
     }
 }

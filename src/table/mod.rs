@@ -6,11 +6,13 @@ mod notation;
 mod statistics;
 mod storage;
 
+mod codes;
 mod column;
 mod options;
 
 mod frame;
 
+mod inspect;
 mod query;
 mod read;
 
@@ -22,6 +24,7 @@ mod tests;
 pub use column::Column;
 pub(crate) use column::Kind;
 pub use frame::Table;
+pub(crate) use inspect::Oddity;
 pub(crate) use notation::parse_time;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};

@@ -3,8 +3,10 @@
 mod budget;
 mod buffer;
 pub mod limits;
+mod strays;
 mod strings;
 
 pub use budget::Budget;
 pub use buffer::Buffer;
+pub use strays::Strays;
 pub use strings::Strings;

@@ -94,6 +94,7 @@ impl<'a> Draft<'a> {
                 Column::from_values(name, Kind::Number, self.read.values)
             }
         };
+        let column = column.with_strays(self.read.strays);
         let from_row = Some(unit::bare(unit_cell)).filter(|unit| !unit.is_empty());
         let from_cells = self.read.unit.as_deref();
         match from_cells.or(from_row).or(unit::in_name(written_name)) {

@@ -7,6 +7,7 @@ use super::numbers::as_numbers;
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::table::notation::cell;
 use crate::table::read::rows::Cells;
+use crate::table::storage::Strays;
 use crate::text::{counted, excerpt};
 
 type Interpreter = fn(&Cells, Context) -> Option<Interpretation>;
@@ -51,6 +52,7 @@ pub fn infer(cells: &Cells, context: Context) -> Interpretation {
     if let Some(&first) = strays.first() {
         let warning = stray_cells(&strays, shown.get(first), best.meaning, context);
         best.warnings.push(warning);
+        best.strays = Strays::of(&strays, shown);
     }
     best
 }

@@ -5,6 +5,7 @@ use crate::table::notation::DateOrder;
 use crate::table::options::ReadOptions;
 use crate::table::read::header::Decimal;
 use crate::table::storage::Buffer;
+use crate::table::storage::Strays;
 use crate::text::line_list;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,7 @@ pub struct Interpretation {
     /// The order of day and month, where it mattered.
     pub date_order: Option<DateOrder>,
     pub warnings: Vec<Warning>,
+    pub strays: Strays,
 }
 
 impl Interpretation {
@@ -39,6 +41,7 @@ impl Interpretation {
             unit: None,
             date_order: None,
             warnings: Vec::new(),
+            strays: Strays::default(),
         }
     }
 

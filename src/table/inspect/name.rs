@@ -1,0 +1,56 @@
+//! The words of a column's name.
+
+use crate::text::split_unit;
+
+/// Words for a moment or for the time since a start.
+const TIME_WORDS: &str = "time timestamp datetime date elapsed epoch jd mjd bjd hjd utc \
+    zeit datum temps tiempo fecha tijd";
+/// Names that are a time only when they stand alone: `hours` is one, and `hours worked` is not.
+const TIME_NAMES: &str = "ts sec secs second seconds ms millis minute minutes hour hours day days \
+    week weeks month months quarter year years yr jahr";
+
+/// In lower case, without the unit and without numbers: `bodyMass_2 (g)` is `body`, `mass`.
+#[derive(Clone, Debug)]
+pub struct Name {
+    written: String,
+    words: Vec<String>,
+}
+
+impl Name {
+    pub fn new(name: &str) -> Self {
+        let (stem, _) = split_unit(name);
+        let mut spaced = String::new();
+        let mut follows_lower_case = false;
+        for letter in stem.chars() {
+            if follows_lower_case && letter.is_uppercase() {
+                spaced.push(' ');
+            }
+            spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+            follows_lower_case = letter.is_lowercase();
+        }
+        Self {
+            written: stem.into(),
+            words: spaced.split_whitespace().map(str::to_lowercase).collect(),
+        }
+    }
+
+    /// Whether any of its words is in the list, which has blanks between its entries.
+    pub fn has(&self, list: &str) -> bool {
+        self.words.iter().any(|word| is_listed(word, list))
+    }
+
+    /// Whether it is one word, from the list.
+    pub fn is(&self, list: &str) -> bool {
+        self.words.len() == 1 && self.has(list)
+    }
+
+    /// A capital `T` is a temperature.
+    pub fn is_of_time(&self) -> bool {
+        let is_symbol = self.written == "t" || self.written.starts_with("t_");
+        is_symbol || self.has(TIME_WORDS) || self.is(TIME_NAMES)
+    }
+}
+
+pub fn is_listed(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| entry == word)
+}

@@ -1,0 +1,127 @@
+//! Rows that are copies of earlier ones, where chance does not explain it.
+
+use super::oddity::Oddity;
+use crate::table::column::{Column, Kind};
+use crate::table::frame::Table;
+use crate::table::inspect::name::Name;
+use crate::table::inspect::sample::spread_rows;
+use crate::table::inspect::tally::{KeyMap, key_of, levels};
+use crate::text::grouped;
+use foldhash::fast::FixedState;
+use std::hash::BuildHasher;
+
+/// The chances of a match are estimated on this many rows.
+const SAMPLED_ROWS: usize = 4096;
+/// Copies are odd if they are this many times as common as in independent columns, which real ones are not.
+const EXCESS: f64 = 100.0;
+/// Unless in some column two rows match less often than this, the table is of categories, and those repeat.
+const FINE_MATCH_CHANCE: f64 = 0.02;
+/// A slip copies a row or a block. With a stretch of copies for fewer rows than this, they are part of the design.
+const ROWS_PER_SLIP: usize = 50;
+/// The sieve has this many bits for each row, so that about one row in as many passes it by chance.
+const BITS_PER_ROW: usize = 16;
+
+/// A row, and the first that equals it.
+#[derive(Clone, Copy)]
+struct Repeat {
+    row: usize,
+    original: usize,
+}
+
+pub fn repeated_rows(table: &Table) -> Vec<Oddity> {
+    let repeats = repeats(table);
+    let continues = |a: &Repeat, b: &Repeat| {
+        b.row == a.row + 1 && (b.original == a.original + 1 || b.original == a.original)
+    };
+    let stretches: Vec<&[Repeat]> = repeats.chunk_by(continues).collect();
+    let are_many = stretches.len() > (table.rows() / ROWS_PER_SLIP).max(2);
+    if repeats.is_empty() || are_many && !has_clock(table) || is_chance(table, repeats.len()) {
+        return Vec::new();
+    }
+    let oddity = |stretch: &[Repeat]| {
+        let line = table.line_of(stretch[0].original);
+        let message = match stretch.len() {
+            1 => format!("the row repeats line {line}"),
+            rows => format!("{} rows repeat those from line {line}", grouped(rows)),
+        };
+        Oddity::in_row(stretch[0].row, message)
+    };
+    stretches.into_iter().map(oddity).collect()
+}
+
+/// Whether the rows are a log, in which no two should be of one moment.
+fn has_clock(table: &Table) -> bool {
+    table.columns.iter().any(|column| {
+        let is_time = column.kind() == Kind::Datetime || Name::new(column.name()).is_of_time();
+        is_time && column.present().is_sorted() && match_chance(column) < FINE_MATCH_CHANCE
+    })
+}
+
+/// Independent columns would give n (n − 1)/2 Π pⱼ equal pairs, where two rows match in column j with chance pⱼ.
+fn is_chance(table: &Table, repeats: usize) -> bool {
+    let chances: Vec<f64> = table.columns.iter().map(match_chance).collect();
+    let expected = pairs(table.rows()) * chances.iter().product::<f64>();
+    chances.iter().all(|&chance| chance >= FINE_MATCH_CHANCE)
+        || (repeats as f64) < EXCESS * expected
+}
+
+/// Missing cells match each other, and at least one pair is taken to match.
+fn match_chance(column: &Column) -> f64 {
+    let rows = spread_rows(column.len(), SAMPLED_ROWS);
+    let levels = levels(column, rows.iter().copied());
+    let present: usize = levels.iter().map(|level| level.count).sum();
+    let matches: f64 = levels.iter().map(|level| pairs(level.count)).sum();
+    (matches + pairs(rows.len() - present)).max(1.0) / pairs(rows.len())
+}
+
+fn pairs(count: usize) -> f64 {
+    count as f64 * (count as f64 - 1.0) / 2.0
+}
+
+/// A map of every row would cost more than reading the file, so a sieve of bits first sets aside the lone ones.
+fn repeats(table: &Table) -> Vec<Repeat> {
+    let hashes = row_hashes(table);
+    let words = (hashes.len() * BITS_PER_ROW / 64).next_power_of_two();
+    let place = |hash: u64| ((hash >> 6) as usize & (words - 1), 1_u64 << (hash % 64));
+    let mut seen = vec![0; words];
+    let mut seen_again = vec![0; words];
+    for &hash in &hashes {
+        let (word, bit) = place(hash);
+        seen_again[word] |= seen[word] & bit;
+        seen[word] |= bit;
+    }
+    let mut first_rows = KeyMap::default();
+    let mut repeats = Vec::new();
+    for (row, &hash) in hashes.iter().enumerate() {
+        let (word, bit) = place(hash);
+        if seen_again[word] & bit != 0 {
+            let original = *first_rows.entry(hash).or_insert(row);
+            if original != row && is_filled(table, row) {
+                repeats.push(Repeat { row, original });
+            }
+        }
+    }
+    repeats
+}
+
+fn row_hashes(table: &Table) -> Vec<u64> {
+    let mut hashes = vec![0; table.rows()];
+    for column in &table.columns {
+        for (row, hash) in hashes.iter_mut().enumerate() {
+            let key = key_of(column, row).unwrap_or(u64::MAX);
+            *hash = FixedState::default().hash_one((*hash, key));
+        }
+    }
+    hashes
+}
+
+/// Rows that are mostly missing match for that reason alone.
+fn is_filled(table: &Table, row: usize) -> bool {
+    let mut balance = 0;
+    for column in &table.columns {
+        if column.kind() != Kind::Empty {
+            balance += if column.is_missing(row) { -1 } else { 1 };
+        }
+    }
+    balance > 0
+}

@@ -1,0 +1,126 @@
+//! Whether a column's most extreme values belong with the rest.
+//!
+//! A rule in sds or in quartiles flags the tail of every skewed column. This one lets the tail be as heavy as a
+//! power law. With d₁ > d₂ > … the distances of the extreme values from the far side of the bulk, the terms
+//! i ln(dᵢ / dᵢ₊₁) of such a tail are independent and exponential (Rényi, 1953), and the mean h of m of them is
+//! Hill's (1975) estimate of its weight. One more term exceeds t h with probability (1 + t/m)⁻ᵐ.
+
+use crate::table::column::Column;
+use crate::table::inspect::sample::spread_rows;
+
+/// The chance that a power law's tail is called wild. A lighter tail's is far less.
+const FALSE_ALARM: f64 = 0.002;
+/// A value is apart if it is this many times as far out as the next. Long columns would otherwise flag slight gaps.
+const APART: f64 = 2.0;
+/// The terms that measure a tail: enough to be steady, and few enough to be in the tail.
+const MOST_TERMS: usize = 20;
+const FEWEST_TERMS: usize = 4;
+/// More distinct values than this, or than one for so many rows, are a second population and no accident.
+const MOST_WILD: usize = 40;
+const ROWS_PER_WILD: usize = 25;
+/// A first look at this many rows raises the bar, so that few of the other rows pass it, even if they are sorted.
+const SCOUTED_ROWS: usize = 4096;
+
+/// The distinct values at one end of a column.
+pub struct Tail {
+    /// The most extreme first.
+    values: Vec<f64>,
+    /// How many of them a wide gap parts from the rest.
+    apart: usize,
+    /// How many of them a gap parts that the rest of the tail cannot explain.
+    wild: usize,
+    /// 1 for the upper tail, and −1 for the lower.
+    sign: f64,
+}
+
+impl Tail {
+    /// None for text.
+    pub fn both_of(column: &Column) -> Vec<Self> {
+        let summary = column.summary();
+        let (Some(min), Some(max), Some([lower, _, upper])) =
+            (summary.min, summary.max, summary.quartiles)
+        else {
+            return Vec::new();
+        };
+        let spread = upper - lower;
+        vec![
+            Self::of(column, 1.0, min.max(lower - spread)),
+            Self::of(column, -1.0, max.min(upper + spread)),
+        ]
+    }
+
+    /// `origin` is the far side of the bulk.
+    fn of(column: &Column, sign: f64, origin: f64) -> Self {
+        let values = extremes(column.values(), sign, MOST_WILD + MOST_TERMS + 1);
+        let distances = values.iter().map(|value| sign * (value - origin));
+        let distances: Vec<f64> = distances.take_while(|&distance| distance > 0.0).collect();
+        let present = column.len() - column.summary().missing;
+        let most = (present / ROWS_PER_WILD).clamp(1, MOST_WILD);
+        let mut apart = 0;
+        let mut wild = 0;
+        for (index, pair) in distances.windows(2).enumerate().take(most) {
+            let ratio = pair[0] / pair[1];
+            if ratio >= APART {
+                apart = index + 1;
+                if ratio.ln() > widest_natural_gap(&distances[apart..]) {
+                    wild = apart;
+                }
+            }
+        }
+        Self {
+            values,
+            apart,
+            wild,
+            sign,
+        }
+    }
+
+    pub fn wild_values(&self) -> &[f64] {
+        &self.values[..self.wild]
+    }
+
+    /// The most extreme value that is not wild.
+    pub fn edge(&self) -> f64 {
+        self.values[self.wild]
+    }
+
+    pub fn is_upper(&self) -> bool {
+        self.sign > 0.0
+    }
+
+    pub fn is_apart(&self, value: f64) -> bool {
+        self.values[..self.apart].contains(&value)
+    }
+}
+
+/// The ln(d₀ / d₁) that a further value d₀ exceeds with the chance of a false alarm: t h, with t = m (p^(−1/m) − 1).
+fn widest_natural_gap(distances: &[f64]) -> f64 {
+    let terms = (distances.len() / 2).min(MOST_TERMS);
+    if terms < FEWEST_TERMS {
+        return f64::INFINITY;
+    }
+    let logs = distances[..terms].iter();
+    let sum: f64 = logs.map(|d| (d / distances[terms]).ln()).sum();
+    sum * (FALSE_ALARM.powf(-1.0 / terms as f64) - 1.0)
+}
+
+/// The `most` distinct values for which `sign` × value is greatest, in falling order of that.
+fn extremes(values: &[f64], sign: f64, most: usize) -> Vec<f64> {
+    let mut kept: Vec<f64> = Vec::new();
+    let mut bar = f64::NEG_INFINITY;
+    let scouts = spread_rows(values.len(), SCOUTED_ROWS);
+    let scouted: Vec<f64> = scouts.into_iter().map(|row| values[row]).collect();
+    for part in [&scouted[..], values] {
+        for &value in part {
+            if sign * value > bar {
+                let place = kept.partition_point(|other| sign * other > sign * value);
+                if kept.get(place) != Some(&value) {
+                    kept.insert(place, value);
+                    kept.truncate(most);
+                    bar = kept.get(most - 1).map_or(bar, |last| sign * last);
+                }
+            }
+        }
+    }
+    kept
+}
