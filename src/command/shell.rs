@@ -13,6 +13,9 @@ pub fn shell_command(settings: &Settings) -> String {
     for (setting, value) in settings.read.overrides() {
         call.option(flag(setting), &value);
     }
+    for definition in &settings.computed {
+        call.option("--let", definition);
+    }
     call.columns(settings, &defaults);
     call.rows(settings);
     call.model(settings, defaults);

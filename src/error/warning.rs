@@ -23,6 +23,7 @@ pub enum WarningKind {
     TimeZone,
     Encoding,
     Sheet,
+    ComputedValue,
     RowsDropped,
     RowsAdded,
     NothingExcluded,

@@ -55,6 +55,7 @@ impl Saved {
             warnings: self.warnings,
             inputs: self.inputs.into_iter().map(Column::upgrade).collect(),
             output: self.output.upgrade(),
+            provenance: Arc::default(),
             x: self.x,
             y: self.y,
             yerr: self.yerr,

@@ -1,11 +1,11 @@
 //! Format 2, which is the one that is written. It has every field of format 1, and adds `members`, `accepted`,
-//! `intervals`, the `labels` of a category, and the `parts` of a warning.
+//! `intervals`, `provenance`, the `labels` of a category, and the `parts` of a warning.
 
 use super::intervals::Intervals;
 use super::matrix::{Columns, from_columns, to_columns, uneven_columns};
 use super::tuning::{SavedWarning, Tuning};
 use crate::error::{Error, Result, Warning};
-use crate::numerics::data::{Data, InputKind, Observations, Transform, Variable};
+use crate::numerics::data::{Data, InputKind, Observations, Provenance, Transform, Variable};
 use crate::numerics::fit::Fit;
 use crate::numerics::inference::inferred::ready;
 use crate::numerics::inference::rejection::Sample;
@@ -31,6 +31,8 @@ pub struct Saved {
     pub warnings: Vec<SavedWarning>,
     pub inputs: Vec<Column>,
     pub output: Column,
+    #[serde(default)]
+    pub provenance: Arc<Provenance>,
     /// One list for each input. These three are logarithms where a column says so, but are before any `logs` of a model.
     pub x: Columns,
     pub y: Vec<f64>,
@@ -101,6 +103,7 @@ pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
         warnings: fit.warnings().iter().map(SavedWarning::of).collect(),
         inputs: data.inputs.iter().map(Column::of).collect(),
         output: Column::of(&data.output),
+        provenance: data.provenance.clone(),
         x: to_columns(&data.x),
         y: data.y.clone(),
         yerr: data.error_bars(),
@@ -123,13 +126,14 @@ impl Saved {
         {
             return Err(uneven_columns());
         }
-        Data::new(
+        let data = Data::new(
             self.inputs.iter().map(Column::variable).collect(),
             self.output.variable(),
             from_columns(&self.x)?,
             Observations::readings(self.y.clone(), self.yerr.clone()),
             (0..self.y.len() as u32).collect(),
-        )
+        )?;
+        Ok(data.with_provenance(self.provenance.clone()))
     }
 
     pub fn options(&self, max_memory: u64) -> Result<Options> {

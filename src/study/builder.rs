@@ -1,7 +1,6 @@
 //! A table and the choices made about it.
 
 use super::settings::Settings;
-use crate::error::Result;
 use crate::numerics::inference::Method;
 use crate::table::Table;
 use std::sync::Arc;
@@ -27,12 +26,6 @@ impl Study {
             settings,
             group: None,
         }
-    }
-
-    /// Reads the source that the settings name, as a table.
-    pub(crate) fn open(settings: Settings) -> Result<Self> {
-        let table = Table::open(&settings.source, &settings.read)?;
-        Ok(Self::with(Arc::new(table), settings))
     }
 
     /// Chooses the inputs, each by its name or its number from 1.

@@ -160,7 +160,8 @@ impl Follow {
         let last_fit = self.last_fit.take();
         let earlier = last_fit.filter(|fit| !restarted && fit.is_settled());
         let start = earlier.as_ref().filter(|_| !self.feed.has_ended());
-        let mut study = Study::with(table.clone(), self.settings.clone());
+        let mut study = Study::computing(table, self.settings.clone())?;
+        let table = study.table.clone();
         self.ending = Ending::Done;
         if let Some(model) = self.warm_starts.next(start, table.rows()) {
             study.settings.model = model;

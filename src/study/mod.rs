@@ -13,6 +13,7 @@ mod settings;
 
 mod builder;
 
+mod computed;
 mod roles;
 
 mod points;
@@ -39,6 +40,7 @@ pub use ahead::{parse_probability, parse_reach};
 pub use batch::{Batch, Label, Outcome};
 pub use builder::Study;
 pub use comparison::{Comparison, Entry, Kept, check_models};
+pub use computed::ColumnDefinition;
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};

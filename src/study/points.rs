@@ -1,5 +1,6 @@
 //! The points to predict at: a grid, the rows of a file, or the steps after the last row.
 
+use super::computed::complete_points;
 use super::roles::input_kind;
 use super::values::{parse_count, parse_value, variable_like};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
@@ -32,7 +33,7 @@ impl PointSource {
     pub fn points(&self, data: &Data, max_memory: u64) -> Result<(Points, Vec<Warning>)> {
         let points = match self {
             Self::Grid(grids) => grid_points(grids, &data.inputs, max_memory)?,
-            Self::Table(table) => return points_from(table, &data.inputs),
+            Self::Table(table) => return points_from(table, data),
             Self::Ahead(reach) => points_ahead(&Horizon::of(data, *reach)?, data, max_memory)?,
         };
         Ok((points, Vec::new()))
@@ -59,7 +60,7 @@ impl PointSource {
             }
             Self::Table(table) => {
                 let inputs = table_inputs(table);
-                let (points, warnings) = points_from(table, &inputs)?;
+                let (points, warnings) = points_in(table, &inputs)?;
                 Ok((inputs, points, warnings))
             }
             Self::Ahead(_) => {
@@ -182,8 +183,28 @@ fn cartesian_product(axes: &[GridAxis]) -> Points {
     points
 }
 
+/// The inputs of `data` on each of the table's rows. One that was computed is computed again, if the table lacks it.
+pub fn points_from(table: &Table, data: &Data) -> Result<(Points, Vec<Warning>)> {
+    let has_inputs = |table: &Table| {
+        let mut inputs = data.inputs.iter();
+        inputs.all(|input| column_named_for(table, input).is_ok())
+    };
+    let definitions = &data.provenance.computed;
+    if definitions.is_empty() || !table.origin().has_header() || has_inputs(table) {
+        return points_in(table, &data.inputs);
+    }
+    let mut completed = table.clone();
+    match complete_points(&mut completed, definitions) {
+        // The formula is the fit's and not the user's, so the fault is the file's.
+        Some(failure) if !has_inputs(&completed) => {
+            Err(Error::data(failure.message().clone()).within(table.name()))
+        }
+        _ => points_in(&completed, &data.inputs),
+    }
+}
+
 /// The table's columns that have the inputs' names. A lone column, or columns with no header, serve in order.
-pub fn points_from(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Warning>)> {
+fn points_in(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Warning>)> {
     let mut warnings = table.warnings().to_vec();
     let named = inputs.iter().map(|input| column_named_for(table, input));
     let indices = match named.collect::<Result<Vec<_>>>() {

@@ -35,7 +35,8 @@ pub fn open_fit(path: &Path, max_memory: u64, control: &Control) -> Result<Fit> 
 }
 
 impl Study {
-    /// A saved fit brings its own columns, model and options; of `settings` it takes only the memory limit.
+    /// A saved fit brings its own columns, model and options; of `settings` it takes only the memory limit
+    /// and the computed columns.
     pub(crate) fn load(settings: Settings, control: &Control) -> Result<Loaded> {
         let path = Path::new(&settings.source);
         let mut saved = None;
@@ -44,7 +45,8 @@ impl Study {
             let fit = saved.insert(open_fit(path, settings.max_memory(), control)?);
             let mut study = Self::from_fit(fit, &settings.source)?;
             study.settings.read.max_memory = settings.read.max_memory;
-            study
+            study.settings.computed = settings.computed;
+            Self::computing(study.table, study.settings)?
         } else if settings.source == STANDARD_INPUT || (path.exists() && !path.is_file()) {
             let bytes = piped.insert(Arc::new(read_source(path, &settings.read)?));
             Self::from_piped(settings, bytes)?
@@ -65,7 +67,7 @@ impl Study {
             path => path,
         };
         let table = Table::from_bytes(name, bytes, &settings.read)?;
-        Ok(Self::with(Arc::new(table), settings))
+        Self::computing(Arc::new(table), settings)
     }
 
     /// A study of the rows that a fit holds, with its model and options.
@@ -73,6 +75,7 @@ impl Study {
         let data = fit.given_rows();
         let options = fit.options();
         let table = Table::from_columns(source, columns_of(data))?;
+        let table = table.of_saved_fit(data.provenance.clone());
         let mut names = table
             .columns()
             .iter()

@@ -23,12 +23,13 @@ impl Study {
         self.roles_without(&[])
     }
 
-    /// `reserved` columns are never chosen by default.
+    /// `reserved` and computed columns are never chosen by default.
     pub(super) fn roles_without(&self, reserved: &[usize]) -> Result<Roles> {
         let x = self.named_inputs()?;
         let yerr = self.named_column(self.settings.yerr.as_deref())?;
         let y = self.named_column(self.settings.y.as_deref())?;
-        let reserved = [reserved, yerr.as_slice()].concat();
+        let computed = Vec::from_iter(self.table.computed_columns());
+        let reserved = [reserved, yerr.as_slice(), &computed].concat();
         let (x, y) = self.table.default_roles(x, y, &reserved)?;
         let roles = Roles { x, y, yerr };
         self.check(&roles)?;

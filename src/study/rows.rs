@@ -78,6 +78,7 @@ impl Study {
         let inputs = inputs.into_iter().map(|input| input.variable).collect();
         let observations = Observations::readings(y, sds);
         let data = Data::new(inputs, output.variable, x, observations, names)?;
+        let data = data.with_provenance(self.provenance(&roles.x));
         Ok(Arc::new(data.with_warnings(self.warnings(&roles, reasons))))
     }
 
@@ -210,7 +211,7 @@ impl Study {
 
     /// A failed export can leave the last column empty, and then another one becomes y.
     fn empty_last_column(&self, roles: &Roles) -> Option<Warning> {
-        let last = self.table.columns().last()?;
+        let last = self.table.columns()[..self.table.computed_columns().start].last()?;
         if last.kind() != Kind::Empty || self.settings.y.is_some() {
             return None;
         }

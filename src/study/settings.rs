@@ -24,6 +24,8 @@ pub struct Settings {
     pub source: String,
     /// Its `max_memory` limits the solvers too.
     pub read: ReadOptions,
+    /// Columns to add to those that are read. Each is `NAME = FORMULA`.
+    pub computed: Vec<String>,
     /// None leaves the choice to the table. An empty list, or the column `0`, is the row number.
     pub x: Option<Vec<String>>,
     pub y: Option<String>,
@@ -52,6 +54,7 @@ impl Default for Settings {
         Self {
             source: String::new(),
             read: ReadOptions::default(),
+            computed: Vec::new(),
             x: None,
             y: None,
             yerr: None,

@@ -26,6 +26,15 @@ enum Content {
     Text(Strings),
 }
 
+/// How a column was computed from the others.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// `NAME = FORMULA`
+    pub definition: String,
+    /// The indices of the columns that it reads.
+    pub reads: Vec<usize>,
+}
+
 /// A named column of numbers, times or text, for
 /// [`Table::from_columns`](crate::Table::from_columns).
 #[derive(Clone, Debug)]
@@ -33,6 +42,7 @@ pub struct Column {
     name: String,
     unit: Option<String>,
     content: Content,
+    recipe: Option<Recipe>,
     summary: OnceLock<Summary>,
     strays: Strays,
 }
@@ -76,6 +86,7 @@ impl Column {
             unit: unit::in_name(&name).map(String::from),
             name,
             content,
+            recipe: None,
             summary: OnceLock::new(),
             strays: Strays::default(),
         }
@@ -95,6 +106,16 @@ impl Column {
 
     pub(crate) fn unit(&self) -> Option<&str> {
         self.unit.as_deref()
+    }
+
+    pub(super) fn computed_by(mut self, recipe: Recipe) -> Self {
+        self.recipe = Some(recipe);
+        self
+    }
+
+    /// None unless it is a computed column.
+    pub(crate) fn recipe(&self) -> Option<&Recipe> {
+        self.recipe.as_ref()
     }
 
     pub(crate) fn kind(&self) -> Kind {
@@ -195,6 +216,7 @@ impl Column {
             name: self.name.clone(),
             unit: self.unit.clone(),
             content,
+            recipe: self.recipe.clone(),
             summary: OnceLock::new(),
             strays: self.strays.among(rows),
         }

@@ -1,12 +1,15 @@
 //! The table itself: columns of equal length, and where each row came from.
 
-use super::column::Column;
+use super::column::{Column, Recipe};
 use super::options::Origin;
 use super::storage::limits::{MOST_COLUMNS, MOST_ROWS};
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, Result, Warning, WarningKind};
+use crate::numerics::data::Provenance;
 use crate::parallel;
 use crate::text::{counted, printable};
 use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// Named, typed columns of equal length, with an account of how they were read.
 #[derive(Clone, Debug)]
@@ -59,6 +62,12 @@ impl Table {
         })
     }
 
+    /// The same columns, as the rows of a saved fit.
+    pub(crate) fn of_saved_fit(mut self, provenance: Arc<Provenance>) -> Self {
+        self.origin = Origin::SavedFit(provenance);
+        self
+    }
+
     /// The number of rows of data.
     pub fn rows(&self) -> usize {
         self.lines.len()
@@ -100,6 +109,33 @@ impl Table {
             origin: self.origin.clone(),
             warnings: self.warnings.clone(),
         }
+    }
+
+    /// Appends a column of the table's length, with a name that no other has.
+    pub(crate) fn push_computed(
+        &mut self,
+        column: Column,
+        recipe: Recipe,
+        warning: Option<Warning>,
+    ) -> Result<()> {
+        check_limit(self.columns.len() + 1, MOST_COLUMNS, "column")?;
+        self.columns.push(column.computed_by(recipe));
+        self.warnings.extend(warning);
+        Ok(())
+    }
+
+    /// The indices of the computed columns, which are the last.
+    pub(crate) fn computed_columns(&self) -> Range<usize> {
+        let first = (self.columns).partition_point(|column| column.recipe().is_none());
+        first..self.columns.len()
+    }
+
+    /// The table as it was read.
+    pub(crate) fn without_computed(mut self) -> Self {
+        self.columns.truncate(self.computed_columns().start);
+        let warnings = &mut self.warnings;
+        warnings.retain(|warning| warning.kind() != WarningKind::ComputedValue);
+        self
     }
 
     /// Computes every column's summary, in parallel.

@@ -22,7 +22,7 @@ pub(crate) mod follow;
 mod tests;
 
 pub use column::Column;
-pub(crate) use column::Kind;
+pub(crate) use column::{Kind, Recipe};
 pub use frame::Table;
 pub(crate) use inspect::Oddity;
 pub(crate) use notation::parse_time;

@@ -44,7 +44,7 @@ impl Launch {
             return Ok(app);
         }
         let mut feed = Feed::open(&settings)?;
-        let study = Study::with(first_rows(&mut feed)?, settings);
+        let study = Study::computing(first_rows(&mut feed)?, settings)?;
         let mut app = start(Version::new(study, None));
         check_model(&app.context().document)?;
         app.follow(feed)?;

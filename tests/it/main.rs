@@ -5,6 +5,7 @@ mod harness;
 mod architecture;
 mod averaging;
 mod commands;
+mod computed;
 mod derived;
 mod describe;
 mod docs;

@@ -123,10 +123,7 @@ impl FitCommand {
             return Study::open(self.applied(Settings::for_source(file))?);
         }
         let study = Study::from_fit(&self.machine.open_fit(file.as_ref())?, file)?;
-        Ok(Study {
-            settings: self.applied(study.settings)?,
-            ..study
-        })
+        Study::computing(study.table, self.applied(study.settings)?)
     }
 
     /// What `{}` stands for. Names that differ only in case are one file on some systems.

@@ -19,6 +19,9 @@ pub struct DataFlags {
     /// The column of each row's standard deviation
     #[arg(long, value_name = "COLUMN")]
     yerr: Option<String>,
+    /// Add a column that is computed from the others, such as 'inv_T = 1/T' or 'when = date(year, month)'
+    #[arg(long = "let", value_name = "NAME = FORMULA")]
+    computed: Vec<String>,
     /// Keep only the rows that meet a condition, such as 'temp > 20'
     #[arg(long = "where", value_name = "CONDITION")]
     condition: Option<String>,
@@ -47,6 +50,7 @@ impl DataFlags {
 
     pub fn applied(&self, mut settings: Settings, machine: &MachineFlags) -> Result<Settings> {
         settings.read = self.read.options(machine)?;
+        settings.computed.clone_from(&self.computed);
         settings.log_x |= self.log_x;
         settings.log_y |= self.log_y;
         if !self.x.is_empty() {

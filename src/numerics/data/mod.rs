@@ -2,6 +2,7 @@
 
 mod extent;
 mod observation;
+mod provenance;
 mod transform;
 
 mod variable;
@@ -17,6 +18,7 @@ mod thinning;
 pub use extent::Extent;
 pub use logs::Logs;
 pub use observation::Observations;
+pub use provenance::Provenance;
 pub use rows::Data;
 pub use slice::Slice;
 pub use spacing::even_step;

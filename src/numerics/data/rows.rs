@@ -2,12 +2,14 @@
 
 use super::extent::Extent;
 use super::observation::{ObservationKind, Observations};
+use super::provenance::Provenance;
 use super::variable::{self, Points, Variable, continuous};
 use crate::error::{Error, Result, Warning};
 use crate::numerics::math::column;
 use crate::numerics::math::stats::{self, argsort, min_max};
 use crate::text::printable;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Sizes within this range can be squared and summed without overflow or underflow.
 const USABLE_SIZES: Range<f64> = 1e-100..1e100;
@@ -29,6 +31,7 @@ pub struct Data {
     pub y_sd: f64,
     /// What was guessed or dropped on the way to these rows. Every fit to them starts with these.
     pub warnings: Vec<Warning>,
+    pub provenance: Arc<Provenance>,
 }
 
 impl Data {
@@ -53,6 +56,7 @@ impl Data {
             y_mean: 0.0,
             y_sd: 0.0,
             warnings: Vec::new(),
+            provenance: Arc::default(),
         };
         data.check_shape()?;
         data.check_sizes()?;
@@ -74,6 +78,10 @@ impl Data {
 
     pub fn with_warnings(self, warnings: Vec<Warning>) -> Self {
         Self { warnings, ..self }
+    }
+
+    pub fn with_provenance(self, provenance: Arc<Provenance>) -> Self {
+        Self { provenance, ..self }
     }
 
     fn check_shape(&self) -> Result<()> {
@@ -133,6 +141,7 @@ impl Data {
             y_mean: self.y_mean,
             y_sd: self.y_sd,
             warnings: Vec::new(),
+            provenance: self.provenance.clone(),
         }
     }
 

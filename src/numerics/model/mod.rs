@@ -4,6 +4,7 @@
 
 mod limits;
 
+mod calendar;
 mod scanner;
 
 mod literal;
@@ -19,6 +20,7 @@ mod definition;
 
 mod ids;
 
+mod computation;
 mod expression;
 mod parse;
 mod print;
@@ -36,6 +38,7 @@ mod rebuild;
 mod edit;
 
 pub use average::{Average, Member, is_average, leaves_a_choice, named_models};
+pub use computation::Computation;
 pub use definition::{Model, Part, Piece};
 pub use expression::Expression;
 pub use formula::{Form, Formula, READY_FORMULAS, Source, Tape, Units, antilogarithm};

@@ -67,6 +67,11 @@ impl<'a> Scanner<'a> {
         self.rest().starts_with(symbol)
     }
 
+    /// Whether `symbol` stands at `offset`.
+    pub fn is_written_at(&self, offset: usize, symbol: &str) -> bool {
+        self.text[offset..].starts_with(symbol)
+    }
+
     /// Consumes `symbol` if it comes next.
     pub fn eat(&mut self, symbol: &str) -> bool {
         let found = self.sees(symbol);

@@ -1,9 +1,11 @@
 //! Where a table came from, and how its file was read.
 
 use super::delimiter::Delimiter;
+use crate::numerics::data::Provenance;
 use crate::table::notation::{DateOrder, Mark};
 use crate::text::counted;
 use serde::Serialize;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
@@ -11,6 +13,8 @@ pub enum Origin {
     File(Reading),
     /// It was built from columns, and nothing was read.
     Columns,
+    /// It holds the rows of a saved fit.
+    SavedFit(#[serde(skip)] Arc<Provenance>),
 }
 
 impl Origin {
@@ -18,7 +22,20 @@ impl Origin {
     pub fn has_header(&self) -> bool {
         match self {
             Self::File(reading) => reading.header_line.is_some(),
-            Self::Columns => true,
+            Self::Columns | Self::SavedFit(_) => true,
+        }
+    }
+
+    /// The choices that a file of new points should be read with.
+    pub fn provenance(&self) -> Provenance {
+        match self {
+            Self::File(reading) => Provenance {
+                computed: Vec::new(),
+                date_order: reading.date_order.map(|order| order.name().into()),
+                decimal: Some(reading.decimal.name().into()),
+            },
+            Self::Columns => Provenance::default(),
+            Self::SavedFit(provenance) => Provenance::clone(provenance),
         }
     }
 
@@ -26,7 +43,7 @@ impl Origin {
     pub fn summary(&self) -> String {
         match self {
             Self::File(reading) => reading.summary(),
-            Self::Columns => "not read from a table's file".into(),
+            Self::Columns | Self::SavedFit(_) => "not read from a table's file".into(),
         }
     }
 }

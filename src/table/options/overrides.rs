@@ -169,7 +169,7 @@ impl Override {
     pub fn in_force(&self, origin: &Origin) -> String {
         match origin {
             Origin::File(reading) => (self.used)(reading),
-            Origin::Columns => String::new(),
+            Origin::Columns | Origin::SavedFit(_) => String::new(),
         }
     }
 }

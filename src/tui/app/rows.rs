@@ -2,7 +2,7 @@
 
 use super::state::App;
 use crate::error::{Error, Result};
-use crate::study::{Arrival, Feed, surprising_rows};
+use crate::study::{Arrival, Feed, Study, surprising_rows};
 use crate::table::Table;
 use crate::text::counted;
 use crate::tui::event::Delivery;
@@ -38,7 +38,12 @@ impl App {
         if delivery.watch.check().is_err() {
             return;
         }
-        match delivery.arrival {
+        let settings = self.context.settings();
+        let arrival = delivery.arrival.and_then(|Arrival { table, restarted }| {
+            let table = Study::computing(table, settings.clone())?.table;
+            Ok(Arrival { table, restarted })
+        });
+        match arrival {
             Ok(Arrival { table, restarted }) if restarted => self.start_over(table),
             Ok(Arrival { table, .. }) => self.extend(table),
             Err(error) => self.alert(&error),

@@ -230,7 +230,7 @@ fn points(text: &str, fit: &Fit, context: &Context) -> Result<Points> {
             ..ReadOptions::default()
         };
         let table = Table::open(path, &options)?;
-        return points_from(&table, inputs).map(|(points, _)| points);
+        return points_from(&table, fit.given_rows()).map(|(points, _)| points);
     }
     if let Ok(reach) = parse_reach(text) {
         let data = context.data()?;

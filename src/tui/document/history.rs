@@ -125,7 +125,8 @@ impl Document {
 
     /// Takes other settings, in a step that can be undone. It refuses to lose the last usable rows.
     pub fn edit(&mut self, settings: Settings) -> Result<Change> {
-        let version = self.current.with_settings(settings);
+        let study = Study::computing(self.table().clone(), settings)?;
+        let version = Version::new(study, self.current.piped.clone());
         let selection = self.selection_for(&version);
         if self.selection.data.is_ok()
             && let Some(Selection {
@@ -184,8 +185,12 @@ impl Document {
     fn revisit(&mut self, mut version: Version, is_following: bool) -> (Version, Change) {
         let is_behind =
             version.has_source_of(&self.current) && !version.has_table_of(&self.current);
-        if is_following && is_behind {
-            version.study.table = self.table().clone();
+        if is_following
+            && is_behind
+            && let Ok(study) =
+                Study::computing(self.table().clone(), version.study.settings.clone())
+        {
+            version.study = study;
             version.optimum = None;
         }
         let selection = self.selection_for(&version);

@@ -79,6 +79,8 @@ impl Version {
             "the memory limit"
         } else if own.read != others.read {
             "how the file is read"
+        } else if own.computed != others.computed {
+            "computed columns"
         } else if !same_columns(own, others) {
             "columns"
         } else if !same_rows(own, others) {

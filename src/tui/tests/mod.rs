@@ -2,6 +2,7 @@
 
 mod advice;
 mod bindings;
+mod computed;
 mod default_fit;
 mod derived;
 mod fit_state;

@@ -34,6 +34,16 @@ pub trait Names {
 
     /// Reads the name that comes next, which may be quoted, and gives the index of its value on the tape.
     fn read(&mut self, scanner: &mut Scanner, tape: &mut Tape) -> Result<usize>;
+
+    /// Puts a date that is written out on the tape, and gives its index.
+    fn instant(&mut self, seconds: f64, tape: &mut Tape) -> usize {
+        tape.push(Step::Number(seconds))
+    }
+
+    /// Reads a call of a function that only these names know, if one comes next, and gives the index of its value.
+    fn own_call(&mut self, _: &mut Scanner, _: &mut Tape) -> Result<Option<usize>> {
+        Ok(None)
+    }
 }
 
 /// Reads as far as the text is an expression.
@@ -150,8 +160,16 @@ impl Parser<'_, '_> {
             let inner = self.nested(Self::atom)?;
             return Ok(self.tape.call(&SQUARE_ROOT, &[inner]));
         }
+        if self.names.has_times()
+            && let Some(seconds) = date(self.scanner)
+        {
+            return Ok(self.names.instant(seconds, &mut self.tape));
+        }
         if let Some(value) = self.number()? {
             return Ok(self.tape.push(Step::Number(value)));
+        }
+        if let Some(call) = self.names.own_call(self.scanner, &mut self.tape)? {
+            return Ok(call);
         }
         match plain_word(self.scanner) {
             Some(word) => self.call_or_name(word),
@@ -168,13 +186,10 @@ impl Parser<'_, '_> {
         Ok(inner)
     }
 
-    /// A number or, beside a time input, a date or a duration in seconds.
+    /// A number or, beside a time input, a duration in seconds.
     fn number(&mut self) -> Result<Option<f64>> {
         if !self.names.has_times() {
             return Ok(self.scanner.unsigned());
-        }
-        if let Some(seconds) = date(self.scanner) {
-            return Ok(Some(seconds));
         }
         let Some(value) = self.scanner.unsigned() else {
             return Ok(None);

@@ -38,6 +38,7 @@ pub enum Action {
     Exclude(Vec<usize>),
     RestoreAll,
 
+    AskComputed,
     Describe,
     OpenReading,
     AskReading(&'static Override),

@@ -115,6 +115,11 @@ fn on_both() -> Vec<Binding> {
             "Read the file otherwise: delimiter, header, NA…",
             Action::OpenReading,
         ),
+        key(
+            "=",
+            "Add a computed column, or change this one",
+            Action::AskComputed,
+        ),
         key("i", "Describe every column", Action::Describe),
         key(
             "b",

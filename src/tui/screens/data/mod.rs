@@ -6,6 +6,7 @@ mod roles;
 mod action;
 
 mod columns;
+mod computed;
 mod grid;
 mod keys;
 mod reading;

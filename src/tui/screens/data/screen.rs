@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::cursor::{Cursor, Focus};
 use super::roles::{self, overlooked_errors};
-use super::{columns, grid, keys, reading, rows, scatter};
+use super::{columns, computed, grid, keys, reading, rows, scatter};
 use crate::numerics::data::Data;
 use crate::table::Table;
 use crate::text::{counted, grouped};
@@ -121,6 +121,7 @@ impl Component for DataScreen {
             Action::Exclude(excluded) => return Ok(rows::exclude(&excluded, context)),
             Action::RestoreAll => return Ok(rows::restore_all(context)),
 
+            Action::AskComputed => return Ok(computed::ask(cursor.column, context)),
             Action::Describe => return Ok(reading::describe(context)),
             Action::OpenReading => return Ok(reading::menu(context)),
             Action::AskReading(option) => return Ok(reading::ask(option, context)),

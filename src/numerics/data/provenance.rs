@@ -1,0 +1,15 @@
+//! How the inputs came from their file.
+
+use serde::{Deserialize, Serialize};
+
+/// A fit carries this unread, so that a file of new points can be read as the fitted file was.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Provenance {
+    /// The computed columns that the inputs need, in order. Each is `NAME = FORMULA`.
+    pub computed: Vec<String>,
+    /// The reader's name for the order of day and month, if the file's dates needed one.
+    pub date_order: Option<String>,
+    /// The reader's name for the decimal mark.
+    pub decimal: Option<String>,
+}
