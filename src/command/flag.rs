@@ -17,6 +17,7 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::Encoding => "--encoding",
         Setting::Sheet => "--sheet",
         Setting::MemoryLimit => "--max-memory",
+        Setting::Computed => "--let",
         Setting::Inputs => "-x",
         Setting::Output => "-y",
         Setting::ErrorBars => "--yerr",

@@ -3,9 +3,12 @@
 mod flag;
 mod quote;
 
+mod arguments;
+
 mod shell;
 mod wording;
 
+pub use arguments::{arguments, typed_flags};
 pub use flag::{flag, long_name};
 pub use shell::shell_command;
 pub use wording::in_flags;

@@ -14,7 +14,7 @@ pub fn shell_command(settings: &Settings) -> String {
         call.option(flag(setting), &value);
     }
     for definition in &settings.computed {
-        call.option("--let", definition);
+        call.option(flag(Setting::Computed), definition);
     }
     call.columns(settings, &defaults);
     call.rows(settings);

@@ -1,5 +1,6 @@
 //! Remedies in the command line's words.
 
+use super::arguments::typed_flags;
 use super::flag::flag;
 use super::quote::shell_word;
 use crate::error::{Remedy, Setting};
@@ -9,6 +10,7 @@ use crate::table::OVERRIDES;
 pub fn in_flags(remedy: &Remedy) -> String {
     match remedy {
         Remedy::Set(setting, value) => format!("use {} {}", flag(*setting), shell_word(value)),
+        Remedy::SetAll(choices) => format!("use {}", typed_flags(choices).join(" ")),
         Remedy::Choose(setting) => choose(*setting),
         Remedy::Raise(setting) => format!("raise {}", flag(*setting)),
         Remedy::Enable(Setting::Saving) => "use `krige fit FILE --save FIT`".into(),

@@ -22,6 +22,7 @@ pub enum Setting {
     Sheet,
     MemoryLimit,
     // Which rows and columns are fitted.
+    Computed,
     Inputs,
     Output,
     ErrorBars,
@@ -60,6 +61,7 @@ impl Setting {
             Self::Encoding => "the encoding",
             Self::Sheet => "the sheet",
             Self::MemoryLimit => "the memory limit",
+            Self::Computed => "a computed column",
             Self::Inputs => "the inputs",
             Self::Output => "the y column",
             Self::ErrorBars => "the error bars",
@@ -88,6 +90,8 @@ impl Setting {
 pub enum Remedy {
     /// Give a setting this value, written as the user would type it.
     Set(Setting, String),
+    /// Give several settings their values, in one step.
+    SetAll(Vec<(Setting, String)>),
     /// Give a setting a value that only the user knows.
     Choose(Setting),
     /// Give a limit a larger value.
@@ -130,6 +134,14 @@ impl Remedy {
     pub fn in_plain_words(&self) -> String {
         match self {
             Self::Set(setting, value) => format!("set {} to {value}", setting.noun()),
+            Self::SetAll(choices) => {
+                let step =
+                    |(setting, value): &(Setting, String)| format!("{} to {value}", setting.noun());
+                format!(
+                    "set {}",
+                    Vec::from_iter(choices.iter().map(step)).join(" and ")
+                )
+            }
             Self::Choose(setting) => format!("choose {}", setting.noun()),
             Self::Raise(setting) => format!("raise {}", setting.noun()),
             Self::Enable(setting) => format!("use {}", setting.noun()),

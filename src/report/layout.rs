@@ -3,6 +3,9 @@
 use crate::text::{printable, rounded};
 use unicode_width::UnicodeWidthStr;
 
+/// Between two columns.
+const GAP: &str = "  ";
+
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,
@@ -45,16 +48,42 @@ impl TextTable {
     }
 
     pub fn text(&self) -> String {
-        let widths: Vec<Option<usize>> = (0..self.columns.len())
+        self.text_of(&self.widths())
+    }
+
+    /// Columns that do not fit go on in a table below, which repeats the first.
+    pub fn text_within(&self, limit: usize) -> String {
+        let widths = self.widths();
+        let mut first_alone = vec![None; widths.len()];
+        first_alone[0] = widths[0];
+        let mut parts = Vec::new();
+        let mut shown = first_alone.clone();
+        for (column, &width) in widths.iter().enumerate().skip(1) {
+            let taken: usize = shown.iter().flatten().map(|width| width + GAP.len()).sum();
+            if shown != first_alone && width.is_some_and(|width| taken + width > limit) {
+                parts.push(self.text_of(&shown));
+                shown.clone_from(&first_alone);
+            }
+            shown[column] = width;
+        }
+        parts.push(self.text_of(&shown));
+        parts.join("\n")
+    }
+
+    fn widths(&self) -> Vec<Option<usize>> {
+        (0..self.columns.len())
             .map(|column| self.width(column))
-            .collect();
+            .collect()
+    }
+
+    fn text_of(&self, widths: &[Option<usize>]) -> String {
         let mut text = String::new();
         for row in &self.rows {
             let mut cells = Vec::new();
-            for ((cell, align), width) in row.iter().zip(&self.columns).zip(&widths) {
+            for ((cell, align), width) in row.iter().zip(&self.columns).zip(widths) {
                 cells.extend(width.map(|width| padded(cell, *align, width)));
             }
-            text += cells.join("  ").trim_end();
+            text += cells.join(GAP).trim_end();
             text.push('\n');
         }
         text
@@ -90,6 +119,22 @@ pub fn filled(pieces: impl IntoIterator<Item = String>, width: usize) -> Vec<Str
         }
     }
     lines
+}
+
+/// The text, or its two ends about `...` if it is wider than this. Long names often differ only at one end.
+pub fn shortened(text: &str, width: usize) -> String {
+    const CUT: &str = "...";
+    if text.width() <= width {
+        return text.into();
+    }
+    let room = width.saturating_sub(CUT.len());
+    let starts = || text.char_indices().map(|(at, _)| at);
+    let head = starts().take_while(|&at| text[..at].width() <= room - room / 3);
+    let head = &text[..head.last().unwrap_or(0)];
+    let tail = starts()
+        .rev()
+        .take_while(|&at| text[at..].width() <= room / 3);
+    format!("{head}{CUT}{}", &text[tail.last().unwrap_or(text.len())..])
 }
 
 /// With a capital at its start and a stop at its end.

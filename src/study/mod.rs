@@ -16,6 +16,8 @@ mod builder;
 mod computed;
 mod roles;
 
+mod suggestion;
+
 mod points;
 mod rows;
 

@@ -29,7 +29,7 @@ impl Study {
             _ => return Ok(None),
         }
         // A column that has lost its role would otherwise be a default input.
-        if settings.yerr != self.settings.yerr {
+        if settings.yerr != self.settings.yerr && !matches!(remedy, Remedy::SetAll(_)) {
             self.name_roles(&mut settings, &self.roles()?);
         }
         Ok(Some(settings))

@@ -6,9 +6,9 @@ use crate::numerics::data::{InputKind, Transform, Variable};
 use crate::table::{Column, Kind};
 
 /// The name of the input when it is the row number.
-const ROW_NUMBER: &str = "row";
+pub(super) const ROW_NUMBER: &str = "row";
 /// How the row number is chosen as the input: the column before the first.
-const ROW_NUMBER_CHOICE: &str = "0";
+pub(super) const ROW_NUMBER_CHOICE: &str = "0";
 
 /// The columns in use, as indices. No x means the row number.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Study {
     }
 
     /// Each text is one name, which may itself hold commas, or else a list of names.
-    fn named_inputs(&self) -> Result<Option<Vec<usize>>> {
+    pub(super) fn named_inputs(&self) -> Result<Option<Vec<usize>>> {
         let Some(texts) = &self.settings.x else {
             return Ok(None);
         };

@@ -199,7 +199,10 @@ impl Study {
         for reason in reasons_dropped {
             warnings.push(Warning::new(WarningKind::RowsDropped, reason));
         }
-        warnings.extend(self.empty_last_column(roles));
+        warnings.extend(
+            self.doubt_roles(roles)
+                .or_else(|| self.empty_last_column(roles)),
+        );
         warnings.extend(self.idle_exclusions());
         if !self.settings.added.is_empty() {
             let rows = counted(self.settings.added.len(), "what-if row");

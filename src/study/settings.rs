@@ -155,6 +155,7 @@ impl Settings {
     pub fn apply(&mut self, remedy: &Remedy) -> Result<bool> {
         match remedy {
             Remedy::Set(setting, value) => self.set(*setting, value),
+            Remedy::SetAll(choices) => self.set_all(choices),
             Remedy::Raise(setting) => Ok(self.raise(*setting)),
             Remedy::Enable(setting) => Ok(self.switch(*setting, true)),
             Remedy::Disable(setting) => self.clear(*setting),
@@ -164,6 +165,7 @@ impl Settings {
 
     fn set(&mut self, setting: Setting, value: &str) -> Result<bool> {
         match setting {
+            Setting::Computed => self.computed.push(value.into()),
             Setting::Inputs => self.x = Some(vec![value.into()]),
             Setting::Output => self.y = Some(value.into()),
             Setting::ErrorBars => self.yerr = Some(value.into()),
@@ -175,6 +177,22 @@ impl Settings {
             _ if is_for_reader(setting) => self.read.apply(setting, value)?,
             _ => return Ok(false),
         }
+        Ok(true)
+    }
+
+    /// Inputs that are set more than once add up, as they do in a call.
+    fn set_all(&mut self, choices: &[(Setting, String)]) -> Result<bool> {
+        let mut changed = self.clone();
+        let mut inputs = Vec::new();
+        for (setting, value) in choices {
+            if *setting == Setting::Inputs {
+                inputs.push(value.clone());
+                changed.x = Some(inputs.clone());
+            } else if !changed.set(*setting, value)? {
+                return Ok(false);
+            }
+        }
+        *self = changed;
         Ok(true)
     }
 

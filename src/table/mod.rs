@@ -24,7 +24,7 @@ mod tests;
 pub use column::Column;
 pub(crate) use column::{Kind, Recipe};
 pub use frame::Table;
-pub(crate) use inspect::Oddity;
+pub(crate) use inspect::{Census, Given, Inputs, Oddity, Suggestion, spread_rows};
 pub(crate) use notation::parse_time;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};

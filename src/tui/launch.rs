@@ -44,7 +44,7 @@ impl Launch {
             return Ok(app);
         }
         let mut feed = Feed::open(&settings)?;
-        let study = Study::computing(first_rows(&mut feed)?, settings)?;
+        let study = Study::computing(first_rows(&mut feed)?, settings)?.with_suggested_roles();
         let mut app = start(Version::new(study, None));
         check_model(&app.context().document)?;
         app.follow(feed)?;
@@ -54,7 +54,7 @@ impl Launch {
 }
 
 fn load(settings: Settings) -> Result<Version> {
-    Study::load(settings, &Control::default()).map(Version::of_loaded)
+    Study::load(settings, &Control::default()).map(Version::of_opened)
 }
 
 /// Something to show behind the list of files.

@@ -48,6 +48,7 @@ fn way_to(remedy: &Remedy) -> Option<&'static str> {
         | Remedy::Raise(setting)
         | Remedy::Enable(setting)
         | Remedy::Disable(setting) => Some(way_to_set(*setting)),
+        Remedy::SetAll(_) => Some("key 1"),
         Remedy::AddInput(_) | Remedy::DropInput(_) => Some("keys 1 +"),
         Remedy::UseLikelihood(_) | Remedy::AddNoise | Remedy::UseModel(_) => Some("key 2"),
         Remedy::Inspect => Some("keys 1 i"),
@@ -70,6 +71,7 @@ fn way_to_set(setting: Setting) -> &'static str {
         | Setting::Encoding
         | Setting::Sheet => "keys 1 r",
         Setting::MemoryLimit => "--max-memory when starting krige",
+        Setting::Computed => "keys 1 =",
         Setting::Inputs => "keys 1 x",
         Setting::Output => "keys 1 y",
         Setting::ErrorBars => "keys 1 e",

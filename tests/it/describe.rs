@@ -1,6 +1,7 @@
 //! A file's statistics, against pandas and against a plain sort.
 
-use crate::harness::{Folder, Random, assert_close, fields, number, xy_table};
+use crate::harness::{Folder, Random, assert_close, fields, number, warns, xy_table};
+use serde_json::json;
 
 #[test]
 fn describe_matches_pandas() {
@@ -23,7 +24,7 @@ fn describe_matches_pandas() {
     );
     assert_eq!(
         income["histogram"],
-        serde_json::json!([105, 89, 22, 12, 5, 1, 0, 0, 0, 1])
+        json!([105, 89, 22, 12, 5, 1, 0, 0, 0, 1])
     );
 }
 
@@ -49,7 +50,118 @@ fn quartiles_match_a_sort_with_ties_gaps_and_outliers() {
         let wanted = [0.25, 0.5, 0.75].map(|share| at(share * (rows - 1) as f64));
         assert_eq!(
             folder.json("describe values.csv")["columns"][1]["quartiles"],
-            serde_json::json!(wanted)
+            json!(wanted)
         );
     }
+}
+
+/// Two ponds, with one wild depth on line 9, and the year last.
+fn ponds() -> Folder {
+    let mut random = Random(5);
+    let mut text = String::from("pond,depth,length,mass,year\n");
+    for row in 0..60 {
+        let pond = if row % 3 == 0 { "north" } else { "south" };
+        let depth = if row == 7 {
+            900.0
+        } else {
+            2.0 + random.uniform()
+        };
+        let length = 30.0 + 5.0 * random.normal();
+        let mass = 10.0 * length + 9.0 * random.normal();
+        text += &format!("{pond},{depth},{length},{mass},{}\n", 2011 + row % 2);
+    }
+    let folder = Folder::new();
+    folder.write("ponds.csv", text);
+    folder
+}
+
+#[test]
+fn categories_oddities_and_roles_are_of_the_chosen_rows() {
+    let folder = ponds();
+    let all = folder.json("describe ponds.csv");
+    assert_eq!(all["columns"][0]["distinct"], 2);
+    assert_eq!(
+        all["columns"][0]["top"][0],
+        json!({"value": "south", "count": 40})
+    );
+    assert_eq!(all["oddities"][0]["column"], "depth");
+    assert_eq!(all["oddities"][0]["line"], 9);
+    assert_eq!(all["y"], "year");
+    let flags = ["-x", "length", "-y", "mass"];
+    assert_eq!(
+        all["suggested"],
+        json!({"x": ["length"], "y": "mass", "yerr": null, "group": "pond", "flags": flags})
+    );
+
+    let north = folder.json("describe ponds.csv --where pond=north");
+    assert_eq!(north["columns"][0]["distinct"], 1);
+    assert_eq!(north["oddities"], json!([]));
+    assert!(north["suggested"]["group"].is_null());
+}
+
+#[test]
+fn the_page_fits_80_columns() {
+    let folder = ponds();
+    let page = folder.run("describe ponds.csv").done().out;
+    for part in [
+        "south 67%, north 33%",
+        "length and mass",
+        "line 9, depth: 900",
+        "-x length -y mass",
+    ] {
+        assert!(page.contains(part), "{part} is not in\n{page}");
+    }
+    let long = "a long name that goes on and on ".repeat(2);
+    let row = |i| format!("2021-03-0{i}T10:00:0{i},-{i}.2345678e-12,{long}{}\n", i % 3);
+    folder.write(
+        "wide.csv",
+        format!(
+            "when,{long}1,{long}2\n{}",
+            String::from_iter((1..9).map(row))
+        ),
+    );
+    for call in ["describe ponds.csv", "describe wide.csv", "describe @co2"] {
+        let page = folder.run(call).done().out;
+        let mut lines = page.lines().filter(|line| !line.contains("-y "));
+        assert!(lines.all(|line| line.chars().count() <= 80), "{page}");
+    }
+}
+
+#[test]
+fn a_command_keeps_its_default_columns_and_names_the_better_ones() {
+    let folder = ponds();
+    assert_eq!(folder.json("fit ponds.csv -m linear")["y"], "year");
+    let said = folder.run("fit ponds.csv -m linear").done().err;
+    assert!(said.contains("use -x length -y mass"), "{said}");
+    let named = folder.json("fit ponds.csv -m linear -x depth -y year");
+    assert!(!warns(&named, "columns_guessed"));
+}
+
+#[test]
+fn the_suggested_flags_are_those_that_fit_takes() {
+    let folder = Folder::new();
+    let row = |i: usize| {
+        format!(
+            "{},{},{},0.{}\n",
+            1999 + i / 12,
+            1 + i % 12,
+            i * i % 17,
+            1 + i % 9
+        )
+    };
+    folder.write(
+        "flow.csv",
+        format!(
+            "Year (UTC),Month,flow,flow_sd\n{}",
+            String::from_iter((0..30).map(row))
+        ),
+    );
+    let described = folder.json("describe flow.csv");
+    let flags = described["suggested"]["flags"].as_array().unwrap().iter();
+    let mut call = folder.command("fit flow.csv -m linear --json");
+    let output = call.args(flags.map(|flag| flag.as_str().unwrap())).output();
+    let fit: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert_eq!(fit["x"], json!(["date"]));
+    assert_eq!(fit["y"], "flow");
+    assert!(fit["chi2"].is_number());
 }

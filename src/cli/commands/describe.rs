@@ -9,7 +9,7 @@ use crate::report::overview;
 use crate::study::Study;
 use clap::{Args, Command};
 
-/// Show a file's columns, their statistics, and how it was read
+/// Show a file's columns, what is odd in them, what to fit, and how it was read
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  krige describe @co2\n  krige describe log.txt --na -999 --where 'temp > 20' --json"

@@ -47,4 +47,5 @@ pub use parse::{AUTO_MODEL, AVERAGE, is_auto, parse_kernel};
 pub use path::Path;
 pub use print::Style;
 pub use ranges::expand_ranges;
+pub use scanner::quote_name;
 pub use terms::{default_term, recast_term};

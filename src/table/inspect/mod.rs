@@ -4,9 +4,14 @@ mod name;
 mod sample;
 mod tally;
 
+mod census;
 mod oddities;
+mod roles;
 
 #[cfg(test)]
 mod tests;
 
+pub use census::Census;
 pub use oddities::Oddity;
+pub use roles::{Given, Inputs, Suggestion};
+pub use sample::spread_rows;

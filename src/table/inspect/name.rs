@@ -1,15 +1,13 @@
 //! The words of a column's name.
 
-use crate::text::split_unit;
-
 /// Words for a moment or for the time since a start.
-const TIME_WORDS: &str = "time timestamp datetime date elapsed epoch jd mjd bjd hjd utc \
+const TIME_WORDS: &str = "time times timestamp datetime date elapsed epoch jd mjd bjd hjd utc \
     zeit datum temps tiempo fecha tijd";
 /// Names that are a time only when they stand alone: `hours` is one, and `hours worked` is not.
 const TIME_NAMES: &str = "ts sec secs second seconds ms millis minute minutes hour hours day days \
     week weeks month months quarter year years yr jahr";
 
-/// In lower case, without the unit and without numbers: `bodyMass_2 (g)` is `body`, `mass`.
+/// In lower case, without numbers and what follows a bracket: `bodyMass_2 (g)` is `body`, `mass`.
 #[derive(Clone, Debug)]
 pub struct Name {
     written: String,
@@ -18,7 +16,8 @@ pub struct Name {
 
 impl Name {
     pub fn new(name: &str) -> Self {
-        let (stem, _) = split_unit(name);
+        let mut pieces = name.split(['(', '[']).map(str::trim);
+        let stem = pieces.find(|piece| !piece.is_empty()).unwrap_or(name);
         let mut spaced = String::new();
         let mut follows_lower_case = false;
         for letter in stem.chars() {
@@ -42,6 +41,27 @@ impl Name {
     /// Whether it is one word, from the list.
     pub fn is(&self, list: &str) -> bool {
         self.words.len() == 1 && self.has(list)
+    }
+
+    pub fn ends_in(&self, list: &str) -> bool {
+        self.words.last().is_some_and(|word| is_listed(word, list))
+    }
+
+    /// Whether the reader or a program made it up.
+    pub fn is_made_up(&self) -> bool {
+        self.is("column unnamed")
+    }
+
+    /// Whether the two differ only in their numbers, as `CH1` and `CH2` do.
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
+        self.words == other.words && !self.is_made_up()
+    }
+
+    /// Its letters and digits in lower case, without these words.
+    pub fn joined_without(&self, list: &str) -> String {
+        let letters = self.words.iter().filter(|word| !is_listed(word, list));
+        let letters: String = letters.map(String::as_str).collect();
+        letters + &self.written.replace(|c: char| !c.is_ascii_digit(), "")
     }
 
     /// A capital `T` is a temperature.

@@ -146,7 +146,7 @@ impl App {
     }
 }
 
-/// The source, read with other settings. If columns are gone, all lose their roles.
+/// The source, read with other settings. If columns are gone, the roles are chosen afresh.
 fn reread(settings: Settings, piped: Option<Arc<Vec<u8>>>, control: &Control) -> Result<Version> {
     let mut version = match &piped {
         Some(bytes) => Version::new(Study::from_piped(settings, bytes)?, piped),
@@ -160,5 +160,6 @@ fn reread(settings: Settings, piped: Option<Arc<Vec<u8>>>, control: &Control) ->
         settings.yerr = None;
         settings.condition = None;
     }
+    version.study = version.study.with_suggested_roles();
     Ok(version)
 }

@@ -62,7 +62,7 @@ fn open(source: &str, context: &Context) -> Response {
     Ok(Effect::run(format!("Reading {source}"), move |control| {
         Ok(match Study::load(settings.clone(), control) {
             Ok(loaded) => {
-                let arrival = Effect::Arrive(Box::new(Version::of_loaded(loaded)));
+                let arrival = Effect::Arrive(Box::new(Version::of_opened(loaded)));
                 Effect::Protect(path.clone()).then(arrival)
             }
             // Its remedies are for that file, and must not be applied to the one that is open.

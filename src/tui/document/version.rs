@@ -36,6 +36,12 @@ impl Version {
         }
     }
 
+    /// A source as it is first shown: on the roles that a person would choose.
+    pub fn of_opened(loaded: Loaded) -> Self {
+        let study = loaded.study.with_suggested_roles();
+        Self::of_loaded(Loaded { study, ..loaded })
+    }
+
     /// The same table under other settings, to be fitted afresh.
     pub fn with_settings(&self, settings: Settings) -> Self {
         let mut study = self.study.clone();

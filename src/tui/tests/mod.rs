@@ -8,6 +8,7 @@ mod derived;
 mod fit_state;
 mod forecast;
 mod jobs;
+mod opening;
 mod screens;
 mod viewport;
 mod walk;

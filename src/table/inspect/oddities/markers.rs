@@ -9,15 +9,15 @@ use std::collections::BTreeSet;
 /// One stray number is a wild value, and says nothing of its row.
 const FEWEST_APART: usize = 2;
 
-/// Rows with a wild value, in which most of the columns that vary are apart from their other rows.
+/// Rows with a suspect value, in which most of the columns that vary are apart from their other rows.
 pub fn marker_rows(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
     let mut suspects = BTreeSet::new();
     let mut varying = 0;
     for (column, tails) in table.columns.iter().zip(tails) {
         varying += usize::from(column.summary().min < column.summary().max);
         for tail in tails {
-            let wild = occurrences(column, tail.wild_values());
-            suspects.extend(wild.iter().map(|level| level.row));
+            let found = occurrences(column, tail.suspect_values());
+            suspects.extend(found.iter().map(|level| level.row));
         }
     }
     let mut found = Vec::new();

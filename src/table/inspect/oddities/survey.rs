@@ -26,7 +26,7 @@ const DETECTORS: [Detector; 7] = [
     Detector::Tails(markers::marker_rows),
     Detector::Rows(repeats::repeated_rows),
     Detector::Column(values::missing_value_codes),
-    Detector::Column(time::breaks_in_time),
+    Detector::Tails(time::breaks_in_time),
     Detector::Tails(values::wild_values),
     Detector::Column(values::stray_words),
     Detector::Column(spellings::other_spellings),

@@ -10,6 +10,8 @@ use crate::table::inspect::sample::spread_rows;
 
 /// The chance that a power law's tail is called wild. A lighter tail's is far less.
 const FALSE_ALARM: f64 = 0.002;
+/// The same for a value that is only suspect, and needs the rest of its row to bear it out.
+const FALSE_SUSPICION: f64 = 0.03;
 /// A value is apart if it is this many times as far out as the next. Long columns would otherwise flag slight gaps.
 const APART: f64 = 2.0;
 /// The terms that measure a tail: enough to be steady, and few enough to be in the tail.
@@ -27,6 +29,8 @@ pub struct Tail {
     values: Vec<f64>,
     /// How many of them a wide gap parts from the rest.
     apart: usize,
+    /// How many of them a gap parts that is unlikely in such a tail.
+    suspect: usize,
     /// How many of them a gap parts that the rest of the tail cannot explain.
     wild: usize,
     /// 1 for the upper tail, and −1 for the lower.
@@ -44,35 +48,42 @@ impl Tail {
         };
         let spread = upper - lower;
         vec![
-            Self::of(column, 1.0, min.max(lower - spread)),
-            Self::of(column, -1.0, max.min(upper + spread)),
+            Self::of(column, 1.0, min.max(lower - spread), upper),
+            Self::of(column, -1.0, max.min(upper + spread), lower),
         ]
     }
 
-    /// `origin` is the far side of the bulk.
-    fn of(column: &Column, sign: f64, origin: f64) -> Self {
+    /// `origin` is the far side of the bulk, and `quartile` its near side.
+    fn of(column: &Column, sign: f64, origin: f64, quartile: f64) -> Self {
         let values = extremes(column.values(), sign, MOST_WILD + MOST_TERMS + 1);
         let distances = values.iter().map(|value| sign * (value - origin));
         let distances: Vec<f64> = distances.take_while(|&distance| distance > 0.0).collect();
         let present = column.len() - column.summary().missing;
         let most = (present / ROWS_PER_WILD).clamp(1, MOST_WILD);
-        let mut apart = 0;
-        let mut wild = 0;
-        for (index, pair) in distances.windows(2).enumerate().take(most) {
-            let ratio = pair[0] / pair[1];
-            if ratio >= APART {
-                apart = index + 1;
-                if ratio.ln() > widest_natural_gap(&distances[apart..]) {
-                    wild = apart;
-                }
-            }
-        }
+        let beyond = values
+            .iter()
+            .filter(|&value| sign * (value - quartile) > 0.0);
+        let counts = 1..=most
+            .min(beyond.count())
+            .min(distances.len().saturating_sub(1));
+        let ratio = |count: usize| distances[count - 1] / distances[count];
+        let gaps: Vec<usize> = counts.filter(|&count| ratio(count) >= APART).collect();
+        let rarer_than = |chance: f64| {
+            let is_rare =
+                |&count: &usize| chance_of_gap(ratio(count), &distances[count..]) < chance;
+            gaps.iter().copied().rfind(is_rare).unwrap_or(0)
+        };
         Self {
+            apart: gaps.last().copied().unwrap_or(0),
+            suspect: rarer_than(FALSE_SUSPICION),
+            wild: rarer_than(FALSE_ALARM),
             values,
-            apart,
-            wild,
             sign,
         }
+    }
+
+    pub fn suspect_values(&self) -> &[f64] {
+        &self.values[..self.suspect]
     }
 
     pub fn wild_values(&self) -> &[f64] {
@@ -93,15 +104,15 @@ impl Tail {
     }
 }
 
-/// The ln(d₀ / d₁) that a further value d₀ exceeds with the chance of a false alarm: t h, with t = m (p^(−1/m) − 1).
-fn widest_natural_gap(distances: &[f64]) -> f64 {
+/// The chance that a further value is this many times as far out as the first of these: (1 + ln(ratio) / (m h))⁻ᵐ.
+fn chance_of_gap(ratio: f64, distances: &[f64]) -> f64 {
     let terms = (distances.len() / 2).min(MOST_TERMS);
     if terms < FEWEST_TERMS {
-        return f64::INFINITY;
+        return 1.0;
     }
     let logs = distances[..terms].iter();
     let sum: f64 = logs.map(|d| (d / distances[terms]).ln()).sum();
-    sum * (FALSE_ALARM.powf(-1.0 / terms as f64) - 1.0)
+    (1.0 + ratio.ln() / sum).powi(-(terms as i32))
 }
 
 /// The `most` distinct values for which `sign` × value is greatest, in falling order of that.

@@ -1,6 +1,7 @@
 //! Gaps, halts and reversals in a column of times that otherwise runs one way.
 
 use super::oddity::Oddity;
+use super::tail::Tail;
 use super::values::shown;
 use crate::numerics::math::stats::quantile;
 use crate::table::column::{Column, Kind};
@@ -35,11 +36,16 @@ struct Step {
     length: f64,
 }
 
-pub fn breaks_in_time(table: &Table, index: usize) -> Vec<Oddity> {
+pub fn breaks_in_time(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
+    let times = (0..table.columns.len()).filter(|&index| is_time(table, index));
+    times
+        .flat_map(|index| breaks_in(table, index, &tails[index]))
+        .collect()
+}
+
+/// The step back from a time that is far from all others is no second break.
+fn breaks_in(table: &Table, index: usize, tails: &[Tail]) -> Vec<Oddity> {
     let column = &table.columns[index];
-    if !is_time(table, index) {
-        return Vec::new();
-    }
     let rises = steps(column).filter(|step| step.length > 0.0).count();
     let falls = steps(column).filter(|step| step.length < 0.0).count();
     let halts = steps(column).filter(|step| step.length == 0.0).count();
@@ -55,7 +61,8 @@ pub fn breaks_in_time(table: &Table, index: usize) -> Vec<Oddity> {
         let length = direction * step.length;
         let is_halt = length == 0.0 && pace.is_even && is_exception(halts);
         let is_break = length < 0.0 || is_halt || length > pace.longest;
-        if is_break && !starts_series(table, index, step.row) {
+        let is_return = || tails.iter().any(|tail| tail.is_apart(step.from));
+        if is_break && !is_return() && !starts_series(table, index, step.row) {
             let message = describe(column, step, length, pace.median);
             found.push(Oddity::in_cell(index, step.row, message));
         }

@@ -1,4 +1,6 @@
+mod census;
 mod oddities;
+mod roles;
 
 use crate::table::{Column, ReadOptions, Table};
 use rand::{SeedableRng, rngs::SmallRng};

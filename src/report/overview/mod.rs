@@ -1,0 +1,10 @@
+//! What a file holds, and how it was read.
+
+mod columns;
+mod fields;
+
+mod page;
+
+pub use columns::histogram;
+pub use fields::json;
+pub use page::text;

@@ -1,0 +1,89 @@
+//! The overview as a page of text.
+
+use super::columns::{NAME_WIDTH, WIDTH, categories, kinds, short_name, statistics};
+use crate::command::typed_flags;
+use crate::plot::Glyphs;
+use crate::report::layout::{filled, shortened};
+use crate::study::Overview;
+use crate::table::{Kind, examples};
+use crate::text::{counted, grouped, printable};
+
+const MOST_PAIRS: usize = 5;
+const MOST_ODDITIES: usize = 12;
+const INDENT: &str = "  ";
+
+pub fn text(overview: &Overview, glyphs: Glyphs) -> String {
+    let sections = [
+        Some(heading(overview)),
+        Some(kinds(overview, glyphs)),
+        statistics(overview, Kind::Number),
+        statistics(overview, Kind::Datetime),
+        categories(overview),
+        correlations(overview),
+        oddities(overview),
+        suggestion(overview),
+    ];
+    Vec::from_iter(sections.into_iter().flatten()).join("\n")
+}
+
+fn heading(overview: &Overview) -> String {
+    let table = &overview.table;
+    let rows = counted(table.rows(), "row");
+    let columns = counted(table.columns().len(), "column");
+    let mut text = format!("{}: {rows}, {columns}\n", printable(table.name()));
+    if let Some(example) = table.name().strip_prefix('@').and_then(examples::find) {
+        text += &paragraph("", &format!("Source: {}", example.credit));
+    }
+    text + &paragraph("", &table.origin().summary())
+}
+
+fn correlations(overview: &Overview) -> Option<String> {
+    let mut lines = String::new();
+    for pair in overview.strongest_pairs(MOST_PAIRS) {
+        let [a, b] = (pair.columns).map(|index| short_name(&overview.table.columns()[index]));
+        lines += &format!("{INDENT}{:5.2}  {a} and {b}\n", pair.correlation);
+    }
+    (!lines.is_empty()).then(|| format!("Strongest correlations\n{lines}"))
+}
+
+fn oddities(overview: &Overview) -> Option<String> {
+    let table = &overview.table;
+    let mut lines = String::new();
+    for oddity in overview.oddities.iter().take(MOST_ODDITIES) {
+        let mut place = format!("line {}", table.line_of(oddity.row));
+        if let Some(index) = oddity.column {
+            place += &format!(", {}", short_name(&table.columns()[index]));
+        }
+        lines += &paragraph(INDENT, &format!("{place}: {}", oddity.message));
+    }
+    if overview.oddities.len() > MOST_ODDITIES {
+        let more = grouped(overview.oddities.len() - MOST_ODDITIES);
+        lines += &format!("{INDENT}and {more} more, which --json lists\n");
+    }
+    (!lines.is_empty()).then(|| format!("Oddities\n{lines}"))
+}
+
+/// The flags are never cut, so that they can be pasted.
+fn suggestion(overview: &Overview) -> Option<String> {
+    let suggested = overview.suggested()?;
+    let short = |name: &str| shortened(name, NAME_WIDTH);
+    let inputs = Vec::from_iter(suggested.input_names().into_iter().map(short)).join(", ");
+    let mut roles = format!("Suggested: {} against {inputs}", short(&suggested.y));
+    if let Some(name) = &suggested.yerr {
+        roles += &format!(", with error bars {}", short(name));
+    }
+    if let Some(name) = &suggested.group {
+        roles += &format!(", by {}", short(name));
+    }
+    let flags = filled(typed_flags(&suggested.choices()), WIDTH - 2 * INDENT.len());
+    let flags = flags.join(&format!(" \\\n{INDENT}"));
+    Some(format!("{}{INDENT}{flags}\n", paragraph("", &roles)))
+}
+
+/// Filled to the width, with the lines after the first indented further.
+fn paragraph(indent: &str, text: &str) -> String {
+    let text = printable(text);
+    let words = text.split(' ').map(String::from);
+    let lines = filled(words, WIDTH - indent.len() - INDENT.len());
+    format!("{indent}{}\n", lines.join(&format!("\n{indent}{INDENT}")))
+}
