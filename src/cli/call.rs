@@ -4,11 +4,11 @@ use super::action::parsed;
 use super::commands::COMMANDS;
 use super::console;
 use super::flags::{DataFlags, MachineFlags, ModelFlags};
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
 use crate::machine;
 use crate::plot::Glyphs;
 use crate::study::Settings;
-use clap::error::ContextKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Command, CommandFactory, Parser};
 use std::path::Path;
 
@@ -59,7 +59,10 @@ pub fn run() -> Result<Option<Interactive>> {
             console::stream(|_| help.print())?;
             return Ok(None);
         }
-        Err(error) => return Err(misplaced_command(&error).unwrap_or_else(|| error.exit())),
+        Err(error) => {
+            let plainer = word_not_in_utf8(&error).or_else(|| misplaced_command(&error));
+            return Err(plainer.unwrap_or_else(|| error.exit()));
+        }
     };
     for command in COMMANDS {
         if let Some(matches) = matches.subcommand_matches(command.name) {
@@ -87,6 +90,16 @@ fn interactive(flags: Explore) -> Result<Interactive> {
         glyphs: flags.machine.glyphs,
         follow: flags.follow,
     })
+}
+
+/// clap does not say which word it is.
+fn word_not_in_utf8(error: &clap::Error) -> Option<Error> {
+    let word = std::env::args_os().find(|word| word.to_str().is_none())?;
+    let message = Message::new(format!("{word:?} is not in UTF-8"))
+        .when("if it is a file")
+        .advice("rename it")
+        .advice("read it from standard input with -");
+    (error.kind() == ErrorKind::InvalidUtf8).then(|| Error::usage(message))
 }
 
 /// A misspelt command is read as a file, and so is one that follows a flag. The next word then makes no sense.

@@ -6,7 +6,7 @@ use crate::error::Wording;
 use crate::numerics::math::column;
 use crate::parallel;
 use crate::study::Sheet;
-use crate::text::{exact, iso_times};
+use crate::text::{csv_safe, exact, iso_times, printable};
 use serde::Serializer;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -18,7 +18,7 @@ const BLOCKS_IN_ROUND: usize = 16;
 
 pub fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(sheet.header())?;
+    header.write_record(sheet.header(csv_safe))?;
     out.write_all(
         &header
             .into_inner()
@@ -89,7 +89,7 @@ fn push_cell(text: &mut String, value: f64, show: Writer) {
 pub fn write_json(sheet: &Sheet, wording: Wording, out: &mut dyn Write) -> io::Result<()> {
     let mut out = io::BufWriter::new(out);
     out.write_all(b"{\"columns\":{")?;
-    for (index, name) in sheet.header().iter().enumerate() {
+    for (index, name) in sheet.header(printable).iter().enumerate() {
         let separator = if index == 0 { "" } else { "," };
         write!(out, "{separator}{}:", json_line(name).trim_end())?;
         let list = &mut serde_json::Serializer::new(&mut out);

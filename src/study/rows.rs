@@ -204,6 +204,9 @@ impl Study {
                 .or_else(|| self.empty_last_column(roles)),
         );
         warnings.extend(self.idle_exclusions());
+        if let Some(condition) = &self.settings.condition {
+            warnings.extend(self.table.doubt_labels(condition));
+        }
         if !self.settings.added.is_empty() {
             let rows = counted(self.settings.added.len(), "what-if row");
             let message = format!("the fit includes {rows} that the file does not hold");

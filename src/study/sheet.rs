@@ -11,7 +11,8 @@ use crate::numerics::math::Matrix;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::predict::{Prediction, prior_draws};
 use crate::numerics::solver::afford;
-use crate::text::{counted, csv_safe, exact};
+use crate::text::{counted, exact};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Points, with named results beside them. All are in the columns' own units.
@@ -128,11 +129,11 @@ impl Sheet {
         }
     }
 
-    /// Every column's name, the inputs first. They are distinct, and safe in a spreadsheet.
-    pub fn header(&self) -> Vec<String> {
+    /// Every column's name, the inputs first. They are distinct once an input's is `made_safe` for its format.
+    pub fn header(&self, made_safe: fn(&str) -> Cow<'_, str>) -> Vec<String> {
         let mut header: Vec<String> = Vec::new();
         for input in &self.inputs {
-            let mut name = csv_safe(&input.name).into_owned();
+            let mut name = made_safe(&input.name).into_owned();
             while self.names.contains(&name) || header.contains(&name) {
                 name += INPUT_SUFFIX;
             }

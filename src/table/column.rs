@@ -42,6 +42,8 @@ pub struct Column {
     name: String,
     unit: Option<String>,
     content: Content,
+    /// The cells as written, if they tell more labels apart than the content does: `1.1` and `1.10`, or `NA` and a gap.
+    spellings: Option<Strings>,
     recipe: Option<Recipe>,
     summary: OnceLock<Summary>,
     strays: Strays,
@@ -86,6 +88,7 @@ impl Column {
             unit: unit::in_name(&name).map(String::from),
             name,
             content,
+            spellings: None,
             recipe: None,
             summary: OnceLock::new(),
             strays: Strays::default(),
@@ -106,6 +109,24 @@ impl Column {
 
     pub(crate) fn unit(&self) -> Option<&str> {
         self.unit.as_deref()
+    }
+
+    pub(super) fn spelt(mut self, spellings: Option<Strings>) -> Self {
+        self.spellings = spellings.map(Strings::into_composed);
+        self
+    }
+
+    /// The cells as written, if they tell more labels apart than its values or its text do.
+    pub(super) fn spellings(&self) -> Option<&Strings> {
+        self.spellings.as_ref()
+    }
+
+    /// A cell as the name of a group, safe to print. One that is missing keeps any word that stood for it.
+    pub(super) fn group_name(&self, row: usize) -> String {
+        match &self.spellings {
+            Some(cells) => printable(cells.get(row)).into(),
+            None => self.cell(row),
+        }
     }
 
     pub(super) fn computed_by(mut self, recipe: Recipe) -> Self {
@@ -165,11 +186,11 @@ impl Column {
 
     /// A cell that is safe to print; empty where missing.
     pub(crate) fn cell(&self, row: usize) -> String {
-        match &self.content {
+        match (&self.content, &self.spellings) {
             _ if self.is_missing(row) => String::new(),
-            Content::Values(Kind::Datetime, seconds) => iso_time(seconds[row]),
-            Content::Values(_, values) => exact(values[row]),
-            Content::Text(cells) => printable(cells.get(row)).into(),
+            (Content::Text(cells), _) | (_, Some(cells)) => printable(cells.get(row)).into(),
+            (Content::Values(Kind::Datetime, seconds), None) => iso_time(seconds[row]),
+            (Content::Values(_, values), None) => exact(values[row]),
         }
     }
 
@@ -210,12 +231,13 @@ impl Column {
                 let kept: Vec<f64> = rows.iter().map(|&row| values[row]).collect();
                 Content::Values(*kind, kept.into())
             }
-            Content::Text(cells) => Content::Text(rows.iter().map(|&row| cells.get(row)).collect()),
+            Content::Text(cells) => Content::Text(cells.among(rows)),
         };
         Self {
             name: self.name.clone(),
             unit: self.unit.clone(),
             content,
+            spellings: self.spellings.as_ref().map(|cells| cells.among(rows)),
             recipe: self.recipe.clone(),
             summary: OnceLock::new(),
             strays: self.strays.among(rows),

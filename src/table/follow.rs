@@ -4,7 +4,8 @@ use super::column::Kind;
 use super::frame::Table;
 use super::options::ReadOptions;
 use super::read::{
-    complete_lines, make_room, name_of, open_file, read_source, read_table, unreadable,
+    Container, complete_lines, gunzip_arrived, make_room, name_of, open_file, read_source,
+    read_table, unreadable,
 };
 use super::storage::Budget;
 use crate::error::{Error, Result};
@@ -126,7 +127,8 @@ impl Follower {
 
     /// A pipe that ends without ever having given a table is an error.
     fn read_all(&self) -> Result<Option<Table>> {
-        if self.bytes.len() == self.bytes_read && self.names.is_some() {
+        // Only now is a gzip that is cut short a fault.
+        if self.bytes.len() == self.bytes_read && self.names.is_some() && !self.is_packed() {
             return Ok(None);
         }
         Table::from_bytes(&self.name, &self.bytes, &self.options).map(Some)
@@ -138,8 +140,18 @@ impl Follower {
             return Ok(None);
         }
         self.bytes_read = length;
-        let table = read_table(&self.name, &self.bytes[..length], &self.options)?;
+        let table = if self.is_packed() {
+            let lines = gunzip_arrived(&self.bytes, &self.options);
+            let lines = lines.map_err(|error| error.within(&self.name))?;
+            read_table(&self.name, &lines, &self.options)?
+        } else {
+            read_table(&self.name, &self.bytes[..length], &self.options)?
+        };
         Ok(table.filter(is_past_preamble))
+    }
+
+    fn is_packed(&self) -> bool {
+        Container::of(&self.bytes) == Container::Gzip
     }
 
     fn deliver(&mut self, table: Table) -> Followed {

@@ -28,4 +28,4 @@ pub(crate) use inspect::{Census, Given, Inputs, Oddity, Suggestion, spread_rows}
 pub(crate) use notation::parse_time;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};
-pub(crate) use read::read_source;
+pub(crate) use read::{name_of, read_source};

@@ -2,9 +2,12 @@
 
 use super::document::Document;
 use crate::output::{Inputs, Output, Replaceable};
-use crate::study::Settings;
+use crate::study::{Settings, Study};
+use crate::table::Table;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fs::{self, Permissions};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::PermissionsExt;
@@ -12,6 +15,30 @@ use std::path::{Path, PathBuf};
 
 /// The settings name the user's files and columns.
 const OWNER_ONLY: u32 = 0o700;
+
+/// What is kept of the work.
+#[derive(Serialize, Deserialize)]
+pub struct Work {
+    #[serde(flatten)]
+    pub settings: Settings,
+    /// A hash of the rows on the excluded lines. Release 0.1 kept none.
+    excluded_rows: Option<u64>,
+}
+
+impl Work {
+    /// Whether the excluded lines now hold other rows than those that were excluded.
+    pub fn has_stale_exclusions(&self, document: &Document) -> bool {
+        let lines = &self.settings.excluded;
+        let Some(then) = self.excluded_rows.filter(|_| !lines.is_empty()) else {
+            return false;
+        };
+        if self.settings.read == document.settings().read {
+            return hash_of_rows(document.table(), lines) != then;
+        }
+        let read_as_then = Study::open(self.settings.clone());
+        read_as_then.is_ok_and(|study| hash_of_rows(&study.table, lines) != then)
+    }
+}
 
 /// With no folder, nothing is kept.
 #[derive(Default)]
@@ -38,7 +65,12 @@ impl Autosave {
         let folder = path.parent()?;
         fs::create_dir_all(folder).ok()?;
         fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY)).ok()?;
-        let json = serde_json::to_vec_pretty(&document.repeatable()).ok()?;
+        let settings = document.repeatable();
+        let work = Work {
+            excluded_rows: Some(hash_of_rows(document.table(), &settings.excluded)),
+            settings,
+        };
+        let json = serde_json::to_vec_pretty(&work).ok()?;
         let output = Output {
             path,
             replaces: Replaceable::ANYTHING,
@@ -47,12 +79,12 @@ impl Autosave {
     }
 
     /// What was saved for the document's file.
-    pub fn saved(&self, document: &Document) -> Option<Settings> {
+    pub fn saved(&self, document: &Document) -> Option<Work> {
         let paths = self.paths(document);
         let json = paths.iter().find_map(|path| fs::read(path).ok())?;
-        let mut settings: Settings = serde_json::from_slice(&json).ok()?;
-        settings.source.clone_from(&document.settings().source);
-        Some(settings)
+        let mut work: Work = serde_json::from_slice(&json).ok()?;
+        work.settings.source.clone_from(&document.settings().source);
+        Some(work)
     }
 
     pub fn discard(&self, document: &Document) {
@@ -77,6 +109,16 @@ impl Autosave {
     }
 }
 
+/// Of the cells that were read from these lines.
+fn hash_of_rows(table: &Table, lines: &BTreeSet<usize>) -> u64 {
+    let columns = &table.columns()[..table.computed_columns().start];
+    let mut cells = String::new();
+    for row in (0..table.rows()).filter(|&row| lines.contains(&table.line_of(row))) {
+        cells.extend(columns.iter().map(|column| column.cell(row) + "\t"));
+    }
+    fnv1a(cells.as_bytes())
+}
+
 /// The 64-bit FNV-1a hash of Fowler, Noll and Vo: h ← (h xor byte) × prime.
 fn fnv1a(bytes: &[u8]) -> u64 {
     const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
@@ -98,7 +140,6 @@ fn standard_hash(path: &Path) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::study::Study;
     use crate::tui::document::Version;
 
     #[test]
@@ -119,8 +160,32 @@ mod tests {
         fs::write(folder.path().join(name), r#"{"model": "rq"}"#).unwrap();
 
         autosave.save(&document, &Inputs::default());
-        assert_eq!(autosave.saved(&document).unwrap().model, "rq");
+        assert_eq!(autosave.saved(&document).unwrap().settings.model, "rq");
         autosave.discard(&document);
-        assert_eq!(autosave.saved(&document), None);
+        assert!(autosave.saved(&document).is_none());
+    }
+
+    #[test]
+    fn exclusions_go_stale_when_their_lines_change_and_not_when_the_file_grows() {
+        let folder = tempfile::tempdir().unwrap();
+        let autosave = Autosave {
+            folder: Some(folder.path().join("state")),
+        };
+        let path = folder.path().join("log.csv");
+        let holding = |rows: &str| {
+            fs::write(&path, format!("x,y\n{rows}")).unwrap();
+            let study = Study::open(Settings::for_source(path.to_str().unwrap())).unwrap();
+            Document::new(Version::new(study, None))
+        };
+        let mut document = holding("1,1\n2,90\n3,3\n");
+        let mut settings = document.settings().clone();
+        settings.excluded.insert(3);
+        document.edit(settings).unwrap();
+        autosave.save(&document, &Inputs::default()).unwrap();
+
+        let work = autosave.saved(&document).unwrap();
+        assert_eq!(work.settings, *document.settings());
+        assert!(!work.has_stale_exclusions(&holding("1,1\n2,90\n3,3\n4,4\n")));
+        assert!(work.has_stale_exclusions(&holding("0,0\n1,1\n2,90\n3,3\n")));
     }
 }

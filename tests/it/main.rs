@@ -15,6 +15,7 @@ mod limits;
 mod many_fits;
 mod matrix;
 mod nist;
+mod points;
 mod reference;
 mod replay;
 mod saved;

@@ -43,7 +43,9 @@ impl Action for Predict {
     fn run(self, _: &Command) -> Result<()> {
         self.machine.start_threads();
         let fit = self.machine.open_fit(&self.fit)?;
-        let source = self.points.source(&self.machine)?;
+        let source = self
+            .points
+            .source(&fit.given_rows().provenance, &self.machine)?;
         let (points, warnings) = source.points(fit.given_rows(), self.machine.max_memory())?;
         let sheet = Sheet::of_predictions(&fit, &points, self.level, self.components)?;
         let mut sheet = sheet.with_quantiles(&fit, &self.quantiles)?;

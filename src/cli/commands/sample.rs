@@ -4,6 +4,7 @@ use crate::cli::action::Action;
 use crate::cli::console::print_sheet;
 use crate::cli::flags::{MachineFlags, PointFlags};
 use crate::error::Result;
+use crate::numerics::data::Provenance;
 use crate::study::Sheet;
 use clap::{Args, Command};
 use std::path::PathBuf;
@@ -41,16 +42,19 @@ pub struct Sample {
 impl Action for Sample {
     fn run(self, _: &Command) -> Result<()> {
         self.machine.start_threads();
-        let source = self.points.source(&self.machine)?;
         let count = self.count as usize;
         let max_memory = self.machine.max_memory();
         let sheet = match &self.fit {
             Some(path) => {
                 let fit = self.machine.open_fit(path)?;
+                let source = self
+                    .points
+                    .source(&fit.given_rows().provenance, &self.machine)?;
                 let (points, warnings) = source.points(fit.given_rows(), max_memory)?;
                 Sheet::of_draws(&fit, &points, count, self.seed)?.after(warnings)
             }
             None => {
+                let source = self.points.source(&Provenance::default(), &self.machine)?;
                 let model = self.model.unwrap_or_default();
                 Sheet::of_model_draws(&model, &source, count, self.seed, max_memory)?
             }

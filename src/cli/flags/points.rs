@@ -3,10 +3,10 @@
 use super::machine::MachineFlags;
 use super::reading::ReadFlags;
 use crate::error::Result;
+use crate::numerics::data::Provenance;
 use crate::numerics::forecast::Reach;
 use crate::output::check_not_printed_to;
-use crate::study::{PointSource, parse_reach};
-use crate::table::Table;
+use crate::study::{PointSource, open_points, parse_reach};
 use clap::Args;
 
 #[derive(Args)]
@@ -32,7 +32,8 @@ pub struct PointFlags {
 }
 
 impl PointFlags {
-    pub fn source(&self, machine: &MachineFlags) -> Result<PointSource> {
+    /// `fitted` says how the fit's own file was read.
+    pub fn source(&self, fitted: &Provenance, machine: &MachineFlags) -> Result<PointSource> {
         if let Some(reach) = self.ahead {
             return Ok(PointSource::Ahead(reach));
         }
@@ -40,7 +41,7 @@ impl PointFlags {
             return Ok(PointSource::Grid(self.grid.clone()));
         };
         check_not_printed_to(file.as_ref())?;
-        let table = Table::open(file, &self.read.options(machine)?)?;
+        let table = open_points(file.as_ref(), &self.read.options(machine)?, fitted)?;
         Ok(PointSource::Table(Box::new(table)))
     }
 }

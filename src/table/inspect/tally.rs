@@ -20,9 +20,9 @@ pub struct Level {
 /// Equal for equal cells, and None for a missing one. It is a number's bits, or a 64-bit hash of text.
 #[inline]
 pub fn key_of(column: &Column, row: usize) -> Option<u64> {
-    if let Some(cells) = column.strings() {
+    if let Some(cells) = column.strings().or(column.spellings()) {
         let cell = cells.get(row);
-        return (!cell.is_empty()).then(|| quality::FixedState::default().hash_one(cell));
+        return (!column.is_missing(row)).then(|| quality::FixedState::default().hash_one(cell));
     }
     let value = column.values()[row];
     // Adding zero turns −0 into 0.

@@ -24,6 +24,8 @@ pub struct TimeOfDay {
     /// From midnight UTC.
     pub seconds: f64,
     pub has_zone: bool,
+    /// It is written as `14:30.5`, with no seconds.
+    pub has_decimal_minutes: bool,
 }
 
 /// The seconds in `14:30`, `2:30:05 PM` or `125:00:00.5`. `14:30.5` is minutes and seconds.
@@ -34,8 +36,9 @@ pub fn parse_clock(cell: &str) -> Option<f64> {
 
 /// Reads a time, and the zone after it if there is one.
 pub fn time_of_day(scanner: &mut Scanner) -> Option<TimeOfDay> {
-    let local = scanner
-        .attempt(clock)
+    let with_decimal_minutes = scanner.attempt(decimal_minutes);
+    let local = with_decimal_minutes
+        .or_else(|| scanner.attempt(clock))
         .or_else(|| colonless_clock(scanner))?;
     if local > DAY {
         return None;
@@ -45,6 +48,7 @@ pub fn time_of_day(scanner: &mut Scanner) -> Option<TimeOfDay> {
     Some(TimeOfDay {
         seconds: local - offset.unwrap_or(0.0),
         has_zone: offset.is_some(),
+        has_decimal_minutes: with_decimal_minutes.is_some(),
     })
 }
 
@@ -68,6 +72,14 @@ pub fn clock(scanner: &mut Scanner) -> Option<f64> {
         hours = hours % 12.0 + start;
     }
     Some(hours * HOUR + second * MINUTE + seconds)
+}
+
+/// Reads `14:30.5` as ISO 8601 has it. Beside a date it cannot be minutes and seconds.
+fn decimal_minutes(scanner: &mut Scanner) -> Option<f64> {
+    let hours = f64::from(scanner.digits().parse::<u16>().ok()?);
+    scanner.eat(&[':'])?;
+    let minutes = sixtieths(scanner.digits())? + point_fraction(scanner)?;
+    Some(hours * HOUR + minutes * MINUTE)
 }
 
 /// Reads `143005`, `1430`, `14.30.05` or `14-30-05`.

@@ -148,6 +148,10 @@ impl Stamp {
         self.time.has_zone
     }
 
+    pub fn has_decimal_minutes(&self) -> bool {
+        self.time.has_decimal_minutes
+    }
+
     /// Seconds since 1970, if the date exists in this order.
     pub fn instant(&self, order: DateOrder) -> Option<f64> {
         let [a, b, c] = self.date.parts;

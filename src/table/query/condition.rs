@@ -58,6 +58,17 @@ impl<'a> Condition<'a> {
         }
         Ok(condition)
     }
+
+    /// Each of its comparisons, in order.
+    pub fn comparisons(&self) -> Vec<(Operand<'a>, Test, Operand<'a>)> {
+        match self {
+            Self::Any(parts) | Self::All(parts) => {
+                parts.iter().flat_map(Self::comparisons).collect()
+            }
+            Self::Not(inside) => inside.comparisons(),
+            Self::Comparison { left, test, right } => vec![(*left, *test, *right)],
+        }
+    }
 }
 
 struct Parser<'a> {

@@ -1,11 +1,12 @@
 //! Which rows meet a condition, in Kleene's three-valued logic: a missing cell makes a comparison
 //! unknown, and a row passes only if the whole condition is true.
 
-use super::condition::{Condition, Operand};
-use crate::error::{Error, Result};
+use super::condition::{Condition, Operand, Test};
+use crate::error::{Error, Message, Result, Warning, WarningKind};
 use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
 use crate::table::notation::{Mark, cell, number, parse_clock, parse_time};
+use crate::table::storage::Strings;
 use crate::text::{composed, excerpt};
 use std::cmp::Ordering;
 
@@ -38,6 +39,65 @@ impl Table {
             .map_err(|error| error.within(format!("in the condition {}", excerpt(condition))))?;
         Ok(truths.iter().map(|&truth| truth == Truth::True).collect())
     }
+
+    /// Warns where the condition tells a number from another spelling of it.
+    pub(crate) fn doubt_labels(&self, condition: &str) -> Vec<Warning> {
+        let comparisons = Condition::parse(condition).map(|parsed| parsed.comparisons());
+        let doubt = |(left, test, right)| Label::sought(self, left, test, right)?.doubt();
+        (comparisons.into_iter().flatten().filter_map(doubt)).collect()
+    }
+}
+
+/// A test for equality with one of the spellings that a column has kept.
+struct Label<'a> {
+    column: &'a Column,
+    spellings: &'a Strings,
+    /// The first that is spelt so.
+    row: usize,
+}
+
+impl<'a> Label<'a> {
+    fn sought(table: &'a Table, left: Operand, test: Test, right: Operand) -> Option<Self> {
+        let is_equality = test(Ordering::Less) == test(Ordering::Greater);
+        let (column, value) = match (column_named(table, left), column_named(table, right)) {
+            (Ok(Some(column)), Ok(None)) => (column, right),
+            (Ok(None), Ok(Some(column))) => (column, left),
+            _ => return None,
+        };
+        let text = composed(value.text);
+        let spellings = (column.spellings()).filter(|_| is_equality && !text.is_empty())?;
+        let row = spellings.iter().position(|cell| cell == text)?;
+        Some(Self {
+            column,
+            spellings,
+            row,
+        })
+    }
+
+    fn orderings(&self) -> Orderings {
+        let text = self.spellings.get(self.row);
+        let ordering = |(row, cell): (usize, &str)| {
+            (cell == text || !self.column.is_missing(row)).then(|| cell.cmp(text))
+        };
+        self.spellings.iter().enumerate().map(ordering).collect()
+    }
+
+    fn doubt(&self) -> Option<Warning> {
+        let text = self.spellings.get(self.row);
+        let values = self.column.values();
+        let value = values.get(self.row)?;
+        let mut cells = values.iter().zip(self.spellings.iter());
+        let (_, namesake) = cells.find(|(other, cell)| *other == value && *cell != text)?;
+        let message = Message::new(format!(
+            "column '{}': the condition takes {} and {} as two labels",
+            self.column.name(),
+            excerpt(text),
+            excerpt(namesake),
+        ))
+        .when("to compare them as numbers")
+        .advice("use <= and >=");
+        Some(Warning::new(WarningKind::Notation, message))
+    }
 }
 
 fn evaluate(table: &Table, condition: &Condition) -> Result<Vec<Truth>> {
@@ -54,7 +114,10 @@ fn evaluate(table: &Table, condition: &Condition) -> Result<Vec<Truth>> {
                 Some(false) => Truth::False,
                 None => Truth::Unknown,
             };
-            let orderings = compare(table, *left, *right)?;
+            let orderings = match Label::sought(table, *left, *test, *right) {
+                Some(label) => label.orderings(),
+                None => compare(table, *left, *right)?,
+            };
             Ok(orderings.into_iter().map(truth).collect())
         }
     }

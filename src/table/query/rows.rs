@@ -18,11 +18,10 @@ impl Table {
         let mut groups: Vec<(String, Vec<usize>)> = Vec::new();
         let mut index_of_label = HashMap::new();
         for row in 0..self.rows() {
-            let label = if column.is_missing(row) {
-                MISSING_LABEL.into()
-            } else {
-                column.cell(row)
-            };
+            let mut label = column.group_name(row);
+            if label.is_empty() {
+                label.push_str(MISSING_LABEL);
+            }
             if !index_of_label.contains_key(&label) {
                 index_of_label.insert(label.clone(), groups.len());
                 groups.push((label.clone(), Vec::new()));

@@ -18,5 +18,8 @@ mod pipeline;
 
 mod open;
 
-pub use bytes::{complete_lines, make_room, name_of, open_file, read_source, unreadable};
+pub use bytes::{
+    Container, complete_lines, gunzip_arrived, make_room, name_of, open_file, read_source,
+    unreadable,
+};
 pub use pipeline::read_table;

@@ -34,6 +34,11 @@ impl Strings {
         self.iter().map(composed).collect()
     }
 
+    /// The cells of these rows.
+    pub fn among(&self, rows: &[usize]) -> Self {
+        rows.iter().map(|&row| self.get(row)).collect()
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }

@@ -188,3 +188,12 @@ fn day_and_month_are_settled_over_the_column() {
         ("t\n23:59:59\n00:00:01\n", "t / 86399 / 86401", "clock_time"),
     ]);
 }
+
+#[test]
+fn a_fraction_after_a_dates_minutes_is_of_a_minute() {
+    check(&[(
+        "t,y\n2020-01-31T14:30.5,1\n2020-01-31T14:31.25,2\n",
+        "t|y / 2020-01-31T14:30:30|1 / 2020-01-31T14:31:15|2",
+        "clock_time",
+    )]);
+}

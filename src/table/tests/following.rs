@@ -60,3 +60,29 @@ fn a_pipe_is_followed_to_its_end() {
     drop(writer);
     assert_eq!(next(), ("x|y / 1|2 / 3|4".into(), true));
 }
+
+#[test]
+fn a_gzip_is_followed_as_its_parts_arrive_and_may_be_padded() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log.csv.gz");
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(b"x,y\n1,2\n3,").unwrap();
+    packer.flush().unwrap();
+    let flushed = packer.get_ref().len();
+    packer.write_all(b"4\n").unwrap();
+    let mut whole = packer.finish().unwrap();
+    whole.extend([0; 512]);
+
+    fs::write(&path, "").unwrap();
+    let mut follower = Follower::new(&path, &options(&[])).unwrap();
+    let mut after = |length: usize| {
+        fs::write(&path, &whole[..length]).unwrap();
+        follower.poll().unwrap().map(|new| shown(&new.table))
+    };
+    assert_eq!(after(5), None);
+    assert_eq!(after(flushed).unwrap(), "x|y / 1|2");
+    assert_eq!(after(whole.len()).unwrap(), "x|y / 1|2 / 3|4");
+
+    assert_eq!(shown(&read(&whole)), "x|y / 1|2 / 3|4");
+    assert!(refusal(&whole[..flushed], &options(&[])).contains("gzip"));
+}

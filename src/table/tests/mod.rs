@@ -1,9 +1,11 @@
 mod cells;
 mod following;
+mod labels;
 mod layouts;
 mod limits;
 mod properties;
 mod queries;
+mod sheets;
 mod sources;
 mod workbooks;
 

@@ -4,7 +4,7 @@ use super::*;
 use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 
-fn zipped(members: &[(String, String)]) -> Vec<u8> {
+pub fn zipped(members: &[(String, String)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in members {
         let quickly = SimpleFileOptions::default().compression_level(Some(1));
@@ -16,6 +16,13 @@ fn zipped(members: &[(String, String)]) -> Vec<u8> {
 
 /// The sheets are named `S0`, `S1` and so on.
 pub fn xlsx(sheets: &[&str], shared_strings: &str) -> Vec<u8> {
+    let sheets = sheets
+        .iter()
+        .map(|rows| format!("<sheetData>{rows}</sheetData>"));
+    xlsx_of_parts(&Vec::from_iter(sheets), shared_strings, "")
+}
+
+pub fn xlsx_of_parts(sheets: &[String], shared_strings: &str, styles: &str) -> Vec<u8> {
     let link = |id: &str, kind: &str, target: &str| {
         let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
         format!(r#"<Relationship Id="{id}" Type="{kinds}/{kind}" Target="{target}"/>"#)
@@ -23,11 +30,11 @@ pub fn xlsx(sheets: &[&str], shared_strings: &str) -> Vec<u8> {
     let mut members = Vec::new();
     let mut tabs = String::new();
     let mut links = String::new();
-    for (index, rows) in sheets.iter().enumerate() {
+    for (index, parts) in sheets.iter().enumerate() {
         let path = format!("worksheets/sheet{index}.xml");
         tabs += &format!(r#"<sheet name="S{index}" r:id="r{index}"/>"#);
         links += &link(&format!("r{index}"), "worksheet", &path);
-        let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+        let sheet = format!("<worksheet>{parts}</worksheet>");
         members.push((format!("xl/{path}"), sheet));
     }
     let root = link("r", "officeDocument", "xl/workbook.xml");
@@ -36,6 +43,7 @@ pub fn xlsx(sheets: &[&str], shared_strings: &str) -> Vec<u8> {
         ("xl/_rels/workbook.xml.rels", "Relationships", &links),
         ("xl/workbook.xml", "workbook", &tabs),
         ("xl/sharedStrings.xml", "sst", shared_strings),
+        ("xl/styles.xml", "styleSheet", styles),
     ] {
         members.push((name.into(), format!("<{tag}>{text}</{tag}>")));
     }
@@ -77,6 +85,17 @@ pub fn ods_text(repeats: u32, inside: &str) -> String {
 
 /// One sheet, with the number 1 in some cells and the last shared string in others.
 pub fn xls(numbers: &[[u16; 2]], labels: &[[u16; 2]], last_string: &str) -> Vec<u8> {
+    compound(
+        "Workbook",
+        &xls_stream(&[], &[(numbers, labels)], last_string),
+    )
+}
+
+/// Rows and columns.
+type Places<'a> = &'a [[u16; 2]];
+
+/// The same for each of several sheets, after any `settings`, which are whole records.
+pub fn xls_stream(settings: &[u8], sheets: &[(Places, Places)], last_string: &str) -> Vec<u8> {
     let record = |kind: u16, parts: &[&[u8]]| {
         let body = parts.concat();
         [
@@ -98,26 +117,35 @@ pub fn xls(numbers: &[[u16; 2]], labels: &[[u16; 2]], last_string: &str) -> Vec<
     let mut strings = record(0x00FC, &[&[0; 8], &first_string, &length, &[0], start]);
     strings.extend(parts.flat_map(|part| record(0x003C, &[&[0], part])));
 
-    let globals = |sheet_offset: usize| {
-        let offset = (sheet_offset as u32).to_le_bytes();
-        let tab = record(0x0085, &[&offset, &[0, 0, 2, 0], b"S0"]);
-        [beginning(0x05), tab, strings.clone(), end.clone()].concat()
+    let globals = |sheet_offsets: &[usize]| {
+        let mut globals = [&beginning(0x05), settings].concat();
+        for (&offset, digit) in sheet_offsets.iter().zip(b'0'..) {
+            let offset = (offset as u32).to_le_bytes();
+            globals.extend(record(0x0085, &[&offset, &[0, 0, 2, 0], &[b'S', digit]]));
+        }
+        [globals, strings.clone(), end.clone()].concat()
     };
-    let mut stream = globals(globals(0).len());
-    stream.extend(beginning(0x10));
-    for &cell in numbers {
-        stream.extend(record(0x0203, &[&place(cell), &1_f64.to_le_bytes()]));
+    let first_offset = globals(&vec![0; sheets.len()]).len();
+    let mut offsets = Vec::new();
+    let mut body = Vec::new();
+    for &(numbers, labels) in sheets {
+        offsets.push(first_offset + body.len());
+        body.extend(beginning(0x10));
+        for &cell in numbers {
+            body.extend(record(0x0203, &[&place(cell), &1_f64.to_le_bytes()]));
+        }
+        for &cell in labels {
+            body.extend(record(0x00FD, &[&place(cell), &1_u32.to_le_bytes()]));
+        }
+        body.extend(&end);
     }
-    for &cell in labels {
-        stream.extend(record(0x00FD, &[&place(cell), &1_u32.to_le_bytes()]));
-    }
-    stream.extend(end);
+    [globals(&offsets), body].concat()
+}
 
+/// A compound file of one stream.
+pub fn compound(name: &str, stream: &[u8]) -> Vec<u8> {
     let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
-    file.create_stream("Workbook")
-        .unwrap()
-        .write_all(&stream)
-        .unwrap();
+    file.create_stream(name).unwrap().write_all(stream).unwrap();
     file.into_inner().into_inner()
 }
 

@@ -5,6 +5,7 @@ use super::state::App;
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::study::{Comparison, Settings, Study};
+use crate::text::line_list;
 use crate::tui::document::{Change, Version};
 use crate::tui::effect::Effect;
 use crate::tui::navigation::ScreenId;
@@ -88,8 +89,8 @@ impl App {
             Some(_) => ScreenId::Results,
             None => ScreenId::Data,
         };
-        if let Some(settings) = self.autosave.saved(&self.context.document) {
-            let model = fitted(&settings.model, MODEL_WIDTH);
+        if let Some(work) = self.autosave.saved(&self.context.document) {
+            let model = fitted(&work.settings.model, MODEL_WIDTH);
             self.say(format!(
                 "Your last study of this file ({}) was cut off. R restores it",
                 model.trim_end()
@@ -98,10 +99,19 @@ impl App {
     }
 
     pub(super) fn restore_autosave(&mut self) -> std::result::Result<(), Failure> {
-        match self.autosave.saved(&self.context.document) {
-            Some(settings) => self.edit(settings),
-            None => Err(Error::usage("no study of this file was cut off").into()),
+        let Some(mut work) = self.autosave.saved(&self.context.document) else {
+            return Err(Error::usage("no study of this file was cut off").into());
+        };
+        if !work.has_stale_exclusions(&self.context.document) {
+            return self.edit(work.settings);
         }
+        let lines = Vec::from_iter(std::mem::take(&mut work.settings.excluded));
+        self.edit(work.settings)?;
+        self.say(format!(
+            "The file has changed, so the exclusion of {} was not restored",
+            line_list(&lines)
+        ));
+        Ok(())
     }
 
     /// Brings all else in line with a change that the user made. `may_be_trial` if they made it in sight of the fit.

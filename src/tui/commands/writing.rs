@@ -8,8 +8,8 @@ use crate::numerics::forecast::Horizon;
 use crate::output::{Output, Replaceable};
 use crate::plot::{Figure, Ink, Shape, to_image};
 use crate::report::{FitReport, csv, json_line, saved_json};
-use crate::study::{Sheet, grid_points, parse_reach, points_ahead, points_from};
-use crate::table::{ReadOptions, Table};
+use crate::study::{Sheet, grid_points, open_points, parse_reach, points_ahead, points_from};
+use crate::table::ReadOptions;
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, BatchReport, Contents, Effect, Response, refuse};
@@ -229,7 +229,7 @@ fn points(text: &str, fit: &Fit, context: &Context) -> Result<Points> {
             max_memory: Some(fit.options().max_memory),
             ..ReadOptions::default()
         };
-        let table = Table::open(path, &options)?;
+        let table = open_points(path.as_ref(), &options, &fit.given_rows().provenance)?;
         return points_from(&table, fit.given_rows()).map(|(points, _)| points);
     }
     if let Ok(reach) = parse_reach(text) {

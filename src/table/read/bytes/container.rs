@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::table::options::ReadOptions;
 use crate::table::storage::Budget;
 use encoding_rs::{Encoding, UTF_16LE};
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
+use std::io::{self, Read};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Container {
@@ -34,7 +35,47 @@ impl Container {
 }
 
 pub fn gunzip(bytes: &[u8], budget: Budget) -> Result<Vec<u8>> {
-    read_stream(&mut MultiGzDecoder::new(bytes), budget).map_err(|error| error.within("gzip data"))
+    unpack(&mut Members(GzDecoder::new(bytes)), budget)
+}
+
+/// Of a gzip that is still being written, the whole lines that can be unpacked so far.
+pub fn gunzip_arrived(bytes: &[u8], options: &ReadOptions) -> Result<Vec<u8>> {
+    let mut arrived = SoFar(Members(GzDecoder::new(bytes)));
+    let mut unpacked = unpack(&mut arrived, Budget::new(options.max_memory))?;
+    unpacked.truncate(complete_lines(&unpacked, options));
+    Ok(unpacked)
+}
+
+fn unpack(stream: &mut dyn Read, budget: Budget) -> Result<Vec<u8>> {
+    read_stream(stream, budget).map_err(|error| error.within("gzip data"))
+}
+
+/// The members of a gzip file, end to end. Zeros may follow the last, as they do on a tape or in a block of fixed size.
+struct Members<'a>(GzDecoder<&'a [u8]>);
+
+impl Read for Members<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let length = self.0.read(buffer)?;
+            let rest = *self.0.get_ref();
+            if length > 0 || buffer.is_empty() || rest.iter().all(|&byte| byte == 0) {
+                return Ok(length);
+            }
+            self.0 = GzDecoder::new(rest);
+        }
+    }
+}
+
+/// A stream that simply ends where it is cut short.
+struct SoFar<R>(R);
+
+impl<R: Read> Read for SoFar<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(0),
+            outcome => outcome,
+        }
+    }
 }
 
 /// How many bytes of a growing file can be read now: those up to its last line end.

@@ -5,6 +5,6 @@ mod source;
 
 mod container;
 
-pub use container::{Container, complete_lines, gunzip};
+pub use container::{Container, complete_lines, gunzip, gunzip_arrived};
 pub use decode::decode;
 pub use source::{load, make_room, name_of, open_file, read_source, unreadable};

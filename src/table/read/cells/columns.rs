@@ -1,14 +1,14 @@
 //! From raw columns to named and typed ones.
 
 use super::interpretation::{Context, Interpretation, Meaning};
-use super::{clocks, dates, infer, names, sentinel};
+use super::{clocks, dates, infer, labels, names, sentinel};
 use crate::error::Warning;
 use crate::parallel;
 use crate::table::column::{Column, Kind};
-use crate::table::notation::{DateOrder, cell, unit};
+use crate::table::notation::{DateOrder, unit};
 use crate::table::options::ReadOptions;
 use crate::table::read::header::Layout;
-use crate::table::read::rows::RawColumn;
+use crate::table::read::rows::{RawColumn, are_spelt_labels};
 use crate::table::storage::Strings;
 
 pub struct TypedColumns {
@@ -21,8 +21,8 @@ pub struct TypedColumns {
 struct Draft<'a> {
     context: Context<'a>,
     read: Interpretation,
-    /// Its cells, if it is text.
-    labels: Strings,
+    /// Its cells, if it is text or they tell more labels apart than its values do.
+    written: Option<Strings>,
 }
 
 pub fn type_columns(
@@ -63,14 +63,17 @@ pub fn type_columns(
 
 impl<'a> Draft<'a> {
     fn new(raw: RawColumn, context: Context<'a>) -> Self {
-        let mut labels = Strings::default();
+        let mut written = None;
         let mut read = match raw {
             RawColumn::Numbers(values) => Interpretation::new(Meaning::Numbers, values),
             RawColumn::Cells(cells) => {
                 let read = infer::infer(&cells, context);
-                if read.meaning == Meaning::Text {
-                    labels = without_missing(cells.shown(), &context.options.na);
-                }
+                let needs_cells = match read.meaning {
+                    Meaning::Text => true,
+                    Meaning::Numbers => are_spelt_labels(&read.values, &cells),
+                    Meaning::Instants | Meaning::Clocks | Meaning::Nothing => false,
+                };
+                written = needs_cells.then(|| cells.into_shown());
                 read
             }
         };
@@ -80,7 +83,7 @@ impl<'a> Draft<'a> {
         Self {
             context,
             read,
-            labels,
+            written,
         }
     }
 
@@ -88,10 +91,10 @@ impl<'a> Draft<'a> {
     fn into_column(self, written_name: &str, unit_cell: &str) -> Column {
         let name = self.context.name;
         let column = match self.read.meaning {
-            Meaning::Text => Column::from_strings(name, self.labels),
+            Meaning::Text => text_column(self.written.unwrap_or_default(), self.context),
             Meaning::Instants => Column::from_values(name, Kind::Datetime, self.read.values),
             Meaning::Numbers | Meaning::Clocks | Meaning::Nothing => {
-                Column::from_values(name, Kind::Number, self.read.values)
+                Column::from_values(name, Kind::Number, self.read.values).spelt(self.written)
             }
         };
         let column = column.with_strays(self.read.strays);
@@ -104,15 +107,11 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn without_missing(cells: &Strings, na: &[String]) -> Strings {
-    let blanked = |cell| {
-        if cell::is_missing_label(cell, na) {
-            ""
-        } else {
-            cell
-        }
-    };
-    cells.iter().map(blanked).collect()
+fn text_column(written: Strings, context: Context) -> Column {
+    match labels::without_missing(&written, &context.options.na) {
+        Some(present) => Column::from_strings(context.name, present).spelt(Some(written)),
+        None => Column::from_strings(context.name, written),
+    }
 }
 
 /// Looks for what only the values show: codes for "missing", and dates written as numbers.

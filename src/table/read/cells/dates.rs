@@ -40,6 +40,7 @@ pub fn as_dates(cells: &Cells, context: Context) -> Option<Interpretation> {
         None => column.read_in_likeliest_order()?,
     };
     dates.warnings.extend(column.doubt_zones());
+    dates.warnings.extend(column.doubt_minutes(&dates.values));
     Some(dates)
 }
 
@@ -102,6 +103,19 @@ impl DateCells<'_> {
         .when(format!("if it means {}", iso_time(rival.values[row])))
         .remedy(Remedy::set(Setting::DateOrder, rival.date_order?.name()));
         Some(self.context.warning(WarningKind::DateOrder, message))
+    }
+
+    /// Some loggers write seconds after the point.
+    fn doubt_minutes(&self, instants: &[f64]) -> Option<Warning> {
+        let mut stamps = self.stamps.iter();
+        let row = stamps.position(|stamp| stamp.is_some_and(|at| at.has_decimal_minutes()))?;
+        let message = format!(
+            "took the digits after the point as a fraction of a minute: {} on {} is {}",
+            excerpt(self.cells.written(row)),
+            self.context.lines_of(&[row]),
+            iso_time(instants[row]),
+        );
+        Some(self.context.warning(WarningKind::ClockTime, message.into()))
     }
 
     fn doubt_zones(&self) -> Option<Warning> {

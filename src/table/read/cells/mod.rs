@@ -1,6 +1,7 @@
 //! The kind and the values of each column, from all of its cells.
 
 mod interpretation;
+mod labels;
 mod names;
 
 mod clocks;

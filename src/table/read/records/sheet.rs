@@ -39,7 +39,10 @@ impl Sheet {
         let lines = sheet.sample_lines();
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
         sheet.sample_length = lines.len();
-        sheet.dialect.comments = Comments::find(&lines, None, options);
+        // A cell is what it holds, whatever it starts with, unless the user names a prefix.
+        if options.comment.is_some() {
+            sheet.dialect.comments = Comments::find(&lines, None, options);
+        }
         sheet
     }
 
@@ -142,11 +145,14 @@ fn stored(data: &Data) -> Option<Stored> {
 
 fn stored_time(time: &ExcelDateTime) -> Option<Stored> {
     let days = time.as_f64();
-    if !DAY_NUMBERS.contains(&days) {
+    if !DAY_NUMBERS.contains(&days.abs()) {
         return None;
     }
-    if time.is_duration() || days < 1.0 {
+    if time.is_duration() || (0.0..1.0).contains(&days) {
         return Some(stored_clock(days * DAY));
+    }
+    if days < 0.0 {
+        return None;
     }
     let (year, month, day, hour, minute, second, millisecond) = time.to_ymd_hms_milli();
     let minutes = f64::from(hour) * 60.0 + f64::from(minute);

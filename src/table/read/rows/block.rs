@@ -4,6 +4,7 @@ use super::body::{Body, RawColumn};
 use super::chunks::read_body;
 use super::collect::Plan;
 use super::footer::{End, doubt_last_number};
+use super::labels::restore_spellings;
 use super::report::report_flaws;
 use crate::error::{Result, Warning};
 use crate::table::options::ReadOptions;
@@ -59,6 +60,7 @@ pub fn read_block(
     for column in &mut body.columns {
         column.truncate(rows);
     }
+    restore_spellings(&mut body.columns, rows, grid, plan)?;
     Ok(Some(Block {
         columns: body.columns,
         lines: body.lines,

@@ -80,6 +80,10 @@ impl Cells {
         &self.shown
     }
 
+    pub fn into_shown(self) -> Strings {
+        self.shown
+    }
+
     pub fn stored(&self, row: usize) -> Option<Stored> {
         self.stored.get(row).copied().flatten()
     }

@@ -12,7 +12,10 @@ mod chunks;
 mod footer;
 mod report;
 
+mod labels;
+
 mod block;
 
 pub use block::read_block;
 pub use body::{Cells, RawColumn};
+pub use labels::are_spelt_labels;

@@ -86,7 +86,7 @@ fn span<'a>(
 }
 
 /// As a spreadsheet names it, such as `AB12`.
-fn cell_name((row, column): (u32, u32)) -> String {
+pub fn cell_name((row, column): (u32, u32)) -> String {
     let mut name = (u64::from(row) + 1).to_string();
     let mut rest = Some(column);
     while let Some(index) = rest {

@@ -4,7 +4,8 @@ use crate::error::{Error, Message, Result};
 use crate::table::read::records::holds_value;
 use crate::table::storage::Budget;
 use crate::text::printable;
-use calamine::{Data, Range, Sheet, SheetType, SheetVisible};
+use calamine::{Data, Dimensions, Range, Sheet, SheetType, SheetVisible};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 /// A sheet with this many values is as good as any.
@@ -18,6 +19,32 @@ pub trait Book {
 
     /// The least rectangle that holds every cell.
     fn cells(&mut self, sheet: &str, budget: Budget) -> Result<Range<Data>>;
+
+    fn merged_regions(&mut self, sheet: &str, budget: Budget) -> Result<Vec<Dimensions>>;
+
+    /// Of the sheet whose [`cells`](Self::cells) were last taken.
+    fn percentages(&self, sheet: &str) -> Percentages;
+}
+
+/// The first row of each column at which a number is shown as a percentage.
+#[derive(Clone, Default)]
+pub struct Percentages(BTreeMap<u32, u32>);
+
+impl Percentages {
+    pub fn note(&mut self, row: u32, column: u32) {
+        self.0.entry(column).or_insert(row);
+    }
+
+    /// Each as a row and a column.
+    pub fn places(&self) -> Vec<(u32, u32)> {
+        self.0.iter().map(|(&column, &row)| (row, column)).collect()
+    }
+}
+
+/// Whether one of Excel's number formats multiplies by 100. A `%` that is quoted or escaped is only a label.
+pub fn is_percent_format(format: &str) -> bool {
+    let mut unquoted = format.split('"').step_by(2);
+    unquoted.any(|part| part.replace("\\%", "").replace("_%", "").contains('%'))
 }
 
 #[derive(Clone)]
@@ -45,8 +72,15 @@ pub fn count_values(cells: impl Iterator<Item = Result<Data>>) -> Result<usize> 
 }
 
 pub fn no_workbook<E>(_: E) -> Error {
-    let message = Message::new("this is an archive, or a damaged or locked workbook")
+    let message = Message::new("this is an archive, or a damaged workbook")
         .advice("unpack it")
+        .advice("export the data as CSV");
+    Error::data(message)
+}
+
+pub fn locked() -> Error {
+    let message = Message::new("the workbook is protected by a password")
+        .advice("save a copy without one")
         .advice("export the data as CSV");
     Error::data(message)
 }

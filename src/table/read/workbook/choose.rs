@@ -4,6 +4,7 @@ use super::archive::Archive;
 use super::blocks::bytes_of;
 use super::book::{Book, no_workbook};
 use super::ods::OpenDocument;
+use super::shown::cells_as_shown;
 use super::xls::Legacy;
 use super::xlsx::Zipped;
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
@@ -42,7 +43,7 @@ pub fn read_sheet(
         }
         None => first_with_data(&mut *book, warnings)?,
     };
-    let cells = book.cells(&name, while_open);
+    let cells = cells_as_shown(&mut *book, &name, while_open, warnings);
     let cells = cells.map_err(|error| error.within(format!("sheet {}", excerpt(&name))))?;
     budget.take(bytes_of(&cells))?;
     Ok((printable(&name).into(), Sheet::new(cells, options)))

@@ -8,7 +8,12 @@ mod blocks;
 
 mod book;
 
+mod biff;
+mod merged;
+mod times;
+
 mod ods;
+mod shown;
 mod xls;
 mod xlsx;
 

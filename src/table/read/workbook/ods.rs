@@ -4,10 +4,12 @@
 
 use super::archive::Archive;
 use super::blocks::{Block, rectangle};
-use super::book::{Book, PLENTY_OF_VALUES, Tab, count_values, damaged, no_workbook};
+use super::book::{
+    Book, PLENTY_OF_VALUES, Percentages, Tab, count_values, damaged, locked, no_workbook,
+};
 use crate::error::Result;
 use crate::table::storage::Budget;
-use calamine::{Data, Range};
+use calamine::{Data, Dimensions, Range};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -24,8 +26,17 @@ const BYTES_PER_SHEET: u64 = 256;
 /// In bytes. Unpacking is quicker in long stretches.
 const BUFFER: usize = 64 << 10;
 const CELL_TAGS: [&str; 2] = ["table:table-cell", "table:covered-table-cell"];
+/// In bytes. The manifest lists each member, and every one is encrypted if any is.
+const MANIFEST_SEARCHED: u64 = 64 << 10;
 
-pub struct OpenDocument(Vec<(Tab, Vec<Block>)>);
+pub struct OpenDocument(Vec<(Tab, Contents)>);
+
+#[derive(Default)]
+struct Contents {
+    blocks: Vec<Block>,
+    merged: Vec<Dimensions>,
+    percentages: Percentages,
+}
 
 impl OpenDocument {
     pub fn is_in(archive: &mut Archive) -> bool {
@@ -36,6 +47,9 @@ impl OpenDocument {
     }
 
     pub fn open(mut archive: Archive, budget: &mut Budget) -> Result<Self> {
+        if is_encrypted(&mut archive) {
+            return Err(locked());
+        }
         let mut content = archive.by_name("content.xml").map_err(no_workbook)?;
         let sheets = Parser::new(&mut content, budget).sheets()?;
         if sheets.is_empty() {
@@ -44,10 +58,23 @@ impl OpenDocument {
         Ok(Self(sheets))
     }
 
-    fn blocks(&mut self, sheet: &str) -> impl Iterator<Item = &mut Vec<Block>> {
+    fn contents(&mut self, sheet: &str) -> Result<&mut Contents> {
         let named = self.0.iter_mut().find(|(tab, _)| tab.name == sheet);
-        named.map(|(_, blocks)| blocks).into_iter()
+        let (_, contents) = named.ok_or_else(|| damaged("a sheet is missing"))?;
+        Ok(contents)
     }
+}
+
+fn is_encrypted(archive: &mut Archive) -> bool {
+    let Ok(manifest) = archive.by_name("META-INF/manifest.xml") else {
+        return false;
+    };
+    let mut start = Vec::new();
+    let is_read = manifest
+        .take(MANIFEST_SEARCHED)
+        .read_to_end(&mut start)
+        .is_ok();
+    is_read && memchr::memmem::find(&start, b":encryption-data").is_some()
 }
 
 impl Book for OpenDocument {
@@ -56,7 +83,7 @@ impl Book for OpenDocument {
     }
 
     fn count_values(&mut self, sheet: &str) -> Result<usize> {
-        let cells = self.blocks(sheet).flatten().flat_map(|block| {
+        let cells = self.contents(sheet)?.blocks.iter().flat_map(|block| {
             let count = block.cell_count().min(PLENTY_OF_VALUES as u64);
             iter::repeat_n(&block.data, count as usize)
         });
@@ -64,8 +91,18 @@ impl Book for OpenDocument {
     }
 
     fn cells(&mut self, sheet: &str, budget: Budget) -> Result<Range<Data>> {
-        let blocks = self.blocks(sheet).next().map(std::mem::take);
-        rectangle(blocks.unwrap_or_default(), budget)
+        rectangle(std::mem::take(&mut self.contents(sheet)?.blocks), budget)
+    }
+
+    fn merged_regions(&mut self, sheet: &str, _: Budget) -> Result<Vec<Dimensions>> {
+        Ok(std::mem::take(&mut self.contents(sheet)?.merged))
+    }
+
+    fn percentages(&self, sheet: &str) -> Percentages {
+        let named = self.0.iter().find(|(tab, _)| tab.name == sheet);
+        named.map_or_else(Percentages::default, |(_, contents)| {
+            contents.percentages.clone()
+        })
     }
 }
 
@@ -111,7 +148,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn sheets(&mut self) -> Result<Vec<(Tab, Vec<Block>)>> {
+    fn sheets(&mut self) -> Result<Vec<(Tab, Contents)>> {
         let mut sheets = Vec::new();
         let mut style = None;
         let mut hiding_styles = HashSet::new();
@@ -135,7 +172,7 @@ impl<'a> Parser<'a> {
                     let style = attribute(&tag, "table:style-name")?;
                     let shows_cells = !style.is_some_and(|style| hiding_styles.contains(&style));
                     self.budget.take(BYTES_PER_SHEET + name.len() as u64)?;
-                    sheets.push((Tab { name, shows_cells }, self.blocks()?));
+                    sheets.push((Tab { name, shows_cells }, self.sheet()?));
                 }
                 _ => {}
             }
@@ -143,8 +180,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads to the end of a sheet.
-    fn blocks(&mut self) -> Result<Vec<Block>> {
-        let mut blocks = Vec::new();
+    fn sheet(&mut self) -> Result<Contents> {
+        let mut sheet = Contents::default();
         let mut rows = 0..0;
         let mut columns = 0..0;
         let mut buffer = Vec::new();
@@ -159,6 +196,14 @@ impl<'a> Parser<'a> {
                 Event::Start(tag) if CELL_TAGS.contains(&tag.name().0) => {
                     let cell = CellTag::of(&tag)?;
                     columns = following(&columns, cell.repeats);
+                    let start = (rows.start, columns.start);
+                    if let Some(region) = cell.merged_region(start) {
+                        self.budget.take(2 * size_of::<Dimensions>() as u64)?;
+                        sheet.merged.push(region);
+                    }
+                    if cell.is_percentage && cell.value.is_some() {
+                        sheet.percentages.note(rows.start, columns.start);
+                    }
                     let block = Block {
                         rows: rows.clone(),
                         columns: columns.clone(),
@@ -166,10 +211,10 @@ impl<'a> Parser<'a> {
                     };
                     if block.data != Data::Empty && block.cell_count() > 0 {
                         self.budget.take(block.bytes())?;
-                        blocks.push(block);
+                        sheet.blocks.push(block);
                     }
                 }
-                Event::End(tag) if tag.name().0 == "table:table" => return Ok(blocks),
+                Event::End(tag) if tag.name().0 == "table:table" => return Ok(sheet),
                 _ => {}
             }
         }
@@ -232,6 +277,10 @@ struct CellTag {
     value: Option<Data>,
     is_text: bool,
     is_error: bool,
+    is_percentage: bool,
+    /// More than one of either if it is merged with its neighbours.
+    rows_spanned: u32,
+    columns_spanned: u32,
 }
 
 impl CellTag {
@@ -241,21 +290,37 @@ impl CellTag {
             value: None,
             is_text: false,
             is_error: false,
+            is_percentage: false,
+            rows_spanned: 1,
+            columns_spanned: 1,
         };
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(damaged)?;
             let written = &*attribute.value;
             match attribute.key.0 {
                 "table:number-columns-repeated" => cell.repeats = count(Some(written))?,
+                "table:number-rows-spanned" => cell.rows_spanned = count(Some(written))?,
+                "table:number-columns-spanned" => cell.columns_spanned = count(Some(written))?,
                 "office:value-type" | "calcext:value-type" => {
                     cell.is_text |= written == "string";
                     cell.is_error |= written == "error";
+                    cell.is_percentage |= written == "percentage";
                 }
                 key if cell.value.is_none() => cell.value = stored_value(key, written)?,
                 _ => {}
             }
         }
         Ok(cell)
+    }
+
+    /// `start` is its own row and column.
+    fn merged_region(&self, start: (u32, u32)) -> Option<Dimensions> {
+        let last = |first: u32, spanned: u32| first.saturating_add(spanned.saturating_sub(1));
+        let end = (
+            last(start.0, self.rows_spanned),
+            last(start.1, self.columns_spanned),
+        );
+        (end != start).then_some(Dimensions { start, end })
     }
 }
 

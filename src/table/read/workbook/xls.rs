@@ -2,12 +2,17 @@
 //!
 //! The records are those of Microsoft's [MS-XLS].
 
+use super::biff::{self, records, take};
 use super::blocks::string_bytes;
-use super::book::{Book, Tab, count_values, damaged, no_workbook};
+use super::book::{
+    Book, PLENTY_OF_VALUES, Percentages, Tab, count_values, damaged, locked, no_workbook,
+};
 use crate::error::Result;
 use crate::table::storage::Budget;
-use calamine::{Cell, Data, Range, Reader, Xls, XlsError, XlsOptions};
-use std::io::{self, Cursor, Read};
+use calamine::{Cell, Data, Dimensions, Range, Reader, Xls, XlsError, XlsOptions};
+use cfb::CompoundFile;
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read, Write};
 use std::iter;
 
 const SHARED_STRINGS: u16 = 0x00FC;
@@ -28,70 +33,137 @@ const RUN_BYTES: usize = 4;
 const SMALLEST_CELL: u64 = 6;
 /// Each sheet is copied as it is taken from the book.
 const COPIES: u64 = 2;
+const CELL_BYTES: u64 = COPIES * size_of::<Data>() as u64;
 
-pub struct Legacy<'a>(Xls<Cursor<&'a [u8]>>);
+/// The stream of a compound file in which Excel keeps an xlsx that has a password.
+const ENCRYPTED_STREAM: &str = "EncryptedPackage";
+const WORKBOOK_STREAM: &str = "Workbook";
+/// The stream, and a compound file that holds a changed copy of it.
+const COPIES_OF_STREAM: u64 = 3;
+
+type Expanded<'a> = Xls<Cursor<Cow<'a, [u8]>>>;
+
+pub struct Legacy<'a> {
+    stream: Vec<u8>,
+    /// It has every sheet's name, and the cells of those that are `expanded`.
+    book: Expanded<'a>,
+    expanded: Sheets,
+    /// What is left for the cells.
+    budget: Budget,
+}
+
+#[derive(PartialEq)]
+enum Sheets {
+    All,
+    /// Together they do not fit in the memory, so each is expanded when it is asked for.
+    Only(Option<usize>),
+}
 
 impl<'a> Legacy<'a> {
     pub fn open(bytes: &'a [u8], budget: &mut Budget) -> Result<Self> {
         let size = bytes.len() as u64;
-        budget.take(size + size / SMALLEST_CELL * size_of::<Cell<Data>>() as u64)?;
-        let stream = workbook_stream(bytes).map_err(no_workbook)?;
-        budget.take(COPIES * label_bytes(&stream))?;
-        drop(stream);
-
-        let cell_bytes = COPIES * size_of::<Data>() as u64;
-        let mut options = XlsOptions::default();
-        options.max_cells = (options.max_cells as u64).min(budget.left() / cell_bytes) as usize;
-        match Xls::new_with_options(Cursor::new(bytes), options) {
-            Ok(book) => Ok(Self(book)),
-            Err(error @ XlsError::CellLimitExceeded { requested, .. }) => {
-                budget.check(requested as u64 * cell_bytes)?;
-                Err(damaged(error))
-            }
-            Err(error) => Err(no_workbook(error)),
+        budget.take(COPIES_OF_STREAM * size)?;
+        budget.take(size / SMALLEST_CELL * size_of::<Cell<Data>>() as u64)?;
+        let mut file = CompoundFile::open(Cursor::new(bytes)).map_err(no_workbook)?;
+        if file.is_stream(ENCRYPTED_STREAM) {
+            return Err(locked());
         }
+        let stream = workbook_stream(&mut file, size).map_err(no_workbook)?;
+        if biff::is_encrypted(&stream) {
+            return Err(locked());
+        }
+        budget.take(COPIES * label_bytes(&stream))?;
+
+        let (book, expanded) = match expand(bytes.into(), *budget) {
+            Err(XlsError::CellLimitExceeded { .. }) => {
+                (expand_one(&stream, None, *budget)?, Sheets::Only(None))
+            }
+            book => (book.map_err(no_workbook)?, Sheets::All),
+        };
+        Ok(Self {
+            stream,
+            book,
+            expanded,
+            budget: *budget,
+        })
+    }
+
+    fn index_of(&self, sheet: &str) -> usize {
+        let mut sheets = self.book.sheets_metadata().iter();
+        sheets.position(|known| known.name == sheet).unwrap_or(0)
+    }
+
+    fn range(&mut self, sheet: &str) -> Result<Range<Data>> {
+        let index = Some(self.index_of(sheet));
+        if ![Sheets::All, Sheets::Only(index)].contains(&self.expanded) {
+            self.book = expand_one(&self.stream, index, self.budget)?;
+            self.expanded = Sheets::Only(index);
+        }
+        self.book.worksheet_range(sheet).map_err(damaged)
     }
 }
 
 impl Book for Legacy<'_> {
     fn tabs(&self) -> Vec<Tab> {
-        self.0.sheets_metadata().iter().map(Tab::from).collect()
+        self.book.sheets_metadata().iter().map(Tab::from).collect()
     }
 
     fn count_values(&mut self, sheet: &str) -> Result<usize> {
-        let cells = self.0.worksheet_range(sheet).map_err(damaged)?;
+        if self.expanded != Sheets::All {
+            let numbers = biff::number_cells(&self.stream, self.index_of(sheet));
+            return Ok(numbers.take(PLENTY_OF_VALUES).count());
+        }
+        let cells = self.range(sheet)?;
         count_values(cells.used_cells().map(|(_, _, data)| Ok(data.clone())))
     }
 
     fn cells(&mut self, sheet: &str, _: Budget) -> Result<Range<Data>> {
-        self.0.worksheet_range(sheet).map_err(damaged)
+        self.range(sheet)
+    }
+
+    fn merged_regions(&mut self, sheet: &str, _: Budget) -> Result<Vec<Dimensions>> {
+        self.book.merge_cells_by_sheet_name(sheet).map_err(damaged)
+    }
+
+    fn percentages(&self, sheet: &str) -> Percentages {
+        biff::percentages(&self.stream, self.index_of(sheet))
     }
 }
 
-fn workbook_stream(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut file = cfb::CompoundFile::open(Cursor::new(bytes))?;
-    let name = if file.is_stream("Workbook") {
-        "Workbook"
+fn expand(file: Cow<'_, [u8]>, budget: Budget) -> std::result::Result<Expanded<'_>, XlsError> {
+    let mut options = XlsOptions::default();
+    options.max_cells = (options.max_cells as u64).min(budget.left() / CELL_BYTES) as usize;
+    Xls::new_with_options(Cursor::new(file), options)
+}
+
+/// The book with the cells of one sheet at most.
+fn expand_one(stream: &[u8], sheet: Option<usize>, budget: Budget) -> Result<Expanded<'static>> {
+    let file = compound_file(&biff::with_one_sheet(stream, sheet)).map_err(damaged)?;
+    let book = expand(file.into(), budget);
+    if let Err(XlsError::CellLimitExceeded { requested, .. }) = book {
+        budget.check(requested as u64 * CELL_BYTES)?;
+    }
+    book.map_err(damaged)
+}
+
+fn workbook_stream(file: &mut CompoundFile<Cursor<&[u8]>>, size: u64) -> io::Result<Vec<u8>> {
+    let name = if file.is_stream(WORKBOOK_STREAM) {
+        WORKBOOK_STREAM
     } else {
         "Book"
     };
     let mut stream = Vec::new();
-    let source = file.open_stream(name)?;
-    source.take(bytes.len() as u64).read_to_end(&mut stream)?;
+    file.open_stream(name)?
+        .take(size)
+        .read_to_end(&mut stream)?;
     Ok(stream)
 }
 
-/// Each record's type and body, up to any that is cut short.
-fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
-    iter::from_fn(move || {
-        let kind = u16::from_le_bytes(take(&mut stream)?);
-        let length = u16::from_le_bytes(take(&mut stream)?);
-        Some((kind, stream.split_off(..usize::from(length))?))
-    })
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-    bytes.split_off(..N)?.try_into().ok()
+/// In memory.
+fn compound_file(stream: &[u8]) -> io::Result<Vec<u8>> {
+    let mut file = CompoundFile::create(Cursor::new(Vec::new()))?;
+    file.create_stream(WORKBOOK_STREAM)?.write_all(stream)?;
+    Ok(file.into_inner().into_inner())
 }
 
 /// Every cell gets its own copy of its shared string.

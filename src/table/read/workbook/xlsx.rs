@@ -2,17 +2,25 @@
 
 use super::archive::{Archive, count_members};
 use super::blocks::{Block, rectangle};
-use super::book::{Book, Tab, count_values, damaged, no_workbook};
+use super::book::{Book, Percentages, Tab, count_values, damaged, is_percent_format, no_workbook};
 use crate::error::Result;
 use crate::table::storage::Budget;
-use calamine::{Cell, Data, DataRef, Range, Reader, Xlsb, Xlsx, XlsxError};
+use calamine::{Cell, Data, DataRef, Dimensions, Range, Reader, Style, Xlsb, Xlsx, XlsxError};
 use std::io::Cursor;
 use std::iter;
 
 type Bytes<'a> = Cursor<&'a [u8]>;
 type Blocks<'a> = Box<dyn Iterator<Item = Result<Block>> + 'a>;
 
-pub enum Zipped<'a> {
+pub struct Zipped<'a> {
+    format: Format<'a>,
+    /// The bytes of all its members. No list that is read from one of them takes more.
+    unpacked_size: u64,
+    /// Of the sheet that was last read. An xlsb does not tell them.
+    percentages: Percentages,
+}
+
+enum Format<'a> {
     Xml(Xlsx<Bytes<'a>>),
     Binary(Xlsb<Bytes<'a>>),
 }
@@ -20,29 +28,53 @@ pub enum Zipped<'a> {
 impl<'a> Zipped<'a> {
     pub fn open(mut archive: Archive<'a>, budget: &mut Budget) -> Result<Self> {
         count_members(&mut archive, budget)?;
+        let unpacked_size = archive.decompressed_size().unwrap_or(0);
         let bytes = Cursor::new(archive.into_inner().into_inner());
-        match Xlsx::new(bytes.clone()) {
-            Ok(book) => Ok(Self::Xml(book)),
-            Err(_) => Xlsb::new(bytes).map(Self::Binary).map_err(no_workbook),
-        }
+        let format = match Xlsx::new(bytes.clone()) {
+            Ok(book) => Format::Xml(book),
+            Err(_) => Format::Binary(Xlsb::new(bytes).map_err(no_workbook)?),
+        };
+        Ok(Self {
+            format,
+            unpacked_size: unpacked_size.try_into().unwrap_or(u64::MAX),
+            percentages: Percentages::default(),
+        })
     }
 
     /// One for each filled cell.
     fn blocks(&mut self, sheet: &str) -> Result<Blocks<'_>> {
-        Ok(match self {
-            Self::Xml(book) => match book.worksheet_cells_reader(sheet) {
+        let percentages = &mut self.percentages;
+        *percentages = Percentages::default();
+        Ok(match &mut self.format {
+            Format::Xml(book) => match book.worksheet_cells_reader(sheet) {
                 Err(XlsxError::NotAWorksheet(_)) => Box::new(iter::empty()),
                 reader => {
                     let mut reader = reader.map_err(damaged)?;
-                    filled(move || reader.next_cell().map_err(damaged))
+                    let is_percent: Vec<bool> = reader.styles().iter().map(shows_percent).collect();
+                    filled(move || {
+                        let styled = reader.next_cell_with_style_id().map_err(damaged)?;
+                        if let Some((cell, style)) = &styled
+                            && is_percent.get(*style) == Some(&true)
+                            && matches!(cell.get_value(), DataRef::Float(_) | DataRef::Int(_))
+                        {
+                            let (row, column) = cell.get_position();
+                            percentages.note(row, column);
+                        }
+                        Ok(styled.map(|(cell, _)| cell))
+                    })
                 }
             },
-            Self::Binary(book) => {
+            Format::Binary(book) => {
                 let mut reader = book.worksheet_cells_reader(sheet).map_err(damaged)?;
                 filled(move || reader.next_cell().map_err(damaged))
             }
         })
     }
+}
+
+fn shows_percent(style: &Style) -> bool {
+    let format = style.number_format.as_ref();
+    format.is_some_and(|format| is_percent_format(&format.format_code))
 }
 
 fn filled<'a>(mut next_cell: impl FnMut() -> Result<Option<Cell<DataRef<'a>>>> + 'a) -> Blocks<'a> {
@@ -61,9 +93,9 @@ fn filled<'a>(mut next_cell: impl FnMut() -> Result<Option<Cell<DataRef<'a>>>> +
 
 impl Book for Zipped<'_> {
     fn tabs(&self) -> Vec<Tab> {
-        let sheets = match self {
-            Self::Xml(book) => book.sheets_metadata(),
-            Self::Binary(book) => book.sheets_metadata(),
+        let sheets = match &self.format {
+            Format::Xml(book) => book.sheets_metadata(),
+            Format::Binary(book) => book.sheets_metadata(),
         };
         sheets.iter().map(Tab::from).collect()
     }
@@ -80,5 +112,17 @@ impl Book for Zipped<'_> {
             blocks.push(block);
         }
         rectangle(blocks, budget)
+    }
+
+    fn merged_regions(&mut self, sheet: &str, budget: Budget) -> Result<Vec<Dimensions>> {
+        budget.check(self.unpacked_size)?;
+        match &mut self.format {
+            Format::Xml(book) => book.merge_cells_by_sheet_name(sheet).map_err(damaged),
+            Format::Binary(book) => book.merge_cells_by_sheet_name(sheet).map_err(damaged),
+        }
+    }
+
+    fn percentages(&self, _: &str) -> Percentages {
+        self.percentages.clone()
     }
 }
