@@ -45,7 +45,7 @@ fn sample_rung(structure: &Structure) -> usize {
     structure.scale.ladder.highest_within(ROWS_TO_START_A_CYCLE)
 }
 
-/// Those that can be fitted to the sample. No cycle is needed, so only being cancelled is a failure.
+/// Those that can be fitted to the sample.
 pub fn started(
     structures: &[Structure],
     parent: Option<&Model>,

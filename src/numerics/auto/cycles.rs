@@ -25,6 +25,17 @@ pub fn search(field: &Field, scales: &[Arc<Scale>], context: Context) -> Result<
     let Some(drift) = candidates.find(|candidate| candidate.structure.base.wanders()) else {
         return Ok(Vec::new());
     };
+    // No cycle is needed, so only being cancelled is a failure.
+    let found = search_from(drift, scales, context).unwrap_or_default();
+    context.control.check()?;
+    Ok(found)
+}
+
+fn search_from(
+    drift: &Candidate,
+    scales: &[Arc<Scale>],
+    context: Context,
+) -> Result<Vec<Candidate>> {
     let mut search = Search {
         tried: vec![Contender::of(drift, context)?],
         best: 0,

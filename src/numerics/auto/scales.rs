@@ -12,10 +12,8 @@ use std::sync::Arc;
 const LEAST_OUTPUT_RATIO: f64 = 1.3;
 /// An error bar above this share of its reading is not an error bar on the logarithm.
 const LARGEST_RELATIVE_ERROR: f64 = 0.3;
-/// An input was laid out in decades if its values span this ratio,
-const DECADES_RATIO: f64 = 30.0;
-/// and half of them lie in this share of the range, next to zero.
-const CROWDED_SHARE: f64 = 0.15;
+/// An input was laid out in decades if its values span this ratio, and are more evenly spread in logarithms.
+const DECADES_RATIO: f64 = 10.0;
 /// Any other positive input that spans this ratio can show a power law or a logarithm,
 const POWER_LAW_RATIO: f64 = 3.0;
 /// at these odds. They are long, since such a curve has no value at or below zero.
@@ -109,8 +107,11 @@ fn log_for_decades(values: &[f64]) -> Option<Transform> {
     let least = distinct[0];
     let greatest = distinct[distinct.len() - 1];
     let least_positive = *distinct.iter().find(|&&value| value > 0.0)?;
-    let is_crowded = quantile(&mut distinct, 0.5) < CROWDED_SHARE * greatest;
-    if least < 0.0 || greatest < DECADES_RATIO * least_positive || !is_crowded {
+    let median = quantile(&mut distinct, 0.5);
+    let off_centre = |low: f64, middle: f64, high: f64| ((middle - low) / (high - low) - 0.5).abs();
+    let is_evener_in_logs = off_centre(least_positive.ln(), median.ln(), greatest.ln())
+        < off_centre(least, median, greatest);
+    if least < 0.0 || greatest < DECADES_RATIO * least_positive || !is_evener_in_logs {
         None
     } else if least == 0.0 {
         Some(Transform::ShiftedLog(to_digits(0.5 * least_positive, 2)))

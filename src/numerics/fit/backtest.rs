@@ -6,13 +6,12 @@ use crate::numerics::control::Control;
 use crate::numerics::diagnose::held_out;
 use crate::numerics::math::random::shuffled;
 use crate::numerics::math::stats::rms_about;
+use crate::numerics::thresholds::LEAST_COVERAGE;
 use crate::text::counted;
 use serde::Serialize;
 use std::sync::Arc;
 
 const FEWEST_ROWS_LEFT: usize = 2;
-/// A 95% band that holds less than this share of the rows, allowing one row for chance, is too narrow.
-const LEAST_COVERAGE: f64 = 0.85;
 
 #[derive(Clone, Serialize)]
 pub struct Backtest {
@@ -75,6 +74,7 @@ fn held_out_count(share: f64, rows: usize) -> Result<usize> {
 }
 
 impl Backtest {
+    /// One row is allowed for chance.
     pub fn warning(&self) -> Option<Warning> {
         if self.coverage95 >= LEAST_COVERAGE - 1.0 / self.rows as f64 {
             return None;

@@ -39,7 +39,8 @@ fn best_polynomial(data: &Arc<Data>, options: &Options, control: &Control) -> Re
     let mut models: Vec<Ranked> = fits.iter().map(Ranked::of).collect();
     set_probabilities(&mut models, &[]);
     let best = argmax(models.iter().map(|model| model.probability));
-    fits.into_iter().nth(best).ok_or_else(nothing_fitted)
+    let best = fits.into_iter().nth(best).ok_or_else(nothing_fitted)?;
+    Ok(best.into_automatic())
 }
 
 fn polynomial(degree: u32, data: &Data) -> Result<Model> {

@@ -90,8 +90,8 @@ impl Fit {
     fn variance_shares(&self) -> Result<Vec<f64>> {
         let data = self.data();
         let points = data.natural_points(&evenly_spread(data.len()));
-        let bands = self.predictor().component_bands(&points)?;
-        let variances: Vec<f64> = bands.iter().map(|band| sd(&band.means).powi(2)).collect();
+        let components = self.predictor().rough_components(&points)?;
+        let variances: Vec<f64> = components.iter().map(|means| sd(means).powi(2)).collect();
         let explained = r_squared(&self.diagnostics().residuals, data).max(0.0);
         // A curve that is level but for rounding explains nothing, whatever R² says.
         let total = variances

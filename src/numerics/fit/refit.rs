@@ -1,10 +1,12 @@
 //! The same model, fitted afresh to some of the rows. Every back-test goes through here.
 
 use super::comparison::Comparison;
+use super::default::fit_one;
 use super::whole::Fit;
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::model::{Average, Model, Style};
+use crate::numerics::data::Logs;
+use crate::numerics::model::{AUTO_MODEL, Average, Model, Style};
 use crate::numerics::param::Written;
 use std::sync::Arc;
 
@@ -17,10 +19,22 @@ impl Fit {
             let members = self.average_to_refit(average)?;
             return Comparison::of(&data, members, self.options(), control)?.average(control);
         }
-        if self.inferred().is_automatic && data.y_sd > 0.0 {
-            return Fit::automatic(&data, self.options(), control);
+        if self.inferred().is_automatic {
+            let chosen = fit_one(&data, AUTO_MODEL, self.options(), control)?;
+            if self.is_within_reach_of(&chosen) {
+                return Ok(chosen);
+            }
         }
         Fit::learn(&data, &self.model_to_refit()?, self.options(), control)
+    }
+
+    /// False if the other took the logarithm of an input that is not positive in all of these rows.
+    fn is_within_reach_of(&self, other: &Fit) -> bool {
+        let logs = Logs {
+            output: None,
+            ..other.leading_model().logs.clone()
+        };
+        self.given_rows().under(&logs).is_ok()
     }
 
     /// Values that were set by hand, and not optimised, stay as they are.

@@ -8,7 +8,6 @@ use super::parameters::Estimate;
 use super::summary::Summary;
 use super::widened::{Widened, widened};
 use crate::error::{Error, Result, Warning};
-use crate::numerics::auto;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points};
 use crate::numerics::diagnose::Diagnostics;
@@ -47,16 +46,6 @@ impl Fit {
         let seen = &data.under(&model.logs)?;
         let levelled = needs_level(model, seen, options.method).then(|| with_level(model, seen));
         let inferred = Inferred::learn(levelled.as_ref().unwrap_or(model), seen, options, control)?;
-        Self::new(data, inferred, options, control)
-    }
-
-    /// The default model: an average over structures, logarithms and values.
-    pub(crate) fn automatic(
-        data: &Arc<Data>,
-        options: &Options,
-        control: &Control,
-    ) -> Result<Self> {
-        let (inferred, _) = auto::infer(data, options, control)?;
         Self::new(data, inferred, options, control)
     }
 
@@ -125,6 +114,12 @@ impl Fit {
             derived: Vec::new(),
             warnings,
         })
+    }
+
+    /// As the one that `auto` chose.
+    pub(super) fn into_automatic(mut self) -> Self {
+        self.inferred.is_automatic = true;
+        self
     }
 
     /// The average of this fit, which leads it with this weight, and of the others with theirs.
@@ -329,5 +324,10 @@ fn predictor(
     if members.is_empty() {
         members.push(member(1.0, leading.clone()));
     }
-    Predictor::new(members, given_rows.len(), options.max_memory)
+    let predictor = Predictor::new(members, given_rows.len(), options.max_memory)?;
+    Ok(if inferred.is_chosen() {
+        predictor.into_model_average()
+    } else {
+        predictor
+    })
 }

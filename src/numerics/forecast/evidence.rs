@@ -7,10 +7,9 @@
 use super::trial::{Scores, Trial};
 use crate::numerics::math::distribution::{chi_square_survival, student_cdf};
 use crate::numerics::math::stats::{mean, sd};
+use crate::numerics::thresholds::LEAST_COVERAGE;
 
-/// A 95% band that holds this share does little harm, however sure the shortfall is.
-pub const LEAST_COVERAGE: f64 = 0.85;
-/// One that misses more often than it holds is reported, even if too few stretches were tested to be sure.
+/// A band that misses more often than it holds is reported, even if too few stretches were tested to be sure.
 const HOPELESS_COVERAGE: f64 = 0.5;
 /// The most that the band's test fires on a true model. It is reached only if a forecast's errors all move as one.
 const BAND_FALSE_ALARM: f64 = 0.05;

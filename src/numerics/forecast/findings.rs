@@ -1,8 +1,9 @@
 //! A back-test's verdict, in words: did the band hold, and was the naive forecast beaten?
 
-use super::evidence::{LEAST_COVERAGE, band_fails, naive_wins};
+use super::evidence::{band_fails, naive_wins};
 use super::rolling::RollingTest;
 use crate::error::{Message, Remedy, Warning, WarningKind};
+use crate::numerics::thresholds::LEAST_COVERAGE;
 use crate::numerics::thresholds::MOST_ROWS_AT_ORIGIN;
 use crate::text::{grouped, rounded};
 

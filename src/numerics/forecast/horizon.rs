@@ -1,9 +1,9 @@
 //! How far a forecast goes: as the user says it, and as a number of the data's own steps.
 
 use super::cadence::Cadence;
-use super::months::{is_in_calendar, months_after};
+use super::months::{MONTHS_IN_YEAR, is_in_calendar, months_after};
 use crate::error::{Error, Message, Remedy, Result, Setting};
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, Variable};
 use crate::numerics::kernel::calendar::Unit;
 use crate::numerics::math::column;
 use crate::text::{counted, grouped, printable};
@@ -124,12 +124,16 @@ fn cadence_of(data: &Data) -> Result<Cadence> {
         )));
     }
     let cadence = Cadence::of(&xs, input.is_time());
-    let is_years = Unit::naming(input).is_some_and(Unit::is_year);
-    Ok(if is_years {
+    Ok(if is_years(input) {
         cadence.of_years()
     } else {
         cadence
     })
+}
+
+/// Whether its name or its unit says that its plain numbers are years.
+fn is_years(input: &Variable) -> bool {
+    Unit::naming(input).is_some_and(Unit::is_year)
 }
 
 fn steps_to(reach: Reach, cadence: &Cadence, data: &Data) -> Result<f64> {
@@ -147,6 +151,7 @@ fn steps_to(reach: Reach, cadence: &Cadence, data: &Data) -> Result<f64> {
         }
         (Reach::Span(span), false) | (Reach::Seconds(span), true) => Some(last + span),
         (Reach::Months(months), true) => months_after(last, months),
+        (Reach::Months(months), false) if is_years(input) => Some(last + months / MONTHS_IN_YEAR),
         (Reach::Span(_), true) => {
             let message = Message::new(format!("'{name}' holds dates, so a span needs a unit"));
             return Err(Error::usage(message.advice("write one such as 30d or 2y")));

@@ -9,6 +9,7 @@ mod contract;
 mod empirical;
 mod location_scale;
 mod mixture;
+mod robust;
 mod warped;
 
 mod latent;
@@ -21,4 +22,5 @@ pub use empirical::Empirical;
 pub use latent::Latent;
 pub use location_scale::{LocationScale, signed_critical_value};
 pub use mixture::Mixture;
+pub use robust::Robust;
 pub use warped::Warped;

@@ -117,11 +117,12 @@ fn objection(members: &[Member]) -> Option<String> {
     (shares >= 1.0).then(|| "the shares must add up to less than 1".into())
 }
 
-/// One, or as many as its ranges give.
+/// One, or as many as its ranges give, which divide its share.
 fn read_members(scanner: &mut Scanner) -> Result<Vec<Member>> {
     let prior = read_label(scanner, PRIOR)?.unwrap_or(1.0);
     let share = read_label(scanner, SHARE)?.unwrap_or(0.0);
     let texts = expand_ranges(read_model_text(scanner)?)?;
+    let share = share / texts.len() as f64;
     let member = |text| Member { text, prior, share };
     Ok(texts.into_iter().map(member).collect())
 }

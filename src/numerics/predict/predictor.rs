@@ -8,7 +8,7 @@ use super::member::Member;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::{Points, Variable};
 use crate::numerics::inference::{DrawSet, Joint, Method};
-use crate::numerics::marginal::{Marginals, Mixture};
+use crate::numerics::marginal::{Marginals, Mixture, Robust};
 use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
@@ -22,7 +22,7 @@ const MOST_ROWS_HELD: usize = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Prediction {
-    /// The curve.
+    /// The curve: its mean or, for an average of models with a logarithm of y among them, its median.
     pub mean: f64,
     /// The uncertainty of the curve.
     pub sd_f: f64,
@@ -64,10 +64,28 @@ pub struct Standing {
     pub cdf: f64,
 }
 
+/// What is given as a prediction's mean and sd.
+#[derive(Clone, Copy)]
+enum Moments {
+    Exact,
+    /// See [`Robust`].
+    Robust,
+}
+
+impl Moments {
+    fn of(self, mixture: Mixture) -> Box<dyn Marginals> {
+        match self {
+            Self::Exact => Box::new(mixture),
+            Self::Robust => Box::new(Robust::of(Box::new(mixture))),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Predictor {
     /// At least one. Their weights add up to 1.
     pub(super) members: Vec<Member>,
+    moments: Moments,
     rows: usize,
     max_memory: u64,
 }
@@ -77,9 +95,20 @@ impl Predictor {
     pub fn new(members: Vec<Member>, rows: usize, max_memory: u64) -> Result<Self> {
         Ok(Self {
             members: normalised(members)?,
+            moments: Moments::Exact,
             rows,
             max_memory,
         })
+    }
+
+    /// For members that the rows chose. One in log y has the mean exp(μ + σ²/2), so however little it weighs, a wide
+    /// one would carry the mean of them all far outside their band.
+    pub fn into_model_average(mut self) -> Self {
+        let is_in_logs = |member: &Member| !member.output.is_linear();
+        if self.members.len() > 1 && self.members.iter().any(is_in_logs) {
+            self.moments = Moments::Robust;
+        }
+        self
     }
 
     /// Of predictors of one y from the same inputs. The first one's components stand for the whole.
@@ -98,7 +127,7 @@ impl Predictor {
                 "only fits to the same inputs can be averaged",
             ));
         }
-        Ok(Self { members, ..*first })
+        Ok(Self { members, ..*first }.into_model_average())
     }
 
     /// The average of the members whose models pass, and their share of the whole weight. None if none does.
@@ -199,8 +228,9 @@ impl Predictor {
                     .components
                     .push((member.weight, member.curve_marginals(&batch)?));
             }
-            self.check_finite(&curve, &batch)?;
-            spread.extend(&curve);
+            let curve = self.moments.of(curve);
+            self.check_finite(&*curve, &batch)?;
+            spread.extend(&*curve);
         }
         Ok(spread)
     }
@@ -225,7 +255,7 @@ impl Predictor {
     }
 
     /// The distributions of the curve and of a new reading.
-    fn predictive(&self, points: &Points) -> Result<(Mixture, Mixture)> {
+    fn predictive(&self, points: &Points) -> Result<(Box<dyn Marginals>, Box<dyn Marginals>)> {
         let mut curve = Mixture::default();
         let mut readings = Mixture::default();
         for member in &self.members {
@@ -233,11 +263,12 @@ impl Predictor {
             curve.components.push((member.weight, own.curve));
             readings.components.push((member.weight, own.readings));
         }
-        self.check_finite(&curve, points)?;
-        Ok((curve, readings))
+        let curve = self.moments.of(curve);
+        self.check_finite(&*curve, points)?;
+        Ok((curve, self.moments.of(readings)))
     }
 
-    fn check_finite(&self, curve: &Mixture, points: &Points) -> Result<()> {
+    fn check_finite(&self, curve: &dyn Marginals, points: &Points) -> Result<()> {
         let Some(point) = (0..curve.len()).find(|&point| !curve.mean(point).is_finite()) else {
             return Ok(());
         };

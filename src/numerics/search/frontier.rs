@@ -10,7 +10,10 @@ use crate::numerics::inference::{Options, setup};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::{Param, Role};
-use crate::numerics::thresholds::{LONGEST_SEARCHED_PERIOD, MOST_SEARCH_ROWS, SEARCH_FINALISTS};
+use crate::numerics::thresholds::{
+    LONGEST_SEARCHED_PERIOD, MOST_SEARCH_ROWS, ROWS_PER_SEARCHED_VALUE, SEARCH_FINALISTS,
+    VALUES_ALWAYS_SEARCHED,
+};
 use crate::parallel;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -86,7 +89,9 @@ impl<'a> Frontier<'a> {
         let structure = Structure::of(&optimum.model);
         let known = self.tried.get(&structure);
         let improves = known.is_none_or(|known| self.score(&optimum) > self.score(known));
-        if improves && has_believable_periods(&optimum.model, self.rows(&optimum.model)) {
+        let rows = self.rows(&optimum.model);
+        if improves && has_believable_periods(&optimum.model, rows) && is_lean(&optimum.model, rows)
+        {
             self.tried.insert(structure, optimum);
         }
     }
@@ -203,6 +208,12 @@ impl<'a> Frontier<'a> {
         }
         optima
     }
+}
+
+/// The score's charge for each value holds only where rows far outnumber values. Otherwise some structure always
+/// passes through every row.
+fn is_lean(model: &Model, data: &Data) -> bool {
+    model.learned().count() <= (data.len() / ROWS_PER_SEARCHED_VALUE).max(VALUES_ALWAYS_SEARCHED)
 }
 
 /// Whether the rows go on long enough to show each learned cycle repeat, and none of those mimics a longer one.

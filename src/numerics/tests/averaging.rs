@@ -1,6 +1,7 @@
 //! The default model, on data whose truth is known.
 
 use super::*;
+use crate::numerics::inference::Method;
 use crate::numerics::math::spaced;
 use crate::numerics::model::Style;
 use crate::numerics::param::Role;
@@ -120,12 +121,14 @@ fn a_peak_too_narrow_for_a_sample_of_the_rows_is_kept() {
 #[test]
 fn the_units_of_the_columns_change_nothing() {
     let data = wave(25, 1);
-    let y = data.y.iter().map(|y| 1e6 * y).collect();
-    let scaled = data_of(&data.x * 1e-3, y, None);
-    let own = predicted(&fit(&data, "auto"), 11.0);
-    let other = predicted(&fit(&scaled, "auto"), 11e-3);
-    let figures = |at: Prediction, unit: f64| [at.lower_y / unit, at.upper_y / unit];
-    assert_near(&figures(other, 1e6), &figures(own, 1.0), 0.02, "band");
+    let band = |x_unit: f64, y_unit: f64| {
+        let y = data.y.iter().map(|y| y_unit * y).collect();
+        let fit = fit(&data_of(&data.x * x_unit, y, None), "auto");
+        let at = predicted(&fit, 11.0 * x_unit);
+        [at.lower_y / y_unit, at.upper_y / y_unit]
+    };
+    // Neither unit of x allows a period of 1, which plain numbers are expected to have.
+    assert_near(&band(1e-3, 1e6), &band(1e3, 1.0), 0.02, "band");
 }
 
 #[test]
@@ -166,17 +169,30 @@ fn holds_last(x: Points, mut y: Vec<f64>) -> bool {
 }
 
 #[test]
-fn the_band_holds_on_ten_rows_of_a_curve() {
-    let sets = simulated_sets(80);
-    let holds = |&set: &usize| {
-        let x = Points::from_fn(11, 1, |row, _| low_discrepancy(11 * set + row, 0));
-        let noise = normals(11, 1, set as u64);
+fn the_band_holds_on_ten_rows_of_a_curve_and_is_not_idly_wide() {
+    const NOISE: f64 = 0.2;
+    const NEW_ROWS: usize = 40;
+    let sets = simulated_sets(50);
+    let mut held = 0;
+    let mut width = 0.0;
+    for set in 0..sets {
         let phase = TAU * low_discrepancy(set, 1);
-        let reading = |(x, noise): (&f64, &f64)| (5.0 * x + phase).sin() + 0.2 * noise;
-        let y = x.iter().zip(&noise).map(reading).collect();
-        holds_last(x, y)
-    };
-    assert_holds_95_percent((0..sets).filter(holds).count(), sets, "auto, ten rows");
+        let curve = |x: &[f64]| (5.0 * x[0] + phase).sin();
+        let x = Points::from_fn(10, 1, |row, _| low_discrepancy(10 * set + row, 0));
+        let fit = fit(&noisy(x, NOISE, set as u64, curve), "auto");
+        let new_x = along(&spaced(0.05, 0.95, NEW_ROWS));
+        let new = noisy(new_x, NOISE, (sets + set) as u64, curve);
+        let bands = fit.predictor().predict_at(&new.x, 0.95).unwrap();
+        for (band, y) in bands.iter().zip(new.y.iter()) {
+            held += usize::from((band.lower_y..=band.upper_y).contains(y));
+            width += band.upper_y - band.lower_y;
+        }
+    }
+    let count = (sets * NEW_ROWS) as f64;
+    let share = held as f64 / count;
+    assert!((0.92..0.99).contains(&share), "{share}");
+    let width_if_known = 2.0 * 1.96 * NOISE;
+    assert!(width / count < 2.0 * width_if_known, "{}", width / count);
 }
 
 #[test]
@@ -202,4 +218,51 @@ fn steady_growth_is_expected_to_last() {
     );
     let rate = (predicted(&fit, 99.0).mean / level(59)).ln() / 40.0;
     assert!((rate - 0.05).abs() < 0.01, "{rate}: {}", outline(&fit));
+}
+
+#[test]
+fn a_forecast_in_logarithms_is_the_median_however_wide_its_band_grows() {
+    for seed in 0..3 {
+        let y = random_walk(10, seed).into_iter().map(|z| (0.4 * z).exp());
+        let fit = fit(&data_of(counted(10), y.collect(), None), "auto");
+        let far = predicted(&fit, 30.0);
+        let median = fit.predictor().quantiles_at(&along(&[30.0]), &[0.5]);
+        let width = far.upper_y - far.lower_y;
+        let gap = (far.mean - median.unwrap()[(0, 0)]).abs();
+        assert!(gap < 0.01 * width && far.sd_y < width, "{far:?}");
+    }
+}
+
+#[test]
+fn sampling_times_that_double_are_tried_in_logarithms() {
+    let times = [0.25, 0.5, 1.0, 2.0, 3.5, 5.0, 7.0, 9.0, 12.0, 24.0];
+    let level = |t: &[f64]| 12.0 * ((-0.06 * t[0]).exp() - (-1.8 * t[0]).exp());
+    let fit = fit(&noisy(along(&times), 0.3, 1, level), "auto");
+    assert!(outline(&fit).starts_with("logs(x"), "{}", outline(&fit));
+}
+
+#[test]
+fn a_refit_under_least_squares_chooses_its_degree_again() {
+    let kinked = noisy(counted(40), 0.1, 3, |x| (x[0] - 20.0).abs());
+    let options = Options {
+        method: Method::LeastSquares,
+        ..Options::default()
+    };
+    let first_half: Vec<usize> = (0..20).collect();
+    let whole = fit_with(&kinked, "auto", options);
+    let refit = whole.refit(&first_half, &Control::default()).unwrap();
+    assert_near(&[predicted(&refit, 40.0).mean], &[-20.0], 0.05, "a line");
+}
+
+#[test]
+fn a_refit_takes_no_logarithm_that_a_held_out_row_lacks() {
+    let noise = normals(21, 1, 4);
+    let reading = |row: usize| (row as f64).powf(2.5) * (0.02 * noise[row]).exp();
+    let whole = fit(
+        &data_of(counted(21), (0..21).map(reading).collect(), None),
+        "auto",
+    );
+    let positive: Vec<usize> = (1..21).collect();
+    let refit = whole.refit(&positive, &Control::default()).unwrap();
+    assert!(predicted(&refit, 0.0).mean.is_finite());
 }

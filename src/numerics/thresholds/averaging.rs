@@ -5,7 +5,8 @@ pub const LOWEST_RUNG: usize = 200;
 /// and the survivors to this many times more, again and again. Each rung then starts within a few steps of its mode.
 pub const RUNG_RATIO: usize = 4;
 
-/// A cycle is first fitted to at most this many rows. Fewer would not show its shape beside a trend.
+/// A cycle is first fitted to the highest rung within this many rows: all of a shorter file, and 800 of a longer one.
+/// The rung below would not show its shape beside a trend.
 pub const ROWS_TO_START_A_CYCLE: usize = 1400;
 /// Cycles are sought in at most this many rows, which show one that is a fiftieth of the noise.
 pub const MOST_ROWS_FOR_CYCLES: usize = 90_000;
@@ -31,3 +32,6 @@ pub const UNSTATED_OPERATIONS_PER_ROW: [f64; 2] = [2e5, 1e7];
 
 /// Twice the values of the simplest curve: a level, a slope and the noise. On fewer rows the priors decide the bands.
 pub const FEWEST_ROWS_TO_AVERAGE: usize = 6;
+
+/// A 95% band that holds this share of a back-test's rows does little harm, however sure the shortfall is.
+pub const LEAST_COVERAGE: f64 = 0.85;

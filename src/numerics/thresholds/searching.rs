@@ -34,3 +34,8 @@ pub const DEFAULT_MODEL_SHARE: f64 = 0.5;
 /// The longest period that the search may learn, as a share of the input's range. Any one bump fits a period as long as
 /// the data, so the data must show a cycle nearly twice.
 pub const LONGEST_SEARCHED_PERIOD: f64 = 0.6;
+
+/// A structure needs this many rows for each value that it learns,
+pub const ROWS_PER_SEARCHED_VALUE: usize = 3;
+/// unless it has no more values than the plainest curve: a length, an amplitude and the noise.
+pub const VALUES_ALWAYS_SEARCHED: usize = 3;

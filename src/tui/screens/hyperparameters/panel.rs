@@ -93,6 +93,10 @@ fn standing(fit: &Fit, version: &Version) -> String {
     let warns = |kind| fit.warnings().iter().any(|warning| warning.kind() == kind);
     let structures = fit.structures();
     match (&version.by_hand, &version.optimum) {
+        (Some(_), Some(best)) if best.structures().len() > 1 => {
+            let gain = fit.log_evidence() - best.log_evidence();
+            format!("{gain:+.1} by hand, not averaged")
+        }
         (Some(_), Some(best)) => {
             let gain = fit.log_evidence() - best.log_evidence();
             format!("{gain:+.1} by hand; o optimises")
