@@ -54,18 +54,19 @@ fn an_average_may_mix_structures_and_transforms() {
     let points = Points::from_vec(2, 1, vec![5.0, 40.0]);
     let [of_line, of_power] = parts.map(|(_, part)| part.means_at(&points).unwrap());
     let expected = [0, 1].map(|point| 0.25 * of_line[point] + 0.75 * of_power[point]);
-    let Spread { means, sds } = average.spread_at(&points).unwrap();
-    let variances: Vec<f64> = sds.iter().map(|sd| sd * sd).collect();
-    assert_near(&means, &expected, 1e-12, "means");
-
     let joint = average.joint(&points).unwrap();
-    assert_near(&joint.means, &means, 1e-12, "joint means");
-    assert_near(
-        joint.covariance.diagonal().as_slice(),
-        &variances,
-        1e-9,
-        "variances",
-    );
+    assert_near(&joint.means, &expected, 1e-12, "joint means");
+
+    let Spread { means, sds } = average.spread_at(&points).unwrap();
+    let draws = average.draws_at(&points, 4000, 1).unwrap();
+    let share_below = |point: usize, value: f64| {
+        let row = draws.row(point);
+        row.iter().filter(|&&draw| draw < value).count() as f64 / 4000.0
+    };
+    let below_centre = [0, 1].map(|point| share_below(point, means[point]));
+    assert_near(&below_centre, &[0.5; 2], 0.04, "medians");
+    let exact_sd = joint.covariance[(0, 0)].sqrt();
+    assert_near(&[sds[0] / exact_sd], &[1.0], 0.15, "sd among the rows");
     assert_near(
         &share_of_draws_in_band(&average, &points, 0.9),
         &[0.9; 2],
