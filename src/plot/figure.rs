@@ -4,6 +4,7 @@ use super::layer::{Ink, Layer, Shape};
 use super::limits;
 use super::projection::Projection;
 use super::scale::{Range, Scale};
+use super::ticks::{Tick, ticks};
 use crate::text::printable;
 
 /// One side of a figure.
@@ -14,6 +15,8 @@ pub struct Axis {
     pub scale: Scale,
     /// Chosen from the layers when absent.
     pub range: Option<Range>,
+    /// If there are any, they stand at 0, −1, −2 and so on, in place of numbers.
+    pub names: Vec<String>,
 }
 
 impl Axis {
@@ -23,6 +26,27 @@ impl Axis {
             label: label.into(),
             ..Self::default()
         }
+    }
+
+    /// An upright axis with a place for each name, the first at the top.
+    pub fn of_names(label: impl Into<String>, names: Vec<String>) -> Self {
+        Self {
+            range: Some((0.5 - names.len() as f64, 0.5)),
+            names,
+            ..Self::named(label)
+        }
+    }
+
+    /// Its names, or else as many round values as fit. `room` gives the share of the axis that a label needs.
+    pub(super) fn ticks(&self, range: Range, room: &dyn Fn(&str) -> f64) -> Vec<Tick> {
+        if self.names.is_empty() {
+            return ticks(self.scale, range, room);
+        }
+        let tick = |(place, name): (usize, &String)| Tick {
+            fraction: self.scale.fraction(range, -(place as f64)),
+            label: printable(name).into_owned(),
+        };
+        self.names.iter().enumerate().map(tick).collect()
     }
 
     /// The same axis over `range`.

@@ -33,14 +33,31 @@ pub enum Mark {
     Cross,
     Diamond,
     Cursor,
+    /// That of the group with this index. Those from [`GROUP_MARKS`] on share a faint one.
+    Group(usize),
+    /// A piece of a box or a bar.
+    Solid,
+    /// A piece of a whisker.
+    Dash,
+    /// A short upright stroke, such as a median.
+    Tick,
 }
+
+/// This many groups can be told apart, by colour and by mark.
+pub const GROUP_MARKS: usize = 8;
 
 /// The geometry of a layer. Whatever is not finite is left out.
 #[derive(Clone, Debug)]
 pub enum Shape {
     /// Drawn as density where they crowd.
     Points(Arc<Cloud>),
+    /// The points of one group among several. Where groups meet, the one that is most at home there shows.
+    Marked(Mark, Arc<Cloud>),
     Marks(Mark, Vec<Point>),
+    /// Level runs of a mark, each from a point to another x.
+    Strips(Mark, Vec<(Point, f64)>),
+    /// Filled rectangles, by their lower left and upper right corners. The mark stands in for colour.
+    Blocks(Mark, Vec<[Point; 2]>),
     /// Error bars, or any other upright segments.
     Bars(Vec<Interval>),
     Line(Vec<Point>),

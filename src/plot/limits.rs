@@ -80,7 +80,7 @@ impl Coordinates {
         let mut found = Self::default();
         for Layer { shape, .. } in layers {
             let values = match shape {
-                Shape::Points(_) => &mut found.data,
+                Shape::Points(_) | Shape::Marked(..) | Shape::Strips(..) => &mut found.data,
                 _ => &mut found.curves,
             };
             for point in outline(shape, [x_range, y_scale.domain()]) {
@@ -96,7 +96,12 @@ impl Coordinates {
 /// The points that decide which ranges show `shape`.
 fn outline(shape: &Shape, window: [Range; 2]) -> Vec<Point> {
     match shape {
-        Shape::Points(cloud) => cloud.corners_within(window).to_vec(),
+        Shape::Points(cloud) | Shape::Marked(_, cloud) => cloud.corners_within(window).to_vec(),
+        Shape::Strips(_, strips) => strips
+            .iter()
+            .flat_map(|&([x, y], to)| [[x, y], [to, y]])
+            .collect(),
+        Shape::Blocks(_, corners) => corners.concat(),
         Shape::Marks(_, points) | Shape::Line(points) => points.clone(),
         Shape::Bars(intervals) | Shape::Band(intervals) => intervals
             .iter()

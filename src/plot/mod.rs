@@ -26,7 +26,7 @@ pub use cloud::Cloud;
 pub use figure::{Axis, Figure};
 pub use heat::Heat;
 pub use image::to_image;
-pub use layer::{Ink, Mark, Shape};
+pub use layer::{GROUP_MARKS, Ink, Layer, Mark, Shape};
 pub use projection::Point;
 pub use scale::{Range, Scale};
 pub use terminal::{Glyphs, Palette, Theme, draw, to_text};

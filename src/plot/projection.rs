@@ -91,6 +91,20 @@ impl Projection {
             .collect()
     }
 
+    /// The top left and bottom right corners of the visible parts of rectangles.
+    pub fn blocks(&self, blocks: &[[Point; 2]]) -> Vec<[Position; 2]> {
+        let inside = |point| {
+            let position = self.position(point);
+            [0, 1].map(|axis| position[axis].clamp(0.0, self.size[axis]))
+        };
+        let visible = |&[lower_left, upper_right]: &[Point; 2]| {
+            let [left, bottom] = inside(lower_left);
+            let [right, top] = inside(upper_right);
+            (left < right && top < bottom).then_some([[left, top], [right, bottom]])
+        };
+        blocks.iter().filter_map(visible).collect()
+    }
+
     /// The visible parts of upright bars, each `[x, lower y, upper y]`.
     pub fn bars(&self, bars: &[[f64; 3]]) -> Vec<Segment> {
         bars.iter()

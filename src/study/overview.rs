@@ -4,7 +4,7 @@ use super::builder::Study;
 use super::suggestion::Suggested;
 use crate::error::{ErrorKind, Result};
 use crate::parallel;
-use crate::table::{Census, Column, Given, Oddity, Suggestion, Table, spread_rows};
+use crate::table::{Census, Column, Oddity, Suggestion, Table, spread_rows};
 use std::sync::Arc;
 
 /// The strongest correlations are sought among this many columns, on this many rows, and then found on all rows.
@@ -31,17 +31,6 @@ pub struct Pair {
 }
 
 impl Overview {
-    /// Of every row, where y is already chosen.
-    pub fn of(table: Arc<Table>, y: Option<usize>) -> Self {
-        let rows: Vec<usize> = (0..table.rows()).collect();
-        let given = Given {
-            y,
-            ..Given::default()
-        };
-        let suggestion = table.suggest(&rows, &given);
-        Self::new(table, y, suggestion)
-    }
-
     fn new(table: Arc<Table>, y: Option<usize>, suggestion: Option<Suggestion>) -> Self {
         table.summarise_all();
         Self {

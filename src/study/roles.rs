@@ -36,6 +36,11 @@ impl Study {
         Ok(roles)
     }
 
+    /// The column that puts the rows into groups, if the table has the one that is named.
+    pub(crate) fn group_column(&self) -> Option<usize> {
+        self.table.find(self.settings.group.as_deref()?).ok()
+    }
+
     pub(super) fn named_column(&self, name: Option<&str>) -> Result<Option<usize>> {
         name.map(|name| self.table.find(name)).transpose()
     }

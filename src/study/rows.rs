@@ -97,12 +97,18 @@ impl Study {
     }
 
     /// The same, but there must be one.
-    pub(super) fn some_chosen_rows(&self) -> Result<Vec<usize>> {
+    pub(crate) fn some_chosen_rows(&self) -> Result<Vec<usize>> {
         let rows = self.chosen_rows()?;
         if !rows.is_empty() {
             return Ok(rows);
         }
-        let mut message = self.no_rows("the filter and the exclusions leave none");
+        let mut why = String::from("the filter and the exclusions leave none");
+        if let Some(condition) = &self.settings.condition {
+            for values in self.table.values_tested(condition) {
+                why += &format!("; {values}");
+            }
+        }
+        let mut message = self.no_rows(&why);
         if self.settings.condition.is_some() {
             message = message.remedy(Remedy::Disable(Setting::Filter));
         }
@@ -112,7 +118,7 @@ impl Study {
         Err(Error::data(message))
     }
 
-    fn is_excluded(&self, row: usize) -> bool {
+    pub(crate) fn is_excluded(&self, row: usize) -> bool {
         self.settings.excluded.contains(&self.table.line_of(row))
     }
 

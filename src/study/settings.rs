@@ -30,6 +30,8 @@ pub struct Settings {
     pub x: Option<Vec<String>>,
     pub y: Option<String>,
     pub yerr: Option<String>,
+    /// The column whose labels put the rows into groups.
+    pub group: Option<String>,
     pub log_x: bool,
     pub log_y: bool,
     pub condition: Option<String>,
@@ -58,6 +60,7 @@ impl Default for Settings {
             x: None,
             y: None,
             yerr: None,
+            group: None,
             log_x: false,
             log_y: false,
             condition: None,

@@ -93,10 +93,18 @@ impl Study {
     }
 
     /// With the suggested roles named in its settings, where they differ from the defaults and can be fitted.
-    pub(crate) fn with_suggested_roles(self) -> Self {
-        let Some(suggested) = self.better_roles(self.roles().ok().as_ref()) else {
+    /// The group is taken in either case.
+    pub(crate) fn with_suggested_roles(mut self) -> Self {
+        let Some(suggestion) = self.wanted_suggestion() else {
             return self;
         };
+        let suggested = Suggested::of(&suggestion, &self.table);
+        if self.settings.group.is_none() {
+            self.settings.group.clone_from(&suggested.group);
+        }
+        if self.roles().is_ok_and(|roles| agree(&suggestion, &roles)) {
+            return self;
+        }
         let settings = suggested.applied_to(self.settings.clone());
         let study = Self::computing(self.table.clone(), settings).ok();
         study.filter(Self::keeps_its_meaning).unwrap_or(self)
@@ -119,7 +127,10 @@ impl Study {
 
     /// Says so if a person would have chosen otherwise than the defaults did.
     pub(super) fn doubt_roles(&self, roles: &Roles) -> Option<Warning> {
-        let suggested = self.better_roles(Some(roles))?;
+        let suggestion = self
+            .wanted_suggestion()
+            .filter(|found| !agree(found, roles))?;
+        let suggested = Suggested::of(&suggestion, &self.table);
         let names = roles
             .x
             .iter()
@@ -135,15 +146,13 @@ impl Study {
         Some(Warning::new(WarningKind::ColumnsGuessed, message))
     }
 
-    /// The suggestion, if it is not these roles. A built-in example and a call that names x and y need none.
-    fn better_roles(&self, roles: Option<&Roles>) -> Option<Suggested> {
+    /// A built-in example and a call that names x and y need none.
+    fn wanted_suggestion(&self) -> Option<Suggestion> {
         let settings = &self.settings;
         if settings.example().is_some() || settings.x.is_some() && settings.y.is_some() {
             return None;
         }
-        let suggestion = self.suggestion().ok()??;
-        let is_taken = roles.is_some_and(|roles| agree(&suggestion, roles));
-        (!is_taken).then(|| Suggested::of(&suggestion, &self.table))
+        self.suggestion().ok()?
     }
 }
 

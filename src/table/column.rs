@@ -225,7 +225,7 @@ impl Column {
     }
 
     /// The same column with only these rows. Its kind stays, even if they are all missing.
-    pub(super) fn with_rows(&self, rows: &[usize]) -> Self {
+    pub(crate) fn with_rows(&self, rows: &[usize]) -> Self {
         let content = match &self.content {
             Content::Values(kind, values) => {
                 let kept: Vec<f64> = rows.iter().map(|&row| values[row]).collect();

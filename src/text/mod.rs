@@ -9,6 +9,8 @@ mod time;
 
 pub use list::{excerpt, line_list, name_list};
 pub use names::{Case, NameMatch, composed, find_name, nearest, split_unit};
-pub use number::{byte_size, counted, exact, grouped, rounded, to_digits, to_within, with_error};
+pub use number::{
+    byte_size, counted, exact, grouped, rounded, to_digits, to_within, with_error, written,
+};
 pub use safe::{csv_safe, printable, system_reason};
 pub use time::{TimeUnit, duration, iso_time, iso_times};

@@ -43,6 +43,23 @@ fn without_trailing_zeros(number: &str) -> &str {
     }
 }
 
+/// `value` as a person would write it: in full if it has few digits but for the noise of binary arithmetic, and
+/// otherwise rounded. Its whole part, and three decimals, always stay.
+pub fn written(value: f64) -> String {
+    const MOST_TYPED_DIGITS: usize = 12;
+    const NOISELESS_DIGITS: usize = 15;
+    const LEAST_DECIMALS: usize = 3;
+    let to = |digits: usize| format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    let whole_digits = (value.abs().log10() + 1.0) as usize;
+    if whole_digits > MOST_TYPED_DIGITS {
+        exact(value)
+    } else if to(MOST_TYPED_DIGITS) == to(NOISELESS_DIGITS) {
+        exact(to(MOST_TYPED_DIGITS))
+    } else {
+        exact(to(DEFAULT_DIGITS.max(whole_digits + LEAST_DECIMALS)))
+    }
+}
+
 /// The number that [`rounded`] shows.
 pub fn to_digits(value: f64, digits: usize) -> f64 {
     rounded(value, digits).parse().unwrap_or(value)
@@ -86,6 +103,16 @@ pub fn byte_size(bytes: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cell_loses_its_noise_and_keeps_what_was_typed() {
+        assert_eq!(written(34.523_399_999_999_995), "34.5234");
+        assert_eq!(written(2_459_000.123_45), "2459000.12345");
+        assert_eq!(written(1.0 / 3.0), "0.333333");
+        assert_eq!(written(1e7 / 3.0), "3333333.333");
+        assert_eq!(written(1_234_567_890_123_456.0), "1234567890123456");
+        assert_eq!(written(0.0), "0");
+    }
 
     #[test]
     fn numbers_keep_the_digits_that_matter() {

@@ -13,7 +13,7 @@ use crate::text::{counted, printable};
 use std::sync::Arc;
 
 /// A column that makes more holds measurements, not labels.
-const MOST_GROUPS: usize = 500;
+pub const MOST_GROUPS: usize = 500;
 
 pub fn of_groups(column: usize, context: &Context) -> Effect {
     let study = context.document.study().clone();

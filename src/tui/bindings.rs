@@ -31,6 +31,8 @@ pub struct Binding {
     pub help: &'static str,
     /// A word or two for the footer.
     pub hint: Option<&'static str>,
+    /// The keys that its hint stands for, if they are more than its own.
+    hinted_keys: Option<&'static str>,
 }
 
 /// `names` are as [`name_of`](super::key_names::name_of) gives them, set apart by spaces.
@@ -41,6 +43,7 @@ pub fn key(names: &'static str, help: &'static str, effect: impl Into<Effect>) -
         backward: None,
         help,
         hint: None,
+        hinted_keys: None,
     }
 }
 
@@ -65,6 +68,12 @@ impl Binding {
     /// Puts it in the footer.
     pub fn hint(self, hint: &'static str) -> Self {
         self.hint_if(true, hint)
+    }
+
+    /// Puts it in the footer, on behalf of all these keys.
+    pub fn hint_for(mut self, keys: &'static str, hint: &'static str) -> Self {
+        self.hinted_keys = Some(keys);
+        self.hint(hint)
     }
 
     pub fn hint_if(mut self, is_wanted: bool, hint: &'static str) -> Self {
@@ -98,6 +107,9 @@ impl Binding {
 
     /// Its main keys, as briefly as the footer needs them.
     pub fn brief_names(&self) -> String {
+        if let Some(keys) = self.hinted_keys {
+            return keys.into();
+        }
         let names = self.names();
         if self.backward.is_none() {
             return names.first().copied().unwrap_or_default().into();

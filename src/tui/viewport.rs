@@ -7,6 +7,10 @@ use crate::plot::{Axis, Range, Scale};
 use crate::report::figure::axis;
 use crate::study::Forecast;
 
+/// The factor by which a key zooms a window.
+pub const ZOOM: f64 = 1.5;
+/// The share of a window by which a key pans it.
+pub const PAN: f64 = 0.2;
 /// Steps of the cursor across the window.
 const STEPS: f64 = 50.0;
 /// The share of a window that is left free at each end of the data.
@@ -160,7 +164,7 @@ impl Viewport {
     pub fn second(&self, data: &Data) -> Result<usize> {
         let count = data.inputs.len();
         if count == 1 {
-            let message = "this needs several inputs; + on the Data screen adds one";
+            let message = "this needs several inputs; Space on the Data screen adds one";
             return Err(Error::usage(message));
         }
         Ok((self.along(data) + 1 + self.second_offset % (count - 1)) % count)

@@ -49,7 +49,7 @@ fn way_to(remedy: &Remedy) -> Option<&'static str> {
         | Remedy::Enable(setting)
         | Remedy::Disable(setting) => Some(way_to_set(*setting)),
         Remedy::SetAll(_) => Some("key 1"),
-        Remedy::AddInput(_) | Remedy::DropInput(_) => Some("keys 1 +"),
+        Remedy::AddInput(_) | Remedy::DropInput(_) => Some("keys 1 Space"),
         Remedy::UseLikelihood(_) | Remedy::AddNoise | Remedy::UseModel(_) => Some("key 2"),
         Remedy::Inspect => Some("keys 1 i"),
         Remedy::Search => Some("key S"),

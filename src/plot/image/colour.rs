@@ -1,12 +1,14 @@
 //! Colours for paper.
 
-use crate::plot::layer::Ink;
+use crate::plot::layer::{GROUP_MARKS, Ink};
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub [u8; 3]);
 
-const SERIES: [u32; 6] = [0x0072b2, 0xcc79a7, 0x009e73, 0xe69f00, 0x56b4e9, 0x7f3c8d];
+const SERIES: [u32; GROUP_MARKS] = [
+    0x0072b2, 0xcc79a7, 0x009e73, 0xe69f00, 0x56b4e9, 0x7f3c8d, 0x8c510a, 0x9aa81c,
+];
 /// Viridis at five evenly spaced levels.
 const VIRIDIS: [u32; 5] = [0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725];
 

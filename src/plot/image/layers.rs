@@ -5,11 +5,12 @@ use super::drawing::{Element, Spot};
 use crate::plot::cloud::Cloud;
 use crate::plot::heat::Heat;
 use crate::plot::layer::{Ink, Interval, Layer, Mark, Shape};
-use crate::plot::projection::{Position, Projection, Segment};
+use crate::plot::projection::{Point, Position, Projection, Segment};
 use std::collections::BTreeMap;
 
 pub const BAR_WIDTH: f64 = 1.0;
 pub const MEAN_WIDTH: f64 = 2.0;
+const STRIP_WIDTH: f64 = 10.0;
 const LINE_WIDTH: f64 = 1.2;
 const GUIDE_WIDTH: f64 = 0.8;
 const MARKER_LINE_WIDTH: f64 = 1.5;
@@ -48,7 +49,30 @@ pub fn elements(layer: &Layer, projection: &Projection) -> Vec<Element> {
     };
     let [(left, right), (bottom, top)] = projection.ranges;
     match &layer.shape {
-        Shape::Points(cloud) => vec![scatter(cloud, colour, projection)],
+        Shape::Points(cloud) | Shape::Marked(_, cloud) => vec![scatter(cloud, colour, projection)],
+        Shape::Strips(mark, strips) => {
+            let clipped = |&([x, y], to): &(Point, f64)| projection.clip([x, y], [to, y]);
+            let segments = strips.iter().filter_map(clipped);
+            let thickness = if *mark == Mark::Dash {
+                BAR_WIDTH
+            } else {
+                STRIP_WIDTH
+            };
+            let strip = |[[left, y], [right, _]]: Segment| Element::Rectangle {
+                corner: [left, y - thickness / 2.0],
+                size: [right - left, thickness],
+                fill: colour,
+            };
+            segments.map(strip).collect()
+        }
+        Shape::Blocks(_, blocks) => {
+            let block = |[corner, opposite]: [Position; 2]| Element::Rectangle {
+                corner,
+                size: [opposite[0] - corner[0], opposite[1] - corner[1]],
+                fill: colour,
+            };
+            projection.blocks(blocks).into_iter().map(block).collect()
+        }
         Shape::Marks(mark, points) => points
             .iter()
             .filter_map(|point| projection.visible(*point))
@@ -72,13 +96,13 @@ pub fn elements(layer: &Layer, projection: &Projection) -> Vec<Element> {
 pub fn marker(mark: Mark, centre: Position, colour: Colour) -> Element {
     let [x, y] = centre;
     let through = |[dx, dy]: [f64; 2]| -> Segment { [[x - dx, y - dy], [x + dx, y + dy]] };
-    let crossed = |arms: [[f64; 2]; 2]| Element::Lines {
-        segments: arms.map(through).to_vec(),
+    let crossed = |arms: &[[f64; 2]]| Element::Lines {
+        segments: arms.iter().copied().map(through).collect(),
         colour,
         width: MARKER_LINE_WIDTH,
     };
     match mark {
-        Mark::Dot => Element::Disc {
+        Mark::Dot | Mark::Group(_) | Mark::Solid => Element::Disc {
             centre,
             radius: DOT_RADIUS,
             fill: colour,
@@ -94,8 +118,10 @@ pub fn marker(mark: Mark, centre: Position, colour: Colour) -> Element {
             radius: DIAMOND_RADIUS,
             fill: colour,
         },
-        Mark::Cross => crossed([[CROSS_ARM, -CROSS_ARM], [CROSS_ARM, CROSS_ARM]]),
-        Mark::Cursor => crossed([[CURSOR_ARM, 0.0], [0.0, CURSOR_ARM]]),
+        Mark::Cross => crossed(&[[CROSS_ARM, -CROSS_ARM], [CROSS_ARM, CROSS_ARM]]),
+        Mark::Cursor => crossed(&[[CURSOR_ARM, 0.0], [0.0, CURSOR_ARM]]),
+        Mark::Dash => crossed(&[[CURSOR_ARM, 0.0]]),
+        Mark::Tick => crossed(&[[0.0, CURSOR_ARM]]),
     }
 }
 

@@ -7,7 +7,7 @@ use super::legend::Legend;
 use crate::plot::figure::Figure;
 use crate::plot::layer::Ink;
 use crate::plot::projection::Projection;
-use crate::plot::ticks::{Tick, ticks};
+use crate::plot::ticks::Tick;
 
 /// The width of a page's text: 7.5 inches.
 const WIDTH: f64 = 720.0;
@@ -38,9 +38,9 @@ const Y_CAPTION_OFFSET: f64 = 20.0;
 
 pub fn lay_out(figure: &Figure) -> Drawing {
     let projection = figure.projection();
-    let y_ticks = ticks(figure.y.scale, projection.ranges[1], &|_| {
-        Y_TICK_SPACING / PLOT_HEIGHT
-    });
+    let y_ticks = figure
+        .y
+        .ticks(projection.ranges[1], &|_| Y_TICK_SPACING / PLOT_HEIGHT);
     let label_widths = y_ticks.iter().map(|tick| text_width(&tick.label));
     let left = LEFT_MARGIN + label_widths.fold(0.0, f64::max);
     let width = WIDTH - left - RIGHT_MARGIN;
@@ -91,7 +91,7 @@ fn window(figure: &Figure, projection: &Projection) -> Element {
 /// Both axes with their ticks and labels, and the caption of x.
 fn axes(figure: &Figure, projection: &Projection, y_ticks: &[Tick]) -> Vec<Element> {
     let [width, height] = projection.size;
-    let x_ticks = ticks(figure.x.scale, projection.ranges[0], &|label| {
+    let x_ticks = figure.x.ticks(projection.ranges[0], &|label| {
         (text_width(label) + X_LABEL_GAP) / width
     });
     let mut segments = vec![

@@ -78,7 +78,7 @@ fn swatch(layer: &Layer, [left, y]: Position) -> Vec<Element> {
         block(start, STRIPE_WIDTH, Colour::heat(level))
     };
     match &layer.shape {
-        Shape::Points(_) => vec![marker(Mark::Dot, [middle, y], colour)],
+        Shape::Points(_) | Shape::Marked(..) => vec![marker(Mark::Dot, [middle, y], colour)],
         Shape::Marks(mark, _) => vec![marker(*mark, [middle, y], colour)],
         Shape::Bars(_) | Shape::Upright(_) => {
             vec![line([[middle, top], [middle, bottom]], BAR_WIDTH)]
@@ -86,7 +86,9 @@ fn swatch(layer: &Layer, [left, y]: Position) -> Vec<Element> {
         Shape::Line(_) | Shape::Level(_) => {
             vec![line([[left, y], [left + SWATCH_WIDTH, y]], MEAN_WIDTH)]
         }
-        Shape::Band(_) => vec![block(left, SWATCH_WIDTH, colour)],
+        Shape::Band(_) | Shape::Strips(..) | Shape::Blocks(..) => {
+            vec![block(left, SWATCH_WIDTH, colour)]
+        }
         Shape::Heat(_) => (0..RAMP_STRIPES).map(stripe).collect(),
     }
 }

@@ -15,7 +15,7 @@ use super::raster::draw_layers;
 use super::theme::Theme;
 use crate::plot::figure::Figure;
 use crate::plot::layer::Ink;
-use crate::plot::ticks::{Tick, ticks};
+use crate::plot::ticks::Tick;
 use crate::text::printable;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
@@ -75,12 +75,12 @@ pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
     let height = area.height - FRAME_ROWS - draw_footer(figure, area, buffer, theme);
 
     let [x_range, y_range] = projection.ranges;
-    let y_ticks = ticks(figure.y.scale, y_range, &|_| {
-        Y_TICK_SPACING / f64::from(height)
-    });
+    let y_ticks = figure
+        .y
+        .ticks(y_range, &|_| Y_TICK_SPACING / f64::from(height));
     let gutter = y_label_width(&y_ticks).min(area.width / 2) + 1;
     let plot = Rect::new(area.x + gutter, area.y + 1, area.width - gutter, height);
-    let x_ticks = ticks(figure.x.scale, x_range, &|label| {
+    let x_ticks = figure.x.ticks(x_range, &|label| {
         (label.len() + X_LABEL_GAP).max(X_TICK_SPACING) as f64 / f64::from(plot.width)
     });
 
@@ -107,18 +107,25 @@ fn heading(figure: &Figure, title_style: Style) -> Line<'static> {
 fn draw_footer(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) -> u16 {
     let caption = Line::from(figure.x.caption().bold()).right_aligned();
     let mut lines = legend(figure, usize::from(area.width), caption.width(), theme);
-    lines.truncate(usize::from(area.height / ROWS_PER_LEGEND_ROW));
+    let most = usize::from(area.height / ROWS_PER_LEGEND_ROW);
+    let is_cut = lines.len() > most;
+    lines.truncate(most);
     let rows = lines.len() as u16;
     let top = area.bottom() - rows;
     for (line, y) in lines.into_iter().zip(top..area.bottom()) {
         line.render(row(area, y), buffer);
+    }
+    if is_cut {
+        Line::from("…")
+            .right_aligned()
+            .render(row(area, area.bottom() - 1), buffer);
     }
     caption.render(row(area, top), buffer);
     rows
 }
 
 fn y_label_width(ticks: &[Tick]) -> u16 {
-    let widths = ticks.iter().map(|tick| tick.label.len());
+    let widths = ticks.iter().map(|tick| tick.label.width());
     widths.fold(MIN_Y_LABEL_WIDTH, usize::max) as u16
 }
 
@@ -132,9 +139,10 @@ fn draw_y_axis(ticks: &[Tick], plot: Rect, left: u16, buffer: &mut Buffer, style
         buffer.set_string(plot.x - 1, y, "│", style);
     }
     let width = usize::from(plot.x - 1 - left);
-    for tick in ticks.iter().filter(|tick| tick.label.len() <= width) {
+    for tick in ticks.iter().filter(|tick| tick.label.width() <= width) {
         let y = plot.y + cell_at(1.0 - tick.fraction, plot.height);
-        buffer.set_string(left, y, format!("{:>width$}┤", tick.label), style);
+        let padding = " ".repeat(width - tick.label.width());
+        buffer.set_string(left, y, format!("{padding}{}┤", tick.label), style);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The characters that a terminal can show.
 
-use crate::plot::layer::{Ink, Mark};
+use crate::plot::layer::{GROUP_MARKS, Ink, Mark};
 use ratatui::buffer::Buffer;
 
 /// Characters, and the ASCII that stands in for them.
@@ -8,17 +8,17 @@ const LIKENESSES: [(&str, char); 20] = [
     ("─━–−╌", '-'),
     ("│┃┊", '|'),
     ("┤├┬┴┼└┘┌┐╭╮╰╯╋±✓", '+'),
-    ("●○°", 'o'),
+    ("●○°∘", 'o'),
     ("◆•", '*'),
     ("×χ", 'x'),
     ("·…░▁▂", '.'),
     ("▒▃▄", ':'),
-    ("▓▅▆", '='),
-    ("▇█■", '#'),
+    ("▓▅▆▫", '='),
+    ("▇█■▪", '#'),
     ("▸→›≥", '>'),
     ("←‹≤", '<'),
-    ("↑", '^'),
-    ("↓", 'v'),
+    ("↑▴", '^'),
+    ("↓▾", 'v'),
     ("²", '2'),
     ("≈", '~'),
     ("µμ", 'u'),
@@ -26,6 +26,9 @@ const LIKENESSES: [(&str, char); 20] = [
     ("‘’", '\''),
     ("“”", '"'),
 ];
+
+/// Each has its own likeness in ASCII.
+const GROUP_SYMBOLS: [char; GROUP_MARKS] = ['∘', '▴', '▪', '+', '▾', '*', '▫', '≈'];
 
 /// The characters that plots are drawn with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -82,5 +85,9 @@ pub fn mark_symbol(mark: Mark) -> char {
         Mark::Cross => '×',
         Mark::Diamond => '◆',
         Mark::Cursor => '╋',
+        Mark::Group(index) => GROUP_SYMBOLS.get(index).copied().unwrap_or('·'),
+        Mark::Solid => '■',
+        Mark::Dash => '─',
+        Mark::Tick => '┃',
     }
 }

@@ -45,14 +45,17 @@ fn swatch(layer: &Layer, Theme { glyphs, palette }: Theme) -> Vec<Span<'static>>
     let dot = mark_symbol(Mark::Dot).to_string();
     let sample = match &layer.shape {
         Shape::Heat(heat) => return ramp(heat, palette),
-        Shape::Band(_) if palette != Palette::Plain => {
+        Shape::Band(_) | Shape::Blocks(..) if palette != Palette::Plain => {
             return vec!["  ".bg(palette.colour(layer.ink))];
         }
         Shape::Band(_) if layer.ink == Ink::InnerBand => dotted("⠐ ⠐", ". ."),
         Shape::Band(_) | Shape::Level(_) => dotted("⠐⠐⠐", "..."),
         Shape::Points(cloud) if cloud.len() <= FEW_POINTS && layer.ink == Ink::Data => dot,
         Shape::Points(_) => dotted("⠢", &dot),
-        Shape::Marks(mark, _) => mark_symbol(*mark).to_string(),
+        Shape::Marks(mark, _)
+        | Shape::Marked(mark, _)
+        | Shape::Strips(mark, _)
+        | Shape::Blocks(mark, _) => mark_symbol(*mark).to_string(),
         Shape::Bars(_) => "│".to_owned(),
         Shape::Upright(_) => upright_symbol(layer.ink).to_string(),
         Shape::Line(_) => "─".to_owned(),

@@ -6,6 +6,7 @@ mod palette;
 mod theme;
 
 mod patch;
+mod tally;
 
 mod raster;
 

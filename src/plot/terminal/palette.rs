@@ -1,22 +1,27 @@
 //! The colours that a terminal can show, as indices among xterm's 256. RGB is garbled under `screen`.
 
-use crate::plot::layer::Ink;
+use crate::plot::layer::{GROUP_MARKS, Ink};
 use ratatui::style::{Color, Style};
 
 const BLACK: Color = Color::Indexed(16);
 const WHITE: Color = Color::Indexed(231);
 
 /// The colours of a series, on a dark background and on a light one.
-const SERIES: [(u8, u8); 6] = [
+const SERIES: [(u8, u8); GROUP_MARKS] = [
     (75, 26),
     (176, 127),
     (79, 29),
     (185, 136),
     (210, 161),
     (147, 61),
+    (172, 94),
+    (112, 64),
 ];
 /// Viridis, as near as the 256 colours come.
 const HEAT_COLOURS: [u8; 12] = [53, 54, 60, 61, 31, 30, 36, 35, 71, 113, 149, 226];
+/// Backgrounds from a weak correlation to a strong one, on a dark terminal and on a light one.
+const POSITIVE: [(u8, u8); 4] = [(17, 195), (24, 153), (32, 117), (39, 75)];
+const NEGATIVE: [(u8, u8); 4] = [(52, 230), (94, 223), (166, 216), (208, 209)];
 const HEAT_SYMBOLS: [char; 5] = [' ', '░', '▒', '▓', '█'];
 
 /// Colours for a kind of terminal background. Blue against orange survives colour blindness.
@@ -66,6 +71,22 @@ impl Palette {
     /// Text in `ink`.
     pub fn style(self, ink: Ink) -> Style {
         Style::new().fg(self.colour(ink))
+    }
+
+    /// Text on the colour of a correlation, from −1 to 1. The weakest fifth has none.
+    pub fn correlated(self, r: f64) -> Style {
+        let ramp = if r < 0.0 { NEGATIVE } else { POSITIVE };
+        let step = ((r.abs() * (ramp.len() + 1) as f64) as usize).min(ramp.len());
+        let Some((on_dark, on_light)) = step.checked_sub(1).map(|index| ramp[index]) else {
+            return self.style(Ink::Faint);
+        };
+        match self {
+            Self::Dark if step == ramp.len() => Style::new().fg(BLACK).bg(Color::Indexed(on_dark)),
+            Self::Dark => Style::new().fg(WHITE).bg(Color::Indexed(on_dark)),
+            Self::Light => Style::new().fg(BLACK).bg(Color::Indexed(on_light)),
+            Self::Plain if step > ramp.len() / 2 => Style::new().bold(),
+            Self::Plain => Style::new(),
+        }
     }
 
     /// The colour of the data on a band. The terminal's own may vanish there if its background was misjudged.

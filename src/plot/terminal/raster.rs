@@ -3,23 +3,21 @@
 use super::glyphs::{mark_symbol, upright_symbol};
 use super::palette::Palette;
 use super::patch::{BITS, DOTS_ACROSS, DOTS_DOWN, Patch, Shade, Stroke};
+use super::tally::{SharedCell, Tally};
 use super::theme::Theme;
 use crate::plot::cloud::Cloud;
 use crate::plot::heat::Heat;
 use crate::plot::layer::{Ink, Interval, Layer, Mark, Shape};
-use crate::plot::projection::{Position, Projection, Segment};
+use crate::plot::projection::{Point, Position, Projection, Segment};
 use crate::plot::scale::contains;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use std::ops::Range;
 
 /// Up to this many points get a whole cell each, since a lone dot is easy to miss.
 pub const FEW_POINTS: usize = 40;
 /// Up to this many points for each column of cells, every point shows through the curves.
 const SPARSE_PER_COLUMN: usize = 2;
-/// Once a cell holds more points than this, all its dots are likely lit, so cells are thinned to show density.
-const SATURATED: usize = 24;
-/// The order in which a crowded cell's dots are kept, spread so that any number of them looks even.
-const THINNING: [u8; 8] = [0x02, 0x80, 0x08, 0x04, 0x10, 0x40, 0x01, 0x20];
 
 const CELL_WIDTH: f64 = DOTS_ACROSS as f64;
 const CELL_HEIGHT: f64 = DOTS_DOWN as f64;
@@ -36,9 +34,12 @@ pub fn draw_layers(
         return;
     }
     let mut raster = Raster::new(area, projection, theme.palette);
+    let is_backdrop = |layer: &Layer| matches!(layer.shape, Shape::Band(_) | Shape::Heat(_));
+    raster.has_backdrop = layers.iter().any(is_backdrop);
     for layer in layers {
         raster.layer(&layer.shape, layer.ink);
     }
+    raster.groups(layers);
     for (patch, position) in raster.patches.iter().zip(area.positions()) {
         patch.paint(&mut buffer[position], theme);
     }
@@ -51,19 +52,14 @@ struct Raster {
     rows: usize,
     projection: Projection,
     palette: Palette,
+    /// Whether bands or a heat map must show through the points.
+    has_backdrop: bool,
 }
 
 /// One dot: the index of its patch, and its bit there.
 struct Dot {
     index: usize,
     bit: u8,
-}
-
-/// The points of a cloud that fall in one cell.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    dots: u8,
-    count: usize,
 }
 
 impl Raster {
@@ -77,6 +73,7 @@ impl Raster {
             projection: projection
                 .resized([CELL_WIDTH * columns as f64, CELL_HEIGHT * rows as f64]),
             palette,
+            has_backdrop: false,
         }
     }
 
@@ -90,6 +87,10 @@ impl Raster {
                     }
                 }
             }
+            // These are drawn together, by `groups`.
+            Shape::Marked(..) => {}
+            Shape::Strips(mark, strips) => self.strips(strips, *mark, ink),
+            Shape::Blocks(mark, blocks) => self.blocks(blocks, *mark, ink),
             Shape::Bars(bars) => self.segments(&self.projection.bars(bars), Stroke::Bar, ink),
             Shape::Line(points) => {
                 let stroke = match ink {
@@ -209,13 +210,52 @@ impl Raster {
         }
     }
 
-    fn cloud(&mut self, cloud: &Cloud, ink: Ink) {
+    fn strips(&mut self, strips: &[(Point, f64)], mark: Mark, ink: Ink) {
+        for &([x, y], to) in strips {
+            if let Some(ends) = self.projection.clip([x, y], [to, y]) {
+                let [first, last] = ends.map(|end| self.locate(end).index);
+                for patch in self.patches.iter_mut().take(last + 1).skip(first) {
+                    patch.add_symbol(mark_symbol(mark), Stroke::Mark, ink);
+                }
+            }
+        }
+    }
+
+    /// In colour a block is as fine as the rows of dots, and without it as the cells.
+    fn blocks(&mut self, blocks: &[[Point; 2]], mark: Mark, ink: Ink) {
+        let is_plain = self.palette == Palette::Plain;
+        let step = if is_plain { DOTS_DOWN } else { 1 };
+        let symbol = if mark == Mark::Solid {
+            '█'
+        } else {
+            mark_symbol(mark)
+        };
+        for [[left, top], [right, bottom]] in self.projection.blocks(blocks) {
+            let rows = covered(top, bottom, step as f64);
+            for column in covered(left, right, CELL_WIDTH) {
+                for y in rows.clone().map(|row| row * step) {
+                    if is_plain {
+                        self.symbol([column_centre(column), y as f64], symbol, Stroke::Mark, ink);
+                    } else {
+                        self.shade(column, y, Some(Shade::Band(ink)));
+                    }
+                }
+            }
+        }
+    }
+
+    fn tallies(&self, cloud: &Cloud) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); self.patches.len()];
         cloud.clusters(&self.projection, |position, count| {
             let dot = self.locate(position);
             tallies[dot.index].dots |= dot.bit;
             tallies[dot.index].count += count;
         });
+        tallies
+    }
+
+    fn cloud(&mut self, cloud: &Cloud, ink: Ink) {
+        let tallies = self.tallies(cloud);
         let counts = tallies.iter().map(|tally| tally.count);
         let stroke = self.cloud_stroke(counts.clone().sum(), ink);
         let max_count = counts.max().unwrap_or(0);
@@ -223,9 +263,44 @@ impl Raster {
             if tally.count == 0 {
                 continue;
             }
-            patch.add_dots(tally.shown_dots(max_count), stroke, ink);
+            if self.has_backdrop {
+                patch.add_dots(tally.thinned_dots(max_count), stroke, ink);
+            } else if let Some(shading) = tally.shading(max_count) {
+                patch.add_symbol(shading, stroke, ink);
+            } else {
+                patch.add_dots(tally.dots, stroke, ink);
+            }
             if stroke == Stroke::Mark {
                 patch.set_symbol(mark_symbol(Mark::Dot));
+            }
+        }
+    }
+
+    /// A cell shows the group that has the largest share of its own points there, so that a large group does not
+    /// bury the others. A crowd is shaded in its groups' colours if there are colours, and its fringe has dots.
+    fn groups(&mut self, layers: &[Layer]) {
+        let mut cells = vec![SharedCell::default(); self.patches.len()];
+        for layer in layers {
+            if let Shape::Marked(mark, cloud) = &layer.shape {
+                for (cell, tally) in cells.iter_mut().zip(self.tallies(cloud)) {
+                    cell.add(tally, cloud.len(), *mark, layer.ink);
+                }
+            }
+        }
+        let max_count = cells.iter().map(|cell| cell.all.count).max().unwrap_or(0);
+        for (patch, cell) in self.patches.iter_mut().zip(cells) {
+            match cell.owner {
+                Some((_, ink)) if cell.all.is_fringe(max_count) => {
+                    patch.add_dots(cell.all.dots, Stroke::Point, ink);
+                }
+                Some((mark, ink)) => {
+                    let shading = cell
+                        .all
+                        .shading(max_count)
+                        .filter(|_| self.palette != Palette::Plain);
+                    patch.add_symbol(shading.unwrap_or(mark_symbol(mark)), Stroke::Point, ink);
+                }
+                None => {}
             }
         }
     }
@@ -244,16 +319,14 @@ impl Raster {
     }
 }
 
-impl Tally {
-    /// In a saturated plot a cell keeps ⌈8 √(count / max_count)⌉ dots, so a lone outlier keeps its own.
-    fn shown_dots(self, max_count: usize) -> u8 {
-        if max_count <= SATURATED {
-            return self.dots;
-        }
-        let share = (self.count as f64 / max_count as f64).sqrt();
-        let kept = (THINNING.len() as f64 * share).ceil() as usize;
-        let lit = THINNING.iter().filter(|bit| self.dots & **bit != 0);
-        lit.take(kept).sum()
+/// The steps whose centres lie from `from` to `to`, or else the one that holds their middle: nothing vanishes.
+fn covered(from: f64, to: f64, step: f64) -> Range<usize> {
+    let steps = (from / step).round() as usize..(to / step).round() as usize;
+    let middle = ((from.midpoint(to) / step).ceil() as usize).saturating_sub(1);
+    if steps.is_empty() {
+        middle..middle + 1
+    } else {
+        steps
     }
 }
 

@@ -5,6 +5,5 @@ mod fields;
 
 mod page;
 
-pub use columns::histogram;
 pub use fields::json;
 pub use page::text;

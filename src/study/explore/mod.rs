@@ -1,4 +1,4 @@
-//! The numbers behind each picture of a fit. Nothing here draws, and the screens compute nothing.
+//! The numbers behind each picture of a table or a fit. Nothing here draws, and the screens compute nothing.
 
 mod bivariate;
 mod components;
@@ -10,8 +10,11 @@ mod optima;
 mod previews;
 mod prior;
 mod residuals;
+mod subset;
 
+mod grouping;
 mod joint;
+mod profile;
 mod weights;
 
 #[cfg(test)]
@@ -22,10 +25,13 @@ pub use components::{ComponentCurve, component_curves};
 pub use curve::{Curve, Readout, draws_along, means_along, means_by_method};
 pub use degrees::Degrees;
 pub use evidence::{Evidence, Sweep};
+pub use grouping::{Category, Grouping};
 pub use inputs::{Plane, Quantity, ranked_inputs};
 pub use joint::{Pair, Stage};
 pub use optima::{model_at_optimum, optimum_values, path_values, rival_values};
 pub use previews::{leader_preview, quick_fit, readable, sketch};
 pub use prior::{Covariance, Prior, has_weights_only};
+pub use profile::{Association, Profile};
 pub use residuals::Residuals;
+pub use subset::Subset;
 pub use weights::{WeightPair, weight_count};

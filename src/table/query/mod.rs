@@ -6,3 +6,4 @@ mod roles;
 mod rows;
 
 mod filter;
+mod values;

@@ -45,16 +45,15 @@ impl Table {
         rows
     }
 
-    /// The row and the column of the first cell that holds `text` in any case, from `from_row` on
-    /// and then from the top.
-    pub(crate) fn find_cell(&self, text: &str, from_row: usize) -> Option<(usize, usize)> {
+    /// The row and the column of the first cell that holds `text` in any case, among `rows`.
+    pub(crate) fn find_cell(&self, text: &str, rows: &[usize]) -> Option<(usize, usize)> {
         let wanted = composed(text).to_lowercase();
         let could_be_value = wanted.chars().all(|c| VALUE_CHARACTERS.contains(c));
         let searched: Vec<usize> = (0..self.columns.len())
             .filter(|&column| could_be_value || self.columns[column].kind() == Kind::Text)
             .collect();
-        parallel::find_first(self.rows(), |step| {
-            let row = (from_row.min(self.rows()) + step) % self.rows();
+        parallel::find_first(rows.len(), |step| {
+            let row = rows[step];
             let column = searched.iter().find(|&&column| {
                 let cell = self.columns[column].cell(row);
                 cell.to_lowercase().contains(&wanted)

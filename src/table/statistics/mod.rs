@@ -9,6 +9,14 @@ mod summary;
 
 mod correlation;
 
+mod levels;
+mod shape;
+
+mod association;
+
+pub use association::{correlation_ratio, cramers_v};
 pub use correlation::correlation;
+pub use levels::Levels;
 pub use reduce::Extremes;
+pub use shape::{BoxPlot, RoundBins};
 pub use summary::Summary;

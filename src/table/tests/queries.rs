@@ -106,7 +106,10 @@ fn rows_are_grouped_sorted_and_searched() {
     assert_eq!(table.sorted_rows(3, true), [3, 1, 0, 2]);
     assert_eq!(table.sorted_rows(2, false), [0, 2, 1, 3]);
     assert_eq!(
-        [table.find_cell("b", 2), table.find_cell("zz", 0)],
+        [
+            table.find_cell("b", &[2, 3, 0, 1]),
+            table.find_cell("zz", &[0, 1, 2, 3])
+        ],
         [Some((1, 2)), None]
     );
 }

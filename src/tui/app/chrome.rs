@@ -116,7 +116,9 @@ impl App {
         let is_crowded = hints.iter().map(Line::width).sum::<usize>() > last_row;
 
         let mut rows = Vec::new();
-        if is_crowded && area.height >= LEAST_HEIGHT_FOR_TWO_FOOTERS {
+        // The Data screen puts its hints in the order of need.
+        let may_spill = self.context.screen != ScreenId::Data;
+        if is_crowded && may_spill && area.height >= LEAST_HEIGHT_FOR_TWO_FOOTERS {
             rows.push(fill_row(&mut hints, whole_row));
         }
         let mut last = fill_row(&mut hints, last_row);

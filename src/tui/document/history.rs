@@ -272,7 +272,7 @@ mod tests {
         assert_eq!(reach(model.unwrap()), ("model", false, false));
         let rows = edit(document, |settings| settings.excluded = [2].into());
         assert_eq!(reach(rows.unwrap()), ("rows", true, false));
-        assert_eq!(document.selection().is_used[..2], [false, true]);
+        assert_eq!(document.selection().subset.excluded(), [0]);
         let columns = edit(document, |settings| settings.log_y = true);
         assert_eq!(reach(columns.unwrap()), ("columns", true, true));
         assert_eq!(document.selection().brief, "log y ~ x");

@@ -2,6 +2,7 @@
 
 use crate::error::{Result, Warning};
 use crate::numerics::data::{Data, Transform, Variable};
+use crate::study::explore::Subset;
 use crate::study::{Roles, Study};
 use std::sync::Arc;
 
@@ -10,8 +11,8 @@ pub struct Selection {
     pub data: Result<Arc<Data>>,
     /// From reading the file and choosing the rows.
     pub warnings: Vec<Warning>,
-    /// For each row of the table, whether it is fitted. All are, while nothing can be.
-    pub is_used: Arc<[bool]>,
+    /// What the filter and the exclusions leave, whether or not it can be fitted.
+    pub subset: Arc<Subset>,
     /// Such as `log counts ± err ~ time`.
     pub brief: String,
 }
@@ -20,18 +21,18 @@ impl Selection {
     pub fn of(study: &Study) -> Self {
         let roles = study.roles().ok();
         let data = study.data();
-        let rows = study.table.rows();
+        let subset = Arc::new(Subset::of(study));
         match &data {
             Ok(chosen) => Self {
                 warnings: chosen.warnings.clone(),
-                is_used: used_rows(chosen, rows),
+                subset,
                 brief: brief(study, roles.as_ref(), chosen),
                 roles,
                 data,
             },
             Err(_) => Self {
                 warnings: study.table.warnings().to_vec(),
-                is_used: vec![true; rows].into(),
+                subset,
                 brief: "no columns chosen".into(),
                 roles,
                 data,
@@ -46,17 +47,6 @@ impl Selection {
             _ => false,
         }
     }
-}
-
-fn used_rows(data: &Data, table_rows: usize) -> Arc<[bool]> {
-    let mut is_used = vec![false; table_rows];
-    for row in &data.rows {
-        // A what-if point is no row of the table.
-        if let Some(is_used) = is_used.get_mut(*row as usize) {
-            *is_used = true;
-        }
-    }
-    is_used.into()
 }
 
 fn brief(study: &Study, roles: Option<&Roles>, data: &Data) -> String {

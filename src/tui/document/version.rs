@@ -89,6 +89,8 @@ impl Version {
             "computed columns"
         } else if !same_columns(own, others) {
             "columns"
+        } else if own.group != others.group {
+            "groups"
         } else if !same_rows(own, others) {
             "rows"
         } else if own.added != others.added {

@@ -5,7 +5,7 @@ use super::hyperparameters::HyperparameterScreen;
 use super::model::ModelScreen;
 use super::results::ResultsScreen;
 use super::screen::Screen;
-use crate::error::Warning;
+use crate::error::{Warning, WarningKind};
 use crate::tui::bindings::Group;
 use crate::tui::component::deliver;
 use crate::tui::context::Context;
@@ -94,9 +94,16 @@ impl Screens {
         {
             of_screen.extend_from_slice(fit.warnings());
         }
-        let of_data = &context.document.selection().warnings;
+        let mut of_data = context.document.selection().warnings.clone();
+        if context.screen == ScreenId::Data {
+            // That a fit would leave out rows is news only once there is to be one.
+            let of_reading = context.table().warnings();
+            of_data.retain(|warning| {
+                warning.kind() != WarningKind::RowsDropped || of_reading.contains(warning)
+            });
+        }
         of_screen.retain(|warning| !of_data.contains(warning));
-        [of_data.clone(), of_screen].concat()
+        [of_data, of_screen].concat()
     }
 
     pub fn show(&mut self, sight: Sight) {
@@ -115,8 +122,8 @@ impl Screens {
     pub fn adapt(&mut self, change: Change, context: &Context) {
         if change.source {
             self.data = DataScreen::new(context);
-        } else if change.table {
-            self.data.adapt(context.table());
+        } else if change.data {
+            self.data.adapt(change, context);
         }
         if change.variables {
             self.model = ModelScreen::default();

@@ -217,7 +217,7 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
 }
 
 #[test]
-fn an_error_column_is_pointed_out_and_a_formula_is_previewed_fitted() {
+fn an_error_column_is_taken_up_and_a_formula_is_previewed_fitted() {
     let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
     fs::write(
         &file,
@@ -225,10 +225,7 @@ fn an_error_column_is_pointed_out_and_a_formula_is_previewed_fitted() {
     )
     .unwrap();
     let mut session = Session::open(file.path().to_str().unwrap());
-    session
-        .shows("e makes it the error bars")
-        .press("e")
-        .shows("counts ± err ~ t");
+    session.shows("y counts").shows("e err");
     session
         .press("Enter f")
         .shows("▸ exponential decay")
@@ -316,13 +313,9 @@ fn the_file_is_read_otherwise_in_one_step() {
     let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
     fs::write(&file, "x,y\n1,2\n2,7\n3,6\n4,8\n").unwrap();
     let mut session = Session::open(file.path().to_str().unwrap());
-    session
-        .press("r")
-        .enter("na ")
-        .enter("7")
-        .shows("3 of 4 rows");
+    session.press("r").enter("na ").enter("7").shows("25%");
     let screen = session.press("u ↓").shows(" 4 rows").screen();
-    assert!(!screen.contains("3 of 4"));
+    assert!(!screen.contains("25%"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod advice;
 mod bindings;
 mod computed;
+mod data;
 mod default_fit;
 mod derived;
 mod fit_state;

@@ -19,7 +19,19 @@ pub fn right_aligned(text: &str, width: usize) -> String {
     " ".repeat(width.saturating_sub(kept.width())) + &kept
 }
 
-fn shortened(text: &str, width: usize) -> String {
+/// `text` without its first `left` columns.
+pub fn from_column(text: &str, left: usize) -> String {
+    let mut symbols = text.chars();
+    let mut skipped = 0;
+    while skipped < left
+        && let Some(symbol) = symbols.next()
+    {
+        skipped += symbol.width().unwrap_or(0);
+    }
+    " ".repeat(skipped.saturating_sub(left)) + symbols.as_str()
+}
+
+pub fn shortened(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.into();
     }

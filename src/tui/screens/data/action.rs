@@ -1,19 +1,36 @@
 //! What can be done on the Data screen.
 
-use super::cursor::{Focus, Order};
+use super::cursor::Order;
 use super::roles::Assignment;
+use crate::plot::Range;
 use crate::table::Override;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub enum Action {
-    Focus(Focus),
+    /// The view with this index in the table.
+    Select(usize),
+    Step(isize),
+
     MoveColumn(isize),
     MoveRow(isize),
+    MovePartner(isize),
+    MoveOddity(isize),
     ToggleRange,
+    ShowOddity,
+
+    Zoom(isize),
+    Pan(isize),
+    AskRange,
+    SetRange(Range),
+    ResetWindow,
+    ToggleWidePlot,
 
     /// Gives the highlighted column a role.
     Assign(Assignment),
+    /// Makes the highlighted column x, and its partner y.
+    TakePair,
+    ToggleGroup,
     ToggleLogX,
     ToggleLogY,
     AnnounceRoles,
@@ -25,7 +42,8 @@ pub enum Action {
     ShowRow(usize),
     AskText,
     Find(String),
-    FindNext,
+    /// Onwards, or back.
+    FindAgain(isize),
     ShowCell {
         row: usize,
         column: usize,

@@ -1,16 +1,9 @@
-//! Where the user is in the table.
+//! Where the user is in the table. Every view shares it.
 
-use crate::table::Table;
+use crate::study::explore::Subset;
 use crate::tui::list::{clamped, moved};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Focus {
-    #[default]
-    Columns,
-    Rows,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -25,24 +18,65 @@ pub struct Order {
     pub rows: Vec<u32>,
 }
 
+/// The rows that meet the filter, in the order in which they are shown.
+#[derive(Clone, Default)]
+pub struct Listing {
+    count: usize,
+    /// None is all of them, as in the file.
+    rows: Option<Arc<[u32]>>,
+}
+
+impl Listing {
+    fn of(subset: &Subset, order: Option<&Order>) -> Self {
+        let all = subset.whole().rows();
+        let passes = |row: &u32| subset.passes(*row as usize);
+        let rows: Option<Arc<[u32]>> = match order {
+            Some(order) => Some(order.rows.iter().copied().filter(passes).collect()),
+            None if subset.is_filtered() => Some((0..all as u32).filter(passes).collect()),
+            None => None,
+        };
+        Self {
+            count: rows.as_ref().map_or(all, |rows| rows.len()),
+            rows,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The table's row at a position.
+    pub fn row_at(&self, position: usize) -> usize {
+        let listed = self.rows.as_ref().and_then(|rows| rows.get(position));
+        listed.map_or(position, |row| *row as usize)
+    }
+
+    fn position_of(&self, row: usize) -> Option<usize> {
+        match &self.rows {
+            Some(rows) => rows.iter().position(|each| *each as usize == row),
+            None => (row < self.count).then_some(row),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Cursor {
-    pub focus: Focus,
     pub column: usize,
-    /// An index into the order shown, which is the table's row unless that is sorted.
+    /// The other column of the highlighted pair.
+    pub partner: usize,
+    /// An index into the list of oddities.
+    pub oddity: usize,
+    /// An index into the listing.
     pub position: usize,
-    pub order: Option<Arc<Order>>,
     /// The position at which a range of rows was begun.
     pub anchor: Option<usize>,
+    pub listing: Listing,
+    order: Option<Arc<Order>>,
 }
 
 impl Cursor {
-    pub fn row_at(&self, position: usize) -> usize {
-        let sorted = self
-            .order
-            .as_ref()
-            .and_then(|order| order.rows.get(position));
-        sorted.map_or(position, |row| *row as usize)
+    pub fn row(&self) -> usize {
+        self.listing.row_at(self.position)
     }
 
     /// The positions of the range, or else the highlighted one.
@@ -52,7 +86,7 @@ impl Cursor {
     }
 
     pub fn marked_rows(&self) -> impl Iterator<Item = usize> {
-        self.marked().map(|position| self.row_at(position))
+        self.marked().map(|position| self.listing.row_at(position))
     }
 
     /// The direction, if the rows are sorted by this column.
@@ -61,12 +95,8 @@ impl Cursor {
         (order.column == column).then_some(order.direction)
     }
 
-    pub fn move_column(&mut self, step: isize, table: &Table) {
-        self.column = moved(self.column, step, table.columns().len());
-    }
-
-    pub fn move_row(&mut self, step: isize, table: &Table) {
-        self.position = moved(self.position, step, table.rows());
+    pub fn move_row(&mut self, step: isize) {
+        self.position = moved(self.position, step, self.listing.count);
     }
 
     pub fn toggle_range(&mut self) {
@@ -76,26 +106,33 @@ impl Cursor {
         };
     }
 
-    pub fn show_row(&mut self, row: usize, table: &Table) {
-        let row = clamped(row, table.rows());
-        let in_order =
-            |order: &Arc<Order>| order.rows.iter().position(|each| *each as usize == row);
-        self.position = self.order.as_ref().and_then(in_order).unwrap_or(row);
-        self.focus = Focus::Rows;
+    /// False if the row is not listed.
+    pub fn go_to(&mut self, row: usize) -> bool {
+        let position = self.listing.position_of(row);
+        self.position = position.unwrap_or(self.position);
+        position.is_some()
     }
 
-    pub fn show_sorted(&mut self, order: Arc<Order>) {
-        self.order = Some(order);
+    /// None is the file's order.
+    pub fn sort(&mut self, order: Option<Arc<Order>>, subset: &Subset) {
+        self.order = order;
+        self.relist(subset);
         self.position = 0;
-        self.anchor = None;
-        self.focus = Focus::Rows;
     }
 
     /// Keeps what still applies when the table is another.
-    pub fn adapt(&mut self, table: &Table) {
-        self.column = clamped(self.column, table.columns().len());
-        self.position = clamped(self.position, table.rows());
+    pub fn adapt(&mut self, subset: &Subset) {
+        let columns = subset.whole().columns().len();
+        self.column = clamped(self.column, columns);
+        self.partner = clamped(self.partner, columns);
         self.order = None;
+    }
+
+    /// Stays on its row if that is still listed.
+    pub fn relist(&mut self, subset: &Subset) {
+        let row = self.row();
+        self.listing = Listing::of(subset, self.order.as_deref());
+        self.position = self.listing.position_of(row).unwrap_or(0);
         self.anchor = None;
     }
 }

@@ -1,6 +1,6 @@
-//! The rows of the table, with as many columns as fit.
+//! The listed rows, with the first column and as many others as fit.
 
-use super::cursor::{Cursor, Direction, Focus};
+use super::cursor::{Cursor, Direction};
 use crate::plot::Ink;
 use crate::table::{Column, Kind, Table};
 use crate::tui::context::Context;
@@ -12,33 +12,46 @@ use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 pub const WIDEST_CELL: usize = 24;
-const NARROWEST_CELL: usize = 5;
+const NARROWEST_CELL: usize = 3;
+/// A name widens its column to at most one part in this many of the grid,
+const WIDTHS_PER_NAME: usize = 8;
+/// but always to this.
+const NAME_KEPT: usize = 10;
 const GAP: usize = 2;
 /// More columns than this fill any window.
-const MOST_MEASURED: usize = 100;
+const MOST_MEASURED: usize = 50;
+/// The width of the grid is judged by this many rows, spread through the table.
+const ROWS_MEASURED: usize = 100;
+const MISSING: &str = "·";
 
-/// About what the grid needs, judged by the first row.
-pub fn wanted_width(table: &Table) -> u16 {
-    let columns = table.columns().iter().take(MOST_MEASURED);
-    let cells: usize = columns.map(|column| width_of(column, &[0]) + GAP).sum();
-    (cells + table.rows().to_string().len() + 3 * GAP) as u16
-}
-
-/// With room for the arrow of a sorted column.
-fn width_of(column: &Column, rows: &[usize]) -> usize {
-    let cells = rows.iter().map(|row| column.cell(*row).width());
-    let widest = cells.fold(column.name().width() + 1, usize::max);
-    widest.clamp(NARROWEST_CELL, WIDEST_CELL)
-}
-
-/// A column that is in sight.
+/// A column that is in sight, with its cells.
 struct Lane<'a> {
     index: usize,
     column: &'a Column,
+    cells: Vec<String>,
     width: usize,
 }
 
-impl Lane<'_> {
+impl<'a> Lane<'a> {
+    /// In a grid that has `room` columns.
+    fn of(table: &'a Table, index: usize, rows: &[usize], room: usize) -> Self {
+        let column = &table.columns()[index];
+        let mut cells = Vec::from_iter(rows.iter().map(|row| column.label(*row)));
+        if column.kind() == Kind::Number {
+            line_up_points(&mut cells);
+        }
+        // The name leaves room for the arrow of a sorted column.
+        let widths = cells.iter().map(|cell| cell.width());
+        let name = (column.name().width() + 1).min((room / WIDTHS_PER_NAME).max(NAME_KEPT));
+        let widest = widths.fold(name, usize::max);
+        Self {
+            index,
+            column,
+            cells,
+            width: widest.clamp(NARROWEST_CELL, WIDEST_CELL),
+        }
+    }
+
     fn aligned(&self, text: &str) -> String {
         match self.column.kind() {
             Kind::Text => fitted(text, self.width),
@@ -47,60 +60,107 @@ impl Lane<'_> {
     }
 }
 
+/// Pads numbers on the right so that their decimal points line up, where there is room.
+fn line_up_points(cells: &mut [String]) {
+    let tail = |cell: &String| cell.find(['.', 'e']).map_or(0, |point| cell.len() - point);
+    let longest = cells.iter().map(tail).max().unwrap_or(0);
+    for cell in cells.iter_mut().filter(|cell| !cell.is_empty()) {
+        let padding = (longest - tail(cell)).min(WIDEST_CELL.saturating_sub(cell.len()));
+        *cell += &" ".repeat(padding);
+    }
+}
+
 /// The first of these columns that fit. Part of a number would read as another number, so none is cut.
 fn fitting<'a>(
     table: &'a Table,
-    indices: &mut dyn Iterator<Item = usize>,
+    indices: impl Iterator<Item = usize>,
     rows: &[usize],
     room: usize,
 ) -> Vec<Lane<'a>> {
-    let mut lanes = Vec::new();
     let mut used = 0;
-    for index in indices {
-        let column = &table.columns()[index];
-        let width = width_of(column, rows);
-        used += width + GAP;
-        if used > room {
-            break;
-        }
-        lanes.push(Lane {
-            index,
-            column,
-            width,
-        });
-    }
-    lanes
+    let fits = |lane: &Lane| {
+        used += lane.width + GAP;
+        used <= room
+    };
+    indices
+        .map(|index| Lane::of(table, index, rows, room))
+        .take_while(fits)
+        .collect()
 }
 
-pub fn draw(cursor: &Cursor, context: &Context, surface: &mut Surface, mut area: Rect) {
-    let table = context.table();
-    let positions = scrolled(cursor.position, table.rows(), area.height.saturating_sub(1));
-    let rows = Vec::from_iter(positions.clone().map(|position| cursor.row_at(position)));
-    let digits = table.rows().to_string().len().max("row".len());
-    let room = usize::from(area.width).saturating_sub(digits + GAP);
+/// The first column, and then others from as far to the left as keeps the highlighted one in sight.
+fn lanes<'a>(table: &'a Table, highlighted: usize, rows: &[usize], room: usize) -> Vec<Lane<'a>> {
+    let leftwards = std::iter::once(0).chain((1..=highlighted).rev());
+    let count = table.columns().len();
+    match fitting(table, leftwards, rows, room).last() {
+        Some(lane) if lane.index > 0 || highlighted == 0 => {
+            let indices = std::iter::once(0).chain(lane.index.max(1)..count);
+            fitting(table, indices, rows, room)
+        }
+        _ => fitting(table, highlighted..count, rows, room),
+    }
+}
 
-    // As far to the left as keeps the highlighted column in sight.
-    let leftwards = fitting(table, &mut (0..=cursor.column).rev(), &rows, room);
-    let first = leftwards.last().map_or(cursor.column, |lane| lane.index);
-    let lanes = fitting(table, &mut (first..table.columns().len()), &rows, room);
+fn digits(table: &Table) -> usize {
+    table.rows().to_string().len().max("row".len())
+}
+
+/// About what the grid needs for all its columns.
+pub fn wanted_width(table: &Table) -> u16 {
+    let stride = table.rows().div_ceil(ROWS_MEASURED).max(1);
+    let rows = Vec::from_iter((0..table.rows()).step_by(stride));
+    let measured = 0..table.columns().len().min(MOST_MEASURED);
+    let cells: usize = measured
+        .map(|index| Lane::of(table, index, &rows, usize::MAX).width + GAP)
+        .sum();
+    (cells + digits(table) + 4 * GAP) as u16
+}
+
+/// Only a grid that `has_focus` shows the highlighted row.
+pub fn draw(
+    cursor: &Cursor,
+    has_focus: bool,
+    context: &Context,
+    surface: &mut Surface,
+    mut area: Rect,
+) {
+    let table = context.table();
+    let listing = &cursor.listing;
+    let positions = scrolled(
+        cursor.position,
+        listing.count(),
+        area.height.saturating_sub(1),
+    );
+    let rows = Vec::from_iter(positions.clone().map(|position| listing.row_at(position)));
+    let digits = digits(table);
+    let room = usize::from(area.width).saturating_sub(digits + 2 * GAP);
+    let lanes = lanes(table, cursor.column, &rows, room);
 
     let mut heading = vec![surface.faint(format!("  {:>digits$}", "row"))];
-    heading.extend(lanes.iter().map(|lane| name_of(lane, cursor, surface)));
-    if first + lanes.len() < table.columns().len() {
+    let mut next = 0;
+    for lane in &lanes {
+        heading.push(surface.faint(if lane.index > next { " ‹" } else { "  " }));
+        heading.push(name_of(lane, cursor, surface));
+        next = lane.index + 1;
+    }
+    if next < table.columns().len() {
         heading.push(surface.faint(" ›"));
     }
     surface.line(&mut area, heading);
 
-    let has_focus = cursor.focus == Focus::Rows;
-    for (position, row) in positions.zip(rows) {
-        let is_used = context.document.selection().is_used[row];
+    let excluded = context.document.selection().subset.excluded();
+    for (line, (position, row)) in positions.zip(rows).enumerate() {
+        let is_excluded = excluded.binary_search(&row).is_ok();
         let is_marked = has_focus && cursor.marked().contains(&position);
-        let ink = if is_used { Ink::Data } else { Ink::Faint };
         let mut spans = vec![surface.faint(format!("{:>digits$}", row + 1))];
-        for lane in &lanes {
-            let is_crossed = lane.index == first && !is_used;
+        for (place, lane) in lanes.iter().enumerate() {
+            let is_crossed = place == 0 && is_excluded;
             spans.push(surface.inked(Ink::Alert, if is_crossed { "× " } else { "  " }));
-            let mut cell = surface.inked(ink, lane.aligned(&lane.column.cell(row)));
+            let mut cell = match lane.cells[line].as_str() {
+                "" => surface.faint(lane.aligned(MISSING)),
+                text if is_excluded => surface.faint(lane.aligned(text)),
+                text => Span::raw(lane.aligned(text)),
+            };
             if is_marked && lane.index == cursor.column {
                 cell = cell.reversed();
             }
@@ -117,11 +177,10 @@ fn name_of(lane: &Lane, cursor: &Cursor, surface: &Surface) -> Span<'static> {
         None => "",
     };
     let name = lane.aligned(&format!("{arrow}{}", lane.column.name()));
-    let is_highlighted = lane.index == cursor.column;
-    let ink = if is_highlighted {
+    let ink = if lane.index == cursor.column {
         Ink::Accent
     } else {
         Ink::Faint
     };
-    surface.inked(ink, format!("  {name}"))
+    surface.inked(ink, name)
 }

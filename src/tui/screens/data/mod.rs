@@ -1,17 +1,23 @@
 //! Data: what is in this file?
 
 mod cursor;
+mod oddities;
+mod pictures;
 mod roles;
+mod statistics;
 
 mod action;
 
-mod columns;
 mod computed;
 mod grid;
 mod keys;
+mod plots;
 mod reading;
 mod rows;
-mod scatter;
+
+mod view;
+
+mod views;
 
 mod screen;
 

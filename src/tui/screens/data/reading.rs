@@ -3,7 +3,6 @@
 use super::action::Action;
 use crate::command::long_name;
 use crate::report::overview;
-use crate::study::Overview;
 use crate::table::{OVERRIDES, Override};
 use crate::tui::context::Context;
 use crate::tui::effect::{Effect, Response};
@@ -12,10 +11,13 @@ use crate::tui::widgets::{Choice, Picker, Prompt, Reader, fitted};
 const NAME_WIDTH: usize = 10;
 
 pub fn describe(context: &Context) -> Effect {
-    let y = context.document.roles().map(|roles| roles.y);
-    let overview = Overview::of(context.table().clone(), y);
-    let text = overview::text(&overview, context.theme.glyphs);
-    Reader::new(context.document.file_name(), text).into()
+    let study = context.document.study().clone();
+    let title = context.document.file_name().to_owned();
+    let glyphs = context.theme.glyphs;
+    Effect::run("Describing", move |_| {
+        let text = overview::text(&study.overview()?, glyphs);
+        Ok(Reader::new(title.clone(), text).unwrapped().into())
+    })
 }
 
 /// As in the command that is printed on quitting.

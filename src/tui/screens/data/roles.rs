@@ -1,7 +1,9 @@
 //! Which columns are x, y and the error bars.
 
 use crate::study::Roles;
-use crate::table::Kind;
+use crate::table::{Kind, Levels};
+use crate::text::counted;
+use crate::tui::batches::MOST_GROUPS;
 use crate::tui::context::Context;
 use crate::tui::effect::{Response, refuse};
 
@@ -14,17 +16,22 @@ pub enum Assignment {
     /// The only input.
     Input,
     Output,
+    /// The row number is the only input, whichever column is highlighted.
+    RowNumber,
+    /// The only input, with this other column as the output.
+    InputOf(usize),
     /// One more input, or one fewer.
     ToggleInput,
     ToggleErrors,
 }
 
-/// The letter beside a column.
-pub fn role_letter(context: &Context, column: usize) -> &'static str {
+/// The letter beside a column, when `group` is the column of the groups.
+pub fn role_letter(context: &Context, column: usize, group: Option<usize>) -> &'static str {
     match context.document.roles() {
         Some(roles) if roles.y == column => "y",
         Some(roles) if roles.yerr == Some(column) => "e",
         Some(roles) if roles.x.contains(&column) => "x",
+        _ if group == Some(column) => "g",
         _ => " ",
     }
 }
@@ -61,6 +68,14 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
     match assignment {
         Assignment::Input => make_input(&mut roles, column),
         Assignment::Output => make_output(&mut roles, column),
+        Assignment::RowNumber => roles.x.clear(),
+        Assignment::InputOf(output) if output == column => {
+            return refuse("x and y need different columns; the arrows choose a pair");
+        }
+        Assignment::InputOf(output) => {
+            make_output(&mut roles, output);
+            make_input(&mut roles, column);
+        }
         Assignment::ToggleInput if roles.x == [column] => {
             return refuse("this is the only input; press x on another column to replace it");
         }
@@ -81,6 +96,25 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
             settings.added.clear();
         }
     }))
+}
+
+/// Sets the rows apart by the labels of `column`, or ends that.
+pub fn toggle_group(column: usize, context: &Context) -> Response {
+    if context.document.study().group_column() == Some(column) {
+        return Ok(context
+            .edit(|settings| settings.group = None)
+            .then_say("No groups"));
+    }
+    let column = &context.table().columns()[column];
+    let name = column.name();
+    let Some(levels) = column.levels(MOST_GROUPS).filter(Levels::are_groups) else {
+        return refuse(format!(
+            "{name} has too many different values to make groups; press g on a column of labels"
+        ));
+    };
+    let groups = counted(levels.all().len(), "group");
+    let edit = context.edit(|settings| settings.group = Some(name.into()));
+    Ok(edit.then_say(format!("{groups} by {name}; g again ends them")))
 }
 
 /// On y, it swaps the two.

@@ -5,7 +5,8 @@ use super::cursor::{Cursor, Direction, Order};
 use crate::error::{Cause, Error};
 use crate::text::{counted, grouped};
 use crate::tui::context::Context;
-use crate::tui::effect::Effect;
+use crate::tui::effect::{Effect, Response};
+use crate::tui::list::cycled;
 use crate::tui::widgets::Prompt;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,7 +18,7 @@ pub fn sort(cursor: &mut Cursor, context: &Context) -> Effect {
         None => Direction::Up,
         Some(Direction::Up) => Direction::Down,
         Some(Direction::Down) => {
-            cursor.order = None;
+            cursor.sort(None, &context.document.selection().subset);
             return Effect::say("In the file's order");
         }
     };
@@ -46,20 +47,26 @@ pub fn ask_row(context: &Context) -> Effect {
 }
 
 pub fn ask_text() -> Effect {
-    let hint = "part of a cell, in any case; n then finds the next";
+    let hint = "part of a cell, in any case; then n finds the next, and N the previous";
     Prompt::new("Find", hint, |text| Ok(Action::Find(text.into()))).into()
 }
 
-/// The first cell that holds `sought`, from the table's row `from` on.
-pub fn find(sought: &str, from: usize, context: &Context) -> Effect {
+/// The first listed cell that holds `sought`, from the position `from` on, by steps that go round the ends.
+pub fn find(sought: &str, from: usize, step: isize, cursor: &Cursor, context: &Context) -> Effect {
     let table = context.table().clone();
+    let listing = cursor.listing.clone();
     let sought = sought.to_owned();
-    Effect::run("Finding", move |_| match table.find_cell(&sought, from) {
-        Some((row, column)) => Ok(Action::ShowCell { row, column }.into()),
-        None => Err(Error::new(
-            Cause::NoResult,
-            format!("no cell holds '{sought}'"),
-        )),
+    Effect::run("Finding", move |_| {
+        let count = listing.count();
+        let row = |steps: isize| listing.row_at(cycled(from, steps * step, count));
+        let rows = Vec::from_iter((0..count as isize).map(row));
+        match table.find_cell(&sought, &rows) {
+            Some((row, column)) => Ok(Action::ShowCell { row, column }.into()),
+            None => Err(Error::new(
+                Cause::NoResult,
+                format!("no cell holds '{sought}'"),
+            )),
+        }
     })
 }
 
@@ -72,9 +79,14 @@ pub fn ask_filter(context: &Context) -> Effect {
     .into()
 }
 
-pub fn filter(condition: String, context: &Context) -> Effect {
-    let condition = Some(condition).filter(|text| !text.is_empty());
-    context.edit(|settings| settings.condition = condition)
+pub fn filter(condition: String, context: &Context) -> Response {
+    let mut study = context.document.study().clone();
+    study.settings.condition = Some(condition).filter(|text| !text.is_empty());
+    // The document checks an edit only against a fit, and a table of text has none.
+    if study.settings.condition.is_some() && context.data().is_err() {
+        study.some_chosen_rows()?;
+    }
+    Ok(Effect::Edit(Box::new(study.settings)))
 }
 
 /// Restores the rows if all are excluded, and otherwise excludes them.

@@ -1,29 +1,35 @@
 //! The Data screen's state, its answer to each action, and its layout.
 
 use super::action::Action;
-use super::cursor::{Cursor, Focus};
-use super::roles::{self, overlooked_errors};
-use super::{columns, computed, grid, keys, reading, rows, scatter};
-use crate::numerics::data::Data;
-use crate::table::Table;
-use crate::text::{counted, grouped};
+use super::cursor::Cursor;
+use super::plots::Plots;
+use super::roles::{self, Assignment, overlooked_errors};
+use super::view::{Scene, View};
+use super::views::{Rows, VIEWS};
+use super::{computed, keys, oddities, reading, rows};
+use crate::text::grouped;
 use crate::tui::batches;
 use crate::tui::bindings::Group;
 use crate::tui::component::Component;
 use crate::tui::context::Context;
-use crate::tui::effect::{Effect, Response};
-use crate::tui::list::clamped;
+use crate::tui::document::Change;
+use crate::tui::effect::{Effect, Response, refuse};
+use crate::tui::list::{clamped, cycled, moved};
+use crate::tui::navigation::ScreenId;
 use crate::tui::screens::screen::Screen;
 use crate::tui::widgets::Surface;
 use crate::tui::wording::error_text;
 use ratatui::layout::Rect;
-use unicode_width::UnicodeWidthStr;
-
-const LEAST_NAME_WIDTH: usize = 8;
+use ratatui::text::Line;
 
 #[derive(Default)]
 pub struct DataScreen {
+    /// An index into the table of views.
+    view: usize,
     cursor: Cursor,
+    plots: Plots,
+    /// Whether the plot has the whole width.
+    is_plot_wide: bool,
     /// The text that was last looked for.
     sought: String,
 }
@@ -31,39 +37,105 @@ pub struct DataScreen {
 impl DataScreen {
     /// Starts on a column that needs a role, or else on x, so that the first picture is of y against x.
     pub fn new(context: &Context) -> Self {
-        let first_input = || context.document.roles()?.x.first().copied();
+        let roles = context.document.roles();
+        let plotted = roles.map(|roles| roles.x.first().copied().unwrap_or(roles.y));
         let mut screen = Self::default();
-        screen.cursor.column = overlooked_errors(context).or_else(first_input).unwrap_or(0);
+        screen.cursor.column = overlooked_errors(context).or(plotted).unwrap_or(0);
+        screen.cursor.partner = roles.map_or(0, |roles| roles.y);
+        screen.cursor.relist(&context.document.selection().subset);
         screen
     }
 
-    /// Keeps what still applies when the table is another.
-    pub fn adapt(&mut self, table: &Table) {
-        self.cursor.adapt(table);
-    }
-
-    /// From `skip` rows after the highlighted one.
-    fn find(&self, skip: usize, context: &Context) -> Effect {
-        let from = self.cursor.row_at(self.cursor.position) + skip;
-        rows::find(&self.sought, from, context)
-    }
-
-    fn left_width(&self, table: &Table, width: u16) -> u16 {
-        if self.cursor.focus == Focus::Rows {
-            return grid::wanted_width(table).clamp(width / 3, width * 2 / 3);
+    /// Keeps what still applies when the rows are others.
+    pub fn adapt(&mut self, change: Change, context: &Context) {
+        let subset = &context.document.selection().subset;
+        if change.table {
+            self.cursor.adapt(subset);
         }
-        let names = table.columns().iter().map(|column| column.name().width());
-        let names = names
-            .fold(LEAST_NAME_WIDTH, usize::max)
-            .min(grid::WIDEST_CELL);
-        let wanted = names as u16 + columns::WIDTH_BESIDE_NAME + 1;
-        wanted.max(width / 3).min(width * 11 / 20)
+        self.cursor.relist(subset);
     }
 
-    fn hint_at_errors(&self, column: usize, table: &Table) -> String {
-        let is_on_it = self.cursor.focus == Focus::Columns && self.cursor.column == column;
-        let keys = if is_on_it { "e" } else { "e on its column" };
-        let name = table.columns()[column].name();
+    fn scene<'a>(&'a self, context: &'a Context) -> Scene<'a> {
+        Scene {
+            context,
+            cursor: &self.cursor,
+            plots: &self.plots,
+            oddities: oddities::found(context),
+        }
+    }
+
+    fn select(&mut self, index: usize) {
+        self.view = index;
+        self.is_plot_wide = false;
+    }
+
+    fn show(&mut self, view: &dyn View) {
+        let index = VIEWS.iter().position(|each| each.name() == view.name());
+        self.select(index.unwrap_or(0));
+    }
+
+    /// To the next view that is offered.
+    fn step(&mut self, step: isize, context: &Context) {
+        let scene = self.scene(context);
+        let onwards = (1..).map(|steps| cycled(self.view, steps * step, VIEWS.len()));
+        let next = onwards
+            .take(VIEWS.len())
+            .find(|index| VIEWS[*index].tab(&scene).is_some());
+        self.select(next.unwrap_or(0));
+    }
+
+    fn show_cell(&mut self, row: usize, column: usize, context: &Context) -> Response {
+        if !self.cursor.go_to(row) {
+            return refuse(format!(
+                "the filter hides row {}; f changes it",
+                grouped(row + 1)
+            ));
+        }
+        self.cursor.column = clamped(column, context.table().columns().len());
+        self.show(&Rows);
+        Ok(Effect::Nothing)
+    }
+
+    fn show_oddity(&mut self, context: &Context) -> Response {
+        let all = oddities::found(context).unwrap_or_default();
+        let Some(oddity) = all.get(clamped(self.cursor.oddity, all.len())) else {
+            return refuse("there is no oddity to jump to");
+        };
+        let column = oddity.column.unwrap_or(self.cursor.column);
+        let shown = self.show_cell(oddity.row, column, context)?;
+        let place = oddities::place(oddity, context.table());
+        Ok(shown.then_say(format!("{place}: {}", oddity.message)))
+    }
+
+    /// From `skip` steps after the highlighted row.
+    fn find(&self, skip: isize, step: isize, context: &Context) -> Effect {
+        let from = cycled(
+            self.cursor.position,
+            skip * step,
+            self.cursor.listing.count(),
+        );
+        rows::find(&self.sought, from, step, &self.cursor, context)
+    }
+
+    fn tabs(&self, scene: &Scene, surface: &Surface) -> Line<'static> {
+        let mut tabs = Line::default();
+        for (index, view) in VIEWS.iter().enumerate() {
+            let is_current = index == self.view;
+            let name = view
+                .tab(scene)
+                .or_else(|| is_current.then(|| view.name().into()));
+            tabs.extend(name.map(|name| surface.tab(&name, is_current)));
+        }
+        tabs
+    }
+
+    fn hint_at_errors(&self, column: usize, context: &Context) -> String {
+        let keys = if self.cursor.column == column {
+            "e"
+        } else {
+            "e on its column"
+        };
+        let name = context.table().columns()[column].name();
         format!("{name} is taken as y; {keys} makes it the error bars")
     }
 }
@@ -72,18 +144,38 @@ impl Component for DataScreen {
     type Action = Action;
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
-        let table = context.table();
+        let columns = context.table().columns().len();
         let cursor = &mut self.cursor;
         let announcing = |effect: Effect| Ok(effect.then(Action::AnnounceRoles));
         match action {
-            Action::Focus(focus) => cursor.focus = focus,
-            Action::MoveColumn(step) => cursor.move_column(step, table),
-            Action::MoveRow(step) => cursor.move_row(step, table),
+            Action::Select(index) => self.select(index),
+            Action::Step(step) => self.step(step, context),
+
+            Action::MoveColumn(step) => cursor.column = moved(cursor.column, step, columns),
+            Action::MovePartner(step) => cursor.partner = moved(cursor.partner, step, columns),
+            Action::MoveRow(step) => cursor.move_row(step),
+            Action::MoveOddity(step) => {
+                let count = oddities::found(context).map_or(0, |all| all.len());
+                cursor.oddity = moved(clamped(cursor.oddity, count), step, count);
+            }
             Action::ToggleRange => cursor.toggle_range(),
+            Action::ShowOddity => return self.show_oddity(context),
+
+            Action::Zoom(step) => return self.plots.zoom(step),
+            Action::Pan(step) => return self.plots.pan(step),
+            Action::AskRange => return self.plots.ask_range(),
+            Action::SetRange(range) => return self.plots.show(range),
+            Action::ResetWindow => self.plots.reset(),
+            Action::ToggleWidePlot => self.is_plot_wide = !self.is_plot_wide,
 
             Action::Assign(role) => {
                 return announcing(roles::assign(role, cursor.column, context)?);
             }
+            Action::TakePair => {
+                let assign = Action::Assign(Assignment::InputOf(cursor.partner));
+                return Ok(Effect::from(assign).then(Action::Select(0)));
+            }
+            Action::ToggleGroup => return roles::toggle_group(cursor.column, context),
             Action::ToggleLogX => return announcing(context.edit(|now| now.log_x = !now.log_x)),
             Action::ToggleLogY => return announcing(context.edit(|now| now.log_y = !now.log_y)),
             Action::AnnounceRoles => {
@@ -94,25 +186,23 @@ impl Component for DataScreen {
             Action::Sort => return Ok(rows::sort(cursor, context)),
             Action::Sorted(order, revision) => {
                 if revision == context.document.data_revision() {
-                    cursor.show_sorted(order);
+                    cursor.sort(Some(order), &context.document.selection().subset);
+                    self.show(&Rows);
                 }
             }
             Action::AskRow => return Ok(rows::ask_row(context)),
-            Action::ShowRow(row) => cursor.show_row(row, table),
+            Action::ShowRow(row) => return self.show_cell(row, self.cursor.column, context),
             Action::AskText => return Ok(rows::ask_text()),
             Action::Find(text) => {
                 self.sought = text;
-                return Ok(self.find(0, context));
+                return Ok(self.find(0, 1, context));
             }
-            Action::FindNext if self.sought.is_empty() => return Ok(rows::ask_text()),
-            Action::FindNext => return Ok(self.find(1, context)),
-            Action::ShowCell { row, column } => {
-                cursor.column = clamped(column, table.columns().len());
-                cursor.show_row(row, table);
-            }
+            Action::FindAgain(_) if self.sought.is_empty() => return Ok(rows::ask_text()),
+            Action::FindAgain(step) => return Ok(self.find(1, step, context)),
+            Action::ShowCell { row, column } => return self.show_cell(row, column, context),
 
             Action::AskFilter => return Ok(rows::ask_filter(context)),
-            Action::Filter(condition) => return Ok(rows::filter(condition, context)),
+            Action::Filter(condition) => return rows::filter(condition, context),
             Action::ToggleExcluded => {
                 let marked = Vec::from_iter(cursor.marked_rows());
                 cursor.anchor = None;
@@ -134,48 +224,63 @@ impl Component for DataScreen {
 
 impl Screen for DataScreen {
     fn keys(&self, _: &Context) -> Vec<Group> {
-        keys::groups(self.cursor.focus)
+        let group = |bindings| Group::new(ScreenId::Data.name(), bindings);
+        let mut groups = Vec::new();
+        for (index, view) in VIEWS.iter().enumerate() {
+            let is_current = index == self.view;
+            groups.push(group(view.keys()).within(view.name(), is_current, Action::Select(index)));
+        }
+        groups.push(group(keys::everywhere()));
+        groups.push(group(keys::of_the_plot()).within("the plot", true, Effect::Nothing));
+        groups
     }
 
-    fn draw(&self, context: &Context, surface: &mut Surface, area: Rect) {
-        let table = context.table();
-        let cursor = &self.cursor;
-        let [mut left, right] = surface.divide(area, self.left_width(table, area.width));
-        if cursor.focus == Focus::Columns {
-            columns::draw_list(cursor.column, context, surface, &mut left);
-            columns::draw_statistics(&table.columns()[cursor.column], surface, &mut left);
+    fn draw(&self, context: &Context, surface: &mut Surface, mut area: Rect) {
+        let scene = self.scene(context);
+        let view = VIEWS[self.view];
+        let tabs = self.tabs(&scene, surface);
+        self.plots.begin_frame();
+        if self.is_plot_wide {
+            surface.line(&mut area, tabs);
+            return view.draw_plot(&scene, surface, area);
         }
-        grid::draw(cursor, context, surface, left);
-        scatter::draw(cursor, context, surface, right);
+        let width = view
+            .panel_width(&scene, area.width)
+            .max(tabs.width() as u16 + 1);
+        if width < area.width {
+            let [panel, plot] = surface.divide(area, width);
+            view.draw_plot(&scene, surface, plot);
+            area = panel;
+        }
+        surface.line(&mut area, tabs);
+        view.draw_panel(&scene, surface, area);
     }
 
     fn status(&self, context: &Context) -> String {
-        let data = match context.data() {
-            Ok(data) => data,
-            Err(error) => return error_text(&error),
-        };
-        if self.cursor.anchor.is_some() {
-            let marked = counted(self.cursor.marked().count(), "row");
-            return format!("{marked} marked: move to extend, d to exclude");
+        let scene = self.scene(context);
+        if let Some(status) = VIEWS[self.view].status(&scene) {
+            return status;
+        }
+        if let Err(error) = context.data() {
+            return error_text(&error);
         }
         match overlooked_errors(context) {
-            Some(column) => self.hint_at_errors(column, context.table()),
-            None => rows_in_brief(data, context),
+            Some(column) => self.hint_at_errors(column, context),
+            None => account(&scene),
         }
     }
 }
 
-/// Such as `18 of 21 rows where x > 1 · comma, UTF-8`.
-fn rows_in_brief(data: &Data, context: &Context) -> String {
-    let table = context.table();
-    let settings = context.settings();
-    let mut text = counted(table.rows(), "row");
-    let used = data.len().saturating_sub(settings.added.len());
-    if used < table.rows() {
-        text = format!("{} of {text}", grouped(used));
+/// Such as `18 of 21 rows where x > 1 · comma, UTF-8`, and then the first oddity.
+fn account(scene: &Scene) -> String {
+    let table = scene.context.table();
+    let mut text = format!("{} · {}", scene.rows_in_brief(), table.origin().summary());
+    if let Some(oddity) = scene.oddities.iter().flatten().next() {
+        text += &format!(
+            " · ! {}: {}",
+            oddities::place(oddity, table),
+            oddity.message
+        );
     }
-    if let Some(condition) = &settings.condition {
-        text += &format!(" where {condition}");
-    }
-    format!("{text} · {}", table.origin().summary())
+    text
 }

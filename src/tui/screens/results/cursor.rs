@@ -9,12 +9,8 @@ use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
 use crate::tui::typed;
-use crate::tui::viewport::Viewport;
+use crate::tui::viewport::{PAN, Viewport, ZOOM};
 use crate::tui::widgets::{Choice, Picker, Prompt};
-
-const ZOOM: f64 = 1.5;
-/// The share of the window by which a key pans it.
-const PAN: f64 = 0.2;
 
 pub struct Cursor;
 

@@ -1,0 +1,55 @@
+//! One column of numbers against another.
+
+use super::easel::{Easel, Picture};
+use crate::plot::{Cloud, Figure, Ink, Shape};
+use crate::report::figure::MOST_BARS;
+use std::sync::Arc;
+
+/// No column across is the row number.
+pub fn picture(across: Option<usize>, up: usize, easel: &Easel) -> Picture {
+    let subset = &easel.subset;
+    let xs = subset.values(across);
+    let ys = subset.column(up).values();
+    let point = |position: usize| [xs[position], ys[position]];
+    let complete = (0..subset.count()).filter(|position| !(xs[*position] + ys[*position]).is_nan());
+    let mut figure = Figure::new(easel.axis(across), easel.axis(Some(up)));
+
+    let roles = easel.roles.as_ref().filter(|roles| roles.y == up);
+    if let Some(errors) = roles.and_then(|roles| roles.yerr)
+        && subset.count() <= MOST_BARS
+    {
+        let errors = subset.column(errors).values();
+        let bar = |position: usize| {
+            let [x, y] = point(position);
+            [x, y - errors[position], y + errors[position]]
+        };
+        figure.add(
+            "",
+            Ink::Faint,
+            Shape::Bars(complete.clone().map(bar).collect()),
+        );
+    }
+    match easel.grouping(easel.group) {
+        None => figure.add("", Ink::Data, Shape::points(complete.map(point))),
+        Some(grouping) => {
+            let all = easel.series(Some(&grouping), complete);
+            // The legend starts with the layer in front.
+            for series in all
+                .iter()
+                .rev()
+                .filter(|series| !series.positions.is_empty())
+            {
+                let cloud = Cloud::new(series.positions.iter().copied().map(point));
+                figure.add(
+                    &series.label,
+                    series.ink,
+                    Shape::Marked(series.mark, Arc::new(cloud)),
+                );
+            }
+        }
+    }
+    Picture {
+        columns: Some((across, up)),
+        ..easel.picture(figure, across)
+    }
+}
