@@ -16,6 +16,8 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::DateOrder => "--date-order",
         Setting::Encoding => "--encoding",
         Setting::Sheet => "--sheet",
+        Setting::Block => "--block",
+        Setting::Transpose => "--transpose",
         Setting::MemoryLimit => "--max-memory",
         Setting::Computed => "--let",
         Setting::Inputs => "-x",

@@ -4,6 +4,7 @@ use super::flag::flag;
 use super::quote::shell_word;
 use crate::error::Setting;
 use crate::study::{Settings, line_ranges};
+use crate::table::Override;
 use crate::text::exact;
 
 /// Quoted for a POSIX shell. It names only what differs from the source's defaults, and the columns.
@@ -11,7 +12,11 @@ pub fn shell_command(settings: &Settings) -> String {
     let defaults = Settings::for_source(&settings.source);
     let mut call = Call(vec!["krige fit".into(), source_word(&settings.source)]);
     for (setting, value) in settings.read.overrides() {
-        call.option(flag(setting), &value);
+        if Override::of(setting).is_some_and(Override::is_switch) {
+            call.switch(setting, true);
+        } else {
+            call.option(flag(setting), &value);
+        }
     }
     for definition in &settings.computed {
         call.option(flag(Setting::Computed), definition);
@@ -126,6 +131,18 @@ mod tests {
         let expected = "krige|fit|./-it's $here.csv|--na=-999|-x|a,b|-x|t (s)|--exclude|3,7-9|\
                         --add=-1,2,0.5|-m|rbf(length~2) * linear|--log-y";
         assert_eq!(words.join("|"), expected);
+    }
+
+    #[test]
+    fn the_block_and_the_swap_are_repeated() {
+        let mut settings = Settings::for_source("plate.csv");
+        settings.read.apply(Setting::Block, "2").unwrap();
+        settings
+            .read
+            .apply(Setting::Transpose, Override::ON)
+            .unwrap();
+        let command = shell_command(&settings);
+        assert_eq!(command, "krige fit plate.csv --block 2 --transpose");
     }
 
     #[test]

@@ -20,6 +20,8 @@ pub enum Setting {
     DateOrder,
     Encoding,
     Sheet,
+    Block,
+    Transpose,
     MemoryLimit,
     // Which rows and columns are fitted.
     Computed,
@@ -60,6 +62,8 @@ impl Setting {
             Self::DateOrder => "the date order",
             Self::Encoding => "the encoding",
             Self::Sheet => "the sheet",
+            Self::Block => "the block",
+            Self::Transpose => "the swap of rows and columns",
             Self::MemoryLimit => "the memory limit",
             Self::Computed => "a computed column",
             Self::Inputs => "the inputs",

@@ -69,7 +69,9 @@ fn way_to_set(setting: Setting) -> &'static str {
         | Setting::Missing
         | Setting::DateOrder
         | Setting::Encoding
-        | Setting::Sheet => "keys 1 r",
+        | Setting::Sheet
+        | Setting::Block
+        | Setting::Transpose => "keys 1 r",
         Setting::MemoryLimit => "--max-memory when starting krige",
         Setting::Computed => "keys 1 =",
         Setting::Inputs => "keys 1 x",

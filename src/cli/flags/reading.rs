@@ -24,13 +24,20 @@ impl ReadFlags {
 
 fn argument(entry: &Override) -> Arg {
     let name = long_name(entry.setting);
-    Arg::new(name)
+    let argument = Arg::new(name)
         .long(name)
-        .value_name(entry.value_name)
         .help(entry.help)
+        .help_heading("Reading the file");
+    if entry.is_switch() {
+        return argument
+            .action(ArgAction::Append)
+            .num_args(0)
+            .default_missing_value(Override::ON);
+    }
+    argument
+        .value_name(entry.value_name)
         .action(ArgAction::Append)
         .allow_hyphen_values(true)
-        .help_heading("Reading the file")
 }
 
 impl Args for ReadFlags {

@@ -23,6 +23,11 @@ pub struct ReadOptions {
     pub(crate) comment: Option<String>,
     pub(crate) date_order: Option<DateOrder>,
     pub(crate) sheet: Option<String>,
+    /// From 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) block: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) transpose: bool,
 }
 
 impl ReadOptions {

@@ -9,5 +9,5 @@ mod overrides;
 
 pub use delimiter::Delimiter;
 pub use given::{LineChoice, ReadOptions};
-pub use origin::{Origin, Reading};
+pub use origin::{BlockOutline, Origin, Reading};
 pub use overrides::{OVERRIDES, Override};

@@ -39,6 +39,14 @@ impl Origin {
         }
     }
 
+    /// The tables that the file holds, if it holds more than one.
+    pub fn blocks(&self) -> &[BlockOutline] {
+        match self {
+            Self::File(reading) => &reading.blocks,
+            Self::Columns | Self::SavedFit(_) => &[],
+        }
+    }
+
     /// For example, "comma, UTF-8, header on line 1".
     pub fn summary(&self) -> String {
         match self {
@@ -65,11 +73,38 @@ pub struct Reading {
     pub comments: Vec<String>,
     pub date_order: Option<DateOrder>,
     pub na: Vec<String>,
+    /// The one that was read, from 1.
+    pub block: usize,
+    /// Empty if there is only one.
+    pub blocks: Vec<BlockOutline>,
+    pub transposed: bool,
+}
+
+/// Where one of a file's tables lies.
+#[derive(Clone, Debug, Serialize)]
+pub struct BlockOutline {
+    pub first_line: usize,
+    pub last_line: usize,
+    /// The start of its first line, in quotes.
+    pub begins: String,
+}
+
+impl BlockOutline {
+    /// For example, "lines 5–40".
+    pub fn lines(&self) -> String {
+        format!("lines {}–{}", self.first_line, self.last_line)
+    }
 }
 
 impl Reading {
     fn summary(&self) -> String {
         let mut parts = self.format_parts();
+        if !self.blocks.is_empty() {
+            parts.push(format!("block {} of {}", self.block, self.blocks.len()));
+        }
+        if self.transposed {
+            parts.push("transposed".into());
+        }
         if self.skipped_lines > 0 {
             parts.push(format!("{} skipped", counted(self.skipped_lines, "line")));
         }

@@ -15,6 +15,7 @@ const NONE: &str = "none";
 #[derive(Clone, Copy, Debug)]
 pub struct Override {
     pub setting: Setting,
+    /// Empty for a switch.
     pub value_name: &'static str,
     pub help: &'static str,
     /// The usual values. Others may be accepted.
@@ -162,9 +163,55 @@ pub const OVERRIDES: &[Override] = &[
         stored: |options| listed(options.sheet.as_ref()),
         used: |reading| reading.sheet.clone().unwrap_or_default(),
     },
+    Override {
+        setting: Setting::Block,
+        value_name: "NUMBER",
+        help: "Which of a file's several tables to read, from 1",
+        choices: &[],
+        store: |options, value| {
+            let from_one = |text: &str| count(text).filter(|&number| number > 0);
+            store(&mut options.block, value, from_one, "a number from 1")
+        },
+        stored: |options| listed(options.block),
+        used: |reading| reading.block.to_string(),
+    },
+    Override {
+        setting: Setting::Transpose,
+        value_name: "",
+        help: "Swap rows and columns, for a table with a series in each row",
+        choices: &[Override::ON],
+        store: |options, value| {
+            let mut on = None;
+            let is_on = |text: &str| (text == Override::ON).then_some(());
+            store(&mut on, value, is_on, Override::ON)?;
+            options.transpose = on.is_some();
+            Ok(())
+        },
+        stored: |options| listed(options.transpose.then_some(Override::ON)),
+        used: |reading| {
+            if reading.transposed {
+                Override::ON
+            } else {
+                "no"
+            }
+            .into()
+        },
+    },
 ];
 
 impl Override {
+    /// The one value of a switch.
+    pub const ON: &str = "yes";
+
+    pub fn of(setting: Setting) -> Option<&'static Self> {
+        OVERRIDES.iter().find(|entry| entry.setting == setting)
+    }
+
+    /// Whether it is only on or off.
+    pub fn is_switch(&self) -> bool {
+        self.value_name.is_empty()
+    }
+
     /// The value with which a table was read; empty where it does not apply.
     pub fn in_force(&self, origin: &Origin) -> String {
         match origin {
@@ -178,7 +225,7 @@ impl ReadOptions {
     /// Sets one override from text. An empty value goes back to guessing. [`Setting::Missing`] adds
     /// to its earlier values.
     pub(crate) fn apply(&mut self, setting: Setting, value: &str) -> Result<()> {
-        match OVERRIDES.iter().find(|entry| entry.setting == setting) {
+        match Override::of(setting) {
             Some(entry) => (entry.store)(self, value),
             None => Err(Error::usage(format!(
                 "{} has no part in reading a file",

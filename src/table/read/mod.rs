@@ -4,12 +4,15 @@
 //! about headers, footers and the kinds of columns is written once, over that.
 
 mod bytes;
+mod formats;
 
 mod records;
 
 mod header;
+mod transpose;
 mod workbook;
 
+mod blocks;
 mod rows;
 
 mod cells;

@@ -1,9 +1,13 @@
 //! The steps from bytes to a table, in order.
 
+use super::blocks::{self, Choice};
 use super::bytes::{self, Container};
+use super::header::Layout;
 use super::records::{DelimitedText, Grid};
+use super::rows::{Block, RawColumn};
+use super::transpose::transpose;
 use super::workbook::read_sheet;
-use super::{cells, header, rows};
+use super::{cells, formats, header, rows};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::table::frame::Table;
 use crate::table::notation::Mark;
@@ -20,6 +24,15 @@ struct Packaging {
     gzip: bool,
     encoding: &'static str,
     sheet: Option<String>,
+}
+
+/// One block as it was cut into cells, before their kinds are known.
+struct Draft {
+    layout: Layout,
+    block: Block,
+    delimiter: Delimiter,
+    comments: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 /// Returns nothing if there are no rows of data.
@@ -74,8 +87,10 @@ impl Reader<'_> {
                 message.remedy(Remedy::Disable(Setting::Sheet)),
             ));
         }
+        formats::refuse_binary_formats(bytes)?;
         let decoded = bytes::decode(bytes, self.options, &mut self.budget, &mut self.warnings)?;
         packaging.encoding = decoded.encoding.name();
+        formats::refuse_packed_text(&decoded.text)?;
         self.read_text(&decoded.text, packaging)
     }
 
@@ -84,44 +99,136 @@ impl Reader<'_> {
         self.read_grid(&grid, packaging)
     }
 
-    fn read_grid(mut self, grid: &Grid, packaging: Packaging) -> Result<Option<Table>> {
-        let options = self.options;
-        let warnings = &mut self.warnings;
-        let Some(layout) = header::find_layout(grid, options, warnings)? else {
-            return Ok(None);
+    fn read_grid(self, grid: &Grid, packaging: Packaging) -> Result<Option<Table>> {
+        let (choice, draft) = self.choose_and_draft(grid)?;
+        Ok(draft.and_then(|draft| self.finish(draft, choice, grid, packaging)))
+    }
+
+    /// All the lines are surveyed for blocks only if the sample, or the rows, show cause.
+    fn choose_and_draft(&self, grid: &Grid) -> Result<(Choice, Option<Draft>)> {
+        let Some(early) = blocks::choose_from_sample(grid, self.options)? else {
+            let choice = blocks::choose_from_all(grid, self.options)?;
+            let draft = self.draft(grid, &choice)?;
+            return Ok((choice, draft));
         };
-        if layout.decimal.likely == Mark::Comma {
-            warnings.extend(doubt_one_column(grid, options));
+        let mut draft = self.draft(grid, &early)?;
+        if draft
+            .as_ref()
+            .is_some_and(|draft| !draft.block.is_interrupted)
+        {
+            return Ok((early, draft));
         }
-        let Some(block) = rows::read_block(grid, &layout, options, self.budget, warnings)? else {
-            return Ok(None);
+        let choice = blocks::choose_from_all(grid, self.options)?;
+        if choice.window != early.window {
+            drop(draft);
+            draft = self.draft(grid, &choice)?;
+        }
+        Ok((choice, draft))
+    }
+
+    fn draft(&self, grid: &Grid, choice: &Choice) -> Result<Option<Draft>> {
+        let grid = grid.within(choice.window.clone().unwrap_or_default(), self.options)?;
+        let mut budget = self.budget;
+        let mut warnings = Vec::new();
+        let read = if self.options.transpose {
+            let turned = transpose(&grid, self.options, &mut budget, &mut warnings)?;
+            let sheet = Grid::Sheet(turned.sheet);
+            read_rows(&sheet, &turned.options, budget, &mut warnings)?
+        } else {
+            read_rows(&grid, self.options, budget, &mut warnings)?
         };
+        Ok(read.map(|(layout, block)| Draft {
+            layout,
+            block,
+            delimiter: grid.dialect().delimiter.unwrap_or(Delimiter::COMMA),
+            comments: grid.dialect().comments.prefixes().to_vec(),
+            warnings,
+        }))
+    }
+
+    fn finish(
+        mut self,
+        mut draft: Draft,
+        mut choice: Choice,
+        grid: &Grid,
+        packaging: Packaging,
+    ) -> Option<Table> {
+        let options = self.options;
+        draft.add_times();
+        let Draft { layout, block, .. } = draft;
+        if choice.is_provisional
+            && let Some(outline) = choice.outlines.get_mut(choice.index)
+        {
+            outline.last_line = *block.lines.last()? as usize;
+        }
+        let warnings = &mut self.warnings;
+        warnings.extend(choice.other_blocks(options));
+        warnings.extend(draft.warnings);
+        warnings.extend(choice.dropped_lines(grid));
         let typed = cells::type_columns(block.columns, &block.lines, &layout, options, warnings);
         if typed.columns.is_empty() {
-            return Ok(None);
+            return None;
+        }
+        let lines_below = choice.end().map_or(0, |end| grid.lines_from(end));
+        if choice.outlines.len() == 1 {
+            choice.outlines.clear();
         }
         let reading = Reading {
             encoding: packaging.encoding,
             gzip: packaging.gzip,
             sheet: packaging.sheet,
-            delimiter: grid.dialect().delimiter.unwrap_or(Delimiter::COMMA),
+            delimiter: draft.delimiter,
             decimal: layout.decimal.likely,
             header_line: layout.heading.line,
             units_line: layout.heading.units_line,
             skipped_lines: layout.heading.line.unwrap_or(layout.start.line) - 1,
-            footer_lines: block.footer_lines,
-            comments: grid.dialect().comments.prefixes().to_vec(),
+            footer_lines: block.footer_lines + lines_below,
+            comments: draft.comments,
             date_order: options.date_order.or(typed.date_order),
             na: options.na.clone(),
+            block: choice.index + 1,
+            blocks: choice.outlines,
+            transposed: options.transpose,
         };
-        Ok(Some(Table {
+        Some(Table {
             name: self.name.into(),
             columns: typed.columns,
             lines: block.lines,
             origin: Origin::File(reading),
             warnings: abridged(self.warnings),
-        }))
+        })
     }
+}
+
+impl Draft {
+    /// Puts first the column that a header's start and step stand for.
+    fn add_times(&mut self) {
+        let heading = &mut self.layout.heading;
+        if let Some(base) = heading.time_base {
+            let times = base.times(self.block.lines.len());
+            self.block
+                .columns
+                .insert(0, RawColumn::Numbers(times.into()));
+            heading.names.insert(0, "Time".into());
+            heading.units.insert(0, "s".into());
+        }
+    }
+}
+
+fn read_rows(
+    grid: &Grid,
+    options: &ReadOptions,
+    budget: Budget,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<(Layout, Block)>> {
+    let Some(layout) = header::find_layout(grid, options, warnings)? else {
+        return Ok(None);
+    };
+    if layout.decimal.likely == Mark::Comma {
+        warnings.extend(doubt_one_column(grid, options));
+    }
+    let block = rows::read_block(grid, &layout, options, budget, warnings)?;
+    Ok(block.map(|block| (layout, block)))
 }
 
 /// Lines such as `1,5` may be one column or two.

@@ -260,7 +260,9 @@ fn the_choices_in_force_are_reported() {
             "",
             "",
             "utf-8",
-            ""
+            "",
+            "1",
+            "no"
         ]
     );
 }

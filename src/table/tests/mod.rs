@@ -1,5 +1,7 @@
+mod blocks;
 mod cells;
 mod following;
+mod headings;
 mod labels;
 mod layouts;
 mod limits;

@@ -23,6 +23,8 @@ const OVERRIDES: &[(Setting, &str)] = &[
     (Setting::Footer, "1"),
     (Setting::Comment, "1"),
     (Setting::Delimiter, "blanks"),
+    (Setting::Block, "2"),
+    (Setting::Transpose, "yes"),
 ];
 
 /// A seeded run, so that a failure repeats.

@@ -46,7 +46,9 @@ impl Judge<'_> {
     /// The first row of units below the header.
     pub fn units<'a, 'b>(&self, near: &'b [Row<'a>], header: &Row) -> Option<&'b Row<'a>> {
         near.iter().rfind(|row| {
-            let fits = !row.is_comment() || row.width() == self.profile.width();
+            // Too few units between blanks could belong to any of the columns.
+            let is_placed = !self.dialect.is_by_blanks() || row.width() >= header.width();
+            let fits = row.width() == self.profile.width() || !row.is_comment() && is_placed;
             row.line_number() > header.line_number() && fits && self.may_be_units(row)
         })
     }

@@ -1,16 +1,20 @@
 //! Names and units from the lines above the data.
 
 use super::choose::Judge;
+use super::names::{Gathered, join_two_lines, listed_in_preamble};
 use super::profile::Profile;
 use super::recut::recut;
+use super::time_base::TimeBase;
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::table::notation::{Stamp, parse_clock};
 use crate::table::options::{LineChoice, ReadOptions};
 use crate::table::read::records::{Dialect, Row};
-use crate::text::{excerpt, printable};
+use crate::text::{exact, excerpt, line_list, printable};
 
 /// Lines farther above the data than this are not looked at.
 const NEAR_LINES: usize = 40;
+/// A last column of one of these names has a cell only on the rows that need one.
+const REMARKS: [&str; 6] = ["comment", "comments", "note", "notes", "remark", "remarks"];
 
 pub struct Heading {
     /// One for each column, as written: empty where there is none.
@@ -20,6 +24,47 @@ pub struct Heading {
     pub named_width: usize,
     pub line: Option<usize>,
     pub units_line: Option<usize>,
+    /// Every line that gave names.
+    pub name_lines: Vec<usize>,
+    pub time_base: Option<TimeBase>,
+}
+
+impl Heading {
+    /// How many cells a row must have, where typical rows have `usual`.
+    pub fn fewest_cells(&self, usual: usize) -> usize {
+        let is_remark = |name: &String| REMARKS.contains(&name.to_lowercase().as_str());
+        match self.names.split_last() {
+            Some((last, others)) if is_remark(last) && others.len() == usual => usual,
+            _ => self.names.len(),
+        }
+    }
+
+    fn take_names(&mut self, gathered: Gathered) -> Warning {
+        self.names = Vec::from_iter(gathered.names.iter().map(|name| printable(name).into()));
+        self.named_width = self.named_width.max(self.names.len());
+        self.line = gathered.lines.first().copied();
+        self.name_lines = gathered.lines;
+        let statement = format!("took the names from {}", line_list(&self.name_lines));
+        let message = Message::new(statement)
+            .when("if one line holds them")
+            .remedy(Remedy::Choose(Setting::Header));
+        Warning::new(WarningKind::Header, message)
+    }
+
+    /// Takes a start and a step that stand to the right of `width` columns.
+    fn take_time_base(&mut self, width: usize) -> Option<Warning> {
+        let base = TimeBase::find(self.names.get(width..)?, self.units.get(width..)?)?;
+        self.names.truncate(width);
+        self.units.truncate(width);
+        self.time_base = Some(base);
+        let message = format!(
+            "made a column of times from the start {} and the step {} on line {}",
+            exact(base.start),
+            exact(base.step),
+            self.units_line?
+        );
+        Some(Warning::new(WarningKind::Header, message))
+    }
 }
 
 /// The sample, cut at the first row of data.
@@ -34,23 +79,44 @@ pub struct Top<'a> {
 
 impl<'a> Top<'a> {
     pub fn heading(&self, options: &ReadOptions, warnings: &mut Vec<Warning>) -> Result<Heading> {
-        let (header, units) = self.header_and_units(options)?;
+        let upwards = self.above.iter().rev();
+        let near: Vec<Row> = upwards
+            .filter(|row| Some(row.line_number()) != options.units.line())
+            .take(NEAR_LINES)
+            .map(|row| self.as_names(row))
+            .collect();
+        let (header, units) = self.header_and_units(&near, options)?;
         let mut heading = Heading {
             names: filled_cells(header.as_ref()),
             units: filled_cells(units.as_ref()),
             named_width: header.as_ref().map_or(0, Row::width),
             line: header.as_ref().map(Row::line_number),
             units_line: units.as_ref().map(Row::line_number),
+            name_lines: Vec::from_iter(header.as_ref().map(Row::line_number)),
+            time_base: None,
         };
-        if let Some(header) = &header {
-            warnings.extend(self.name_left_out_column(header, &mut heading));
+        let gathered = match &header {
+            _ if !options.header.is_guess() => None,
+            Some(header) => {
+                let listed = listed_in_preamble(self.above, self.profile.width());
+                let holds_header = |list: &Gathered| list.lines.contains(&header.line_number());
+                listed.filter(holds_header).or_else(|| {
+                    join_two_lines(header, &near, self.body[0], self.profile, self.dialect)
+                })
+            }
+            None => listed_in_preamble(self.above, self.profile.width()),
+        };
+        match (gathered, &header) {
+            (Some(gathered), _) => warnings.push(heading.take_names(gathered)),
+            (None, Some(header)) => {
+                warnings.extend(self.name_left_out_column(header, &mut heading));
+                if options.header.is_guess() {
+                    warnings.extend(self.doubt(header, heading.named_width));
+                }
+            }
+            (None, None) => warnings.extend(options.header.is_guess().then(|| self.no_header())),
         }
-        if options.header.is_guess() {
-            warnings.extend(match &header {
-                Some(header) => self.doubt(header, heading.named_width),
-                None => Some(self.no_header()),
-            });
-        }
+        warnings.extend(heading.take_time_base(self.profile.width()));
         let width = heading.names.len().max(self.profile.width()).max(1);
         heading.names.resize(width, String::new());
         heading.units.resize(width, String::new());
@@ -59,6 +125,7 @@ impl<'a> Top<'a> {
 
     fn header_and_units(
         &self,
+        near: &[Row<'a>],
         options: &ReadOptions,
     ) -> Result<(Option<Row<'a>>, Option<Row<'a>>)> {
         let judge = Judge {
@@ -66,20 +133,14 @@ impl<'a> Top<'a> {
             dialect: self.dialect,
             options,
         };
-        let upwards = self.above.iter().rev();
-        let near: Vec<Row> = upwards
-            .filter(|row| Some(row.line_number()) != options.units.line())
-            .take(NEAR_LINES)
-            .map(|row| self.as_names(row))
-            .collect();
         let header = match options.header {
             LineChoice::Line(line) => Some(self.given_line(Setting::Header, line)?),
-            LineChoice::Guess => judge.header(&near).cloned(),
+            LineChoice::Guess => judge.header(near).cloned(),
             LineChoice::Absent => None,
         };
         let units = match (options.units, &header) {
             (LineChoice::Line(line), _) => Some(self.given_line(Setting::Units, line)?),
-            (LineChoice::Guess, Some(header)) => judge.units(&near, header).cloned(),
+            (LineChoice::Guess, Some(header)) => judge.units(near, header).cloned(),
             _ => None,
         };
         Ok((header, units))

@@ -17,8 +17,13 @@ pub struct Layout {
     pub start: Position,
     pub heading: Heading,
     pub profile: Profile,
+    /// A row with fewer is short.
+    pub fewest_cells: usize,
+    pub is_by_blanks: bool,
     /// The first cell of each line above the rows, by which a repeated preamble is known.
     pub preamble_labels: HashSet<String>,
+    /// The words that rows of the sample hold in place of some of their values.
+    pub stray_words: HashSet<String>,
     /// The bytes of a line that each column takes up, if blanks separate them and they line up.
     pub spans: Option<Vec<Range<usize>>>,
     pub decimal: Decimal,
@@ -50,7 +55,10 @@ pub fn find_layout(
     let dialect = grid.dialect();
     let sample = grid.sample(&options.na)?;
     let last_given = options.header.line().max(options.units.line()).unwrap_or(0);
-    let is_candidate = |row: &&Row| !row.is_comment() && row.line_number() > last_given;
+    let floor = grid.window().floor.unwrap_or_default();
+    let is_candidate = |row: &&Row| {
+        !row.is_comment() && row.line_number() > last_given && row.record.position >= floor
+    };
     let rows: Vec<&Row> = sample.iter().filter(is_candidate).collect();
     let profile = Profile::of(&rows);
     let Some(body @ [first, ..]) = rows.get(first_data_row(&rows, &profile, options)..) else {
@@ -65,6 +73,7 @@ pub fn find_layout(
     };
     let heading = top.heading(options, warnings)?;
     warnings.extend(skipped_lines(above, &heading));
+    warnings.extend(struck_out_rows(above, &heading, dialect));
 
     let mut data = body.to_vec();
     data.retain(|row| profile.has_values(row));
@@ -74,7 +83,10 @@ pub fn find_layout(
     let label = |row: &Row| row.cell(profile.first_column()).to_owned();
     Ok(Some(Layout {
         start: first.record.position,
+        fewest_cells: heading.fewest_cells(profile.width()),
+        is_by_blanks: dialect.is_by_blanks(),
         preamble_labels: above.iter().map(label).collect(),
+        stray_words: stray_words(&data, &profile),
         spans: aligned_spans(&data, width, dialect),
         needs_text: needs_text(&data, width, decimal, dialect, options),
         decimal,
@@ -83,8 +95,21 @@ pub fn find_layout(
     }))
 }
 
+fn stray_words(data: &[&Row], profile: &Profile) -> HashSet<String> {
+    let mut words = HashSet::new();
+    for row in data.iter().filter(|row| row.width() >= profile.width()) {
+        let columns = row.columns_of(Class::Text);
+        let strays = columns.filter(|&column| profile.holds_values(column));
+        words.extend(strays.map(|column| row.cell(column).to_owned()));
+    }
+    words
+}
+
 fn skipped_lines(above: &[Row], heading: &Heading) -> Option<Warning> {
-    let is_used = |row: &Row| [heading.line, heading.units_line].contains(&Some(row.line_number()));
+    let is_used = |row: &Row| {
+        let line = row.line_number();
+        heading.name_lines.contains(&line) || heading.units_line == Some(line)
+    };
     let skipped: Vec<&Row> = above
         .iter()
         .filter(|row| !row.is_comment() && !is_used(row))
@@ -98,6 +123,20 @@ fn skipped_lines(above: &[Row], heading: &Heading) -> Option<Warning> {
     .when("if the table starts elsewhere")
     .remedy(Remedy::Choose(Setting::Header));
     Some(Warning::new(WarningKind::LinesSkipped, message))
+}
+
+/// Comments just above the first row that would fit the table.
+fn struck_out_rows(above: &[Row], heading: &Heading, dialect: &Dialect) -> Option<Warning> {
+    let hides_row =
+        |row: &&Row| row.is_comment() && dialect.hides_row(&row.record.line, heading.names.len());
+    let count = above.iter().rev().take_while(hides_row).count();
+    let rows = &above[above.len() - count..];
+    let shown = excerpt(&rows.first()?.record.line);
+    let lines = line_list(&Vec::from_iter(rows.iter().map(Row::line_number)));
+    let message = Message::new(format!("dropped the comments on {lines} ({shown})"))
+        .when("to read them as rows")
+        .remedy(Remedy::set(Setting::Comment, "none"));
+    Some(Warning::new(WarningKind::RowsDropped, message))
 }
 
 /// `1,5,2,25` under `x,y` could be 1.5 and 2.25, and nothing says which commas are which.

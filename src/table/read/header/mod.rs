@@ -2,10 +2,13 @@
 
 mod profile;
 
-mod recut;
 mod shape;
 
+mod recut;
+mod time_base;
+
 mod choose;
+mod names;
 mod start;
 
 mod heading;
@@ -14,3 +17,5 @@ mod layout;
 
 pub use layout::{Decimal, Layout, find_layout};
 pub use profile::Profile;
+pub use recut::{names_between_blanks, names_flush_with};
+pub use shape::{is_header_of_years, label_pattern};

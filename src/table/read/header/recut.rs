@@ -2,16 +2,20 @@
 //! kept whole.
 
 use super::profile::Profile;
+use super::shape::is_units;
 use crate::table::notation::unit;
-use crate::table::read::records::{Comments, Dialect, Position, Row, Splitter};
+use crate::table::read::records::{Comments, Dialect, Position, Row, Splitter, words};
+use std::ops::Range;
 
 pub fn recut<'a>(row: &Row<'a>, first_data: &Row, profile: &Profile, dialect: &Dialect) -> Row<'a> {
     let mut line = &*row.record.line;
     let mut cut = row.clone();
     if let Some(prefix) = dialect.comments.prefix_of(line) {
         let marked = cells_of(row, dialect, |line| line);
-        // The mark may be a name itself, as in `#,time` or `%RH,time`.
-        let is_name = |first: &String| first == prefix || unit::is_known(first);
+        // The mark may be a name itself, as in `#,time` or `%RH,time`, or begin one, as in `@home,time`.
+        let is_name = |first: &String| {
+            first == prefix || unit::is_known(first) || prefix == "@" && !first.contains(' ')
+        };
         let mark_is_name = marked.len() == first_data.width()
             && !dialect.is_by_blanks()
             && marked.first().is_some_and(is_name);
@@ -24,13 +28,92 @@ pub fn recut<'a>(row: &Row<'a>, first_data: &Row, profile: &Profile, dialect: &D
     }
     let is_by_blanks = dialect.is_by_blanks() || cut.is_comment() && cut.width() == 1;
     if is_by_blanks && cut.width() != profile.width() {
-        for cells in [words_with_units(line), phrases(line)] {
-            if cells.len() == profile.width() {
-                return row.with_cells(cells);
-            }
+        if let Some(cells) = names_between_blanks(line, profile.width()) {
+            return row.with_cells(cells);
+        }
+        if dialect.is_by_blanks()
+            && !row.is_comment()
+            && let Some(cells) = names_flush_with(row, first_data)
+        {
+            return row.with_cells(cells);
+        }
+        if dialect.is_by_blanks()
+            && let Some(placed) = placed_by_position(row, first_data)
+            && is_units(&placed, profile)
+        {
+            return placed;
         }
     }
     cut
+}
+
+/// The line as `count` names, some of which hold blanks.
+pub fn names_between_blanks(line: &str, count: usize) -> Option<Vec<String>> {
+    let mut cuts = [words_with_units(line), phrases(line)].into_iter();
+    cuts.find(|names| names.len() == count)
+}
+
+/// The line as names that each end where a cell of `first_data` does, as in a table of fixed widths.
+pub fn names_flush_with(row: &Row, first_data: &Row) -> Option<Vec<String>> {
+    let mut rest = &*row.record.line;
+    let mut names = Vec::new();
+    let mut taken = 0;
+    for word in words(&first_data.record.line) {
+        let (name, after) = rest.split_at_checked(word.end() - taken)?;
+        if name.ends_with(' ') || after.starts_with(|c| c != ' ') {
+            return None;
+        }
+        names.push(name.trim().to_owned());
+        rest = after;
+        taken = word.end();
+    }
+    let is_padded = first_data.record.line.contains("  ");
+    (is_padded && rest.trim().is_empty()).then_some(names)
+}
+
+/// Between blanks an empty cell leaves no trace, so each word goes to the column of `first_data`
+/// that it stands nearest. Nothing if a word stands over two, or two over one.
+pub fn placed_by_position<'a>(row: &Row<'a>, first_data: &Row) -> Option<Row<'a>> {
+    let mut line = row.record.line.to_string();
+    if row.is_comment() {
+        let marks = line.bytes().take_while(|byte| b" #%/@!;".contains(byte));
+        let length = marks.count();
+        line.replace_range(..length, &" ".repeat(length));
+    }
+    let columns = spans(&first_data.record.line);
+    let mut cells = Vec::new();
+    for (word, span) in words(&line).zip(spans(&line)) {
+        let overlaps = |column: &&Range<usize>| column.start < span.end && span.start < column.end;
+        let distance = |&index: &usize| {
+            let column = &columns[index];
+            (column.start.max(span.start) + 1).saturating_sub(column.end.min(span.end))
+        };
+        let nearest = (0..columns.len()).min_by_key(distance)?;
+        if nearest < cells.len() || columns.iter().filter(overlaps).count() > 1 {
+            return None;
+        }
+        cells.resize(nearest, String::new());
+        cells.push(word.text.to_owned());
+    }
+    cells.resize(columns.len(), String::new());
+    Some(row.with_cells(cells))
+}
+
+/// Where each word stands, in characters.
+fn spans(line: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut bytes = 0;
+    let mut characters = 0;
+    let mut advance_to = |offset: usize| {
+        let offset = line.floor_char_boundary(offset);
+        characters += line[bytes..offset].chars().count();
+        bytes = offset;
+        characters
+    };
+    for word in words(line) {
+        spans.push(advance_to(word.start)..advance_to(word.end()));
+    }
+    spans
 }
 
 fn without_mark<'a>(line: &'a str, prefix: &str) -> &'a str {

@@ -1,14 +1,18 @@
 //! Finding the first row of data.
 
 use super::profile::{Profile, Tally};
-use super::shape::{could_be_header, is_numbered_header, is_units};
+use super::shape::{could_be_header, is_numbered_header, is_units, label_pattern};
+use crate::table::notation::{Class, cell};
 use crate::table::options::{LineChoice, ReadOptions};
 use crate::table::read::records::Row;
+use std::collections::HashMap;
 
 /// A header is sought this many rows below the first that looks like data.
 const LONGEST_FALSE_START: usize = 30;
 /// So many rows with the shape of the data may be settings above the header.
 const MOST_LOOKALIKE_SETTINGS: usize = 2;
+/// Names, and the lines that may lie between them and the data.
+const HEADING_DEPTH: usize = 3;
 
 /// The index of the first row of data. `rows` start below any line that the user has named, and
 /// hold no comments.
@@ -39,7 +43,85 @@ impl Search<'_> {
         while first > 0 && self.is_flawed_row(first - 1) {
             first -= 1;
         }
+        first = self.start_of_worded_group(first).unwrap_or(first);
+        if self.is_one_table_down_to(first) {
+            return 1;
+        }
         first + usize::from(options.header.is_guess() && self.is_header_with_values(first))
+    }
+
+    /// Whether the first line names a table of words whose values only start at `first`. Its words
+    /// recur down its columns, as those of settings and of headings do not.
+    fn is_one_table_down_to(&self, first: usize) -> bool {
+        let top = self.rows[0];
+        let is_full_names = top.count(Class::Text) == top.width() && top.width() > 1;
+        let is_regular = self.rows[..=first]
+            .iter()
+            .all(|row| row.width() == top.width());
+        if first <= HEADING_DEPTH || !is_full_names || !is_regular {
+            return false;
+        }
+        let near = &self.rows[..self.rows.len().min(first + LONGEST_FALSE_START)];
+        let mut uses = HashMap::new();
+        for row in near {
+            for column in row.columns_of(Class::Text) {
+                *uses.entry((column, row.cell(column))).or_insert(0) += 1;
+            }
+        }
+        let recurs = |row: &&&Row| {
+            let mut columns = row.columns_of(Class::Text);
+            columns.any(|column| uses[&(column, row.cell(column))] > 1)
+        };
+        let between = &self.rows[1..first];
+        let is_header = |row: &&Row| self.profile.is_names(row) && !recurs(&row);
+        !recurs(&&top)
+            && 2 * between.iter().filter(recurs).count() > between.len()
+            && !between.iter().rev().take(HEADING_DEPTH).any(is_header)
+    }
+
+    /// Rows such as those of a group `blank` above the groups 1, 2 and 3 are data, if they reach up
+    /// to a header.
+    fn start_of_worded_group(&self, first: usize) -> Option<usize> {
+        let has_numbered_labels = self.has_numbered_labels(first);
+        let is_in_group = |&index: &usize| {
+            let row = self.rows[index];
+            let Tally { values, words } = self.profile.tally(row);
+            let has_one_word = has_numbered_labels && words == 1 && values > 1;
+            row.width() == self.rows[first].width()
+                && (values > 0 && words == 0 || has_one_word || self.has_recurring_words(index))
+        };
+        let header = (0..first).rfind(|index| !is_in_group(index))?;
+        let row = self.rows[header];
+        let is_header = !self.profile.has_values(row) && row.filled() >= self.profile.width();
+        is_header.then_some(header + 1)
+    }
+
+    /// Whether the first column, from this row down, counts from 1 or stays on a whole number.
+    fn has_numbered_labels(&self, first: usize) -> bool {
+        let label = |row: &&Row| row.cell(self.profile.first_column()).parse::<u32>().ok();
+        let mut labels = self.rows[first..].iter().map(label);
+        match (labels.next().flatten(), labels.next().flatten()) {
+            (Some(label), Some(next)) => label == next || label == 1 && next == 2,
+            _ => false,
+        }
+    }
+
+    /// Whether each word that stands in place of a value does so in a row nearby, as no name does.
+    fn has_recurring_words(&self, index: usize) -> bool {
+        let row = self.rows[index];
+        let reach = if self.profile.has_values(row) {
+            LONGEST_FALSE_START
+        } else {
+            1
+        };
+        let nearby = index.saturating_sub(reach)..self.rows.len().min(index + reach + 1);
+        let recurs = |column| {
+            let mut others = nearby.clone().filter(|&other| other != index);
+            others.any(|other| self.rows[other].cell(column) == row.cell(column))
+        };
+        let is_word = |&column: &usize| row.class(column) == Class::Text;
+        let mut words = self.profile.value_columns().filter(is_word).peekable();
+        index > 0 && words.peek().is_some() && words.all(recurs)
     }
 
     /// Passes over settings that have the shape of the data and a header below them.
@@ -89,7 +171,8 @@ impl Search<'_> {
     /// Whether rows start with labels, and this one's has the pattern of the `others`, as
     /// `B,pending` has between `A,1` and `C,3`.
     fn is_labelled_like(&self, index: usize, others: &[usize]) -> bool {
-        let label = |index: usize| pattern(self.rows[index].cell(self.profile.first_column()));
+        let label =
+            |index: usize| label_pattern(self.rows[index].cell(self.profile.first_column()));
         !self.profile.starts_with_value()
             && others.iter().all(|&other| label(other) == label(index))
     }
@@ -140,28 +223,35 @@ impl Search<'_> {
             && !profile.has_values(self.rows[index - 1])
             && !is_units(row, profile);
         let is_below_wide_header = index == 1 && profile.width() > 2;
-        has_row_label && (is_below_wide_header || !self.is_labelled_like(index - 1, &[index + 1]))
+        let has_reading = index == 1
+            && profile
+                .value_columns()
+                .any(|column| is_hedged_number(row.cell(column)));
+        has_row_label
+            && (is_below_wide_header
+                || has_reading
+                || !self.is_labelled_like(index - 1, &[index + 1]))
     }
 
     /// Whether the row that was taken for the first is a header such as `nm,10,20`.
     fn is_header_with_values(&self, index: usize) -> bool {
         let row = self.rows[index];
         let has_header = index > 0 && could_be_header(self.rows[index - 1], self.profile);
+        let Some(next) = self.rows.get(index + 1) else {
+            return false;
+        };
+        let is_numbered = |row| is_numbered_header(row, self.profile);
         let is_unlike_data =
-            self.profile.tally(row).words > 0 || is_numbered_header(row, self.profile);
-        is_unlike_data && !has_header && index + 1 < self.rows.len()
+            self.profile.tally(row).words > 0 || is_numbered(row) && !is_numbered(next);
+        is_unlike_data && !has_header
     }
 }
 
-/// `Aa 9` for `Sample 12`.
-fn pattern(label: &str) -> Vec<char> {
-    let kind = |c: char| match c {
-        _ if c.is_numeric() => '9',
-        _ if c.is_uppercase() => 'A',
-        _ if c.is_lowercase() => 'a',
-        _ => c,
+/// `about 150.5` or `2.5 or so`, but not a name such as `Channel 1`.
+fn is_hedged_number(text: &str) -> bool {
+    let is_number = |word: &str| {
+        let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+        cell::is_number(word) && (word.len() > 1 || !text.starts_with(char::is_alphabetic))
     };
-    let mut kinds: Vec<char> = label.chars().map(kind).collect();
-    kinds.dedup();
-    kinds
+    !text.starts_with(char::is_uppercase) && text.split(' ').any(is_number)
 }

@@ -5,6 +5,7 @@ use super::record::{Position, Row};
 use super::sample::{SampleSize, sample_rows};
 use super::sniff::guess_delimiter;
 use super::split::Splitter;
+use super::window::{Extent, Window};
 use crate::error::Result;
 use crate::table::notation::cell;
 use crate::table::options::{Delimiter, ReadOptions};
@@ -20,6 +21,7 @@ pub struct DelimitedText<'a> {
     sample_end: usize,
     delimiter: Delimiter,
     dialect: Dialect,
+    window: Window,
 }
 
 impl<'a> DelimitedText<'a> {
@@ -54,7 +56,46 @@ impl<'a> DelimitedText<'a> {
             sample_end,
             delimiter,
             dialect,
+            window: Window::default(),
         })
+    }
+
+    pub fn within(&self, window: Window, options: &ReadOptions) -> Result<DelimitedText<'_>> {
+        let text = self.text();
+        let up_to = |end: Position| &text[..end.offset.min(text.len())];
+        let sample_start = window.sample_start(self.sample_start);
+        let floor = window.floor.unwrap_or(sample_start);
+        let sample_end = end_of_sample(up_to(window.first_end()), floor)?;
+        let mut delimiter = self.delimiter;
+        let mut comments = self.dialect.comments.clone();
+        let is_guess = options.delimiter.or(declared_delimiter(text)).is_none();
+        if window.has_own_delimiter && is_guess {
+            delimiter = guess_delimiter(&text[..sample_end], floor, options)?;
+        }
+        if delimiter != self.delimiter {
+            let lines: Vec<&str> = text[sample_start.offset..sample_end].lines().collect();
+            comments = Comments::find(&lines, Some(delimiter), options);
+        }
+        Ok(DelimitedText {
+            text: Cow::Borrowed(text),
+            length: up_to(window.end).len(),
+            sample_start,
+            sample_end,
+            delimiter,
+            dialect: Dialect {
+                delimiter: Some(delimiter),
+                comments,
+            },
+            window,
+        })
+    }
+
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    pub fn is_all_sampled(&self) -> bool {
+        self.sample_end == self.length
     }
 
     pub fn text(&self) -> &str {
@@ -73,11 +114,17 @@ impl<'a> DelimitedText<'a> {
         Splitter::new(self.text(), from, self.delimiter, &self.dialect.comments)
     }
 
-    pub fn sample(&self, na: &[String]) -> Result<Vec<Row<'_>>> {
-        let sample = &self.text[..self.sample_end];
+    pub fn records(&self, extent: Extent) -> Splitter<'_> {
+        let text = match extent {
+            Extent::Sample => &self.text[..self.sample_end],
+            Extent::All => self.text(),
+        };
         let comments = &self.dialect.comments;
-        let mut records = Splitter::new(sample, self.sample_start, self.delimiter, comments);
-        sample_rows(&mut records, na)
+        Splitter::new(text, self.sample_start, self.delimiter, comments)
+    }
+
+    pub fn sample(&self, na: &[String]) -> Result<Vec<Row<'_>>> {
+        sample_rows(&mut self.records(Extent::Sample), na)
     }
 }
 

@@ -2,17 +2,35 @@
 
 use crate::table::notation::{Class, Mark, number};
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 /// A rule has more than this many cells and bytes together, so that `-,-` is two gaps.
 const SHORTEST_RULE: usize = 6;
+/// Fewer different words than this are labels or flags, and not yet a sentence.
+const FEWEST_WORDS_IN_A_SENTENCE: usize = 3;
 
 /// Where a record starts.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     /// Bytes into the text, or rows into the sheet's cells.
     pub offset: usize,
     /// From 1, as an editor or a spreadsheet shows it.
     pub line: usize,
+}
+
+impl Position {
+    /// Past the last line of any grid.
+    pub const END: Self = Self {
+        offset: usize::MAX,
+        line: usize::MAX,
+    };
+}
+
+/// Whether a cell starts as a number does: a cheap test, that settles most rows.
+#[inline]
+pub fn looks_numeric(cell: &str) -> bool {
+    let unsigned = cell.trim_start_matches(['-', '+', '.']);
+    unsigned.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// A value whose kind the file states, so that nothing about it is guessed.
@@ -144,6 +162,14 @@ impl<'a> Row<'a> {
 
     pub fn has_text(&self) -> bool {
         self.classes.contains(&Class::Text)
+    }
+
+    /// Whether it has more different words than values, as a sentence cut at its blanks does.
+    pub fn is_wordy(&self) -> bool {
+        let words = self.columns_of(Class::Text).map(|column| self.cell(column));
+        let words = words.collect::<HashSet<_>>().len();
+        let values = self.classes.iter().filter(|class| class.is_data()).count();
+        words >= FEWEST_WORDS_IN_A_SENTENCE && words > values
     }
 
     pub fn starts_with_text(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::text::grouped;
 /// Lines that start with a number. This many show what a row looks like.
 const ENOUGH_NUMERIC_LINES: usize = 200;
 /// No preamble is expected to be longer.
-const MOST_LINES: usize = 5000;
+pub const MOST_LINES: usize = 5000;
 /// A wide table's sample ends after this many bytes, once it has [`FEWEST_LINES`].
 const MOST_BYTES: usize = 256 << 10;
 const FEWEST_LINES: usize = 11;

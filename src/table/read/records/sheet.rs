@@ -4,6 +4,7 @@ use super::dialect::{Comments, Dialect};
 use super::record::{Position, Record, Row, Stored};
 use super::sample::{SampleSize, sample_rows};
 use super::split::trimmed;
+use super::window::{Extent, Window};
 use crate::error::Result;
 use crate::table::notation::{DAY, cell, date, parse_time};
 use crate::table::options::ReadOptions;
@@ -11,16 +12,19 @@ use crate::text::{exact, iso_time};
 use calamine::{Data, ExcelDateTime, Range};
 use jiff::SignedDuration;
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// The day numbers that a spreadsheet can show as a date, to a little past the year 9999.
 const DAY_NUMBERS: std::ops::RangeInclusive<f64> = 0.0..=3e6;
 
+#[derive(Clone)]
 pub struct Sheet {
-    cells: Range<Data>,
+    cells: Arc<Range<Data>>,
     /// The rows of `cells` that the user has not excluded.
     rows: std::ops::Range<usize>,
     sample_length: usize,
     dialect: Dialect,
+    window: Window,
 }
 
 impl Sheet {
@@ -28,7 +32,8 @@ impl Sheet {
         let start = options.first_line().saturating_sub(first_line(&cells));
         let end = cells.height().saturating_sub(options.footer.unwrap_or(0));
         let mut sheet = Self {
-            cells,
+            cells: Arc::new(cells),
+            window: Window::default(),
             rows: start.min(end)..end,
             sample_length: 0,
             dialect: Dialect {
@@ -36,7 +41,7 @@ impl Sheet {
                 comments: Comments::default(),
             },
         };
-        let lines = sheet.sample_lines();
+        let lines = sheet.sample_lines(sheet.rows.clone());
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
         sheet.sample_length = lines.len();
         // A cell is what it holds, whatever it starts with, unless the user names a prefix.
@@ -44,6 +49,44 @@ impl Sheet {
             sheet.dialect.comments = Comments::find(&lines, None, options);
         }
         sheet
+    }
+
+    /// Each record becomes a column.
+    pub fn with_columns(records: &[&Record], options: &ReadOptions) -> Self {
+        let height = records.iter().map(|record| record.filled()).max();
+        let mut range = match height {
+            Some(height @ 1..) => Range::new((0, 0), (height as u32 - 1, records.len() as u32 - 1)),
+            _ => Range::empty(),
+        };
+        for (column, record) in records.iter().enumerate() {
+            for row in 0..record.filled() {
+                range[(row, column)] = data_of(record, row);
+            }
+        }
+        Self::new(range, options)
+    }
+
+    pub fn within(&self, window: Window) -> Self {
+        let start = window.sample_start(Position {
+            offset: self.rows.start,
+            line: first_line(&self.cells) + self.rows.start,
+        });
+        let floor = window.floor.unwrap_or(start).offset;
+        let first_stretch = floor..window.first_end().offset.min(self.rows.end);
+        Self {
+            rows: start.offset..window.end.offset.min(self.rows.end),
+            sample_length: floor - start.offset + self.sample_lines(first_stretch).len(),
+            window,
+            ..self.clone()
+        }
+    }
+
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    pub fn is_all_sampled(&self) -> bool {
+        self.sample_length == self.rows.len()
     }
 
     pub fn dialect(&self) -> &Dialect {
@@ -76,9 +119,17 @@ impl Sheet {
         }
     }
 
+    pub fn records(&self, extent: Extent) -> impl Iterator<Item = Record<'_>> {
+        let length = match extent {
+            Extent::Sample => self.sample_length,
+            Extent::All => self.rows.len(),
+        };
+        let offsets = self.rows.clone().take(length);
+        offsets.map(|offset| self.record(offset))
+    }
+
     pub fn sample(&self, na: &[String]) -> Result<Vec<Row<'_>>> {
-        let offsets = self.rows.clone().take(self.sample_length);
-        sample_rows(&mut offsets.map(|offset| self.record(offset)), na)
+        sample_rows(&mut self.records(Extent::Sample), na)
     }
 
     /// The lines of a delimited file, if the sheet is nothing but those in one column.
@@ -104,10 +155,10 @@ impl Sheet {
         Some(text)
     }
 
-    fn sample_lines(&self) -> Vec<String> {
+    fn sample_lines(&self, offsets: std::ops::Range<usize>) -> Vec<String> {
         let mut size = SampleSize::default();
         let mut lines = Vec::new();
-        for offset in self.rows.clone() {
+        for offset in offsets {
             let line = self.record(offset).line.into_owned();
             size.add(&line);
             lines.push(line);
@@ -164,6 +215,19 @@ fn stored_time(time: &ExcelDateTime) -> Option<Stored> {
 /// A fraction of a day holds a time only to about a millisecond.
 fn stored_clock(seconds: f64) -> Stored {
     Stored::Clock((seconds * 1e3).round() / 1e3)
+}
+
+/// The cell that would give a record this one.
+fn data_of(record: &Record, column: usize) -> Data {
+    match record.stored(column) {
+        Some(Stored::Number(value)) => Data::Float(value),
+        Some(Stored::Instant(seconds)) => Data::DateTimeIso(iso_time(seconds)),
+        Some(Stored::Clock(seconds)) => {
+            let duration = SignedDuration::try_from_secs_f64(seconds);
+            duration.map_or(Data::Empty, |time| Data::DurationIso(time.to_string()))
+        }
+        None => Data::String(record.cell(column).into()),
+    }
 }
 
 fn shown(value: Stored) -> String {

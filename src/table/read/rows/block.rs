@@ -3,6 +3,7 @@
 use super::body::{Body, RawColumn};
 use super::chunks::read_body;
 use super::collect::Plan;
+use super::flaw::Flaw;
 use super::footer::{End, doubt_last_number};
 use super::labels::restore_spellings;
 use super::report::report_flaws;
@@ -12,12 +13,17 @@ use crate::table::read::header::Layout;
 use crate::table::read::records::Grid;
 use crate::table::storage::Budget;
 
+/// So many odd rows at the end are left to the rules for footers.
+const LONGEST_FOOTER: usize = 10;
+
 pub struct Block {
     pub columns: Vec<RawColumn>,
     /// The line on which each row begins.
     pub lines: Vec<u32>,
     /// How many lines below the rows were left out.
     pub footer_lines: usize,
+    /// Some of the rows may belong to another table.
+    pub is_interrupted: bool,
 }
 
 /// Returns nothing if no line below the header is a row.
@@ -56,6 +62,7 @@ pub fn read_block(
         let keeps_text = &keeps_text;
         body = read_body(grid, Plan { keeps_text, ..plan })?;
     }
+    let is_interrupted = is_interrupted(&body);
     body.lines.truncate(rows);
     for column in &mut body.columns {
         column.truncate(rows);
@@ -65,7 +72,20 @@ pub fn read_block(
         columns: body.columns,
         lines: body.lines,
         footer_lines,
+        is_interrupted,
     }))
+}
+
+/// Whether rows follow other names, or change their shape below a line that is no row.
+fn is_interrupted(body: &Body) -> bool {
+    let mut above_rows = body.notes.chunk_by(|a, b| a.row == b.row);
+    above_rows.any(|notes| {
+        let has_names = notes.iter().any(|note| note.flaw == Flaw::Names);
+        let has_break = notes.iter().any(|note| note.flaw.drops_line());
+        let has_odd_row = notes.iter().any(|note| !note.flaw.drops_line());
+        let is_far_from_end = notes[0].row + LONGEST_FOOTER < body.lines.len();
+        has_names && notes[0].row < body.lines.len() || has_break && has_odd_row && is_far_from_end
+    })
 }
 
 /// Returns the number of rows above the footer, and the number of lines in it.

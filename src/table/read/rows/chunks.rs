@@ -34,10 +34,14 @@ pub fn read_body(grid: &Grid, plan: Plan) -> Result<Body> {
 }
 
 fn read_sheet(sheet: &Sheet, plan: Plan) -> Result<Body> {
-    let offsets = sheet.offsets_from(plan.layout.start);
+    let last = sheet.offsets_from(plan.layout.start).end;
     let rows = (CELLS_PER_CHUNK / plan.layout.width().max(1)).max(FEWEST_ROWS_PER_CHUNK);
-    let chunk = |start: usize| start..offsets.end.min(start + rows);
-    let chunks: Vec<Range<usize>> = offsets.clone().step_by(rows).map(chunk).collect();
+    let mut chunks: Vec<Range<usize>> = Vec::new();
+    for stretch in sheet.window().stretches_from(plan.layout.start) {
+        let end = stretch.end.offset.min(last);
+        let starts = (stretch.start.offset..end).step_by(rows);
+        chunks.extend(starts.map(|start| start..end.min(start + rows)));
+    }
     let capacities: Vec<usize> = chunks.iter().map(Range::len).collect();
     assemble(plan, &capacities, &|index, collector| {
         for offset in chunks[index].clone() {
@@ -52,7 +56,11 @@ fn read_text(text: &DelimitedText, plan: Plan) -> Result<Body> {
     let size = SMALLEST_CHUNK.max(plan.layout.width() * CHUNK_BYTES_PER_COLUMN);
     let has_overrun = AtomicBool::new(false);
     let read_in_chunks = |size: usize| {
-        let chunks = cut(bytes, plan.layout.start, size);
+        let mut chunks = Vec::new();
+        for stretch in text.window().stretches_from(plan.layout.start) {
+            let end = stretch.end.offset.min(bytes.len());
+            chunks.extend(cut(&bytes[..end], stretch.start, size));
+        }
         let capacities: Vec<usize> = chunks.iter().map(|chunk| chunk.lines).collect();
         assemble(plan, &capacities, &|index, collector| {
             let end = read_chunk(text, &chunks[index], plan, collector)?;

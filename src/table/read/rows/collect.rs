@@ -80,7 +80,7 @@ impl<'a> Collector<'a> {
                 return;
             }
         }
-        if let Some(flaw) = Flaw::in_width(record, layout.width()) {
+        if let Some(flaw) = Flaw::in_width(record, layout) {
             self.note(flaw, record);
         }
         let row = self.part.rows;

@@ -1,9 +1,9 @@
 //! Telling ordinary rows from the other lines among them.
 
-use crate::table::notation::Class;
+use crate::table::notation::{Class, cell};
 use crate::table::options::ReadOptions;
 use crate::table::read::header::{Layout, Profile};
-use crate::table::read::records::{Record, Row};
+use crate::table::read::records::{Record, Row, looks_numeric};
 
 /// A label that starts with one of these marks a total.
 #[rustfmt::skip]
@@ -26,7 +26,7 @@ pub enum Flaw {
     Comment,
     /// The header or the preamble again.
     Repeat,
-    /// No values, or a label and a value in place of a row.
+    /// No values, a sentence, or a label and a value in place of a row.
     Words,
     /// What could be the header of another table.
     Names,
@@ -48,10 +48,10 @@ impl Flaw {
     }
 
     /// What is wrong with a record's number of cells.
-    pub fn in_width(record: &Record, width: usize) -> Option<Self> {
-        if record.cells.len() < width {
+    pub fn in_width(record: &Record, layout: &Layout) -> Option<Self> {
+        if record.cells.len() < layout.fewest_cells {
             Some(Self::Short)
-        } else if record.filled() > width {
+        } else if record.filled() > layout.width() {
             Some(Self::Long)
         } else {
             None
@@ -73,7 +73,10 @@ impl Flaw {
         if width > 1 && record.is_rule() {
             return Some(Self::Blank);
         }
-        let is_full = record.cells.len() >= width;
+        if is_sentence(record, layout, options) && !repeats_header(record, layout) {
+            return Some(Self::Words);
+        }
+        let is_full = record.cells.len() >= layout.fewest_cells;
         let starts_numeric = looks_numeric(record.cell(profile.first_column()));
         if is_full && profile.starts_with_value() && starts_numeric {
             return None;
@@ -108,6 +111,9 @@ impl Flaw {
         }
         let is_short = row.width() < profile.width();
         if !row.has_data() {
+            if !is_short && has_only_known_words(row, layout) {
+                return None;
+            }
             let words = count_different_words(row);
             if words > 1 && (starts_with_word || profile.tally(row).words > 1) {
                 return Some(Self::Names);
@@ -138,9 +144,30 @@ impl Flaw {
     }
 }
 
-fn looks_numeric(cell: &str) -> bool {
-    let unsigned = cell.trim_start_matches(['-', '+', '.']);
-    unsigned.starts_with(|c: char| c.is_ascii_digit())
+/// Words between blanks, with a few numbers among them, or words past the last column.
+fn is_sentence(record: &Record, layout: &Layout, options: &ReadOptions) -> bool {
+    let profile = &layout.profile;
+    let is_no_word = |column| {
+        let cell = record.cell(column);
+        looks_numeric(cell) || cell::is_missing(cell, &options.na)
+    };
+    let may_be_one = layout.is_by_blanks || record.filled() > layout.width();
+    if !may_be_one || profile.value_columns().all(is_no_word) {
+        return false;
+    }
+    let row = Row::new(record.clone(), &options.na);
+    if !row.has_data() {
+        return false;
+    }
+    if !layout.is_by_blanks {
+        return profile.starts_with_stray_word(&row);
+    }
+    let tally = profile.tally(&row);
+    let is_as_wide = (layout.fewest_cells..=layout.width()).contains(&row.width());
+    let is_mostly_words = tally.words > tally.values && row.is_wordy();
+    let is_labelled_amiss = !is_as_wide && profile.starts_with_stray_word(&row);
+    let is_short_phrase = row.width() < layout.fewest_cells && tally.words >= tally.values.max(1);
+    is_mostly_words || is_labelled_amiss || is_short_phrase
 }
 
 fn repeats_header(record: &Record, layout: &Layout) -> bool {
@@ -155,6 +182,17 @@ fn is_labelled_row(record: &Record, label: &str, profile: &Profile) -> bool {
             .value_columns()
             .any(|column| looks_numeric(record.cell(column)))
         && !is_statistic(label)
+}
+
+/// Whether its words in place of values are all ones that other rows have beside theirs.
+fn has_only_known_words(row: &Row, layout: &Layout) -> bool {
+    let columns = row.columns_of(Class::Text);
+    let mut strays = columns
+        .filter(|&column| layout.profile.holds_values(column))
+        .peekable();
+    !layout.is_by_blanks
+        && strays.peek().is_some()
+        && strays.all(|column| layout.stray_words.contains(row.cell(column)))
 }
 
 /// A word that is repeated across the row counts once.

@@ -1,16 +1,19 @@
-//! Finding where the rows end: at another table, at totals, or at a line that was cut short.
+//! Finding where the rows end: at totals, at remarks, or at a line that was cut short.
 
-use super::body::{Body, Note};
+use super::body::{Body, Note, RawColumn};
 use super::flaw::Flaw;
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::table::read::header::Layout;
 use crate::table::read::records::Grid;
 use crate::text::{excerpt, line_list};
+use std::collections::HashMap;
 
 /// A last number is compared with those of up to this many rows, its own included.
 const ROWS_COMPARED: usize = 20;
 /// In fewer rows than this, the decimals may agree by chance.
 const FEWEST_ROWS_COMPARED: usize = 6;
+/// A label on this many rows names a group, even if it is `Average`.
+const FEWEST_ROWS_IN_A_GROUP: usize = 3;
 
 /// Where the rows end, and why there.
 pub struct End {
@@ -19,8 +22,6 @@ pub struct End {
 }
 
 enum Reason {
-    /// Another table has its header on this line.
-    NextTable(usize),
     CutShort,
     /// Totals or remarks follow, if anything does.
     Footer,
@@ -34,35 +35,31 @@ pub struct Footer {
 
 impl End {
     pub fn find(body: &Body, grid: &Grid, layout: &Layout) -> Self {
-        let next_header = next_header(body, layout);
-        let mut rows = next_header.map_or(body.lines.len(), |note| note.row);
-        rows = first_footer_row(body, rows).unwrap_or(rows);
+        let mut rows = first_footer_row(body, layout).unwrap_or(body.lines.len());
         let mut reason = Reason::Footer;
-        if let Some(note) = next_header {
-            reason = Reason::NextTable(note.position.line);
-        } else if rows == body.lines.len() && is_last_row_cut(body, grid) {
+        if rows == body.lines.len() && is_last_row_cut(body, grid) {
             rows -= 1;
             reason = Reason::CutShort;
         }
         Self { rows, reason }
     }
 
-    /// Nothing if only blank lines and comments lie below the rows.
+    /// Nothing if only blank lines, and comments that hide no rows, lie below the rows.
     pub fn footer(&self, body: &Body, grid: &Grid) -> Option<Footer> {
-        let is_dropped = |note: &&Note| {
-            note.row >= self.rows && !matches!(note.flaw, Flaw::Blank | Flaw::Comment)
+        let is_dropped = |note: &&Note| match note.flaw {
+            _ if note.row < self.rows => false,
+            Flaw::Blank => false,
+            Flaw::Comment => {
+                let line = grid.line_at(note.position);
+                grid.dialect().hides_row(&line, body.columns.len())
+            }
+            _ => true,
         };
         let start = body.notes.iter().find(is_dropped)?.position;
         let count = grid.lines_from(start);
         let lines = line_list(&Vec::from_iter(start.line..start.line + count));
         let shown = grid.excerpt_at(start);
         let message = match self.reason {
-            Reason::NextTable(header) => Message::new(format!(
-                "dropped {lines}, where another table starts ({shown})"
-            ))
-            .when("to read that one, or both as one")
-            .remedy(Remedy::set(Setting::Header, header.to_string()))
-            .remedy(Remedy::set(Setting::Footer, "0")),
             Reason::CutShort => {
                 Message::new(format!("dropped {lines} ({shown}), which looks cut short"))
                     .when("to keep it")
@@ -79,31 +76,25 @@ impl End {
     }
 }
 
-/// Different names, set apart from the rows above and followed by more rows.
-fn next_header<'a>(body: &'a Body, layout: &Layout) -> Option<&'a Note> {
-    layout.heading.line?;
-    for between_rows in body.notes.chunk_by(|a, b| a.row == b.row) {
-        let with_flaw = |flaw| between_rows.iter().find(|note| note.flaw == flaw);
-        if let Some(names) = with_flaw(Flaw::Names)
-            && with_flaw(Flaw::Repeat).is_none()
-            && (1..body.lines.len()).contains(&names.row)
-            && names.position.line > body.lines[names.row - 1] as usize + 1
-        {
-            return Some(names);
+/// Labelled rows at the end are a footer, from the first of them that is a total or is set apart.
+fn first_footer_row(body: &Body, layout: &Layout) -> Option<usize> {
+    let rows = body.lines.len();
+    let is_labelled = |note: &&Note| matches!(note.flaw, Flaw::Labelled | Flaw::Total);
+    let label_of = |note: &Note| match body.columns.get(layout.profile.first_column()) {
+        Some(RawColumn::Cells(cells)) if !layout.profile.starts_with_value() => {
+            Some(cells.shown().get(note.row)).filter(|label| !label.is_empty())
         }
-    }
-    None
-}
-
-/// Labelled rows at the end of the first `rows` are a footer, from the first of them that is a
-/// total or is set apart.
-fn first_footer_row(body: &Body, rows: usize) -> Option<usize> {
-    let is_labelled =
-        |note: &&Note| note.row < rows && matches!(note.flaw, Flaw::Labelled | Flaw::Total);
+        _ => None,
+    };
     let labelled_upwards = body.notes.iter().rev().filter(is_labelled);
+    let mut uses = HashMap::new();
+    for label in labelled_upwards.clone().filter_map(label_of) {
+        *uses.entry(label).or_insert(0) += 1;
+    }
     let mut first = None;
     for (note, row) in labelled_upwards.zip((1..rows).rev()) {
-        if note.row != row {
+        let is_group = label_of(note).is_some_and(|label| uses[label] >= FEWEST_ROWS_IN_A_GROUP);
+        if note.row != row || is_group {
             break;
         }
         let is_apart = body.lines[row] > body.lines[row - 1] + 1;

@@ -16,6 +16,6 @@ mod labels;
 
 mod block;
 
-pub use block::read_block;
+pub use block::{Block, read_block};
 pub use body::{Cells, RawColumn};
 pub use labels::are_spelt_labels;

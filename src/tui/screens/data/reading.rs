@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use crate::command::long_name;
+use crate::error::Setting;
 use crate::report::overview;
 use crate::table::{OVERRIDES, Override};
 use crate::tui::context::Context;
@@ -30,7 +31,14 @@ pub fn menu(context: &Context) -> Effect {
     let choice = |option: &'static Override| {
         let name = fitted(name_of(option), NAME_WIDTH);
         let name = format!("{name} {}", option.in_force(origin));
-        Choice::new(name, option.help, Action::AskReading(option))
+        let action = if !option.is_switch() {
+            Action::AskReading(option)
+        } else if option.in_force(origin) == Override::ON {
+            Action::SetReading(option, String::new())
+        } else {
+            Action::SetReading(option, Override::ON.into())
+        };
+        Choice::new(name, option.help, action)
     };
     Picker::new(
         "How to read the file",
@@ -41,6 +49,9 @@ pub fn menu(context: &Context) -> Effect {
 
 pub fn ask(option: &'static Override, context: &Context) -> Effect {
     let setting = move |value: &str| Action::SetReading(option, value.into());
+    if option.setting == Setting::Block && !context.table().origin().blocks().is_empty() {
+        return pick_block(option, context);
+    }
     if option.choices.is_empty() {
         let hint = format!("{}. Empty goes back to guessing", option.help);
         return Prompt::new(name_of(option), hint, move |value| Ok(setting(value))).into();
@@ -55,8 +66,29 @@ pub fn ask(option: &'static Override, context: &Context) -> Effect {
         .into()
 }
 
+fn pick_block(option: &'static Override, context: &Context) -> Effect {
+    let origin = context.table().origin();
+    let mut choices = Vec::new();
+    for (number, block) in (1..).zip(origin.blocks()) {
+        let name = format!("{number}  {}", block.lines());
+        let action = Action::SetReading(option, number.to_string());
+        choices.push(Choice::new(name, block.begins.clone(), action));
+    }
+    let used = option.in_force(origin).parse::<usize>().ok();
+    Picker::new("Which table to read", choices)
+        .starting_at(used.map(|number| number - 1))
+        .into()
+}
+
 pub fn set(option: &Override, value: &str, context: &Context) -> Response {
     let mut read = context.settings().read.clone();
     read.apply(option.setting, value)?;
+    // Each of these chooses the table, so the latest replaces the others.
+    match option.setting {
+        Setting::Block if read.header.line().is_some() => read.apply(Setting::Header, "")?,
+        Setting::Header if read.header.line().is_some() => read.block = None,
+        Setting::Sheet => read.block = None,
+        _ => {}
+    }
     Ok(context.edit(|settings| settings.read = read))
 }

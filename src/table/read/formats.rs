@@ -1,0 +1,104 @@
+//! Formats that hold data in a form that krige does not read, known by their signatures.
+
+use crate::error::{Error, Message, Result};
+use crate::table::notation::cell;
+
+/// A signature counts only if a control character lies within this many bytes, since a table's
+/// first name may be `PAR1`.
+const INSPECTED_BYTES: usize = 64 << 10;
+const EXPORT: &str = "export the data as CSV, xlsx or ods";
+const UNPACK: &str = "unpack it first, or pack it with gzip";
+
+/// A signature, the format that starts with it, and what to do.
+const SIGNATURES: &[(&[u8], &str, &str)] = &[
+    (b"PAR1", "a Parquet", EXPORT),
+    (b"ARROW1", "an Arrow or Feather", EXPORT),
+    (b"FEA1", "a Feather", EXPORT),
+    (b"Obj\x01", "an Avro", EXPORT),
+    (b"SQLite format 3", "an SQLite", EXPORT),
+    (b"\x89HDF", "an HDF5 or NetCDF-4", EXPORT),
+    (b"\x0e\x03\x13\x01", "an HDF4", EXPORT),
+    (b"CDF\x01", "a NetCDF", EXPORT),
+    (b"CDF\x02", "a NetCDF", EXPORT),
+    (b"CDF\x05", "a NetCDF", EXPORT),
+    (b"GRIB", "a GRIB", EXPORT),
+    (b"SIMPLE  =", "a FITS", EXPORT),
+    (b"root\0", "a ROOT", EXPORT),
+    (b"MATLAB ", "a MATLAB", EXPORT),
+    (b"\x93NUMPY", "a NumPy", EXPORT),
+    (b"\x80\x04\x95", "a Python pickle", EXPORT),
+    (b"\x80\x05\x95", "a Python pickle", EXPORT),
+    (b"RDX2\n", "an R data", EXPORT),
+    (b"RDX3\n", "an R data", EXPORT),
+    (b"X\n\0\0\0", "an R data", EXPORT),
+    (b"$FL2", "an SPSS", EXPORT),
+    (b"$FL3", "an SPSS", EXPORT),
+    (b"<stata_dta>", "a Stata", EXPORT),
+    (b"HEADER RECORD*", "a SAS transport", EXPORT),
+    (b"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60", "a SAS", EXPORT),
+    (b"TDSm", "a TDMS", EXPORT),
+    (b"CPYA", "an Origin", EXPORT),
+    (b"CPYUA", "an Origin", EXPORT),
+    (b"BIO-LOGIC MODULAR", "a Bio-Logic mpr", EXPORT),
+    (b"ABF ", "an Axon", EXPORT),
+    (b"ABF2", "an Axon", EXPORT),
+    (b"FCS2.", "a flow cytometry", EXPORT),
+    (b"FCS3.", "a flow cytometry", EXPORT),
+    (b"MDF     ", "an MDF", EXPORT),
+    (b"RIFF", "a WAV or other RIFF", EXPORT),
+    (b"\x89PNG", "a PNG", EXPORT),
+    (b"\xff\xd8\xff", "a JPEG", EXPORT),
+    (b"II*\0", "a TIFF", EXPORT),
+    (b"MM\0*", "a TIFF", EXPORT),
+    (b"BZh", "a bzip2", UNPACK),
+    (b"\xfd7zXZ", "an xz", UNPACK),
+    (b"\x28\xb5\x2f\xfd", "a Zstandard", UNPACK),
+    (b"\x04\x22\x4d\x18", "an LZ4", UNPACK),
+    (b"7z\xbc\xaf", "a 7z", UNPACK),
+    (b"Rar!", "a RAR", UNPACK),
+];
+
+pub fn refuse_binary_formats(bytes: &[u8]) -> Result<()> {
+    let mut signatures = SIGNATURES.iter();
+    let Some((_, format, advice)) = signatures.find(|entry| bytes.starts_with(entry.0)) else {
+        return Ok(());
+    };
+    let mut head = bytes.iter().take(INSPECTED_BYTES);
+    if !head.any(|byte| matches!(byte, 0..=8 | 14..=25)) {
+        return Ok(());
+    }
+    let statement = format!("this is {format} file, a binary format that krige does not read");
+    Err(Error::data(Message::new(statement).advice(*advice)))
+}
+
+/// JCAMP-DX declares its rows as in `##XYDATA=(X++(Y..Y))`, and may then put many points on a line,
+/// or write them as differences. Read as columns, those would be silently wrong.
+pub fn refuse_packed_text(text: &str) -> Result<()> {
+    let head = text[..text.floor_char_boundary(INSPECTED_BYTES)].trim_start();
+    if !head.starts_with("##") {
+        return Ok(());
+    }
+    let declares_rows = |line: &str| {
+        let form = line.split_once('=').map_or("", |(_, form)| form.trim());
+        line.starts_with("##") && form.starts_with("(X") && form.contains("..")
+    };
+    let mut lines = (1..).zip(text.lines());
+    if !lines.any(|(_, line)| declares_rows(line)) {
+        return Ok(());
+    }
+    let is_row = |line: &str| !line.trim().is_empty() && !line.starts_with(['#', '$']);
+    let Some((number, row)) = lines.find(|(_, line)| is_row(line)) else {
+        return Ok(());
+    };
+    let mut cells: Vec<&str> = row.split([' ', '\t', ',', ';']).collect();
+    cells.retain(|cell| !cell.is_empty());
+    if cells.len() == 2 && cells.iter().all(|cell| cell::is_number(cell)) {
+        return Ok(());
+    }
+    let statement = format!(
+        "this is JCAMP-DX with several points packed into each row from line {number}, \
+         which krige does not read"
+    );
+    let message = Message::new(statement).advice("export it with one x and one y on each line");
+    Err(Error::data(message))
+}
