@@ -122,7 +122,7 @@ fn commonest(column: &Column, census: &Census, rows: usize, room: usize) -> Stri
     let label = |row| shortened(&column.cell(row), LABEL_WIDTH);
     match census.commonest.first() {
         None => return "no value is common".into(),
-        Some(first) if first.count == 1 && rows > 1 => {
+        Some(first) if first.count == 1 && census.distinct > 1 => {
             return format!("all different, such as {}", label(first.row));
         }
         Some(_) => {}

@@ -1,7 +1,8 @@
 //! How many different values a column has, and its commonest.
 
+use super::bits::Bits;
 use super::sample::spread_rows;
-use super::tally::{KeyMap, Level, key_of, levels, levels_up_to};
+use super::tally::{Level, key_of, levels, levels_up_to};
 use crate::table::column::Column;
 use foldhash::quality::FixedState;
 use std::hash::BuildHasher;
@@ -19,7 +20,7 @@ const ROWS_PER_COMMON_VALUE: usize = 1000;
 #[derive(Clone, Debug)]
 pub struct Census {
     pub distinct: usize,
-    /// If not, `distinct` has a standard error of about 1%.
+    /// If not, `distinct` has a standard error under 0.2%.
     pub is_exact: bool,
     /// The commonest first. Their counts are always exact.
     pub commonest: Vec<Level>,
@@ -48,23 +49,17 @@ impl Census {
     }
 }
 
-/// Wegman's adaptive sampling (Flajolet, 1990): keep the values whose hashes start with d zero bits, and raise d
-/// whenever more than m are kept. Their count times 2ᵈ is unbiased, with a relative error of 1.2/√m.
+/// Linear counting (Whang, Vander-Zanden and Taylor, 1990): each value sets the one of m bits that it hashes to.
+/// If a share z of them stay clear, there were about −m ln z values. With a bit for each row, the relative error is
+/// under 1/√m.
 fn estimated_distinct(column: &Column) -> usize {
     let present = column.len() - column.summary().missing;
-    let mut kept = KeyMap::default();
-    let mut depth = 1;
+    let mut bits = Bits::at_least(column.len());
     for key in (0..column.len()).filter_map(|row| key_of(column, row)) {
-        let hash = FixedState::default().hash_one(key);
-        if hash.leading_zeros() >= depth {
-            kept.insert(hash, ());
-            if kept.len() > MOST_VALUES_EXACT {
-                depth += 1;
-                kept.retain(|hash, ()| hash.leading_zeros() >= depth);
-            }
-        }
+        bits.insert(FixedState::default().hash_one(key));
     }
-    (kept.len() << depth).min(present)
+    let estimate = -(bits.len() as f64) * bits.clear_share().ln();
+    (estimate.round() as usize).min(present)
 }
 
 /// A sample names the candidates, and then every row is counted.

@@ -1,5 +1,6 @@
 //! A first look at a table: what its columns hold, what is odd, and what a person would fit to what.
 
+mod bits;
 mod name;
 mod sample;
 mod tally;

@@ -1,14 +1,16 @@
 //! Rows that are copies of earlier ones, where chance does not explain it.
 
 use super::oddity::Oddity;
+use crate::numerics::math::stats::argsort;
 use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
+use crate::table::inspect::bits::Bits;
 use crate::table::inspect::name::Name;
 use crate::table::inspect::sample::spread_rows;
 use crate::table::inspect::tally::{KeyMap, key_of, levels};
 use crate::text::grouped;
-use foldhash::fast::FixedState;
-use std::hash::BuildHasher;
+use foldhash::quality::FixedState;
+use std::hash::{BuildHasher, Hasher};
 
 /// The chances of a match are estimated on this many rows.
 const SAMPLED_ROWS: usize = 4096;
@@ -29,13 +31,20 @@ struct Repeat {
 }
 
 pub fn repeated_rows(table: &Table) -> Vec<Oddity> {
-    let repeats = repeats(table);
+    let chances: Vec<f64> = table.columns.iter().map(match_chance).collect();
+    if chances.iter().all(|&chance| chance >= FINE_MATCH_CHANCE) {
+        return Vec::new();
+    }
+    let repeats = repeats(table, &telling_columns(table, &chances));
     let continues = |a: &Repeat, b: &Repeat| {
         b.row == a.row + 1 && (b.original == a.original + 1 || b.original == a.original)
     };
     let stretches: Vec<&[Repeat]> = repeats.chunk_by(continues).collect();
     let are_many = stretches.len() > (table.rows() / ROWS_PER_SLIP).max(2);
-    if repeats.is_empty() || are_many && !has_clock(table) || is_chance(table, repeats.len()) {
+    if repeats.is_empty()
+        || are_many && !has_clock(table)
+        || is_chance(table, &chances, repeats.len())
+    {
         return Vec::new();
     }
     let oddity = |stretch: &[Repeat]| {
@@ -58,11 +67,23 @@ fn has_clock(table: &Table) -> bool {
 }
 
 /// Independent columns would give n (n − 1)/2 Π pⱼ equal pairs, where two rows match in column j with chance pⱼ.
-fn is_chance(table: &Table, repeats: usize) -> bool {
-    let chances: Vec<f64> = table.columns.iter().map(match_chance).collect();
+fn is_chance(table: &Table, chances: &[f64], repeats: usize) -> bool {
     let expected = pairs(table.rows()) * chances.iter().product::<f64>();
-    chances.iter().all(|&chance| chance >= FINE_MATCH_CHANCE)
-        || (repeats as f64) < EXCESS * expected
+    (repeats as f64) < EXCESS * expected
+}
+
+/// The fewest columns that would tell most rows apart.
+fn telling_columns<'a>(table: &'a Table, chances: &[f64]) -> Vec<&'a Column> {
+    let mut telling = Vec::new();
+    let mut twins_per_row = table.rows() as f64;
+    for index in argsort(chances) {
+        telling.push(&table.columns[index]);
+        twins_per_row *= chances[index];
+        if twins_per_row * (BITS_PER_ROW as f64) < 1.0 {
+            break;
+        }
+    }
+    telling
 }
 
 /// Missing cells match each other, and at least one pair is taken to match.
@@ -78,41 +99,39 @@ fn pairs(count: usize) -> f64 {
     count as f64 * (count as f64 - 1.0) / 2.0
 }
 
-/// A map of every row would cost more than reading the file, so a sieve of bits first sets aside the lone ones.
-fn repeats(table: &Table) -> Vec<Repeat> {
-    let hashes = row_hashes(table);
-    let words = (hashes.len() * BITS_PER_ROW / 64).next_power_of_two();
-    let place = |hash: u64| ((hash >> 6) as usize & (words - 1), 1_u64 << (hash % 64));
-    let mut seen = vec![0; words];
-    let mut seen_again = vec![0; words];
+/// A map of every row would cost more than reading the file, so a sieve first sets aside the rows that are alone
+/// in their `telling` cells.
+fn repeats(table: &Table, telling: &[&Column]) -> Vec<Repeat> {
+    let hashes: Vec<u64> = (0..table.rows())
+        .map(|row| hash_of(telling.iter().copied(), row))
+        .collect();
+    let mut seen = Bits::at_least(hashes.len() * BITS_PER_ROW);
+    let mut seen_again = Bits::at_least(hashes.len() * BITS_PER_ROW);
     for &hash in &hashes {
-        let (word, bit) = place(hash);
-        seen_again[word] |= seen[word] & bit;
-        seen[word] |= bit;
+        if seen.contains(hash) {
+            seen_again.insert(hash);
+        }
+        seen.insert(hash);
     }
     let mut first_rows = KeyMap::default();
     let mut repeats = Vec::new();
-    for (row, &hash) in hashes.iter().enumerate() {
-        let (word, bit) = place(hash);
-        if seen_again[word] & bit != 0 {
-            let original = *first_rows.entry(hash).or_insert(row);
-            if original != row && is_filled(table, row) {
-                repeats.push(Repeat { row, original });
-            }
+    for row in (0..table.rows()).filter(|&row| seen_again.contains(hashes[row])) {
+        let original = *first_rows
+            .entry(hash_of(&table.columns, row))
+            .or_insert(row);
+        if original != row && is_filled(table, row) {
+            repeats.push(Repeat { row, original });
         }
     }
     repeats
 }
 
-fn row_hashes(table: &Table) -> Vec<u64> {
-    let mut hashes = vec![0; table.rows()];
-    for column in &table.columns {
-        for (row, hash) in hashes.iter_mut().enumerate() {
-            let key = key_of(column, row).unwrap_or(u64::MAX);
-            *hash = FixedState::default().hash_one((*hash, key));
-        }
+fn hash_of<'a>(columns: impl IntoIterator<Item = &'a Column>, row: usize) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    for column in columns {
+        hasher.write_u64(key_of(column, row).unwrap_or(u64::MAX));
     }
-    hashes
+    hasher.finish()
 }
 
 /// Rows that are mostly missing match for that reason alone.

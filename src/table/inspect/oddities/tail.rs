@@ -22,6 +22,8 @@ const MOST_WILD: usize = 40;
 const ROWS_PER_WILD: usize = 25;
 /// A first look at this many rows raises the bar, so that few of the other rows pass it, even if they are sorted.
 const SCOUTED_ROWS: usize = 4096;
+/// Values are held against the bar this many at a time, in a loop that vectorises.
+const BLOCK: usize = 64;
 
 /// The distinct values at one end of a column.
 pub struct Tail {
@@ -121,8 +123,14 @@ fn extremes(values: &[f64], sign: f64, most: usize) -> Vec<f64> {
     let mut bar = f64::NEG_INFINITY;
     let scouts = spread_rows(values.len(), SCOUTED_ROWS);
     let scouted: Vec<f64> = scouts.into_iter().map(|row| values[row]).collect();
-    for part in [&scouted[..], values] {
-        for &value in part {
+    for block in scouted.chunks(BLOCK).chain(values.chunks(BLOCK)) {
+        if !block
+            .iter()
+            .fold(false, |any, value| any | (sign * value > bar))
+        {
+            continue;
+        }
+        for &value in block {
             if sign * value > bar {
                 let place = kept.partition_point(|other| sign * other > sign * value);
                 if kept.get(place) != Some(&value) {

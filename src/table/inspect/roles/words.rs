@@ -3,7 +3,8 @@
 /// The last word in the name of a column that identifies things.
 pub const IDENTIFIER: &str = "id ids uid idx index ix row rows rownames no nr nbr record rec serial code cd key \
     obs observation case subject subj patient participant respondent person fips zip zipcode seq scan \
-    plot block lot tree animal unit site station rep replicate cluster school firm district county country";
+    plot block lot tree animal unit site station rep replicate cluster school firm district county country \
+    student child family litter center centre commune village";
 /// Names of a column that numbers the rows, if it goes up by one.
 pub const COUNTER: &str = "column unnamed sample run point points pt number num line entry item i";
 /// A state, and no quantity.
@@ -33,7 +34,7 @@ pub const ERROR_PREFIX: &str = "d e s u sig delta";
 /// Words that leave a name the name of the same quantity.
 pub const FILLER: &str = "mean avg average value val of in standard dev deviation bar bars";
 /// The ends of an interval, and other measures of spread that are no sd.
-pub const INTERVAL: &str = "ci lcl ucl lwr upr lower upper variance moe";
+pub const INTERVAL: &str = "ci lcl ucl ub lwr upr lower upper variance moe";
 
 /// Says outright that it is the output.
 pub const OUTPUT: &str = "y response outcome target output dependent";

@@ -29,6 +29,6 @@ fn a_long_column_of_many_values_is_estimated_and_says_so() {
     let column = long(|row| if row % 4 == 0 { 0 } else { row });
     let many = Census::of(&column);
     assert!(!many.is_exact);
-    assert!(many.distinct.abs_diff(300_001) < 12_000, "{many:?}");
+    assert!(many.distinct.abs_diff(300_001) < 2000, "{many:?}");
     assert_eq!(commonest(&column), [("0".into(), 100_000)]);
 }
