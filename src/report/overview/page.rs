@@ -8,6 +8,7 @@ use crate::study::Overview;
 use crate::table::{Kind, examples};
 use crate::text::{counted, grouped, printable};
 
+const MOST_BLOCKS: usize = 8;
 const MOST_PAIRS: usize = 5;
 const MOST_ODDITIES: usize = 12;
 const INDENT: &str = "  ";
@@ -15,6 +16,7 @@ const INDENT: &str = "  ";
 pub fn text(overview: &Overview, glyphs: Glyphs) -> String {
     let sections = [
         Some(heading(overview)),
+        blocks(overview),
         Some(kinds(overview, glyphs)),
         statistics(overview, Kind::Number),
         statistics(overview, Kind::Datetime),
@@ -37,6 +39,24 @@ fn heading(overview: &Overview) -> String {
     text + &paragraph("", &table.origin().summary())
 }
 
+/// The file's tables, if it has several. The heading says which was read.
+fn blocks(overview: &Overview) -> Option<String> {
+    let blocks = overview.table.origin().blocks();
+    let mut lines = String::new();
+    for (number, block) in (1..=MOST_BLOCKS).zip(blocks) {
+        let outline = format!("{number}: {}, {}", block.lines(), block.begins);
+        lines += &paragraph(INDENT, &outline);
+    }
+    if blocks.len() > MOST_BLOCKS {
+        lines += &rest_in_json(blocks.len() - MOST_BLOCKS);
+    }
+    (!lines.is_empty()).then(|| format!("Blocks, which --block chooses among\n{lines}"))
+}
+
+fn rest_in_json(count: usize) -> String {
+    format!("{INDENT}and {} more, which --json lists\n", grouped(count))
+}
+
 fn correlations(overview: &Overview) -> Option<String> {
     let mut lines = String::new();
     for pair in overview.strongest_pairs(MOST_PAIRS) {
@@ -57,8 +77,7 @@ fn oddities(overview: &Overview) -> Option<String> {
         lines += &paragraph(INDENT, &format!("{place}: {}", oddity.message));
     }
     if overview.oddities.len() > MOST_ODDITIES {
-        let more = grouped(overview.oddities.len() - MOST_ODDITIES);
-        lines += &format!("{INDENT}and {more} more, which --json lists\n");
+        lines += &rest_in_json(overview.oddities.len() - MOST_ODDITIES);
     }
     (!lines.is_empty()).then(|| format!("Oddities\n{lines}"))
 }
