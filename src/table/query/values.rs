@@ -12,9 +12,9 @@ const MOST_LISTED: usize = 12;
 impl Column {
     /// Its distinct values, unless there are more than `most`.
     pub(crate) fn levels(&self, most: usize) -> Option<Levels> {
-        if let Some(cells) = self.strings() {
-            let cells = cells.iter().map(|cell| (!cell.is_empty()).then_some(cell));
-            return Levels::of(cells, most);
+        if let Some(cells) = self.strings().or(self.spellings()) {
+            let present = |row| (!self.is_missing(row)).then(|| cells.get(row));
+            return Levels::of((0..self.len()).map(present), most);
         }
         // Adding zero turns −0 into 0.
         let bits = |value: &f64| (!value.is_nan()).then_some((value + 0.0).to_bits());
@@ -24,7 +24,9 @@ impl Column {
     /// A cell as a person would write it; empty where missing.
     pub(crate) fn label(&self, row: usize) -> String {
         match self.kind() {
-            Kind::Number if !self.is_missing(row) => written(self.values()[row]),
+            Kind::Number if !self.is_missing(row) && self.spellings().is_none() => {
+                written(self.values()[row])
+            }
             _ => self.cell(row),
         }
     }
