@@ -3,7 +3,7 @@
 use super::glyphs::{mark_symbol, upright_symbol};
 use super::palette::Palette;
 use super::patch::{BITS, DOTS_ACROSS, DOTS_DOWN, Patch, Shade, Stroke};
-use super::tally::{SharedCell, Tally};
+use super::tally::{SharedCell, Tally, most_dotted};
 use super::theme::Theme;
 use crate::plot::cloud::Cloud;
 use crate::plot::heat::Heat;
@@ -288,9 +288,13 @@ impl Raster {
             }
         }
         let max_count = cells.iter().map(|cell| cell.all.count).max().unwrap_or(0);
+        let dotted = match self.palette {
+            Palette::Plain => 0,
+            _ => most_dotted(&cells),
+        };
         for (patch, cell) in self.patches.iter_mut().zip(cells) {
             match cell.owner {
-                Some((_, ink)) if cell.all.is_fringe(max_count) => {
+                Some((_, ink)) if cell.all.count <= dotted || cell.all.is_fringe(max_count) => {
                     patch.add_dots(cell.all.dots, Stroke::Point, ink);
                 }
                 Some((mark, ink)) => {

@@ -65,3 +65,12 @@ impl SharedCell {
         }
     }
 }
+
+/// A cell with up to this many points shows their dots and no mark. Where marks would hide a third of the points or
+/// more, they are kept for the fuller cells, and so still tell those from the thin ones.
+pub fn most_dotted(cells: &[SharedCell]) -> usize {
+    const THIN: usize = 2;
+    let points: usize = cells.iter().map(|cell| cell.all.count).sum();
+    let marks = cells.iter().filter(|cell| cell.all.count > 0).count();
+    if 3 * marks <= 2 * points { THIN } else { 0 }
+}

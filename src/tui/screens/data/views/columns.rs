@@ -78,7 +78,7 @@ impl View for Columns {
 
         let mut heading = String::from("column");
         if shown.len() < columns.len() {
-            heading = format!("{} of {}", cursor.column + 1, columns.len());
+            heading = format!("{}/{}", cursor.column + 1, columns.len());
         }
         surface.line(&mut area, surface.faint(fields.heading(&heading)));
         let group = context.document.study().group_column();
