@@ -8,7 +8,8 @@
 //! ½ P ŝ² − ½ ln(τ² P),   where ŝ = Σ wᵢ zᵢ / P,
 //! ```
 //!
-//! to the log of the written priors.
+//! to the log of the written priors. The parts of a curve can be far smaller than y's sd, but not all far larger, so ŝ
+//! is held at 0 or below. Otherwise mere scatter would raise the trends with it, and their band would have no bound.
 
 use crate::error::Result;
 use crate::numerics::inference::objective::Objective;
@@ -45,7 +46,9 @@ impl<'a> Posterior<'a> {
         let direction = shared.weights.component_mul(&shared.weights);
         local.value += shared.correction();
         local.gradient += &direction * shared.estimate;
-        (local.curvature).ger(-shared.precision.recip(), &direction, &direction, 1.0);
+        if shared.estimate < 0.0 {
+            (local.curvature).ger(-shared.precision.recip(), &direction, &direction, 1.0);
+        }
         Ok(local)
     }
 
@@ -123,7 +126,7 @@ impl SharedFactor {
         Self {
             weights,
             precision,
-            estimate: pull / precision,
+            estimate: (pull / precision).min(0.0),
             log_normaliser,
         }
     }
@@ -167,6 +170,17 @@ mod tests {
             let difference = (moved_by(1e-5) - moved_by(-1e-5)) / 2e-5;
             assert!((slope - difference).abs() < 1e-5, "{slope}, {difference}");
         }
+    }
+
+    #[test]
+    fn amplitudes_above_their_medians_move_no_prior() {
+        let data = rows();
+        let model = prepared(&Model::parse(TEXT, &data).unwrap(), &data);
+        let factor_at = |theta: [f64; 3]| {
+            SharedFactor::of(&model.with_unconstrained(&Vector::from_row_slice(&theta))).estimate
+        };
+        assert_eq!(factor_at([0.2, 4.0, 3.0]), 0.0);
+        assert!(factor_at([0.2, 0.0, -1.0]) < -1.5);
     }
 
     #[test]
