@@ -6,7 +6,7 @@ use crate::error::Wording;
 use crate::numerics::math::column;
 use crate::parallel;
 use crate::study::Sheet;
-use crate::text::{csv_safe, exact, iso_times, printable};
+use crate::text::{csv_safe, exact, iso_time, printable};
 use serde::Serializer;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -25,17 +25,12 @@ pub fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
             .map_err(csv::IntoInnerError::into_error)?,
     )?;
 
-    let writers = Vec::from_iter((0..sheet.inputs.len()).map(|input| writer(sheet, input)));
     let rows = sheet.points.nrows();
     let block_length = CELLS_IN_BLOCK.div_ceil(sheet.values.ncols().max(1));
     let starts: Vec<usize> = (0..rows).step_by(block_length).collect();
     for round in starts.chunks(BLOCKS_IN_ROUND) {
         let blocks = parallel::map(round.len(), |block| {
-            lines(
-                sheet,
-                &writers,
-                round[block]..rows.min(round[block] + block_length),
-            )
+            lines(sheet, round[block]..rows.min(round[block] + block_length))
         });
         for block in blocks {
             out.write_all(block.as_bytes())?;
@@ -51,22 +46,16 @@ pub fn to_bytes(sheet: &Sheet) -> Vec<u8> {
     bytes
 }
 
-type Writer = fn(f64) -> String;
-
-fn writer(sheet: &Sheet, input: usize) -> Writer {
-    if sheet.inputs[input].is_time() {
-        iso_times(column(&sheet.points, input))
-    } else {
-        exact
-    }
-}
-
 /// Numbers and dates need no quotes.
-fn lines(sheet: &Sheet, writers: &[Writer], rows: Range<usize>) -> String {
+fn lines(sheet: &Sheet, rows: Range<usize>) -> String {
     let mut text = String::new();
     for row in rows {
-        for (writer, value) in writers.iter().zip(&sheet.points.row(row)) {
-            push_cell(&mut text, *value, *writer);
+        for (input, value) in sheet.inputs.iter().zip(&sheet.points.row(row)) {
+            push_cell(
+                &mut text,
+                *value,
+                if input.is_time() { iso_time } else { exact },
+            );
         }
         for value in &sheet.values.row(row) {
             push_cell(&mut text, *value, exact);
@@ -78,7 +67,7 @@ fn lines(sheet: &Sheet, writers: &[Writer], rows: Range<usize>) -> String {
 }
 
 /// A value that is not known is an empty cell.
-fn push_cell(text: &mut String, value: f64, show: Writer) {
+fn push_cell(text: &mut String, value: f64, show: fn(f64) -> String) {
     if value.is_finite() {
         text.push_str(&show(value));
     }
@@ -95,8 +84,11 @@ pub fn write_json(sheet: &Sheet, wording: Wording, out: &mut dyn Write) -> io::R
         let list = &mut serde_json::Serializer::new(&mut out);
         match sheet.inputs.get(index) {
             Some(input) if input.is_time() => {
-                let times = column(&sheet.points, index);
-                list.collect_seq(times.iter().copied().map(iso_times(times)))?;
+                list.collect_seq(
+                    column(&sheet.points, index)
+                        .iter()
+                        .map(|&time| iso_time(time)),
+                )?;
             }
             Some(_) => list.collect_seq(column(&sheet.points, index))?,
             None => list.collect_seq(column(&sheet.values, index - sheet.inputs.len()))?,

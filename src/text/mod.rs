@@ -13,4 +13,4 @@ pub use number::{
     byte_size, counted, exact, grouped, rounded, to_digits, to_within, with_error, written,
 };
 pub use safe::{csv_safe, printable, system_reason};
-pub use time::{TimeUnit, duration, iso_time, iso_times};
+pub use time::{TimeUnit, duration, iso_time};

@@ -54,40 +54,21 @@ pub fn duration(seconds: f64, digits: usize) -> String {
 
 /// Seconds since 1970 as ISO 8601 in UTC; midnight is the date alone.
 pub fn iso_time(seconds: f64) -> String {
-    match civil(seconds) {
-        Some(civil) if civil.time() == Time::midnight() => civil.date().to_string(),
-        _ => iso_time_in_full(seconds),
-    }
-}
-
-/// How to write a column of times. Other programs want one form throughout, so if any has a time of day, all do.
-pub fn iso_times(column: &[f64]) -> fn(f64) -> String {
-    let is_date = |&seconds: &f64| civil(seconds).is_none_or(|at| at.time() == Time::midnight());
-    if column.iter().all(is_date) {
-        iso_time
+    let microseconds = (seconds * 1e6).round() as i64;
+    let civil = match Timestamp::from_microsecond(microseconds) {
+        Ok(instant) if seconds.is_finite() => TimeZone::UTC.to_datetime(instant),
+        _ => return exact(seconds),
+    };
+    if civil.time() == Time::midnight() {
+        civil.date().to_string()
     } else {
-        iso_time_in_full
+        civil.to_string()
     }
-}
-
-fn iso_time_in_full(seconds: f64) -> String {
-    civil(seconds).map_or_else(|| exact(seconds), |civil| civil.to_string())
-}
-
-fn civil(seconds: f64) -> Option<jiff::civil::DateTime> {
-    let instant = Timestamp::from_microsecond((seconds * 1e6).round() as i64).ok()?;
-    (seconds.is_finite()).then(|| TimeZone::UTC.to_datetime(instant))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_column_of_times_has_one_form() {
-        assert_eq!(iso_times(&[0.0, 86_400.0])(0.0), "1970-01-01");
-        assert_eq!(iso_times(&[0.0, 3600.0])(0.0), "1970-01-01T00:00:00");
-    }
 
     #[test]
     fn times_read_as_dates_and_durations() {
