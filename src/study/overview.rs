@@ -32,9 +32,13 @@ pub struct Pair {
 
 impl Overview {
     fn new(table: Arc<Table>, y: Option<usize>, suggestion: Option<Suggestion>) -> Self {
-        table.summarise_all();
+        // A census follows its column's summary at once, while the values are in the cache.
+        let censuses = parallel::map_items(table.columns(), |column| {
+            column.summary();
+            Census::of(column)
+        });
         Self {
-            censuses: parallel::map_items(table.columns(), Census::of),
+            censuses,
             oddities: table.oddities(),
             table,
             y,

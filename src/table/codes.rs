@@ -16,11 +16,8 @@ const OVERFLOWS: Range<f64> = 9.8e36..3.5e38;
 const ORDINARY: Range<f64> = -9.9..999.0;
 
 /// The customary codes that lie far from the rest of the values.
-pub fn suspected_codes(values: &[f64]) -> Vec<f64> {
-    let Some(Extremes { min, max }) = Extremes::of_slice(values) else {
-        return Vec::new();
-    };
-    let mut codes = vec![min, max];
+pub fn suspected_codes(values: &[f64], extremes: Extremes) -> Vec<f64> {
+    let mut codes = vec![extremes.min, extremes.max];
     codes.retain(|&value| is_customary(value));
     codes.dedup();
     if codes.is_empty() {

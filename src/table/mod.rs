@@ -11,6 +11,7 @@ mod column;
 mod options;
 
 mod frame;
+mod keys;
 
 mod inspect;
 mod query;

@@ -128,6 +128,22 @@ fn the_page_fits_80_columns() {
 }
 
 #[test]
+fn a_files_blocks_are_listed() {
+    let folder = Folder::new();
+    let block = |number: usize| format!("t,u{number}\n0,1\n1,2\n\n");
+    folder.write("runs.csv", String::from_iter((1..=10).map(block)));
+    let page = folder.run("describe runs.csv --block 2").done().out;
+    for part in ["block 2 of 10", "  8: lines 29–31, 't,u8'\n  and 2 more"] {
+        assert!(page.contains(part), "{part} is not in\n{page}");
+    }
+    assert_eq!(
+        folder.json("describe runs.csv")["reading"]["blocks"][9],
+        json!({"first_line": 37, "last_line": 39, "begins": "'t,u10'"})
+    );
+    assert!(!folder.run("describe @engel").done().out.contains("Blocks"));
+}
+
+#[test]
 fn a_command_keeps_its_default_columns_and_names_the_better_ones() {
     let folder = ponds();
     assert_eq!(folder.json("fit ponds.csv -m linear")["y"], "year");

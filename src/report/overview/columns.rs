@@ -123,13 +123,13 @@ fn commonest(column: &Column, census: &Census, rows: usize, room: usize) -> Stri
     match census.commonest.first() {
         None => return "no value is common".into(),
         Some(first) if first.count == 1 && census.distinct > 1 => {
-            return format!("all different, such as {}", label(first.row));
+            return format!("all different, such as {}", label(first.first_row));
         }
         Some(_) => {}
     }
     let levels = census.commonest.iter();
     let mut shown: Vec<String> = levels
-        .map(|level| format!("{} {}", label(level.row), share(level.count, rows)))
+        .map(|level| format!("{} {}", label(level.first_row), share(level.count, rows)))
         .collect();
     loop {
         let mut line = shown.join(", ");

@@ -55,8 +55,8 @@ fn column_json(column: &Column, census: &Census, correlation: Option<f64>) -> Va
     };
     let common = census.commonest.iter().map(|level| {
         let value = match column.kind() {
-            Kind::Text => json!(column.cell(level.row)),
-            _ => cell(column.values()[level.row]),
+            Kind::Text => json!(column.cell(level.first_row)),
+            _ => cell(column.values()[level.first_row]),
         };
         json!({"value": value, "count": level.count})
     });

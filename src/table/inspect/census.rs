@@ -2,8 +2,8 @@
 
 use super::bits::Bits;
 use super::sample::spread_rows;
-use super::tally::{Level, key_of, levels, levels_up_to};
 use crate::table::column::Column;
+use crate::table::statistics::Level;
 use foldhash::quality::FixedState;
 use std::hash::BuildHasher;
 
@@ -34,7 +34,7 @@ impl Census {
         } else {
             MOST_VALUES_EXACT
         };
-        let Some(levels) = levels_up_to(column, 0..rows, most) else {
+        let Some(levels) = column.tally_up_to(0..rows, most) else {
             return Self {
                 distinct: estimated_distinct(column),
                 is_exact: false,
@@ -55,9 +55,11 @@ impl Census {
 fn estimated_distinct(column: &Column) -> usize {
     let present = column.len() - column.summary().missing;
     let mut bits = Bits::at_least(column.len());
-    for key in (0..column.len()).filter_map(|row| key_of(column, row)) {
-        bits.insert(FixedState::default().hash_one(key));
-    }
+    column.visit_keys(0..column.len(), |_, key| {
+        if let Some(key) = key {
+            bits.insert(FixedState::default().hash_one(key));
+        }
+    });
     let estimate = -(bits.len() as f64) * bits.clear_share().ln();
     (estimate.round() as usize).min(present)
 }
@@ -66,16 +68,17 @@ fn estimated_distinct(column: &Column) -> usize {
 fn common_values(column: &Column) -> Vec<Level> {
     let sample = spread_rows(column.len(), MOST_VALUES_EXACT);
     let fewest = sample.len() / ROWS_PER_COMMON_VALUE;
-    let sampled = levels(column, sample);
+    let sampled = column.tally(sample);
     let common = sampled.iter().filter(|level| level.count >= fewest);
     let keys: Vec<Option<u64>> = (common.take(2 * MOST_COMMONEST))
-        .map(|level| key_of(column, level.row))
+        .map(|level| column.key(level.first_row))
         .collect();
     if keys.is_empty() {
         return Vec::new();
     }
-    let rows = (0..column.len()).filter(|&row| keys.contains(&key_of(column, row)));
-    levels(column, rows)
+    let rows = (0..column.len()).filter(|&row| keys.contains(&column.key(row)));
+    column
+        .tally(rows)
         .into_iter()
         .take(MOST_COMMONEST)
         .collect()

@@ -3,7 +3,6 @@
 mod bits;
 mod name;
 mod sample;
-mod tally;
 
 mod census;
 mod oddities;

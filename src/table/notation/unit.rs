@@ -17,8 +17,10 @@ const WORDS: &str = "% ‰ ° °c °f ℃ å $ € £ ¥ h hr hrs d yr min mins 
     px od mau utc";
 /// In bytes.
 const LONGEST: usize = 24;
-/// The [`likeness`] of a unit that often names a column, as `T` and `counts` do.
+/// The [`likeness`] of a unit that often names a column, as `T`, `counts` and `Second` do.
 const ALSO_A_NAME: f64 = 0.9;
+/// Shorter ones with a capital are symbols, such as `Pa` and `Ohm`.
+const SHORTEST_WORD: usize = 4;
 
 /// Whether `text` is made of unit symbols, as `kN`, `g/m^3` and `Deg C` are.
 pub fn is_known(text: &str) -> bool {
@@ -51,7 +53,13 @@ pub fn likeness(cell: &str) -> f64 {
         return 0.0;
     }
     let is_one_letter = cell.trim_end_matches(['2', '3']).len() == 1 && cell != "%";
-    if is_one_letter || matches!(cell, "counts" | "seconds" | "days" | "volts") {
+    let is_capitalised_word = cell.len() >= SHORTEST_WORD
+        && cell.starts_with(char::is_uppercase)
+        && cell.chars().skip(1).all(char::is_lowercase);
+    if is_one_letter
+        || is_capitalised_word
+        || matches!(cell, "counts" | "seconds" | "days" | "volts")
+    {
         ALSO_A_NAME
     } else {
         1.0

@@ -87,12 +87,19 @@ pub struct BlockOutline {
     pub last_line: usize,
     /// The start of its first line, in quotes.
     pub begins: String,
+    /// The first and the last, from 1, if other tables stand beside it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<[usize; 2]>,
 }
 
 impl BlockOutline {
-    /// For example, "lines 5–40".
+    /// For example, "lines 5–40", or "lines 5–40 of columns 4–6".
     pub fn lines(&self) -> String {
-        format!("lines {}–{}", self.first_line, self.last_line)
+        let lines = format!("lines {}–{}", self.first_line, self.last_line);
+        match self.columns {
+            Some([first, last]) => format!("{lines} of columns {first}–{last}"),
+            None => lines,
+        }
     }
 }
 

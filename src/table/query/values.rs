@@ -3,24 +3,12 @@
 use super::condition::{Condition, Operand};
 use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
-use crate::table::statistics::Levels;
 use crate::text::{iso_time, name_list, written};
 
 /// A message lists this many of a column's values.
 const MOST_LISTED: usize = 12;
 
 impl Column {
-    /// Its distinct values, unless there are more than `most`.
-    pub(crate) fn levels(&self, most: usize) -> Option<Levels> {
-        if let Some(cells) = self.strings().or(self.spellings()) {
-            let present = |row| (!self.is_missing(row)).then(|| cells.get(row));
-            return Levels::of((0..self.len()).map(present), most);
-        }
-        // Adding zero turns −0 into 0.
-        let bits = |value: &f64| (!value.is_nan()).then_some((value + 0.0).to_bits());
-        Levels::of(self.values().iter().map(bits), most)
-    }
-
     /// A cell as a person would write it; empty where missing.
     pub(crate) fn label(&self, row: usize) -> String {
         match self.kind() {

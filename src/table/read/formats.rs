@@ -1,13 +1,17 @@
 //! Formats that hold data in a form that krige does not read, known by their signatures.
 
-use crate::error::{Error, Message, Result};
-use crate::table::notation::cell;
+use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::table::notation::{cell, number};
+use crate::text::{excerpt, line_list};
 
 /// A signature counts only if a control character lies within this many bytes, since a table's
 /// first name may be `PAR1`.
 const INSPECTED_BYTES: usize = 64 << 10;
 const EXPORT: &str = "export the data as CSV, xlsx or ods";
 const UNPACK: &str = "unpack it first, or pack it with gzip";
+/// JCAMP-DX's. The last has a list, with one factor for each column.
+const FACTOR_LABELS: [&str; 3] = ["XFACTOR", "YFACTOR", "FACTOR"];
+const MOST_FACTORS_SHOWN: usize = 2;
 
 /// A signature, the format that starts with it, and what to do.
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
@@ -101,4 +105,47 @@ pub fn refuse_packed_text(text: &str) -> Result<()> {
     );
     let message = Message::new(statement).advice("export it with one x and one y on each line");
     Err(Error::data(message))
+}
+
+/// JCAMP-DX may store its values divided by a factor, which a label such as `##YFACTOR=0.001` gives.
+pub fn doubt_scaled_text(text: &str) -> Option<Warning> {
+    let head = &text[..text.floor_char_boundary(INSPECTED_BYTES)];
+    if !head.trim_start().starts_with("##") {
+        return None;
+    }
+    let factors = Vec::from_iter((1..).zip(head.lines()).filter(|(_, line)| scales(line)));
+    let lines = Vec::from_iter(factors.iter().map(|(number, _)| *number));
+    let shown = Vec::from_iter(
+        factors
+            .iter()
+            .take(MOST_FACTORS_SHOWN)
+            .map(|(_, line)| excerpt(line.trim())),
+    );
+    let statement = (!lines.is_empty()).then(|| {
+        format!(
+            "the values are as stored, and not multiplied as the JCAMP-DX factors on {} ask ({})",
+            line_list(&lines),
+            shown.join(", ")
+        )
+    })?;
+    let message = Message::new(statement)
+        .when("to multiply a column")
+        .remedy(Remedy::Choose(Setting::Computed));
+    Some(Warning::new(WarningKind::Notation, message))
+}
+
+/// Whether a line gives a factor other than 1. Labels match in any case and spacing, and `$$` starts a remark.
+fn scales(line: &str) -> bool {
+    let record = line.split("$$").next().unwrap_or(line).trim();
+    let Some((label, values)) = record
+        .strip_prefix("##")
+        .and_then(|rest| rest.split_once('='))
+    else {
+        return false;
+    };
+    let label = label.replace([' ', '-', '_', '/'], "").to_uppercase();
+    let is_not_one = |value: &str| {
+        number::parse_with_either_mark(value.trim()).is_some_and(|factor| factor != 1.0)
+    };
+    FACTOR_LABELS.contains(&label.as_str()) && values.split(',').any(is_not_one)
 }

@@ -1,6 +1,6 @@
 //! The steps from bytes to a table, in order.
 
-use super::blocks::{self, Choice};
+use super::blocks::{self, Choice, Pane};
 use super::bytes::{self, Container};
 use super::header::Layout;
 use super::records::{DelimitedText, Grid};
@@ -91,6 +91,8 @@ impl Reader<'_> {
         let decoded = bytes::decode(bytes, self.options, &mut self.budget, &mut self.warnings)?;
         packaging.encoding = decoded.encoding.name();
         formats::refuse_packed_text(&decoded.text)?;
+        self.warnings
+            .extend(formats::doubt_scaled_text(&decoded.text));
         self.read_text(&decoded.text, packaging)
     }
 
@@ -154,6 +156,9 @@ impl Reader<'_> {
         packaging: Packaging,
     ) -> Option<Table> {
         let options = self.options;
+        if let Some(pane) = &choice.pane {
+            draft.keep(pane);
+        }
         draft.add_times();
         let Draft { layout, block, .. } = draft;
         if choice.is_provisional
@@ -166,7 +171,7 @@ impl Reader<'_> {
         warnings.extend(draft.warnings);
         warnings.extend(choice.dropped_lines(grid));
         let typed = cells::type_columns(block.columns, &block.lines, &layout, options, warnings);
-        if typed.columns.is_empty() {
+        if typed.columns.is_empty() || block.lines.is_empty() {
             return None;
         }
         let lines_below = choice.end().map_or(0, |end| grid.lines_from(end));
@@ -201,6 +206,22 @@ impl Reader<'_> {
 }
 
 impl Draft {
+    /// Leaves out the tables that stand beside this one.
+    fn keep(&mut self, pane: &Pane) {
+        fn narrow<T>(items: &mut Vec<T>, pane: &Pane) {
+            items.truncate(pane.columns.end);
+            items.drain(..pane.columns.start.min(items.len()));
+        }
+        narrow(&mut self.layout.heading.names, pane);
+        narrow(&mut self.layout.heading.units, pane);
+        narrow(&mut self.block.columns, pane);
+        let lines = &mut self.block.lines;
+        lines.retain(|&line| line as usize <= pane.last_line);
+        for column in &mut self.block.columns {
+            column.truncate(lines.len());
+        }
+    }
+
     /// Puts first the column that a header's start and step stand for.
     fn add_times(&mut self) {
         let heading = &mut self.layout.heading;

@@ -77,7 +77,9 @@ mod tests {
     use super::*;
 
     fn levels(cells: &str) -> Levels {
-        let cells = cells.chars().map(|cell| (cell != ' ').then_some(cell));
+        let cells = cells
+            .chars()
+            .map(|cell| (cell != ' ').then_some(cell.into()));
         Levels::of(cells, usize::MAX).unwrap()
     }
 

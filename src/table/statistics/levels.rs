@@ -1,7 +1,8 @@
 //! The distinct values of a column, and which of them each row has.
 
+use foldhash::fast::FixedState;
+use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::hash::Hash;
 
 /// The code of a missing cell.
 const MISSING: u32 = u32::MAX;
@@ -15,6 +16,40 @@ pub struct Level {
     pub count: usize,
 }
 
+/// A map whose keys stand for cells or for rows.
+pub type KeyMap<T> = HashMap<u64, T, FixedState>;
+
+/// How often each key has been seen.
+#[derive(Default)]
+pub struct Tally {
+    /// Indices into `levels`.
+    codes: KeyMap<usize>,
+    /// In order of first appearance.
+    levels: Vec<Level>,
+}
+
+impl Tally {
+    /// Returns the number of other keys that were seen before this one first was.
+    #[inline]
+    pub fn add(&mut self, row: usize, key: u64) -> usize {
+        let code = *self.codes.entry(key).or_insert(self.levels.len());
+        if code == self.levels.len() {
+            self.levels.push(Level {
+                first_row: row,
+                count: 0,
+            });
+        }
+        self.levels[code].count += 1;
+        code
+    }
+
+    /// The commonest first, and then in order of appearance.
+    pub fn ranked(mut self) -> Vec<Level> {
+        self.levels.sort_by_key(|level| Reverse(level.count));
+        self.levels
+    }
+}
+
 #[derive(Debug)]
 pub struct Levels {
     /// In order of first appearance.
@@ -25,28 +60,17 @@ pub struct Levels {
 
 impl Levels {
     /// None as soon as there are more than `most`.
-    pub fn of<K: Hash + Eq>(cells: impl Iterator<Item = Option<K>>, most: usize) -> Option<Self> {
-        let mut known = HashMap::new();
-        let mut levels = Vec::new();
+    pub fn of(keys: impl Iterator<Item = Option<u64>>, most: usize) -> Option<Self> {
+        let mut tally = Tally::default();
         let mut codes = Vec::new();
-        for (row, cell) in cells.enumerate() {
-            let Some(cell) = cell else {
-                codes.push(MISSING);
-                continue;
-            };
-            let code = *known.entry(cell).or_insert(levels.len());
-            if code == most {
+        for (row, key) in keys.enumerate() {
+            let code = key.map(|key| tally.add(row, key));
+            if code == Some(most) {
                 return None;
             }
-            if code == levels.len() {
-                levels.push(Level {
-                    first_row: row,
-                    count: 0,
-                });
-            }
-            levels[code].count += 1;
-            codes.push(code as u32);
+            codes.push(code.map_or(MISSING, |code| code as u32));
         }
+        let levels = tally.levels;
         Some(Self { levels, codes })
     }
 
@@ -74,7 +98,7 @@ impl Levels {
     /// The indices of the commonest levels. Of equals, the earlier comes first.
     pub fn commonest(&self, most: usize) -> Vec<usize> {
         let mut indices = Vec::from_iter(0..self.levels.len());
-        indices.sort_by_key(|index| std::cmp::Reverse(self.levels[*index].count));
+        indices.sort_by_key(|index| Reverse(self.levels[*index].count));
         indices.truncate(most);
         indices
     }
@@ -86,7 +110,7 @@ mod tests {
 
     #[test]
     fn levels_are_counted_and_ranked() {
-        let cells = [Some('a'), None, Some('b'), Some('b'), Some('c')];
+        let cells = [Some(7), None, Some(3), Some(3), Some(5)];
         let levels = Levels::of(cells.into_iter(), 3).unwrap();
         let codes = Vec::from_iter(levels.codes());
         assert_eq!(codes, [Some(0), None, Some(1), Some(1), Some(2)]);

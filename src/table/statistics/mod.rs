@@ -16,7 +16,7 @@ mod association;
 
 pub use association::{correlation_ratio, cramers_v};
 pub use correlation::correlation;
-pub use levels::Levels;
+pub use levels::{KeyMap, Level, Levels, Tally};
 pub use reduce::Extremes;
 pub use shape::{BoxPlot, RoundBins};
 pub use summary::Summary;

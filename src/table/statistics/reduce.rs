@@ -28,26 +28,18 @@ impl Extremes {
 
     /// The same as [`of`](Self::of), but quicker.
     pub fn of_slice(values: &[f64]) -> Option<Self> {
-        let lesser = |min: f64, value| {
-            if value < min || min.is_nan() {
-                value
-            } else {
-                min
-            }
-        };
-        let greater = |max: f64, value| {
-            if value > max || max.is_nan() {
-                value
-            } else {
-                max
-            }
-        };
-        let mut candidates = Vec::new();
+        // A comparison with NaN is false, so each of these is one instruction that passes over it.
+        let lesser = |min: f64, value: f64| if value < min { value } else { min };
+        let greater = |max: f64, value: f64| if value > max { value } else { max };
+        let mut min = f64::INFINITY;
+        let mut max = f64::NEG_INFINITY;
         for block in values.chunks(EXTREMES_BLOCK) {
-            candidates.extend(fold_lanes(block, f64::NAN, lesser));
-            candidates.extend(fold_lanes(block, f64::NAN, greater));
+            min = fold_lanes(block, min, lesser).into_iter().fold(min, lesser);
+            max = fold_lanes(block, max, greater)
+                .into_iter()
+                .fold(max, greater);
         }
-        Self::of(candidates.into_iter())
+        (min <= max).then_some(Self { min, max })
     }
 
     pub fn width(self) -> f64 {

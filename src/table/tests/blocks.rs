@@ -59,6 +59,120 @@ fn tables_with_other_names_are_never_stacked() {
 }
 
 #[test]
+fn names_in_a_comment_of_amounts_or_above_a_new_start_begin_a_block() {
+    for (file, second) in [
+        ("# x y\n1 2\n3 4\n5 6\n\n# u v\n7 8\n9 1\n2 3\n", "u|v"),
+        ("x,y\n1,2\n3,4\n5,6\n\n# u,v\n7,8\n9,1\n2,3\n", "u|v"),
+        (
+            "x,y,z\n1,2,3\n3,4,3\n\nnm,10,20\n5,6,1\n7,8,2\n",
+            "nm|10|20",
+        ),
+        (
+            "x,y,z\n1,2,3\n3,4,3\n\nt,1 mg,5 mg\n5,6,1\n7,8,2\n",
+            "t|1 mg|5 mg",
+        ),
+        (
+            "time heat\n1 2.5\n2 4.5\n3 6.5\nfreq gain\n1 60\n2 80\n",
+            "freq|gain",
+        ),
+        (
+            "id,a,b\nA,1,2\nB,3,4\nC,5,6\nname,c,d\nA,3,4\nB,5,6\n",
+            "name|c|d",
+        ),
+    ] {
+        assert_eq!(read(file).origin().blocks().len(), 2, "{file:?}");
+        assert_eq!(names(&read_with(file, &[(Setting::Block, "2")])), second);
+    }
+    for file in [
+        "# x y\n1 2\n3 4\n\n# x y\n5 6\n7 8\n",
+        "# x y\n1 2\n3 4\n\n# at 300\n5 6\n7 8\n",
+        "x y\n1 2\n3 4\n\n# pump restarted\n5 6\n7 8\n",
+    ] {
+        assert_eq!(read(file).rows(), 4, "{file:?}");
+    }
+    let rows = |count: u32| String::from_iter((0..count).map(|row| format!("{row} 0.5\n")));
+    assert_eq!(
+        read(format!("# x y\n{}\n# u v\n{}", rows(900), rows(500))).rows(),
+        900
+    );
+}
+
+#[test]
+fn tables_side_by_side_are_blocks() {
+    let file = "t,U,,f,gain\n0,5,,9,1\n1,6,,7,2\n2,4,,,\n";
+    let table = read(file);
+    assert_eq!(shown(&table), "t|U / 0|5 / 1|6 / 2|4");
+    let blocks = table.origin().blocks().iter().map(|block| block.lines());
+    assert_eq!(
+        Vec::from_iter(blocks),
+        ["lines 1–4 of columns 1–2", "lines 1–3 of columns 4–5"]
+    );
+    assert_eq!(
+        shown(&read_with(file, &[(Setting::Block, "2")])),
+        "f|gain / 9|1 / 7|2"
+    );
+    assert_eq!(
+        read_with(file, &[(Setting::Header, "1")]).columns().len(),
+        5
+    );
+    check(&[
+        (
+            "t,U,,t,U\n0,5,,0,1\n1,6,,2,2\n",
+            "t|U / 0|5 / 1|6",
+            "rows_dropped",
+        ),
+        (
+            "t,U,,f,g\n0,5,,9,1\n1,6,,8,2\n2,4,,7,1\n",
+            "t|U / 0|5 / 1|6 / 2|4",
+            "rows_dropped",
+        ),
+        (
+            "t,U,,f,g\n0,5,,9,1\n,,,8,2\n,,,9,1\n",
+            "f|g / 9|1 / 8|2 / 9|1",
+            "rows_dropped",
+        ),
+    ]);
+    for spaced in [
+        "t,a,,b,c\n0,5,,9,1\n1,6,,7,2\n2,4,,8,1\n",
+        "t,a,,note\n0,5,,9\n1,6,,\n",
+    ] {
+        assert!(read(spaced).origin().blocks().is_empty(), "{spaced:?}");
+    }
+    let row = |row: u32| format!("{row},1,,{}\n", if row < 700 { "3,4" } else { "," });
+    let long = format!("t,U,,f,g\n{}", String::from_iter((0..900).map(row)));
+    assert_eq!(names(&read(&long)), "t|U");
+    assert_eq!(read_with(&long, &[(Setting::Block, "2")]).rows(), 700);
+}
+
+#[test]
+fn a_short_run_outweighs_the_summary_below_it() {
+    let parts = ["Force", "Lists", "Talk", "Output", "Modify", "Other"];
+    let timings = parts.map(|part| format!("{part} | 1.25 | 1.5 | 1.75 | 0.0 | 16.7\n"));
+    let file = format!(
+        "Step Heat Load\n0 1.5 7\n50 2.5 8\nDone in 0.3 s on 4 cores\n\n\
+         Part | least | mean | most | spread | share\n-----------------\n{}",
+        timings.concat()
+    );
+    assert_eq!(shown(&read(file)), "Step|Heat|Load / 0|1.5|7 / 50|2.5|8");
+}
+
+#[test]
+fn a_factor_that_is_not_applied_is_named() {
+    let warned = |labels: &str| {
+        let table = read(format!(
+            "##TITLE=a\n{labels}\n##XYDATA=(XY..XY)\n1,25\n3,45\n##END=\n"
+        ));
+        table
+            .warnings()
+            .iter()
+            .any(|warning| warning.message.contains("factors on line 3"))
+    };
+    assert!(warned("##XFACTOR=1.0\n##YFACTOR= 1E-3 $$ scaled"));
+    assert!(warned("##VAR_NAME=x,y\n##FACTOR=1, 0.5"));
+    assert!(!warned("##XFACTOR=1\n##YFACTOR=1.000"));
+}
+
+#[test]
 fn a_second_table_is_found_far_below_the_sample() {
     let rows = |count: u32| String::from_iter((0..count).map(|row| format!("{row},0.5\n")));
     let file = format!("x,y\n{}u,v\n{}", rows(900), rows(2000));

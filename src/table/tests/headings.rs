@@ -158,3 +158,11 @@ fn a_start_and_a_step_in_the_header_make_a_column_of_times() {
         "header",
     )]);
 }
+
+#[test]
+fn a_unit_that_is_spelt_as_a_name_makes_no_row_of_units_alone() {
+    let table = read("Source,CH1\nSecond,Value\n0,1\n1,2\n");
+    assert_eq!(shown(&table), "Second|Value / 0|1 / 1|2");
+    let table = read("time,CH1\nSecond,Volt\n0,1\n1,2\n");
+    assert_eq!(table.columns()[1].unit(), Some("Volt"));
+}

@@ -51,6 +51,24 @@ fn a_spelling_that_comes_late_in_a_large_table_is_found() {
 }
 
 #[test]
+fn a_rare_spelling_in_a_large_table_is_found() {
+    let site = |row: u32| {
+        if row % 90_001 == 70_000 {
+            "1.10"
+        } else {
+            "1.1"
+        }
+    };
+    let line = |row| format!("{row},{}\n{}", site(row), if row == 9 { "\n" } else { "" });
+    let table = read(format!(
+        "y,site\n{}",
+        String::from_iter((0..200_000).map(line))
+    ));
+    assert_eq!(groups(&table), ["1.1", "1.10"]);
+    assert_eq!(count(&table, "site = 1.10"), 2);
+}
+
+#[test]
 fn one_odd_spelling_makes_no_group() {
     let table = read("y,dose\n1,2\n2,2.0\n3,2\n4,5\n5,5\n6,5\n");
     assert_eq!(groups(&table), ["2", "5"]);

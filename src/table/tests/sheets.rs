@@ -1,7 +1,8 @@
 //! What a sheet shows, beyond what each of its cells stores.
 
 use super::workbooks::{
-    compound, ods, ods_cells, ods_numbers, ods_rows, ods_text, xls_stream, xlsx_of_parts, zipped,
+    compound, ods, ods_cells, ods_numbers, ods_rows, ods_text, xls_stream, xlsb, xlsx_of_parts,
+    zipped,
 };
 use super::*;
 
@@ -96,6 +97,14 @@ fn percentages_are_read_as_stored_and_said() {
     let style = [0xE0, 0, 4, 0, 0, 0, 9, 0];
     let stream = xls_stream(&style, &[(&[[1, 0], [2, 0]], &[[0, 0]])], "share");
     assert_eq!(codes(&read(compound("Workbook", &stream))), "notation");
+}
+
+#[test]
+fn an_xlsbs_percentages_are_said() {
+    let said = |styles| read(xlsb(styles)).warnings()[0].message.clone();
+    assert!(said([1, 0]).contains("percentages from 'A1' down"));
+    assert!(said([0, 2]).contains("percentages from 'B1' down"));
+    assert!(!said([0, 0]).contains("percentages"));
 }
 
 #[test]

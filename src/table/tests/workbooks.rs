@@ -5,11 +5,15 @@ use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 
 pub fn zipped(members: &[(String, String)]) -> Vec<u8> {
+    zipped_bytes(members)
+}
+
+fn zipped_bytes(members: &[(String, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in members {
         let quickly = SimpleFileOptions::default().compression_level(Some(1));
         archive.start_file(name, quickly).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
+        archive.write_all(text.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
@@ -140,6 +144,56 @@ pub fn xls_stream(settings: &[u8], sheets: &[(Places, Places)], last_string: &st
         body.extend(&end);
     }
     [globals(&offsets), body].concat()
+}
+
+/// One sheet, with 0.5 in these styles on each of two rows. Style 1 is `0%`, and style 2 is `0.0%`.
+pub fn xlsb(styles: [u32; 2]) -> Vec<u8> {
+    let record = |kind: u16, parts: &[&[u8]]| {
+        let body = parts.concat();
+        let kind = match kind {
+            ..0x80 => vec![kind as u8],
+            _ => vec![kind as u8 | 0x80, (kind >> 7) as u8],
+        };
+        [kind, vec![body.len() as u8], body].concat()
+    };
+    let text = |text: &str| {
+        let units = text.encode_utf16().flat_map(u16::to_le_bytes);
+        Vec::from_iter((text.len() as u32).to_le_bytes().into_iter().chain(units))
+    };
+    let style = |format: u16| record(0x2F, &[&[0, 0], &format.to_le_bytes(), &[0; 12]]);
+    let formats = [
+        record(0x267, &[&[1, 0, 0, 0]]),
+        record(0x2C, &[&[200, 0], &text("0.0%")]),
+        style(9),
+        record(0x269, &[&[3, 0, 0, 0]]),
+        [0, 9, 200].map(style).concat(),
+    ];
+    let book = [
+        record(0x9C, &[&[0; 8], &text("r0"), &text("S0")]),
+        record(0x90, &[]),
+        record(0x9D, &[&[0; 26]]),
+        record(0x84, &[]),
+    ];
+    let [left, right] = styles.map(u32::to_le_bytes);
+    let half = 0.5_f64.to_le_bytes();
+    let mut sheet = vec![record(0x94, &[&[0; 16]]), record(0x91, &[])];
+    for row in 0..2 {
+        sheet.push(record(0x00, &[&[row, 0, 0, 0], &[0; 13]]));
+        sheet.push(record(0x05, &[&[0; 4], &left, &half]));
+        sheet.push(record(0x10, &[&right, &half]));
+    }
+    sheet.push(record(0x92, &[]));
+    let links =
+        r#"<Relationships><Relationship Id="r0" Target="worksheets/s.bin"/></Relationships>"#;
+    zipped_bytes(&[
+        (
+            "xl/_rels/workbook.bin.rels".into(),
+            links.as_bytes().to_vec(),
+        ),
+        ("xl/workbook.bin".into(), book.concat()),
+        ("xl/styles.bin".into(), formats.concat()),
+        ("xl/worksheets/s.bin".into(), sheet.concat()),
+    ])
 }
 
 /// A compound file of one stream.

@@ -17,7 +17,7 @@ pub fn marker_rows(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
         varying += usize::from(column.summary().min < column.summary().max);
         for tail in tails {
             let found = occurrences(column, tail.suspect_values());
-            suspects.extend(found.iter().map(|level| level.row));
+            suspects.extend(found.iter().map(|level| level.first_row));
         }
     }
     let mut found = Vec::new();

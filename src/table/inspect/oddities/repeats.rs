@@ -2,15 +2,17 @@
 
 use super::oddity::Oddity;
 use crate::numerics::math::stats::argsort;
+use crate::parallel;
 use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
 use crate::table::inspect::bits::Bits;
 use crate::table::inspect::name::Name;
 use crate::table::inspect::sample::spread_rows;
-use crate::table::inspect::tally::{KeyMap, key_of, levels};
+use crate::table::statistics::KeyMap;
+use crate::table::storage::Buffer;
 use crate::text::grouped;
 use foldhash::quality::FixedState;
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 /// The chances of a match are estimated on this many rows.
 const SAMPLED_ROWS: usize = 4096;
@@ -22,6 +24,8 @@ const FINE_MATCH_CHANCE: f64 = 0.02;
 const ROWS_PER_SLIP: usize = 50;
 /// The sieve has this many bits for each row, so that about one row in as many passes it by chance.
 const BITS_PER_ROW: usize = 16;
+/// Rows are hashed this many at a time, so that their hashes stay in the cache from one column to the next.
+const HASHED_ROWS: usize = 1 << 13;
 
 /// A row, and the first that equals it.
 #[derive(Clone, Copy)]
@@ -31,6 +35,9 @@ struct Repeat {
 }
 
 pub fn repeated_rows(table: &Table) -> Vec<Oddity> {
+    if table.columns.iter().any(always_rises) {
+        return Vec::new();
+    }
     let chances: Vec<f64> = table.columns.iter().map(match_chance).collect();
     if chances.iter().all(|&chance| chance >= FINE_MATCH_CHANCE) {
         return Vec::new();
@@ -89,7 +96,7 @@ fn telling_columns<'a>(table: &'a Table, chances: &[f64]) -> Vec<&'a Column> {
 /// Missing cells match each other, and at least one pair is taken to match.
 fn match_chance(column: &Column) -> f64 {
     let rows = spread_rows(column.len(), SAMPLED_ROWS);
-    let levels = levels(column, rows.iter().copied());
+    let levels = column.tally(rows.iter().copied());
     let present: usize = levels.iter().map(|level| level.count).sum();
     let matches: f64 = levels.iter().map(|level| pairs(level.count)).sum();
     (matches + pairs(rows.len() - present)).max(1.0) / pairs(rows.len())
@@ -102,23 +109,25 @@ fn pairs(count: usize) -> f64 {
 /// A map of every row would cost more than reading the file, so a sieve first sets aside the rows that are alone
 /// in their `telling` cells.
 fn repeats(table: &Table, telling: &[&Column]) -> Vec<Repeat> {
-    let hashes: Vec<u64> = (0..table.rows())
-        .map(|row| hash_of(telling.iter().copied(), row))
-        .collect();
+    let hashes = row_hashes(telling, table.rows());
     let mut seen = Bits::at_least(hashes.len() * BITS_PER_ROW);
     let mut seen_again = Bits::at_least(hashes.len() * BITS_PER_ROW);
-    for &hash in &hashes {
+    for &hash in hashes.iter() {
         if seen.contains(hash) {
             seen_again.insert(hash);
         }
         seen.insert(hash);
     }
+    let passed = Vec::from_iter((0..table.rows()).filter(|&row| seen_again.contains(hashes[row])));
+    let mut uses: KeyMap<u32> = KeyMap::with_capacity_and_hasher(passed.len(), Default::default());
+    for &row in &passed {
+        *uses.entry(hashes[row]).or_default() += 1;
+    }
     let mut first_rows = KeyMap::default();
     let mut repeats = Vec::new();
-    for row in (0..table.rows()).filter(|&row| seen_again.contains(hashes[row])) {
-        let original = *first_rows
-            .entry(hash_of(&table.columns, row))
-            .or_insert(row);
+    for row in passed.into_iter().filter(|&row| uses[&hashes[row]] > 1) {
+        let keys = table.columns.iter().map(|column| column.key(row));
+        let original = *first_rows.entry(keys.fold(0, hash_with)).or_insert(row);
         if original != row && is_filled(table, row) {
             repeats.push(Repeat { row, original });
         }
@@ -126,12 +135,31 @@ fn repeats(table: &Table, telling: &[&Column]) -> Vec<Repeat> {
     repeats
 }
 
-fn hash_of<'a>(columns: impl IntoIterator<Item = &'a Column>, row: usize) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    for column in columns {
-        hasher.write_u64(key_of(column, row).unwrap_or(u64::MAX));
-    }
-    hasher.finish()
+fn row_hashes(columns: &[&Column], rows: usize) -> Buffer<u64> {
+    let mut hashes = Buffer::zeros(rows);
+    parallel::for_each(
+        hashes.chunks_mut(HASHED_ROWS).enumerate(),
+        |(index, hashes)| {
+            let start = index * HASHED_ROWS;
+            for column in columns {
+                column.visit_keys(start..start + hashes.len(), |place, key| {
+                    hashes[place] = hash_with(hashes[place], key);
+                });
+            }
+        },
+    );
+    hashes
+}
+
+/// The hash of some cells, from that of all but the last.
+#[inline]
+fn hash_with(hash: u64, key: Option<u64>) -> u64 {
+    FixedState::default().hash_one((hash, key.unwrap_or(u64::MAX)))
+}
+
+/// Whether a column rises on every row, as a clock or a counter does. Then no two rows are equal.
+fn always_rises(column: &Column) -> bool {
+    column.kind() != Kind::Text && column.values().is_sorted_by(|a, b| a < b)
 }
 
 /// Rows that are mostly missing match for that reason alone.

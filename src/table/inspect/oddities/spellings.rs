@@ -2,7 +2,7 @@
 
 use super::oddity::{Oddity, times_seen};
 use crate::table::frame::Table;
-use crate::table::inspect::tally::{Level, levels_up_to};
+use crate::table::statistics::Level;
 use crate::text::{counted, excerpt};
 use std::collections::HashMap;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
@@ -37,10 +37,12 @@ pub fn other_spellings(table: &Table, index: usize) -> Vec<Oddity> {
         return Vec::new();
     };
     let most = MOST_LABELS.min(table.rows() / ROWS_PER_LABEL);
-    let levels = levels_up_to(column, 0..table.rows(), most).unwrap_or_default();
+    let levels = column
+        .tally_up_to(0..table.rows(), most)
+        .unwrap_or_default();
     let label = |level: Level| Label {
-        text: cells.get(level.row),
-        folded: folded(cells.get(level.row)),
+        text: cells.get(level.first_row),
+        folded: folded(cells.get(level.first_row)),
         level,
     };
     let labels: Vec<Label> = levels.into_iter().map(label).collect();
@@ -64,7 +66,7 @@ pub fn other_spellings(table: &Table, index: usize) -> Vec<Oddity> {
                 excerpt(meant.text),
                 counted(meant.level.count, "row"),
             );
-            found.push(Oddity::in_cell(index, label.level.row, message));
+            found.push(Oddity::in_cell(index, label.level.first_row, message));
         }
     }
     found

@@ -8,7 +8,6 @@ use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
 use crate::table::inspect::name::Name;
 use crate::table::inspect::sample::spread_rows;
-use crate::table::inspect::tally::key_of;
 use crate::text::{duration, rounded};
 
 /// With fewer steps there is no pattern to break.
@@ -126,7 +125,7 @@ impl Pace {
 fn starts_series(table: &Table, time: usize, row: usize) -> bool {
     let mut others = (0..table.columns.len()).filter(|&index| index != time);
     others.any(|index| {
-        let key = |row| key_of(&table.columns[index], row);
+        let key = |row| table.columns[index].key(row);
         let mut before = row.saturating_sub(LABEL_RUN)..row;
         let mut after = row..table.rows().min(row + LABEL_RUN);
         key(row - 1) != key(row)

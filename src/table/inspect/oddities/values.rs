@@ -5,7 +5,7 @@ use super::tail::Tail;
 use crate::table::codes::suspected_codes;
 use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
-use crate::table::inspect::tally::{Level, levels};
+use crate::table::statistics::{Extremes, Level};
 use crate::text::{excerpt, iso_time, rounded};
 use std::collections::BTreeMap;
 
@@ -16,14 +16,14 @@ pub fn wild_values(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
     for (index, (column, tails)) in table.columns.iter().zip(tails).enumerate() {
         for tail in tails {
             let side = if tail.is_upper() { "above" } else { "below" };
-            for Level { row, count } in occurrences(column, tail.wild_values()) {
+            for Level { first_row, count } in occurrences(column, tail.wild_values()) {
                 let message = format!(
                     "{}{} is far {side} the rest, which end at {}",
-                    shown(column, column.values()[row]),
+                    shown(column, column.values()[first_row]),
                     times_seen(count),
                     shown(column, tail.edge()),
                 );
-                found.push(Oddity::in_cell(index, row, message));
+                found.push(Oddity::in_cell(index, first_row, message));
             }
         }
     }
@@ -32,15 +32,19 @@ pub fn wild_values(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
 
 pub fn missing_value_codes(table: &Table, index: usize) -> Vec<Oddity> {
     let column = &table.columns[index];
-    if column.kind() != Kind::Number {
+    let summary = column.summary();
+    let (Kind::Number, Some(min), Some(max)) = (column.kind(), summary.min, summary.max) else {
         return Vec::new();
-    }
-    let oddity = |Level { row, count }| {
-        let code = column.cell(row) + &times_seen(count);
-        let message = format!("{code} looks like a code for a missing value");
-        Oddity::in_cell(index, row, message)
     };
-    let codes = occurrences(column, &suspected_codes(column.values()));
+    let oddity = |Level { first_row, count }| {
+        let code = column.cell(first_row) + &times_seen(count);
+        let message = format!("{code} looks like a code for a missing value");
+        Oddity::in_cell(index, first_row, message)
+    };
+    let codes = occurrences(
+        column,
+        &suspected_codes(column.values(), Extremes { min, max }),
+    );
     codes.into_iter().map(oddity).collect()
 }
 
@@ -48,17 +52,23 @@ pub fn missing_value_codes(table: &Table, index: usize) -> Vec<Oddity> {
 pub fn stray_words(table: &Table, index: usize) -> Vec<Oddity> {
     let column = &table.columns[index];
     let mut words = BTreeMap::new();
-    for (row, word) in column.strays().iter() {
-        words.entry(word).or_insert(Level { row, count: 0 }).count += 1;
+    for (first_row, word) in column.strays().iter() {
+        words
+            .entry(word)
+            .or_insert(Level {
+                first_row,
+                count: 0,
+            })
+            .count += 1;
     }
     let noun = match column.kind() {
         Kind::Datetime => "date",
         _ => "number",
     };
-    let oddity = |(word, Level { row, count })| {
+    let oddity = |(word, Level { first_row, count })| {
         let word = excerpt(word) + &times_seen(count);
         let message = format!("{word} is no {noun}, and counts as missing");
-        Oddity::in_cell(index, row, message)
+        Oddity::in_cell(index, first_row, message)
     };
     words.into_iter().map(oddity).collect()
 }
@@ -70,7 +80,7 @@ pub fn occurrences(column: &Column, wanted: &[f64]) -> Vec<Level> {
     }
     let values = column.values();
     let rows = (0..values.len()).filter(|&row| wanted.contains(&values[row]));
-    levels(column, rows)
+    column.tally(rows)
 }
 
 pub fn shown(column: &Column, value: f64) -> String {

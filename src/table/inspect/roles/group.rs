@@ -47,8 +47,15 @@ pub fn choose(columns: &Columns, y: &Profile) -> Option<usize> {
 
 fn could_group(group: &Profile, y: &Profile) -> bool {
     !group.name.has(words::REMARK)
+        && !is_cut_from(group, y)
         && group.distinct <= MOST_GROUPS
         && group.distinct * FEWEST_ROWS_PER_GROUP <= group.present
         && 2 * group.present > y.present
         && group.commonest as f64 <= LOPSIDED * group.present as f64
+}
+
+/// `low_weight` beside `weight` explains it well, and says nothing new.
+fn is_cut_from(group: &Profile, y: &Profile) -> bool {
+    let stem = y.name.joined_without("");
+    stem.len() > 2 && group.name.joined_without("").contains(&stem)
 }

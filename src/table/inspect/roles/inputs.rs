@@ -4,6 +4,7 @@ use super::nature::{Columns, Nature};
 use super::profile::Profile;
 use super::words;
 use crate::table::column::Kind;
+use crate::table::inspect::name::is_listed;
 
 /// With fewer times than this, they are occasions and no axis.
 const FEWEST_TIMES: usize = 4;
@@ -169,11 +170,15 @@ fn best_predictor(columns: &Columns, y: &Profile) -> Option<Inputs> {
     inputs([best])
 }
 
-/// `log_wage` beside `wage`.
+/// `log_wage` beside `wage`. Zeros that stand in for a logarithm can spoil its ranks, so its name is enough.
 fn is_form_of(x: &Profile, y: &Profile) -> bool {
     let [a, b] = [x, y].map(|column| column.name.joined_without(""));
     let are_alike = a.len().min(b.len()) > 2 && (a.contains(&b) || b.contains(&a));
-    are_alike && x.association(y) > SAME_QUANTITY
+    let is_log_of = |log: &str, plain: &str| {
+        let prefix = log.strip_suffix(plain);
+        plain.len() > 2 && prefix.is_some_and(|prefix| is_listed(prefix, words::LOGARITHM))
+    };
+    is_log_of(&a, &b) || is_log_of(&b, &a) || are_alike && x.association(y) > SAME_QUANTITY
 }
 
 fn last_resort(columns: &Columns, _: &Profile) -> Option<Inputs> {

@@ -4,7 +4,6 @@ use crate::numerics::math::stats::{autocorrelation, ranks};
 use crate::table::column::{Column, Kind};
 use crate::table::inspect::name::Name;
 use crate::table::inspect::sample::spread_rows;
-use crate::table::inspect::tally::{key_of, levels};
 
 /// Enough rows to know a correlation within 0.03.
 const SAMPLED_ROWS: usize = 1000;
@@ -58,7 +57,7 @@ pub struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     pub fn of(index: usize, column: &'a Column, sample: &'a Sample) -> Self {
-        let levels = levels(column, sample.spread.iter().copied());
+        let levels = column.tally(sample.spread.iter().copied());
         let present_on = |rows: &[usize]| -> Vec<f64> {
             let values = rows.iter().filter_map(|&row| column.values().get(row));
             values.copied().filter(|value| !value.is_nan()).collect()
@@ -144,7 +143,7 @@ impl<'a> Profile<'a> {
         let rows = self.sample.spread.iter().zip(other.ranks.values());
         let mut pairs: Vec<(u64, f64)> = rows
             .filter(|(_, rank)| !rank.is_nan())
-            .filter_map(|(&row, &rank)| Some((key_of(self.column, row)?, rank)))
+            .filter_map(|(&row, &rank)| Some((self.column.key(row)?, rank)))
             .collect();
         pairs.sort_by_key(|&(key, _)| key);
         let groups = pairs.chunk_by(|a, b| a.0 == b.0);

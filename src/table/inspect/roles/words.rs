@@ -45,12 +45,15 @@ pub const RESULT: &str = "response outcome target output result value reading si
     mortality growth loss accuracy efficiency mpg";
 /// Quantities that are usually set, or known beforehand.
 pub const SETTING: &str = "input predictor dose dosage age wavelength wavenumber angle \
-    position depth distance setpoint n trials round";
+    position depth distance setpoint n trials round start end";
 /// Quantities that are set in a table with no time, and followed in one that has.
 pub const AMOUNT: &str = "conc concentration size";
 /// Worked out from other columns, or recorded only to correct them.
 pub const AUXILIARY: &str = "sq squared lag lagged pred predicted prediction fit fitted resid residual \
     cumulative cum rank min max dark ref reference blank baseline background offset";
+
+/// Put before a name, these mark its logarithm.
+pub const LOGARITHM: &str = "l ln log";
 
 /// Free text.
 pub const REMARK: &str = "comment comments note notes remark remarks";

@@ -4,7 +4,7 @@ use crate::table::{Census, Column};
 fn commonest(column: &Column) -> Vec<(String, usize)> {
     let levels = Census::of(column).commonest.into_iter();
     levels
-        .map(|level| (column.cell(level.row), level.count))
+        .map(|level| (column.cell(level.first_row), level.count))
         .collect()
 }
 

@@ -178,3 +178,32 @@ fn nothing_is_suggested_where_nothing_was_measured() {
     );
     assert_eq!(suggested([noise("level")]), "level ~ row");
 }
+
+#[test]
+fn what_was_made_from_y_is_neither_its_input_nor_its_group() {
+    let wage = |row: f64| (row * 7.0) % 11.0 / 4.0;
+    let columns = [
+        noise("tenure"),
+        Column::numbers("wage", counting(ROWS).into_iter().map(wage)),
+        Column::numbers(
+            "lwage",
+            counting(ROWS)
+                .into_iter()
+                .map(wage)
+                .map(|wage| if wage > 0.0 { wage.ln() } else { 0.0 }),
+        ),
+        Column::text(
+            "wage_band",
+            counting(ROWS)
+                .into_iter()
+                .map(|row| if wage(row) > 1.0 { "high" } else { "low" }),
+        ),
+    ];
+    assert_eq!(suggested(columns), "wage ~ tenure");
+}
+
+#[test]
+fn the_ends_of_an_interval_are_no_result() {
+    let columns = ["sprouted", "start", "end"].map(noise);
+    assert!(suggested(columns).starts_with("sprouted ~"));
+}

@@ -1,10 +1,11 @@
 //! Choosing the block to read, and telling of the lines that this leaves out.
 
+use super::panes::{Pane, may_have_panes, panes_of};
 use super::survey::{Block, Survey, survey};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::table::options::{BlockOutline, ReadOptions};
 use crate::table::read::records::{Extent, Grid, Position, Window};
-use crate::text::{counted, line_list};
+use crate::text::{counted, excerpt, line_list};
 use std::ops::Range;
 
 /// With no names above them, fewer rows than this are stray lines.
@@ -18,6 +19,8 @@ const MOST_BLOCKS_NAMED: usize = 6;
 pub struct Choice {
     /// None to read the whole grid.
     pub window: Option<Window>,
+    /// The part of the window to keep, if other tables stand beside it.
+    pub pane: Option<Pane>,
     /// Every block that is a table.
     pub outlines: Vec<BlockOutline>,
     /// Among the outlines.
@@ -32,7 +35,15 @@ pub fn choose_from_sample(grid: &Grid, options: &ReadOptions) -> Result<Option<C
     if grid.is_all_sampled() || options.block.is_some() || options.transpose {
         return Ok(None);
     }
-    let mut choice = choose(&survey(grid, Extent::Sample, options), grid, options)?;
+    let survey = survey(grid, Extent::Sample, options);
+    if survey
+        .blocks
+        .iter()
+        .any(|block| may_have_panes(block, grid))
+    {
+        return Ok(None);
+    }
+    let mut choice = choose(&survey, grid, options)?;
     choice.is_provisional = true;
     let runs_on = |window: &Window| window.end == Position::END;
     Ok(choice.window.as_ref().is_none_or(runs_on).then_some(choice))
@@ -56,17 +67,24 @@ fn choose(survey: &Survey, grid: &Grid, options: &ReadOptions) -> Result<Choice>
             || is_table(&blocks[index], Some(index) < heaviest)
     };
     let listed: Vec<usize> = (0..blocks.len()).filter(is_listed).collect();
-    let place_of = |index| listed.iter().position(|&other| Some(other) == index);
+    let entries = entries(&listed, blocks, grid, options);
+    let place_of = |index: Option<usize>| {
+        let own = (0..entries.len())
+            .rev()
+            .filter(|&place| Some(entries[place].block) == index);
+        own.max_by_key(|&place| entries[place].pane.as_ref().map(|pane| pane.cells))
+    };
     let place = match options.block {
-        Some(number) => given_place(number, listed.len().max(1), options)?,
+        Some(number) => given_place(number, entries.len().max(1), options)?,
         None if given_line.is_some() => place_of(below_given).unwrap_or(0),
         // The user has said where the rows end, so they run from the first table to there.
         None if options.footer.is_some() => 0,
         None => place_of(heaviest).unwrap_or(0),
     };
-    let Some(&index) = listed.get(place) else {
+    let Some(chosen) = entries.get(place) else {
         return Ok(Choice::default());
     };
+    let index = chosen.block;
     let tables: Vec<&Block> = listed.iter().map(|&index| &blocks[index]).collect();
     let mut window = window_on(&blocks[index], &tables);
     if survey.latest == Some(index) {
@@ -86,7 +104,11 @@ fn choose(survey: &Survey, grid: &Grid, options: &ReadOptions) -> Result<Choice>
     window.has_own_delimiter = is_cut_otherwise || is_swayed || tables.len() > 1;
     Ok(Choice {
         window: Some(window),
-        outlines: tables.iter().map(|block| outline(block, grid)).collect(),
+        pane: chosen.pane.clone(),
+        outlines: entries
+            .iter()
+            .map(|entry| entry.outline(blocks, grid))
+            .collect(),
         index: place,
         is_provisional: false,
     })
@@ -134,11 +156,53 @@ fn window_on(block: &Block, tables: &[&Block]) -> Window {
     }
 }
 
-fn outline(block: &Block, grid: &Grid) -> BlockOutline {
-    BlockOutline {
-        first_line: block.heading.line,
-        last_line: block.last_line,
-        begins: grid.excerpt_at(block.heading),
+/// A table that can be chosen: a block, or one of its panes.
+struct Entry {
+    block: usize,
+    pane: Option<Pane>,
+}
+
+/// Rows that the user has placed by their lines, or turned, are read at their full width.
+fn entries(listed: &[usize], blocks: &[Block], grid: &Grid, options: &ReadOptions) -> Vec<Entry> {
+    let is_whole = options.transpose
+        || options.header.line().is_some()
+        || options.footer.is_some() && options.block.is_none();
+    let mut entries = Vec::new();
+    for &block in listed {
+        let panes = if is_whole {
+            Vec::new()
+        } else {
+            panes_of(&blocks[block], grid)
+        };
+        if panes.is_empty() {
+            entries.push(Entry { block, pane: None });
+        }
+        entries.extend(panes.into_iter().map(|pane| Entry {
+            block,
+            pane: Some(pane),
+        }));
+    }
+    entries
+}
+
+impl Entry {
+    fn outline(&self, blocks: &[Block], grid: &Grid) -> BlockOutline {
+        let block = &blocks[self.block];
+        let first_line = block.heading.line;
+        match &self.pane {
+            None => BlockOutline {
+                first_line,
+                last_line: block.last_line,
+                begins: grid.excerpt_at(block.heading),
+                columns: None,
+            },
+            Some(pane) => BlockOutline {
+                first_line,
+                last_line: pane.last_line,
+                begins: excerpt(&pane.heading.join(",")),
+                columns: Some([pane.columns.start + 1, pane.columns.end]),
+            },
+        }
     }
 }
 
@@ -151,7 +215,8 @@ impl Choice {
 
     /// Warns of what lies among the block's rows, and below them if no other table does.
     pub fn dropped_lines(&self, grid: &Grid) -> Vec<Warning> {
-        let footer = (self.outlines.len() == 1).then(|| self.footer(grid));
+        let rows_of_tables = self.outlines.chunk_by(|a, b| a.first_line == b.first_line);
+        let footer = (rows_of_tables.count() == 1).then(|| self.footer(grid));
         let messages = self.gaps(grid).into_iter().chain(footer.flatten());
         messages
             .map(|message| Warning::new(WarningKind::RowsDropped, message))

@@ -4,6 +4,9 @@ mod paragraph;
 
 mod survey;
 
+mod panes;
+
 mod choose;
 
 pub use choose::{Choice, choose_from_all, choose_from_sample};
+pub use panes::Pane;

@@ -1,9 +1,13 @@
 //! Cutting a file into paragraphs: runs of lines that hold values, each with the words above it.
 
 use crate::table::notation::Class;
+use crate::table::notation::number::Quantity;
 use crate::table::options::{Delimiter, ReadOptions};
-use crate::table::read::header::{is_header_of_years, names_between_blanks, names_flush_with};
+use crate::table::read::header::{
+    is_header_of_years, is_setting, names_between_blanks, names_flush_with, uncommented,
+};
 use crate::table::read::records::{Extent, Grid, Position, Record, Row, looks_numeric, words};
+use std::borrow::Cow;
 use std::collections::{HashSet, VecDeque};
 
 /// Names and units are sought in this many lines of words above the rows.
@@ -33,6 +37,8 @@ pub struct Shape {
 pub struct Paragraph<'a> {
     /// The lines above its rows that could name their columns.
     pub names: Vec<Row<'a>>,
+    /// The cells of the last comment above its rows, if they could name its columns.
+    pub commented_names: Option<Vec<String>>,
     /// The most cells that a line of words above it fills.
     pub widest_lead: usize,
     /// A blank line lies between it and the paragraph above.
@@ -43,6 +49,8 @@ pub struct Paragraph<'a> {
     pub odd_lines: usize,
     pub first: Row<'a>,
     pub last_line: usize,
+    /// The first cell of its last row.
+    pub last_key: Cow<'a, str>,
     /// Where the next line starts.
     pub end: Position,
     /// That of the rows that hold most of its values.
@@ -61,13 +69,15 @@ struct Lead<'a> {
     lines: VecDeque<Line<'a>>,
     widest: usize,
     has_blank: bool,
-    has_comment: bool,
+    /// The last one.
+    comment: Option<Row<'a>>,
 }
 
 /// The rows of a paragraph so far.
 struct Run<'a> {
     first: Row<'a>,
     last_line: usize,
+    last_key: Cow<'a, str>,
     /// The latest row's comes last.
     shapes: Vec<Shape>,
 }
@@ -93,12 +103,12 @@ pub fn each_paragraph<'a>(
             continue;
         }
         if let Some(run) = run.take() {
-            take(run.into_paragraph(std::mem::take(&mut lead), position));
+            take(run.into_paragraph(std::mem::take(&mut lead), position, grid));
         }
         lead.add(line);
     }
     if let Some(run) = run {
-        take(run.into_paragraph(lead, Position::END));
+        take(run.into_paragraph(lead, Position::END, grid));
     }
 }
 
@@ -181,7 +191,7 @@ impl<'a> Lead<'a> {
     fn add(&mut self, line: Line<'a>) {
         let row = &line.row;
         if row.is_comment() {
-            self.has_comment = true;
+            self.comment = Some(line.row);
         } else if row.filled() == 0 {
             self.has_blank = true;
         } else if row.has_text() && !row.record.is_rule() {
@@ -201,11 +211,12 @@ impl<'a> Run<'a> {
         Self {
             first: line.row.clone(),
             last_line: line.row.line_number(),
+            last_key: Cow::default(),
             shapes: Vec::new(),
         }
     }
 
-    fn add_at_a_glance(&mut self, record: &Record) -> bool {
+    fn add_at_a_glance(&mut self, record: &Record<'a>) -> bool {
         let Some(shape) = self.shapes.last_mut() else {
             return false;
         };
@@ -214,12 +225,12 @@ impl<'a> Run<'a> {
             && shape.has_values_in(record);
         if is_another {
             shape.rows += 1;
-            self.last_line = record.position.line;
+            self.end_at(record);
         }
         is_another
     }
 
-    fn add(&mut self, line: &Line) {
+    fn add(&mut self, line: &Line<'a>) {
         let row = &line.row;
         let mut shape = match self.shapes.iter().rposition(|shape| shape.is_of(line)) {
             Some(index) => self.shapes.remove(index),
@@ -247,10 +258,15 @@ impl<'a> Run<'a> {
         shape.filled = shape.filled.max(row.filled());
         shape.rows += 1;
         self.shapes.push(shape);
-        self.last_line = row.line_number();
+        self.end_at(&row.record);
     }
 
-    fn into_paragraph(mut self, lead: Lead<'a>, end: Position) -> Paragraph<'a> {
+    fn end_at(&mut self, record: &Record<'a>) {
+        self.last_line = record.position.line;
+        self.last_key = record.cells.first().cloned().unwrap_or_default();
+    }
+
+    fn into_paragraph(mut self, lead: Lead<'a>, end: Position, grid: &Grid) -> Paragraph<'a> {
         self.shapes
             .sort_by_key(|shape| shape.rows * shape.value_columns.len());
         let shape = self.shapes.swap_remove(self.shapes.len() - 1);
@@ -260,7 +276,9 @@ impl<'a> Run<'a> {
             .filter_map(|line| line.names(&shape, &self.first))
             .collect();
         let has_rows_below = self.last_line > self.first.line_number();
-        if names.is_empty() && has_rows_below && holds_names_and_numbers(&self.first, &shape) {
+        let is_heading = holds_names_and_numbers(&self.first, &shape)
+            || lead.has_blank && names_by_amounts(&self.first, &shape);
+        if names.is_empty() && has_rows_below && is_heading {
             names.push(self.first.clone());
         }
         let other_rows: usize = self.shapes.iter().map(|other| other.rows).sum();
@@ -269,11 +287,14 @@ impl<'a> Run<'a> {
         Paragraph {
             odd_lines: other_rows + shape.worded_rows + wide_lines.saturating_sub(NAMES_AND_UNITS),
             names,
+            commented_names: (lead.comment.as_ref())
+                .and_then(|comment| names_in(comment, &shape, grid)),
             widest_lead: lead.widest,
             is_apart: lead.has_blank,
-            is_titled: lead.has_comment || !lead.lines.is_empty(),
+            is_titled: lead.comment.is_some() || !lead.lines.is_empty(),
             first: self.first,
             last_line: self.last_line,
+            last_key: self.last_key,
             end,
             shape,
         }
@@ -287,4 +308,33 @@ fn holds_names_and_numbers(first: &Row, shape: &Shape) -> bool {
     let words = columns.iter().filter(is_word).count();
     let is_mostly_words = 2 * words > columns.len() && first.filled() >= shape.filled;
     is_mostly_words && first.starts_with_text() || is_header_of_years(first)
+}
+
+/// A header such as `nm,10,20` or `t,5 mg,10 mg`, above rows that start with a value: a word, and then rising amounts.
+fn names_by_amounts(first: &Row, shape: &Shape) -> bool {
+    let amount = |column: usize| {
+        let cell = first.cell(column);
+        let number = Quantity::split(cell).map_or(cell, |quantity| quantity.number);
+        number.parse::<u32>().ok()
+    };
+    let amounts: Option<Vec<u32>> = (1..first.filled()).map(amount).collect();
+    !shape.is_labelled
+        && first.starts_with_text()
+        && first.filled() == shape.filled
+        && amounts.is_some_and(|amounts| amounts.len() > 1 && amounts.is_sorted_by(|a, b| a < b))
+}
+
+/// A different word for each column.
+fn names_in(comment: &Row, shape: &Shape, grid: &Grid) -> Option<Vec<String>> {
+    let mut cells = uncommented(comment, grid.dialect());
+    if shape.is_by_blanks && cells.len() != shape.filled {
+        cells = names_between_blanks(&cells.join(" "), shape.filled)?;
+    }
+    let row = comment.with_cells(cells.clone());
+    let words: HashSet<&str> = row
+        .columns_of(Class::Text)
+        .map(|column| row.cell(column))
+        .collect();
+    let fits = words.len() == shape.filled && row.filled() == shape.filled && words.len() > 1;
+    (fits && !is_setting(&row)).then_some(cells)
 }

@@ -1,6 +1,7 @@
 //! Gathering paragraphs into blocks: rows go with the names that they stand under.
 
 use super::paragraph::{NAMES_AND_UNITS, Paragraph, Shape, each_paragraph};
+use crate::table::notation::number;
 use crate::table::options::ReadOptions;
 use crate::table::read::header::{label_pattern, names_flush_with};
 use crate::table::read::records::{Extent, Grid, Position, Row};
@@ -22,12 +23,22 @@ const LABELLED_WEIGHT: f64 = 0.5;
 /// Labels with one value each are more often settings.
 const PAIRS_WEIGHT: f64 = 0.2;
 const NAMELESS_WEIGHT: f64 = 0.5;
+/// A few labelled rows below a table of readings sum them up, however few those are.
+const SUMMARY_WEIGHT: f64 = 0.1;
+const MOST_ROWS_IN_A_SUMMARY: usize = 12;
 /// Rows that are not counted, so that one wide row of results loses to a few narrow ones.
 const ROWS_DISCOUNTED: f64 = 0.9;
 
 pub struct Block {
     /// The cells of each line that may name its columns.
     names: Vec<Vec<String>>,
+    /// Those that a comment above its first row may give.
+    commented_names: Option<Vec<String>>,
+    /// The first cells of its first row and of its last.
+    first_key: String,
+    last_key: String,
+    /// A table of readings lies above it.
+    follows_readings: bool,
     /// Names stand above its first row.
     pub is_named: bool,
     /// Its first paragraph's.
@@ -95,6 +106,7 @@ impl Survey {
         } else if self.blocks.len() < MOST_BLOCKS {
             let mut block = Block::new(paragraph, names, self.floor);
             block.is_named |= self.is_header_given && self.blocks.is_empty();
+            block.follows_readings = self.blocks.iter().any(Block::holds_readings);
             self.latest = Some(self.blocks.len());
             self.blocks.push(block);
         } else {
@@ -129,6 +141,10 @@ impl Block {
         let mut block = Self {
             is_named: !names.is_empty(),
             names,
+            commented_names: paragraph.commented_names.clone(),
+            first_key: paragraph.first.cell(0).into(),
+            last_key: String::new(),
+            follows_readings: false,
             shape: paragraph.shape.clone(),
             reach: paragraph.widest_lead,
             rows: 0,
@@ -147,6 +163,7 @@ impl Block {
         self.odd_lines += paragraph.odd_lines;
         self.reach = self.reach.max(paragraph.shape.filled);
         self.last_line = paragraph.last_line;
+        self.last_key = paragraph.last_key.to_string();
         match self.stretches.last_mut() {
             Some(stretch) if is_next => stretch.end = paragraph.end,
             _ => self
@@ -165,6 +182,15 @@ impl Block {
         is_pairs && !(self.is_named && self.is_tidy() && self.rows >= FEWEST_PAIRS_IN_A_TABLE)
     }
 
+    /// Named columns of values, on more rows than one.
+    fn holds_readings(&self) -> bool {
+        self.is_named && !self.shape.is_labelled && self.rows > 1
+    }
+
+    fn is_summary(&self) -> bool {
+        self.follows_readings && self.shape.is_labelled && self.shape.rows <= MOST_ROWS_IN_A_SUMMARY
+    }
+
     /// How likely it is to hold the file's measurements.
     pub fn weight(&self) -> f64 {
         let values = (self.rows as f64 - ROWS_DISCOUNTED) * self.shape.value_columns.len() as f64;
@@ -172,6 +198,7 @@ impl Block {
             (self.shape.is_labelled, LABELLED_WEIGHT),
             (self.is_like_settings(), PAIRS_WEIGHT),
             (!self.is_named, NAMELESS_WEIGHT),
+            (self.is_summary(), SUMMARY_WEIGHT),
         ];
         let applying = discounts.iter().filter(|(applies, _)| *applies);
         applying.fold(values, |weight, (_, discount)| weight * discount)
@@ -197,11 +224,49 @@ impl Block {
         {
             return false;
         }
+        if self.is_renamed_in_comment(paragraph) || self.starts_over_at(paragraph) {
+            return false;
+        }
         if self.runs_unbroken_into(paragraph) && !self.may_end_unmarked_at(paragraph) {
             return true;
         }
         let is_renamed = |names| self.is_renamed_by(names, paragraph);
         self.has_room_for(paragraph) && !paragraph.names.iter().any(is_renamed)
+    }
+
+    /// `# u v` below a blank line, after `# x y`. Between blanks, under plain names, it is as likely a remark.
+    fn is_renamed_in_comment(&self, paragraph: &Paragraph) -> bool {
+        let Some(theirs) = &paragraph.commented_names else {
+            return false;
+        };
+        let differs = if self.is_named {
+            !self.shape.is_by_blanks && !self.names.contains(theirs)
+        } else {
+            self.commented_names
+                .as_ref()
+                .is_some_and(|ours| ours != theirs)
+        };
+        differs && paragraph.is_apart && paragraph.names.is_empty()
+    }
+
+    /// Below a remark or a failed row, the first column goes on. Below new names it falls back, or its labels begin again.
+    fn starts_over_at(&self, paragraph: &Paragraph) -> bool {
+        let Some(names) = paragraph.names.last() else {
+            return false;
+        };
+        let key = paragraph.first.cell(0);
+        let keys = [&self.first_key[..], &self.last_key[..], key];
+        let starts_over = match keys.map(number::parse_with_either_mark) {
+            [Some(first), Some(last), Some(next)] => first < last && next <= first,
+            _ => key == self.first_key && key != self.last_key,
+        };
+        let is_like_a_row =
+            label_pattern(names.cell(0)) == label_pattern(key) || names.class(0).is_data();
+        starts_over
+            && !is_like_a_row
+            && self.is_named
+            && self.is_tidy()
+            && self.shape.value_columns == paragraph.shape.value_columns
     }
 
     /// `time,force` after `time,heat`.

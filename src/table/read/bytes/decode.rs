@@ -42,6 +42,37 @@ pub fn decode<'a>(
     budget: &mut Budget,
     warnings: &mut Vec<Warning>,
 ) -> Result<Decoded<'a>> {
+    let Decoded { text, encoding } = match plain_utf8(bytes, options) {
+        Some(decoded) => decoded,
+        None => transcode(bytes, options, *budget, warnings)?,
+    };
+    let text = without_padding(text);
+    refuse_other_formats(&text)?;
+    let mut text = with_line_feeds(text, *budget)?;
+    if let Cow::Owned(copy) = &mut text {
+        copy.shrink_to_fit();
+        budget.take(copy.len() as u64)?;
+    }
+    Ok(Decoded { text, encoding })
+}
+
+/// Most files are UTF-8 with no mark, and one pass shows it.
+fn plain_utf8<'a>(bytes: &'a [u8], options: &ReadOptions) -> Option<Decoded<'a>> {
+    if options.given_encoding().is_some() || Encoding::for_bom(bytes).is_some() {
+        return None;
+    }
+    Some(Decoded {
+        text: UTF_8.decode_without_bom_handling_and_without_replacement(bytes)?,
+        encoding: UTF_8,
+    })
+}
+
+fn transcode<'a>(
+    bytes: &'a [u8],
+    options: &ReadOptions,
+    budget: Budget,
+    warnings: &mut Vec<Warning>,
+) -> Result<Decoded<'a>> {
     let given = options.given_encoding();
     let expected = given.unwrap_or_else(|| detect(bytes));
     // Only a file that is large beside the limit is worth the look.
@@ -63,13 +94,6 @@ pub fn decode<'a>(
             .when("if names look wrong")
             .remedy(Remedy::Choose(Setting::Encoding));
         warnings.push(Warning::new(WarningKind::Encoding, message));
-    }
-    let text = without_padding(text);
-    refuse_other_formats(&text)?;
-    let mut text = with_line_feeds(text, *budget)?;
-    if let Cow::Owned(copy) = &mut text {
-        copy.shrink_to_fit();
-        budget.take(copy.len() as u64)?;
     }
     Ok(Decoded { text, encoding })
 }

@@ -4,6 +4,7 @@ use super::interpretation::Context;
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::table::codes::suspected_codes;
 use crate::table::notation::{number, parse_time};
+use crate::table::statistics::Extremes;
 use crate::text::exact;
 
 /// Blanks the values that the user has called missing, however they were spelled.
@@ -22,7 +23,10 @@ pub fn blank_named(values: &mut [f64], na: &[String]) {
 
 /// Warns of customary codes that lie far from the rest of the column. They stay in the data.
 pub fn doubt_codes(values: &[f64], context: Context) -> Vec<Warning> {
-    suspected_codes(values)
+    let Some(extremes) = Extremes::of_slice(values) else {
+        return Vec::new();
+    };
+    suspected_codes(values, extremes)
         .iter()
         .map(|&code| warning(code, values, context))
         .collect()

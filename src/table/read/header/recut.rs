@@ -47,6 +47,15 @@ pub fn recut<'a>(row: &Row<'a>, first_data: &Row, profile: &Profile, dialect: &D
     cut
 }
 
+/// The cells of a comment, without its mark.
+pub fn uncommented(comment: &Row, dialect: &Dialect) -> Vec<String> {
+    let prefix = dialect
+        .comments
+        .prefix_of(&comment.record.line)
+        .unwrap_or_default();
+    cells_of(comment, dialect, |line| without_mark(line, prefix))
+}
+
 /// The line as `count` names, some of which hold blanks.
 pub fn names_between_blanks(line: &str, count: usize) -> Option<Vec<String>> {
     let mut cuts = [words_with_units(line), phrases(line)].into_iter();

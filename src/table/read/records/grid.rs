@@ -49,6 +49,15 @@ impl Grid<'_> {
         }
     }
 
+    pub fn records_from(&self, from: Position) -> Box<dyn Iterator<Item = Record<'_>> + '_> {
+        match self {
+            Self::Text(text) => Box::new(text.records_from(from)),
+            Self::Sheet(sheet) => {
+                Box::new(sheet.offsets_from(from).map(|offset| sheet.record(offset)))
+            }
+        }
+    }
+
     pub fn is_all_sampled(&self) -> bool {
         match self {
             Self::Text(text) => text.is_all_sampled(),
@@ -59,14 +68,7 @@ impl Grid<'_> {
     /// The first line from this one on that is not blank.
     pub fn first_filled_from(&self, from: Position) -> Option<Position> {
         let is_filled = |record: &Record| record.is_comment || record.filled() > 0;
-        let record = match self {
-            Self::Text(text) => text.records_from(from).find(is_filled),
-            Self::Sheet(sheet) => {
-                let offsets = sheet.offsets_from(from);
-                offsets.map(|offset| sheet.record(offset)).find(is_filled)
-            }
-        };
-        Some(record?.position)
+        Some(self.records_from(from).find(is_filled)?.position)
     }
 
     /// The first rows that hold something, comments included.

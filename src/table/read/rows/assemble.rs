@@ -20,15 +20,17 @@ pub type Fill<'a> = &'a (dyn Fn(usize, &mut Collector) -> Result<()> + Sync);
 /// should be small.
 pub fn assemble(plan: Plan, capacities: &[usize], fill: Fill) -> Result<Body> {
     let capacity: usize = capacities.iter().sum();
-    let row_bytes = size_of::<f64>() * plan.keeps_text.len() + size_of::<u32>();
+    let width = plan.keeps_text.len();
+    let row_bytes = (size_of::<f64>() + size_of::<u8>()) * width + size_of::<u32>();
     let mut budget = plan.budget;
     budget.take(capacity as u64 * row_bytes as u64)?;
     let budget = Mutex::new(budget);
     let room = |&keeps_text: &bool| Buffer::zeros(if keeps_text { 0 } else { capacity });
     let mut values: Vec<Buffer<f64>> = plan.keeps_text.iter().map(room).collect();
     let mut lines = vec![0; capacity];
+    let mut imprints = Buffer::zeros(capacity * width);
 
-    let collectors = share_out(plan, &mut values, &mut lines, capacities);
+    let collectors = share_out(plan, &mut values, &mut lines, &mut imprints, capacities);
     let parts = parallel::map_items(
         collectors.into_iter().enumerate(),
         |(index, mut collector)| {
@@ -41,23 +43,25 @@ pub fn assemble(plan: Plan, capacities: &[usize], fill: Fill) -> Result<Body> {
     );
     let parts: Vec<Part> = parts.into_iter().collect::<Result<_>>()?;
 
-    let rows = close_gaps(&mut lines, &parts, capacities);
+    let rows = close_gaps(&mut lines, 1, &parts, capacities);
     lines.truncate(rows);
+    close_gaps(&mut imprints, width, &parts, capacities);
     let columns = parallel::map_items(values.into_iter().enumerate(), |(column, mut values)| {
         if plan.keeps_text[column] {
             return RawColumn::Cells(joined_cells(&parts, column));
         }
-        close_gaps(&mut values, &parts, capacities);
+        close_gaps(&mut values, 1, &parts, capacities);
         values.truncate(rows);
         RawColumn::Numbers(values)
     });
-    Ok(with_notes(columns, lines, &parts))
+    Ok(with_notes(columns, lines, imprints, &parts))
 }
 
 fn share_out<'a>(
     plan: Plan<'a>,
     values: &'a mut [Buffer<f64>],
     mut lines: &'a mut [u32],
+    mut imprints: &'a mut [u8],
     capacities: &[usize],
 ) -> Vec<Collector<'a>> {
     let mut unclaimed: Vec<&mut [f64]> = values.iter_mut().map(|column| &mut **column).collect();
@@ -68,18 +72,26 @@ fn share_out<'a>(
             share.push(column.split_off_mut(..capacity).unwrap_or_default());
         }
         let line_share = lines.split_off_mut(..capacity).unwrap_or_default();
-        collectors.push(Collector::new(plan, share, line_share));
+        let imprint_share = imprints
+            .split_off_mut(..capacity * share.len())
+            .unwrap_or_default();
+        collectors.push(Collector::new(plan, share, line_share, imprint_share));
     }
     collectors
 }
 
-/// Moves each part's rows up to those of the one before, and returns their total.
-fn close_gaps<T: Copy>(items: &mut [T], parts: &[Part], capacities: &[usize]) -> usize {
+/// Moves each part's rows of `width` items up to those of the one before, and returns their total.
+fn close_gaps<T: Copy>(
+    items: &mut [T],
+    width: usize,
+    parts: &[Part],
+    capacities: &[usize],
+) -> usize {
     let mut from = 0;
     let mut to = 0;
     for (part, capacity) in parts.iter().zip(capacities) {
         if from != to {
-            items.copy_within(from..from + part.rows, to);
+            items.copy_within(from * width..(from + part.rows) * width, to * width);
         }
         from += capacity;
         to += part.rows;
@@ -96,7 +108,12 @@ fn joined_cells(parts: &[Part], column: usize) -> Cells {
 }
 
 /// Adds what the parts noted, with rows counted from the start of the body.
-fn with_notes(columns: Vec<RawColumn>, lines: Vec<u32>, parts: &[Part]) -> Body {
+fn with_notes(
+    columns: Vec<RawColumn>,
+    lines: Vec<u32>,
+    imprints: Buffer<u8>,
+    parts: &[Part],
+) -> Body {
     let mut notes = Vec::new();
     let mut first_odd_rows = vec![None; columns.len()];
     let mut rows_above = 0;
@@ -113,6 +130,7 @@ fn with_notes(columns: Vec<RawColumn>, lines: Vec<u32>, parts: &[Part]) -> Body 
     Body {
         columns,
         lines,
+        imprints,
         notes,
         first_odd_rows,
     }

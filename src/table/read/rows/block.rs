@@ -67,7 +67,7 @@ pub fn read_block(
     for column in &mut body.columns {
         column.truncate(rows);
     }
-    restore_spellings(&mut body.columns, rows, grid, plan)?;
+    restore_spellings(&mut body, grid, plan)?;
     Ok(Some(Block {
         columns: body.columns,
         lines: body.lines,
@@ -80,11 +80,14 @@ pub fn read_block(
 fn is_interrupted(body: &Body) -> bool {
     let mut above_rows = body.notes.chunk_by(|a, b| a.row == b.row);
     above_rows.any(|notes| {
-        let has_names = notes.iter().any(|note| note.flaw == Flaw::Names);
         let has_break = notes.iter().any(|note| note.flaw.drops_line());
         let has_odd_row = notes.iter().any(|note| !note.flaw.drops_line());
         let is_far_from_end = notes[0].row + LONGEST_FOOTER < body.lines.len();
-        has_names && notes[0].row < body.lines.len() || has_break && has_odd_row && is_far_from_end
+        let has_flaw = |flaw| notes.iter().any(|note| note.flaw == flaw);
+        let has_new_heading =
+            has_flaw(Flaw::Names) || has_flaw(Flaw::Blank) && has_flaw(Flaw::Comment);
+        has_new_heading && notes[0].row < body.lines.len()
+            || has_break && has_odd_row && is_far_from_end
     })
 }
 

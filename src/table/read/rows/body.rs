@@ -8,10 +8,18 @@ pub struct Body {
     pub columns: Vec<RawColumn>,
     /// The line on which each row begins.
     pub lines: Vec<u32>,
+    /// The [`imprint`] of each cell in the columns of numbers, row by row, with a place for every column.
+    pub imprints: Buffer<u8>,
     /// In the order of their lines.
     pub notes: Vec<Note>,
     /// For each column of numbers, the first row that is neither a plain number nor missing.
     pub first_odd_rows: Vec<Option<usize>>,
+}
+
+/// A byte that tells the spellings of one number apart: their length, and their last digit.
+#[inline]
+pub fn imprint(cell: &[u8]) -> u8 {
+    ((cell.len() as u8) << 4) | cell.last().map_or(0, |last| last & 0xF)
 }
 
 /// A line that is not an ordinary row.

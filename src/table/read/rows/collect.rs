@@ -1,6 +1,6 @@
 //! Putting one stretch of records into its share of the columns.
 
-use super::body::{Cells, Note};
+use super::body::{Cells, Note, imprint};
 use super::flaw::Flaw;
 use crate::table::notation::{cell, number};
 use crate::table::options::{Delimiter, ReadOptions};
@@ -41,11 +41,17 @@ pub struct Collector<'a> {
     /// Room for a row on every line of the stretch. Empty for a column that keeps its text.
     values: Vec<&'a mut [f64]>,
     lines: &'a mut [u32],
+    imprints: &'a mut [u8],
     part: Part,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(plan: Plan<'a>, values: Vec<&'a mut [f64]>, lines: &'a mut [u32]) -> Self {
+    pub fn new(
+        plan: Plan<'a>,
+        values: Vec<&'a mut [f64]>,
+        lines: &'a mut [u32],
+        imprints: &'a mut [u8],
+    ) -> Self {
         let part = Part {
             rows: 0,
             cells: vec![Cells::default(); values.len()],
@@ -56,6 +62,7 @@ impl<'a> Collector<'a> {
             plan,
             values,
             lines,
+            imprints,
             part,
         }
     }
@@ -94,6 +101,8 @@ impl<'a> Collector<'a> {
                 self.part.first_odd_rows[column].get_or_insert(row);
             }
             self.values[column][row] = value.unwrap_or(f64::NAN);
+            self.imprints[row * self.values.len() + column] =
+                imprint(record.cell(column).as_bytes());
         }
         self.end_row(record.position.line);
     }
@@ -118,7 +127,8 @@ impl<'a> Collector<'a> {
         };
         let row = self.part.rows;
         let mut end = 0;
-        for (index, column) in self.values.iter_mut().enumerate() {
+        let imprints = &mut self.imprints[row * self.values.len()..];
+        for (index, (column, slot)) in self.values.iter_mut().zip(imprints).enumerate() {
             let next = past_blanks(end);
             let start = match delimiter {
                 _ if index == 0 => next,
@@ -129,6 +139,7 @@ impl<'a> Collector<'a> {
             let (value, length) = number::leading(&text[start..])?;
             column[row] = value;
             end = start + length;
+            *slot = imprint(&text[start..end]);
         }
         end = past_blanks(end);
         let line_end = match text[end..] {

@@ -1,6 +1,6 @@
 //! The records of an xls workbook's stream, as in Microsoft's [MS-XLS], for what calamine does not tell.
 
-use super::book::{Percentages, is_percent_format};
+use super::book::{BUILT_IN_PERCENT_FORMATS, Percentages, is_percent_format};
 use std::collections::HashSet;
 use std::iter;
 
@@ -19,8 +19,6 @@ const NUMBER_CELLS: [u16; 3] = [0x0203, 0x027E, 0x0006];
 /// Numbers side by side: the row and the first column, and then a style and a value for each.
 const NUMBER_RUN: u16 = 0x00BD;
 const RUN_ENTRY_BYTES: usize = 6;
-/// `0%` and `0.00%`.
-const BUILT_IN_PERCENT_FORMATS: [u16; 2] = [9, 10];
 /// A record's type and length.
 const HEAD_BYTES: usize = 4;
 

@@ -10,6 +10,8 @@ use std::fmt::Display;
 
 /// A sheet with this many values is as good as any.
 pub const PLENTY_OF_VALUES: usize = 200;
+/// The ids of Excel's `0%` and `0.00%`.
+pub const BUILT_IN_PERCENT_FORMATS: [u16; 2] = [9, 10];
 
 pub trait Book {
     fn tabs(&self) -> Vec<Tab>;

@@ -12,6 +12,8 @@ mod biff;
 mod merged;
 mod times;
 
+mod xlsb;
+
 mod ods;
 mod shown;
 mod xls;

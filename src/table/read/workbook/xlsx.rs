@@ -3,6 +3,7 @@
 use super::archive::{Archive, count_members};
 use super::blocks::{Block, rectangle};
 use super::book::{Book, Percentages, Tab, count_values, damaged, is_percent_format, no_workbook};
+use super::xlsb;
 use crate::error::Result;
 use crate::table::storage::Budget;
 use calamine::{Cell, Data, DataRef, Dimensions, Range, Reader, Style, Xlsb, Xlsx, XlsxError};
@@ -14,9 +15,10 @@ type Blocks<'a> = Box<dyn Iterator<Item = Result<Block>> + 'a>;
 
 pub struct Zipped<'a> {
     format: Format<'a>,
+    archive: Archive<'a>,
     /// The bytes of all its members. No list that is read from one of them takes more.
     unpacked_size: u64,
-    /// Of the sheet that was last read. An xlsb does not tell them.
+    /// Of the sheet that was last read from an xlsx.
     percentages: Percentages,
 }
 
@@ -29,13 +31,14 @@ impl<'a> Zipped<'a> {
     pub fn open(mut archive: Archive<'a>, budget: &mut Budget) -> Result<Self> {
         count_members(&mut archive, budget)?;
         let unpacked_size = archive.decompressed_size().unwrap_or(0);
-        let bytes = Cursor::new(archive.into_inner().into_inner());
+        let bytes = Cursor::new(archive.clone().into_inner().into_inner());
         let format = match Xlsx::new(bytes.clone()) {
             Ok(book) => Format::Xml(book),
             Err(_) => Format::Binary(Xlsb::new(bytes).map_err(no_workbook)?),
         };
         Ok(Self {
             format,
+            archive,
             unpacked_size: unpacked_size.try_into().unwrap_or(u64::MAX),
             percentages: Percentages::default(),
         })
@@ -122,7 +125,12 @@ impl Book for Zipped<'_> {
         }
     }
 
-    fn percentages(&self, _: &str) -> Percentages {
-        self.percentages.clone()
+    fn percentages(&self, sheet: &str) -> Percentages {
+        match self.format {
+            Format::Xml(_) => self.percentages.clone(),
+            Format::Binary(_) => {
+                xlsb::percentages(&mut self.archive.clone(), sheet).unwrap_or_default()
+            }
+        }
     }
 }

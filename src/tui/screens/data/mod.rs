@@ -22,5 +22,4 @@ mod views;
 mod screen;
 
 pub use action::Action;
-pub use roles::overlooked_errors;
 pub use screen::DataScreen;

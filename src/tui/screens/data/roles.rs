@@ -7,10 +7,6 @@ use crate::tui::batches::MOST_GROUPS;
 use crate::tui::context::Context;
 use crate::tui::effect::{Response, refuse};
 
-/// A column with one of these among the words of its name probably holds error bars.
-const ERROR_WORDS: &str =
-    "err error errors yerr dy sd std stdev stddev se sem sigma stderr unc uncertainty";
-
 #[derive(Clone, Copy)]
 pub enum Assignment {
     /// The only input.
@@ -34,18 +30,6 @@ pub fn role_letter(context: &Context, column: usize, group: Option<usize>) -> &'
         _ if group == Some(column) => "g",
         _ => " ",
     }
-}
-
-/// The column that was only guessed to be y, if its name says that it holds error bars.
-pub fn overlooked_errors(context: &Context) -> Option<usize> {
-    let roles = context.document.roles()?;
-    if roles.yerr.is_some() || context.settings().y.is_some() {
-        return None;
-    }
-    let name = context.table().columns()[roles.y].name().to_lowercase();
-    let mut words = name.split(|symbol: char| !symbol.is_alphabetic());
-    let is_named = words.any(|word| ERROR_WORDS.split(' ').any(|known| known == word));
-    (is_named && measured_before(context, roles.y).is_some()).then_some(roles.y)
 }
 
 /// The nearest column of numbers before `column`, unless that is the only input.

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::cursor::Cursor;
 use super::plots::Plots;
-use super::roles::{self, Assignment, overlooked_errors};
+use super::roles::{self, Assignment};
 use super::view::{Scene, View};
 use super::views::{Rows, VIEWS};
 use super::{computed, keys, oddities, reading, rows};
@@ -35,12 +35,12 @@ pub struct DataScreen {
 }
 
 impl DataScreen {
-    /// Starts on a column that needs a role, or else on x, so that the first picture is of y against x.
+    /// Starts on x, so that the first picture is of y against x.
     pub fn new(context: &Context) -> Self {
         let roles = context.document.roles();
         let plotted = roles.map(|roles| roles.x.first().copied().unwrap_or(roles.y));
         let mut screen = Self::default();
-        screen.cursor.column = overlooked_errors(context).or(plotted).unwrap_or(0);
+        screen.cursor.column = plotted.unwrap_or(0);
         screen.cursor.partner = roles.map_or(0, |roles| roles.y);
         screen.cursor.relist(&context.document.selection().subset);
         screen
@@ -127,16 +127,6 @@ impl DataScreen {
             tabs.extend(name.map(|name| surface.tab(&name, is_current)));
         }
         tabs
-    }
-
-    fn hint_at_errors(&self, column: usize, context: &Context) -> String {
-        let keys = if self.cursor.column == column {
-            "e"
-        } else {
-            "e on its column"
-        };
-        let name = context.table().columns()[column].name();
-        format!("{name} is taken as y; {keys} makes it the error bars")
     }
 }
 
@@ -264,10 +254,7 @@ impl Screen for DataScreen {
         if let Err(error) = context.data() {
             return error_text(&error);
         }
-        match overlooked_errors(context) {
-            Some(column) => self.hint_at_errors(column, context),
-            None => account(&scene),
-        }
+        account(&scene)
     }
 }
 

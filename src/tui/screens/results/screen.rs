@@ -22,7 +22,6 @@ use crate::tui::effect::{self, Effect, Envelope, Response};
 use crate::tui::list::cycled;
 use crate::tui::navigation::{ScreenId, Sight};
 use crate::tui::pictures::{fit_to_draw, say_held};
-use crate::tui::screens::data::overlooked_errors;
 use crate::tui::screens::screen::Screen;
 use crate::tui::widgets::{Reader, Surface};
 use crate::tui::wording::{in_keys, method_name, warning_text};
@@ -201,10 +200,6 @@ impl Screen for ResultsScreen {
         let Some(fit) = context.fits.shown() else {
             return String::new();
         };
-        if overlooked_errors(context).is_some() {
-            let name = &fit.data().output.name;
-            return format!("{name} is taken as y; 1, then e on it, makes it the error bars");
-        }
         let mut facts = vec![
             rows_in_brief(fit.data()),
             method_in_brief(fit),
