@@ -84,7 +84,7 @@ impl Cloud {
         Self { points, nodes }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.points.len()
     }
 
@@ -122,6 +122,23 @@ impl Cloud {
             }
         });
         [found.lower_left(), found.upper_right()]
+    }
+
+    /// The number of points inside `window`.
+    pub fn count_within(&self, window: [Range; 2]) -> usize {
+        let window = Bounds::of_ranges(window);
+        let mut within = 0;
+        self.walk(|bounds, count| {
+            if window.contains(bounds) {
+                within += count;
+                Next::Skip
+            } else if window.is_disjoint(bounds) {
+                Next::Skip
+            } else {
+                Next::Descend
+            }
+        });
+        within
     }
 
     /// Calls `visit` with the position and count of each visible cluster: points less than a pixel apart.

@@ -33,6 +33,8 @@ pub enum Mark {
     Cross,
     Diamond,
     Cursor,
+    /// A small dot, such as a value beyond a whisker.
+    Speck,
     /// That of the group with this index. Those from [`GROUP_MARKS`] on share a faint one.
     Group(usize),
     /// A piece of a box or a bar.
@@ -51,10 +53,10 @@ pub const GROUP_MARKS: usize = 8;
 pub enum Shape {
     /// Drawn as density where they crowd.
     Points(Arc<Cloud>),
-    /// The points of one group among several. Where groups meet, the one that is most at home there shows.
+    /// The points of one group among several. Where groups meet, each shows in proportion to its points.
     Marked(Mark, Arc<Cloud>),
     Marks(Mark, Vec<Point>),
-    /// Level runs of a mark, each from a point to another x.
+    /// Level runs of a mark, each from a point to another x. A group's mark stands in for its colour.
     Strips(Mark, Vec<(Point, f64)>),
     /// Filled rectangles, by their lower left and upper right corners. The mark stands in for colour.
     Blocks(Mark, Vec<[Point; 2]>),

@@ -30,6 +30,7 @@ pub use layer::{GROUP_MARKS, Ink, Layer, Mark, Shape};
 pub use projection::Point;
 pub use scale::{Range, Scale};
 pub use terminal::{Glyphs, Palette, Theme, draw, to_text};
+pub use ticks::periods;
 
 #[cfg(test)]
 mod tests;

@@ -243,3 +243,69 @@ fn no_size_or_value_panics() {
         }
     }
 }
+
+/// The symbols of the layers alone, in colour.
+fn symbols_in_colour(figure: &Figure) -> String {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, 100, 5));
+    draw(figure, buffer.area, &mut buffer, Theme::default());
+    buffer.content.iter().map(|cell| cell.symbol()).collect()
+}
+
+/// Two groups, with these numbers of points in each cell of three rows of 100.
+fn two_groups(counts: impl Fn(usize) -> [usize; 2]) -> String {
+    let mut figure = unit_square();
+    for group in 0..2 {
+        let centre = |cell: usize| {
+            [
+                ((cell % 100) as f64 + 0.3) / 100.0,
+                ((cell / 100) as f64 + 0.3) / 5.0,
+            ]
+        };
+        let cells = (0..500).filter(|cell| cell / 100 % 2 == 0);
+        let points = cells.flat_map(|cell| vec![centre(cell); counts(cell)[group]]);
+        let shape = Shape::Marked(Mark::Group(group), Arc::new(Cloud::new(points)));
+        figure.add("", Ink::Series(group), shape);
+    }
+    symbols_in_colour(&figure)
+}
+
+fn dotted(symbols: &str) -> usize {
+    symbols
+        .matches(|symbol| ('⠁'..='⣿').contains(&symbol))
+        .count()
+}
+
+#[test]
+fn groups_show_in_proportion_to_their_points() {
+    let mixed = two_groups(|_| [9, 1]);
+    assert_eq!(mixed.matches('∘').count(), 270);
+    assert_eq!(mixed.matches('▴').count(), 30);
+    let rare = two_groups(|cell| [9, usize::from(cell % 10 == 0)]);
+    assert_eq!(rare.matches('▴').count(), 3);
+}
+
+#[test]
+fn thin_cells_keep_their_dots_only_where_marks_would_hide_many_points() {
+    let overlapping = two_groups(|cell| [[1, 0], [0, 2], [6, 0]][cell % 100 % 3]);
+    assert_eq!(dotted(&overlapping), 201);
+    assert_eq!(overlapping.matches('∘').count(), 99);
+    assert_eq!(dotted(&two_groups(|cell| [[1, 0], [0, 1]][cell % 2])), 0);
+}
+
+#[test]
+fn a_densely_sampled_line_keeps_its_dots() {
+    let xs = Scale::Linear.steps((0.0, 1.0), 50_000);
+    let line = Arc::new(Cloud::new(
+        xs.iter().map(|x| [*x, 0.5 + 0.4 * (9.0 * x).sin()]),
+    ));
+    for shape in [
+        Shape::Points(line.clone()),
+        Shape::Marked(Mark::Group(0), line),
+    ] {
+        let mut figure = unit_square();
+        figure.add("", Ink::Data, shape);
+        let symbols = symbols_in_colour(&figure).replace(' ', "");
+        assert!(dotted(&symbols) >= 100);
+        assert_eq!(dotted(&symbols), symbols.chars().count());
+    }
+}

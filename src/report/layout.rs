@@ -121,22 +121,6 @@ pub fn filled(pieces: impl IntoIterator<Item = String>, width: usize) -> Vec<Str
     lines
 }
 
-/// The text, or its two ends about `...` if it is wider than this. Long names often differ only at one end.
-pub fn shortened(text: &str, width: usize) -> String {
-    const CUT: &str = "...";
-    if text.width() <= width {
-        return text.into();
-    }
-    let room = width.saturating_sub(CUT.len());
-    let starts = || text.char_indices().map(|(at, _)| at);
-    let head = starts().take_while(|&at| text[..at].width() <= room - room / 3);
-    let head = &text[..head.last().unwrap_or(0)];
-    let tail = starts()
-        .rev()
-        .take_while(|&at| text[at..].width() <= room / 3);
-    format!("{head}{CUT}{}", &text[tail.last().unwrap_or(text.len())..])
-}
-
 /// With a capital at its start and a stop at its end.
 pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();

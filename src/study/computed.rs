@@ -1,6 +1,7 @@
 //! Columns that are computed from the others, each by `NAME = FORMULA`. They come after those that were read.
 
 use super::builder::Study;
+use super::roles::ROW_NUMBER;
 use super::settings::Settings;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::numerics::data::{InputKind, Provenance, Variable};
@@ -11,8 +12,6 @@ use crate::table::{Column, Kind, Recipe, Table};
 use crate::text::{Case, NameMatch, composed, counted, find_name, line_list, printable};
 use std::sync::Arc;
 
-/// What a formula calls the row number, from 1, unless a column has that name.
-const ROW_NUMBER: &str = "row";
 /// A formula works on this many rows at a time, so that its operands take little memory.
 const BLOCK_ROWS: usize = 4096;
 

@@ -13,9 +13,9 @@ mod settings;
 
 mod builder;
 
-mod computed;
 mod roles;
 
+mod computed;
 mod suggestion;
 
 mod points;

@@ -5,7 +5,7 @@ use crate::error::{Error, Message, Remedy, Result};
 use crate::numerics::data::{InputKind, Transform, Variable};
 use crate::table::{Column, Kind};
 
-/// The name of the input when it is the row number.
+/// The name of the row number, from 1, as an input and in a formula.
 pub(super) const ROW_NUMBER: &str = "row";
 /// How the row number is chosen as the input: the column before the first.
 pub(super) const ROW_NUMBER_CHOICE: &str = "0";

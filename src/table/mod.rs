@@ -30,4 +30,4 @@ pub(crate) use notation::parse_time;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};
 pub(crate) use read::{name_of, read_source};
-pub(crate) use statistics::{BoxPlot, Levels, RoundBins, Summary, correlation_ratio, cramers_v};
+pub(crate) use statistics::{Binning, BoxPlot, Levels, Summary, correlation_ratio, cramers_v};

@@ -95,6 +95,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{ending}", grouped(count))
 }
 
+/// A share in whole percent. It is rounded neither to none nor to all.
+pub fn whole_percent(share: f64) -> String {
+    match (100.0 * share).round() {
+        0.0 if share > 0.0 => "<1%".into(),
+        100.0 if share < 1.0 => ">99%".into(),
+        whole => format!("{whole}%"),
+    }
+}
+
 /// A size in binary units: `1.5 MiB`, `2 GiB`.
 pub fn byte_size(bytes: f64) -> String {
     ByteSize::b(bytes as u64).to_string().replace(".0 ", " ")
@@ -127,6 +136,10 @@ mod tests {
     #[test]
     fn counts_and_sizes_are_easy_to_read() {
         assert_eq!(counted(1_234_067, "row"), "1,234,067 rows");
+        assert_eq!(
+            [0.001, 0.5, 0.999].map(whole_percent),
+            ["<1%", "50%", ">99%"]
+        );
         assert_eq!(byte_size(1.5 * 1024.0 * 1024.0), "1.5 MiB");
         assert_eq!(byte_size(100.0 * 1024.0), "100 KiB");
     }

@@ -102,7 +102,7 @@ pub fn marker(mark: Mark, centre: Position, colour: Colour) -> Element {
         width: MARKER_LINE_WIDTH,
     };
     match mark {
-        Mark::Dot | Mark::Group(_) | Mark::Solid => Element::Disc {
+        Mark::Dot | Mark::Speck | Mark::Group(_) | Mark::Solid => Element::Disc {
             centre,
             radius: DOT_RADIUS,
             fill: colour,

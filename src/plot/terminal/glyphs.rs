@@ -1,10 +1,11 @@
 //! The characters that a terminal can show.
 
+use super::palette::Palette;
 use crate::plot::layer::{GROUP_MARKS, Ink, Mark};
 use ratatui::buffer::Buffer;
 
 /// Characters, and the ASCII that stands in for them.
-const LIKENESSES: [(&str, char); 20] = [
+const LIKENESSES: [(&str, char); 21] = [
     ("─━–−╌", '-'),
     ("│┃┊", '|'),
     ("┤├┬┴┼└┘┌┐╭╮╰╯╋±✓", '+'),
@@ -23,6 +24,7 @@ const LIKENESSES: [(&str, char); 20] = [
     ("≈", '~'),
     ("µμ", 'u'),
     ("σ", 's'),
+    ("ε", 'e'),
     ("‘’", '\''),
     ("“”", '"'),
 ];
@@ -50,6 +52,18 @@ impl Glyphs {
             Some(locale) if !locale.to_lowercase().replace('-', "").contains("utf8") => Self::Ascii,
             _ => Self::Braille,
         }
+    }
+
+    /// A character for each height. The tallest stops short of the row above, so that the two do not fuse.
+    pub(crate) fn sparkline(self, heights: &[f64]) -> String {
+        let levels = match self {
+            Self::Ascii => [' ', '.', ':', '-', '=', '*', '#'],
+            _ => [' ', '▁', '▂', '▃', '▄', '▅', '▆'],
+        };
+        let tallest = heights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let top = (levels.len() - 1) as f64;
+        let level = |height: &f64| levels[(height / tallest * top).ceil() as usize];
+        heights.iter().map(level).collect()
     }
 
     /// Replaces whatever in `buffer` is beyond these glyphs.
@@ -86,8 +100,17 @@ pub fn mark_symbol(mark: Mark) -> char {
         Mark::Diamond => '◆',
         Mark::Cursor => '╋',
         Mark::Group(index) => GROUP_SYMBOLS.get(index).copied().unwrap_or('·'),
+        Mark::Speck => '·',
         Mark::Solid => '■',
         Mark::Dash => '─',
         Mark::Tick => '┃',
+    }
+}
+
+/// Where a colour tells the group, a strip is solid, and so is not taken for a row of points.
+pub fn strip_symbol(mark: Mark, palette: Palette) -> char {
+    match mark {
+        Mark::Group(_) if palette != Palette::Plain => mark_symbol(Mark::Solid),
+        _ => mark_symbol(mark),
     }
 }

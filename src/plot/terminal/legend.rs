@@ -1,6 +1,6 @@
 //! The legend as lines of text.
 
-use super::glyphs::{Glyphs, mark_symbol, upright_symbol};
+use super::glyphs::{Glyphs, mark_symbol, strip_symbol, upright_symbol};
 use super::palette::{Palette, heat_colour, heat_symbol};
 use super::raster::FEW_POINTS;
 use super::theme::Theme;
@@ -52,10 +52,10 @@ fn swatch(layer: &Layer, Theme { glyphs, palette }: Theme) -> Vec<Span<'static>>
         Shape::Band(_) | Shape::Level(_) => dotted("⠐⠐⠐", "..."),
         Shape::Points(cloud) if cloud.len() <= FEW_POINTS && layer.ink == Ink::Data => dot,
         Shape::Points(_) => dotted("⠢", &dot),
-        Shape::Marks(mark, _)
-        | Shape::Marked(mark, _)
-        | Shape::Strips(mark, _)
-        | Shape::Blocks(mark, _) => mark_symbol(*mark).to_string(),
+        Shape::Marks(mark, _) | Shape::Marked(mark, _) | Shape::Blocks(mark, _) => {
+            mark_symbol(*mark).to_string()
+        }
+        Shape::Strips(mark, _) => strip_symbol(*mark, palette).to_string(),
         Shape::Bars(_) => "│".to_owned(),
         Shape::Upright(_) => upright_symbol(layer.ink).to_string(),
         Shape::Line(_) => "─".to_owned(),

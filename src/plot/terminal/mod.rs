@@ -1,7 +1,8 @@
 //! A figure in terminal cells.
 
-mod glyphs;
 mod palette;
+
+mod glyphs;
 
 mod theme;
 

@@ -1,9 +1,9 @@
 //! Layers as dots and shades, two by four to a terminal cell.
 
-use super::glyphs::{mark_symbol, upright_symbol};
+use super::glyphs::{mark_symbol, strip_symbol, upright_symbol};
 use super::palette::Palette;
 use super::patch::{BITS, DOTS_ACROSS, DOTS_DOWN, Patch, Shade, Stroke};
-use super::tally::{SharedCell, Tally, most_dotted};
+use super::tally::{Tally, is_trace, most_dotted, shared_cells};
 use super::theme::Theme;
 use crate::plot::cloud::Cloud;
 use crate::plot::heat::Heat;
@@ -215,7 +215,7 @@ impl Raster {
             if let Some(ends) = self.projection.clip([x, y], [to, y]) {
                 let [first, last] = ends.map(|end| self.locate(end).index);
                 for patch in self.patches.iter_mut().take(last + 1).skip(first) {
-                    patch.add_symbol(mark_symbol(mark), Stroke::Mark, ink);
+                    patch.add_symbol(strip_symbol(mark, self.palette), Stroke::Mark, ink);
                 }
             }
         }
@@ -259,13 +259,14 @@ impl Raster {
         let counts = tallies.iter().map(|tally| tally.count);
         let stroke = self.cloud_stroke(counts.clone().sum(), ink);
         let max_count = counts.max().unwrap_or(0);
+        let is_trace = is_trace(&tallies, self.columns);
         for (patch, tally) in self.patches.iter_mut().zip(tallies) {
             if tally.count == 0 {
                 continue;
             }
             if self.has_backdrop {
                 patch.add_dots(tally.thinned_dots(max_count), stroke, ink);
-            } else if let Some(shading) = tally.shading(max_count) {
+            } else if let Some(shading) = tally.shading(max_count).filter(|_| !is_trace) {
                 patch.add_symbol(shading, stroke, ink);
             } else {
                 patch.add_dots(tally.dots, stroke, ink);
@@ -276,24 +277,25 @@ impl Raster {
         }
     }
 
-    /// A cell shows the group that has the largest share of its own points there, so that a large group does not
-    /// bury the others. A crowd is shaded in its groups' colours if there are colours, and its fringe has dots.
+    /// A crowd is shaded in its groups' colours if there are colours, and its fringe has dots. So have lines.
     fn groups(&mut self, layers: &[Layer]) {
-        let mut cells = vec![SharedCell::default(); self.patches.len()];
+        let mut styles = Vec::new();
+        let mut groups = Vec::new();
         for layer in layers {
             if let Shape::Marked(mark, cloud) = &layer.shape {
-                for (cell, tally) in cells.iter_mut().zip(self.tallies(cloud)) {
-                    cell.add(tally, cloud.len(), *mark, layer.ink);
-                }
+                styles.push((*mark, layer.ink));
+                groups.push(self.tallies(cloud));
             }
         }
+        let cells = shared_cells(&groups);
         let max_count = cells.iter().map(|cell| cell.all.count).max().unwrap_or(0);
         let dotted = match self.palette {
             Palette::Plain => 0,
+            _ if groups.iter().all(|group| is_trace(group, self.columns)) => max_count,
             _ => most_dotted(&cells),
         };
         for (patch, cell) in self.patches.iter_mut().zip(cells) {
-            match cell.owner {
+            match cell.owner.map(|group| styles[group]) {
                 Some((_, ink)) if cell.all.count <= dotted || cell.all.is_fringe(max_count) => {
                     patch.add_dots(cell.all.dots, Stroke::Point, ink);
                 }

@@ -1,7 +1,5 @@
 //! The points that fall in one cell, and how to show their density.
 
-use crate::plot::layer::{Ink, Mark};
-
 /// Once a cell holds more points than this, all its dots are likely lit, and they no longer show density.
 const SATURATED: usize = 24;
 /// The order in which a crowded cell's dots are kept, spread so that any number of them looks even.
@@ -49,21 +47,30 @@ impl Tally {
 #[derive(Clone, Copy, Default)]
 pub struct SharedCell {
     pub all: Tally,
-    /// The group that has the largest share of its points here.
-    pub owner: Option<(Mark, Ink)>,
-    share: f64,
+    /// The index of the group that it shows.
+    pub owner: Option<usize>,
 }
 
-impl SharedCell {
-    pub fn add(&mut self, tally: Tally, group_size: usize, mark: Mark, ink: Ink) {
-        self.all.dots |= tally.dots;
-        self.all.count += tally.count;
-        let share = tally.count as f64 / group_size as f64;
-        if share > self.share {
-            self.share = share;
-            self.owner = Some((mark, ink));
+/// Deals the cells out by error diffusion, so that a group shows in as many as its shares of them add up to. Each cell
+/// credits every group with its share, and goes to the one present that has the most credit, which pays 1 for it.
+pub fn shared_cells(groups: &[Vec<Tally>]) -> Vec<SharedCell> {
+    let mut cells = vec![SharedCell::default(); groups.first().map_or(0, Vec::len)];
+    let mut credits = vec![0.0; groups.len()];
+    for (index, cell) in cells.iter_mut().enumerate() {
+        let present = (0..groups.len()).filter(|group| groups[*group][index].count > 0);
+        for group in present.clone() {
+            cell.all.dots |= groups[group][index].dots;
+            cell.all.count += groups[group][index].count;
+        }
+        for group in present.clone() {
+            credits[group] += groups[group][index].count as f64 / cell.all.count as f64;
+        }
+        cell.owner = present.max_by(|a, b| credits[*a].total_cmp(&credits[*b]));
+        if let Some(owner) = cell.owner {
+            credits[owner] -= 1.0;
         }
     }
+    cells
 }
 
 /// A cell with up to this many points shows their dots and no mark. Where marks would hide a third of the points or
@@ -73,4 +80,29 @@ pub fn most_dotted(cells: &[SharedCell]) -> usize {
     let points: usize = cells.iter().map(|cell| cell.all.count).sum();
     let marks = cells.iter().filter(|cell| cell.all.count > 0).count();
     if 3 * marks <= 2 * points { THIN } else { 0 }
+}
+
+/// Whether the points trace a line, which dots draw more finely than shades or marks do. Such points overlap, leave
+/// many dots of their cells unlit, and make one unbroken run in most of the columns.
+pub fn is_trace(tallies: &[Tally], columns: usize) -> bool {
+    const MOST_DOTS_PER_CELL: usize = 5;
+    const LEAST_POINTS_PER_CELL: usize = 2;
+    const UNBROKEN: f64 = 0.9;
+    let is_filled = |index: usize| tallies[index].count > 0;
+    let mut runs = vec![0; columns];
+    let mut cells = 0;
+    let mut dots = 0;
+    let mut points = 0;
+    for index in (0..tallies.len()).filter(|index| is_filled(*index)) {
+        runs[index % columns] += usize::from(!index.checked_sub(columns).is_some_and(is_filled));
+        cells += 1;
+        dots += tallies[index].dots.count_ones() as usize;
+        points += tallies[index].count;
+    }
+    let filled = runs.iter().filter(|runs| **runs > 0).count();
+    let unbroken = runs.iter().filter(|runs| **runs == 1).count();
+    2 * filled > columns
+        && unbroken as f64 >= UNBROKEN * filled as f64
+        && dots <= MOST_DOTS_PER_CELL * cells
+        && points >= LEAST_POINTS_PER_CELL * cells
 }

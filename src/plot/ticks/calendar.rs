@@ -2,6 +2,7 @@
 
 use super::steps::{Labelled, multiples, round_step};
 use crate::plot::scale::{DAY, Range};
+use crate::text::{counted, duration};
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
@@ -21,6 +22,50 @@ const STEPS: [(f64, [f64; 5]); 4] = [
 ];
 /// The counts of months that divide a year evenly.
 const MONTH_STEPS: [f64; 4] = [1.0, 2.0, 3.0, 6.0];
+
+/// Round lengths of time, one after another.
+pub struct Periods {
+    /// Such as `15min` or `3 months`.
+    pub length: String,
+    pub edges: Vec<f64>,
+}
+
+/// The shortest round periods, of a second or more, whose mean length `suits`. They cover `range`.
+pub fn periods(range: Range, suits: impl Fn(f64) -> bool) -> Option<Periods> {
+    // The count of seconds starts on a Thursday.
+    const FIRST_MONDAY: f64 = 4.0 * DAY;
+    const MOST_DECADES: i32 = 4;
+    if let Some(step) = clock_steps().find(|step| suits(*step)) {
+        let origin = if step > 4.0 * DAY { FIRST_MONDAY } else { 0.0 };
+        let edges = covering((range.0 - origin, range.1 - origin), step);
+        return Some(Periods {
+            length: duration(step, 3),
+            edges: edges.map(|edge| origin + edge).collect(),
+        });
+    }
+    let years =
+        (0..MOST_DECADES).flat_map(|power| [1.0, 2.0, 5.0].map(|count| count * 10_f64.powi(power)));
+    let mut steps = MONTH_STEPS
+        .into_iter()
+        .chain(years.map(|years| 12.0 * years));
+    let step = steps.find(|months| suits(months * MEAN_MONTH))?;
+    let edges = covering((month_index(range.0)?, month_index(range.1)?), step);
+    Some(Periods {
+        length: match step as usize {
+            months @ ..12 => counted(months, "month"),
+            months => counted(months / 12, "year"),
+        },
+        edges: edges
+            .map(|index| midnight(first_day(index)?))
+            .collect::<Option<_>>()?,
+    })
+}
+
+/// The multiples of `step` from the last that is not above the range's start to the first above its end.
+fn covering((from, to): Range, step: f64) -> impl Iterator<Item = f64> {
+    let [first, last] = [from, to].map(|end| end.div_euclid(step) as i64);
+    (first..=last + 1).map(move |count| count as f64 * step)
+}
 
 /// Round times that cut `range` into at most `intervals` parts. None outside the calendar's years.
 pub fn times(range: Range, intervals: usize) -> Option<Vec<Labelled>> {
@@ -52,10 +97,13 @@ fn clock_step(min_step: f64) -> Option<f64> {
     if min_step < 0.5 {
         return Some(round_step(min_step.max(MILLISECOND)));
     }
+    clock_steps().find(|step| *step >= min_step)
+}
+
+fn clock_steps() -> impl Iterator<Item = f64> {
     STEPS
         .into_iter()
         .flat_map(|(unit, counts)| counts.map(|count| count * unit))
-        .find(|step| *step >= min_step)
 }
 
 /// The first days of months or years, at least `min_months` apart.
@@ -68,9 +116,8 @@ fn months(range: Range, min_months: f64) -> Option<Vec<Labelled>> {
     let mut found = Vec::new();
     for index in multiples(indices, step) {
         let date = first_day(index)?;
-        let midnight = date.to_zoned_datetime(TimeZone::UTC).ok()?.timestamp();
         found.push(Labelled {
-            value: midnight.as_second() as f64,
+            value: midnight(date)?,
             label: date.strftime(format).to_string(),
         });
     }
@@ -87,6 +134,11 @@ fn first_day(month_index: f64) -> Option<Date> {
     let year = month_index.div_euclid(12.0) as i16;
     let month = month_index.rem_euclid(12.0) as i8 + 1;
     Date::new(year, month, 1).ok()
+}
+
+fn midnight(date: Date) -> Option<f64> {
+    let time = date.to_zoned_datetime(TimeZone::UTC).ok()?;
+    Some(time.timestamp().as_second() as f64)
 }
 
 fn civil(seconds: f64) -> Option<DateTime> {

@@ -7,4 +7,5 @@ mod numbers;
 
 mod choose;
 
+pub use calendar::periods;
 pub use choose::{Tick, ticks};

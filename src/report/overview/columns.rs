@@ -1,10 +1,10 @@
 //! The overview's tables, with a row for each column.
 
 use crate::plot::Glyphs;
-use crate::report::layout::{Align, TextTable, shortened};
+use crate::report::layout::{Align, TextTable};
 use crate::study::Overview;
 use crate::table::{Census, Column, Kind};
-use crate::text::{duration, grouped, iso_time, rounded};
+use crate::text::{duration, grouped, iso_time, rounded, whole_percent, without_middle};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -17,20 +17,8 @@ const DAY: f64 = 86_400.0;
 /// Dates that spread by more seconds than this, some three days, have their mean and quartiles shown as days.
 const SPREAD_IN_DAYS: f64 = 3e5;
 
-/// One character for each bin.
-pub fn histogram(counts: &[u32], glyphs: Glyphs) -> String {
-    let levels = match glyphs {
-        Glyphs::Ascii => [' ', '.', ':', '-', '=', '+', '*', '#', '@'],
-        _ => [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'],
-    };
-    let tallest = u64::from(counts.iter().copied().max().unwrap_or(0).max(1));
-    let top = levels.len() as u64 - 1;
-    let level = |count: &u32| levels[(u64::from(*count) * top).div_ceil(tallest) as usize];
-    counts.iter().map(level).collect()
-}
-
 pub fn short_name(column: &Column) -> String {
-    shortened(column.name(), NAME_WIDTH)
+    without_middle(column.name(), NAME_WIDTH)
 }
 
 /// Every column: what it holds, and how it goes with y.
@@ -51,7 +39,7 @@ pub fn kinds(overview: &Overview, glyphs: Glyphs) -> String {
         let unit = column
             .unit()
             .filter(|unit| !column.name().contains(&format!("({unit})")));
-        let spread = summary.min.map(|_| histogram(&summary.histogram, glyphs));
+        let spread = summary.min.map(|_| glyphs.sparkline(&summary.outline));
         let correlation = match correlations[index] {
             _ if Some(index) == y => "y".into(),
             correlation => correlation.map(|r| format!("{r:.2}")).unwrap_or_default(),
@@ -59,7 +47,7 @@ pub fn kinds(overview: &Overview, glyphs: Glyphs) -> String {
         table.push(vec![
             short_name(column),
             json!(column.kind()).as_str().unwrap_or_default().into(),
-            shortened(unit.unwrap_or_default(), UNIT_WIDTH),
+            without_middle(unit.unwrap_or_default(), UNIT_WIDTH),
             share(summary.missing, overview.table.rows()),
             distinct(&overview.censuses[index]),
             spread.unwrap_or_default(),
@@ -69,14 +57,10 @@ pub fn kinds(overview: &Overview, glyphs: Glyphs) -> String {
     table.text_within(WIDTH)
 }
 
-/// In whole percent. Only none is 0, and only all is 100%.
 fn share(count: usize, total: usize) -> String {
-    let percent = 100.0 * count as f64 / total as f64;
     match count {
         0 => "0".into(),
-        _ if percent < 1.0 => "<1%".into(),
-        _ if percent > 99.0 && count < total => ">99%".into(),
-        _ => format!("{percent:.0}%"),
+        _ => whole_percent(count as f64 / total as f64),
     }
 }
 
@@ -119,7 +103,7 @@ pub fn categories(overview: &Overview) -> Option<String> {
 }
 
 fn commonest(column: &Column, census: &Census, rows: usize, room: usize) -> String {
-    let label = |row| shortened(&column.cell(row), LABEL_WIDTH);
+    let label = |row| without_middle(&column.cell(row), LABEL_WIDTH);
     match census.commonest.first() {
         None => return "no value is common".into(),
         Some(first) if first.count == 1 && census.distinct > 1 => {

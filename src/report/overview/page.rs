@@ -3,10 +3,10 @@
 use super::columns::{NAME_WIDTH, WIDTH, categories, kinds, short_name, statistics};
 use crate::command::typed_flags;
 use crate::plot::Glyphs;
-use crate::report::layout::{filled, shortened};
+use crate::report::layout::filled;
 use crate::study::Overview;
 use crate::table::{Kind, examples};
-use crate::text::{counted, grouped, printable};
+use crate::text::{counted, grouped, printable, without_middle};
 
 const MOST_BLOCKS: usize = 8;
 const MOST_PAIRS: usize = 5;
@@ -85,7 +85,7 @@ fn oddities(overview: &Overview) -> Option<String> {
 /// The flags are never cut, so that they can be pasted.
 fn suggestion(overview: &Overview) -> Option<String> {
     let suggested = overview.suggested()?;
-    let short = |name: &str| shortened(name, NAME_WIDTH);
+    let short = |name: &str| without_middle(name, NAME_WIDTH);
     let inputs = Vec::from_iter(suggested.input_names().into_iter().map(short)).join(", ");
     let mut roles = format!("Suggested: {} against {inputs}", short(&suggested.y));
     if let Some(name) = &suggested.yerr {

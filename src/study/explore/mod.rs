@@ -31,7 +31,7 @@ pub use joint::{Pair, Stage};
 pub use optima::{model_at_optimum, optimum_values, path_values, rival_values};
 pub use previews::{leader_preview, quick_fit, readable, sketch};
 pub use prior::{Covariance, Prior, has_weights_only};
-pub use profile::{Association, Profile};
+pub use profile::{Association, Associations, Profile};
 pub use residuals::Residuals;
 pub use subset::Subset;
 pub use weights::{WeightPair, weight_count};

@@ -5,10 +5,11 @@ use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::table::{Kind, Summary, correlation_ratio, cramers_v};
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 /// More labels than this fill any line.
 const MOST_LABELS: usize = 12;
+/// The closest pairs are sought on this many rows, and then measured on all.
+const SCREENED_ROWS: usize = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Association {
@@ -26,33 +27,47 @@ impl Association {
         value
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn has_sign(self) -> bool {
+        matches!(self, Self::Correlation(_))
+    }
+
+    /// Its sign, or else the symbol of its measure.
+    fn prefix(self) -> char {
         match self {
-            Self::Correlation(_) => "correlation",
-            Self::Ratio(_) => "correlation ratio",
-            Self::Contingency(_) => "Cramér's V",
+            Self::Correlation(r) if r < 0.0 => '-',
+            Self::Correlation(_) => '+',
+            Self::Ratio(_) => 'ε',
+            Self::Contingency(_) => 'V',
         }
     }
 
-    /// Only a correlation has a sign.
+    /// Such as `-0.83` or `ε0.98`.
     pub fn text(self) -> String {
-        match self {
-            Self::Correlation(r) => format!("{r:+.2}"),
-            _ => format!("{:.2}", self.value()),
+        format!("{}{:.2}", self.prefix(), self.value().abs())
+    }
+
+    /// Without the zeros at its ends, such as `-.8` or `-1`.
+    pub fn brief(self, decimals: usize) -> String {
+        let size = format!("{:.decimals$}", self.value().abs());
+        match size.strip_prefix('0') {
+            _ if size.trim_matches(['0', '.']).is_empty() => "0".into(),
+            Some(fraction) => format!("{}{fraction}", self.prefix()),
+            None => format!("{}1", self.prefix()),
         }
     }
 
-    /// Its sign and one digit: the nearest tenth, with 9 for all from there to 1.
-    pub fn tenths(self) -> String {
-        let digit = ((10.0 * self.value().abs()).round() as usize).min(9);
+    /// With the name of its measure.
+    pub fn in_full(self) -> String {
         match self {
-            Self::Correlation(r) if digit > 0 => {
-                format!("{}{digit}", if r < 0.0 { '-' } else { '+' })
-            }
-            _ => digit.to_string(),
+            Self::Correlation(_) => format!("correlation {}", self.text()),
+            Self::Ratio(ratio) => format!("adjusted correlation ratio ε {ratio:.2}"),
+            Self::Contingency(v) => format!("adjusted Cramér's V {v:.2}"),
         }
     }
 }
+
+/// By the indices of the two columns, the lower first.
+pub type Associations = BTreeMap<[usize; 2], Association>;
 
 pub struct Profile {
     pub rows: usize,
@@ -90,16 +105,33 @@ impl Subset {
         }
     }
 
-    /// Of each of some columns with each of some others, by their indices with the lower first.
+    /// At most this many pairs of these columns, the closest first.
+    pub fn closest_pairs(
+        &self,
+        columns: &[usize],
+        most: usize,
+        control: &Control,
+    ) -> Result<Vec<([usize; 2], Association)>> {
+        let screened = self
+            .sample(SCREENED_ROWS)
+            .associations(columns, columns, control)?;
+        let mut measured = Associations::new();
+        for ([a, b], _) in ranked(screened).into_iter().take(most) {
+            measured.append(&mut self.associations(&[a], &[b], control)?);
+        }
+        Ok(ranked(measured))
+    }
+
+    /// Of each of some columns with each of some others.
     pub fn associations(
         &self,
-        some: Range<usize>,
-        others: Range<usize>,
+        some: &[usize],
+        others: &[usize],
         control: &Control,
-    ) -> Result<BTreeMap<[usize; 2], Association>> {
+    ) -> Result<Associations> {
         let mut found = BTreeMap::new();
-        for a in some {
-            for b in others.clone() {
+        for &a in some {
+            for &b in others {
                 control.check()?;
                 let pair = [a.min(b), a.max(b)];
                 if !found.contains_key(&pair) {
@@ -130,4 +162,10 @@ impl Subset {
             (true, true) => cramers_v(groups(a)?, groups(b)?).map(Association::Contingency),
         }
     }
+}
+
+fn ranked(associations: Associations) -> Vec<([usize; 2], Association)> {
+    let mut ranked = Vec::from_iter(associations);
+    ranked.sort_by(|(_, a), (_, b)| b.value().abs().total_cmp(&a.value().abs()));
+    ranked
 }

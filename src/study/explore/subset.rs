@@ -1,7 +1,7 @@
 //! The rows that the filter and the exclusions leave, column by column.
 
 use crate::study::builder::Study;
-use crate::table::{Column, Kind, Levels, Table};
+use crate::table::{Column, Kind, Levels, Oddity, Table, spread_rows};
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
@@ -23,21 +23,27 @@ pub struct Subset {
     excluded: Vec<usize>,
     columns: Vec<OnceLock<Column>>,
     levels: Vec<OnceLock<Option<Levels>>>,
+    identifiers: OnceLock<Vec<usize>>,
 }
 
 impl Subset {
-    /// A filter that cannot be read leaves every row.
-    pub fn of(study: &Study) -> Self {
-        let whole = study.table.clone();
-        let condition = study.settings.condition.as_deref();
-        let mut subset = Self {
-            passes: condition.and_then(|condition| whole.matching(condition).ok()),
+    fn all_of(whole: Arc<Table>) -> Self {
+        Self {
+            passes: None,
             rows: None,
             excluded: Vec::new(),
             columns: whole.columns().iter().map(|_| OnceLock::new()).collect(),
             levels: whole.columns().iter().map(|_| OnceLock::new()).collect(),
+            identifiers: OnceLock::new(),
             whole,
-        };
+        }
+    }
+
+    /// A filter that cannot be read leaves every row.
+    pub fn of(study: &Study) -> Self {
+        let condition = study.settings.condition.as_deref();
+        let mut subset = Self::all_of(study.table.clone());
+        subset.passes = condition.and_then(|condition| study.table.matching(condition).ok());
         if subset.is_filtered() || !study.settings.excluded.is_empty() {
             let passing = (0..subset.whole.rows()).filter(|row| subset.passes(*row));
             let (excluded, rows) = passing.partition(|row| study.is_excluded(*row));
@@ -53,6 +59,43 @@ impl Subset {
 
     pub fn is_filtered(&self) -> bool {
         self.passes.is_some()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.rows.is_none()
+    }
+
+    /// Of these rows alone, each by its row in the whole table. A gap that an excluded row leaves is none.
+    pub fn oddities(&self) -> Vec<Oddity> {
+        let Some(rows) = &self.rows else {
+            return self.whole.oddities();
+        };
+        if rows.is_empty() {
+            return Vec::new();
+        }
+        let excluded_before =
+            |position: usize| self.excluded.partition_point(|row| *row < rows[position]);
+        let follows_excluded = |position| excluded_before(position) > excluded_before(position - 1);
+        let mut oddities = self.whole.with_rows(rows).oddities();
+        oddities.retain(|oddity| !(oddity.is_gap && follows_excluded(oddity.row)));
+        for oddity in &mut oddities {
+            oddity.row = rows[oddity.row];
+        }
+        oddities
+    }
+
+    /// The columns that name or number the rows, in order.
+    pub fn identifiers(&self) -> &[usize] {
+        self.identifiers.get_or_init(|| self.whole.identifiers())
+    }
+
+    /// At most this many of its rows, from all over.
+    pub(super) fn sample(&self, most: usize) -> Self {
+        let positions = spread_rows(self.count(), most).into_iter();
+        Self {
+            rows: Some(positions.map(|position| self.row_at(position)).collect()),
+            ..Self::all_of(self.whole.clone())
+        }
     }
 
     /// Whether a row meets the filter.

@@ -3,6 +3,7 @@
 //! A column may hold millions of values. The counts show which bins hold the order statistics that
 //! are wanted, so only the values in those bins are copied and selected from.
 
+use super::lattice;
 use super::reduce::Extremes;
 use super::scale::Scale;
 
@@ -93,6 +94,26 @@ impl<'a> Bins<'a> {
                 .iter()
                 .sum()
         })
+    }
+
+    /// The histogram, without the comb that a lattice of values leaves in it when some bars hold more of its points
+    /// than others do. Each point's count is spread over its own step.
+    pub fn outline(&self) -> [f64; BARS] {
+        let filled = Vec::from_iter((0..BINS).filter(|&bin| self.counts[bin] > 0));
+        let places = Vec::from_iter(filled.iter().map(|&bin| bin as f64));
+        let Some(step) = lattice::step_of(&places) else {
+            return self.histogram().map(f64::from);
+        };
+        // In units of which a point has BARS and a bar has `points`, every overlap is whole.
+        let point_at = |bin: usize| (bin as f64 / step).round() as usize;
+        let points = point_at(filled[filled.len() - 1]) + 1;
+        let mut overlaps = [0.0; BARS];
+        for bin in filled {
+            for unit in (point_at(bin) * BARS..).take(BARS) {
+                overlaps[unit / points] += f64::from(self.counts[bin]);
+            }
+        }
+        overlaps.map(|overlap| overlap / BARS as f64)
     }
 
     /// Definition 7 of Hyndman and Fan (1996), the default of R and NumPy: with h = (n − 1) p and

@@ -1,5 +1,6 @@
 //! Statistics of columns, leaving out what is missing.
 
+mod lattice;
 mod reduce;
 mod scale;
 
@@ -18,5 +19,5 @@ pub use association::{correlation_ratio, cramers_v};
 pub use correlation::correlation;
 pub use levels::{KeyMap, Level, Levels, Tally};
 pub use reduce::Extremes;
-pub use shape::{BoxPlot, RoundBins};
+pub use shape::{Binning, BoxPlot};
 pub use summary::Summary;

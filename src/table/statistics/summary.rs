@@ -17,6 +17,9 @@ pub struct Summary {
     pub quartiles: Option<[f64; 3]>,
     /// Counts in equal steps from `min` to `max`.
     pub histogram: [u32; BARS],
+    /// The histogram as it is drawn, evened out where the values are whole or rounded.
+    #[serde(skip)]
+    pub outline: [f64; BARS],
 }
 
 impl Summary {
@@ -41,6 +44,7 @@ impl Summary {
             sd: sd.is_finite().then_some(sd),
             quartiles: Some(bins.quartiles()),
             histogram: bins.histogram(),
+            outline: bins.outline(),
         }
     }
 }

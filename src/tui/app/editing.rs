@@ -1,10 +1,10 @@
 //! Changing the document, and dropping all that the change puts out of date.
 
 use super::notice::Failure;
+use super::reread::reread;
 use super::state::App;
 use crate::error::{Error, Result};
-use crate::numerics::control::Control;
-use crate::study::{Comparison, Settings, Study};
+use crate::study::{Comparison, Settings};
 use crate::text::line_list;
 use crate::tui::document::{Change, Version};
 use crate::tui::effect::Effect;
@@ -12,7 +12,6 @@ use crate::tui::navigation::ScreenId;
 use crate::tui::screens::Screens;
 use crate::tui::viewport::Viewport;
 use crate::tui::widgets::fitted;
-use std::sync::Arc;
 
 /// The offer of an autosave names its model in this many columns.
 const MODEL_WIDTH: usize = 22;
@@ -36,14 +35,15 @@ impl App {
     }
 
     fn read_again(&self, settings: Settings) -> Result<Effect> {
-        let piped = self.context.document.version().piped.clone();
+        let piped = &self.context.document.version().piped;
         let is_spent_pipe = settings.source == "-" && piped.is_none();
         if self.context.following.is_some() || is_spent_pipe {
             let message = "a file that is followed cannot be read otherwise; F stops following";
             return Err(Error::usage(message));
         }
+        let before = self.context.document.version().clone();
         Ok(Effect::run("Reading", move |control| {
-            reread(settings.clone(), piped.clone(), control).map(Effect::commit)
+            reread(settings.clone(), &before, control)
         }))
     }
 
@@ -154,22 +154,4 @@ impl App {
         }
         self.screens.adapt(change, &self.context);
     }
-}
-
-/// The source, read with other settings. If columns are gone, the roles are chosen afresh.
-fn reread(settings: Settings, piped: Option<Arc<Vec<u8>>>, control: &Control) -> Result<Version> {
-    let mut version = match &piped {
-        Some(bytes) => Version::new(Study::from_piped(settings, bytes)?, piped),
-        None => Version::of_loaded(Study::load(settings, control)?),
-    };
-    version.study.table.summarise_all();
-    if version.study.roles().is_err() {
-        let settings = &mut version.study.settings;
-        settings.x = None;
-        settings.y = None;
-        settings.yerr = None;
-        settings.condition = None;
-    }
-    version.study = version.study.with_suggested_roles();
-    Ok(version)
 }

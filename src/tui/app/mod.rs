@@ -1,6 +1,7 @@
 //! The app: the only code that changes anything outside a component's own state.
 
 mod notice;
+mod reread;
 
 mod state;
 

@@ -27,8 +27,11 @@ fn fish() -> String {
 }
 
 fn open(text: &str, x: &str, y: &str) -> Session {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("table.csv");
+    open_in(tempfile::tempdir().unwrap().path(), text, x, y)
+}
+
+fn open_in(folder: &Path, text: &str, x: &str, y: &str) -> Session {
+    let path = folder.join("table.csv");
     std::fs::write(&path, text).unwrap();
     let settings = Settings {
         x: Some(vec![x.into()]),
@@ -214,4 +217,130 @@ fn every_kind_of_plot_can_be_written_to_a_file() {
         let svg = to_image(&figure(session.press(keys)), Path::new("plot.svg")).unwrap();
         assert!(String::from_utf8(svg).unwrap().contains(label), "{label}");
     }
+}
+
+#[test]
+fn oddities_are_those_of_the_rows_that_are_left() {
+    // 150 is usual for a carp, and wild for a pike.
+    let row = |row: usize| match row {
+        41 => "41,carp,9000\n".into(),
+        60 => "60,pike,150\n".into(),
+        _ if row.is_multiple_of(2) => format!("{row},pike,{}\n", 10.0 + 0.1 * row as f64),
+        _ => format!("{row},carp,{}\n", 100 + row),
+    };
+    let rows = String::from_iter((0..100).map(row));
+    let mut session = open(&format!("time,kind,mass\n{rows}"), "time", "mass");
+    session.shows("Oddities 1").press("Shift-Tab Enter d");
+    assert!(!session.screen().contains("Oddities"));
+    session.press("f").enter("kind == pike").shows("Oddities 1");
+    session.press("Tab Tab Tab Enter").shows("line 62, mass");
+}
+
+#[test]
+fn exclusions_last_only_while_the_table_is_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "a,b,c,d\np,1,2,4\nq,2,5,3\nr,3,7,9\ns,4,8,1\n";
+    let mut session = open_in(folder.path(), text, "b", "c");
+    session.press("=").enter("half = b/2").press("Tab ↓ d");
+    session.press("r").enter("encoding").enter("windows-1252");
+    assert!(session.settings().read.encoding.is_some());
+    assert_eq!(session.settings().excluded, [3].into());
+    session
+        .press("T")
+        .shows("1 computed column and the exclusion of 1 row");
+    assert!(session.settings().excluded.is_empty());
+    assert_eq!(session.press("u").settings().excluded, [3].into());
+    session.press("B").shows("only one table");
+
+    let blocks = "a,b\n1,2\n2,5\n3,4\n4,9\n5,8\n6,7\n7,9\n\nu,v,w\n1,2,3\n4,5,7\n7,9,9\n";
+    let mut session = open_in(folder.path(), blocks, "a", "b");
+    session
+        .press("Tab d B ↓ Enter")
+        .shows("the exclusion of 1 row");
+    assert_eq!(session.settings().read.block, Some(2));
+}
+
+#[test]
+fn a_window_says_how_many_points_it_hides() {
+    let mut session = open_fish();
+    session
+        .press("z")
+        .enter("90..200")
+        .shows("40 of 60 not in sight");
+    assert_eq!(
+        figure(session.press("↑ z").enter("0..100")).title,
+        "40 of 60 not in sight"
+    );
+    assert_eq!(figure(session.press("0")).title, "");
+}
+
+#[test]
+fn an_outlier_is_a_speck_beyond_the_whisker() {
+    let row = |row: usize| {
+        format!(
+            "{},{}\n",
+            ["a", "b"][row % 2],
+            if row == 0 { 60 } else { row % 23 }
+        )
+    };
+    let rows = String::from_iter((0..60).map(row));
+    let screen = open(&format!("k,y\n{rows}"), "0", "y")
+        .press("↑ ↑")
+        .screen();
+    let line = screen.lines().find(|line| line.contains("a┤")).unwrap();
+    assert!(
+        line.contains("■┃■") && line.trim_end_matches(['"', ' ']).ends_with("  ·"),
+        "{line}"
+    );
+}
+
+#[test]
+fn times_are_binned_by_the_calendar_and_a_flat_spread_gives_way_to_that_of_y() {
+    let first = jiff::civil::date(2021, 1, 1);
+    let days = first.series(jiff::Span::new().days(1)).take(730);
+    let rows = String::from_iter(days.map(|day| format!("{day},{}\n", day.day())));
+    let mut session = open(&format!("when,level\n{rows}"), "when", "level");
+    session.terminal.backend_mut().resize(200, 55);
+    session
+        .shows("bins of 1 ")
+        .press("Tab Tab")
+        .shows("bins of 1 month");
+    let Shape::Blocks(_, blocks) = &figure(&session).layers[0].shape else {
+        panic!("there are no bars");
+    };
+    let heights = Vec::from_iter(blocks.iter().map(|[_, top]| top[1]));
+    assert_eq!(heights[..4], [31.0, 28.0, 31.0, 30.0]);
+}
+
+#[test]
+fn a_wide_table_lists_its_closest_pairs_without_its_row_names() {
+    let names = String::from_iter(('a'..='z').map(|letter| format!(",{letter}{letter}")));
+    let row = |row: i64| {
+        let cell = |column: i64| (row * row * (column + 3) + row.pow(3) * column * column) % 101;
+        let cells = String::from_iter((1..25).map(|column| format!(",{}", cell(column))));
+        format!("{row},{}{cells},{}\n", 3 * row + row % 2, -cell(24))
+    };
+    let rows = String::from_iter((1..60).map(row));
+    let mut session = open(&format!("rownames{names}\n{rows}"), "aa", "bb");
+    let screen = session
+        .press("Tab Tab Tab ↑")
+        .shows("-1.00 yy, zz")
+        .screen();
+    assert!(!screen.contains("rownames"), "{screen}");
+    session
+        .press("}")
+        .shows("yy and zz: correlation -1.00")
+        .shows(" -1  ·");
+}
+
+#[test]
+fn the_measures_of_labels_are_named() {
+    let mut session = open_fish();
+    session
+        .press("↑")
+        .shows("ε0.98")
+        .shows("adjusted correlation ratio ε 0.98");
+    session
+        .press("Tab Tab Tab ←")
+        .shows("adjusted Cramér's V 0.00");
 }

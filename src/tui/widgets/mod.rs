@@ -17,4 +17,4 @@ pub use prompt::Prompt;
 pub use reader::{Reader, Section};
 pub use reply::Reply;
 pub use surface::Surface;
-pub use text::{bar, fitted, right_aligned, shortened, wrapped};
+pub use text::{bar, fitted, right_aligned, wrapped};

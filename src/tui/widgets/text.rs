@@ -1,6 +1,6 @@
 //! Fitting text to a number of columns.
 
-use crate::text::printable;
+use crate::text::{printable, shortened};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// A smaller share gets an empty bar.
@@ -29,24 +29,6 @@ pub fn from_column(text: &str, left: usize) -> String {
         skipped += symbol.width().unwrap_or(0);
     }
     " ".repeat(skipped.saturating_sub(left)) + symbols.as_str()
-}
-
-pub fn shortened(text: &str, width: usize) -> String {
-    if text.width() <= width {
-        return text.into();
-    }
-    let Some(mut room) = width.checked_sub(1) else {
-        return String::new();
-    };
-    let mut kept = String::new();
-    for symbol in text.chars() {
-        let Some(left) = room.checked_sub(symbol.width().unwrap_or(0)) else {
-            break;
-        };
-        room = left;
-        kept.push(symbol);
-    }
-    kept + "…"
 }
 
 /// `text` in rows of at most `width` columns, broken at spaces where it has them.

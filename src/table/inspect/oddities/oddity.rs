@@ -11,6 +11,8 @@ pub struct Oddity {
     pub row: usize,
     /// Safe to print. It names neither its own column nor its own line.
     pub message: String,
+    /// Whether it is about rows that seem to be lost before this one.
+    pub is_gap: bool,
 }
 
 impl Oddity {
@@ -19,6 +21,7 @@ impl Oddity {
             column: Some(column),
             row,
             message,
+            is_gap: false,
         }
     }
 
@@ -27,6 +30,7 @@ impl Oddity {
             column: None,
             row,
             message,
+            is_gap: false,
         }
     }
 }

@@ -63,7 +63,10 @@ fn breaks_in(table: &Table, index: usize, tails: &[Tail]) -> Vec<Oddity> {
         let is_return = || tails.iter().any(|tail| tail.is_apart(step.from));
         if is_break && !is_return() && !starts_series(table, index, step.row) {
             let message = describe(column, step, length, pace.median);
-            found.push(Oddity::in_cell(index, step.row, message));
+            found.push(Oddity {
+                is_gap: length > 0.0,
+                ..Oddity::in_cell(index, step.row, message)
+            });
         }
     }
     found

@@ -28,6 +28,13 @@ pub struct Sample {
 }
 
 impl Sample {
+    pub fn of_all(rows: usize) -> Self {
+        Self {
+            spread: spread_rows(rows, SAMPLED_ROWS),
+            first: (0..rows.min(SAMPLED_ROWS)).collect(),
+        }
+    }
+
     pub fn of(rows: &[usize]) -> Self {
         let spread = spread_rows(rows.len(), SAMPLED_ROWS).into_iter();
         Self {

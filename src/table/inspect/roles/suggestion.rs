@@ -29,6 +29,18 @@ pub struct Suggestion {
 }
 
 impl Table {
+    /// The columns that name or number the rows, among those that [`suggest`](Self::suggest) looks at.
+    pub(crate) fn identifiers(&self) -> Vec<usize> {
+        let sample = Sample::of_all(self.rows());
+        let width = self.columns.len();
+        let seen = (0..width).filter(|&index| index.min(width - 1 - index) < MOST_AT_EACH_END);
+        let profiles = seen.map(|index| Profile::of(index, &self.columns[index], &sample));
+        let columns = Columns::new(profiles.collect());
+        let mut found = columns.of(&[Nature::Identifier, Nature::Label]);
+        found.retain(|column| column.is_number() || column.distinct == column.present);
+        found.iter().map(|column| column.index).collect()
+    }
+
     /// The roles that a person would choose for these rows; None if no column suits y. It looks at a sample of
     /// them, so a long table takes no longer than a short one. Of the computed columns, only a date is considered.
     pub(crate) fn suggest(&self, rows: &[usize], given: &Given) -> Option<Suggestion> {

@@ -2,6 +2,7 @@
 
 use super::cursor::Order;
 use super::roles::Assignment;
+use crate::error::Setting;
 use crate::plot::Range;
 use crate::table::Override;
 use std::sync::Arc;
@@ -14,7 +15,12 @@ pub enum Action {
 
     MoveColumn(isize),
     MoveRow(isize),
+    /// Down the map of pairs.
+    MovePair(isize),
+    /// Across it.
     MovePartner(isize),
+    /// Along the list of the closest pairs.
+    MoveClosest(isize),
     MoveOddity(isize),
     ToggleRange,
     ShowOddity,
@@ -59,6 +65,7 @@ pub enum Action {
     AskComputed,
     Describe,
     OpenReading,
+    ChangeReading(Setting),
     AskReading(&'static Override),
     /// An empty value goes back to guessing.
     SetReading(&'static Override, String),

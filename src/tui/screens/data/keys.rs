@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::roles::Assignment;
+use crate::error::Setting;
 use crate::tui::bindings::{Binding, PAGES, TABS, key, pair};
 use crate::tui::effect::Effect;
 use crate::tui::navigation::ScreenId;
@@ -31,8 +32,7 @@ pub fn everywhere() -> Vec<Binding> {
     let assign = |keys, help, role| key(keys, help, Action::Assign(role));
     vec![
         pair(TABS, "Go to the next view", Action::Step).hint("view"),
-        assign("x", "Make this column the input, x", Assignment::Input)
-            .hint_for("x y g e", "roles"),
+        assign("x", "Make this column the input, x", Assignment::Input).hint_for("x y g e", "role"),
         assign("y", "Make this column the output, y", Assignment::Output),
         key(
             "g",
@@ -85,11 +85,21 @@ pub fn everywhere() -> Vec<Binding> {
             Action::OpenReading,
         ),
         key(
+            "B",
+            "Read another block: one of the file's other tables",
+            Action::ChangeReading(Setting::Block),
+        ),
+        key(
+            "T",
+            "Transpose: swap rows and columns, or swap them back",
+            Action::ChangeReading(Setting::Transpose),
+        ),
+        key(
             "=",
             "Add a computed column, or change this one",
             Action::AskComputed,
         )
-        .hint("new column"),
+        .hint("column"),
         key("i", "Describe every column", Action::Describe),
         key(
             "b",

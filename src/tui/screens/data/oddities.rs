@@ -1,20 +1,19 @@
-//! What is odd among the rows that meet the filter.
+//! What is odd among the rows that the filter and the exclusions leave.
 
 use crate::table::{Oddity, Table};
 use crate::tui::context::Context;
 use std::sync::Arc;
 
-/// None while the table is still being looked through.
+/// None while the rows are still being looked through.
 pub fn found(context: &Context) -> Option<Vec<Oddity>> {
-    let table = context.table().clone();
-    let key = (Arc::as_ptr(&table), table.rows());
+    let subset = context.document.selection().subset.clone();
+    // Roles do not matter, so a whole table is looked through once.
+    let revision = (!subset.is_whole()).then(|| context.document.data_revision());
+    let key = (Arc::as_ptr(context.table()), subset.count(), revision);
     let latest = context
         .memo
-        .exact("oddities", &[&key], move |_| Ok(table.oddities()));
-    let subset = &context.document.selection().subset;
-    let all = latest?.ok()?;
-    let listed = all.iter().filter(|oddity| subset.passes(oddity.row));
-    Some(listed.cloned().collect())
+        .exact("oddities", &[&key], move |_| Ok(subset.oddities()));
+    Some(latest?.ok()?.to_vec())
 }
 
 /// Such as `line 79, wind`.

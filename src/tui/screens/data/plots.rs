@@ -101,6 +101,10 @@ impl Plots {
         let [x, y] = figure.ranges();
         figure.x.range = Some(x);
         figure.y.range = Some(y);
+        if let Some(unseen) = picture.unseen([x, y]) {
+            let joint = if figure.title.is_empty() { "" } else { ", " };
+            figure.title = format!("{unseen}{joint}{}", figure.title);
+        }
         figure
     }
 
@@ -155,7 +159,11 @@ impl Plots {
             return refuse("that range cannot be drawn; 0 resets the window");
         }
         self.window = Some(Window::new(&picture.figure.x, range));
-        Ok(Effect::Nothing)
+        // A narrow plot may have no room for its title.
+        let unseen = picture.unseen(self.framed(&picture).ranges());
+        Ok(unseen.map_or(Effect::Nothing, |unseen| {
+            Effect::say(format!("{unseen}; 0 shows them"))
+        }))
     }
 
     pub fn reset(&mut self) {

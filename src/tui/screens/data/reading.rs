@@ -3,27 +3,35 @@
 use super::action::Action;
 use crate::command::long_name;
 use crate::error::Setting;
-use crate::report::overview;
 use crate::table::{OVERRIDES, Override};
 use crate::tui::context::Context;
-use crate::tui::effect::{Effect, Response};
-use crate::tui::widgets::{Choice, Picker, Prompt, Reader, fitted};
+use crate::tui::effect::{Effect, Response, refuse};
+use crate::tui::widgets::{Choice, Picker, Prompt, fitted};
 
 const NAME_WIDTH: usize = 10;
-
-pub fn describe(context: &Context) -> Effect {
-    let study = context.document.study().clone();
-    let title = context.document.file_name().to_owned();
-    let glyphs = context.theme.glyphs;
-    Effect::run("Describing", move |_| {
-        let text = overview::text(&study.overview()?, glyphs);
-        Ok(Reader::new(title.clone(), text).unwrapped().into())
-    })
-}
 
 /// As in the command that is printed on quitting.
 fn name_of(option: &Override) -> &'static str {
     long_name(option.setting)
+}
+
+/// Flips a switch, and asks for any other value.
+fn change(option: &'static Override, context: &Context) -> Action {
+    if !option.is_switch() {
+        Action::AskReading(option)
+    } else if option.in_force(context.table().origin()) == Override::ON {
+        Action::SetReading(option, String::new())
+    } else {
+        Action::SetReading(option, Override::ON.into())
+    }
+}
+
+/// What the menu's entry for this setting does.
+pub fn shortcut(setting: Setting, context: &Context) -> Response {
+    if setting == Setting::Block && context.table().origin().blocks().is_empty() {
+        return refuse("this file holds only one table");
+    }
+    Ok(Override::of(setting).map_or(Effect::Nothing, |option| change(option, context).into()))
 }
 
 pub fn menu(context: &Context) -> Effect {
@@ -31,14 +39,7 @@ pub fn menu(context: &Context) -> Effect {
     let choice = |option: &'static Override| {
         let name = fitted(name_of(option), NAME_WIDTH);
         let name = format!("{name} {}", option.in_force(origin));
-        let action = if !option.is_switch() {
-            Action::AskReading(option)
-        } else if option.in_force(origin) == Override::ON {
-            Action::SetReading(option, String::new())
-        } else {
-            Action::SetReading(option, Override::ON.into())
-        };
-        Choice::new(name, option.help, action)
+        Choice::new(name, option.help, change(option, context))
     };
     Picker::new(
         "How to read the file",

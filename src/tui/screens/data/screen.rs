@@ -6,7 +6,7 @@ use super::plots::Plots;
 use super::roles::{self, Assignment};
 use super::view::{Scene, View};
 use super::views::{Rows, VIEWS};
-use super::{computed, keys, oddities, reading, rows};
+use super::{computed, keys, oddities, pairs, reading, rows, statistics};
 use crate::text::grouped;
 use crate::tui::batches;
 use crate::tui::bindings::Group;
@@ -142,7 +142,13 @@ impl Component for DataScreen {
             Action::Step(step) => self.step(step, context),
 
             Action::MoveColumn(step) => cursor.column = moved(cursor.column, step, columns),
-            Action::MovePartner(step) => cursor.partner = moved(cursor.partner, step, columns),
+            Action::MovePair(step) => {
+                cursor.column = pairs::moved(cursor.column, step, cursor, context)
+            }
+            Action::MovePartner(step) => {
+                cursor.partner = pairs::moved(cursor.partner, step, cursor, context)
+            }
+            Action::MoveClosest(step) => pairs::move_along_closest(step, cursor, context),
             Action::MoveRow(step) => cursor.move_row(step),
             Action::MoveOddity(step) => {
                 let count = oddities::found(context).map_or(0, |all| all.len());
@@ -202,7 +208,8 @@ impl Component for DataScreen {
             Action::RestoreAll => return Ok(rows::restore_all(context)),
 
             Action::AskComputed => return Ok(computed::ask(cursor.column, context)),
-            Action::Describe => return Ok(reading::describe(context)),
+            Action::Describe => return Ok(statistics::describe(context)),
+            Action::ChangeReading(setting) => return reading::shortcut(setting, context),
             Action::OpenReading => return Ok(reading::menu(context)),
             Action::AskReading(option) => return Ok(reading::ask(option, context)),
             Action::SetReading(option, value) => return reading::set(option, &value, context),

@@ -1,12 +1,13 @@
 //! The figures of columns, in words.
 
 use crate::plot::Ink;
+use crate::report::overview;
 use crate::study::explore::Profile;
 use crate::table::{Column, Kind};
-use crate::text::{duration, grouped, iso_time, rounded};
+use crate::text::{duration, grouped, iso_time, rounded, shortened, whole_percent};
 use crate::tui::context::Context;
-use crate::tui::widgets::Surface;
-use crate::tui::widgets::shortened;
+use crate::tui::effect::Effect;
+use crate::tui::widgets::{Reader, Surface};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
@@ -30,13 +31,15 @@ pub fn profiles(columns: Range<usize>, context: &Context) -> Arc<HashMap<usize, 
     latest.and_then(Result::ok).unwrap_or_default()
 }
 
-/// A share is rounded neither to none nor to all.
-pub fn percent(share: f64) -> String {
-    match (100.0 * share).round() {
-        0.0 if share > 0.0 => "<1%".into(),
-        100.0 if share < 1.0 => ">99%".into(),
-        whole => format!("{whole}%"),
-    }
+/// The text of `describe`, for the rows in sight.
+pub fn describe(context: &Context) -> Effect {
+    let study = context.document.study().clone();
+    let title = context.document.file_name().to_owned();
+    let glyphs = context.theme.glyphs;
+    Effect::run("Describing", move |_| {
+        let text = overview::text(&study.overview()?, glyphs);
+        Ok(Reader::new(title.clone(), text).unwrapped().into())
+    })
 }
 
 /// The least value, the median and the greatest.
@@ -86,7 +89,13 @@ pub fn draw(mut lines: Vec<Line<'static>>, surface: &mut Surface, mut area: Rect
 
 fn figures(column: &Column, profile: &Profile) -> Vec<(String, String)> {
     let summary = &profile.summary;
-    let with_share = |count| format!("{} ({})", grouped(count), percent(profile.share(count)));
+    let with_share = |count| {
+        format!(
+            "{} ({})",
+            grouped(count),
+            whole_percent(profile.share(count))
+        )
+    };
     let mut named = vec![
         ("unit", column.unit().map(str::to_owned)),
         (
@@ -127,6 +136,9 @@ fn figures(column: &Column, profile: &Profile) -> Vec<(String, String)> {
         ]),
         Kind::Text => named.push(("kinds", profile.categories.map(grouped))),
         Kind::Empty => {}
+    }
+    if let Some(association) = profile.with_y.filter(|association| !association.has_sign()) {
+        named.push(("with y", Some(association.in_full())));
     }
     let present = |(name, value): (&str, Option<String>)| Some((name.to_owned(), value?));
     let mut figures = Vec::from_iter(named.into_iter().filter_map(present));

@@ -1,9 +1,10 @@
 //! A box plot of a column of numbers for each category of another.
 
 use super::easel::{Easel, Picture, Series};
-use crate::plot::{Axis, Figure, Ink, Mark, Shape};
+use crate::plot::{Axis, Cloud, Figure, Ink, Mark, Shape};
 use crate::study::explore::Category;
 use crate::table::BoxPlot;
+use std::sync::Arc;
 
 /// With this many rows of cells to a box, all its points are strewn under it.
 const ROWS_FOR_POINTS: usize = 4;
@@ -11,6 +12,8 @@ const ROWS_FOR_POINTS: usize = 4;
 const MOST_STREWN: usize = 1000;
 /// They lie between these shares of the way to the next box.
 const STREWN: (f64, f64) = (0.25, 0.47);
+/// Outliers are told apart to this share of the whiskers' span.
+const FINEST: f64 = 1e-3;
 /// Multiples of the golden ratio spread evenly, however many there are.
 const GOLDEN: f64 = 0.618_033_988_749_895;
 
@@ -29,12 +32,14 @@ pub fn picture(labels: usize, numbers: usize, easel: &Easel) -> Picture {
         && values.len() <= MOST_STREWN;
     let mut figure = Figure::new(easel.axis(Some(numbers)), Axis::default()).titled(title);
     let mut names = Vec::new();
+    let mut clouds = Vec::new();
     let mut legend: Vec<&Series> = Vec::new();
     for (place, (name, series)) in boxes.iter().enumerate() {
         let mut own = Vec::from_iter(series.positions.iter().map(|position| values[*position]));
         own.retain(|value| !value.is_nan());
         names.push(easel.tick(name, own.len()));
         add_box(&mut figure, &own, -(place as f64), series, has_room);
+        clouds.push(Arc::new(Cloud::new(own.iter().map(|x| [*x, 0.0]))));
         if legend.iter().all(|listed| listed.mark != series.mark) {
             legend.push(series);
         }
@@ -43,11 +48,14 @@ pub fn picture(labels: usize, numbers: usize, easel: &Easel) -> Picture {
         figure.add(
             &series.label,
             series.ink,
-            Shape::Marks(series.mark, Vec::new()),
+            Shape::Strips(series.mark, Vec::new()),
         );
     }
     figure.y = Axis::of_names(easel.name(labels), names);
-    easel.picture(figure, Some(numbers))
+    Picture {
+        clouds,
+        ..easel.picture(figure, Some(numbers))
+    }
 }
 
 /// The rows of each box, with the name of its category.
@@ -88,12 +96,8 @@ fn add_box(figure: &mut Figure, values: &[f64], y: f64, series: &Series, has_roo
                 .map(|(index, x)| [*x, y - drop(index)]),
         )
     } else {
-        Shape::points(
-            values
-                .iter()
-                .filter(|x| plot.is_outlier(**x))
-                .map(|x| [*x, y]),
-        )
+        let outliers = outliers(&plot, values).into_iter();
+        Shape::Marks(Mark::Speck, outliers.map(|x| [x, y]).collect())
     };
     let whiskers = ([plot.whiskers.min, y], plot.whiskers.max);
     figure.add("", series.ink, points);
@@ -104,4 +108,13 @@ fn add_box(figure: &mut Figure, values: &[f64], y: f64, series: &Series, has_roo
         Shape::Strips(series.mark, vec![([lower, y], upper)]),
     );
     figure.add("", Ink::Data, Shape::Marks(Mark::Tick, vec![[median, y]]));
+}
+
+/// Without those that would fall on a neighbour in any plot.
+fn outliers(plot: &BoxPlot, values: &[f64]) -> Vec<f64> {
+    let mut outliers = Vec::from_iter(values.iter().copied().filter(|x| plot.is_outlier(*x)));
+    outliers.sort_by(f64::total_cmp);
+    let finest = FINEST * plot.whiskers.width();
+    outliers.dedup_by(|next, kept| *next - *kept <= finest);
+    outliers
 }

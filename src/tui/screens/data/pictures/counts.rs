@@ -41,5 +41,6 @@ pub fn picture(labels: usize, group: Option<usize>, easel: &Easel) -> Picture {
         across: None,
         median: None,
         columns: None,
+        clouds: Vec::new(),
     }
 }

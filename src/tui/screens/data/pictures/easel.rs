@@ -1,12 +1,11 @@
 //! All that a picture is made from, and what comes of it.
 
 use crate::numerics::data::Variable;
-use crate::plot::{Axis, Figure, GROUP_MARKS, Ink, Mark, Point, Range, Scale};
+use crate::plot::{Axis, Cloud, Figure, GROUP_MARKS, Ink, Mark, Point, Range, Scale};
 use crate::report::figure::axis;
 use crate::study::explore::{Category, Grouping, Subset};
 use crate::study::{Roles, Study};
-use crate::text::grouped;
-use crate::tui::widgets::shortened;
+use crate::text::{grouped, shortened};
 use ratatui::layout::Size;
 use std::sync::Arc;
 
@@ -47,6 +46,8 @@ pub struct Picture {
     pub median: Option<f64>,
     /// Of a scatter plot: the column across, of which none is the row number, and the column up.
     pub columns: Option<(Option<usize>, usize)>,
+    /// A point for each row of a scatter or a box plot, to count those that a window hides.
+    pub clouds: Vec<Arc<Cloud>>,
 }
 
 /// Those of some rows that are in one group, and how that group is drawn.
@@ -103,6 +104,7 @@ impl Easel {
             across: Some(self.variable(across)),
             median: self.subset.median(across),
             columns: None,
+            clouds: Vec::new(),
         }
     }
 
@@ -178,6 +180,14 @@ impl Easel {
 }
 
 impl Picture {
+    /// Such as `12 of 60 not in sight`, if these ranges leave any rows out.
+    pub fn unseen(&self, ranges: [Range; 2]) -> Option<String> {
+        let clouds = self.clouds.iter();
+        let all: usize = clouds.clone().map(|cloud| cloud.len()).sum();
+        let seen: usize = clouds.map(|cloud| cloud.count_within(ranges)).sum();
+        (seen < all).then(|| format!("{} of {} not in sight", grouped(all - seen), grouped(all)))
+    }
+
     /// Where rows of the whole table stand, if this is a scatter plot.
     pub fn points(&self, subset: &Subset, rows: impl Iterator<Item = usize>) -> Vec<Point> {
         let Some((across, up)) = self.columns else {

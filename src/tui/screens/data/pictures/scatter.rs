@@ -29,8 +29,13 @@ pub fn picture(across: Option<usize>, up: usize, easel: &Easel) -> Picture {
             Shape::Bars(complete.clone().map(bar).collect()),
         );
     }
+    let mut clouds = Vec::new();
     match easel.grouping(easel.group) {
-        None => figure.add("", Ink::Data, Shape::points(complete.map(point))),
+        None => {
+            let cloud = Arc::new(Cloud::new(complete.map(point)));
+            figure.add("", Ink::Data, Shape::Points(cloud.clone()));
+            clouds.push(cloud);
+        }
         Some(grouping) => {
             let all = easel.series(Some(&grouping), complete);
             // The legend starts with the layer in front.
@@ -39,17 +44,19 @@ pub fn picture(across: Option<usize>, up: usize, easel: &Easel) -> Picture {
                 .rev()
                 .filter(|series| !series.positions.is_empty())
             {
-                let cloud = Cloud::new(series.positions.iter().copied().map(point));
+                let cloud = Arc::new(Cloud::new(series.positions.iter().copied().map(point)));
                 figure.add(
                     &series.label,
                     series.ink,
-                    Shape::Marked(series.mark, Arc::new(cloud)),
+                    Shape::Marked(series.mark, cloud.clone()),
                 );
+                clouds.push(cloud);
             }
         }
     }
     Picture {
         columns: Some((across, up)),
+        clouds,
         ..easel.picture(figure, across)
     }
 }

@@ -1,17 +1,17 @@
 //! Columns: a line for each, the figures of the highlighted one, and y against it.
 
-use crate::plot::Ink;
+use crate::plot::{Glyphs, Ink};
 use crate::study::explore::Profile;
 use crate::table::{Column, Kind};
-use crate::text::counted;
+use crate::text::{counted, shortened, whole_percent};
 use crate::tui::bindings::Binding;
 use crate::tui::list::scrolled;
 use crate::tui::screens::data::pictures::Subject;
 use crate::tui::screens::data::roles::role_letter;
-use crate::tui::screens::data::statistics::{self, percent};
+use crate::tui::screens::data::statistics;
 use crate::tui::screens::data::view::{LEAST_PLOT_WIDTH, Scene, View};
 use crate::tui::screens::data::{grid, keys};
-use crate::tui::widgets::{Surface, fitted, right_aligned, shortened};
+use crate::tui::widgets::{Surface, fitted, right_aligned};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Span;
@@ -34,8 +34,8 @@ const STATISTICS_ROWS: u16 = 5;
 const LEAST_GRID_ROWS: u16 = 4;
 /// With this many rows, the column's own spread is plotted too.
 const ROWS_FOR_TWO_PLOTS: u16 = 36;
-/// The tallest stops short of the row above, so that the two do not fuse.
-const BARS: [char; 7] = [' ', '▁', '▂', '▃', '▄', '▅', '▆'];
+/// A spread is flat if its lowest bar reaches this share of its tallest.
+const FLAT: f64 = 0.75;
 
 pub struct Columns;
 
@@ -90,7 +90,7 @@ impl View for Columns {
                 Span::raw(format!(" {}", fitted(columns[index].name(), fields.name))),
             ];
             if let Some(profile) = profiles.get(&index) {
-                spans.extend(fields.spans(&columns[index], profile, surface));
+                spans.extend(fields.spans(&columns[index], profile, context.theme.glyphs, surface));
                 let mut oddities = scene.oddities.iter().flatten();
                 if oddities.any(|oddity| oddity.column == Some(index)) {
                     spans.push(surface.inked(Ink::Alert, "!"));
@@ -115,7 +115,7 @@ impl View for Columns {
 
     fn draw_plot(&self, scene: &Scene, surface: &mut Surface, area: Rect) {
         let subject = scene.subject_with_y();
-        let spread = Subject::Spread(scene.cursor.column);
+        let spread = Subject::Spread(worth_spreading(scene));
         if area.height < ROWS_FOR_TWO_PLOTS || subject == spread {
             return scene.plot(subject, &[], surface, area);
         }
@@ -126,6 +126,16 @@ impl View for Columns {
             .plots
             .draw_second(spread, scene.context, surface, below);
     }
+}
+
+/// The highlighted column, or y if that one is flat, as the times of a log are.
+fn worth_spreading(scene: &Scene) -> usize {
+    let column = scene.cursor.column;
+    let outline = scene.context.table().columns()[column].summary().outline;
+    let tallest = outline.into_iter().fold(0.0, f64::max);
+    let is_flat = outline.iter().all(|height| *height > FLAT * tallest);
+    let roles = scene.context.document.roles().filter(|_| is_flat);
+    roles.map_or(column, |roles| roles.y)
 }
 
 fn name_width(scene: &Scene) -> usize {
@@ -176,10 +186,16 @@ impl Fields {
         values.map(field).concat()
     }
 
-    fn spans(&self, column: &Column, profile: &Profile, surface: &Surface) -> Vec<Span<'static>> {
+    fn spans(
+        &self,
+        column: &Column,
+        profile: &Profile,
+        glyphs: Glyphs,
+        surface: &Surface,
+    ) -> Vec<Span<'static>> {
         let missing = match profile.summary.missing {
             0 => String::new(),
-            count => percent(profile.share(count)),
+            count => whole_percent(profile.share(count)),
         };
         let mut spans = vec![
             surface.faint(format!(" {}", fitted(&kind(column, profile), KIND_WIDTH))),
@@ -195,7 +211,8 @@ impl Fields {
                 SPREAD_WIDTH + self.landmarks,
             )));
         } else {
-            spans.push(surface.inked(Ink::Series(0), sparkline(&profile.summary.histogram)));
+            let sparkline = glyphs.sparkline(&profile.summary.outline);
+            spans.push(surface.inked(Ink::Series(0), sparkline));
             spans.push(Span::raw(
                 self.landmarks(statistics::landmarks(column, profile)),
             ));
@@ -229,7 +246,7 @@ fn commonest(column: &Column, profile: &Profile, width: usize) -> String {
         ": "
     };
     let entry = |(label, count): &(String, usize)| {
-        let share = percent(profile.share(*count));
+        let share = whole_percent(profile.share(*count));
         shortened(label, width - share.len() - joint.len()) + joint + &share
     };
     if let [(_, 1), _, ..] = profile.commonest[..] {
@@ -244,10 +261,4 @@ fn commonest(column: &Column, profile: &Profile, width: usize) -> String {
         text += &format!(", {entry}");
     }
     fitted(&text, width)
-}
-
-fn sparkline(counts: &[u32]) -> String {
-    let tallest = counts.iter().copied().max().unwrap_or(0).max(1) as usize;
-    let bar = |count: &u32| BARS[(*count as usize * (BARS.len() - 1)).div_ceil(tallest)];
-    counts.iter().map(bar).collect()
 }
