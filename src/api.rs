@@ -6,6 +6,7 @@ use crate::numerics::control::Control;
 use crate::numerics::data::Points;
 use crate::numerics::fit::Fit;
 use crate::numerics::predict::Prediction;
+use crate::plot::FigureOptions;
 use crate::report::saved_json;
 use crate::saved;
 use crate::text::counted;
@@ -37,12 +38,13 @@ impl Fit {
 
     /// The self-contained form that `krige fit --save` writes.
     pub fn to_json(&self) -> String {
-        saved_json(self)
+        saved_json(self, &FigureOptions::default())
     }
 
     /// Opens what [`Self::to_json`] wrote, in this or any earlier release.
     pub fn from_json(text: &str) -> Result<Self> {
         saved::from_json(text.as_bytes(), default_memory_limit(), &Control::default())
+            .map(|opened| opened.fit)
     }
 
     fn points(&self, points: &[impl AsRef<[f64]>]) -> Result<Points> {

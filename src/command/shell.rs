@@ -3,6 +3,7 @@
 use super::flag::flag;
 use super::quote::shell_word;
 use crate::error::Setting;
+use crate::plot::FigureOptions;
 use crate::study::{Settings, line_ranges};
 use crate::table::Override;
 use crate::text::exact;
@@ -31,6 +32,7 @@ pub fn shell_command(settings: &Settings) -> String {
     call.switch(Setting::LogY, settings.log_y);
     call.switch(Setting::Integration, settings.integrate);
     call.switch(Setting::PlugIn, settings.plug_in && !settings.integrate);
+    call.figure(&settings.figure);
     call.0.join(" ")
 }
 
@@ -91,6 +93,24 @@ impl Call {
         for row in &settings.added {
             let cells: Vec<String> = row.iter().map(|&value| exact(value)).collect();
             self.option("--add", &cells.join(","));
+        }
+    }
+
+    fn figure(&mut self, figure: &FigureOptions) {
+        let size = figure.size.map(String::from).unwrap_or_default();
+        let values = [
+            ("--title", figure.title.as_str()),
+            ("--x-label", figure.x_label_for(None)),
+            ("--y-label", figure.y_label.as_str()),
+            ("--size", size.as_str()),
+        ];
+        for (flag, value) in values {
+            if !value.is_empty() {
+                self.option(flag, value);
+            }
+        }
+        if figure.residuals {
+            self.0.push("--residuals".into());
         }
     }
 

@@ -65,6 +65,7 @@ pub enum WarningKind {
     Ambiguous,
     NoInterval,
     Slice,
+    MissingGlyph,
     /// Read from a file, with a code that this release does not know.
     #[strum(disabled)]
     Unknown,

@@ -67,6 +67,8 @@ impl Axis {
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
     pub title: String,
+    /// What a screen says beside the plot, and so a file must say within it.
+    pub note: String,
     pub x: Axis,
     pub y: Axis,
     /// From the back to the front.

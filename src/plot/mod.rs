@@ -6,6 +6,7 @@
 //! A *point* is in the units of the data. A *position* is in dots or pixels, from the top left corner.
 
 mod scale;
+mod size;
 
 mod projection;
 mod ticks;
@@ -19,16 +20,20 @@ mod limits;
 
 mod figure;
 
+mod page;
+
 mod image;
 mod terminal;
 
 pub use cloud::Cloud;
 pub use figure::{Axis, Figure};
 pub use heat::Heat;
-pub use image::to_image;
+pub use image::{check_image_name, to_image};
 pub use layer::{GROUP_MARKS, Ink, Layer, Mark, Shape};
+pub use page::{FigureOptions, Page};
 pub use projection::Point;
 pub use scale::{Range, Scale};
+pub use size::Size;
 pub use terminal::{Glyphs, Palette, Theme, draw, to_text};
 pub use ticks::periods;
 

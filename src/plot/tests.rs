@@ -37,35 +37,46 @@ fn unit_square() -> Figure {
     Figure::new(axis.clone(), axis)
 }
 
+fn file(page: Page, name: &str) -> Vec<u8> {
+    to_image(&page, Path::new(name)).unwrap().bytes
+}
+
 fn svg(figure: &Figure) -> String {
-    String::from_utf8(to_image(figure, Path::new("a.SVG")).unwrap()).unwrap()
+    String::from_utf8(file(figure.clone().into(), "a.SVG")).unwrap()
 }
 
 /// The PNG of a figure, decoded.
 struct Picture {
     size: [usize; 2],
+    per_metre: usize,
     rows: Vec<u8>,
 }
 
 impl Picture {
-    fn of(figure: &Figure) -> Self {
-        let file = to_image(figure, Path::new("a.png")).unwrap();
+    fn of(page: impl Into<Page>) -> Self {
+        let file = file(page.into(), "a.png");
         assert!(file.starts_with(b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR"));
         assert!(file.ends_with(b"\0\0\0\0IEND\xae\x42\x60\x82"));
         let number = |at: usize| u32::from_be_bytes(file[at..at + 4].try_into().unwrap()) as usize;
         let size = [number(16), number(20)];
         let mut rows = Vec::new();
-        ZlibDecoder::new(&file[41..41 + number(33)])
+        ZlibDecoder::new(&file[62..62 + number(54)])
             .read_to_end(&mut rows)
             .unwrap();
         assert_eq!(rows.len(), (1 + 3 * size[0]) * size[1]);
-        Self { size, rows }
+        assert_eq!(&file[37..41], b"pHYs");
+        let per_metre = number(41);
+        Self {
+            size,
+            per_metre,
+            rows,
+        }
     }
 
     /// The colour at a point of [`unit_square`], whose box is 624.6 by 360 with its corner at (65.4, 16).
     fn at(&self, [x, y]: Point) -> [u8; 3] {
-        let column = (3.0 * (65.4 + 624.6 * x)) as usize;
-        let row = (3.0 * (16.0 + 360.0 * (1.0 - y))) as usize;
+        let column = (3.125 * (65.4 + 624.6 * x)) as usize;
+        let row = (3.125 * (16.0 + 360.0 * (1.0 - y))) as usize;
         let start = row * (1 + 3 * self.size[0]) + 1 + 3 * column;
         self.rows[start..start + 3].try_into().unwrap()
     }
@@ -117,8 +128,9 @@ fn a_png_paints_layers_in_order_and_only_inside_the_axes() {
     figure.add("", Ink::InnerBand, Shape::Band(bounds));
     figure.add("", Ink::Mean, Shape::line(&[0.0, 1.0], [0.5, 0.5]));
     figure.add("", Ink::Data, Shape::points([[0.1, 0.9]]));
-    let picture = Picture::of(&figure);
-    assert_eq!(picture.size, [2160, 1290]);
+    let picture = Picture::of(figure);
+    assert_eq!(picture.size, [2250, 1344]);
+    assert_eq!(picture.per_metre, 11812);
     assert_eq!(picture.at([0.3, 0.5]), MEAN);
     assert_eq!(picture.at([0.3, 0.55]), INNER_BAND);
     assert_eq!(picture.at([0.3, 0.65]), WHITE);
@@ -134,7 +146,7 @@ fn a_png_has_its_captions_where_the_svg_has() {
     let mut figure = unit_square();
     figure.x.label = "███".to_owned();
     figure.y.label = "███".to_owned();
-    let picture = Picture::of(&figure);
+    let picture = Picture::of(figure);
     assert_eq!(picture.at([0.5, -0.105]), [0; 3]);
     assert_eq!(picture.at([0.55, -0.105]), WHITE);
     assert_eq!(picture.at([-0.08, 0.53]), [0; 3]);
@@ -142,8 +154,59 @@ fn a_png_has_its_captions_where_the_svg_has() {
 }
 
 #[test]
+fn a_page_has_its_size_in_both_formats_and_type_of_seven_points() {
+    let page = Page {
+        figure: wave(),
+        panel: Some(unit_square()),
+        size: Some(Size::parse("85 mm × 60.5mm").unwrap()),
+    };
+    let picture = Picture::of(page.clone());
+    assert_eq!(picture.size, [2008, 1429]);
+    assert_eq!(picture.per_metre, 23623);
+    let svg = String::from_utf8(file(page, "a.svg")).unwrap();
+    // 13 of 447.47 units in 85 mm are 7 points.
+    assert!(svg.contains(r#"width="85mm" height="60.5mm" viewBox="0 0 447.4"#));
+    assert!(svg.contains("url(#window)") && svg.contains("url(#panel)"));
+    for text in [
+        "85", "85x", "0x60", "85x60x3", "nanx60", "85x9000", "3inx2in",
+    ] {
+        assert!(Size::parse(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn long_text_wraps_until_the_plot_has_no_room() {
+    let page = |words: usize| Page {
+        figure: unit_square().titled("word ".repeat(words)),
+        panel: None,
+        size: Some(Size::parse("85x60").unwrap()),
+    };
+    let svg = String::from_utf8(file(page(20), "a.svg")).unwrap();
+    assert_eq!(svg.matches(">word").count(), 3);
+    assert_eq!(svg.matches("word").count(), 20);
+    let error = to_image(&page(200), Path::new("a.svg")).unwrap_err();
+    assert!(error.to_string().contains("no room for its plot"));
+}
+
+#[test]
+fn only_a_png_warns_of_what_its_font_lacks() {
+    let warning = |title: &str, name: &str| {
+        let page = unit_square().titled(title).into();
+        to_image(&page, Path::new(name)).unwrap().warning
+    };
+    assert!(
+        warning("温度 温", "a.png")
+            .unwrap()
+            .message
+            .contains("度温")
+    );
+    assert_eq!(warning("温度", "a.svg"), None);
+    assert_eq!(warning("µ Ж \u{628}\u{628}", "a.png"), None);
+}
+
+#[test]
 fn an_unknown_extension_is_refused() {
-    let error = to_image(&wave(), Path::new("a.pdf")).unwrap_err();
+    let error = to_image(&wave().into(), Path::new("a.pdf")).unwrap_err();
     assert_eq!(
         error.to_string(),
         "a plot's name must end in .svg or .png, not a.pdf"
@@ -224,7 +287,7 @@ fn no_size_or_value_panics() {
         figure.x.range = (index % 2 == 0).then_some((a, b));
         assert!(!svg(&figure).contains("NaN"), "{a} {b}");
         if index % PAINTED == 0 {
-            Picture::of(&figure);
+            Picture::of(figure.clone());
         }
         figure.add(
             "heat",

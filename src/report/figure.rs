@@ -7,13 +7,15 @@ use crate::numerics::fit::Fit;
 use crate::numerics::math::spaced;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::predict::Prediction;
-use crate::plot::{Axis, Figure, Ink, Scale, Shape};
+use crate::plot::{Axis, Figure, FigureOptions, Ink, Page, Scale, Shape};
 
 /// A curve has one point for every two rows, within these bounds.
 const FEWEST_CURVE_POINTS: usize = 400;
 const MOST_CURVE_POINTS: usize = 1200;
 /// The share that an overview's bands hold.
 const LEVEL: f64 = 0.95;
+/// A low panel needs more than the usual margin, or its outermost points would be cut.
+const PANEL_HEADROOM: f64 = 1.15;
 /// Beyond this many, bars would hide the points.
 pub const MOST_BARS: usize = 1000;
 
@@ -69,6 +71,69 @@ pub fn add_curve(
     figure.add("mean", Ink::Mean, Shape::line(positions, means));
 }
 
+/// Such as `age=28`, for each input that is not among the `moving` ones.
+pub fn held_values(data: &Data, slice: &Slice, moving: &[usize]) -> Vec<String> {
+    let held = (0..data.inputs.len()).filter(|input| !moving.contains(input));
+    let value = |index: usize| {
+        let input = &data.inputs[index];
+        format!("{}={}", input.name, input.show(slice.held[index]))
+    };
+    held.map(value).collect()
+}
+
+/// The same as a figure's note; empty if there are none.
+pub fn held_note(data: &Data, slice: &Slice, moving: &[usize]) -> String {
+    match held_values(data, slice, moving).join(", ") {
+        values if values.is_empty() => values,
+        values => format!("held at {values}"),
+    }
+}
+
+/// The [`overview`] as it is written to a file.
+pub fn page(fit: &Fit, options: &FigureOptions) -> Result<Page> {
+    let residuals = || Some(residual_panel(fit, fit.data().axis()));
+    Ok(options.page(overview(fit)?, None, residuals))
+}
+
+/// Each row's y less its curve, on the model's scale, against an input. With none, it is for [`predicted_against_observed`].
+pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
+    let data = fit.data();
+    let residuals = match along {
+        Some(_) => &fit.diagnostics().residuals[..],
+        None => errors_of_prediction(fit).0,
+    };
+    let position = |row: usize| match along {
+        Some(along) => point(data, along, row)[0],
+        None => data.output.to_natural(data.y[row] - residuals[row]),
+    };
+    let label = match data.output.transform {
+        Transform::Identity => "residual",
+        Transform::Log | Transform::ShiftedLog(_) => "residual (ln)",
+    };
+    let mut figure = Figure::new(Axis::default(), Axis::named(label));
+    figure.add("", Ink::Faint, Shape::Level(0.0));
+    if let Some(sds) = data.error_bars().filter(|_| data.len() <= MOST_BARS) {
+        let bar = |row| {
+            [
+                position(row),
+                residuals[row] - sds[row],
+                residuals[row] + sds[row],
+            ]
+        };
+        figure.add(
+            "",
+            Ink::Faint,
+            Shape::Bars((0..data.len()).map(bar).collect()),
+        );
+    }
+    let rows = (0..data.len()).map(|row| [position(row), residuals[row]]);
+    figure.add("", Ink::Data, Shape::points(rows));
+    let [_, (low, high)] = figure.ranges();
+    let reach = PANEL_HEADROOM * high.max(-low);
+    figure.y.range = Some((-reach, reach));
+    figure
+}
+
 /// The one picture of a fit: its curve if it has an axis, or else predicted against observed.
 pub fn overview(fit: &Fit) -> Result<Figure> {
     let data = fit.data();
@@ -113,15 +178,20 @@ fn error_bars(data: &Data, along: usize) -> Option<Shape> {
     Some(Shape::Bars(bars))
 }
 
+/// Each row's y less its prediction, and what that prediction is called.
+fn errors_of_prediction(fit: &Fit) -> (&[f64], &'static str) {
+    let diagnostics = fit.diagnostics();
+    match &diagnostics.left_out {
+        Some(left_out) => (&left_out.residuals[..], "predicted from the other rows"),
+        None => (&diagnostics.residuals[..], "fitted"),
+    }
+}
+
 /// Each row's y against what the other rows predict for it; against the curve, where they cannot.
 pub fn predicted_against_observed(fit: &Fit) -> Figure {
     let data = fit.data();
     let output = &data.output;
-    let diagnostics = fit.diagnostics();
-    let (residuals, label) = match &diagnostics.left_out {
-        Some(left_out) => (&left_out.residuals[..], "predicted from the other rows"),
-        None => (&diagnostics.residuals[..], "fitted"),
-    };
+    let (residuals, label) = errors_of_prediction(fit);
     let predicted = Axis {
         label: label.into(),
         ..axis(output)

@@ -8,7 +8,7 @@ use super::{fit_json, fit_text};
 use crate::command::in_flags;
 use crate::error::{Result, Warning, Wording};
 use crate::numerics::fit::{Backtest, Fit};
-use crate::plot::Glyphs;
+use crate::plot::{FigureOptions, Glyphs};
 use crate::saved;
 use crate::study::Tested;
 use crate::text::printable;
@@ -98,7 +98,7 @@ impl<'a> FitReport<'a> {
 }
 
 /// The saved form of a fit. It carries the report that `krige fit --json` prints, for scripts.
-pub fn saved_json(fit: &Fit) -> String {
+pub fn saved_json(fit: &Fit, figure: &FigureOptions) -> String {
     let report = FitReport::of(fit, in_flags).json();
-    json_line(&saved::contents(fit, report))
+    json_line(&saved::contents(fit, figure, report))
 }

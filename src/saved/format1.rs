@@ -12,6 +12,7 @@ use crate::numerics::inference::inferred::equally_weighted;
 use crate::numerics::inference::rejection;
 use crate::numerics::inference::tuning::are_allowed;
 use crate::numerics::model::Model;
+use crate::plot::FigureOptions;
 use serde::Deserialize;
 use std::sync::Arc;
 
@@ -65,6 +66,7 @@ impl Saved {
             average: None,
             accepted: None,
             intervals: None,
+            figure: FigureOptions::default(),
         };
         let data = Arc::new(saved.data()?);
         let options = saved.options(max_memory)?;

@@ -1,5 +1,5 @@
 //! Format 2, which is the one that is written. It has every field of format 1, and adds `members`, `accepted`,
-//! `intervals`, `provenance`, the `labels` of a category, and the `parts` of a warning.
+//! `intervals`, `provenance`, `figure`, the `labels` of a category, and the `parts` of a warning.
 
 use super::intervals::Intervals;
 use super::matrix::{Columns, from_columns, to_columns, uneven_columns};
@@ -11,6 +11,7 @@ use crate::numerics::inference::inferred::ready;
 use crate::numerics::inference::rejection::Sample;
 use crate::numerics::inference::{Inferred, Method, Options, WeightedModel, solver_named};
 use crate::numerics::model::{Average, Model, Style};
+use crate::plot::FigureOptions;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -49,6 +50,8 @@ pub struct Saved {
     pub average: Option<String>,
     pub accepted: Option<Accepted>,
     pub intervals: Option<Intervals>,
+    #[serde(default, skip_serializing_if = "FigureOptions::are_default")]
+    pub figure: FigureOptions,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,7 +90,7 @@ pub struct Ingredients {
 }
 
 /// What to write for this fit, with its JSON `report`.
-pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
+pub fn contents(fit: &Fit, figure: &FigureOptions, report: serde_json::Value) -> impl Serialize {
     let data = fit.given_rows();
     let options = fit.options();
     let inferred = fit.inferred();
@@ -113,6 +116,7 @@ pub fn contents(fit: &Fit, report: serde_json::Value) -> impl Serialize {
         average: fit.average_text(),
         accepted: inferred.sample.as_deref().map(Accepted::of),
         intervals: Some(Intervals::of(fit)),
+        figure: figure.clone(),
     }
 }
 

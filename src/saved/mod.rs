@@ -14,4 +14,4 @@ mod format1;
 mod open;
 
 pub use format2::contents;
-pub use open::{from_json, is_saved_fit, open};
+pub use open::{Opened, from_json, is_saved_fit, open};

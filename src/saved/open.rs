@@ -5,6 +5,7 @@ use super::{format1, format2};
 use crate::error::{Cause, Error, Message, Remedy, Result, Setting};
 use crate::numerics::control::Control;
 use crate::numerics::fit::Fit;
+use crate::plot::FigureOptions;
 use crate::table::{ReadOptions, read_source};
 use crate::text::printable;
 use serde::Deserialize;
@@ -22,6 +23,12 @@ struct Version {
     format: u64,
 }
 
+/// What a saved fit holds.
+pub struct Opened {
+    pub fit: Fit,
+    pub figure: FigureOptions,
+}
+
 /// Whether a file is meant as a saved fit rather than a table. A pipe is never read to find out.
 pub fn is_saved_fit(path: &Path) -> bool {
     let mut start = Vec::new();
@@ -35,7 +42,7 @@ pub fn is_saved_fit(path: &Path) -> bool {
 }
 
 /// `-` is standard input.
-pub fn open(path: &Path, max_memory: u64, control: &Control) -> Result<Fit> {
+pub fn open(path: &Path, max_memory: u64, control: &Control) -> Result<Opened> {
     let options = ReadOptions {
         max_memory: Some(max_memory),
         ..ReadOptions::default()
@@ -45,9 +52,10 @@ pub fn open(path: &Path, max_memory: u64, control: &Control) -> Result<Fit> {
         .map_err(|error| error.within(printable(&path.to_string_lossy())))
 }
 
-pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit> {
+pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Opened> {
     let mut saved = newest_format(&decoded(bytes), max_memory, control)?;
     let intervals = saved.intervals.take();
+    let figure = std::mem::take(&mut saved.figure);
     let parts = saved
         .ingredients(max_memory)
         .map_err(damaged_unless_stopped)?;
@@ -58,7 +66,8 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Fit
         &parts.options,
         control,
     )?;
-    Intervals::restore(intervals, fit, control).map_err(damaged_unless_stopped)
+    let fit = Intervals::restore(intervals, fit, control).map_err(damaged_unless_stopped)?;
+    Ok(Opened { fit, figure })
 }
 
 /// UTF-8, unless an editor or a shell has saved the file with a byte order mark that says otherwise.

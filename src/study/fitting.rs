@@ -9,6 +9,7 @@ use crate::numerics::inference::Options;
 use crate::numerics::inference::setup::with_suggested_values;
 use crate::numerics::model::{Model, Style, named_models};
 use crate::numerics::search::{self, Found};
+use crate::plot::FigureOptions;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +17,8 @@ use std::time::Duration;
 pub struct Tested {
     pub fit: Fit,
     pub backtest: Option<Backtest>,
+    /// That of its study.
+    pub figure: FigureOptions,
 }
 
 impl Study {
@@ -64,6 +67,7 @@ impl Study {
         let backtest = holdout.map(|share| fit.backtest(share, control));
         Ok(Tested {
             backtest: backtest.transpose()?,
+            figure: self.settings.figure.clone(),
             fit,
         })
     }

@@ -39,6 +39,7 @@ mod tests;
 
 pub use crate::numerics::bayes_rule::screening;
 pub use crate::numerics::predict::{Goal, Question};
+pub use crate::saved::Opened;
 pub use ahead::{parse_probability, parse_reach};
 pub use batch::{Batch, Label, Outcome};
 pub use builder::Study;

@@ -7,7 +7,7 @@ use crate::numerics::control::Control;
 use crate::numerics::data::{Data, InputKind, Transform, Variable};
 use crate::numerics::fit::Fit;
 use crate::numerics::math::column;
-use crate::saved;
+use crate::saved::{self, Opened};
 use crate::table::{Column, ReadOptions, Table, read_source};
 use crate::text::printable;
 use std::path::Path;
@@ -30,7 +30,7 @@ pub fn is_saved_fit(source: &str) -> bool {
 }
 
 /// A saved fit, ready for questions. Nothing is optimised.
-pub fn open_fit(path: &Path, max_memory: u64, control: &Control) -> Result<Fit> {
+pub fn open_fit(path: &Path, max_memory: u64, control: &Control) -> Result<Opened> {
     saved::open(path, max_memory, control)
 }
 
@@ -42,8 +42,9 @@ impl Study {
         let mut saved = None;
         let mut piped = None;
         let study = if is_saved_fit(&settings.source) {
-            let fit = saved.insert(open_fit(path, settings.max_memory(), control)?);
-            let mut study = Self::from_fit(fit, &settings.source)?;
+            let opened = open_fit(path, settings.max_memory(), control)?;
+            let mut study = Self::from_saved(&opened, &settings.source)?;
+            saved = Some(opened.fit);
             study.settings.read.max_memory = settings.read.max_memory;
             study.settings.computed = settings.computed;
             Self::computing(study.table, study.settings)?
@@ -68,6 +69,13 @@ impl Study {
         };
         let table = Table::from_bytes(name, bytes, &settings.read)?;
         Self::computing(Arc::new(table), settings)
+    }
+
+    /// As [`Self::from_fit`], with what was chosen for its figure.
+    pub(crate) fn from_saved(opened: &Opened, source: &str) -> Result<Self> {
+        let mut study = Self::from_fit(&opened.fit, source)?;
+        study.settings.figure = opened.figure.clone();
+        Ok(study)
     }
 
     /// A study of the rows that a fit holds, with its model and options.

@@ -7,6 +7,7 @@ use crate::numerics::fit::Definition;
 use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
 use crate::numerics::model::{AUTO_MODEL, leaves_a_choice};
 use crate::numerics::solver::AUTO;
+use crate::plot::FigureOptions;
 use crate::table::examples::{self, Example};
 use crate::table::{OVERRIDES, ReadOptions};
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,8 @@ pub struct Settings {
     pub plug_in: bool,
     /// Each is `NAME = FORMULA`.
     pub derived: Vec<String>,
+    /// How the fit's figure is written. The fit does not depend on it.
+    pub figure: FigureOptions,
 }
 
 impl Default for Settings {
@@ -74,6 +77,7 @@ impl Default for Settings {
             integrate: false,
             plug_in: false,
             derived: Vec::new(),
+            figure: FigureOptions::default(),
         }
     }
 }

@@ -16,4 +16,4 @@ pub use number::{
 };
 pub use safe::{csv_safe, printable, system_reason};
 pub use time::{TimeUnit, duration, iso_time};
-pub use width::{shortened, without_middle};
+pub use width::{shortened, without_middle, wrapped};

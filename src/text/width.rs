@@ -1,6 +1,6 @@
-//! Cutting text to a number of columns.
+//! Cutting and wrapping text to a number of columns.
 
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The text, or its start and `…` if it is wider than this.
 pub fn shortened(text: &str, width: usize) -> String {
@@ -23,6 +23,37 @@ pub fn without_middle(text: &str, width: usize) -> String {
         head(text, room - room / 3),
         tail(text, room / 3)
     )
+}
+
+/// `text` in rows of at most `width` columns, broken at spaces where it has them.
+pub fn wrapped(text: &str, width: u16) -> Vec<String> {
+    let mut rows = Vec::new();
+    for line in text.lines() {
+        wrap_line(line, usize::from(width.max(1)), &mut rows);
+    }
+    rows
+}
+
+fn wrap_line(line: &str, width: usize, rows: &mut Vec<String>) {
+    let mut row = String::new();
+    let mut used = 0;
+    for symbol in line.chars() {
+        let columns = symbol.width().unwrap_or(1);
+        if used + columns > width {
+            let unfinished_word = match row.rfind(' ') {
+                Some(space) if symbol != ' ' => row.split_off(space + 1),
+                _ => String::new(),
+            };
+            rows.push(std::mem::replace(&mut row, unfinished_word));
+            used = row.width();
+            if symbol == ' ' {
+                continue;
+            }
+        }
+        used += columns;
+        row.push(symbol);
+    }
+    rows.push(row);
 }
 
 /// The longest start that fits.

@@ -7,8 +7,8 @@ use super::widgets::{Overlay, Picker, Prompt, Reader};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::fit::Backtest;
-use crate::output::Output;
-use crate::plot::Theme;
+use crate::output::{Output, Rendered};
+use crate::plot::{FigureOptions, Theme};
 use crate::study::{Comparison, Settings};
 use std::any::Any;
 use std::path::{Path, PathBuf};
@@ -34,6 +34,8 @@ pub enum Effect {
     Alert(String),
     SetViewport(Viewport),
     SetTheme(Theme),
+    /// Says how the figure is written, which leaves the fit and the history alone.
+    SetFigure(Box<FigureOptions>),
     OpenHelp,
     OpenPalette,
     OpenWarnings,
@@ -81,7 +83,7 @@ pub enum Request {
 }
 
 /// Makes a file's bytes, given its path.
-pub type Contents = Arc<dyn Fn(&Path) -> Result<Vec<u8>> + Send + Sync>;
+pub type Contents = Arc<dyn Fn(&Path) -> Result<Rendered> + Send + Sync>;
 
 /// The fits to each group or file, ready to write.
 #[derive(Default)]

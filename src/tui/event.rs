@@ -2,7 +2,7 @@
 
 use super::effect::Effect;
 use super::terminal::Input;
-use crate::error::Result;
+use crate::error::{Result, Warning};
 use crate::numerics::control::{Control, Progress};
 use crate::numerics::fit::{Fit, Ranked};
 use crate::numerics::search::Found;
@@ -15,7 +15,7 @@ pub enum Event {
     Input(Input),
     Job(JobId, Report),
     Rows(Delivery),
-    Written(Result<PathBuf>),
+    Written(Result<(PathBuf, Option<Warning>)>),
     /// Something that a screen draws is ready in the memo.
     Computed,
 }

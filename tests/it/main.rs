@@ -9,6 +9,7 @@ mod computed;
 mod derived;
 mod describe;
 mod docs;
+mod figures;
 mod forecast;
 mod fuzz;
 mod limits;

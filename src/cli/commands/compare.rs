@@ -69,7 +69,7 @@ impl Action for Compare {
             let found = with_progress(|control| {
                 study.compare_and_keep(&models, &self.prior, kept, control)
             })?;
-            files.write(&found.best)?;
+            files.write(&found.best, &study.settings.figure)?;
             return print_found(&found, &self.output, &self.machine);
         }
         let ranking = with_progress(|control| study.compare(&models, &self.prior, control))?;

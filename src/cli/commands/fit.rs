@@ -18,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   krige fit @co2 --holdout 20%
   krige fit data.csv -m 'poly(2)' --method ls --plot fit.svg
+  krige fit data.csv --plot fit.png --title 'Run 7' --size 85x60 --residuals
   krige fit decay.csv --yerr err -m 'mean(a*exp(-x/tau) + c)' --save fit.json
   krige fit runs/*.csv --json --save 'fits/{}.json'";
 
@@ -122,7 +123,7 @@ impl FitCommand {
         if !is_saved_fit(file) {
             return Study::open(self.applied(Settings::for_source(file))?);
         }
-        let study = Study::from_fit(&self.machine.open_fit(file.as_ref())?, file)?;
+        let study = Study::from_saved(&self.machine.open_saved(file.as_ref())?, file)?;
         Study::computing(study.table, self.applied(study.settings)?)
     }
 
@@ -138,7 +139,7 @@ impl FitCommand {
 
     /// Writes the files, then the report, then the warnings that the report does not show.
     fn report(&self, tested: &Tested, label: &Label, files: &FitFiles) -> Result<()> {
-        files.write(&tested.fit)?;
+        files.write(&tested.fit, &tested.figure)?;
         let report = FitReport::of_tested(tested, in_flags);
         let is_one_of_many = self.files.len() > 1 || self.by.is_some();
         let title = is_one_of_many.then(|| label.title());

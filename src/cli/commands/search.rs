@@ -46,7 +46,7 @@ impl Action for Search {
         let settings = self.data.settings(&self.file, &self.machine)?;
         let study = Study::open(self.inference.applied_afresh(settings)?)?;
         let found = with_progress(|control| study.search(self.budget, control, &mut |_| {}))?;
-        files.write(&found.best)?;
+        files.write(&found.best, &study.settings.figure)?;
         print_found(&found, &self.output, &self.machine)
     }
 }

@@ -61,6 +61,11 @@ impl MachineFlags {
 
     /// Opens a saved fit within the memory limit.
     pub fn open_fit(&self, path: &Path) -> Result<Fit> {
+        Ok(self.open_saved(path)?.fit)
+    }
+
+    /// The same, with all else that the file holds.
+    pub fn open_saved(&self, path: &Path) -> Result<study::Opened> {
         check_not_printed_to(path)?;
         with_progress(|control| study::open_fit(path, self.max_memory(), control))
     }

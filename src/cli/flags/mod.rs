@@ -1,7 +1,9 @@
 //! The groups of flags that several commands share.
 
+mod figure;
 mod machine;
 mod model;
+
 mod output;
 
 mod reading;

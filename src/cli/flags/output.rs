@@ -1,9 +1,11 @@
 //! The form of a fit's report, and the files that go with it.
 
+use super::figure::FigureFlags;
+use crate::cli::console::warn;
 use crate::error::{Error, Result};
 use crate::numerics::fit::Fit;
-use crate::output::{Inputs, Output, Replaceable, check_folder, check_not_printed_to};
-use crate::plot::{self, Figure};
+use crate::output::{Inputs, Output, Rendered, Replaceable, check_folder, check_not_printed_to};
+use crate::plot::{self, FigureOptions};
 use crate::report::{figure, saved_json};
 use crate::text::printable;
 use clap::Args;
@@ -28,6 +30,8 @@ pub struct OutputFlags {
     /// Let --save replace a file that is not JSON; an input or a read-only file is still kept
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    figure: FigureFlags,
 }
 
 /// A kind of file that a flag asks for.
@@ -36,7 +40,7 @@ struct Kind {
     /// Without `--force`.
     replaces: Replaceable,
     check_name: fn(&Path) -> Result<()>,
-    contents: fn(&Fit, &Path) -> Result<Vec<u8>>,
+    contents: fn(&Fit, &FigureOptions, &Path) -> Result<Rendered>,
 }
 
 static KINDS: [Kind; 2] = [
@@ -44,14 +48,14 @@ static KINDS: [Kind; 2] = [
         path: |flags| flags.save.as_deref(),
         replaces: Replaceable::JSON,
         check_name: |_| Ok(()),
-        contents: |fit, _| Ok(saved_json(fit).into_bytes()),
+        contents: |fit, options, _| Ok(saved_json(fit, options).into_bytes().into()),
     },
     Kind {
         path: |flags| flags.plot.as_deref(),
         // Its name says that it is an image.
         replaces: Replaceable::ANYTHING,
-        check_name: |path| plot::to_image(&Figure::default(), path).map(drop),
-        contents: |fit, path| plot::to_image(&figure::overview(fit)?, path),
+        check_name: plot::check_image_name,
+        contents: |fit, options, path| plot::to_image(&figure::page(fit, options)?, path),
     },
 ];
 
@@ -65,6 +69,7 @@ pub struct CallFiles<'a> {
 /// The files of one fit, which have passed their checks.
 pub struct FitFiles<'a> {
     inputs: &'a Inputs,
+    figure: &'a FigureFlags,
     outputs: Vec<(&'static Kind, Output)>,
 }
 
@@ -135,6 +140,7 @@ impl CallFiles<'_> {
         }
         Ok(FitFiles {
             inputs: &self.inputs,
+            figure: &self.flags.figure,
             outputs,
         })
     }
@@ -145,9 +151,13 @@ impl FitFiles<'_> {
         self.outputs.is_empty()
     }
 
-    pub fn write(&self, fit: &Fit) -> Result<()> {
+    /// `kept` is what the fit's study holds for its figure, which the flags overrule.
+    pub fn write(&self, fit: &Fit, kept: &FigureOptions) -> Result<()> {
+        let options = self.figure.applied(kept);
         for (kind, output) in &self.outputs {
-            output.write(&(kind.contents)(fit, &output.path)?, self.inputs)?;
+            let rendered = (kind.contents)(fit, &options, &output.path)?;
+            output.write(&rendered.bytes, self.inputs)?;
+            warn(rendered.warning.as_slice());
         }
         Ok(())
     }

@@ -1,12 +1,16 @@
 //! A picture as primitives that know nothing of data or of file formats.
 //!
-//! Lengths are in CSS pixels, and y runs down.
+//! Lengths are in CSS pixels until the whole is scaled to its paper, and y runs down.
 
 use super::colour::Colour;
 use crate::plot::projection::{Position, Segment};
-use crate::text::printable;
+use crate::plot::size::Size;
+use crate::text::{printable, wrapped};
 use unicode_width::UnicodeWidthStr;
 
+pub const MILLIMETRES_PER_INCH: f64 = 25.4;
+/// A CSS pixel in millimetres.
+pub const PIXEL: f64 = MILLIMETRES_PER_INCH / 96.0;
 /// The size of all text.
 pub const FONT_SIZE: f64 = 13.0;
 /// The distance between rows of text.
@@ -19,8 +23,32 @@ const CHARACTER_WIDTH: f64 = 0.6;
 /// A whole picture, on white paper.
 pub struct Drawing {
     pub size: [f64; 2],
+    /// What it is scaled to, if anything.
+    pub paper: Option<Size>,
     /// From the back to the front.
     pub elements: Vec<Element>,
+}
+
+impl Drawing {
+    /// Its size on paper.
+    pub fn millimetres(&self) -> [f64; 2] {
+        let unscaled = self.size.map(|length| length * PIXEL);
+        self.paper.map_or(unscaled, Size::millimetres)
+    }
+
+    /// All that it says.
+    pub fn text(&self) -> String {
+        text_of(&self.elements)
+    }
+}
+
+fn text_of(elements: &[Element]) -> String {
+    let text = |element: &Element| match element {
+        Element::Text(text) | Element::UprightText(text) => text.content.clone(),
+        Element::Group { elements, .. } | Element::Window { elements, .. } => text_of(elements),
+        _ => String::new(),
+    };
+    elements.iter().map(text).collect()
 }
 
 /// A primitive, or a group of them.
@@ -71,8 +99,10 @@ pub enum Element {
         origin: Position,
         elements: Vec<Element>,
     },
-    /// Elements cut to the box from the origin to `size`. A drawing has at most one.
+    /// Elements cut to the box from the origin to `size`.
     Window {
+        /// No two in a drawing have the same.
+        name: &'static str,
         size: [f64; 2],
         elements: Vec<Element>,
     },
@@ -115,4 +145,11 @@ impl Text {
 /// The room to leave for `text`.
 pub fn text_width(text: &str) -> f64 {
     CHARACTER_WIDTH * FONT_SIZE * text.width() as f64
+}
+
+/// `text` in lines that fit in `width`. Empty text has none.
+pub fn lines_within(text: &str, width: f64) -> Vec<String> {
+    let columns = width / (CHARACTER_WIDTH * FONT_SIZE);
+    let lines = wrapped(&printable(text), columns as u16);
+    lines.iter().map(|line| line.trim_end().into()).collect()
 }

@@ -3,6 +3,7 @@
 //! The font is DejaVu Sans: see LICENSE-DEJAVU.
 
 use super::drawing::{Anchor, FONT_SIZE, Text};
+use std::collections::BTreeSet;
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use zeno::{Command, PathBuilder, Transform};
@@ -15,6 +16,13 @@ pub struct Font(Face<'static>);
 impl Font {
     pub fn embedded() -> Option<Self> {
         Face::parse(dejavu::sans::regular(), 0).ok().map(Self)
+    }
+
+    /// The characters of `text` that it draws as boxes, each once.
+    pub fn lacking(&self, text: &str) -> String {
+        let is_lacking = |character: &char| self.0.glyph_index(*character).is_none();
+        let lacking: BTreeSet<char> = visual_order(text).chars().filter(is_lacking).collect();
+        lacking.into_iter().collect()
     }
 
     /// The path to fill for `text`.

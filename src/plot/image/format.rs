@@ -4,18 +4,19 @@ use super::drawing::Drawing;
 use super::layout::lay_out;
 use super::{png, svg};
 use crate::error::{Error, Result};
-use crate::plot::figure::Figure;
+use crate::output::Rendered;
+use crate::plot::page::Page;
 use std::path::Path;
 
 struct Format {
     extension: &'static str,
-    encode: fn(&Drawing) -> Result<Vec<u8>>,
+    encode: fn(&Drawing) -> Result<Rendered>,
 }
 
-const FORMATS: [Format; 2] = [
+static FORMATS: [Format; 2] = [
     Format {
         extension: "svg",
-        encode: |drawing| Ok(svg::encode(drawing).into_bytes()),
+        encode: |drawing| Ok(svg::encode(drawing).into_bytes().into()),
     },
     Format {
         extension: "png",
@@ -23,17 +24,28 @@ const FORMATS: [Format; 2] = [
     },
 ];
 
-/// `figure` as the bytes of a file, in the format that `path` ends in.
-pub fn to_image(figure: &Figure, path: &Path) -> Result<Vec<u8>> {
+/// `page` as a file, in the format that `path` ends in.
+pub fn to_image(page: &Page, path: &Path) -> Result<Rendered> {
+    (format_of(path)?.encode)(&lay_out(page)?)
+}
+
+/// Refuses a path that ends in no format.
+pub fn check_image_name(path: &Path) -> Result<()> {
+    format_of(path).map(drop)
+}
+
+fn format_of(path: &Path) -> Result<&'static Format> {
     let extension = path.extension().unwrap_or_default();
     let is_named = |format: &&Format| extension.eq_ignore_ascii_case(format.extension);
     let Some(format) = FORMATS.iter().find(is_named) else {
-        let endings = FORMATS.map(|format| format!(".{}", format.extension));
+        let endings = FORMATS
+            .each_ref()
+            .map(|format| format!(".{}", format.extension));
         return Err(Error::usage(format!(
             "a plot's name must end in {}, not {}",
             endings.join(" or "),
             path.display()
         )));
     };
-    (format.encode)(&lay_out(figure))
+    Ok(format)
 }

@@ -1,132 +1,201 @@
-//! A figure laid out for a paper: the title, the legend, and the layers between their axes.
+//! A page laid out for a paper: the title, the legend, the plot and any panel, the captions, and the note.
 
-use super::colour::Colour;
-use super::drawing::{Anchor, BASELINE_DROP, Drawing, Element, LINE_HEIGHT, Text, text_width};
-use super::layers;
+use super::axes::Plot;
+use super::drawing::{Anchor, Drawing, Element, FONT_SIZE, LINE_HEIGHT, PIXEL, Text, lines_within};
 use super::legend::Legend;
+use crate::error::{Error, Message, Result};
 use crate::plot::figure::Figure;
-use crate::plot::layer::Ink;
-use crate::plot::projection::Projection;
-use crate::plot::ticks::Tick;
+use crate::plot::page::Page;
+use crate::plot::size::Size;
 
-/// The width of a page's text: 7.5 inches.
+/// Of a page with no size: the width of a page's text, 7.5 inches, and the height of its plot.
 const WIDTH: f64 = 720.0;
 const PLOT_HEIGHT: f64 = 360.0;
-/// Left of the labels of y. It holds the caption.
+/// Paper that is smaller than this has smaller type, and paper that is larger has larger.
+const USUAL_SIZE: [f64; 2] = [WIDTH, 430.0];
+/// The least that journals take is 7 points, of which a pixel has 0.75.
+const SMALLEST_FONT_SIZE: f64 = 7.0 / 0.75;
+/// A plot with a shorter side shows nothing.
+const SHORTEST_PLOT_SIDE: f64 = 40.0;
+/// A panel's height, as a share of the plot's.
+const PANEL_SHARE: f64 = 0.35;
+const PANEL_GAP: f64 = 16.0;
+
+/// Left of the labels of y. It holds one line of the caption.
 const LEFT_MARGIN: f64 = 42.0;
 /// Room for half of the last label of x.
 const RIGHT_MARGIN: f64 = 30.0;
-/// It holds the labels and the caption of x.
+/// Below the x axis. It holds the labels and one line of the caption.
 const BOTTOM_MARGIN: f64 = 54.0;
-/// Above and below the legend.
+/// Above and below the legend, and beside text that runs across the paper.
 const PADDING: f64 = 8.0;
-
-const AXIS_WIDTH: f64 = 1.0;
-const TICK_LENGTH: f64 = 5.0;
-/// The least space between labels of x.
-const X_LABEL_GAP: f64 = 36.0;
-/// The least distance between ticks of y.
-const Y_TICK_SPACING: f64 = 40.0;
-/// From the x axis to the baseline of its labels.
-const X_LABEL_OFFSET: f64 = 20.0;
-/// From the x axis to the baseline of its caption.
+/// Between the lines of one text.
+const LEADING: f64 = 16.0;
+/// From the x axis to the first baseline of its caption.
 const X_CAPTION_OFFSET: f64 = 42.0;
-/// From the y axis to the end of its labels.
-const Y_LABEL_OFFSET: f64 = 8.0;
-/// From the paper's left edge to the baseline of the caption of y.
+/// From the paper's left edge to the first baseline of the caption of y.
 const Y_CAPTION_OFFSET: f64 = 20.0;
+/// A caption of y may be this much longer than its axis.
+const CAPTION_OVERHANG: f64 = 2.0 * PANEL_GAP;
 
-pub fn lay_out(figure: &Figure) -> Drawing {
-    let projection = figure.projection();
-    let y_ticks = figure
-        .y
-        .ticks(projection.ranges[1], &|_| Y_TICK_SPACING / PLOT_HEIGHT);
-    let label_widths = y_ticks.iter().map(|tick| text_width(&tick.label));
-    let left = LEFT_MARGIN + label_widths.fold(0.0, f64::max);
-    let width = WIDTH - left - RIGHT_MARGIN;
-    let projection = projection.resized([width, PLOT_HEIGHT]);
+/// The margins depend on the plot's size through its ticks and captions, and its size on them. So they are widened
+/// until they hold what they must.
+pub fn lay_out(page: &Page) -> Result<Drawing> {
+    let panel = page
+        .panel
+        .as_ref()
+        .map(|panel| beneath(&page.figure, panel));
+    let figures: Vec<&Figure> = [&page.figure].into_iter().chain(&panel).collect();
+    let mut left = LEFT_MARGIN;
+    loop {
+        let layout = Layout::new(&figures, page.size, left)?;
+        let needed = layout.left_needed();
+        if needed <= left {
+            return Ok(layout.drawing());
+        }
+        left = needed;
+    }
+}
 
-    let legend = Legend::new(figure, width);
-    let title_height = if figure.title.is_empty() {
+/// `panel` on the x axis of `figure`.
+fn beneath(figure: &Figure, panel: &Figure) -> Figure {
+    let [x_range, _] = figure.ranges();
+    Figure {
+        x: figure.x.clone().over(x_range),
+        ..panel.clone()
+    }
+}
+
+/// The size of the drawing that is scaled to this paper.
+fn drawing_size(paper: Size) -> [f64; 2] {
+    let [width, height] = paper.millimetres().map(|side| side / PIXEL);
+    let fitting = (width / USUAL_SIZE[0]).min(height / USUAL_SIZE[1]);
+    let zoom = fitting.max(SMALLEST_FONT_SIZE / FONT_SIZE);
+    [width / zoom, height / zoom]
+}
+
+/// The room for the lines of a text after its first.
+fn beyond_first(lines: &[String]) -> f64 {
+    LEADING * lines.len().saturating_sub(1) as f64
+}
+
+/// The room for a text that may be absent.
+fn room_for(lines: &[String]) -> f64 {
+    if lines.is_empty() {
         0.0
     } else {
-        LINE_HEIGHT
+        LINE_HEIGHT + beyond_first(lines)
+    }
+}
+
+/// Lines of text, the first at this position.
+fn stacked(lines: &[String], [x, y]: [f64; 2], anchor: Anchor) -> impl Iterator<Item = Text> {
+    let text = move |(index, line): (usize, &String)| {
+        Text::new([x, y + LEADING * index as f64], anchor, line)
     };
-    let legend_top = title_height + PADDING;
-    let top = legend_top + legend.height + PADDING;
-
-    let title = Text::new([left, LINE_HEIGHT], Anchor::Start, &figure.title);
-    let caption_position = [-top - PLOT_HEIGHT / 2.0, Y_CAPTION_OFFSET];
-    let y_caption = Text::new(caption_position, Anchor::Middle, &figure.y.caption());
-    let mut plot = vec![window(figure, &projection)];
-    plot.extend(axes(figure, &projection, &y_ticks));
-    Drawing {
-        size: [WIDTH, top + PLOT_HEIGHT + BOTTOM_MARGIN],
-        elements: vec![
-            Element::Text(title),
-            Element::UprightText(y_caption),
-            Element::Group {
-                origin: [left, legend_top],
-                elements: legend.elements,
-            },
-            Element::Group {
-                origin: [left, top],
-                elements: plot,
-            },
-        ],
-    }
+    lines.iter().enumerate().map(text)
 }
 
-fn window(figure: &Figure, projection: &Projection) -> Element {
-    let mut elements = Vec::new();
-    for layer in &figure.layers {
-        elements.append(&mut layers::elements(layer, projection));
-    }
-    Element::Window {
-        size: projection.size,
-        elements,
-    }
+struct Layout<'a> {
+    size: [f64; 2],
+    paper: Option<Size>,
+    /// The left edge and the width of every plot, and the top of the first.
+    left: f64,
+    width: f64,
+    top: f64,
+    title: Vec<String>,
+    legend: Legend,
+    /// From the top down, each with the lines of its caption of y.
+    plots: Vec<(Plot<'a>, Vec<String>)>,
+    x_caption: Vec<String>,
+    note: Vec<String>,
 }
 
-/// Both axes with their ticks and labels, and the caption of x.
-fn axes(figure: &Figure, projection: &Projection, y_ticks: &[Tick]) -> Vec<Element> {
-    let [width, height] = projection.size;
-    let x_ticks = figure.x.ticks(projection.ranges[0], &|label| {
-        (text_width(label) + X_LABEL_GAP) / width
-    });
-    let mut segments = vec![
-        [[0.0, 0.0], [0.0, height]],
-        [[0.0, height], [width, height]],
-    ];
-    let caption_position = [width / 2.0, height + X_CAPTION_OFFSET];
-    let mut texts = vec![Text::new(
-        caption_position,
-        Anchor::Middle,
-        &figure.x.caption(),
-    )];
-    for Tick { fraction, label } in &x_ticks {
-        let x = fraction * width;
-        segments.push([[x, height], [x, height + TICK_LENGTH]]);
-        texts.push(Text::new(
-            [x, height + X_LABEL_OFFSET],
-            Anchor::Middle,
-            label,
-        ));
+impl<'a> Layout<'a> {
+    /// Of a figure, and its panel if it has one.
+    fn new(figures: &[&'a Figure], paper: Option<Size>, left: f64) -> Result<Self> {
+        let figure = figures[0];
+        let given = paper.map(drawing_size);
+        let whole_width = given.map_or(WIDTH, |[width, _]| width);
+        let width = whole_width - left - RIGHT_MARGIN;
+        let text_width = whole_width - left - PADDING;
+        let title = lines_within(&figure.title, text_width);
+        let legend = Legend::new(figure, text_width);
+        let x_caption = lines_within(&figure.x.label, width + RIGHT_MARGIN);
+        let note = lines_within(&figure.note, text_width);
+
+        let top = room_for(&title) + PADDING + legend.height + PADDING;
+        let bottom = BOTTOM_MARGIN + beyond_first(&x_caption) + room_for(&note);
+        let panels = (figures.len() - 1) as f64;
+        let around = top + panels * PANEL_GAP + bottom;
+        let shares = 1.0 + panels * PANEL_SHARE;
+        let height = given.map_or(PLOT_HEIGHT, |[_, whole]| (whole - around) / shares);
+        if width.min(height) < SHORTEST_PLOT_SIDE {
+            let message = Message::new("the figure's text leaves no room for its plot")
+                .advice("give it a larger size")
+                .advice("shorten its title and labels");
+            return Err(Error::usage(message));
+        }
+        let plot = |(figure, share): (&&'a Figure, f64)| {
+            let caption = lines_within(&figure.y.label, share * height + CAPTION_OVERHANG);
+            (Plot::new(figure, share * height), caption)
+        };
+        Ok(Self {
+            size: given.unwrap_or([WIDTH, around + shares * height]),
+            plots: figures.iter().zip([1.0, PANEL_SHARE]).map(plot).collect(),
+            paper,
+            left,
+            width,
+            top,
+            title,
+            legend,
+            x_caption,
+            note,
+        })
     }
-    for Tick { fraction, label } in y_ticks {
-        let y = (1.0 - fraction) * height;
-        segments.push([[-TICK_LENGTH, y], [0.0, y]]);
-        texts.push(Text::new(
-            [-Y_LABEL_OFFSET, y + BASELINE_DROP],
-            Anchor::End,
-            label,
-        ));
+
+    /// The margin that holds the captions and labels of y.
+    fn left_needed(&self) -> f64 {
+        let needed = |(plot, caption): &(Plot, Vec<String>)| {
+            LEFT_MARGIN + beyond_first(caption) + plot.label_width()
+        };
+        self.plots.iter().map(needed).fold(0.0, f64::max)
     }
-    let mut elements = vec![Element::Lines {
-        segments,
-        colour: Colour::of(Ink::Data),
-        width: AXIS_WIDTH,
-    }];
-    elements.extend(texts.into_iter().map(Element::Text));
-    elements
+
+    fn drawing(self) -> Drawing {
+        let title = stacked(&self.title, [self.left, LINE_HEIGHT], Anchor::Start);
+        let mut elements: Vec<Element> = title.map(Element::Text).collect();
+        elements.push(Element::Group {
+            origin: [self.left, room_for(&self.title) + PADDING],
+            elements: self.legend.elements,
+        });
+        let mut top = self.top;
+        let mut axis = top;
+        for (index, (plot, caption)) in self.plots.iter().enumerate() {
+            let middle = [-top - plot.height / 2.0, Y_CAPTION_OFFSET];
+            elements.extend(stacked(caption, middle, Anchor::Middle).map(Element::UprightText));
+            let mut drawn = plot.elements(["window", "panel"][index], self.width);
+            if index + 1 == self.plots.len() {
+                drawn.extend(plot.x_labels(self.width));
+            }
+            elements.push(Element::Group {
+                origin: [self.left, top],
+                elements: drawn,
+            });
+            axis = top + plot.height;
+            top = axis + PANEL_GAP;
+        }
+        let middle = [self.left + self.width / 2.0, axis + X_CAPTION_OFFSET];
+        elements.extend(stacked(&self.x_caption, middle, Anchor::Middle).map(Element::Text));
+        let start = [
+            self.left,
+            middle[1] + beyond_first(&self.x_caption) + LINE_HEIGHT,
+        ];
+        elements.extend(stacked(&self.note, start, Anchor::Start).map(Element::Text));
+        Drawing {
+            size: self.size,
+            paper: self.paper,
+            elements,
+        }
+    }
 }

@@ -11,6 +11,7 @@ mod canvas;
 mod font;
 mod layers;
 
+mod axes;
 mod legend;
 mod painter;
 
@@ -20,4 +21,4 @@ mod svg;
 
 mod format;
 
-pub use format::to_image;
+pub use format::{check_image_name, to_image};

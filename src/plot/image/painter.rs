@@ -7,8 +7,6 @@ use super::font::Font;
 use crate::plot::projection::{Position, Segment, between};
 use zeno::{Angle, Command, Fill, Join, PathBuilder, Point, Stroke, Transform};
 
-/// Pixels to a unit of the drawing: about 300 to the inch.
-const SCALE: f64 = 3.0;
 /// The rasteriser's time grows as the square of the edges that cross a row, so long lines go in pieces.
 const SEGMENTS_AT_ONCE: usize = 32;
 /// Longer edges of a polygon are split, since they would overflow the rasteriser's fixed-point numbers.
@@ -17,10 +15,11 @@ const MAX_EDGE: f64 = 100.0;
 const JOIN_TOLERANCE: f64 = 0.005;
 const DIAMOND_OUTLINE_WIDTH: f64 = 1.0;
 
-pub fn paint(drawing: &Drawing, font: Font) -> Canvas {
-    let [width, height] = drawing.size.map(|length| (length * SCALE).ceil() as usize);
+/// `scale` is the pixels to a unit of the drawing.
+pub fn paint(drawing: &Drawing, font: Font, scale: f64) -> Canvas {
+    let [width, height] = drawing.size.map(|length| (length * scale).round() as usize);
     let canvas = Canvas::new(width, height, Colour::PAPER);
-    let view = canvas.view(SCALE as f32);
+    let view = canvas.view(scale as f32);
     let mut painter = Painter { canvas, font };
     painter.all(&drawing.elements, view);
     painter.canvas
@@ -92,7 +91,9 @@ impl Painter {
                 let Point { x, y } = point(*origin);
                 self.all(elements, view.within(Transform::translation(x, y)));
             }
-            Element::Window { size, elements } => self.all(elements, view.clipped(point(*size))),
+            Element::Window { size, elements, .. } => {
+                self.all(elements, view.clipped(point(*size)))
+            }
         }
     }
 

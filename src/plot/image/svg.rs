@@ -9,10 +9,14 @@ const FONTS: &str = "DejaVu Sans, Helvetica, Arial, sans-serif";
 /// A whole document.
 pub fn encode(drawing: &Drawing) -> String {
     let [width, height] = drawing.size;
+    let [outer_width, outer_height] = match drawing.paper {
+        Some(paper) => paper.millimetres().map(|side| format!("{side}mm")),
+        None => drawing.size.map(|side| side.to_string()),
+    };
     let paper = rectangle([0.0, 0.0], drawing.size, &paint(Colour::PAPER));
     let body = all(&drawing.elements);
     format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{outer_width}" height="{outer_height}" viewBox="0 0 {width} {height}"
  font-family="{FONTS}" font-size="{FONT_SIZE}" stroke-linejoin="round">
 {paper}
 {body}</svg>
@@ -74,7 +78,11 @@ fn element(element: &Element) -> String {
                 all(elements)
             )
         }
-        Element::Window { size, elements } => window(*size, elements),
+        Element::Window {
+            name,
+            size,
+            elements,
+        } => window(name, *size, elements),
     }
 }
 
@@ -162,10 +170,10 @@ fn escaped(text: &str) -> String {
         .replace(['\u{fffe}', '\u{ffff}'], "?")
 }
 
-fn window(size: [f64; 2], elements: &[Element]) -> String {
+fn window(name: &str, size: [f64; 2], elements: &[Element]) -> String {
     let outline = rectangle([0.0, 0.0], size, "none");
     let body = all(elements);
     format!(
-        "<clipPath id=\"window\">{outline}\n</clipPath>\n<g clip-path=\"url(#window)\">\n{body}</g>"
+        "<clipPath id=\"{name}\">{outline}\n</clipPath>\n<g clip-path=\"url(#{name})\">\n{body}</g>"
     )
 }

@@ -45,6 +45,7 @@ impl App {
             Effect::Alert(text) => self.notice = Some(Notice::Alert { text, mend: None }),
             Effect::SetViewport(viewport) => self.context.viewport = viewport,
             Effect::SetTheme(theme) => self.context.theme = theme,
+            Effect::SetFigure(options) => self.context.document.set_figure(*options),
             Effect::OpenHelp => self.apply(help::help(&self.keymap()))?,
             Effect::OpenPalette => self.apply(help::palette(&self.keymap()))?,
             Effect::OpenWarnings => self.apply(self.warnings_reader())?,
@@ -92,8 +93,14 @@ impl App {
         let inputs = self.context.inputs.clone();
         let post = self.post.clone();
         let write = move || {
-            let outcome = contained(|| output.write(&contents(&output.path)?, &inputs));
-            post.send(Event::Written(outcome.map(|()| output.path)));
+            let outcome = contained(|| {
+                let rendered = contents(&output.path)?;
+                output.write(&rendered.bytes, &inputs)?;
+                Ok(rendered.warning)
+            });
+            post.send(Event::Written(
+                outcome.map(|warning| (output.path, warning)),
+            ));
         };
         match spawn_to_compute(Box::new(write.clone())) {
             Some(writer) => self.writers.push(writer),

@@ -17,7 +17,10 @@ impl App {
             Event::Input(input) => self.take_input(input),
             Event::Job(id, report) => self.take_report(id, report),
             Event::Rows(delivery) => self.take_delivery(delivery),
-            Event::Written(Ok(path)) => self.say(format!("Wrote {}", path.display())),
+            Event::Written(Ok((path, None))) => self.say(format!("Wrote {}", path.display())),
+            Event::Written(Ok((_, Some(warning)))) => {
+                self.attempt(Effect::Alert(format!("Written, but {}", warning.message)));
+            }
             Event::Written(Err(error)) => self.alert(&error),
             Event::Computed => {}
         }

@@ -1,9 +1,13 @@
 //! The commands that belong to no one screen. They keep no state.
 
 mod calculator;
+mod destination;
 pub mod files;
 pub mod help;
 mod options;
+
+mod figure;
+
 mod writing;
 
 mod table;

@@ -1,6 +1,8 @@
 //! The keys that work on every screen.
 
 use super::calculator::{self, Calculator};
+use super::destination::Destination;
+use super::figure::{self, Figures};
 use super::files::{self, Files};
 use super::options::{self, Options};
 use super::writing::{self, Writing};
@@ -17,7 +19,14 @@ const PLACE: &str = "Any screen";
 
 pub fn receive(envelope: &Envelope, context: &Context) -> Option<Response> {
     deliver(
-        &mut [&mut Calculator, &mut Files, &mut Options, &mut Writing],
+        &mut [
+            &mut Calculator,
+            &mut Destination,
+            &mut Figures,
+            &mut Files,
+            &mut Options,
+            &mut Writing,
+        ],
         envelope,
         context,
     )
@@ -41,6 +50,10 @@ fn about_the_fit(screen: ScreenId, has_warnings: bool) -> Vec<Binding> {
             writing::Action::OpenMenu,
         )
         .hint_if(screen == ScreenId::Results, "write"),
+        unbound(
+            "Figure: its title, labels, size and residual panel",
+            figure::Action::Open,
+        ),
         key("o", "Optimise the hyperparameters", Action::Optimise)
             .hint_if(screen == ScreenId::Hyperparameters, "optimise"),
         key(

@@ -1,18 +1,17 @@
 //! Writing files: the plot, predictions, draws, reports and the saved fit.
 
+use super::{destination, figure};
 use crate::command::in_flags;
 use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::fit::{Backtest, Fit};
 use crate::numerics::forecast::Horizon;
-use crate::output::{Output, Replaceable};
-use crate::plot::{Figure, Ink, Shape, to_image};
 use crate::report::{FitReport, csv, json_line, saved_json};
 use crate::study::{Sheet, grid_points, open_points, parse_reach, points_ahead, points_from};
 use crate::table::ReadOptions;
 use crate::tui::component::Component;
 use crate::tui::context::Context;
-use crate::tui::effect::{self, BatchReport, Contents, Effect, Response, refuse};
+use crate::tui::effect::{self, BatchReport, Effect, Response};
 use crate::tui::navigation::Sight;
 use crate::tui::screens::results::REPORT_WIDTH;
 use crate::tui::typed;
@@ -40,10 +39,6 @@ pub enum Action {
     AskPoints(SheetKind),
     /// A grid, how far ahead, or the name of a file of points.
     UsePoints(SheetKind, String),
-    /// With the end of the name to suggest.
-    AskPath(&'static str, Contents),
-    /// To the path as it was typed.
-    Write(String, Contents),
 }
 
 impl effect::Action for Action {}
@@ -56,8 +51,6 @@ impl Component for Writing {
             Action::OpenMenu => menu(context),
             Action::AskPoints(kind) => ask_points(kind, context),
             Action::UsePoints(kind, text) => use_points(kind, &text, context),
-            Action::AskPath(suffix, contents) => Ok(ask_path(suffix, contents, context)),
-            Action::Write(name, contents) => write(&name, contents, context),
         }
     }
 }
@@ -65,8 +58,8 @@ impl Component for Writing {
 fn file(
     suffix: &'static str,
     contents: impl Fn(&Path) -> Result<Vec<u8>> + Send + Sync + 'static,
-) -> Action {
-    Action::AskPath(suffix, Arc::new(contents))
+) -> destination::Action {
+    destination::Action::AskPath(suffix, Arc::new(move |path| Ok(contents(path)?.into())))
 }
 
 fn menu(context: &Context) -> Response {
@@ -74,9 +67,14 @@ fn menu(context: &Context) -> Response {
     if let Some(batch) = &context.batch {
         choices.extend(of_batch(batch));
     }
-    if let Some(figure) = &context.figure {
-        choices.extend(of_figure(figure));
+    if context.figure.is_some() {
+        choices.extend(figure::formats());
     }
+    choices.push(Choice::new(
+        "figure…",
+        "the fit's, with a title, labels, a size and residuals",
+        figure::Action::Open,
+    ));
     if context.screen.shows_fit() {
         choices.extend(of_sheets());
         choices.extend(of_fit(context.fit()?, context));
@@ -99,34 +97,6 @@ fn of_batch(batch: &Arc<BatchReport>) -> [Choice<Effect>; 2] {
         Choice::new("all the fits", "of each group or file, as text", text),
         Choice::new("all the fits as JSON", "one line each", json),
     ]
-}
-
-fn of_figure(figure: &Figure) -> [Choice<Effect>; 2] {
-    let choice = |name, suffix| {
-        let figure = for_paper(figure);
-        let image = file(suffix, move |path| to_image(&figure, path));
-        Choice::new(name, "this screen's plot, fit for a paper", image)
-    };
-    [
-        choice("plot as SVG", "plot.svg"),
-        choice("plot as PNG", "plot.png"),
-    ]
-}
-
-/// Without the cursor, and with a name for the points, which the screen has no room for.
-fn for_paper(figure: &Figure) -> Figure {
-    let mut figure = figure.clone();
-    let layers = &mut figure.layers;
-    layers.retain(|layer| !matches!((layer.ink, &layer.shape), (Ink::Accent, Shape::Upright(_))));
-    let mut layers = layers.iter_mut();
-    let rows =
-        layers.find(|layer| matches!((layer.ink, &layer.shape), (Ink::Data, Shape::Points(_))));
-    if let Some(rows) = rows
-        && rows.label.is_empty()
-    {
-        rows.label = "data".into();
-    }
-    figure
 }
 
 fn of_sheets() -> [Choice<Effect>; 4] {
@@ -169,7 +139,11 @@ fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 3] {
             text(report).map(String::into_bytes)
         })
     };
-    let saved = of_report("fit.json", Box::new(|report| Ok(saved_json(report.fit))));
+    let figure = context.settings().figure.clone();
+    let saved = of_report(
+        "fit.json",
+        Box::new(move |report| Ok(saved_json(report.fit, &figure))),
+    );
     let text = of_report(
         "report.txt",
         Box::new(move |report| report.text(REPORT_WIDTH, glyphs)),
@@ -261,40 +235,4 @@ impl SheetKind {
             Self::PriorDraws => Sheet::of_prior_draws(fit, points, DRAWS, seed),
         }
     }
-}
-
-fn ask_path(suffix: &str, contents: Contents, context: &Context) -> Effect {
-    let name = context.document.file_name().trim_start_matches('@');
-    let stem = name.split('.').next().unwrap_or_default().replace(' ', "-");
-    let hint = match std::env::current_dir() {
-        Ok(folder) => format!("in {}, unless you give a folder", folder.display()),
-        Err(_) => String::new(),
-    };
-    let read = move |name: &str| Ok(Action::Write(name.into(), contents.clone()));
-    Prompt::new("Write to", hint, read)
-        .holding(format!("{stem}-{suffix}"))
-        .into()
-}
-
-/// Asks before it overwrites, with the safe answer first.
-fn write(name: &str, contents: Contents, context: &Context) -> Response {
-    let path = typed::path(name);
-    if name.is_empty() || (path.exists() && !path.is_file()) {
-        return refuse("give the name of an ordinary file");
-    }
-    let output = |replaces| Output {
-        path: path.clone(),
-        replaces,
-    };
-    let overwriting = output(Replaceable::ANYTHING);
-    overwriting.check(&context.inputs)?;
-    if !path.exists() {
-        // An earlier write may be on its way to the same name.
-        return Ok(Effect::Write(output(Replaceable::NOTHING), contents));
-    }
-    let choices = vec![
-        Choice::new("No", "go back", Effect::Nothing),
-        Choice::new("Yes", "overwrite it", Effect::Write(overwriting, contents)),
-    ];
-    Ok(Picker::new(format!("{name} exists. Overwrite it?"), choices).into())
 }

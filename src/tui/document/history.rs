@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::numerics::model::{Style, is_average, leaves_a_choice};
+use crate::plot::FigureOptions;
 use crate::study::explore::readable;
 use crate::study::{Roles, Settings, Study};
 use crate::table::Table;
@@ -144,6 +145,11 @@ impl Document {
         self.advance(version, selection)
     }
 
+    /// Outside the history, since nothing that is computed depends on it.
+    pub fn set_figure(&mut self, options: FigureOptions) {
+        self.current.study.settings.figure = options;
+    }
+
     /// Keeps a fit of the current version, if it is the optimiser's.
     pub fn keep(&mut self, fit: Arc<Fit>) {
         if self.current.by_hand.is_none() {
@@ -183,6 +189,7 @@ impl Document {
     }
 
     fn revisit(&mut self, mut version: Version, is_following: bool) -> (Version, Change) {
+        version.take_figure_of(&self.current);
         let is_behind =
             version.has_source_of(&self.current) && !version.has_table_of(&self.current);
         if is_following
@@ -197,7 +204,8 @@ impl Document {
         self.replace(version, selection)
     }
 
-    fn advance(&mut self, version: Version, selection: Option<Selection>) -> Change {
+    fn advance(&mut self, mut version: Version, selection: Option<Selection>) -> Change {
+        version.drop_labels_of(&self.current);
         let (before, change) = self.replace(version, selection);
         if self.past.len() >= MOST_UNDONE {
             self.past.remove(0);

@@ -57,6 +57,27 @@ impl Version {
         }
     }
 
+    /// Takes what was chosen for the other's figure, if that is of the same columns.
+    pub(super) fn take_figure_of(&mut self, other: &Self) {
+        let own = &mut self.study.settings;
+        let others = &other.study.settings;
+        if own.source == others.source && own.x == others.x && own.y == others.y {
+            own.figure = others.figure.clone();
+        }
+    }
+
+    /// Drops each label of an axis that was written for a column which the `earlier` version had there, and this has not.
+    pub(super) fn drop_labels_of(&mut self, earlier: &Self) {
+        let own = &mut self.study.settings;
+        let earlier = &earlier.study.settings;
+        if own.x != earlier.x && own.figure.x_label == earlier.figure.x_label {
+            own.figure.x_label.clear();
+        }
+        if own.y != earlier.y && own.figure.y_label == earlier.figure.y_label {
+            own.figure.y_label.clear();
+        }
+    }
+
     pub(super) fn has_table_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.study.table, &other.study.table)
     }

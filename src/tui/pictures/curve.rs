@@ -7,7 +7,7 @@ use crate::numerics::data::Slice;
 use crate::numerics::fit::Fit;
 use crate::numerics::math::Matrix;
 use crate::plot::{Axis, Figure, Ink, Shape};
-use crate::report::figure::{MOST_BARS, add_curve, point};
+use crate::report::figure::{MOST_BARS, add_curve, held_note, held_values, point};
 use crate::study::explore::{Curve, draws_along};
 use crate::tui::context::Context;
 use crate::tui::mending::Mend;
@@ -65,12 +65,7 @@ fn draw_rows_alone(context: &Context, surface: &mut Surface, area: Rect) {
 pub fn say_held(context: &Context, surface: &mut Surface, area: &mut Rect) {
     let Ok(data) = context.data() else { return };
     let slice = context.viewport.slice(data);
-    let mut held = Vec::new();
-    for (index, input) in data.inputs.iter().enumerate() {
-        if index != slice.along {
-            held.push(format!("{}={}", input.name, input.show(slice.held[index])));
-        }
-    }
+    let held = held_values(data, &slice, &[slice.along]);
     if held.is_empty() {
         return;
     }
@@ -175,6 +170,7 @@ struct Request {
 impl Request {
     fn figure(&self, fit: &Fit, xs: &[f64], draw_xs: &[f64]) -> Result<Figure> {
         let mut figure = Figure::new(self.x.clone(), self.y.clone());
+        figure.note = held_note(fit.data(), &self.slice, &[self.slice.along]);
         let curve = Curve::of(fit.predictor(), &self.slice, xs, self.level)?;
         add_curve(&mut figure, fit, &curve.xs, &curve.predictions, self.level);
         figure.layers.retain(|layer| match layer.ink {

@@ -214,7 +214,9 @@ fn every_kind_of_plot_can_be_written_to_a_file() {
         ("Tab Tab", "east (30)"),
         ("↓", "carp"),
     ] {
-        let svg = to_image(&figure(session.press(keys)), Path::new("plot.svg")).unwrap();
+        let svg = to_image(&figure(session.press(keys)).into(), Path::new("plot.svg"))
+            .unwrap()
+            .bytes;
         assert!(String::from_utf8(svg).unwrap().contains(label), "{label}");
     }
 }

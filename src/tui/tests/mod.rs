@@ -6,6 +6,7 @@ mod computed;
 mod data;
 mod default_fit;
 mod derived;
+mod figure;
 mod fit_state;
 mod forecast;
 mod jobs;

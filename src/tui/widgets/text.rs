@@ -1,5 +1,6 @@
 //! Fitting text to a number of columns.
 
+pub use crate::text::wrapped;
 use crate::text::{printable, shortened};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -29,37 +30,6 @@ pub fn from_column(text: &str, left: usize) -> String {
         skipped += symbol.width().unwrap_or(0);
     }
     " ".repeat(skipped.saturating_sub(left)) + symbols.as_str()
-}
-
-/// `text` in rows of at most `width` columns, broken at spaces where it has them.
-pub fn wrapped(text: &str, width: u16) -> Vec<String> {
-    let mut rows = Vec::new();
-    for line in text.lines() {
-        wrap_line(line, usize::from(width.max(1)), &mut rows);
-    }
-    rows
-}
-
-fn wrap_line(line: &str, width: usize, rows: &mut Vec<String>) {
-    let mut row = String::new();
-    let mut used = 0;
-    for symbol in line.chars() {
-        let columns = symbol.width().unwrap_or(1);
-        if used + columns > width {
-            let unfinished_word = match row.rfind(' ') {
-                Some(space) if symbol != ' ' => row.split_off(space + 1),
-                _ => String::new(),
-            };
-            rows.push(std::mem::replace(&mut row, unfinished_word));
-            used = row.width();
-            if symbol == ' ' {
-                continue;
-            }
-        }
-        used += columns;
-        row.push(symbol);
-    }
-    rows.push(row);
 }
 
 /// A bar that fills `share` of `width` columns.

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::fit::Fit;
 use crate::plot::{Figure, Ink, Shape};
+use crate::report::figure::held_note;
 use crate::tui::context::Context;
 use crate::tui::memo::Latest;
 use crate::tui::pictures::{Lines, fit_figure};
@@ -44,6 +45,8 @@ impl Scene<'_> {
 
     /// Draws a figure along the slice, with any answer or else the cursor.
     pub fn draw_marked(&self, mut figure: Figure, surface: &mut Surface, area: Rect) {
+        let slice = self.viewport.slice(self.fit.data());
+        figure.note = held_note(self.fit.data(), &slice, &[slice.along]);
         // The marks must not move the axis.
         let [_, y_range] = figure.ranges();
         figure.y.range = Some(y_range);

@@ -2,7 +2,7 @@
 
 use crate::numerics::data::Data;
 use crate::plot::{Figure, Heat, Ink, Mark, Shape};
-use crate::report::figure::{axis, point};
+use crate::report::figure::{axis, held_note, point};
 use crate::study::explore::{Plane, Quantity};
 use crate::tui::bindings::{Binding, DOWN_UP, key, pair};
 use crate::tui::component::Component;
@@ -82,6 +82,7 @@ impl View for Map {
             let slice = scene.viewport.slice(data);
             let cursor = [slice.held[slice.along], slice.held[second]];
             let mut figure = Figure::clone(&map);
+            figure.note = held_note(data, &slice, &[slice.along, second]);
             figure.add("", Ink::Accent, Shape::Marks(Mark::Cursor, vec![cursor]));
             surface.figure(plot, &figure);
         }
