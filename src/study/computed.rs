@@ -3,7 +3,7 @@
 use super::builder::Study;
 use super::roles::ROW_NUMBER;
 use super::settings::Settings;
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Message, Result, Warning, WarningKind};
 use crate::numerics::data::{InputKind, Provenance, Variable};
 use crate::numerics::model::Computation;
 use crate::numerics::solver::afford;
@@ -71,8 +71,16 @@ impl<'a> ColumnDefinition<'a> {
             definition: self.text.into(),
             reads,
         };
-        let warning = (!failed_lines.is_empty()).then(|| no_value(&failed_lines).within(place));
-        table.push_computed(column, recipe, warning)
+        let warnings = [
+            computation.shifts_by_bare_number().then(bare_shift),
+            (!failed_lines.is_empty()).then(|| no_value(&failed_lines)),
+        ];
+        let warnings = warnings.into_iter().flatten();
+        table.push_computed(
+            column,
+            recipe,
+            warnings.map(|warning| warning.within(&place)),
+        )
     }
 }
 
@@ -197,5 +205,12 @@ fn no_value(lines: &[usize]) -> Warning {
     let rows = counted(lines.len(), "row");
     let lines = line_list(lines);
     let message = format!("missing in {rows} where the formula has no finite value: {lines}");
+    Warning::new(WarningKind::ComputedValue, message)
+}
+
+fn bare_shift() -> Warning {
+    let message =
+        Message::new("a number that is added to a date, or taken from it, counts seconds")
+            .advice("write a duration such as 30d or n*1d, or a whole date such as 2020-01-01");
     Warning::new(WarningKind::ComputedValue, message)
 }

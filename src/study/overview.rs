@@ -1,16 +1,17 @@
 //! A table as it is described before any fit.
 
 use super::builder::Study;
+use super::explore::{Association, Subset};
 use super::suggestion::Suggested;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, Warning, WarningKind};
+use crate::numerics::control::Control;
 use crate::parallel;
-use crate::table::{Census, Column, Oddity, Suggestion, Table, spread_rows};
+use crate::table::{Census, Kind, Oddity, Suggestion, Table};
 use std::sync::Arc;
 
-/// The strongest correlations are sought among this many columns, on this many rows, and then found on all rows.
+/// The closest pairs are sought among this many columns.
 const MOST_PAIRED: usize = 100;
-const SCREENED_ROWS: usize = 5000;
-/// A weaker correlation explains less than a tenth of the variance.
+/// A weaker association explains less than a tenth of the variance.
 const NOTABLE: f64 = 0.3;
 
 /// The chosen rows, with every column summarised.
@@ -21,17 +22,20 @@ pub struct Overview {
     /// One for each column.
     pub censuses: Vec<Census>,
     pub oddities: Vec<Oddity>,
+    /// From reading the rows and choosing them.
+    pub warnings: Vec<Warning>,
     suggestion: Option<Suggestion>,
-}
-
-/// Two columns, and Pearson's correlation between them.
-pub struct Pair {
-    pub columns: [usize; 2],
-    pub correlation: f64,
+    /// All the rows of `table`.
+    subset: Subset,
 }
 
 impl Overview {
-    fn new(table: Arc<Table>, y: Option<usize>, suggestion: Option<Suggestion>) -> Self {
+    fn new(
+        table: Arc<Table>,
+        y: Option<usize>,
+        suggestion: Option<Suggestion>,
+        warnings: Vec<Warning>,
+    ) -> Self {
         // A census follows its column's summary at once, while the values are in the cache.
         let censuses = parallel::map_items(table.columns(), |column| {
             column.summary();
@@ -40,6 +44,8 @@ impl Overview {
         Self {
             censuses,
             oddities: table.oddities(),
+            subset: Subset::all_of(table.clone()),
+            warnings,
             table,
             y,
             suggestion,
@@ -64,40 +70,27 @@ impl Overview {
         })
     }
 
-    /// At most this many pairs of columns, the strongest first.
-    pub fn strongest_pairs(&self, most: usize) -> Vec<Pair> {
-        let columns = self.table.columns();
-        let varies = |&index: &usize| columns[index].summary().min < columns[index].summary().max;
-        let paired: Vec<usize> = (0..columns.len())
-            .filter(varies)
-            .take(MOST_PAIRED)
-            .collect();
-        let mut all = Vec::new();
-        for (place, &a) in paired.iter().enumerate() {
-            all.extend(paired[place + 1..].iter().map(|&b| [a, b]));
-        }
-        let sample = (self.table).with_rows(&spread_rows(self.table.rows(), SCREENED_ROWS));
-        let screened = by_strength(&all, sample.columns());
-        let leaders = screened.iter().take(2 * most).map(|pair| pair.columns);
-        let mut pairs = by_strength(&Vec::from_iter(leaders), columns);
-        pairs.truncate(most);
+    /// How each column goes with this one. Text with too many labels to count has no groups, and is passed over.
+    pub fn associations_with(&self, other: Option<usize>) -> Vec<Option<Association>> {
+        parallel::map(self.censuses.len(), |index| {
+            let is_text = self.table.columns()[index].kind() == Kind::Text;
+            let other = other.filter(|_| !is_text || self.censuses[index].is_exact)?;
+            self.subset.association(index, other)
+        })
+    }
+
+    /// At most this many notable pairs of columns, the closest first. None names or numbers the rows.
+    pub fn closest_pairs(&self, most: usize) -> Vec<([usize; 2], Association)> {
+        let is_paired = |index: &usize| !self.subset.identifiers().contains(index);
+        let paired = (0..self.censuses.len()).filter(is_paired);
+        let paired = Vec::from_iter(paired.take(MOST_PAIRED));
+        let found = self
+            .subset
+            .closest_pairs(&paired, most, &Control::default());
+        let mut pairs = found.unwrap_or_default();
+        pairs.retain(|(_, association)| association.value().abs() >= NOTABLE);
         pairs
     }
-}
-
-/// Those that are notable.
-fn by_strength(pairs: &[[usize; 2]], columns: &[Column]) -> Vec<Pair> {
-    let found = parallel::map(pairs.len(), |index| {
-        let [a, b] = pairs[index];
-        Some(Pair {
-            columns: [a, b],
-            correlation: columns[a].correlation(&columns[b])?,
-        })
-    });
-    let mut pairs: Vec<Pair> = found.into_iter().flatten().collect();
-    pairs.retain(|pair| pair.correlation.abs() >= NOTABLE);
-    pairs.sort_by(|a, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
-    pairs
 }
 
 impl Study {
@@ -109,7 +102,12 @@ impl Study {
         } else {
             Arc::new(self.table.with_rows(&self.chosen_rows()?))
         };
-        Ok(Overview::new(table, y, self.suggestion()?))
+        let mut warnings = table.warnings().to_vec();
+        warnings.extend(self.doubt_choice_of_rows());
+        if table.rows() == 0 {
+            warnings.push(Warning::new(WarningKind::RowsDropped, self.none_chosen()));
+        }
+        Ok(Overview::new(table, y, self.suggestion()?, warnings))
     }
 
     /// A file with nothing to fit can still be described, but a wrong name is a wrong call.

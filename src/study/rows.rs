@@ -102,6 +102,11 @@ impl Study {
         if !rows.is_empty() {
             return Ok(rows);
         }
+        Err(Error::data(self.none_chosen()))
+    }
+
+    /// Says that no row is chosen, and what the filtered columns do hold.
+    pub(super) fn none_chosen(&self) -> Message {
         let mut why = String::from("the filter and the exclusions leave none");
         if let Some(condition) = &self.settings.condition {
             for values in self.table.values_tested(condition) {
@@ -115,7 +120,7 @@ impl Study {
         if !self.settings.excluded.is_empty() {
             message = message.remedy(Remedy::Disable(Setting::Exclusions));
         }
-        Err(Error::data(message))
+        message
     }
 
     pub(crate) fn is_excluded(&self, row: usize) -> bool {
@@ -209,14 +214,20 @@ impl Study {
             self.doubt_roles(roles)
                 .or_else(|| self.empty_last_column(roles)),
         );
-        warnings.extend(self.idle_exclusions());
-        if let Some(condition) = &self.settings.condition {
-            warnings.extend(self.table.doubt_labels(condition));
-        }
+        warnings.extend(self.doubt_choice_of_rows());
         if !self.settings.added.is_empty() {
             let rows = counted(self.settings.added.len(), "what-if row");
             let message = format!("the fit includes {rows} that the file does not hold");
             warnings.push(Warning::new(WarningKind::RowsAdded, message));
+        }
+        warnings
+    }
+
+    /// Exclusions and a filter that may not do what was meant.
+    pub(super) fn doubt_choice_of_rows(&self) -> Vec<Warning> {
+        let mut warnings = Vec::from_iter(self.idle_exclusions());
+        if let Some(condition) = &self.settings.condition {
+            warnings.extend(self.table.doubt_labels(condition));
         }
         warnings
     }

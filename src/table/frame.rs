@@ -116,12 +116,17 @@ impl Table {
         &mut self,
         column: Column,
         recipe: Recipe,
-        warning: Option<Warning>,
+        warnings: impl IntoIterator<Item = Warning>,
     ) -> Result<()> {
         check_limit(self.columns.len() + 1, MOST_COLUMNS, "column")?;
         self.columns.push(column.computed_by(recipe));
-        self.warnings.extend(warning);
+        self.warnings.extend(warnings);
         Ok(())
+    }
+
+    /// The columns that are not computed.
+    pub(super) fn read_columns(&self) -> &[Column] {
+        &self.columns[..self.computed_columns().start]
     }
 
     /// The indices of the computed columns, which are the last.

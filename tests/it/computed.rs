@@ -137,3 +137,25 @@ fn a_faulty_definition_is_refused_with_its_cause() {
         outcome.refused(2, reason);
     }
 }
+
+#[test]
+fn the_mean_of_dates_is_a_date_and_a_shift_with_no_unit_is_doubted() {
+    let folder = Folder::new();
+    folder.write(
+        "stays.csv",
+        "a,b,n\n2020-01-01,2020-01-05,3\n2020-02-01,2020-02-09,4\n",
+    );
+    for (formula, first, is_doubted) in [
+        ("(a+b)/2", "2020-01-03", false),
+        ("0.25*a+b*0.75", "2020-01-04", false),
+        ("a+(b-a)/4", "2020-01-02", false),
+        ("a+n*1d", "2020-01-04", false),
+        ("a+n", "2020-01-01T00:00:03", true),
+        ("b-60", "2020-01-04T23:59:00", true),
+    ] {
+        let described = folder.json(&format!("describe stays.csv --let z={formula}"));
+        assert_eq!(described["columns"][3]["min"], first, "{formula}");
+        let is_warned = described["warnings"][0]["code"] == "computed_value";
+        assert_eq!(is_warned, is_doubted, "{formula}");
+    }
+}

@@ -181,3 +181,34 @@ fn the_suggested_flags_are_those_that_fit_takes() {
     assert_eq!(fit["y"], "flow");
     assert!(fit["chi2"].is_number());
 }
+
+#[test]
+fn labels_are_associated_with_numbers_and_with_labels() {
+    let folder = Folder::new();
+    let row = |i: usize| {
+        let [soil, crop] = [["clay", "rye"], ["sand", "oat"]][i % 2];
+        format!("{soil},{crop},{}\n", 10 * (i % 2) + i % 3)
+    };
+    let rows = String::from_iter((0..30).map(row));
+    folder.write("fields.csv", format!("soil,crop,yield\n{rows}"));
+    let page = folder.run("describe fields.csv").done().out;
+    // SS within is 20 on 28 degrees of freedom, and SS total is 770 on 29.
+    for part in [
+        "0.99\n",
+        "0.99 soil and yield (correlation ratio)",
+        "V1.00 soil and crop",
+    ] {
+        assert!(page.contains(part), "{part} is not in\n{page}");
+    }
+}
+
+#[test]
+fn a_doubtful_choice_of_rows_is_warned_of() {
+    let folder = ponds();
+    let none = folder.json("describe ponds.csv --where pond=east");
+    assert_eq!(none["rows"], 0);
+    let said = none["warnings"][0]["message"].as_str().unwrap();
+    assert!(said.contains("'pond' holds 'south'"), "{said}");
+    let idle = folder.json("describe ponds.csv --exclude 900");
+    assert!(warns(&idle, "nothing_excluded"));
+}

@@ -31,7 +31,7 @@ impl Action for Describe {
         self.machine.start_threads();
         let study = Study::open(self.data.settings(&self.file, &self.machine)?)?;
         let overview = study.overview()?;
-        warn(overview.table.warnings());
+        warn(&overview.warnings);
         if self.json {
             print_json(&overview::json(&overview, in_flags))
         } else {

@@ -9,11 +9,16 @@ use crate::error::{Error, Result};
 use crate::numerics::data::{InputKind, Points, Variable};
 use crate::text::{Case, NameMatch, find_name};
 
+/// The weights of a mean of dates add up to 1 within their rounding.
+const BALANCE_TOLERANCE: f64 = 1e-12;
+
 #[derive(Debug)]
 pub struct Computation {
     /// Its inputs are the operands.
     tape: Tape,
     operands: Vec<Operand>,
+    /// Whether a duration such as `36h` is written in it. Known only of a whole formula.
+    has_duration: bool,
 }
 
 #[derive(Debug)]
@@ -51,7 +56,10 @@ impl Computation {
         let is_dated =
             |operand: &Operand| operand.is_time() || matches!(operand, Operand::Call(..));
         if with_times.operands.iter().any(is_dated) {
-            return Ok(with_times);
+            return Ok(Self {
+                has_duration: parse(false).is_err(),
+                ..with_times
+            });
         }
         parse(false)
     }
@@ -64,7 +72,11 @@ impl Computation {
         };
         let tape = read_expression(scanner, &mut names)?;
         let operands = names.operands;
-        Ok(Self { tape, operands })
+        Ok(Self {
+            tape,
+            operands,
+            has_duration: false,
+        })
     }
 
     /// The indices of the columns that it reads, with repeats.
@@ -77,21 +89,49 @@ impl Computation {
         self.operands.iter().flat_map(of_operand).collect()
     }
 
-    /// Whether it gives dates: a date plus a duration is one, and the difference of two dates is not.
+    /// Whether it gives dates: a date plus a duration is one, as is the mean of two, and their difference is not.
     pub fn is_time(&self) -> bool {
-        // For each step, the dates that it adds less those that it subtracts.
-        let mut balances: Vec<i64> = Vec::new();
-        for step in self.tape.steps() {
-            let operands = step.operands().iter().map(|&operand| balances[operand]);
-            balances.push(match (step, step.form()) {
-                (Step::Read(Source::Input(input)), _) => self.operands[*input].is_time().into(),
-                (_, Some(Form::Sum)) => operands.sum(),
-                (_, Some(Form::Negation)) => -operands.sum::<i64>(),
-                (_, Some(Form::Choice)) => operands.min().unwrap_or(0),
-                _ => 0,
-            });
+        let balance = self.balances()[self.tape.last()];
+        balance.is_some_and(|balance| (balance - 1.0).abs() < BALANCE_TOLERANCE)
+    }
+
+    /// Whether it moves a date by a number that has no unit, and so counts seconds.
+    pub fn shifts_by_bare_number(&self) -> bool {
+        let balances = self.balances();
+        let is_shift = |step: &Step| {
+            let has = |balance| step.operands().iter().any(|&at| balances[at] == balance);
+            step.form() == Some(Form::Sum) && has(Some(1.0)) && has(None)
+        };
+        self.is_time() && !self.has_duration && self.tape.steps().iter().any(is_shift)
+    }
+
+    /// For each step, the dates that it adds less those that it subtracts. None if it reads no date.
+    fn balances(&self) -> Vec<Option<f64>> {
+        let steps = self.tape.steps();
+        let number = |index: usize| match steps[index] {
+            Step::Number(value) => value,
+            _ => f64::NAN,
+        };
+        let mut balances: Vec<Option<f64>> = Vec::new();
+        for step in steps {
+            if let Step::Read(Source::Input(input)) = step {
+                balances.push(self.operands[*input].is_time().then_some(1.0));
+                continue;
+            }
+            let of = |index: usize| balances[index].unwrap_or(0.0);
+            let balance = match (step.form(), step.operands()) {
+                (Some(Form::Sum), &[a, b]) => of(a) + of(b),
+                (Some(Form::Negation), &[a]) => -of(a),
+                (Some(Form::Choice), &[a, b]) => of(a).min(of(b)),
+                (Some(Form::Quotient), &[a, b]) if number(b).is_normal() => of(a) / number(b),
+                (Some(Form::Product), &[a, b]) if number(b).is_normal() => of(a) * number(b),
+                (Some(Form::Product), &[a, b]) if number(a).is_normal() => number(a) * of(b),
+                _ => 0.0,
+            };
+            let reads_date = step.operands().iter().any(|&at| balances[at].is_some());
+            balances.push(reads_date.then_some(balance));
         }
-        balances[self.tape.last()] == 1
+        balances
     }
 
     /// Its value on each of `rows` rows, given the value of a `cell(column, row)`. It is not finite where it has none.

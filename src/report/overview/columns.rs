@@ -3,6 +3,7 @@
 use crate::plot::Glyphs;
 use crate::report::layout::{Align, TextTable};
 use crate::study::Overview;
+use crate::study::explore::Association;
 use crate::table::{Census, Column, Kind};
 use crate::text::{duration, grouped, iso_time, rounded, whole_percent, without_middle};
 use serde_json::json;
@@ -21,10 +22,19 @@ pub fn short_name(column: &Column) -> String {
     without_middle(column.name(), NAME_WIDTH)
 }
 
+/// With its sign, or else the symbol of its measure.
+pub fn signed(association: Association, glyphs: Glyphs) -> String {
+    let text = association.text();
+    match glyphs {
+        Glyphs::Ascii => text.replace('ε', "e"),
+        _ => text,
+    }
+}
+
 /// Every column: what it holds, and how it goes with y.
 pub fn kinds(overview: &Overview, glyphs: Glyphs) -> String {
     let y = overview.likeliest_y();
-    let correlations = overview.correlations_with(y);
+    let associations = overview.associations_with(y);
     let mut table = TextTable::new(&[
         ("column", Align::Left),
         ("kind", Align::Left),
@@ -40,9 +50,10 @@ pub fn kinds(overview: &Overview, glyphs: Glyphs) -> String {
             .unit()
             .filter(|unit| !column.name().contains(&format!("({unit})")));
         let spread = summary.min.map(|_| glyphs.sparkline(&summary.outline));
-        let correlation = match correlations[index] {
+        let with_y = match associations[index] {
             _ if Some(index) == y => "y".into(),
-            correlation => correlation.map(|r| format!("{r:.2}")).unwrap_or_default(),
+            Some(association) => signed(association, glyphs),
+            None => String::new(),
         };
         table.push(vec![
             short_name(column),
@@ -51,7 +62,7 @@ pub fn kinds(overview: &Overview, glyphs: Glyphs) -> String {
             share(summary.missing, overview.table.rows()),
             distinct(&overview.censuses[index]),
             spread.unwrap_or_default(),
-            correlation,
+            with_y,
         ]);
     }
     table.text_within(WIDTH)

@@ -28,7 +28,7 @@ pub fn json(overview: &Overview, wording: Wording) -> Value {
         "columns": columns,
         "y": overview.y.map(name),
         "reading": table.origin(),
-        "warnings": warning_list(table.warnings(), wording),
+        "warnings": warning_list(&overview.warnings, wording),
         "oddities": oddities,
         "suggested": suggested_json(overview),
     })

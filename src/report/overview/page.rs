@@ -1,10 +1,11 @@
 //! The overview as a page of text.
 
-use super::columns::{NAME_WIDTH, WIDTH, categories, kinds, short_name, statistics};
+use super::columns::{NAME_WIDTH, WIDTH, categories, kinds, short_name, signed, statistics};
 use crate::command::typed_flags;
 use crate::plot::Glyphs;
 use crate::report::layout::filled;
 use crate::study::Overview;
+use crate::study::explore::Association;
 use crate::table::{Kind, examples};
 use crate::text::{counted, grouped, printable, without_middle};
 
@@ -21,7 +22,7 @@ pub fn text(overview: &Overview, glyphs: Glyphs) -> String {
         statistics(overview, Kind::Number),
         statistics(overview, Kind::Datetime),
         categories(overview),
-        correlations(overview),
+        associations(overview, glyphs),
         oddities(overview),
         suggestion(overview),
     ];
@@ -57,13 +58,19 @@ fn rest_in_json(count: usize) -> String {
     format!("{INDENT}and {} more, which --json lists\n", grouped(count))
 }
 
-fn correlations(overview: &Overview) -> Option<String> {
+fn associations(overview: &Overview, glyphs: Glyphs) -> Option<String> {
     let mut lines = String::new();
-    for pair in overview.strongest_pairs(MOST_PAIRS) {
-        let [a, b] = (pair.columns).map(|index| short_name(&overview.table.columns()[index]));
-        lines += &format!("{INDENT}{:5.2}  {a} and {b}\n", pair.correlation);
+    for (pair, association) in overview.closest_pairs(MOST_PAIRS) {
+        let [a, b] = pair.map(|index| short_name(&overview.table.columns()[index]));
+        let measure = match association {
+            Association::Correlation(_) => "",
+            Association::Ratio(_) => " (correlation ratio)",
+            Association::Contingency(_) => " (Cramer's V)",
+        };
+        let size = signed(association, glyphs);
+        lines += &paragraph(INDENT, &format!("{size} {a} and {b}{measure}"));
     }
-    (!lines.is_empty()).then(|| format!("Strongest correlations\n{lines}"))
+    (!lines.is_empty()).then(|| format!("Strongest associations\n{lines}"))
 }
 
 fn oddities(overview: &Overview) -> Option<String> {

@@ -27,7 +27,7 @@ pub struct Subset {
 }
 
 impl Subset {
-    fn all_of(whole: Arc<Table>) -> Self {
+    pub(in crate::study) fn all_of(whole: Arc<Table>) -> Self {
         Self {
             passes: None,
             rows: None,

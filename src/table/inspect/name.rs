@@ -18,18 +18,10 @@ impl Name {
     pub fn new(name: &str) -> Self {
         let mut pieces = name.split(['(', '[']).map(str::trim);
         let stem = pieces.find(|piece| !piece.is_empty()).unwrap_or(name);
-        let mut spaced = String::new();
-        let mut follows_lower_case = false;
-        for letter in stem.chars() {
-            if follows_lower_case && letter.is_uppercase() {
-                spaced.push(' ');
-            }
-            spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-            follows_lower_case = letter.is_lowercase();
-        }
+        let words = words(&stem.replace(char::is_numeric, " "));
         Self {
             written: stem.into(),
-            words: spaced.split_whitespace().map(str::to_lowercase).collect(),
+            words: words.iter().map(|word| word.to_lowercase()).collect(),
         }
     }
 
@@ -40,11 +32,15 @@ impl Name {
 
     /// Whether it is one word, from the list.
     pub fn is(&self, list: &str) -> bool {
-        self.words.len() == 1 && self.has(list)
+        self.is_one_word() && self.has(list)
     }
 
     pub fn ends_in(&self, list: &str) -> bool {
         self.words.last().is_some_and(|word| is_listed(word, list))
+    }
+
+    pub fn is_one_word(&self) -> bool {
+        self.words.len() == 1
     }
 
     /// Whether the reader or a program made it up.
@@ -73,4 +69,22 @@ impl Name {
 
 pub fn is_listed(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+/// The runs of letters and digits, cut also before a capital that follows a small letter.
+pub fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut follows_lower_case = false;
+    for letter in text.chars() {
+        if follows_lower_case && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphanumeric() {
+            letter
+        } else {
+            ' '
+        });
+        follows_lower_case = letter.is_lowercase();
+    }
+    spaced.split_whitespace().map(String::from).collect()
 }

@@ -93,3 +93,13 @@ pub fn is_spreadsheet_error(text: &str) -> bool {
     let letters = code.len() - rest.len();
     code.starts_with("N/A") || letters >= 3 && rest.starts_with(['!', '?'])
 }
+
+/// Three digits or more, and nothing else. Two are as often a month or an hour.
+pub fn is_digit_code(cell: &str) -> bool {
+    cell.len() > 2 && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A code such as `007`, which is not what its number would be written as.
+pub fn is_padded_code(cell: &str) -> bool {
+    cell.starts_with('0') && is_digit_code(cell)
+}

@@ -279,3 +279,61 @@ fn packed_formats_are_refused_by_name() {
     assert_eq!(shown(&read("PAR1,PAR2\n1,2\n")), "PAR1|PAR2 / 1|2");
     assert_eq!(read(spectrum("(XY..XY)", "1.5,2.5\n3.5,4.5")).rows(), 2);
 }
+
+#[test]
+fn the_same_units_under_other_names_are_another_block() {
+    let file = "time,heat\ns,V\n0,1\n1,2\n2,3\n\ntime,force\ns,V\n0,5\n1,6\n";
+    assert_eq!(shown(&read(file)), "time|heat / 0|1 / 1|2 / 2|3");
+    let runs = "Run,first\ntime,heat\ns,V\n0,1\n1,2\n\nRun,second\ntime,heat\ns,V\n0,5\n1,6\n";
+    assert_eq!(read(runs).rows(), 4);
+}
+
+#[test]
+fn a_line_of_words_ends_no_table_whose_first_column_keeps_its_pace() {
+    for key in ["#", "-#.5", "2021-03-0#", "0#.03.2021", "10:15:0#"] {
+        let row = |number: u32| format!("{},1.5,2.5\n", key.replace('#', &number.to_string()));
+        let [above, below] = [1..4, 5..8].map(|rows| String::from_iter(rows.map(row)));
+        let table = read(format!("t,a,b\n{above}ERR,timeout,retry\n{below}"));
+        assert_eq!(table.rows(), 6, "{key}");
+    }
+    let leap = "t,a,b\n1,1,2\n2,1,2\n3,1,2\nfreq,gain,phase\n50,1,2\n60,1,2\n";
+    assert_eq!(read(leap).rows(), 3);
+}
+
+#[test]
+fn labelled_tables_need_no_blank_line_between_them() {
+    for file in [
+        "id,a,b\nA,1,2\nB,3,4\nC,5,6\nname,c,d\nD,3,4\nE,5,6\n",
+        "site,mass,span\nnorth,1,2\nsouth,3,4\neast,5,6\ntree,count,area\noak,3,4\nelm,5,6\n",
+    ] {
+        assert_eq!(read(file).rows(), 3, "{file:?}");
+        assert_eq!(read_with(file, &[(Setting::Block, "2")]).rows(), 2);
+    }
+    for failed in ["S3,lost,broken", "spare,lost,lost"] {
+        let table = read(format!(
+            "id,a,b\nS1,1,2\nS2,3,4\n{failed}\nS4,3,4\nS5,5,6\n"
+        ));
+        assert!(table.origin().blocks().is_empty(), "{failed}");
+    }
+}
+
+#[test]
+fn a_block_is_known_by_its_header_and_not_by_its_preamble() {
+    let table =
+        read("Operator,Ann\nSample,steel\n\ntime,heat\n0,1\n1,2\n2,3\n\nf,gain\n1,2\n2,3\n");
+    let first = &table.origin().blocks()[0];
+    assert_eq!(first.first_line, 4);
+    assert_eq!(first.begins, "'time,heat'");
+}
+
+#[test]
+fn series_in_rows_bring_the_advice_to_swap() {
+    let advises = |file: &str| {
+        let table = read(file);
+        let swap = Remedy::Enable(Setting::Transpose);
+        (table.warnings().iter()).any(|warning| warning.parts().remedies.contains(&swap))
+    };
+    assert!(advises("time,0,1,2,3,4\nmass,1.2,1.3,1.5,1.7,1.9\n"));
+    assert!(!advises("A,1,2\nB,3,4\nC,5,6\nD,7,8\n"));
+    assert!(!advises("0,1,2,3,4\n5,6,7,8,9\n"));
+}

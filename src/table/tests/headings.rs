@@ -166,3 +166,20 @@ fn a_unit_that_is_spelt_as_a_name_makes_no_row_of_units_alone() {
     let table = read("time,CH1\nSecond,Volt\n0,1\n1,2\n");
     assert_eq!(table.columns()[1].unit(), Some("Volt"));
 }
+
+#[test]
+fn the_labels_of_a_plot_name_its_columns() {
+    let names = |commands: &str, rows: &str| {
+        let table = read(format!(
+            "# made today\n@  xaxis  label \"Time (ps)\"\n{commands}@TYPE xy\n{rows}"
+        ));
+        Vec::from_iter(table.column_names()).join("|")
+    };
+    let legends = "@ yaxis label \"(nm)\"\n@ s0 legend \"Width\"\n@ s1 legend \"Free path\"\n";
+    assert_eq!(
+        names(legends, "0 1.5 2.5\n1 1.6 2.7\n"),
+        "Time (ps)|Width (nm)|Free path (nm)"
+    );
+    let axis = "@ yaxis label \"Drift (nm)\"\n";
+    assert_eq!(names(axis, "0 1.5\n1 1.6\n"), "Time (ps)|Drift (nm)");
+}

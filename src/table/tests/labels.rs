@@ -93,3 +93,12 @@ fn na_is_a_label_among_codes_and_elsewhere_missing_under_its_own_name() {
     assert_eq!(count(&sexes, "site != male"), 2);
     assert_eq!(count(&sexes, "site = ''"), 4);
 }
+
+#[test]
+fn a_code_keeps_its_leading_zeros() {
+    let table = labelled(&["02134", "90210"]);
+    assert_eq!(groups(&table), ["02134", "90210"]);
+    assert_eq!(count(&table, "site = 02134"), 2);
+    assert_eq!(count(&table, "site = 2134"), 2);
+    assert_eq!(groups(&labelled(&["01", "12"])), ["1", "12"]);
+}

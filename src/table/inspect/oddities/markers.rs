@@ -10,10 +10,11 @@ use std::collections::BTreeSet;
 const FEWEST_APART: usize = 2;
 
 /// Rows with a suspect value, in which most of the columns that vary are apart from their other rows.
+/// A computed column only echoes those that it reads.
 pub fn marker_rows(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
     let mut suspects = BTreeSet::new();
     let mut varying = 0;
-    for (column, tails) in table.columns.iter().zip(tails) {
+    for (column, tails) in table.read_columns().iter().zip(tails) {
         varying += usize::from(column.summary().min < column.summary().max);
         for tail in tails {
             let found = occurrences(column, tail.suspect_values());
@@ -22,7 +23,7 @@ pub fn marker_rows(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
     }
     let mut found = Vec::new();
     for row in suspects {
-        let columns = table.columns.iter().zip(tails);
+        let columns = table.read_columns().iter().zip(tails);
         let apart = columns
             .filter(|(column, tails)| tails.iter().any(|tail| tail.is_apart(column.values()[row])))
             .count();

@@ -35,10 +35,10 @@ struct Repeat {
 }
 
 pub fn repeated_rows(table: &Table) -> Vec<Oddity> {
-    if table.columns.iter().any(always_rises) {
+    if table.read_columns().iter().any(always_rises) {
         return Vec::new();
     }
-    let chances: Vec<f64> = table.columns.iter().map(match_chance).collect();
+    let chances: Vec<f64> = table.read_columns().iter().map(match_chance).collect();
     if chances.iter().all(|&chance| chance >= FINE_MATCH_CHANCE) {
         return Vec::new();
     }
@@ -67,7 +67,7 @@ pub fn repeated_rows(table: &Table) -> Vec<Oddity> {
 
 /// Whether the rows are a log, in which no two should be of one moment.
 fn has_clock(table: &Table) -> bool {
-    table.columns.iter().any(|column| {
+    table.read_columns().iter().any(|column| {
         let is_time = column.kind() == Kind::Datetime || Name::new(column.name()).is_of_time();
         is_time && column.present().is_sorted() && match_chance(column) < FINE_MATCH_CHANCE
     })
@@ -126,7 +126,7 @@ fn repeats(table: &Table, telling: &[&Column]) -> Vec<Repeat> {
     let mut first_rows = KeyMap::default();
     let mut repeats = Vec::new();
     for row in passed.into_iter().filter(|&row| uses[&hashes[row]] > 1) {
-        let keys = table.columns.iter().map(|column| column.key(row));
+        let keys = table.read_columns().iter().map(|column| column.key(row));
         let original = *first_rows.entry(keys.fold(0, hash_with)).or_insert(row);
         if original != row && is_filled(table, row) {
             repeats.push(Repeat { row, original });
@@ -165,7 +165,7 @@ fn always_rises(column: &Column) -> bool {
 /// Rows that are mostly missing match for that reason alone.
 fn is_filled(table: &Table, row: usize) -> bool {
     let mut balance = 0;
-    for column in &table.columns {
+    for column in table.read_columns() {
         if column.kind() != Kind::Empty {
             balance += if column.is_missing(row) { -1 } else { 1 };
         }

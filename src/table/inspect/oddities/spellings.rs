@@ -2,6 +2,7 @@
 
 use super::oddity::{Oddity, times_seen};
 use crate::table::frame::Table;
+use crate::table::inspect::name::words;
 use crate::table::statistics::Level;
 use crate::text::{counted, excerpt};
 use std::collections::HashMap;
@@ -86,12 +87,14 @@ fn folded(label: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
-/// One letter of a long word is lost, added, changed or swapped. `site A` and `site B` differ in a short word.
+/// One letter of a long word is lost, added, changed or swapped. `site A` and `site B` differ in a short word, and so do
+/// `siteA` and `siteB`.
 fn is_slip(label: &Label, meant: &Label) -> bool {
     let has_own_short_word = |a: &Label, b: &Label| {
-        let is_break = |c: char| !c.is_alphanumeric();
-        let mut own =
-            (a.text.split(is_break)).filter(|word| !b.text.split(is_break).any(|w| w == *word));
+        let theirs = words(b.text);
+        let mut own = words(a.text)
+            .into_iter()
+            .filter(|word| !theirs.contains(word));
         own.any(|word| {
             word.chars().count() < SHORTEST_WORD || !word.chars().all(char::is_alphabetic)
         })

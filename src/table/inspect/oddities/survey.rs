@@ -22,12 +22,13 @@ enum Detector {
 }
 
 /// Where two speak of the same cell or row, the earlier is heard.
-const DETECTORS: [Detector; 7] = [
+const DETECTORS: [Detector; 8] = [
     Detector::Tails(markers::marker_rows),
     Detector::Rows(repeats::repeated_rows),
     Detector::Column(values::missing_value_codes),
     Detector::Tails(time::breaks_in_time),
     Detector::Tails(values::wild_values),
+    Detector::Tails(values::lone_zeros),
     Detector::Column(values::stray_words),
     Detector::Column(spellings::other_spellings),
 ];

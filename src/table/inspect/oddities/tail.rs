@@ -84,6 +84,11 @@ impl Tail {
         }
     }
 
+    /// The most extreme first.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
     pub fn suspect_values(&self) -> &[f64] {
         &self.values[..self.suspect]
     }

@@ -9,6 +9,7 @@ use crate::table::frame::Table;
 use crate::table::inspect::name::Name;
 use crate::table::inspect::sample::spread_rows;
 use crate::text::{duration, rounded};
+use std::collections::HashSet;
 
 /// With fewer steps there is no pattern to break.
 const FEWEST_STEPS: usize = 8;
@@ -37,11 +38,13 @@ struct Step {
 
 pub fn breaks_in_time(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
     let times = (0..table.columns.len()).filter(|&index| is_time(table, index));
-    times
-        .flat_map(|index| breaks_in(table, index, &tails[index]))
-        .collect()
+    let breaks = times.flat_map(|index| breaks_in(table, index, &tails[index]));
+    // Two clocks, such as a start and an end, break on the same rows.
+    let mut rows = HashSet::new();
+    breaks.filter(|oddity| rows.insert(oddity.row)).collect()
 }
 
+/// Reversals and halts come first, and then the gaps from the longest, since only the first few are listed.
 /// The step back from a time that is far from all others is no second break.
 fn breaks_in(table: &Table, index: usize, tails: &[Tail]) -> Vec<Oddity> {
     let column = &table.columns[index];
@@ -55,21 +58,29 @@ fn breaks_in(table: &Table, index: usize, tails: &[Tail]) -> Vec<Oddity> {
     }
     let direction = if rises >= falls { 1.0 } else { -1.0 };
     let pace = Pace::of(column, direction, onward);
-    let mut found = Vec::new();
+    let mut breaks = Vec::new();
     for step in steps(column) {
         let length = direction * step.length;
         let is_halt = length == 0.0 && pace.is_even && is_exception(halts);
         let is_break = length < 0.0 || is_halt || length > pace.longest;
         let is_return = || tails.iter().any(|tail| tail.is_apart(step.from));
         if is_break && !is_return() && !starts_series(table, index, step.row) {
-            let message = describe(column, step, length, pace.median);
-            found.push(Oddity {
-                is_gap: length > 0.0,
-                ..Oddity::in_cell(index, step.row, message)
-            });
+            breaks.push(Step { length, ..step });
         }
     }
-    found
+    let weight = |step: &Step| {
+        if step.length > 0.0 {
+            step.length
+        } else {
+            f64::INFINITY
+        }
+    };
+    breaks.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    let oddity = |step: Step| Oddity {
+        is_gap: step.length > 0.0,
+        ..Oddity::in_cell(index, step.row, describe(column, step, pace.median))
+    };
+    breaks.into_iter().map(oddity).collect()
 }
 
 /// A file with no names usually has its clock first.
@@ -137,8 +148,9 @@ fn starts_series(table: &Table, time: usize, row: usize) -> bool {
     })
 }
 
-/// `length` is in the column's own direction.
-fn describe(column: &Column, step: Step, length: f64, usual: f64) -> String {
+/// The step's length is in the column's own direction.
+fn describe(column: &Column, step: Step, usual: f64) -> String {
+    let length = step.length;
     let span = |length: f64| match column.kind() {
         Kind::Datetime => duration(length, 3),
         _ => rounded(length, 3),

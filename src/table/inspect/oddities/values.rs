@@ -10,6 +10,12 @@ use crate::text::{excerpt, iso_time, rounded};
 use std::collections::BTreeMap;
 
 const DIGITS: usize = 6;
+/// A column with fewer distinct values may hold doses or grades, of which 0 is one.
+const FEWEST_MEASURED_VALUES: usize = 20;
+/// With fewer rows than this for each, zeros are common, and mean "none".
+const ROWS_PER_LONE_ZERO: usize = 20;
+/// The gap that sets a zero apart from the other values, in interquartile ranges.
+const ZERO_GAP: f64 = 0.75;
 
 pub fn wild_values(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
     let mut found = Vec::new();
@@ -28,6 +34,30 @@ pub fn wild_values(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
         }
     }
     found
+}
+
+/// A few zeros in a measurement that otherwise stays well above zero.
+pub fn lone_zeros(table: &Table, tails: &[Vec<Tail>]) -> Vec<Oddity> {
+    let in_column = |(index, column): (usize, &Column)| {
+        let lowest = tails[index].iter().find(|tail| !tail.is_upper())?.values();
+        let [lower, _, upper] = column.summary().quartiles?;
+        let is_apart = lowest.len() >= FEWEST_MEASURED_VALUES
+            && lowest[0] == 0.0
+            && lowest[1] > ZERO_GAP * (upper - lower);
+        if !is_apart || column.kind() != Kind::Number {
+            return None;
+        }
+        let Level { first_row, count } = *occurrences(column, &[0.0]).first()?;
+        let message = format!(
+            "0{} may stand for a missing value; the rest start at {}",
+            times_seen(count),
+            shown(column, lowest[1])
+        );
+        let present = column.len() - column.summary().missing;
+        (count * ROWS_PER_LONE_ZERO <= present).then(|| Oddity::in_cell(index, first_row, message))
+    };
+    let columns = table.read_columns().iter().enumerate();
+    columns.filter_map(in_column).collect()
 }
 
 pub fn missing_value_codes(table: &Table, index: usize) -> Vec<Oddity> {

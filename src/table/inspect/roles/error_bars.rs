@@ -41,13 +41,24 @@ fn has_error_word(profile: &Profile) -> bool {
     profile.name.has(STANDARD_ERROR) || profile.name.has(DEVIATION)
 }
 
+/// Error bars are seldom longer than the largest of their values, and an axis has none. A `sigma` that fails this for
+/// every other column is a stress or a conductivity.
+fn could_belong_to(error: &Profile, value: &Profile) -> bool {
+    let is_axis = value.is_evenly_stepped() && value.index == 0 || value.name.is_of_time();
+    let sizes = value.values.iter().map(|value| value.abs());
+    let largest = sizes.fold(0.0, f64::max);
+    let longer = error.values.iter().filter(|&&bar| bar > largest).count();
+    value.is_number() && !is_axis && 2 * longer <= error.values.len()
+}
+
 /// An error needs an x and a y beside it: in a table of steps and errors, the error is the result.
 pub fn is_uncertainty(profile: &Profile, all: &[Profile]) -> bool {
     let others = || all.iter().filter(|other| other.index != profile.index);
     let could_be = profile.is_number() && profile.values.iter().all(|&value| value >= 0.0);
     let is_third = others().count() >= 2;
+    let has_owner = || others().any(|other| could_belong_to(profile, other));
     could_be
-        && (is_third && (has_error_word(profile) || is_bare(profile))
+        && (is_third && (has_error_word(profile) || is_bare(profile)) && has_owner()
             || others().any(|other| other.is_number() && is_named_after(profile, other)))
 }
 
@@ -63,7 +74,8 @@ pub fn error_bars_of(y: &Profile, errors: &[&Profile]) -> Option<usize> {
         positive as f64 >= USABLE * y.present as f64
     };
     let own = errors.iter().filter(|error| {
-        is_usable(error) && (is_named_after(error, y) || is_bare(error) && follows_y(error))
+        let is_implied = is_bare(error) && follows_y(error) && could_belong_to(error, y);
+        is_usable(error) && (is_named_after(error, y) || is_implied)
     });
     let best =
         own.min_by_key(|error| !error.name.has(STANDARD_ERROR) && !error.name.has("error"))?;

@@ -14,6 +14,13 @@ const MOST_INPUTS: usize = 12;
 const SAME_QUANTITY: f64 = 0.99;
 /// What the name of an input adds to a correlation, and what a derived name or having few values takes away.
 const HINT: f64 = 0.2;
+/// Correlations this close are equal within their error, and the earlier column is taken.
+const TIE: f64 = 0.02;
+/// Ranks that agree so well, on so many rows, are worked out from each other whatever their names are.
+const EXACT: f64 = 0.9995;
+const FEWEST_ROWS_FOR_EXACT: usize = 30;
+/// A time in batches is still an axis if it explains this share of y.
+const TREND: f64 = 0.05;
 
 /// The x of a suggestion.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,12 +87,17 @@ fn is_decimal_year(column: &Profile, year: usize, columns: &Columns) -> bool {
 
 /// The time with the most values, within a factor of two; of those a date, and then the first.
 fn finest<'a>(mut times: Vec<&'a Profile<'a>>, y: &Profile) -> Option<&'a Profile<'a>> {
-    times.retain(|time| 2 * time.present > y.present);
+    times.retain(|time| 2 * time.present > y.present && !is_wave(time, y));
     let most = times.iter().map(|time| time.distinct).max()?;
     times.retain(|time| 2 * time.distinct > most);
     times
         .into_iter()
         .min_by_key(|time| time.column.kind() != Kind::Datetime)
+}
+
+/// The rows were gathered in a few batches, between which y hardly changes.
+fn is_wave(time: &Profile, y: &Profile) -> bool {
+    time.is_in_batches() && time.explained_share(y) < TREND
 }
 
 fn date_in_parts(columns: &Columns, _: &Profile) -> Option<Inputs> {
@@ -147,7 +159,11 @@ fn panel(columns: &Columns, y: &Profile) -> Option<Inputs> {
     inputs(finest(times, y))
 }
 
+/// Among many measurements, the place is one more detail.
 fn map(columns: &Columns, _: &Profile) -> Option<Inputs> {
+    if columns.of(&[Nature::Measurement]).len() > MOST_INPUTS {
+        return None;
+    }
     let places = columns.of(&[Nature::Place]);
     let named = |words| places.iter().copied().find(|place| place.name.is(words));
     inputs([named(words::EAST)?, named(words::NORTH)?])
@@ -161,13 +177,20 @@ fn best_predictor(columns: &Columns, y: &Profile) -> Option<Inputs> {
         let is_derived = x.name.has(words::AUXILIARY) || x.name.has(words::INTERVAL);
         let overlap = (x.present as f64 / y.present as f64).min(1.0);
         let hints = f64::from(is_input) - f64::from(is_derived) - f64::from(x.has_few_values());
-        overlap * x.association(y) + HINT * hints
+        let association = x.association(y);
+        let is_echo = association > EXACT && x.present >= FEWEST_ROWS_FOR_EXACT && !is_input;
+        if is_echo {
+            HINT
+        } else {
+            overlap * association + HINT * hints
+        }
     };
     let mut candidates = columns.of(&[Nature::Measurement, Nature::Time, Nature::Place]);
     candidates.retain(|x| !is_form_of(x, y));
-    let scored = candidates.into_iter().rev().map(|x| (score(x), x));
-    let (_, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    inputs([best])
+    let scores: Vec<f64> = candidates.iter().map(|x| score(x)).collect();
+    let best = scores.iter().copied().reduce(f64::max)?;
+    let place = scores.iter().position(|&score| score >= best - TIE)?;
+    inputs([candidates[place]])
 }
 
 /// `log_wage` beside `wage`. Zeros that stand in for a logarithm can spoil its ranks, so its name is enough.

@@ -114,7 +114,9 @@ fn is_housekeeping(column: &Profile, all: &Columns) -> bool {
         let is_kept = other.name.has(words::HOUSEKEEPING) || other.name.is_of_time();
         other.is_number() && other.distinct > 2 && !is_kept && !other.counts_up()
     };
-    column.name.has(words::STATUS) && column.is_whole()
+    let is_status = column.name.ends_in(words::STATUS)
+        || column.name.has(words::STATUS) && column.has_few_values();
+    is_status && column.is_whole()
         || column.name.has(words::HOUSEKEEPING) && all.profiles.iter().any(is_measured)
 }
 
@@ -144,9 +146,13 @@ fn is_time(column: &Profile, _: &Columns) -> bool {
 /// A column with no name is a counter only if two others are left to be x and y.
 fn is_identifier(column: &Profile, all: &Columns) -> bool {
     let is_counter = column.name.is(words::COUNTER) && all.profiles.len() > 2;
-    let is_named = column.name.ends_in(words::IDENTIFIER) || column.column.name() == "#";
+    let name = &column.name;
+    let is_quantity = name.has(words::PREPOSITION) || name.has(words::RESULT);
+    let is_named = name.ends_in(words::IDENTIFIER)
+        || name.ends_in(words::NUMBERED) && !is_quantity
+        || column.column.name() == "#";
     let joined = column.name.joined_without("");
-    let has_suffix = ["id", "num", "fip", "code"]
+    let has_suffix = ["id", "num", "code"]
         .iter()
         .any(|end| joined.ends_with(end));
     let is_numbered = has_suffix && column.is_in_order() && all.profiles.len() > 2;

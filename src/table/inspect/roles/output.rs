@@ -4,11 +4,14 @@ use super::error_bars::error_bars_of;
 use super::nature::{Columns, Nature};
 use super::profile::Profile;
 use super::words;
+use crate::table::column::Kind;
 
-/// A log with this many channels lists the main one first; a shorter table ends in its result.
+/// A log with this many channels, or with dates, lists the main one first; another table ends in its result.
 const MANY_CHANNELS: usize = 4;
 /// Associations are sought with this many other columns, as their number grows with its square.
 const MOST_COMPARED: usize = 20;
+/// The sum of fewer columns may be a check, or a count of trials.
+const FEWEST_PARTS: usize = 3;
 
 struct Candidate<'a> {
     own: &'a Profile<'a>,
@@ -21,13 +24,15 @@ type Evidence = fn(&Candidate) -> f64;
 
 /// Each weight, and how far its evidence holds, from 0 to 1. A name that says so outweighs all else; a hint in a name
 /// outweighs the place in the table; the place outweighs a correlation, which cannot tell cause from effect.
-const EVIDENCE: [(f64, Evidence); 13] = [
+const EVIDENCE: [(f64, Evidence); 15] = [
     (6.0, |y| y.is_named_as_output().into()),
     (3.0, |y| y.has_error_bars().into()),
+    (3.0, |y| y.sums_up_those_before().into()),
     (2.0, |y| y.own.name.has(words::RESULT).into()),
+    (1.0, |y| y.is_named_as_total().into()),
     (1.5, |y| y.is_in_place_of_result().into()),
     (1.5, |y| y.is_second_of_two().into()),
-    (0.75, |y| y.is_first().into()),
+    (0.75, |y| (y.is_first() && !y.is_in_log()).into()),
     (1.0, |y| y.strongest_association()),
     (-3.0, |y| y.is_axis().into()),
     (-2.0, |y| y.is_named_as_input().into()),
@@ -69,6 +74,20 @@ impl Candidate<'_> {
         self.own.name.is(words::OUTPUT) && !is_coordinate
     }
 
+    /// A bare `total` is as often a number of trials.
+    fn is_named_as_total(&self) -> bool {
+        let name = &self.own.name;
+        name.has("total") && !name.is_one_word()
+    }
+
+    /// As a year's mean follows its months.
+    fn sums_up_those_before(&self) -> bool {
+        let place = self
+            .all
+            .partition_point(|other| other.index < self.own.index);
+        place >= FEWEST_PARTS && self.own.sums_up(&self.all[..place])
+    }
+
     fn has_error_bars(&self) -> bool {
         error_bars_of(self.own, &self.columns.of(&[Nature::Uncertainty])).is_some()
     }
@@ -78,14 +97,24 @@ impl Candidate<'_> {
     }
 
     fn is_in_place_of_result(&self) -> bool {
-        if self.all.len() >= MANY_CHANNELS && self.has_clock() {
-            return self.is_first();
+        if self.is_in_log() {
+            let first = self.all.iter().find(|channel| !is_named_x(channel));
+            return first.is_some_and(|first| first.index == self.own.index);
         }
         self.all[self.all.len() - 1].index == self.own.index
     }
 
-    fn has_clock(&self) -> bool {
+    fn is_in_log(&self) -> bool {
         let times = self.columns.of(&[Nature::Time]);
+        let is_dated = |time: &&Profile| time.column.kind() == Kind::Datetime && time.is_in_order();
+        let has_axis = self.has_clock() || is_named_x(self.all[0]) && self.all[0].is_in_order();
+        times.iter().any(is_dated) || has_axis && self.all.len() >= MANY_CHANNELS
+    }
+
+    fn has_clock(&self) -> bool {
+        let mut times = self.columns.of(&[Nature::Time]);
+        times.retain(|time| !time.is_in_batches());
+        times.extend(self.columns.of(&[Nature::Calendar]));
         !self.columns.date_parts.is_empty() || times.iter().any(|time| time.is_in_order())
     }
 
@@ -106,7 +135,10 @@ impl Candidate<'_> {
 
     fn is_named_as_input(&self) -> bool {
         let name = &self.own.name;
-        name.is("x") || name.has(words::SETTING) || name.has(words::AMOUNT) && !self.has_time()
+        name.is("x")
+            || is_named_x(self.own)
+            || name.has(words::SETTING)
+            || name.has(words::AMOUNT) && !self.has_time()
     }
 
     /// Two columns alone are x and then y, by a custom that few files break.
@@ -140,4 +172,9 @@ impl Candidate<'_> {
         let fullest = self.all.iter().map(|other| other.present).max();
         1.0 - self.own.present as f64 / fullest.unwrap_or(1) as f64
     }
+}
+
+/// `x` or `X value`, but not `x1`.
+fn is_named_x(column: &Profile) -> bool {
+    column.name.joined_without(words::FILLER) == "x"
 }

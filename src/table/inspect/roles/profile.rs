@@ -1,9 +1,10 @@
 //! What the rules know of one column.
 
-use crate::numerics::math::stats::{autocorrelation, ranks};
+use crate::numerics::math::stats::{autocorrelation, ranks, rms_about, sd};
 use crate::table::column::{Column, Kind};
 use crate::table::inspect::name::Name;
 use crate::table::inspect::sample::spread_rows;
+use crate::table::statistics::{Levels, correlation_ratio};
 
 /// Enough rows to know a correlation within 0.03.
 const SAMPLED_ROWS: usize = 1000;
@@ -18,6 +19,10 @@ const SMOOTH: f64 = 0.7;
 /// A column with no more values than this, each on several rows, is a grade or a setting.
 const FEW_VALUES: usize = 10;
 const ROWS_PER_FEW: usize = 3;
+/// A log's clock stays on one value for fewer rows than this.
+const ROWS_PER_BATCH: usize = 20;
+/// In sds. Values that are written with two or three digits are off by about this much.
+const ROUNDING: f64 = 0.02;
 
 /// The rows that are looked at.
 pub struct Sample {
@@ -111,6 +116,11 @@ impl<'a> Profile<'a> {
         runs_one_way(&self.values, IN_ORDER)
     }
 
+    /// Numbers in order, each on many rows, as the years of a survey are.
+    pub fn is_in_batches(&self) -> bool {
+        self.is_number() && self.is_in_order() && self.distinct * ROWS_PER_BATCH <= self.present
+    }
+
     /// Rising or falling on most steps, as the times of one series after another do.
     pub fn is_in_runs(&self) -> bool {
         runs_one_way(&self.first, 2.0 / 3.0)
@@ -144,26 +154,28 @@ impl<'a> Profile<'a> {
         self.ranks.correlation(&other.ranks).map_or(0.0, f64::abs)
     }
 
-    /// The share of the variance of `other`'s ranks that lies between this column's values, less what chance gives:
-    /// Kelley's ε² = 1 − (SS within / (n − k)) / (SS total / (n − 1)).
+    /// The share of the variance of `other`'s ranks that lies between this column's values, less what chance gives.
     pub fn explained_share(&self, other: &Self) -> f64 {
-        let rows = self.sample.spread.iter().zip(other.ranks.values());
-        let mut pairs: Vec<(u64, f64)> = rows
-            .filter(|(_, rank)| !rank.is_nan())
-            .filter_map(|(&row, &rank)| Some((self.column.key(row)?, rank)))
-            .collect();
-        pairs.sort_by_key(|&(key, _)| key);
-        let groups = pairs.chunk_by(|a, b| a.0 == b.0);
-        let count = pairs.len() as f64;
-        let within = groups.clone().map(squares).sum::<f64>() / (count - groups.count() as f64);
-        let total = squares(&pairs) / (count - 1.0);
-        (1.0 - within / total).max(0.0)
+        let keys = self.sample.spread.iter().map(|&row| self.column.key(row));
+        let levels = Levels::of(keys, usize::MAX);
+        let ratio = levels.and_then(|levels| correlation_ratio(&levels, other.ranks.values()));
+        ratio.map_or(0.0, |ratio| ratio.powi(2))
     }
-}
 
-fn squares(pairs: &[(u64, f64)]) -> f64 {
-    let mean = pairs.iter().map(|(_, rank)| rank).sum::<f64>() / pairs.len() as f64;
-    pairs.iter().map(|(_, rank)| (rank - mean).powi(2)).sum()
+    /// Whether it is the sum or the mean of these columns of numbers, but for rounding.
+    pub fn sums_up(&self, parts: &[&Self]) -> bool {
+        let own_and_sum = |&row: &usize| {
+            let sum: f64 = parts.iter().map(|part| part.column.values()[row]).sum();
+            [self.column.values()[row], sum]
+        };
+        let pairs = self.sample.spread.iter().map(own_and_sum);
+        let complete = Vec::from_iter(pairs.filter(|[own, sum]| !(own + sum).is_nan()));
+        let fits = |divisor: f64| {
+            let misses = Vec::from_iter(complete.iter().map(|[own, sum]| own - sum / divisor));
+            rms_about(&misses, 0.0) < ROUNDING * sd(&self.values)
+        };
+        !complete.is_empty() && (fits(1.0) || fits(parts.len() as f64))
+    }
 }
 
 fn steps(values: &[f64]) -> impl Iterator<Item = f64> {

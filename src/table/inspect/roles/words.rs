@@ -1,17 +1,21 @@
 //! What the words in a column's name say of it. Each list has blanks between its entries.
 
 /// The last word in the name of a column that identifies things.
-pub const IDENTIFIER: &str = "id ids uid idx index ix row rows rownames no nr nbr record rec serial code cd key \
-    obs observation case subject subj patient participant respondent person fips zip zipcode seq scan \
-    plot block lot tree animal unit site station rep replicate cluster school firm district county country \
-    student child family litter center centre commune village";
+pub const IDENTIFIER: &str =
+    "id ids uid idx ix rownames no nr nbr serial code cd key fips zip zipcode seq";
+/// Things that a study numbers. As the last word of a name, they may also say what a quantity is of.
+pub const NUMBERED: &str = "index row rows record rec obs observation case subject subj patient participant \
+    respondent person scan plot block lot tree animal unit site station rep replicate cluster school firm \
+    district county country student child family litter center centre village";
+/// After one of these, a name says what its quantity is of.
+pub const PREPOSITION: &str = "per by of in at for";
 /// Names of a column that numbers the rows, if it goes up by one.
 pub const COUNTER: &str = "column unnamed sample run point points pt number num line entry item i";
 /// A state, and no quantity.
 pub const STATUS: &str = "flag flags qc qa qf status valid mode censored cens";
 /// What an instrument records about itself.
-pub const HOUSEKEEPING: &str = "battery batt bat vbat vbatt battv vcc vdd supply ptemp rssi snr uptime checksum \
-    crc firmware version digits fractional diag diagnostic satellites sats hdop heap";
+pub const HOUSEKEEPING: &str = "battery batt bat vbat vbatt vcc vdd rssi snr uptime checksum crc firmware \
+    version diag diagnostic satellites sats hdop heap";
 
 pub const YEAR: &str = "year yr yy yyyy jahr annee année ano año jaar";
 pub const MONTH: &str = "month mon mo mm mn mnth monat mois mes";
@@ -42,7 +46,7 @@ pub const OUTPUT: &str = "y response outcome target output dependent";
 pub const RESULT: &str = "response outcome target output result value reading signal measurement measured \
     observed yield count counts rate intensity absorbance transmittance reflectance fluorescence flux od \
     amplitude mass weight strength score price cost sales revenue wage wages salary earnings deaths cases \
-    mortality growth loss accuracy efficiency mpg";
+    mortality growth loss accuracy efficiency";
 /// Quantities that are usually set, or known beforehand.
 pub const SETTING: &str = "input predictor dose dosage age wavelength wavenumber angle \
     position depth distance setpoint n trials round start end";

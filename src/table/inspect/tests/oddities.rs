@@ -1,5 +1,5 @@
 use super::{counting, cycling, draws, normal, read, table};
-use crate::table::{Column, Table};
+use crate::table::{Column, Recipe, Table};
 use rand_distr::{Cauchy, Exp1, LogNormal, Pareto, Poisson};
 
 /// Each as `row column: message`.
@@ -156,14 +156,16 @@ fn weekends_random_arrivals_falling_times_and_new_series_are_no_breaks() {
 
 #[test]
 fn other_spellings_of_a_label_are_found_and_other_labels_are_not() {
-    let usual = ["Oak wood", "meadow", "site A", "B+", "1.1a", "AA", "Aa"];
-    let rare = ["oak_wood", "maedow", "site B", "B-", "11a"];
+    let usual = [
+        "Oak wood", "meadow", "site A", "B+", "1.1a", "AA", "Aa", "TypeA",
+    ];
+    let rare = ["oak_wood", "maedow", "site B", "B-", "11a", "TypeP"];
     let labels = [usual.repeat(10), rare.to_vec()].concat();
     assert_eq!(
         found(&table([cycling("place", &labels, labels.len())])),
         [
-            "70 place: 'oak_wood' may be 'Oak wood', which is on 10 rows",
-            "71 place: 'maedow' may be 'meadow', which is on 10 rows"
+            "80 place: 'oak_wood' may be 'Oak wood', which is on 10 rows",
+            "81 place: 'maedow' may be 'meadow', which is on 10 rows"
         ]
     );
 }
@@ -191,4 +193,50 @@ fn the_list_is_bounded() {
     let found = found(&table((0..130).map(column)));
     assert_eq!(found.len(), 101);
     assert_eq!(found[100], "100 *: 30 more are not listed, from here on");
+}
+
+#[test]
+fn a_few_zeros_below_a_measurement_are_odd_and_many_are_not() {
+    let with_zeros = |count: usize| {
+        let mut values: Vec<f64> = counting(200).iter().map(|i| 60.0 + i % 90.0).collect();
+        values[10..10 + count].fill(0.0);
+        found_in("v", values)
+    };
+    assert_eq!(
+        with_zeros(3),
+        ["10 v: 0 (3 rows) may stand for a missing value; the rest start at 60"]
+    );
+    assert_eq!(with_zeros(40), [""; 0]);
+    assert_eq!(found_in("v", counting(200)), [""; 0]);
+}
+
+#[test]
+fn the_longest_gaps_are_listed_and_for_one_clock() {
+    let mut times = counting(400);
+    times.retain(|time| time % 40.0 != 20.0 && !(385.0..395.0).contains(time));
+    let found = found(&table(
+        ["start time", "end time"].map(|name| Column::numbers(name, times.clone())),
+    ));
+    assert_eq!(found.len(), 5);
+    assert!(
+        found[4].contains("start time: a gap of 11 after 384"),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_computed_column_makes_no_marker_of_a_wild_value() {
+    let mut values = normal(100, 6);
+    values[30] = 500.0;
+    let doubled = Column::numbers("double", values.iter().map(|value| 2.0 * value));
+    let mut table = table([
+        Column::numbers("v", values),
+        Column::numbers("other", normal(100, 7)),
+    ]);
+    let recipe = Recipe {
+        definition: "double = 2*v".into(),
+        reads: vec![0],
+    };
+    table.push_computed(doubled, recipe, None).unwrap();
+    assert!(found(&table)[0].starts_with("30 v: 500 is far above"));
 }

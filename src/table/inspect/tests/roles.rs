@@ -207,3 +207,67 @@ fn the_ends_of_an_interval_are_no_result() {
     let columns = ["sprouted", "start", "end"].map(noise);
     assert!(suggested(columns).starts_with("sprouted ~"));
 }
+
+#[test]
+fn a_word_for_what_was_counted_does_not_make_an_identifier() {
+    for name in [
+        "yield_per_plot",
+        "eggs by tree",
+        "price_index",
+        "valid_votes",
+    ] {
+        let counts = by_row(name, |row| (row * 37.0) % 61.0);
+        assert_eq!(suggested([noise("rain"), counts]), format!("{name} ~ rain"));
+    }
+}
+
+#[test]
+fn a_sigma_that_dwarfs_its_neighbour_is_a_measurement() {
+    let stress = by_row("sigma", |row| 200.0 + (row * 37.0) % 61.0);
+    let columns = [by_row("time", |row| 10.0 * row), noise("strain"), stress];
+    assert_eq!(suggested(columns), "sigma ~ time");
+}
+
+#[test]
+fn the_mean_of_a_row_is_its_result() {
+    let parts = ["spring", "summer", "autumn", "winter"].map(noise);
+    let sum = |row: f64| {
+        parts
+            .iter()
+            .map(|part| part.values()[row as usize])
+            .sum::<f64>()
+    };
+    let mut columns = vec![by_row("year", |row| 1950.0 + row)];
+    columns.extend(parts.clone());
+    columns.push(by_row("annual", |row| sum(row) / 4.0));
+    assert_eq!(suggested(columns), "annual ~ year");
+}
+
+#[test]
+fn a_log_by_dates_by_days_or_along_x_leads_with_its_main_channel() {
+    let stamps = Column::times("at", counting(ROWS).into_iter().map(|row| 60.0 * row));
+    assert_eq!(
+        suggested([stamps, noise("flow"), noise("stage")]),
+        "flow ~ at"
+    );
+    let channels = ["smog", "sun", "wind", "heat"].map(noise);
+    let month = by_row("month", |row| 5.0 + (row / 12.0).floor());
+    let days = [month, by_row("day", |row| 1.0 + row % 12.0)];
+    assert!(suggested([&channels[..], &days].concat()).starts_with("smog ~"));
+    let axis = [by_row("X value", |row| row * row)];
+    assert_eq!(suggested([&axis[..], &channels].concat()), "smog ~ X value");
+}
+
+#[test]
+fn neither_a_wave_of_a_survey_nor_an_echo_of_y_is_its_input() {
+    let area = noise("area");
+    let price = following("price", &area);
+    let change = Column::numbers("change", price.values().iter().map(|price| 99.0 - price));
+    let street = cycling("street", &["a", "b"], ROWS);
+    let wave = table([street, noise("yard"), change, area, price]);
+    let rows = Vec::from_iter((0..4 * ROWS).map(|row| row % ROWS));
+    let mut columns = wave.with_rows(&rows).columns().to_vec();
+    let years = (0..rows.len()).map(|row| (2001 + row / ROWS) as f64);
+    columns.push(Column::numbers("year", years));
+    assert!(suggested(columns).starts_with("price ~ area"));
+}

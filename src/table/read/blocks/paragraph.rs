@@ -4,7 +4,8 @@ use crate::table::notation::Class;
 use crate::table::notation::number::Quantity;
 use crate::table::options::{Delimiter, ReadOptions};
 use crate::table::read::header::{
-    is_header_of_years, is_setting, names_between_blanks, names_flush_with, uncommented,
+    has_units_in, is_header_of_years, is_setting, names_between_blanks, names_flush_with,
+    uncommented,
 };
 use crate::table::read::records::{Extent, Grid, Position, Record, Row, looks_numeric, words};
 use std::borrow::Cow;
@@ -109,6 +110,16 @@ pub fn each_paragraph<'a>(
     }
     if let Some(run) = run {
         take(run.into_paragraph(lead, Position::END, grid));
+    }
+}
+
+impl Paragraph<'_> {
+    /// The index among `names` of the header: the line above the units, or else the last. Those above it may be settings.
+    pub fn header(&self) -> usize {
+        let is_units = |row: &Row| has_units_in(row, self.shape.value_columns.iter().copied());
+        let units = self.names.iter().rposition(is_units);
+        let below_header = units.filter(|&index| index > 0).unwrap_or(self.names.len());
+        below_header.saturating_sub(1)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gathering paragraphs into blocks: rows go with the names that they stand under.
 
 use super::paragraph::{NAMES_AND_UNITS, Paragraph, Shape, each_paragraph};
-use crate::table::notation::number;
+use crate::table::notation::{Class, DateOrder, Stamp, number, parse_clock};
 use crate::table::options::ReadOptions;
 use crate::table::read::header::{label_pattern, names_flush_with};
 use crate::table::read::records::{Extent, Grid, Position, Row};
@@ -16,6 +16,10 @@ const MOST_SETTINGS_IN_A_HEADING: usize = 2;
 const ROWS_PER_ODD_LINE: usize = 10;
 /// Fewer labels than this, with one value each, are settings even if they are tidy and named.
 const FEWEST_PAIRS_IN_A_TABLE: usize = 5;
+/// With fewer rows, the first column has no pace to keep.
+const FEWEST_ROWS_FOR_PACE: usize = 3;
+/// The first column keeps its pace across a line of words if it moves on by at most this many of its mean steps.
+const MOST_STEPS_MISSED: f64 = 3.5;
 
 // A block weighs as much as its values, times each of these that applies.
 /// Summaries and timings have a label on every row, and measurements less often do.
@@ -85,7 +89,8 @@ pub struct Survey {
 impl Survey {
     fn place(&mut self, paragraph: &Paragraph) {
         let names: Vec<Vec<String>> = paragraph.names.iter().map(filled_cells).collect();
-        let namesake = self.blocks.iter().position(|block| block.has_names(&names));
+        let is_namesake = |block: &Block| block.has_names(&names, paragraph.header());
+        let namesake = self.blocks.iter().position(is_namesake);
         let continued = namesake
             .is_none()
             .then(|| self.continued_by(paragraph))
@@ -137,7 +142,10 @@ impl Survey {
 
 impl Block {
     fn new(paragraph: &Paragraph, names: Vec<Vec<String>>, floor: Option<Position>) -> Self {
-        let heading = paragraph.names.first().unwrap_or(&paragraph.first);
+        let heading = paragraph
+            .names
+            .get(paragraph.header())
+            .unwrap_or(&paragraph.first);
         let mut block = Self {
             is_named: !names.is_empty(),
             names,
@@ -205,14 +213,13 @@ impl Block {
     }
 
     /// A repeated heading may leave out some of its lines. Above two columns, any setting looks
-    /// like names, so only the last line counts.
-    fn has_names(&self, names: &[Vec<String>]) -> bool {
+    /// like names, so only the lines from the `header` down count.
+    fn has_names(&self, names: &[Vec<String>], header: usize) -> bool {
         let is_within = |some: &[Vec<String>], all: &[Vec<String>]| {
             !some.is_empty() && some.iter().all(|line| all.contains(line))
         };
-        let ends_alike = names
-            .last()
-            .is_some_and(|last| last.len() == 2 && self.names.last() == Some(last));
+        let is_pair = names.last().is_some_and(|last| last.len() == 2);
+        let ends_alike = is_pair && self.names.ends_with(&names[header..]);
         ends_alike || is_within(names, &self.names) || is_within(&self.names, names)
     }
 
@@ -227,8 +234,13 @@ impl Block {
         if self.is_renamed_in_comment(paragraph) || self.starts_over_at(paragraph) {
             return false;
         }
-        if self.runs_unbroken_into(paragraph) && !self.may_end_unmarked_at(paragraph) {
-            return true;
+        if self.runs_unbroken_into(paragraph) {
+            if self.is_relabelled_at(paragraph) {
+                return false;
+            }
+            if self.keeps_pace_into(paragraph) || !self.may_end_unmarked_at(paragraph) {
+                return true;
+            }
         }
         let is_renamed = |names| self.is_renamed_by(names, paragraph);
         self.has_room_for(paragraph) && !paragraph.names.iter().any(is_renamed)
@@ -269,6 +281,47 @@ impl Block {
             && self.shape.value_columns == paragraph.shape.value_columns
     }
 
+    /// Whether the first column, of numbers or of times, goes on as it went, as it does past a row that failed.
+    fn keeps_pace_into(&self, paragraph: &Paragraph) -> bool {
+        let keys = [&self.first_key, &self.last_key, paragraph.first.cell(0)];
+        let keeps_pace = |order| {
+            let [Some(first), Some(last), Some(next)] = keys.map(|key| key_value(key, order))
+            else {
+                return false;
+            };
+            let mean_step = (last - first) / (self.rows - 1) as f64;
+            let steps = (next - last) / mean_step;
+            steps > 0.0 && steps <= MOST_STEPS_MISSED
+        };
+        self.rows >= FEWEST_ROWS_FOR_PACE
+            && paragraph.names.len() == 1
+            && self.shape.value_columns == paragraph.shape.value_columns
+            && DateOrder::WRITTEN.into_iter().any(keeps_pace)
+    }
+
+    /// `species,count,area` among tidy labelled rows. A row that failed repeats its word, or is labelled as the rows
+    /// are and the header is not.
+    fn is_relabelled_at(&self, paragraph: &Paragraph) -> bool {
+        let (Some(ours), [names]) = (self.names.last(), &paragraph.names[..]) else {
+            return false;
+        };
+        let shape = &paragraph.shape;
+        let label = names.cell(0);
+        let next_key = paragraph.first.cell(0);
+        let row_pattern = label_pattern(&self.last_key);
+        let is_like_a_row = label == self.last_key
+            || label == next_key
+            || label_pattern(label) == row_pattern && label_pattern(&ours[0]) != row_pattern;
+        self.shape.is_labelled
+            && shape.is_labelled
+            && shape.value_columns.len() > 1
+            && self.rows.min(shape.rows) > 1
+            && self.odd_lines + paragraph.odd_lines == 0
+            && names.count(Class::Text) == shape.filled
+            && has_distinct_cells(names)
+            && !is_like_a_row
+    }
+
     /// `time,force` after `time,heat`.
     fn starts_its_names_like(&self, names: &Row) -> bool {
         let first = names.cell(0);
@@ -288,15 +341,11 @@ impl Block {
 
     /// A line of words is a row of a table that holds words, unless all is tidy on both sides of it.
     fn may_end_unmarked_at(&self, paragraph: &Paragraph) -> bool {
-        let is_distinct = |names: &Row| {
-            let cells = filled_cells(names);
-            cells.iter().collect::<HashSet<_>>().len() == cells.len()
-        };
         let is_table_of_labels = self.shape.is_labelled && self.shape.cells > 2;
         !is_table_of_labels
             && self.is_tidy()
             && ROWS_PER_ODD_LINE * paragraph.odd_lines <= paragraph.shape.rows
-            && paragraph.names.iter().any(is_distinct)
+            && paragraph.names.iter().any(has_distinct_cells)
     }
 
     fn has_room_for(&self, paragraph: &Paragraph) -> bool {
@@ -345,4 +394,16 @@ impl Block {
 fn filled_cells(row: &Row) -> Vec<String> {
     let cells = &row.record.cells[..row.filled()];
     cells.iter().map(ToString::to_string).collect()
+}
+
+fn has_distinct_cells(row: &Row) -> bool {
+    let cells = filled_cells(row);
+    cells.iter().collect::<HashSet<_>>().len() == cells.len()
+}
+
+/// A first cell as a number, or as a date or a time in seconds.
+fn key_value(key: &str, order: DateOrder) -> Option<f64> {
+    number::parse_with_either_mark(key)
+        .or_else(|| Stamp::parse(key)?.instant(order))
+        .or_else(|| parse_clock(key))
 }

@@ -1,7 +1,7 @@
 //! Names and units from the lines above the data.
 
 use super::choose::Judge;
-use super::names::{Gathered, join_two_lines, listed_in_preamble};
+use super::names::{Gathered, join_two_lines, labels_of_plot, listed_in_preamble};
 use super::profile::Profile;
 use super::recut::recut;
 use super::time_base::TimeBase;
@@ -95,8 +95,12 @@ impl<'a> Top<'a> {
             name_lines: Vec::from_iter(header.as_ref().map(Row::line_number)),
             time_base: None,
         };
+        // One of a plot's commands may have as many words as there are columns.
+        let plot_labels = labels_of_plot(self.above, self.profile.width())
+            .filter(|_| header.as_ref().is_none_or(Row::is_comment));
         let gathered = match &header {
             _ if !options.header.is_guess() => None,
+            _ if plot_labels.is_some() => plot_labels,
             Some(header) => {
                 let listed = listed_in_preamble(self.above, self.profile.width());
                 let holds_header = |list: &Gathered| list.lines.contains(&header.line_number());
@@ -115,6 +119,9 @@ impl<'a> Top<'a> {
                 }
             }
             (None, None) => warnings.extend(options.header.is_guess().then(|| self.no_header())),
+        }
+        if options.header.is_guess() && !options.transpose && heading.line.is_none() {
+            warnings.extend(self.doubt_series_in_rows());
         }
         warnings.extend(heading.take_time_base(self.profile.width()));
         let width = heading.names.len().max(self.profile.width()).max(1);
@@ -219,6 +226,18 @@ impl<'a> Top<'a> {
         .when("if a line holds names")
         .remedy(Remedy::Choose(Setting::Header));
         Warning::new(WarningKind::Header, message)
+    }
+
+    /// Each row is a name and then values, and there are more of those than rows.
+    fn doubt_series_in_rows(&self) -> Option<Warning> {
+        let values = self.profile.value_columns().count();
+        let is_turned = values > self.body.len()
+            && values + 1 == self.profile.used_width()
+            && !self.profile.starts_with_value();
+        let message = Message::new("the rows start with names, and are longer than the columns")
+            .when("if each row is a series")
+            .remedy(Remedy::Enable(Setting::Transpose));
+        is_turned.then(|| Warning::new(WarningKind::Header, message))
     }
 
     /// Says so if the header was not plain to see.

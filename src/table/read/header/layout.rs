@@ -202,6 +202,7 @@ fn needs_text(
     let is_plain = |row: &Row, column: usize| {
         let cell = row.cell(column);
         match row.record.plain_number(column, decimal.likely) {
+            Some(_) if cell::is_padded_code(cell) => false,
             Some(_) => !is_in_doubt || !cell.contains(['.', ',']),
             None => cell::is_missing(cell, &options.na),
         }

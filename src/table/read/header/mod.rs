@@ -18,4 +18,4 @@ mod layout;
 pub use layout::{Decimal, Layout, find_layout};
 pub use profile::Profile;
 pub use recut::{names_between_blanks, names_flush_with, uncommented};
-pub use shape::{is_header_of_years, is_setting, label_pattern};
+pub use shape::{has_units_in, is_header_of_years, is_setting, label_pattern};

@@ -3,7 +3,7 @@
 use super::profile::Profile;
 use super::recut::placed_by_position;
 use super::shape::{is_setting, is_units};
-use crate::table::notation::Class;
+use crate::table::notation::{Class, unit};
 use crate::table::read::records::{Dialect, Row};
 use std::collections::{BTreeMap, HashSet};
 
@@ -135,4 +135,34 @@ fn numbered_entry(line: &str) -> Option<(&str, usize, &str)> {
     let name = rest.strip_prefix(separates)?.trim_matches(separates);
     let is_entry = !key.is_empty() && name.starts_with(char::is_alphabetic);
     is_entry.then_some((key, number.parse().ok()?, name))
+}
+
+/// The commands of a Grace plot, as in an `.xvg` file: `@ xaxis label "Time"` names the first of `width` columns, and
+/// `@ s0 legend "Heat"` the next. The label of the y axis may be their unit, or the name of the only one.
+pub fn labels_of_plot(above: &[Row], width: usize) -> Option<Gathered> {
+    let find = |wanted: &str| {
+        above.iter().find_map(|row| {
+            let (command, quoted) = row.record.line.strip_prefix('@')?.split_once('"')?;
+            let text = quoted.trim_end().strip_suffix('"')?;
+            let is_wanted = command.split_whitespace().eq(wanted.split(' '));
+            is_wanted.then_some((row.line_number(), text))
+        })
+    };
+    let y_axis = find("yaxis label");
+    let is_one_unit = |text: &&str| unit::bare(text).len() < text.len() && !text.contains(',');
+    let unit = y_axis.map(|(_, text)| text).filter(is_one_unit);
+    let (x_line, x_name) = find("xaxis label")?;
+    let mut lines = vec![x_line];
+    let mut names = vec![x_name.to_owned()];
+    for series in 0..width.checked_sub(1)? {
+        let legend = find(&format!("s{series} legend"));
+        let (line, name) = legend.or(y_axis.filter(|_| width == 2))?;
+        lines.push(line);
+        names.push(match unit {
+            Some(unit) if legend.is_some() => format!("{name} {unit}"),
+            _ => name.to_owned(),
+        });
+    }
+    lines.sort_unstable();
+    Some(Gathered { names, lines })
 }

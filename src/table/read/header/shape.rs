@@ -48,8 +48,12 @@ fn key_of(cell: &str) -> Option<&str> {
 
 /// Whether at least half of what a row holds above the values is like a unit.
 pub fn is_units(row: &Row, profile: &Profile) -> bool {
-    let cells: Vec<&str> = profile
-        .value_columns()
+    has_units_in(row, profile.value_columns())
+}
+
+/// Whether at least half of what a row holds in these columns is like a unit.
+pub fn has_units_in(row: &Row, columns: impl Iterator<Item = usize>) -> bool {
+    let cells: Vec<&str> = columns
         .map(|column| row.cell(column))
         .filter(|cell| !cell.is_empty())
         .collect();

@@ -8,6 +8,7 @@ use super::chunks::read_body;
 use super::collect::Plan;
 use crate::error::Result;
 use crate::parallel;
+use crate::table::notation::cell;
 use crate::table::read::records::Grid;
 use foldhash::fast::FixedState;
 use std::collections::{HashMap, HashSet};
@@ -51,9 +52,12 @@ pub fn restore_spellings(body: &mut Body, grid: &Grid, mut plan: Plan) -> Result
     Ok(())
 }
 
-/// Whether these values are labels, two of which differ only in their spelling.
+/// Whether these values are labels, two of which differ only in their spelling, or codes with leading zeros.
 pub fn are_spelt_labels(values: &[f64], cells: &Cells) -> bool {
-    repeats_like_labels(values) && has_namesakes(values.iter().copied().zip(cells.shown().iter()))
+    let spelt = || values.iter().copied().zip(cells.shown().iter());
+    let present = || spelt().filter_map(|(value, text)| (!value.is_nan()).then_some(text));
+    let are_codes = present().all(cell::is_digit_code) && present().any(cell::is_padded_code);
+    are_codes || repeats_like_labels(values) && has_namesakes(spelt())
 }
 
 fn repeats_like_labels(values: &[f64]) -> bool {
