@@ -112,6 +112,7 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
     };
     let mut figure = Figure::new(Axis::default(), Axis::named(label));
     figure.add("", Ink::Faint, Shape::Level(0.0));
+    let mut extremes = residuals.to_vec();
     if let Some(sds) = data.error_bars().filter(|_| data.len() <= MOST_BARS) {
         let bar = |row| {
             [
@@ -120,15 +121,13 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
                 residuals[row] + sds[row],
             ]
         };
-        figure.add(
-            "",
-            Ink::Faint,
-            Shape::Bars((0..data.len()).map(bar).collect()),
-        );
+        let bars: Vec<[f64; 3]> = (0..data.len()).map(bar).collect();
+        extremes.extend(bars.iter().flat_map(|bar| &bar[1..]));
+        figure.add("", Ink::Faint, Shape::Bars(bars));
     }
     let rows = (0..data.len()).map(|row| [position(row), residuals[row]]);
     figure.add("", Ink::Data, Shape::points(rows));
-    let [_, (low, high)] = figure.ranges();
+    let (low, high) = min_max(&extremes);
     let reach = PANEL_HEADROOM * high.max(-low);
     figure.y.range = Some((-reach, reach));
     figure

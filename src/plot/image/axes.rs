@@ -35,8 +35,16 @@ impl<'a> Plot<'a> {
     pub fn new(figure: &'a Figure, height: f64) -> Self {
         let [x_range, y_range] = figure.ranges();
         let spacing = (height / FEWEST_Y_STEPS).clamp(CLOSEST_Y_TICKS, Y_TICK_SPACING);
+        let mut y_ticks = figure.y.ticks(y_range, &|_| spacing / height);
+        // An axis gets a few ticks even if there is no room for them.
+        let are_touching = |next: &mut Tick, kept: &mut Tick| {
+            (next.fraction - kept.fraction).abs() * height < CLOSEST_Y_TICKS
+        };
+        if figure.y.names.is_empty() {
+            y_ticks.dedup_by(are_touching);
+        }
         Self {
-            y_ticks: figure.y.ticks(y_range, &|_| spacing / height),
+            y_ticks,
             figure,
             x_range,
             height,

@@ -122,7 +122,7 @@ impl<'a> Layout<'a> {
         let title = lines_within(&figure.title, text_width);
         let legend = Legend::new(figure, text_width);
         let x_caption = lines_within(&figure.x.label, width + RIGHT_MARGIN);
-        let note = lines_within(&figure.note, text_width);
+        let note = lines_within(&figure.note, whole_width - 2.0 * PADDING);
 
         let top = room_for(&title) + PADDING + legend.height + PADDING;
         let bottom = BOTTOM_MARGIN + beyond_first(&x_caption) + room_for(&note);
@@ -188,7 +188,7 @@ impl<'a> Layout<'a> {
         let middle = [self.left + self.width / 2.0, axis + X_CAPTION_OFFSET];
         elements.extend(stacked(&self.x_caption, middle, Anchor::Middle).map(Element::Text));
         let start = [
-            self.left,
+            PADDING,
             middle[1] + beyond_first(&self.x_caption) + LINE_HEIGHT,
         ];
         elements.extend(stacked(&self.note, start, Anchor::Start).map(Element::Text));
