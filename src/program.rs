@@ -1,6 +1,7 @@
 //! The whole program: the command line, and the TUI when no command is named.
 
 use crate::error::{ErrorKind, Result};
+use crate::study::OwnFormulas;
 use crate::{cli, tui};
 use std::process::ExitCode;
 
@@ -34,5 +35,6 @@ fn run() -> Result<()> {
         settings,
         glyphs,
         follow,
+        formulas: OwnFormulas::in_config_folder(),
     })
 }

@@ -111,13 +111,18 @@ pub(super) fn parameter_table(fit: &Fit) -> String {
 
 pub(super) fn derived_table(fit: &Fit) -> Option<String> {
     let mut table = TextTable::of_figures(&["derived", "value", "sd", "95% interval"]);
+    let requested = fit.derived_on_request();
     for derived in fit.derived() {
         let value = match (derived.value, derived.sd) {
             (Some(value), Some(sd)) => to_within(value, RESOLUTION_IN_SDS * sd),
             _ => shown_derived(derived),
         };
         table.push(vec![
-            derived.definition().text(),
+            if requested.contains(&derived) {
+                derived.definition().text()
+            } else {
+                derived.name.clone()
+            },
             value,
             optional(derived.sd, 2),
             shown_derived_interval(derived).unwrap_or_default(),

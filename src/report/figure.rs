@@ -14,6 +14,8 @@ const FEWEST_CURVE_POINTS: usize = 400;
 const MOST_CURVE_POINTS: usize = 1200;
 /// The share that an overview's bands hold.
 const LEVEL: f64 = 0.95;
+/// More addends than this share an entry of the legend.
+const MOST_NAMED_ADDENDS: usize = 5;
 /// A low panel needs more than the usual margin, or its outermost points would be cut.
 const PANEL_HEADROOM: f64 = 1.15;
 /// Beyond this many, bars would hide the points.
@@ -69,6 +71,43 @@ pub fn add_curve(
     }
     let means = predictions.iter().map(|at| at.mean);
     figure.add("mean", Ink::Mean, Shape::line(positions, means));
+}
+
+/// Each addend of the fit's formula on the baseline, behind the mean, which is the figure's last layer.
+pub fn add_addends(
+    figure: &mut Figure,
+    fit: &Fit,
+    slice: &Slice,
+    positions: &[f64],
+    predictions: &[Prediction],
+) {
+    let means: Vec<f64> = predictions.iter().map(|at| at.mean).collect();
+    let Some(addends) = fit.addends(&slice.points(positions), &means) else {
+        return;
+    };
+    let mean = figure.layers.pop();
+    let noun = if addends.are_peaks { "peak" } else { "term" };
+    let count = addends.curves.len();
+    // A lone peak on its baseline is the mean.
+    let curves = addends.curves.into_iter().enumerate().filter(|_| count > 1);
+    if addends.are_peaks {
+        figure.add(
+            "baseline",
+            Ink::Faint,
+            Shape::line(positions, addends.baseline),
+        );
+    }
+    // The legend starts with the last layer.
+    for (index, curve) in curves.rev() {
+        let label = match index {
+            _ if count <= MOST_NAMED_ADDENDS => format!("{noun} {}", index + 1),
+            0 => format!("{count} {noun}s"),
+            _ => String::new(),
+        };
+        // The first colour of a series is like the mean's.
+        figure.add(label, Ink::Series(index + 1), Shape::line(positions, curve));
+    }
+    figure.layers.extend(mean);
 }
 
 /// Such as `age=28`, for each input that is not among the `moving` ones.
@@ -140,11 +179,13 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
         return Ok(predicted_against_observed(fit));
     };
     let positions = curve_positions(data, along);
-    let points = Slice::central(data, along).points(&positions);
+    let slice = Slice::central(data, along);
+    let points = slice.points(&positions);
     let predictions = fit.predictor().predict_at(&points, LEVEL)?;
 
     let mut figure = Figure::new(axis(&data.inputs[along]), axis(&data.output));
     add_curve(&mut figure, fit, &positions, &predictions, LEVEL);
+    add_addends(&mut figure, fit, &slice, &positions, &predictions);
     if let Some(bars) = error_bars(data, along) {
         figure.add("", Ink::Data, bars);
     }

@@ -4,6 +4,7 @@
 //! has a file: following a growing file, batches, comparison, reopening, and what is asked of a fit.
 
 mod files;
+mod formulas;
 mod values;
 
 mod ahead;
@@ -49,6 +50,7 @@ pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};
 pub use forecast::{Forecast, TrackRecord};
+pub use formulas::OwnFormulas;
 pub use overview::Overview;
 pub use points::{PointSource, grid_points, points_ahead, points_from};
 pub use points_file::open_points;

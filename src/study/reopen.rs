@@ -103,7 +103,7 @@ impl Study {
             samples: options.samples,
             integrate: options.integrate,
             plug_in: options.plug_in,
-            derived: (fit.derived().iter())
+            derived: (fit.derived_on_request().iter())
                 .map(|derived| derived.definition().text())
                 .collect(),
             ..Settings::default()

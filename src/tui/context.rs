@@ -12,7 +12,7 @@ use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::output::Inputs;
 use crate::plot::{Figure, Theme};
-use crate::study::{Comparison, Settings};
+use crate::study::{Comparison, OwnFormulas, Settings};
 use crate::table::Table;
 use std::sync::Arc;
 
@@ -29,13 +29,14 @@ pub struct Context {
     /// Every file that has been read since the start.
     pub inputs: Inputs,
     pub theme: Theme,
+    pub formulas: OwnFormulas,
     /// The main figure of the last frame.
     pub figure: Option<Figure>,
     pub memo: Memo,
 }
 
 impl Context {
-    pub fn new(document: Document, theme: Theme, memo: Memo) -> Self {
+    pub fn new(document: Document, theme: Theme, formulas: OwnFormulas, memo: Memo) -> Self {
         Self {
             screen: ScreenId::Data,
             inputs: Inputs::new([&document.settings().source]),
@@ -46,6 +47,7 @@ impl Context {
             batch: None,
             following: None,
             theme,
+            formulas,
             figure: None,
             memo,
         }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::model::named_models;
 use crate::plot::{Glyphs, Theme};
-use crate::study::{Feed, Settings, Study};
+use crate::study::{Feed, OwnFormulas, Settings, Study};
 use crate::table::Table;
 use crate::table::examples::EXAMPLES;
 use std::io::Write;
@@ -25,11 +25,12 @@ pub struct Launch {
     pub settings: Settings,
     pub glyphs: Option<Glyphs>,
     pub follow: bool,
+    pub formulas: OwnFormulas,
 }
 
 impl Launch {
     pub(super) fn into_app(self, theme: Theme, autosave: Autosave, post: Post) -> Result<App> {
-        let start = |version| App::new(version, theme, autosave, post);
+        let start = |version| App::new(version, theme, self.formulas, autosave, post);
         let settings = self.settings;
         if settings.source.is_empty() {
             let mut app = start(load(first_example(settings))?);

@@ -11,6 +11,7 @@ mod describe;
 mod docs;
 mod figures;
 mod forecast;
+mod formulas;
 mod fuzz;
 mod limits;
 mod many_fits;

@@ -7,7 +7,7 @@ use crate::cli::flags::{DataFlags, InferenceFlags, MachineFlags, OutputFlags, ou
 use crate::command::in_flags;
 use crate::error::{Error, Result};
 use crate::report::ranking;
-use crate::study::{Kept, Study};
+use crate::study::{Kept, OwnFormulas, Study};
 use clap::{Args, Command};
 
 const EXAMPLES: &str = "\
@@ -52,7 +52,9 @@ impl Action for Compare {
         let mut files = self.output.files(std::slice::from_ref(&self.file))?;
         let files = files.reserve(&output_name(Some(&self.file), None))?;
         let settings = self.data.settings(&self.file, &self.machine)?;
-        let mut models = self.models;
+        let formulas = OwnFormulas::in_config_folder();
+        let spelt = self.models.iter().map(|text| formulas.spell_out(text));
+        let mut models: Vec<String> = spelt.collect::<Result<_>>()?;
         if models.is_empty() {
             models = settings.example_comparison();
         }

@@ -5,7 +5,7 @@ use crate::cli::console::print_sheet;
 use crate::cli::flags::{MachineFlags, PointFlags};
 use crate::error::Result;
 use crate::numerics::data::Provenance;
-use crate::study::Sheet;
+use crate::study::{OwnFormulas, Sheet};
 use clap::{Args, Command};
 use std::path::PathBuf;
 
@@ -56,6 +56,7 @@ impl Action for Sample {
             None => {
                 let source = self.points.source(&Provenance::default(), &self.machine)?;
                 let model = self.model.unwrap_or_default();
+                let model = OwnFormulas::in_config_folder().spell_out(&model)?;
                 Sheet::of_model_draws(&model, &source, count, self.seed, max_memory)?
             }
         };

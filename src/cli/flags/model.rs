@@ -4,14 +4,14 @@ use crate::error::Result;
 use crate::numerics::fit::Definition;
 use crate::numerics::inference::{Method, solver_named};
 use crate::numerics::solver::SOLVERS;
-use crate::study::{Settings, parse_count};
+use crate::study::{OwnFormulas, Settings, parse_count};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelFlags {
-    /// The model, such as 'rbf + periodic(period=1y)' [default: auto]
+    /// The model, such as 'rbf + periodic(period=1y)', 'a*exp(-x/tau)' or hill [default: auto]
     #[arg(short, long)]
     model: Option<String>,
     /// Also report a function of the parameters, such as 'half_life = ln(2)/k', with its error; repeatable
@@ -24,7 +24,7 @@ pub struct ModelFlags {
 impl ModelFlags {
     pub fn applied(&self, mut settings: Settings) -> Result<Settings> {
         if let Some(model) = &self.model {
-            settings = settings.with_new_model(model);
+            settings = settings.with_new_model(&OwnFormulas::in_config_folder().spell_out(model)?);
         }
         if !self.derive.is_empty() {
             settings.derived = self.derive.iter().map(Definition::text).collect();

@@ -17,6 +17,7 @@ mod symbols;
 
 mod whole;
 
+mod peaks;
 mod ranking;
 
 mod default;
@@ -51,6 +52,7 @@ pub use interval::{End, Interval};
 pub use least_squares::LeastSquares;
 pub use level::{needs_level, with_level};
 pub use parameters::Estimate;
+pub use peaks::{PEAK_MEASURES, measure_name};
 pub use ranking::{Ranked, Ranking, set_probabilities};
 pub use summary::Sampling;
 pub use whole::Fit;

@@ -45,7 +45,7 @@ impl Fit {
         self
     }
 
-    /// With these derived values in place of any that it had. Each may name the earlier ones.
+    /// With these derived values in place of any that it had, after the measures of its peaks. Each may name the earlier ones.
     pub(crate) fn with_derived(
         self,
         definitions: &[Definition],
@@ -70,13 +70,17 @@ impl Fit {
         passes_over: fn(&Error) -> bool,
     ) -> Result<Self> {
         let mut fit = self.without_derived();
-        for definition in definitions {
+        let mut of_peaks = fit.peak_definitions();
+        of_peaks.retain(|own| definitions.iter().all(|given| given.name != own.name));
+        for definition in of_peaks.iter().chain(definitions) {
             match fit.next_derived(definition, control) {
                 Ok((derived, warnings)) => {
                     fit.derived.push(derived);
                     fit = fit.with_warnings(warnings);
                 }
                 Err(error) if passes_over(&error) => {}
+                // A parameter may have taken its name.
+                Err(error) if of_peaks.contains(definition) && !error.is_cancelled() => {}
                 Err(error) => return Err(error),
             }
         }

@@ -9,6 +9,7 @@ pub mod random;
 pub mod roots;
 pub mod stats;
 pub mod vector;
+pub mod voigt;
 
 pub mod kdtree;
 pub mod linalg;

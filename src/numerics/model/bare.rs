@@ -6,6 +6,7 @@ use super::formula::{
 };
 use super::literal::find_input_or_x;
 use super::logs::{LOGS, read_logs};
+use super::named::{misspelt_formula, spelt_out};
 use super::scanner::Scanner;
 use super::terms::signatures;
 use crate::error::{Error, Result};
@@ -15,6 +16,16 @@ use crate::text::{Case, nearest};
 impl Model {
     /// Reads the model language against the data's columns.
     pub fn parse(text: &str, data: &Data) -> Result<Self> {
+        // The name of a ready formula is a parameter wherever it can be one.
+        Self::parse_written_out(text, data).or_else(|error| {
+            match spelt_out(text, &|_| None, &data.inputs) {
+                Some(text) => Self::parse_terms(&text, data),
+                None => Err(misspelt_formula(text).unwrap_or(error)),
+            }
+        })
+    }
+
+    fn parse_written_out(text: &str, data: &Data) -> Result<Self> {
         let as_terms = Self::parse_terms(text, data);
         if as_terms.is_ok() {
             return as_terms;

@@ -5,9 +5,11 @@
 
 use super::argument::Argument;
 use super::definition::{Model, Part, Piece};
+use super::draft::Draft;
 use super::formula::Formula;
 use super::ids::ParamId;
 use super::path::Path;
+use super::print::Style;
 use crate::error::{Error, Result};
 use crate::numerics::data::{Data, Transform, Variable};
 use crate::numerics::kernel::Kernel;
@@ -50,6 +52,19 @@ impl Model {
     /// k → k + addend
     pub fn with_addend(&self, addend: Kernel) -> Result<Self> {
         self.with_kernel(Kernel::sum(vec![self.kernel.clone(), addend]))
+    }
+
+    /// m → m + addend. A mean that reads no input gives way.
+    pub fn with_formula_added(&self, addend: Draft, data: &Data) -> Result<Self> {
+        let varies = self.mean.as_ref().is_some_and(Formula::uses_inputs);
+        let own = self
+            .part_text(Part::Mean, Style::Written)
+            .filter(|_| varies);
+        let sum = match own.as_deref().and_then(Draft::parse) {
+            Some(own) => own.plus(addend, &data.inputs),
+            None => addend,
+        };
+        self.with_piece(Piece::parse(&sum.text(), data)?)
     }
 
     /// Adds a kernel, or sets the mean or the likelihood.

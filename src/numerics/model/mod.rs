@@ -14,6 +14,8 @@ mod argument;
 mod formula;
 mod logs;
 
+mod draft;
+
 mod terms;
 
 mod definition;
@@ -25,6 +27,8 @@ mod expression;
 mod parse;
 mod print;
 mod ranges;
+
+mod named;
 
 mod bare;
 mod invariance;
@@ -40,9 +44,14 @@ mod edit;
 pub use average::{Average, Member, is_average, leaves_a_choice, named_models};
 pub use computation::Computation;
 pub use definition::{Model, Part, Piece};
+pub use draft::Draft;
 pub use expression::Expression;
-pub use formula::{Form, Formula, READY_FORMULAS, Source, Tape, Units, antilogarithm};
+pub use formula::{
+    BASELINE, Form, Formula, PEAK_SHAPES, Peak, PeakShape, READY_FORMULAS, Source, Tape, Units,
+    antilogarithm, is_same_name, ready_formula,
+};
 pub use ids::{NamedParam, ParamId};
+pub use named::{is_reserved, spelt_out, unknown_names};
 pub use parse::{AUTO_MODEL, AVERAGE, is_auto, parse_kernel};
 pub use path::Path;
 pub use print::Style;

@@ -3,7 +3,7 @@
 use super::*;
 use crate::numerics::inference::{Method, solver_named};
 use crate::numerics::math::spaced;
-use crate::numerics::model::READY_FORMULAS;
+use crate::numerics::model::{Draft, READY_FORMULAS};
 
 #[test]
 fn the_answer_does_not_depend_on_the_units() {
@@ -147,6 +147,12 @@ fn ready_formulas_need_no_starts_at_any_scale() {
         "a=3, b=1.7",
         "vmax=12, km=1.5@",
         "a=8, tau=6@, period=1.3@, phase=0.7, c=2",
+        "y0=90, yinf=4, ec50=2@, hill=1.8",
+        "a1=8, tau1=0.4@, a2=3, tau2=5@",
+        "a=7, ke=0.2/@, ka=2/@",
+        "a=6, k=0.9/@, centre=4@",
+        "area=3@, centre=4@, sigma=0.4@, gamma=0.3@, c=1",
+        "slope=2/@, c=5",
     ];
     assert_eq!(truths.len(), READY_FORMULAS.len());
     for ((_, text), truth) in READY_FORMULAS.iter().zip(truths) {
@@ -156,11 +162,12 @@ fn ready_formulas_need_no_starts_at_any_scale() {
                 Points::from_vec(80, 1, spaced(0.05, 10.0, 80)) * 10f64.powi(power),
             )
         }) {
-            let given = format!(
-                "{}, {})",
-                &text[..text.len() - 1],
-                truth.replace('@', &format!("e{power}"))
-            );
+            let truth = truth.replace("/@", &format!("e{}", -power));
+            let truth = truth.replace('@', &format!("e{power}"));
+            let rules = truth.split(", ");
+            let given = rules
+                .fold(Draft::parse(text).unwrap(), Draft::with_rule)
+                .text();
             let curve = model(&given, &wave(9, 1)).mean_at(&x);
             let noise = normals(80, 1, 7) * 0.03 * crate::numerics::math::stats::sd(&curve);
             let data = data_of(

@@ -92,7 +92,7 @@ impl Painter {
                 self.all(elements, view.within(Transform::translation(x, y)));
             }
             Element::Window { size, elements, .. } => {
-                self.all(elements, view.clipped(point(*size)))
+                self.all(elements, view.clipped(point(*size)));
             }
         }
     }

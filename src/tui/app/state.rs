@@ -2,6 +2,7 @@
 
 use super::notice::Notice;
 use crate::plot::Theme;
+use crate::study::OwnFormulas;
 use crate::tui::autosave::Autosave;
 use crate::tui::bindings::Keymap;
 use crate::tui::commands;
@@ -35,8 +36,19 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(version: Version, theme: Theme, autosave: Autosave, post: Post) -> Self {
-        let context = Context::new(Document::new(version), theme, Memo::new(post.clone()));
+    pub fn new(
+        version: Version,
+        theme: Theme,
+        formulas: OwnFormulas,
+        autosave: Autosave,
+        post: Post,
+    ) -> Self {
+        let context = Context::new(
+            Document::new(version),
+            theme,
+            formulas,
+            Memo::new(post.clone()),
+        );
         Self {
             screens: Screens::new(&context),
             context,

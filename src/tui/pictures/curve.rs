@@ -7,7 +7,7 @@ use crate::numerics::data::Slice;
 use crate::numerics::fit::Fit;
 use crate::numerics::math::Matrix;
 use crate::plot::{Axis, Figure, Ink, Shape};
-use crate::report::figure::{MOST_BARS, add_curve, held_note, held_values, point};
+use crate::report::figure::{MOST_BARS, add_addends, add_curve, held_note, held_values, point};
 use crate::study::explore::{Curve, draws_along};
 use crate::tui::context::Context;
 use crate::tui::mending::Mend;
@@ -173,6 +173,7 @@ impl Request {
         figure.note = held_note(fit.data(), &self.slice, &[self.slice.along]);
         let curve = Curve::of(fit.predictor(), &self.slice, xs, self.level)?;
         add_curve(&mut figure, fit, &curve.xs, &curve.predictions, self.level);
+        add_addends(&mut figure, fit, &self.slice, &curve.xs, &curve.predictions);
         figure.layers.retain(|layer| match layer.ink {
             Ink::OuterBand => self.bands.has_reading(),
             Ink::InnerBand => self.bands.has_curve(),

@@ -11,6 +11,7 @@ mod fit_state;
 mod forecast;
 mod jobs;
 mod opening;
+mod peaks;
 mod screens;
 mod viewport;
 mod walk;

@@ -113,7 +113,8 @@ fn make_amplitudes_positive(problem: &Problem, mut point: Point, open: &[usize])
     point
 }
 
-/// Like terms can be exchanged, so the first peak in the text is made the first along the input.
+/// Like terms can be exchanged, so the first peak in the text is made the first along the input, and the first
+/// decay the fastest.
 fn order_terms(problem: &Problem, mut point: Point, open: &[usize]) -> Point {
     let terms = placed_terms(problem, open);
     for (position, (place, first)) in terms.iter().enumerate() {
@@ -130,12 +131,28 @@ fn order_terms(problem: &Problem, mut point: Point, open: &[usize]) -> Point {
     point
 }
 
-/// The place and all the elements of each term that has a place, and for which nothing but bounds was written.
+/// The τ of a exp(−x/τ): a divisor, in a term whose only other element is its amplitude.
+fn is_time_constant(problem: &Problem, j: usize, term: &[usize]) -> bool {
+    let tape = problem.tape();
+    let is_divisor = |reader: usize| {
+        let consumer = tape.consumer(reader).map(|step| &tape.steps()[step]);
+        consumer
+            .is_some_and(|step| step.form() == Some(Form::Quotient) && step.operands()[1] == reader)
+    };
+    term.len() == 2 && tape.steps_reading(problem.source(j)).all(is_divisor)
+}
+
+/// The place and all the elements of each term that has a place or a time constant, and for which nothing but bounds was written.
 fn placed_terms(problem: &Problem, open: &[usize]) -> Vec<(usize, Vec<usize>)> {
     let placed = |amplitude: usize| {
         let rest = problem.without(&[amplitude]);
         let elements: Vec<usize> = (0..problem.size()).filter(|&j| !rest.reads(j)).collect();
-        let place = elements.iter().find(|&&j| place_of(problem, j).is_some())?;
+        let place = elements.iter().find(|&&j| place_of(problem, j).is_some());
+        let place = place.or_else(|| {
+            elements
+                .iter()
+                .find(|&&j| is_time_constant(problem, j, &elements))
+        })?;
         let has_start =
             |&j: &usize| !is_open(problem.param(j)) || problem.param(j).written.prior.is_some();
         (!elements.iter().any(has_start)).then(|| (*place, elements.clone()))

@@ -163,7 +163,7 @@ impl Formula {
         self.tape.dependence(&chosen) != Dependence::Nonlinear
     }
 
-    fn param_values(&self) -> Vec<f64> {
+    pub fn param_values(&self) -> Vec<f64> {
         self.params.iter().map(|param| param.value).collect()
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A new function, of one argument or of two, is one entry in [`FUNCTIONS`].
 
+use crate::numerics::math::voigt::{voigt, voigt_slopes};
 use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10, PI};
 
 /// How an expression depends on a set of parameters.
@@ -113,6 +114,7 @@ pub static FUNCTIONS: &[(&str, Function)] = &[
         "erfc",
         unary(libm::erfc, |a| -FRAC_2_SQRT_PI * (-a * a).exp()),
     ),
+    ("voigt", VOIGT),
 ];
 
 /// What NumPy, R and spreadsheets call some of them.
@@ -186,6 +188,16 @@ pub const POWER: Function = Function::Binary(Binary {
         |a, b, _| b * if b == 2.0 { a } else { a.powf(b - 1.0) },
         // aᵇ ln a → 0 as a → 0.
         |a, _, power| if power == 0.0 { 0.0 } else { power * a.ln() },
+    ],
+    dependence: |a, b| nonlinear(a.max(b)),
+});
+
+const VOIGT: Function = Function::Binary(Binary {
+    form: Form::Smooth,
+    value: voigt,
+    partials: [
+        |u, r, _| voigt_slopes(u, r)[0],
+        |u, r, _| voigt_slopes(u, r)[1],
     ],
     dependence: |a, b| nonlinear(a.max(b)),
 });

@@ -10,15 +10,17 @@ mod sweeps;
 mod definition;
 mod grammar;
 
+mod addends;
 mod suspects;
 mod times;
 
 mod parse;
 
+pub use addends::{PEAK_SHAPES, Peak, PeakShape};
 pub use definition::{Formula, Units, formula_param};
 pub use functions::{Form, antilogarithm, constant, function};
 pub use grammar::{Names, plain_word, read_expression};
 pub use parse::{names_no_input, read_formula, read_left_side, read_unbracketed};
-pub use ready::READY_FORMULAS;
+pub use ready::{BASELINE, READY_FORMULAS, is_same_name, ready_formula};
 pub use suspects::is_misspelling;
 pub use tape::{Source, Step, Tape};

@@ -2,6 +2,7 @@
 
 use super::definition::Formula;
 use super::functions::{Form, function};
+use super::ready::{BASELINE, ready_formula};
 use super::tape::{Source, Step};
 use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::data::Variable;
@@ -27,7 +28,7 @@ struct Suspect<'a> {
 /// What was probably meant, and how to write it.
 type Slip = (String, String);
 
-const SLIPS: [fn(&Suspect) -> Option<Slip>; 7] = [
+const SLIPS: [fn(&Suspect) -> Option<Slip>; 8] = [
     base_of_logarithms,
     circle_constant,
     function_without_brackets,
@@ -35,6 +36,7 @@ const SLIPS: [fn(&Suspect) -> Option<Slip>; 7] = [
     x_among_several_inputs,
     misspelt_input,
     product_without_sign,
+    ready_formula_in_a_sum,
 ];
 
 impl Formula {
@@ -156,4 +158,19 @@ fn product_without_sign(suspect: &Suspect) -> Option<Slip> {
     let is_symbol = rest.chars().count() == 1 && !matches!(factor, "d" | "Δ" | "δ");
     let is_product = suspect.inputs.len() == 1 && is_input && is_symbol;
     is_product.then(|| ("a product".into(), format!("write {factor}*{rest}")))
+}
+
+/// The `gaussian_peak` of `gaussian_peak + b*x`. A constant is often called `baseline`.
+fn ready_formula_in_a_sum(suspect: &Suspect) -> Option<Slip> {
+    let name = suspect.name;
+    ready_formula(name).filter(|_| name != BASELINE)?;
+    let is_added = suspect
+        .uses()
+        .all(|(_, step)| step.form() == Some(Form::Sum));
+    is_added.then(|| {
+        (
+            "the ready formula".into(),
+            format!("write {name} + curve(…)"),
+        )
+    })
 }

@@ -143,10 +143,10 @@ impl Component for DataScreen {
 
             Action::MoveColumn(step) => cursor.column = moved(cursor.column, step, columns),
             Action::MovePair(step) => {
-                cursor.column = pairs::moved(cursor.column, step, cursor, context)
+                cursor.column = pairs::moved(cursor.column, step, cursor, context);
             }
             Action::MovePartner(step) => {
-                cursor.partner = pairs::moved(cursor.partner, step, cursor, context)
+                cursor.partner = pairs::moved(cursor.partner, step, cursor, context);
             }
             Action::MoveClosest(step) => pairs::move_along_closest(step, cursor, context),
             Action::MoveRow(step) => cursor.move_row(step),

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::numerics::data::Data;
 use crate::numerics::inference::Method;
 use crate::numerics::kernel::Kernel;
-use crate::numerics::model::{AUTO_MODEL, Model, Part, Path, Piece, Style, named_models};
+use crate::numerics::model::{AUTO_MODEL, Draft, Model, Part, Path, Piece, Style, named_models};
 use crate::study::completed_model;
 use crate::study::explore::has_weights_only;
 use crate::tui::context::Context;
@@ -28,7 +28,8 @@ pub fn current(context: &Context) -> Option<Model> {
 /// The model's text after an entry has joined it. `underlined` is an index into its parts.
 pub fn proposal(offer: Offer, join: Join, underlined: usize, context: &Context) -> Result<String> {
     let text = match (offer, join) {
-        (Offer::Term(text) | Offer::Formula(text), _) => text,
+        (Offer::Term(text), _) => text.into(),
+        (Offer::Formula(text), _) => along_the_plot(text, context)?,
         (Offer::Keep | Offer::OwnFormula, Join::Replace) => {
             return Ok(context.settings().model.clone());
         }
@@ -36,12 +37,26 @@ pub fn proposal(offer: Offer, join: Join, underlined: usize, context: &Context) 
         _ => return Err(Error::usage("first highlight a term with ↑ and ↓")),
     };
     let data = context.data()?;
-    let piece = Piece::parse(text, data)?;
-    let model = match current(context) {
-        Some(model) => joined(&model, piece, join, underlined)?,
-        None => alone(text, piece, join, data)?,
+    let piece = Piece::parse(&text, data)?;
+    let model = match (current(context), Draft::parse(&text)) {
+        (Some(model), Some(formula)) if join == Join::Add => {
+            model.with_formula_added(formula, data)?
+        }
+        (Some(model), _) => joined(&model, piece, join, underlined)?,
+        (None, _) => alone(&text, piece, join, data)?,
     };
     Ok(model.text(Style::Written))
+}
+
+/// With the input that runs across the plots as its x.
+fn along_the_plot(text: &str, context: &Context) -> Result<String> {
+    let data = context.data()?;
+    Ok(match Draft::parse(text) {
+        Some(draft) => draft
+            .along(context.viewport.along(data), &data.inputs)
+            .text(),
+        None => text.into(),
+    })
 }
 
 /// A likelihood alone would leave no curve, so it gets a kernel.

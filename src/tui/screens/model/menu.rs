@@ -4,28 +4,28 @@ use crate::numerics::kernel::FAMILIES;
 use crate::numerics::likelihood::LIKELIHOODS;
 use crate::numerics::model::{AUTO_MODEL, READY_FORMULAS};
 use crate::numerics::term::Signature;
-use std::sync::LazyLock;
+use crate::study::OwnFormulas;
 
 /// What an entry stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Offer {
+pub enum Offer<'a> {
     Keep,
     Auto,
-    /// A kernel or a likelihood, in the model language.
-    Term(&'static str),
-    /// A mean, in the model language.
-    Formula(&'static str),
+    /// A kernel, a likelihood or a typed formula, in the model language.
+    Term(&'a str),
+    /// A formula with a name, which is in terms of x.
+    Formula(&'a str),
     OwnFormula,
 }
 
-pub struct Entry {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub about: &'static str,
-    pub offer: Offer,
+pub struct Entry<'a> {
+    pub name: &'a str,
+    pub summary: &'a str,
+    pub about: &'a str,
+    pub offer: Offer<'a>,
 }
 
-impl Entry {
+impl<'a> Entry<'a> {
     pub fn is_formula(&self) -> bool {
         matches!(self.offer, Offer::Formula(_) | Offer::OwnFormula)
     }
@@ -39,7 +39,7 @@ impl Entry {
         }
     }
 
-    fn of_formula(name: &'static str, text: &'static str) -> Self {
+    fn of_formula(name: &'a str, text: &'a str) -> Self {
         let inside_brackets = text
             .split_once('(')
             .and_then(|(_, rest)| rest.strip_suffix(')'));
@@ -52,7 +52,7 @@ impl Entry {
     }
 }
 
-pub static MENU: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+pub fn menu(own: &OwnFormulas) -> Vec<Entry<'_>> {
     let mut menu = vec![
         Entry {
             name: "as it is",
@@ -82,6 +82,11 @@ pub static MENU: LazyLock<Vec<Entry>> = LazyLock::new(|| {
             .iter()
             .map(|(name, text)| Entry::of_formula(name, text)),
     );
+    menu.extend(
+        own.named
+            .iter()
+            .map(|(name, text)| Entry::of_formula(name, text)),
+    );
     menu.push(Entry {
         name: "your own formula…",
         summary: "",
@@ -89,10 +94,10 @@ pub static MENU: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         offer: Offer::OwnFormula,
     });
     menu
-});
+}
 
-pub fn first_formula() -> usize {
-    MENU.iter().position(Entry::is_formula).unwrap_or(0)
+pub fn first_formula(own: &OwnFormulas) -> usize {
+    menu(own).iter().position(Entry::is_formula).unwrap_or(0)
 }
 
 /// The kernel that stands in where one is needed and none has been chosen: the first of the menu.

@@ -1,7 +1,7 @@
 //! The Model screen's state, keys and layout.
 
 use super::edit::{self, Join};
-use super::menu::{MENU, Offer, first_formula};
+use super::menu::{Offer, first_formula, menu};
 use super::preview::{self, View};
 use crate::numerics::model::{AVERAGE, Model, Part, Style, Units, is_auto, is_average};
 use crate::plot::Ink;
@@ -13,7 +13,7 @@ use crate::tui::list::{clamped, cycled, moved, scrolled};
 use crate::tui::navigation::ScreenId;
 use crate::tui::pictures::{notice, show};
 use crate::tui::screens::screen::Screen;
-use crate::tui::widgets::{Prompt, Surface, fitted};
+use crate::tui::widgets::{Prompt, Surface, fitted, wrapped};
 use crate::tui::wording::error_text;
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
@@ -26,6 +26,8 @@ const TERM_NAME_WIDTH: usize = 12;
 const FORMULA_NAME_WIDTH: usize = 18;
 /// A part whose text is longer is shown without its values.
 const LONGEST_PART: usize = 36;
+/// A part takes at most this many rows, so that the menu keeps some.
+const MOST_PART_ROWS: usize = 6;
 const PLUS: &str = " + ";
 
 #[derive(Default)]
@@ -53,6 +55,8 @@ pub enum Action {
     AskText,
     /// Makes this text the model.
     Set(String),
+    /// Adds this formula to the model's.
+    AddFormula(String),
     /// Follows a change of the model.
     Settle,
 }
@@ -65,8 +69,15 @@ impl Component for ModelScreen {
     fn update(&mut self, action: Action, context: &Context) -> Response {
         let parts = || edit::current(context).map_or(0, |model| model.parts().len());
         match action {
-            Action::MoveEntry(step) => self.entry = moved(self.entry, step, MENU.len()),
-            Action::GoToFormulas => self.entry = first_formula(),
+            Action::MoveEntry(step) => {
+                self.entry = moved(self.entry, step, menu(&context.formulas).len());
+            }
+            Action::GoToFormulas => {
+                self.entry = first_formula(&context.formulas);
+                if let Some(fault) = &context.formulas.fault {
+                    return Err(fault.clone().into());
+                }
+            }
             Action::MovePart(step) => self.underlined = cycled(self.underlined, step, parts()),
             Action::SwitchView if self.view == View::Draws => self.view = View::Covariance,
             Action::SwitchView => self.view = View::Draws,
@@ -81,7 +92,10 @@ impl Component for ModelScreen {
                 return set(edit::with_count_stepped(step, context)?, context);
             }
             Action::AskText => return Ok(ask_text(context)),
-            Action::Set(text) => return set(text, context),
+            Action::Set(text) => return set(context.formulas.spell_out(&text)?, context),
+            Action::AddFormula(text) => {
+                return self.joining(Offer::Term(&text), Join::Add, context);
+            }
             Action::Settle => {
                 self.entry = 0;
                 self.underlined = clamped(self.underlined, parts());
@@ -92,26 +106,30 @@ impl Component for ModelScreen {
 }
 
 impl ModelScreen {
-    fn offer(&self) -> Offer {
-        MENU[self.entry].offer
+    fn offer<'a>(&self, context: &'a Context) -> Offer<'a> {
+        menu(&context.formulas)[self.entry].offer
     }
 
     fn accept(&self, context: &Context) -> Response {
         let go_on = Effect::Go(ScreenId::Hyperparameters);
-        match self.offer() {
+        match self.offer(context) {
             Offer::Keep => Ok(go_on),
             _ => Ok(self.join(Join::Replace, context)?.then(go_on)),
         }
     }
 
     fn join(&self, join: Join, context: &Context) -> Response {
-        match self.offer() {
-            Offer::OwnFormula => ask_formula(context),
-            offer => set(
-                edit::completed(offer, join, self.underlined, context)?,
-                context,
-            ),
+        match self.offer(context) {
+            Offer::OwnFormula => ask_formula(join, context),
+            offer => self.joining(offer, join, context),
         }
+    }
+
+    fn joining(&self, offer: Offer, join: Join, context: &Context) -> Response {
+        set(
+            edit::completed(offer, join, self.underlined, context)?,
+            context,
+        )
     }
 
     fn draw_parts(&self, context: &Context, surface: &mut Surface, area: &mut Rect) {
@@ -134,19 +152,26 @@ impl ModelScreen {
                 }
                 line.push_span(PLUS);
             }
-            let mut span = surface.inked(Ink::Mean, text).bold();
-            if index == self.underlined {
-                span = span.underlined();
+            let room = area.width.saturating_sub(line.width() as u16);
+            for (row, text) in rows_of_part(&text, room).into_iter().enumerate() {
+                if row > 0 {
+                    surface.line(area, std::mem::replace(&mut line, Line::from(" ")));
+                }
+                let mut span = surface.inked(Ink::Mean, text).bold();
+                if index == self.underlined {
+                    span = span.underlined();
+                }
+                line.push_span(span);
             }
-            line.push_span(span);
         }
         surface.line(area, line);
     }
 
-    fn draw_menu(&self, surface: &mut Surface, area: &mut Rect) {
-        let shown = scrolled(self.entry, MENU.len(), area.height.saturating_sub(1));
+    fn draw_menu(&self, context: &Context, surface: &mut Surface, area: &mut Rect) {
+        let menu = menu(&context.formulas);
+        let shown = scrolled(self.entry, menu.len(), area.height.saturating_sub(1));
         for index in shown.clone() {
-            let entry = &MENU[index];
+            let entry = &menu[index];
             let names = if entry.is_formula() {
                 FORMULA_NAME_WIDTH
             } else {
@@ -159,13 +184,13 @@ impl ModelScreen {
             ];
             surface.item(area, index == self.entry, spans);
         }
-        if shown.end < MENU.len() {
+        if shown.end < menu.len() {
             surface.line(area, surface.faint("  ↓ more; f goes to the formulas"));
         }
     }
 
     fn draw_preview(&self, context: &Context, surface: &mut Surface, area: Rect) {
-        let figure = edit::proposal(self.offer(), Join::Replace, self.underlined, context)
+        let figure = edit::proposal(self.offer(context), Join::Replace, self.underlined, context)
             .and_then(|text| preview::figure(text, self.view, self.seed, context));
         match figure {
             Ok(figure) => show(surface, area, figure),
@@ -198,7 +223,12 @@ impl Screen for ModelScreen {
                 Action::GoToFormulas,
             )
             .hint("formulas"),
-            join("+", "Add the highlighted term to the model", Join::Add).hint("add"),
+            join(
+                "+",
+                "Add the highlighted term or formula to the model",
+                Join::Add,
+            )
+            .hint("add"),
             join(
                 "*",
                 "Multiply the underlined part by the term",
@@ -237,12 +267,12 @@ impl Screen for ModelScreen {
         let [mut left, right] = surface.divide(area, (area.width / 2).min(WIDEST_MENU));
         self.draw_parts(context, surface, &mut left);
         surface.blank_line(&mut left);
-        self.draw_menu(surface, &mut left);
+        self.draw_menu(context, surface, &mut left);
         self.draw_preview(context, surface, right);
     }
 
-    fn status(&self, _: &Context) -> String {
-        MENU[self.entry].about.into()
+    fn status(&self, context: &Context) -> String {
+        menu(&context.formulas)[self.entry].about.into()
     }
 }
 
@@ -252,6 +282,15 @@ fn part_in_brief(model: &Model, part: Part) -> String {
         .filter(|text| text.len() <= LONGEST_PART)
         .or_else(|| model.part_text(part, Style::Outline))
         .unwrap_or_default()
+}
+
+fn rows_of_part(text: &str, width: u16) -> Vec<String> {
+    let mut rows = wrapped(text, width);
+    if rows.len() > MOST_PART_ROWS {
+        rows.truncate(MOST_PART_ROWS - 1);
+        rows.push("… e shows all of it".into());
+    }
+    rows
 }
 
 fn set(text: String, context: &Context) -> Response {
@@ -271,14 +310,17 @@ fn ask_text(context: &Context) -> Effect {
         .into()
 }
 
-fn ask_formula(context: &Context) -> Response {
+fn ask_formula(join: Join, context: &Context) -> Response {
     let name = &context.data()?.inputs[0].name;
     let hint = format!(
         "such as a*exp(-x/tau) + c, where x or {name} is the input; \
          after a comma, starts such as tau~400"
     );
-    let as_model = |formula: &str| Ok(Action::Set(as_curve(formula)));
-    Ok(Prompt::new("Formula", hint, as_model).into())
+    let (title, action): (_, fn(String) -> Action) = match join {
+        Join::Add => ("Formula to add", Action::AddFormula),
+        Join::Replace | Join::Multiply => ("Formula", Action::Set),
+    };
+    Ok(Prompt::new(title, hint, move |formula| Ok(action(as_curve(formula)))).into())
 }
 
 /// A formula that was typed with its keyword keeps it.

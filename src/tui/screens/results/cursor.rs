@@ -1,6 +1,6 @@
 //! The keys that move the cursor and the window, which several views share.
 
-use super::{forecast, questions};
+use super::{forecast, peaks, questions};
 use crate::numerics::data::Data;
 use crate::plot::Range;
 use crate::study::parse_value;
@@ -57,6 +57,11 @@ pub fn cursor_keys() -> Vec<Binding> {
             Action::AskPosition,
         )
         .hint("go to x"),
+        key(
+            "^",
+            "Add a peak to the formula, at the cursor",
+            peaks::Action::Add,
+        ),
         key("x", "Choose the input that runs across", Action::AskAlong),
         key(
             "y",

@@ -13,6 +13,7 @@ mod heading;
 
 mod cursor;
 mod panel;
+mod peaks;
 mod view;
 
 mod forecast_panel;

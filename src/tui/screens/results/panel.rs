@@ -64,7 +64,7 @@ pub fn draw_rough(scene: &Scene, surface: &mut Surface, mut area: Rect) {
 }
 
 fn draw_derived(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
-    for derived in fit.derived() {
+    for derived in fit.derived_on_request() {
         let name = surface.inked(Ink::Accent, &derived.name);
         surface.spread(area, name, shown_derived(derived));
         draw_interval(shown_derived_interval(derived), surface, area);

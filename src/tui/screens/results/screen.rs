@@ -4,6 +4,7 @@ use super::backtest::{self, Backtests};
 use super::cursor::{self, Cursor};
 use super::derived::{self, DerivedValues};
 use super::forecast::Forecasts;
+use super::peaks::Peaks;
 use super::questions::Questions;
 use super::scene::Scene;
 use super::track_record;
@@ -77,6 +78,7 @@ impl ResultsScreen {
                 &mut Backtests,
                 &mut Forecasts,
                 &mut DerivedValues,
+                &mut Peaks,
             ],
             envelope,
             context,

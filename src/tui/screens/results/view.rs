@@ -74,6 +74,16 @@ impl Entry {
         self
     }
 
+    pub const fn for_peaks(mut self) -> Self {
+        self.is_offered = |context| {
+            context
+                .fits
+                .shown()
+                .is_some_and(|fit| !fit.peaks().is_empty())
+        };
+        self
+    }
+
     pub fn applies(&self, context: &Context) -> bool {
         (self.is_offered)(context)
     }

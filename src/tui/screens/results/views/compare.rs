@@ -1,11 +1,13 @@
 //! The Compare view: the ranking, error and evidence against degree, and the average over models.
 
+use crate::error::Result;
 use crate::error::{Warning, WarningKind};
 use crate::numerics::fit::{Ranked, Ranking};
 use crate::numerics::inference::Method;
 use crate::numerics::kernel::{POLYNOMIAL, Use, offers};
 use crate::numerics::model::{READY_FORMULAS, Style};
 use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
+use crate::study::OwnFormulas;
 use crate::study::explore::{Degrees, readable};
 use crate::study::{self, check_models};
 use crate::text::{counted, rounded};
@@ -82,7 +84,7 @@ impl Component for Compare {
             }
             Action::Adopt => return adopt(&self.highlighted_entry(context)?, context),
             Action::AdoptAverage => return adopt_average(context),
-            Action::OpenMenu => return Ok(menu()),
+            Action::OpenMenu => return Ok(menu(&context.formulas)),
             Action::Add(texts) => return add(texts, context),
             Action::Ranked(ranking, method, revision) => {
                 if revision == context.document.data_revision() {
@@ -126,17 +128,22 @@ fn adopt_average(context: &Context) -> Response {
     Ok(edit.then_say("The model is now this average; Enter takes one model alone"))
 }
 
-fn menu() -> Effect {
+fn menu(own: &OwnFormulas) -> Effect {
     let set = |texts: Vec<&str>| Action::Add(texts.into_iter().map(String::from).collect());
     let polynomials = format!("{}(0..9)", POLYNOMIAL.signature().names[0]);
     let kernels = offers(Use::Compare, true)
         .iter()
         .map(|offer| offer.text)
         .collect();
-    let formulas = READY_FORMULAS.iter().map(|(_, text)| *text).collect();
+    let ready = READY_FORMULAS.iter().map(|(_, text)| *text);
+    let formulas = ready
+        .chain(own.named.iter().map(|(_, text)| &**text))
+        .collect();
+    let named = own.clone();
     let hint = "such as: poly(0..17); rbf + periodic";
     let own = Prompt::new("Compare with", hint, move |text| {
-        Ok(set(text.split(';').collect()))
+        let spelt = text.split(';').map(|text| named.spell_out(text));
+        Ok(Action::Add(spelt.collect::<Result<_>>()?))
     });
     let choices = vec![
         Choice::new("polynomials", "of degree 0 to 9", set(vec![&polynomials])),

@@ -161,7 +161,12 @@ fn overlay_methods(figure: &mut Figure, scene: &Scene) {
     });
     let Some(Ok(curves)) = latest else { return };
 
-    let is_of_fit = |ink| matches!(ink, Ink::Mean | Ink::InnerBand | Ink::OuterBand);
+    let is_of_fit = |ink| {
+        matches!(
+            ink,
+            Ink::Mean | Ink::InnerBand | Ink::OuterBand | Ink::Series(_)
+        )
+    };
     figure.layers.retain(|layer| !is_of_fit(layer.ink));
     figure.title = if curves.len() < Method::ALL.len() {
         "least squares needs poly, bumps or a formula".into()

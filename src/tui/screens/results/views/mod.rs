@@ -7,6 +7,7 @@ mod fit;
 mod inputs;
 mod joint;
 mod map;
+mod peaks;
 mod residuals;
 mod samples;
 mod weights;
@@ -16,6 +17,7 @@ use super::view::Entry;
 /// In the order of the tabs.
 pub static VIEWS: &[Entry] = &[
     fit::ENTRY,
+    peaks::ENTRY,
     backtest::ENTRY,
     samples::ENTRY,
     residuals::ENTRY,

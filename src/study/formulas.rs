@@ -1,0 +1,111 @@
+//! The user's own named formulas, from a file in their config folder.
+//!
+//! Their names are spelt out as model text is entered, so no saved fit or printed command needs the file.
+
+use crate::error::{Error, Result};
+use crate::numerics::model::{
+    Average, Draft, Units, is_reserved, is_same_name, spelt_out, unknown_names,
+};
+use crate::text::{printable, system_reason};
+use etcetera::BaseStrategy;
+use etcetera::base_strategy::Xdg;
+use std::io::ErrorKind;
+use std::path::Path;
+
+/// Within `$XDG_CONFIG_HOME`, or else `~/.config`.
+const FILE: &str = "krige/formulas.txt";
+
+#[derive(Clone, Debug, Default)]
+pub struct OwnFormulas {
+    /// The name of each, and its model text.
+    pub named: Vec<(String, String)>,
+    /// Why the file, or the first of its lines that was left out, could not be read.
+    pub fault: Option<Error>,
+}
+
+impl OwnFormulas {
+    /// With no file, there are none.
+    pub fn in_config_folder() -> Self {
+        let read = |folders: Xdg| Self::read(&folders.config_dir().join(FILE));
+        Xdg::new().map(read).unwrap_or_default()
+    }
+
+    fn read(path: &Path) -> Self {
+        let mut formulas = match std::fs::read(path) {
+            Ok(bytes) => Self::parse(&encoding_rs::UTF_8.decode(&bytes).0),
+            Err(error) if error.kind() == ErrorKind::NotFound => Self::default(),
+            Err(error) => Self {
+                named: Vec::new(),
+                fault: Some(Error::data(system_reason(&error))),
+            },
+        };
+        let name = path.to_string_lossy();
+        formulas.fault = formulas.fault.map(|fault| fault.within(printable(&name)));
+        formulas
+    }
+
+    /// Lines of `NAME = FORMULA`, and comments from `#` on.
+    pub fn parse(text: &str) -> Self {
+        let mut formulas = Self::default();
+        for (number, line) in (1..).zip(text.lines()) {
+            let line = line.split('#').next().unwrap_or_default().trim();
+            if !line.is_empty()
+                && let Err(error) = formulas.define(line)
+            {
+                formulas
+                    .fault
+                    .get_or_insert(error.within(format!("line {number}")));
+            }
+        }
+        formulas
+    }
+
+    fn define(&mut self, line: &str) -> Result<()> {
+        let (name, formula) = line.split_once('=').unwrap_or_default();
+        let name = name.trim();
+        if is_reserved(name) || self.find(name).is_some() {
+            return Err(Error::usage(format!(
+                "the name {} is taken",
+                printable(name)
+            )));
+        }
+        let bracketed = format!("{}({formula})", Units::Columns.keyword());
+        let draft = Draft::parse(formula).or_else(|| Draft::parse(&bracketed));
+        let is_name = name.starts_with(char::is_alphabetic) && unknown_names(name) == [name];
+        let Some(draft) = draft.filter(|draft| is_name && draft.is_of_x()) else {
+            return Err(Error::usage(
+                "write NAME = FORMULA, in terms of x, such as 'arrhenius = a*exp(-b/x)'",
+            ));
+        };
+        self.named.push((name.into(), draft.text()));
+        Ok(())
+    }
+
+    fn find(&self, name: &str) -> Option<Draft> {
+        let (_, text) = self.named.iter().find(|(own, _)| is_same_name(own, name))?;
+        Draft::parse(text)
+    }
+
+    /// Model text that needs no file. A fault in the file counts only if the text is one name that it lacks.
+    pub fn spell_out(&self, text: &str) -> Result<String> {
+        if let Ok(Some(average)) = Average::parse(text) {
+            let mut spelt = average.clone();
+            for member in &mut spelt.members {
+                member.text = self.spell_out(&member.text)?;
+            }
+            return Ok(if spelt == average {
+                text.into()
+            } else {
+                spelt.text()
+            });
+        }
+        if unknown_names(text).is_empty() {
+            return Ok(text.into());
+        }
+        match (spelt_out(text, &|name| self.find(name), &[]), &self.fault) {
+            (Some(spelt), _) => Ok(spelt),
+            (None, Some(fault)) if !text.contains(['+', '-', '(']) => Err(fault.clone()),
+            (None, _) => Ok(text.into()),
+        }
+    }
+}
