@@ -66,6 +66,7 @@ pub enum WarningKind {
     NoInterval,
     Slice,
     MissingGlyph,
+    LogAxis,
     /// Read from a file, with a code that this release does not know.
     #[strum(disabled)]
     Unknown,

@@ -1,10 +1,9 @@
 //! Between values and fractions of an axis.
 
+use crate::text::DAY;
+
 /// The lowest and the highest value on an axis.
 pub type Range = (f64, f64);
-
-/// Seconds in a day.
-pub const DAY: f64 = 86_400.0;
 
 /// Stands for ln 0: far below any axis but finite, so that a band which crosses zero reaches the edge.
 const LOG_OF_ZERO: f64 = -1e4;

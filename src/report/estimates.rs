@@ -2,8 +2,9 @@
 
 use super::layout::{TextTable, optional};
 use crate::numerics::fit::{Coefficient, Derived, End, Estimate, Fit, Interval};
+use crate::numerics::model::Units;
 use crate::numerics::param::Param;
-use crate::text::{duration, rounded, to_within, with_error};
+use crate::text::{duration, printable, rounded, to_within, with_error};
 
 /// A value is shown down to this share of its standard error.
 pub(super) const RESOLUTION_IN_SDS: f64 = 0.1;
@@ -27,6 +28,17 @@ pub fn shown_interval(fit: &Fit, estimate: &Estimate) -> Option<String> {
         Some(_) => ends(estimate.interval, &|end| shown_value(fit, estimate, end)),
         None => ends_about(estimate.value, estimate.interval),
     }
+}
+
+/// Such as `for log(rate), log(dose)`. None if the model sees the columns in their own units.
+pub fn scale_of_values(fit: &Fit) -> Option<String> {
+    let data = fit.data();
+    let variables = [&data.output].into_iter().chain(&data.inputs);
+    let in_logs = variables.filter(|variable| !variable.transform.is_linear());
+    let logs: Vec<String> = in_logs
+        .map(|variable| variable.transform.applied_to(&printable(&variable.name)))
+        .collect();
+    (!logs.is_empty()).then(|| format!("for {}", logs.join(", ")))
 }
 
 /// Its value, with its standard error if it has one.
@@ -106,7 +118,15 @@ pub(super) fn parameter_table(fit: &Fit) -> String {
         }
         table.push(row);
     }
-    table.text()
+    let Some(scale) = scale_of_values(fit) else {
+        return table.text();
+    };
+    let units = fit.leading_model().mean.as_ref().map(|mean| mean.units);
+    let which = match units {
+        Some(Units::Columns) => "Values other than the curve's",
+        Some(Units::Model) | None => "Values",
+    };
+    format!("{}{which} are {scale}.\n", table.text())
 }
 
 pub(super) fn derived_table(fit: &Fit) -> Option<String> {

@@ -21,7 +21,9 @@ mod fit;
 pub mod batch;
 pub mod ranking;
 
-pub use estimates::{shown_derived, shown_derived_interval, shown_estimate, shown_interval};
+pub use estimates::{
+    scale_of_values, shown_derived, shown_derived_interval, shown_estimate, shown_interval,
+};
 pub use fit::{FitReport, saved_json};
 pub use json::json_line;
 pub use layout::{percent, sentence};

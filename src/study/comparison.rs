@@ -11,7 +11,7 @@ use crate::numerics::fit::{
     self, Fit, Naming, Ranked, Ranking, ranking_warnings, set_probabilities,
 };
 use crate::numerics::inference::Method;
-use crate::numerics::model::{Average, Member, expand_ranges, named_models};
+use crate::numerics::model::{AUTO_MODEL, Average, Member, Style, expand_ranges, named_models};
 use crate::numerics::search::Found;
 use crate::numerics::thresholds::LEAST_AVERAGED_WEIGHT;
 
@@ -137,7 +137,21 @@ impl Comparison {
     }
 
     pub fn record_fit(&mut self, fit: &Fit) {
-        self.record(vec![Ranked::of(fit)], fit.options().method);
+        let ranked = Ranked {
+            name: Self::name_of(fit),
+            ..Ranked::of(fit)
+        };
+        self.record(vec![ranked], fit.options().method);
+    }
+
+    /// What a fit is listed as. The default average is one entry, with its leading model's figures.
+    pub fn name_of(fit: &Fit) -> String {
+        let terms = fit.leading_model().text(Style::Outline);
+        if fit.inferred().is_automatic && fit.structures().len() > 1 {
+            format!("{AUTO_MODEL}, led by {terms}")
+        } else {
+            terms
+        }
     }
 
     pub fn record_ranking(&mut self, ranking: Ranking, method: Method) {

@@ -52,7 +52,7 @@ pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};
 pub use forecast::{Forecast, TrackRecord};
 pub use formulas::OwnFormulas;
 pub use overview::Overview;
-pub use points::{PointSource, grid_points, points_ahead, points_from};
+pub use points::{LOG_GRID, PointSource, grid_points, points_ahead, points_from};
 pub use points_file::open_points;
 pub use question::{answer, slice_named, value};
 pub use reopen::{Loaded, is_saved_fit, open_fit};

@@ -4,7 +4,7 @@ use super::computed::complete_points;
 use super::roles::input_kind;
 use super::values::{parse_count, parse_value, variable_like};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
-use crate::numerics::data::{Data, Points, Variable};
+use crate::numerics::data::{Data, Points, Transform, Variable};
 use crate::numerics::forecast::{Horizon, Reach};
 use crate::numerics::math::spaced;
 use crate::numerics::solver::afford;
@@ -17,6 +17,8 @@ pub(super) const PREDICTION_COLUMNS: [&str; 7] = [
 ];
 /// Added to an input's name in a sheet, when a result has that name.
 pub(super) const INPUT_SUFFIX: &str = "_x";
+/// The last part of a grid whose points are evenly spaced in logarithms.
+pub const LOG_GRID: &str = "log";
 
 /// Where the user's points come from.
 pub enum PointSource {
@@ -111,11 +113,26 @@ fn table_inputs(table: &Table) -> Vec<Variable> {
     inputs
 }
 
-/// `count` evenly spaced values of one input.
+/// `count` values of one input, evenly spaced on a scale.
 struct GridAxis {
     from: f64,
     to: f64,
     count: usize,
+    scale: Transform,
+}
+
+impl GridAxis {
+    fn values(&self) -> Vec<f64> {
+        let [from, to] = [self.from, self.to].map(|end| self.scale.forward(end));
+        let mut values = spaced(from, to, self.count);
+        for value in &mut values {
+            *value = self.scale.inverse(*value);
+        }
+        // The ends are as they were typed, whatever a logarithm rounded off.
+        values[self.count - 1] = self.to;
+        values[0] = self.from;
+        values
+    }
 }
 
 fn axis_texts(grids: &[String]) -> Vec<&str> {
@@ -129,21 +146,32 @@ fn axis_parts(text: &str) -> Vec<&str> {
 }
 
 fn parse_axis(text: &str, input: &Variable) -> Result<GridAxis> {
+    let fault = |rule: &str| Error::usage(format!("the grid '{}' {rule}", printable(text)));
+    let malformed = || fault("must be FROM:TO:N, or FROM..TO..N for times, with N at least 1");
+    let mut parts = axis_parts(text);
+    let scale = match parts.pop_if(|last| *last == LOG_GRID) {
+        None => Transform::Identity,
+        Some(_) if input.transform.is_linear() => Transform::Log,
+        Some(_) => input.transform,
+    };
+    let [from, to, count] = parts[..] else {
+        return Err(malformed());
+    };
     // Three dots could end one number or begin the next.
-    if let [from, to, count] = axis_parts(text)[..]
-        && let Ok(count) = parse_count(count)
-        && !text.contains("...")
-    {
-        return Ok(GridAxis {
-            from: parse_value(from, input)?,
-            to: parse_value(to, input)?,
-            count,
-        });
+    if text.contains("...") {
+        return Err(malformed());
     }
-    Err(Error::usage(format!(
-        "the grid '{}' must be FROM:TO:N, or FROM..TO..N for times, with N at least 1",
-        printable(text)
-    )))
+    let axis = GridAxis {
+        count: parse_count(count).map_err(|_| malformed())?,
+        from: parse_value(from, input)?,
+        to: parse_value(to, input)?,
+        scale,
+    };
+    let is_on_scale = |end: f64| scale.forward(end).is_finite();
+    if !is_on_scale(axis.from) || !is_on_scale(axis.to) {
+        return Err(fault(&format!("needs ends that are {}", scale.domain())));
+    }
+    Ok(axis)
 }
 
 /// One `FROM:TO:N` or `FROM..TO..N` for each input; the last input moves fastest.
@@ -175,7 +203,7 @@ fn cartesian_product(axes: &[GridAxis]) -> Points {
     let mut stride = count;
     for (input, axis) in axes.iter().enumerate() {
         stride /= axis.count;
-        let values = spaced(axis.from, axis.to, axis.count);
+        let values = axis.values();
         for point in 0..count {
             points[(point, input)] = values[point / stride % axis.count];
         }

@@ -15,5 +15,5 @@ pub use number::{
     written,
 };
 pub use safe::{csv_safe, printable, system_reason};
-pub use time::{TimeUnit, duration, iso_time};
+pub use time::{DAY, HOUR, MINUTE, TimeUnit, WEEK, YEAR, duration, iso_time};
 pub use width::{shortened, without_middle, wrapped};

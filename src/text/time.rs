@@ -4,6 +4,14 @@ use super::number::{exact, rounded};
 use jiff::civil::Time;
 use jiff::{Timestamp, tz::TimeZone};
 
+/// Lengths of time are in seconds.
+pub const MINUTE: f64 = 60.0;
+pub const HOUR: f64 = 60.0 * MINUTE;
+pub const DAY: f64 = 24.0 * HOUR;
+pub const WEEK: f64 = 7.0 * DAY;
+/// The Julian year.
+pub const YEAR: f64 = 365.25 * DAY;
+
 /// A length this near to a whole unit is given in that unit: `0.99y` rather than `362d`.
 const NEARLY_ONE: f64 = 0.95;
 
@@ -16,17 +24,17 @@ pub struct TimeUnit {
 }
 
 impl TimeUnit {
-    const WEEK: Self = Self::new("w", "weeks", 604_800.0);
+    const WEEK: Self = Self::new("w", "weeks", WEEK);
 
     /// Shortest first.
     pub const ALL: [Self; 7] = [
         Self::new("ms", "milliseconds", 1e-3),
         Self::new("s", "seconds", 1.0),
-        Self::new("min", "minutes", 60.0),
-        Self::new("h", "hours", 3600.0),
-        Self::new("d", "days", 86_400.0),
+        Self::new("min", "minutes", MINUTE),
+        Self::new("h", "hours", HOUR),
+        Self::new("d", "days", DAY),
         Self::WEEK,
-        Self::new("y", "years", 31_557_600.0),
+        Self::new("y", "years", YEAR),
     ];
 
     const fn new(suffix: &'static str, plural: &'static str, seconds: f64) -> Self {

@@ -6,6 +6,7 @@ use crate::numerics::forecast::Horizon;
 use crate::plot::{Axis, Range, Scale};
 use crate::report::figure::axis;
 use crate::study::Forecast;
+use crate::text::DAY;
 
 /// The factor by which a key zooms a window.
 pub const ZOOM: f64 = 1.5;
@@ -23,7 +24,6 @@ const GRAIN: f64 = 0.2;
 const HISTORY: usize = 7;
 /// but at least this many steps.
 const LEAST_HISTORY: usize = 50;
-const DAY: f64 = 86_400.0;
 const DEFAULT_LEVEL: f64 = 0.95;
 
 /// Which bands are drawn.

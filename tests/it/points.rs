@@ -1,6 +1,6 @@
 //! A file of points is read as the fitted file was, and names pass through unchanged.
 
-use crate::harness::{Folder, csv_column};
+use crate::harness::{Folder, assert_close, csv_column, warns, xy_table};
 
 const LINE: &str = "-m 'poly(1)' --method ls --save fit.json";
 
@@ -51,4 +51,28 @@ fn a_name_like_a_formula_is_guarded_in_csv_alone() {
 fn a_file_name_that_is_not_utf8_is_named() {
     let outcome = Folder::new().shell(r#"krige fit a.csv "$(printf 'caf\351.csv')""#);
     outcome.refused(2, r"caf\xE9.csv");
+}
+
+#[test]
+fn a_log_grid_has_even_ratios_and_positive_ends() {
+    let folder = Folder::new();
+    folder.json(&format!("fit made.csv {LINE}"));
+    let sheet = folder.run("predict fit.json --grid 0.01:10:4:log").done();
+    assert_close(&csv_column(&sheet.out, "x"), &[0.01, 0.1, 1.0, 10.0], 1e-12);
+    let from_zero = folder.run("predict fit.json --grid 0:10:4:log");
+    from_zero.refused(2, "needs ends that are positive");
+}
+
+#[test]
+fn values_and_slopes_in_logarithms_say_so() {
+    let folder = Folder::new();
+    let dose = |step: i32| 0.01 * 2f64.powi(step);
+    let response = |step: i32| 1.0 / (1.0 + dose(step)) + 0.01 * f64::from(step % 3);
+    folder.write(
+        "doses.csv",
+        xy_table((0..14).map(|step| (dose(step), response(step)))),
+    );
+    let report = folder.run("fit doses.csv -m 'logs(x) + rbf' --save fit.json");
+    assert!(report.done().out.contains("Values are for log(x)."));
+    assert!(warns(&folder.json("ask fit.json steepest"), "log_axis"));
 }

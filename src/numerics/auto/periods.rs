@@ -6,23 +6,13 @@ use crate::numerics::inference::starts::shortest_period;
 use crate::numerics::math::column;
 use crate::numerics::math::spectrum::Periodogram;
 use crate::numerics::math::stats::argmax;
-use crate::text::to_digits;
+use crate::text::{DAY, HOUR, WEEK, YEAR, to_digits};
 use std::f64::consts::LN_2;
 
-const DAY: f64 = 86_400.0;
-const DAYS_IN_A_YEAR: f64 = 365.25;
 /// In seconds.
-const CALENDAR_PERIODS: [f64; 3] = [DAY, 7.0 * DAY, DAYS_IN_A_YEAR * DAY];
+const CALENDAR_PERIODS: [f64; 3] = [DAY, WEEK, YEAR];
 /// In rows: quarters, days, months, hours and weeks, in the spans that they usually repeat over.
-const CUSTOMARY_ROWS: [f64; 7] = [
-    4.0,
-    7.0,
-    12.0,
-    24.0,
-    DAYS_IN_A_YEAR / 7.0,
-    168.0,
-    DAYS_IN_A_YEAR,
-];
+const CUSTOMARY_ROWS: [f64; 7] = [4.0, 7.0, 12.0, 24.0, YEAR / WEEK, WEEK / HOUR, YEAR / DAY];
 
 /// How many peaks of the periodogram are scored,
 const PEAKS: usize = 6;

@@ -3,10 +3,12 @@
 //! Each clock that could apply is tried in turn, and the first on which nearly all gaps are whole steps is taken. So
 //! missing rows, ties and rounded x do no harm. If there is none, the step is the median gap.
 
-use super::clock::{Clock, WEEK, WORKING_WEEK, skips_weekends};
-use super::months::{DAY, MONTH, MONTHS_IN_YEAR, Stamp};
+use super::clock::{Clock, WORKING_WEEK, skips_weekends};
+use super::months::{MONTH, MONTHS_IN_YEAR, Stamp};
 use crate::numerics::math::stats::{argmax, mean, quantile};
-use crate::text::{TimeUnit, counted, duration, iso_time, rounded, to_digits, to_within};
+use crate::text::{
+    DAY, HOUR, TimeUnit, WEEK, counted, duration, iso_time, rounded, to_digits, to_within,
+};
 
 /// The step is that of this many of the last distinct x, since an old part of a record may have had another.
 const RECENT: usize = 1000;
@@ -22,7 +24,6 @@ const LONG_WEEKEND: f64 = 3.5 * DAY;
 const DIGITS_OF_STEP: i32 = 10;
 /// In steps. A shorter cycle cannot be told from a longer one.
 pub const SHORTEST_CYCLE: f64 = 2.0;
-const HOUR: f64 = 3600.0;
 /// A year of whole weeks, which compares a Monday with a Monday.
 const WEEKS_IN_YEAR: f64 = 52.0;
 

@@ -1,8 +1,8 @@
 //! A scale on which a series' rows are evenly spaced, though its x may not be.
 
-use super::months::{DAY, Stamp};
+use super::months::Stamp;
+use crate::text::{DAY, WEEK};
 
-pub const WEEK: f64 = 7.0 * DAY;
 pub const WORKING_WEEK: f64 = 5.0 * DAY;
 /// 5 January 1970.
 const A_MONDAY: f64 = 4.0 * DAY;

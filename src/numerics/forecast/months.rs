@@ -1,13 +1,13 @@
 //! The calendar's months, counted from January of the year 0. Times are seconds since 1970, in UTC.
 
 use crate::numerics::math::stats::quantile;
+use crate::text::{DAY, YEAR};
 use jiff::civil::{Date, DateTime};
 use jiff::{Span, Timestamp, tz::TimeZone};
 
-pub const DAY: f64 = 86_400.0;
 pub const MONTHS_IN_YEAR: f64 = 12.0;
 /// The mean over four years.
-pub const MONTH: f64 = 365.25 * DAY / MONTHS_IN_YEAR;
+pub const MONTH: f64 = YEAR / MONTHS_IN_YEAR;
 
 /// Where in its month a monthly, quarterly or yearly row is dated.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,8 @@
 //! The lengths of time that people have words for.
 
 use crate::numerics::data::Variable;
+use crate::text::{DAY, HOUR, YEAR};
 
-const DAY: f64 = 86_400.0;
-const YEAR: f64 = 365.25 * DAY;
 /// A period within this share of a unit goes by its name. The moon's month and the tides' day miss by 3%.
 const SLACK: f64 = 0.01;
 
@@ -24,7 +23,7 @@ const UNITS: [Unit; 9] = [
     Unit::measure("millisecond", "a millisecond", 1e-3),
     Unit::measure("second", "a second", 1.0),
     Unit::measure("minute", "a minute", 60.0),
-    Unit::measure("hour", "an hour", 3600.0).recurring("an hourly"),
+    Unit::measure("hour", "an hour", HOUR).recurring("an hourly"),
     Unit::measure("day", "a day", DAY).recurring("a daily"),
     Unit::named("week", "a week", 7.0 * DAY).recurring("a weekly"),
     Unit::measure("month", "a month", YEAR / 12.0).recurring("a monthly"),

@@ -4,6 +4,7 @@
 //! normal distribution those are its own.
 
 use super::contract::{Intervals, Marginals};
+use std::cell::OnceCell;
 
 /// Φ(1) − Φ(−1)
 const WITHIN_ONE_SD: f64 = 0.682_689_492_137_086;
@@ -11,14 +12,15 @@ const WITHIN_ONE_SD: f64 = 0.682_689_492_137_086;
 pub struct Robust {
     inner: Box<dyn Marginals>,
     medians: Vec<f64>,
-    central: Intervals,
+    /// Two more searches of the cdf, which a curve alone does not need.
+    central: OnceCell<Intervals>,
 }
 
 impl Robust {
     pub fn of(inner: Box<dyn Marginals>) -> Self {
         Self {
             medians: inner.quantiles(0.5),
-            central: inner.intervals(WITHIN_ONE_SD),
+            central: OnceCell::new(),
             inner,
         }
     }
@@ -34,7 +36,8 @@ impl Marginals for Robust {
     }
 
     fn variance(&self, point: usize) -> f64 {
-        let width = self.central.upper[point] - self.central.lower[point];
+        let central = (self.central).get_or_init(|| self.inner.intervals(WITHIN_ONE_SD));
+        let width = central.upper[point] - central.lower[point];
         (0.5 * width).powi(2)
     }
 

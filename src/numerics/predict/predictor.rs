@@ -222,21 +222,29 @@ impl Predictor {
     pub fn spread_at(&self, points: &Points) -> Result<Spread> {
         let mut spread = Spread::default();
         for batch in self.batches(points) {
-            let mut curve = Mixture::default();
-            for member in &self.members {
-                curve
-                    .components
-                    .push((member.weight, member.curve_marginals(&batch)?));
-            }
-            let curve = self.moments.of(curve);
-            self.check_finite(&*curve, &batch)?;
-            spread.extend(&*curve);
+            spread.extend(&*self.curve_marginals(&batch)?);
         }
         Ok(spread)
     }
 
     pub fn means_at(&self, points: &Points) -> Result<Vec<f64>> {
-        Ok(self.spread_at(points)?.means)
+        let mut means = Vec::with_capacity(points.nrows());
+        for batch in self.batches(points) {
+            let curve = self.curve_marginals(&batch)?;
+            means.extend((0..curve.len()).map(|point| curve.mean(point)));
+        }
+        Ok(means)
+    }
+
+    fn curve_marginals(&self, points: &Points) -> Result<Box<dyn Marginals>> {
+        let mut curve = Mixture::default();
+        for member in &self.members {
+            let own = member.curve_marginals(points)?;
+            curve.components.push((member.weight, own));
+        }
+        let curve = self.moments.of(curve);
+        self.check_finite(&*curve, points)?;
+        Ok(curve)
     }
 
     fn batches<'a>(&self, points: &'a Points) -> impl Iterator<Item = Points> + 'a {

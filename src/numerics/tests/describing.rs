@@ -3,11 +3,9 @@
 use super::{data_of, fit, noisy, scattered};
 use crate::numerics::data::{Data, InputKind, Points};
 use crate::numerics::math::random::normals;
+use crate::text::{DAY, YEAR};
 use std::f64::consts::TAU;
 use std::sync::Arc;
-
-const DAY: f64 = 86_400.0;
-const YEAR: f64 = 365.25 * DAY;
 
 /// `curve` at each x, with an error of 1%.
 fn measured(xs: impl Iterator<Item = f64>, curve: impl Fn(f64) -> f64) -> Arc<Data> {

@@ -1,15 +1,13 @@
 //! Ticks on the clock and the calendar, in UTC.
 
 use super::steps::{Labelled, multiples, round_step};
-use crate::plot::scale::{DAY, Range};
-use crate::text::{counted, duration};
+use crate::plot::scale::Range;
+use crate::text::{DAY, HOUR, MINUTE, counted, duration};
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 
 const MILLISECOND: f64 = 1e-3;
-const MINUTE: f64 = 60.0;
-const HOUR: f64 = 3600.0;
 const FORTNIGHT: f64 = 14.0 * DAY;
 const MEAN_MONTH: f64 = 30.44 * DAY;
 

@@ -5,7 +5,7 @@ use crate::report::layout::{Align, TextTable};
 use crate::study::Overview;
 use crate::study::explore::Association;
 use crate::table::{Census, Column, Kind};
-use crate::text::{duration, grouped, iso_time, rounded, whole_percent, without_middle};
+use crate::text::{DAY, duration, grouped, iso_time, rounded, whole_percent, without_middle};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -14,7 +14,6 @@ pub const WIDTH: usize = 80;
 pub const NAME_WIDTH: usize = 24;
 const UNIT_WIDTH: usize = 8;
 const LABEL_WIDTH: usize = 20;
-const DAY: f64 = 86_400.0;
 /// Dates that spread by more seconds than this, some three days, have their mean and quartiles shown as days.
 const SPREAD_IN_DAYS: f64 = 3e5;
 

@@ -1,11 +1,7 @@
 //! Times of day, durations and time zones.
 
 use super::scanner::Scanner;
-
-/// In seconds.
-pub const DAY: f64 = 86_400.0;
-const HOUR: f64 = 3600.0;
-const MINUTE: f64 = 60.0;
+use crate::text::{DAY, HOUR, MINUTE};
 
 /// Hours east of UTC. Abbreviations that several zones share are left out, apart from North
 /// America's.

@@ -12,7 +12,7 @@ mod decimal;
 pub mod cell;
 
 pub use cell::Class;
-pub use clock::{DAY, parse_clock};
+pub use clock::parse_clock;
 pub use date::{DateOrder, Stamp, parse_time};
 pub use decimal::MarkEvidence;
 pub use number::Mark;

@@ -3,9 +3,8 @@
 use crate::error::{Error, Message, Remedy, Result};
 use crate::table::column::{Column, Kind};
 use crate::table::frame::Table;
-use crate::table::notation::DAY;
 use crate::table::statistics::Extremes;
-use crate::text::split_unit;
+use crate::text::{DAY, split_unit};
 
 /// A column of whole numbers whose name ends in one of these identifies rows.
 const ID_WORDS: [&str; 14] = [

@@ -6,8 +6,11 @@ use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::fit::{Backtest, Fit};
 use crate::numerics::forecast::Horizon;
+use crate::plot::Scale;
 use crate::report::{FitReport, csv, json_line, saved_json};
-use crate::study::{Sheet, grid_points, open_points, parse_reach, points_ahead, points_from};
+use crate::study::{
+    LOG_GRID, Sheet, grid_points, open_points, parse_reach, points_ahead, points_from,
+};
 use crate::table::ReadOptions;
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -164,19 +167,28 @@ fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 3] {
 }
 
 fn ask_points(kind: SheetKind, context: &Context) -> Response {
-    let window = context.viewport.window_text(context.data()?);
     let grid = "FROM..TO..COUNT, or the name of a file that holds the inputs";
     let (hint, answer) = match context.viewport.horizon() {
         Some(horizon) => (
             format!("these rows go {}; or {grid}", horizon.description()),
             horizon.steps.to_string(),
         ),
-        None => (grid.into(), format!("{window}..{GRID_POINTS}")),
+        None => (grid.into(), grid_across_window(context)?),
     };
     let prompt = Prompt::new("At which x", hint, move |text| {
         Ok(Action::UsePoints(kind, text.into()))
     });
     Ok(prompt.holding(answer).into())
+}
+
+/// Evenly spaced on the screen.
+fn grid_across_window(context: &Context) -> Response<String> {
+    let data = context.fit()?.data();
+    let window = context.viewport.window_text(data);
+    Ok(match context.viewport.x_axis(data).scale {
+        Scale::Linear | Scale::Time => format!("{window}..{GRID_POINTS}"),
+        Scale::Log | Scale::ShiftedLog(_) => format!("{window}..{GRID_POINTS}..{LOG_GRID}"),
+    })
 }
 
 fn use_points(kind: SheetKind, text: &str, context: &Context) -> Response {

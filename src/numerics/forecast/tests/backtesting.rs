@@ -5,7 +5,6 @@ use crate::error::WarningKind;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, InputKind, Transform};
 use crate::numerics::fit::Fit;
-use crate::numerics::forecast::months::DAY;
 use crate::numerics::forecast::naive::Naive;
 use crate::numerics::forecast::origins::{Origins, rows_to_fit, rows_to_score};
 use crate::numerics::forecast::series::Series;
@@ -14,6 +13,7 @@ use crate::numerics::inference::{Method, Options};
 use crate::numerics::math::random::{normal, random};
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::{FEWEST_ORIGINS, MOST_ROWS_AT_ORIGIN, MOST_ROWS_SCORED};
+use crate::text::DAY;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 

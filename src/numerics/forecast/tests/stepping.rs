@@ -2,10 +2,9 @@
 
 use super::series;
 use crate::numerics::data::{Data, InputKind};
-use crate::numerics::forecast::months::DAY;
 use crate::numerics::forecast::{Horizon, Reach};
 use crate::numerics::math::random::low_discrepancy;
-use crate::text::iso_time;
+use crate::text::{DAY, iso_time};
 use jiff::{civil::DateTime, tz::TimeZone};
 use std::sync::Arc;
 

@@ -6,6 +6,7 @@ use super::heights::Heights;
 use super::maximum::{Quantity, Search};
 use super::slope::{check_differentiable, slope_at};
 use crate::error::{Message, Result, Warning, WarningKind};
+use crate::text::printable;
 
 const STEEPNESS: Quantity = Quantity {
     superlative: "steepest",
@@ -31,7 +32,22 @@ pub fn steepest(asker: &Asker) -> Result<Answers> {
     }
     let mut answers = search.with_interval()?;
     answers.answers.push(slope);
+    answers.warnings.extend(not_per_decade(asker));
     Ok(answers)
+}
+
+/// On a log axis the curve looks steepest elsewhere.
+fn not_per_decade(asker: &Asker) -> Option<Warning> {
+    let input = asker.input();
+    if input.transform.is_linear() || input.is_drawn_linear {
+        return None;
+    }
+    let name = printable(&input.name);
+    let message = Message::new(format!(
+        "the slope is per unit of {name}, and not per decade"
+    ))
+    .advice("for the middle of a sigmoid, invert the reading halfway up");
+    Some(Warning::new(WarningKind::LogAxis, message))
 }
 
 fn jump_warning() -> Warning {

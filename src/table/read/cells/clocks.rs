@@ -2,9 +2,10 @@
 
 use super::interpretation::{Context, Interpretation, Meaning};
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
-use crate::table::notation::{DAY, DateOrder, parse_clock};
+use crate::table::notation::{DateOrder, parse_clock};
 use crate::table::read::records::Stored;
 use crate::table::read::rows::Cells;
+use crate::text::DAY;
 
 /// A time that falls back by more seconds than this has passed midnight.
 const MIDNIGHT_FALL: f64 = 0.75 * DAY;

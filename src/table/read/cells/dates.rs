@@ -3,10 +3,10 @@
 use super::interpretation::{Context, Interpretation, Meaning};
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::parallel;
-use crate::table::notation::{DAY, DateOrder, Stamp, date};
+use crate::table::notation::{DateOrder, Stamp, date};
 use crate::table::read::records::Stored;
 use crate::table::read::rows::Cells;
-use crate::text::{excerpt, iso_time};
+use crate::text::{DAY, HOUR, MINUTE, excerpt, iso_time};
 use std::ops::{Range, RangeInclusive};
 
 /// Numbers may be packed dates in a column whose name holds one of these.
@@ -185,7 +185,7 @@ fn unpack_date(value: f64) -> Option<f64> {
         .find(|digits| PACKED_DATES.contains(digits))? as u64;
     let pair = |from_right: u32| (digits / 100u64.pow(from_right) % 100) as u16;
     let [second, minute, hour, day, month, year, century] = [0, 1, 2, 3, 4, 5, 6].map(pair);
-    let seconds = f64::from(hour) * 3600.0 + f64::from(minute) * 60.0 + f64::from(second);
+    let seconds = f64::from(hour) * HOUR + f64::from(minute) * MINUTE + f64::from(second);
     if seconds > DAY || minute >= 60 || second >= 60 {
         return None;
     }

@@ -4,7 +4,7 @@ use crate::plot::Ink;
 use crate::report::overview;
 use crate::study::explore::Profile;
 use crate::table::{Column, Kind};
-use crate::text::{duration, grouped, iso_time, rounded, shortened, whole_percent};
+use crate::text::{DAY, duration, grouped, iso_time, rounded, shortened, whole_percent};
 use crate::tui::context::Context;
 use crate::tui::effect::Effect;
 use crate::tui::widgets::{Reader, Surface};
@@ -17,7 +17,6 @@ use std::sync::Arc;
 
 const DIGITS: usize = 4;
 const WIDEST_LABEL: usize = 24;
-const DAY: f64 = 86_400.0;
 
 /// Of these columns, by their indices. Until they are ready, they are those of the last frame.
 pub fn profiles(columns: Range<usize>, context: &Context) -> Arc<HashMap<usize, Profile>> {

@@ -4,12 +4,13 @@ use super::heading;
 use super::scene::Scene;
 use crate::numerics::data::Transform;
 use crate::numerics::fit::{Coefficient, End, Fit};
-use crate::numerics::model::Style;
+use crate::numerics::model::{Style, Units};
 use crate::numerics::param::Role;
 use crate::numerics::predict::Prediction;
 use crate::plot::Ink;
 use crate::report::{
-    FitReport, percent, shown_derived, shown_derived_interval, shown_estimate, shown_interval,
+    FitReport, percent, scale_of_values, shown_derived, shown_derived_interval, shown_estimate,
+    shown_interval,
 };
 use crate::study::explore::{Readout, has_weights_only};
 use crate::text::{counted, rounded, to_within, with_error};
@@ -120,6 +121,9 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
     let has_residual_sd = least_squares.is_some_and(|least| least.residual_sd.is_some());
     let hides_noise = has_residual_sd || !fit.has_evidence();
 
+    let is_in_columns_units =
+        (model.mean.as_ref()).is_some_and(|mean| mean.units == Units::Columns);
+
     let mut listed = Vec::new();
     for estimate in fit.parameters() {
         let Some(param) = model.param(estimate.id).filter(|param| param.learned) else {
@@ -138,13 +142,19 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
     if !listed.is_empty() && usize::from(area.height) != rows_with_intervals {
         surface.blank_line(area);
     }
+    let mut scale = scale_of_values(fit);
     for (name, estimate) in listed {
+        let is_formulas = name != estimate.name;
+        if !(is_formulas && is_in_columns_units)
+            && let Some(scale) = scale.take()
+        {
+            surface.line(area, surface.faint(format!("{scale}:")));
+        }
         let value = match shown_estimate(fit, estimate) {
             (value, Some(error)) => format!("{value} ± {error}"),
             (value, None) => value,
         };
         surface.spread(area, surface.faint(name), value);
-        let is_formulas = name != estimate.name;
         if has_room_for_intervals || (is_formulas && estimate.interval.has(End::Open)) {
             draw_interval(shown_interval(fit, estimate), surface, area);
         }

@@ -92,7 +92,11 @@ fn menu(fit: &Arc<Fit>, viewport: &Viewport) -> Effect {
     };
     let next = |name, detail, goal| plain(name, detail, Question::Next(goal));
     let choices = vec![
-        plain("slope", &at_cursor, Question::Slope(x)),
+        Choice::new(
+            "slope",
+            &at_cursor,
+            Action::Pose(format!("slope at {}", input.equals(x)), Question::Slope(x)),
+        ),
         Choice::new(
             "area",
             "under the curve, between two x",

@@ -9,7 +9,7 @@ use crate::numerics::model::{READY_FORMULAS, Style};
 use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
 use crate::study::OwnFormulas;
 use crate::study::explore::{Degrees, readable};
-use crate::study::{self, check_models};
+use crate::study::{self, Comparison, check_models};
 use crate::text::{counted, rounded};
 use crate::tui::bindings::{Binding, UP_DOWN, key, pair};
 use crate::tui::component::Component;
@@ -224,7 +224,7 @@ impl View for Compare {
             Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area);
         draw_table(&ranking, highlighted, scene, surface, table);
 
-        let is_average = scene.fit.average_text().is_some();
+        let is_average = scene.fit.structures().len() > 1 || scene.fit.average_text().is_some();
         let models = Vec::from_iter(ranking.iter().map(|entry| &entry.ranked));
         if !is_average
             && scene.context.fits.leaders().is_empty()
@@ -277,7 +277,7 @@ fn draw_table(
     let heading = format!("  {count} probability    {measure:>10}    score RMSE: fit  left out");
     surface.line(&mut area, surface.faint(heading));
 
-    let in_use = scene.fit.leading_model().text(Style::Outline);
+    let in_use = Comparison::name_of(scene.fit);
     for index in scrolled(highlighted, ranking.len(), area.height) {
         let entry = &ranking[index];
         let mut spans = vec![name_cell(
