@@ -4,9 +4,9 @@ use super::flag::flag;
 use super::quote::shell_word;
 use crate::error::Setting;
 use crate::plot::FigureOptions;
+use crate::study::Cell;
 use crate::study::{Settings, line_ranges};
 use crate::table::Override;
-use crate::text::exact;
 
 /// Quoted for a POSIX shell. It names only what differs from the source's defaults, and the columns.
 pub fn shell_command(settings: &Settings) -> String {
@@ -76,7 +76,11 @@ impl Call {
         if let Some(name) = &settings.y {
             self.option(flag(Setting::Output), name);
         }
-        // An empty name drops an example's own error bars.
+        if settings.group.is_some() || defaults.group.is_some() {
+            let name = settings.group.as_deref().unwrap_or_default();
+            self.option(flag(Setting::Group), name);
+        }
+        // An empty name drops an example's own error bars, as it does its group.
         if settings.yerr.is_some() || defaults.yerr.is_some() {
             let name = settings.yerr.as_deref().unwrap_or_default();
             self.option(flag(Setting::ErrorBars), name);
@@ -91,7 +95,7 @@ impl Call {
             self.option(flag(Setting::Exclusions), &line_ranges(&settings.excluded));
         }
         for row in &settings.added {
-            let cells: Vec<String> = row.iter().map(|&value| exact(value)).collect();
+            let cells: Vec<String> = row.iter().map(Cell::text).collect();
             self.option("--add", &cells.join(","));
         }
     }
@@ -116,7 +120,7 @@ impl Call {
 
     fn model(&mut self, settings: &Settings, mut defaults: Settings) {
         if settings.model != defaults.model {
-            self.option("-m", &settings.model);
+            self.option(flag(Setting::Model), &settings.model);
             defaults = defaults.with_new_model(&settings.model);
         }
         if settings.method != defaults.method {
@@ -144,7 +148,7 @@ mod tests {
         settings.read.apply(Setting::Missing, "-999").unwrap();
         settings.x = Some(vec!["a,b".into(), "t (s)".into()]);
         settings.excluded = [3, 7, 8, 9].into();
-        settings.added = vec![vec![-1.0, 2.0, 0.5]];
+        settings.added = vec![[-1.0, 2.0, 0.5].map(Cell::Number).into()];
         settings.model = "rbf(length~2) * linear".into();
         settings.log_y = true;
         let words = shlex::split(&shell_command(&settings)).unwrap();

@@ -51,6 +51,7 @@ pub enum WarningKind {
     ModelFailed,
     AssumedValues,
     LeftoverStructure,
+    Clustered,
     ChangingScatter,
     Outliers,
     NarrowBands,
@@ -58,6 +59,7 @@ pub enum WarningKind {
     LooseErrorBars,
     Surprise,
     Extrapolation,
+    NewGroup,
     ForecastBand,
     ForecastError,
     ForecastUntested,
@@ -78,6 +80,7 @@ impl WarningKind {
         matches!(
             self,
             Self::LeftoverStructure
+                | Self::Clustered
                 | Self::ChangingScatter
                 | Self::Outliers
                 | Self::NarrowBands
@@ -99,6 +102,7 @@ impl WarningKind {
                 | Self::FewRows
                 | Self::AtBound
                 | Self::NarrowBands
+                | Self::Clustered
                 | Self::RowsAdded
         )
     }

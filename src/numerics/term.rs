@@ -33,6 +33,11 @@ pub trait Declared: Debug + Sync + 'static {
     fn is_along_one_input(&self) -> bool {
         true
     }
+
+    /// Whether its input is a category. The inputs of any other family have distances.
+    fn reads_category(&self) -> bool {
+        false
+    }
 }
 
 /// Below, `k` is an index into `inputs`, and `name` must be that of a parameter in the family's signature.

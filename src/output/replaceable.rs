@@ -3,10 +3,13 @@
 use serde::de::IgnoredAny;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 /// Enough for a byte order mark and an indented bracket. A large table is read no further.
 const BYTES_TO_RECOGNISE: u64 = 1024;
+/// Of a table with thousands of values.
+const LONGEST_HEADER: u64 = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Replaceable {
@@ -26,6 +29,11 @@ impl Replaceable {
         accepts: is_json,
     };
 
+    /// A table of results that krige wrote.
+    pub const TABLE: Self = Self {
+        objection: "holds something other than a table of fits",
+        accepts: is_table_of_fits,
+    };
     pub const NOTHING: Self = Self {
         objection: "exists already",
         accepts: |_| Ok(false),
@@ -50,6 +58,13 @@ fn is_json(path: &Path) -> io::Result<bool> {
     }
     file.read_to_end(&mut bytes)?;
     Ok(serde_json::from_str::<IgnoredAny>(&decoded(&bytes)).is_ok())
+}
+
+fn is_table_of_fits(path: &Path) -> io::Result<bool> {
+    let mut header = Vec::new();
+    BufReader::new(File::open(path)?.take(LONGEST_HEADER)).read_until(b'\n', &mut header)?;
+    let header = decoded(&header);
+    Ok(header.starts_with("file,group,n,") && header.trim_end().ends_with(",warnings,error"))
 }
 
 fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {

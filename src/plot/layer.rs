@@ -19,6 +19,8 @@ pub enum Ink {
     OuterBand,
     /// One of several alike, such as draws.
     Series(usize),
+    /// The band of the series with this index.
+    Tint(usize),
     /// What the user placed or asked for.
     Accent,
     Alert,

@@ -34,7 +34,7 @@ pub use page::{FigureOptions, Page};
 pub use projection::Point;
 pub use scale::{Range, Scale};
 pub use size::Size;
-pub use terminal::{Glyphs, Palette, Theme, draw, to_text};
+pub use terminal::{Glyphs, Palette, Theme, draw, draw_bare, to_text};
 pub use ticks::periods;
 
 #[cfg(test)]

@@ -31,12 +31,13 @@ pub fn parts(fit: &Fit, answer: &Answer) -> Parts {
     let sd = answer.sd.map(|sd| sd * factor);
     let input = answer.input().map(|input| &data.inputs[input]);
     let date = input.filter(|input| input.is_time());
+    let worded = input.filter(|input| input.is_time() || answer.label.is_some());
     // An end that is the value itself, at the end of the data, says no more than the value does.
     let adds = |end: &f64| answer.out_of_range.is_none() || *end != answer.value;
     let ends = [answer.lower, answer.upper].map(|end| end.filter(adds));
     let reaches = ends.iter().flatten().map(|end| (end - answer.value).abs());
     let spread = sd.or(reaches.reduce(f64::max).map(|reach| reach * factor));
-    let show = |value: f64| match (date, spread) {
+    let show = |value: f64| match (worded, spread) {
         (Some(input), _) => input.show(value),
         (None, Some(spread)) => to_within(value * factor, RESOLUTION_IN_SDS * spread),
         (None, None) => rounded(value * factor, 6),

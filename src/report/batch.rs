@@ -4,10 +4,12 @@ use super::estimates::{shown_derived, shown_estimate};
 use super::fit::FitReport;
 use super::json::merge;
 use crate::error::{Error, Wording};
+use crate::numerics::fit::Coefficient;
 use crate::numerics::fit::Fit;
 use crate::numerics::model::Style;
 use crate::study::{Label, Outcome};
 use crate::text::counted;
+use crate::text::{rounded, with_error};
 use serde_json::{Value, json};
 
 pub fn json(outcome: &Outcome, wording: Wording) -> Value {
@@ -50,6 +52,17 @@ fn summary_lines(fit: &Fit, wording: Wording) -> Vec<String> {
         heading += &format!(" · log evidence {:.2}", fit.log_evidence());
     }
     let mut lines = vec![heading];
+    let coefficients = fit
+        .telling_coefficients()
+        .into_iter()
+        .flat_map(|all| &all.plain);
+    for Coefficient {
+        name, value, sd, ..
+    } in coefficients
+    {
+        let shown = sd.map_or(rounded(*value, 6), |sd| with_error(*value, sd));
+        lines.push(format!("{name} = {shown}"));
+    }
     for estimate in fit.parameters().iter().filter(|estimate| !estimate.fixed) {
         let name = &estimate.name;
         lines.push(match shown_estimate(fit, estimate) {

@@ -3,6 +3,7 @@
 use super::forecast;
 use super::json::{json_line, warning_list};
 use crate::error::Wording;
+use crate::numerics::data::InputKind;
 use crate::numerics::math::column;
 use crate::parallel;
 use crate::study::Sheet;
@@ -17,13 +18,7 @@ const CELLS_IN_BLOCK: usize = 8192;
 const BLOCKS_IN_ROUND: usize = 16;
 
 pub fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
-    let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(sheet.header(csv_safe))?;
-    out.write_all(
-        &header
-            .into_inner()
-            .map_err(csv::IntoInnerError::into_error)?,
-    )?;
+    out.write_all(&records_to_bytes([sheet.header(csv_safe)]))?;
 
     let rows = sheet.points.nrows();
     let block_length = CELLS_IN_BLOCK.div_ceil(sheet.values.ncols().max(1));
@@ -46,16 +41,26 @@ pub fn to_bytes(sheet: &Sheet) -> Vec<u8> {
     bytes
 }
 
-/// Numbers and dates need no quotes.
+/// Cells that are already safe, with quotes where they are needed.
+pub(super) fn records_to_bytes(records: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    // Writing to memory cannot fail.
+    for record in records {
+        writer.write_record(record).ok();
+    }
+    writer.into_inner().unwrap_or_default()
+}
+
+/// Only labels can need quotes.
 fn lines(sheet: &Sheet, rows: Range<usize>) -> String {
     let mut text = String::new();
     for row in rows {
         for (input, value) in sheet.inputs.iter().zip(&sheet.points.row(row)) {
-            push_cell(
-                &mut text,
-                *value,
-                if input.is_time() { iso_time } else { exact },
-            );
+            match &input.kind {
+                InputKind::Real => push_cell(&mut text, *value, exact),
+                InputKind::Time => push_cell(&mut text, *value, iso_time),
+                InputKind::Category(_) => push_label(&mut text, input.label_of(*value)),
+            }
         }
         for value in &sheet.values.row(row) {
             push_cell(&mut text, *value, exact);
@@ -64,6 +69,17 @@ fn lines(sheet: &Sheet, rows: Range<usize>) -> String {
         text.push('\n');
     }
     text
+}
+
+/// A new group that has no name is an empty cell.
+fn push_label(text: &mut String, label: Option<&str>) {
+    let label = csv_safe(label.unwrap_or_default());
+    if label.contains([',', '"']) {
+        text.push_str(&format!("\"{}\"", label.replace('"', "\"\"")));
+    } else {
+        text.push_str(&label);
+    }
+    text.push(',');
 }
 
 /// A value that is not known is an empty cell.
@@ -89,6 +105,10 @@ pub fn write_json(sheet: &Sheet, wording: Wording, out: &mut dyn Write) -> io::R
                         .iter()
                         .map(|&time| iso_time(time)),
                 )?;
+            }
+            Some(input) if input.labels().is_some() => {
+                let groups = column(&sheet.points, index).iter();
+                list.collect_seq(groups.map(|&group| input.label_of(group)))?;
             }
             Some(_) => list.collect_seq(column(&sheet.points, index))?,
             None => list.collect_seq(column(&sheet.values, index - sheet.inputs.len()))?,

@@ -1,6 +1,7 @@
 //! A fit's parameters and coefficients, for people.
 
 use super::layout::{TextTable, optional};
+use crate::numerics::fit::GroupValue;
 use crate::numerics::fit::{Coefficient, Derived, End, Estimate, Fit, Interval};
 use crate::numerics::model::Units;
 use crate::numerics::param::Param;
@@ -43,7 +44,11 @@ pub fn scale_of_values(fit: &Fit) -> Option<String> {
 
 /// Its value, with its standard error if it has one.
 pub fn shown_derived(derived: &Derived) -> String {
-    match (derived.value, derived.sd) {
+    shown_with_error(derived.value, derived.sd)
+}
+
+fn shown_with_error(value: Option<f64>, sd: Option<f64>) -> String {
+    match (value, sd) {
         (Some(value), Some(sd)) => with_error(value, sd),
         (Some(value), None) => rounded(value, 6),
         (None, _) => "none".into(),
@@ -139,7 +144,7 @@ pub(super) fn derived_table(fit: &Fit) -> Option<String> {
         };
         table.push(vec![
             if requested.contains(&derived) {
-                derived.definition().text()
+                format!("{} = {}", derived.name, derived.formula)
             } else {
                 derived.name.clone()
             },
@@ -179,4 +184,13 @@ pub(super) fn correlation_table(
         table.push(cells);
     }
     Some(table.text())
+}
+
+/// With its standard error if it has one.
+pub fn shown_group_value(value: &GroupValue) -> String {
+    shown_with_error(value.value, value.sd)
+}
+
+pub fn shown_group_interval(value: &GroupValue) -> Option<String> {
+    ends_about(value.value?, value.interval)
 }

@@ -1,13 +1,17 @@
 //! A fit as a figure.
 
+use super::groups::{Drawing, add_points, marked};
 use super::layout::percent;
+use super::rows::error_bar;
+pub use super::rows::{MOST_BARS, axis, point};
 use crate::error::Result;
-use crate::numerics::data::{Data, Slice, Transform, Variable};
+use crate::numerics::data::{Data, Slice};
 use crate::numerics::fit::Fit;
 use crate::numerics::math::spaced;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::predict::Prediction;
-use crate::plot::{Axis, Figure, FigureOptions, Ink, Page, Scale, Shape};
+use crate::plot::{Axis, Figure, FigureOptions, Ink, Page, Shape};
+use crate::study::explore::Strand;
 
 /// A curve has one point for every two rows, within these bounds.
 const FEWEST_CURVE_POINTS: usize = 400;
@@ -18,30 +22,6 @@ const LEVEL: f64 = 0.95;
 const MOST_NAMED_ADDENDS: usize = 5;
 /// A low panel needs more than the usual margin, or its outermost points would be cut.
 const PANEL_HEADROOM: f64 = 1.15;
-/// Beyond this many, bars would hide the points.
-pub const MOST_BARS: usize = 1000;
-
-pub fn axis(variable: &Variable) -> Axis {
-    let scale = match variable.transform {
-        _ if variable.is_time() => Scale::Time,
-        _ if variable.is_drawn_linear => Scale::Linear,
-        Transform::Log => Scale::Log,
-        Transform::ShiftedLog(shift) => Scale::ShiftedLog(shift),
-        Transform::Identity => Scale::Linear,
-    };
-    Axis {
-        scale,
-        ..Axis::named(variable.label())
-    }
-}
-
-/// A row against one input, in the columns' own units.
-pub fn point(data: &Data, along: usize, row: usize) -> [f64; 2] {
-    [
-        data.inputs[along].to_natural(data.x[(row, along)]),
-        data.output.to_natural(data.y[row]),
-    ]
-}
 
 /// The bands, which hold `level`, and the mean.
 pub fn add_curve(
@@ -134,6 +114,13 @@ pub fn page(fit: &Fit, options: &FigureOptions) -> Result<Page> {
     Ok(options.page(overview(fit)?, None, residuals))
 }
 
+/// Several fits [`together`], likewise.
+pub fn page_of_all(strands: &[Strand], options: &FigureOptions) -> Result<Page> {
+    Ok(options.page(together(strands)?, None, || {
+        Some(residual_panel_of_all(strands))
+    }))
+}
+
 /// Each row's y less its curve, on the model's scale, against an input. With none, it is for [`predicted_against_observed`].
 pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
     let data = fit.data();
@@ -145,13 +132,7 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
         Some(along) => point(data, along, row)[0],
         None => data.output.to_natural(data.y[row] - residuals[row]),
     };
-    let label = match data.output.transform {
-        Transform::Identity => "residual",
-        Transform::Log | Transform::ShiftedLog(_) => "residual (ln)",
-    };
-    let mut figure = Figure::new(Axis::default(), Axis::named(label));
-    figure.add("", Ink::Faint, Shape::Level(0.0));
-    let mut extremes = residuals.to_vec();
+    let mut figure = empty_panel(!data.output.transform.is_linear());
     if let Some(sds) = data.error_bars().filter(|_| data.len() <= MOST_BARS) {
         let bar = |row| {
             [
@@ -161,12 +142,60 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
             ]
         };
         let bars: Vec<[f64; 3]> = (0..data.len()).map(bar).collect();
-        extremes.extend(bars.iter().flat_map(|bar| &bar[1..]));
         figure.add("", Ink::Faint, Shape::Bars(bars));
     }
-    let rows = (0..data.len()).map(|row| [position(row), residuals[row]]);
-    figure.add("", Ink::Data, Shape::points(rows));
-    let (low, high) = min_max(&extremes);
+    let rows = Vec::from_iter(0..data.len());
+    add_points(&mut figure, "", data, &rows, &|row| {
+        Some([position(row), residuals[row]])
+    });
+    let reach = |row: &usize| residuals[*row].abs() + data.kinds[*row].error_bar().unwrap_or(0.0);
+    as_panel(figure, rows.iter().map(reach).collect())
+}
+
+/// The same for the rows of several fits, along their one input.
+pub fn residual_panel_of_all(strands: &[Strand]) -> Figure {
+    let is_in_logs = |strand: &Strand| !strand.fit.data().output.transform.is_linear();
+    let are_in_logs = strands.iter().all(is_in_logs);
+    let mut figure = empty_panel(are_in_logs);
+    let mut heights = Vec::new();
+    for (index, strand) in strands.iter().enumerate() {
+        let data = strand.fit.data();
+        let place = |&row: &usize| {
+            let residual = strand.fit.diagnostics().residuals[row];
+            let in_own_units = data
+                .output
+                .transform
+                .inverse_difference(data.y[row], residual);
+            [
+                point(data, 0, row)[0],
+                if are_in_logs { residual } else { in_own_units },
+            ]
+        };
+        let points = Vec::from_iter(strand.rows.iter().map(place));
+        heights.extend(points.iter().map(|[_, y]| y));
+        figure.add("", Ink::Series(index), marked(index, points));
+    }
+    as_panel(figure, heights)
+}
+
+fn empty_panel(is_in_logs: bool) -> Figure {
+    let label = if is_in_logs {
+        "residual (ln)"
+    } else {
+        "residual"
+    };
+    let mut figure = Figure::new(Axis::default(), Axis::named(label));
+    figure.add("", Ink::Faint, Shape::Level(0.0));
+    figure
+}
+
+/// Even about zero, with room for these heights, and with no legend, as the figure above has one.
+fn as_panel(mut figure: Figure, heights: Vec<f64>) -> Figure {
+    figure
+        .layers
+        .iter_mut()
+        .for_each(|layer| layer.label.clear());
+    let (low, high) = min_max(&heights);
     let reach = PANEL_HEADROOM * high.max(-low);
     figure.y.range = Some((-reach, reach));
     figure
@@ -178,6 +207,12 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
     let Some(along) = data.axis() else {
         return Ok(predicted_against_observed(fit));
     };
+    if fit
+        .main_category()
+        .is_some_and(|it| fit.predictor().tells_apart(it))
+    {
+        return together(&Strand::all_of(fit, None));
+    }
     let positions = curve_positions(data, along);
     let slice = Slice::central(data, along);
     let points = slice.points(&positions);
@@ -189,9 +224,16 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
     if let Some(bars) = error_bars(data, along) {
         figure.add("", Ink::Data, bars);
     }
-    let rows = (0..data.len()).map(|row| point(data, along, row));
-    figure.add("data", Ink::Data, Shape::points(rows));
+    let rows = Vec::from_iter(0..data.len());
+    add_points(&mut figure, "data", data, &rows, &|row| {
+        Some(point(data, along, row))
+    });
     Ok(figure)
+}
+
+/// The one picture of several groups.
+fn together(strands: &[Strand]) -> Result<Figure> {
+    Drawing::of(strands, LEVEL)?.together(strands)
 }
 
 /// Over the data's range, evenly spaced as the model sees the input.
@@ -208,14 +250,8 @@ fn error_bars(data: &Data, along: usize) -> Option<Shape> {
     if data.len() > MOST_BARS {
         return None;
     }
-    let mut bars = Vec::new();
-    for (row, sd) in data.error_bars()?.into_iter().enumerate() {
-        let [x, _] = point(data, along, row);
-        let lower = data.output.to_natural(data.y[row] - sd);
-        let upper = data.output.to_natural(data.y[row] + sd);
-        bars.push([x, lower, upper]);
-    }
-    Some(Shape::Bars(bars))
+    let bars = (0..data.len()).map(|row| error_bar(data, along, row));
+    bars.collect::<Option<_>>().map(Shape::Bars)
 }
 
 /// Each row's y less its prediction, and what that prediction is called.
@@ -241,8 +277,8 @@ pub fn predicted_against_observed(fit: &Fit) -> Figure {
     let diagonal = [min, max].map(|y| [output.to_natural(y); 2]);
     figure.add("equal", Ink::Faint, Shape::Line(diagonal.to_vec()));
     let pair =
-        |(y, residual): (&f64, &f64)| [y - residual, *y].map(|value| output.to_natural(value));
-    let pairs = data.y.iter().zip(residuals).map(pair);
-    figure.add("data", Ink::Data, Shape::points(pairs));
+        |row: usize| [data.y[row] - residuals[row], data.y[row]].map(|y| output.to_natural(y));
+    let rows = Vec::from_iter(0..data.len());
+    add_points(&mut figure, "data", data, &rows, &|row| Some(pair(row)));
     figure
 }

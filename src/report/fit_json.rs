@@ -11,7 +11,8 @@ const MOST_CORRELATED: usize = 100;
 pub fn fields(fit: &Fit, backtest: Option<&Backtest>) -> Value {
     let data = fit.data();
     let summary = fit.summary();
-    let inputs: Vec<&String> = data.inputs.iter().map(|input| &input.name).collect();
+    let mut inputs: Vec<&String> = data.inputs.iter().map(|input| &input.name).collect();
+    let group = data.named_group().map(|category| inputs.remove(category));
     let mut fields = json!({
         "model": fit.model(),
         "model_free": fit.model_free(),
@@ -30,6 +31,10 @@ pub fn fields(fit: &Fit, backtest: Option<&Backtest>) -> Value {
         "loo": fit.diagnostics().loo,
         "holdout": backtest,
     });
+    merge(
+        &mut fields,
+        json!(group.map(|name| json!({ "group_column": name }))),
+    );
     merge(&mut fields, json!(summary.least_squares));
     merge(&mut fields, json!(summary.chi_square));
     merge(&mut fields, json!(summary.sampling));

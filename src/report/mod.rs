@@ -2,6 +2,9 @@
 
 mod json;
 mod layout;
+mod rows;
+
+pub mod groups;
 
 pub mod forecast;
 
@@ -20,9 +23,12 @@ mod fit;
 
 pub mod batch;
 pub mod ranking;
+pub mod tabulation;
+pub mod unknowns;
 
 pub use estimates::{
-    scale_of_values, shown_derived, shown_derived_interval, shown_estimate, shown_interval,
+    scale_of_values, shown_derived, shown_derived_interval, shown_estimate, shown_group_interval,
+    shown_group_value, shown_interval,
 };
 pub use fit::{FitReport, saved_json};
 pub use json::json_line;

@@ -31,6 +31,9 @@ enum End {
 struct Derived {
     /// `NAME = FORMULA`
     definition: String,
+    /// The label, if it has a value for each group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
     value: Option<f64>,
     sd: Option<f64>,
     interval: Interval,
@@ -91,6 +94,7 @@ impl Derived {
     fn of(derived: &fit::Derived) -> Self {
         Self {
             definition: derived.definition().text(),
+            group: derived.label().map(String::from),
             value: derived.value,
             sd: derived.sd,
             interval: Interval::of(derived.interval),
@@ -98,13 +102,13 @@ impl Derived {
     }
 
     fn restore(self) -> Result<fit::Derived> {
-        let Definition { name, formula } = Definition::parse(&self.definition)?;
+        let definition = Definition::parse(&self.definition)?;
         Ok(fit::Derived {
-            name,
+            name: definition.name_in(self.group.as_deref()),
             value: self.value,
             sd: self.sd,
             interval: self.interval.restore(),
-            formula,
+            formula: definition.formula,
         })
     }
 }

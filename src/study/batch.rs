@@ -5,8 +5,14 @@ use super::fitting::Tested;
 use super::settings::Settings;
 use crate::error::Result;
 use crate::numerics::control::Control;
+use crate::numerics::fit::Pooled;
+use crate::numerics::model::{Model, Style};
 use crate::text::printable;
 use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+/// Stands between the labels of a group within a group.
+pub(super) const LABEL_JOINT: &str = " / ";
 
 /// Which fit of a batch this is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +53,8 @@ pub struct Outcome {
 pub struct Job {
     pub label: Label,
     study: Result<Study>,
+    /// Of the file, if this is one of its groups.
+    whole: Option<Arc<Whole>>,
     /// False if the file could not be read, and then the error names it.
     pub was_read: bool,
 }
@@ -54,16 +62,46 @@ pub struct Job {
 impl Job {
     /// `holdout` is the share of the rows that a back-test leaves out.
     pub fn run(self, holdout: Option<f64>, control: &Control) -> Outcome {
+        let fit = |mut study: Study| {
+            if let Some(whole) = &self.whole {
+                study.settings.model = whole.model_for(&study, control)?;
+            }
+            study.fit_and_test(holdout, control)
+        };
         Outcome {
+            result: self.study.and_then(fit),
             label: self.label,
-            result: self
-                .study
-                .and_then(|study| study.fit_and_test(holdout, control)),
         }
     }
 }
 
-type Opener<'a> = Box<dyn Fn(&str) -> Result<Study> + Send + 'a>;
+/// All the groups of a file. Their pooled fit is made when the first of them needs it.
+struct Whole {
+    study: Study,
+    pooled: OnceLock<Option<Pooled>>,
+}
+
+impl Whole {
+    /// The text of the model for one group, started so that its parameters have the roles that they have in the rest.
+    fn model_for(&self, part: &Study, control: &Control) -> Result<String> {
+        let text = &part.settings.model;
+        if part.settings.leaves_a_choice() {
+            return Ok(text.clone());
+        }
+        let data = part.data()?;
+        let model = Model::parse(text, &data)?;
+        let pooled = self.pooled.get_or_init(|| {
+            let all = self.study.data().ok()?;
+            Pooled::of(&Model::parse(text, &all).ok()?, &all, control).ok()?
+        });
+        match pooled {
+            Some(pooled) => Ok(pooled.started(&model, &data, control)?.text(Style::Written)),
+            None => Ok(text.clone()),
+        }
+    }
+}
+
+pub type Opener<'a> = Box<dyn Fn(&str) -> Result<Study> + Send + 'a>;
 
 /// The jobs in order. A file is read only when its turn comes.
 pub struct Batch<'a> {
@@ -99,11 +137,17 @@ impl<'a> Batch<'a> {
         Self::of_files(files, None, Box::new(open))
     }
 
-    /// One fit for each value of the column `by`.
-    pub fn of_groups(study: &Study, by: &str) -> Result<Self> {
+    /// One fit for each value of the column `by`, and for each of several y columns.
+    pub fn of_groups(study: &Study, by: Option<&str>) -> Result<Self> {
         let mut batch = Self::of_files_like(&study.settings, Vec::new());
         batch.ready = group_jobs(study, by)?;
         Ok(batch)
+    }
+
+    /// The jobs of the next file.
+    pub fn next_file(&mut self) -> Option<Vec<Job>> {
+        let file = self.unread.pop_front()?;
+        Some(self.jobs_of(&file).into())
     }
 
     /// A file that is not yet read counts as one fit.
@@ -128,18 +172,15 @@ impl<'a> Batch<'a> {
     fn jobs_of(&self, file: &str) -> VecDeque<Job> {
         let opened = (self.open)(file);
         let was_read = opened.is_ok();
-        let study = match (opened, &self.by) {
-            (Ok(study), Some(by)) => match group_jobs(&study, by) {
-                Ok(jobs) => return jobs,
-                Err(error) => Err(error),
-            },
-            (opened, _) => opened,
-        };
-        VecDeque::from([Job {
-            label: Label::of_file(file),
-            study,
-            was_read,
-        }])
+        let jobs = opened.and_then(|study| group_jobs(&study, self.by.as_deref()));
+        jobs.unwrap_or_else(|error| {
+            VecDeque::from([Job {
+                label: Label::of_file(file),
+                study: Err(error),
+                whole: None,
+                was_read,
+            }])
+        })
     }
 }
 
@@ -155,30 +196,75 @@ impl Iterator for Batch<'_> {
     }
 }
 
-/// Every group has the same x and y. A group with none of the chosen rows is left out.
-fn group_jobs(study: &Study, by: &str) -> Result<VecDeque<Job>> {
-    let column = study.table.find(by)?;
-    let roles = study.roles_without(&[column])?;
-    let inputs = roles.x.iter().map(|&input| study.column_name(input));
-    let whole = study.clone().x(inputs).y(study.column_name(roles.y));
-    let chosen = study.some_chosen_rows()?;
-
-    let mut jobs = VecDeque::new();
-    for (group, rows) in study.table.groups(column) {
-        if !rows.iter().any(|row| chosen.binary_search(row).is_ok()) {
-            continue;
-        }
-        jobs.push_back(Job {
-            label: Label {
-                file: study.settings.source.clone(),
-                group: Some(group),
-            },
-            study: Ok(Study {
-                group: Some(rows.into()),
-                ..whole.clone()
-            }),
-            was_read: true,
-        });
+impl Study {
+    /// Whether it has several y columns that are not to be fitted together.
+    pub(crate) fn has_separate_outputs(&self) -> bool {
+        let group = self.settings.group.as_deref();
+        let is_joint = group.is_some_and(|group| self.is_column_category(group));
+        !is_joint && self.roles().is_ok_and(|roles| !roles.more_y.is_empty())
     }
-    Ok(jobs)
+
+    /// One study for each value of a column that the chosen rows have. All have the same roles.
+    fn split_by(&self, by: &str) -> Result<Vec<(Vec<String>, Self)>> {
+        let chosen = self.some_chosen_rows()?;
+        let mut groups = self.table.groups(self.table.find(by)?);
+        groups.retain(|(_, rows)| rows.iter().any(|row| chosen.binary_search(row).is_ok()));
+        let part = |(label, rows): (String, Vec<usize>)| {
+            let group = Some(rows.into());
+            (
+                vec![label],
+                Self {
+                    group,
+                    ..self.clone()
+                },
+            )
+        };
+        Ok(groups.into_iter().map(part).collect())
+    }
+}
+
+/// A job for each group of rows, and within that for each of several y columns; or else one for the whole.
+fn group_jobs(study: &Study, by: Option<&str>) -> Result<VecDeque<Job>> {
+    let mut whole = study.clone();
+    if whole.settings.group.as_deref() == by {
+        whole.settings.group = None;
+    }
+    let by = by.filter(|name| !study.is_column_category(name));
+    let mut parts = vec![(Vec::new(), whole.clone())];
+    if let Some(by) = by {
+        let roles = whole.roles_without(&[study.table.find(by)?])?;
+        study.name_roles(&mut whole.settings, &roles);
+        parts = whole.split_by(by)?;
+    }
+    if whole.has_separate_outputs() {
+        let roles = whole.roles()?;
+        let mut of_columns = Vec::new();
+        for (labels, mut part) in parts {
+            study.name_roles(&mut part.settings, &roles);
+            for name in roles.outputs().into_iter().map(|it| study.column_name(it)) {
+                of_columns.push((
+                    [&labels[..], &[name.clone()]].concat(),
+                    part.clone().y(name),
+                ));
+            }
+        }
+        parts = of_columns;
+    }
+
+    let whole = (parts.len() > 1).then(|| {
+        Arc::new(Whole {
+            study: whole,
+            pooled: OnceLock::new(),
+        })
+    });
+    let job = |(labels, part): (Vec<String>, Study)| Job {
+        label: Label {
+            file: study.settings.source.clone(),
+            group: (!labels.is_empty()).then(|| labels.join(LABEL_JOINT)),
+        },
+        study: Ok(part),
+        whole: whole.clone(),
+        was_read: true,
+    };
+    Ok(parts.into_iter().map(job).collect())
 }

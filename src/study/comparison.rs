@@ -7,6 +7,7 @@ use super::builder::Study;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
+use crate::numerics::fit::NestedTest;
 use crate::numerics::fit::{
     self, Fit, Naming, Ranked, Ranking, ranking_warnings, set_probabilities,
 };
@@ -30,7 +31,7 @@ impl Study {
         prior: &[f64],
         control: &Control,
     ) -> Result<Ranking> {
-        self.ranking_of(&self.fit_each(texts, prior, control)?)
+        self.ranking_of(&self.fit_each(texts, prior, control)?, control)
     }
 
     /// The same, with a fit to report.
@@ -47,7 +48,7 @@ impl Study {
             Kept::Average => fitted.average(control)?,
         };
         Ok(Found {
-            ranking: self.ranking_of(&fitted)?,
+            ranking: self.ranking_of(&fitted, control)?,
             best: best.with_intervals(control)?,
         })
     }
@@ -67,9 +68,19 @@ impl Study {
         )
     }
 
-    fn ranking_of(&self, fitted: &fit::Comparison) -> Result<Ranking> {
+    fn ranking_of(&self, fitted: &fit::Comparison, control: &Control) -> Result<Ranking> {
         let mut ranking = fitted.ranking().clone();
-        ranking.warnings.splice(..0, self.data()?.warnings.clone());
+        let data = self.data()?;
+        let options = self.settings.options()?;
+        ranking.warnings.splice(..0, data.warnings.clone());
+        if is_least_squares(options.method) {
+            ranking.tests = Some(fit::nested_tests(
+                &ranking.models,
+                &data,
+                &options,
+                control,
+            )?);
+        }
         Ok(ranking)
     }
 }
@@ -120,6 +131,8 @@ pub struct Comparison {
     entries: Vec<Entry>,
     /// What the last comparison or search said of itself, rather than of its models.
     notes: Vec<Warning>,
+    /// Of the last comparison under least squares.
+    pub tests: Vec<NestedTest>,
 }
 
 impl Comparison {
@@ -157,6 +170,9 @@ impl Comparison {
     pub fn record_ranking(&mut self, ranking: Ranking, method: Method) {
         let of_models =
             ranking_warnings(&ranking.models, is_least_squares(method), Naming::ByNumber);
+        if let Some(tests) = ranking.tests {
+            self.tests = tests;
+        }
         self.notes = ranking.warnings;
         self.notes.retain(|note| !of_models.contains(note));
         self.record(ranking.models, method);

@@ -118,6 +118,10 @@ impl Study {
     pub(super) fn provenance(&self, inputs: &[usize]) -> Arc<Provenance> {
         let mut provenance = self.table.origin().provenance();
         provenance.computed.extend(self.definitions_behind(inputs));
+        provenance.group = match self.group_column() {
+            Some(column) => Some(self.column_name(column)),
+            None => self.settings.group.clone(),
+        };
         Arc::new(provenance)
     }
 

@@ -7,6 +7,7 @@ use crate::numerics::data::Data;
 use crate::numerics::fit::{Backtest, Fit, Ranked, fit_text};
 use crate::numerics::inference::Options;
 use crate::numerics::inference::setup::with_suggested_values;
+use crate::numerics::model::AUTO_MODEL;
 use crate::numerics::model::{Model, Style, named_models};
 use crate::numerics::search::{self, Found};
 use crate::plot::FigureOptions;
@@ -45,7 +46,8 @@ impl Study {
         for model in named_models(text, &data)? {
             data = self.data_for(&model, &data);
         }
-        fit_text(&data, text, &options, control)?.with_intervals(control)
+        let fit = fit_text(&data, text, &options, control)?.with_intervals(control)?;
+        Ok(self.with_clusters_tested(fit, text))
     }
 
     /// The fit at the values that `model` has: nothing is optimised or integrated out.
@@ -55,8 +57,9 @@ impl Study {
             ..self.settings.options()?
         };
         let data = self.data_for(model, data);
+        let fit = Fit::hold(&data, &model.started(), &options, control)?;
         self.derive_from(
-            Fit::hold(&data, &model.started(), &options, control)?,
+            self.with_clusters_tested(fit, &self.settings.model),
             control,
         )
     }
@@ -88,7 +91,7 @@ impl Study {
             on_leaders,
         )?;
         Ok(Found {
-            best: self.derive_from(found.best, control)?,
+            best: self.derive_from(self.with_clusters_tested(found.best, AUTO_MODEL), control)?,
             ..found
         })
     }

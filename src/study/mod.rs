@@ -9,10 +9,15 @@ mod values;
 
 mod ahead;
 mod forecast;
+mod grid;
+mod labels;
 mod question;
 mod settings;
 
 mod builder;
+mod categories;
+
+mod outputs;
 
 mod roles;
 
@@ -23,6 +28,8 @@ mod points;
 mod points_file;
 mod rows;
 
+mod clusters;
+
 mod fitting;
 mod sheet;
 
@@ -32,6 +39,8 @@ mod follow;
 mod overview;
 mod remedy;
 mod reopen;
+mod tabulation;
+mod unknowns;
 
 pub mod explore;
 
@@ -42,7 +51,7 @@ pub use crate::numerics::bayes_rule::screening;
 pub use crate::numerics::predict::{Goal, Question};
 pub use crate::saved::Opened;
 pub use ahead::{parse_probability, parse_reach};
-pub use batch::{Batch, Label, Outcome};
+pub use batch::{Batch, Job, Label, Opener, Outcome};
 pub use builder::Study;
 pub use comparison::{Comparison, Entry, Kept, check_models};
 pub use computed::ColumnDefinition;
@@ -51,14 +60,18 @@ pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};
 pub use forecast::{Forecast, TrackRecord};
 pub use formulas::OwnFormulas;
+pub use grid::LOG_GRID;
+pub use outputs::{COLUMN_CATEGORY, READINGS};
 pub use overview::Overview;
-pub use points::{LOG_GRID, PointSource, grid_points, points_ahead, points_from};
+pub use points::{Asked, PointSource};
 pub use points_file::open_points;
-pub use question::{answer, slice_named, value};
+pub use question::{answer, difference, slice_named, value};
 pub use reopen::{Loaded, is_saved_fit, open_fit};
 pub use roles::Roles;
 pub use settings::Settings;
 pub use sheet::Sheet;
+pub use tabulation::{Tabulated, Tabulation};
+pub use unknowns::Unknowns;
 pub use values::{
-    line_ranges, parse_count, parse_end, parse_lines, parse_row, parse_share, parse_value,
+    Cell, line_ranges, parse_count, parse_end, parse_lines, parse_row, parse_share, parse_value,
 };

@@ -1,13 +1,13 @@
 //! The points to predict at: a grid, the rows of a file, or the steps after the last row.
 
 use super::computed::complete_points;
+use super::grid::{afford_predictions, cartesian_product, grid_inputs, grid_points};
+use super::labels::Labeller;
 use super::roles::input_kind;
-use super::values::{parse_count, parse_value, variable_like};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
-use crate::numerics::data::{Data, Points, Transform, Variable};
+use crate::numerics::data::{Data, Points, Variable};
+use crate::numerics::data::{Slice, categories, continuous};
 use crate::numerics::forecast::{Horizon, Reach};
-use crate::numerics::math::spaced;
-use crate::numerics::solver::afford;
 use crate::table::Table;
 use crate::text::{counted, csv_safe, line_list, printable};
 
@@ -17,8 +17,6 @@ pub(super) const PREDICTION_COLUMNS: [&str; 7] = [
 ];
 /// Added to an input's name in a sheet, when a result has that name.
 pub(super) const INPUT_SUFFIX: &str = "_x";
-/// The last part of a grid whose points are evenly spaced in logarithms.
-pub const LOG_GRID: &str = "log";
 
 /// Where the user's points come from.
 pub enum PointSource {
@@ -26,19 +24,80 @@ pub enum PointSource {
     Grid(Vec<String>),
     /// As for [`points_from`].
     Table(Box<Table>),
-    /// As for [`points_ahead`].
+    /// As for [`Asked::ahead`].
     Ahead(Reach),
 }
 
+/// Points in the columns' own units.
+#[derive(Clone)]
+pub struct Asked {
+    /// A category has the fit's labels, and then those of any new groups.
+    pub inputs: Vec<Variable>,
+    pub points: Points,
+    /// Whatever was guessed or dropped.
+    pub warnings: Vec<Warning>,
+}
+
+impl Asked {
+    fn on_grid(grids: &[String], mut inputs: Vec<Variable>, max_memory: u64) -> Result<Self> {
+        Ok(Self {
+            points: grid_points(grids, &mut inputs, max_memory)?,
+            inputs,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// A grid along a slice, for each group of the category `every` if there is one.
+    pub fn along(
+        grid: &str,
+        slice: &Slice,
+        every: Option<usize>,
+        data: &Data,
+        max_memory: u64,
+    ) -> Result<Self> {
+        let mut across = [data.inputs[slice.along].clone()];
+        let mut axes = Vec::from_iter(slice.held.iter().map(|&value| vec![value]));
+        axes[slice.along] = grid_points(&[grid.into()], &mut across, max_memory)?
+            .data
+            .into();
+        if let Some(category) = every {
+            axes[category] = every_group(&data.inputs[category]);
+        }
+        Self::at_each(&axes, "this grid", data, max_memory)
+    }
+
+    /// The rows of a forecast, for every group.
+    fn ahead(horizon: &Horizon, data: &Data, max_memory: u64) -> Result<Self> {
+        let groups = data.inputs[categories(&data.inputs)]
+            .iter()
+            .map(every_group);
+        let axes = Vec::from_iter([horizon.positions(data)].into_iter().chain(groups));
+        Self::at_each(&axes, "this forecast", data, max_memory)
+    }
+
+    fn at_each(axes: &[Vec<f64>], work: &str, data: &Data, max_memory: u64) -> Result<Self> {
+        let count: f64 = axes.iter().map(|axis| axis.len() as f64).product();
+        afford_predictions(work, count, axes.len(), max_memory)?;
+        Ok(Self {
+            inputs: data.inputs.clone(),
+            points: cartesian_product(axes),
+            warnings: Vec::new(),
+        })
+    }
+}
+
+fn every_group(category: &Variable) -> Vec<f64> {
+    let count = category.labels().map_or(0, |labels| labels.len());
+    (0..count).map(|group| group as f64).collect()
+}
+
 impl PointSource {
-    /// In the columns' own units, with whatever was guessed or dropped.
-    pub fn points(&self, data: &Data, max_memory: u64) -> Result<(Points, Vec<Warning>)> {
-        let points = match self {
-            Self::Grid(grids) => grid_points(grids, &data.inputs, max_memory)?,
-            Self::Table(table) => return points_from(table, data),
-            Self::Ahead(reach) => points_ahead(&Horizon::of(data, *reach)?, data, max_memory)?,
-        };
-        Ok((points, Vec::new()))
+    pub fn points(&self, data: &Data, max_memory: u64) -> Result<Asked> {
+        match self {
+            Self::Grid(grids) => Asked::on_grid(grids, data.inputs.clone(), max_memory),
+            Self::Table(table) => points_from(table, data),
+            Self::Ahead(reach) => Asked::ahead(&Horizon::of(data, *reach)?, data, max_memory),
+        }
     }
 
     /// How far the points go, if they are a forecast.
@@ -50,21 +109,10 @@ impl PointSource {
     }
 
     /// The points when there is no fit, with the inputs that they have by themselves.
-    pub(super) fn own_points(
-        &self,
-        max_memory: u64,
-    ) -> Result<(Vec<Variable>, Points, Vec<Warning>)> {
+    pub(super) fn own_points(&self, max_memory: u64) -> Result<Asked> {
         match self {
-            Self::Grid(grids) => {
-                let inputs = grid_inputs(&axis_texts(grids));
-                let points = grid_points(grids, &inputs, max_memory)?;
-                Ok((inputs, points, Vec::new()))
-            }
-            Self::Table(table) => {
-                let inputs = table_inputs(table);
-                let (points, warnings) = points_in(table, &inputs)?;
-                Ok((inputs, points, warnings))
-            }
+            Self::Grid(grids) => Asked::on_grid(grids, grid_inputs(grids), max_memory),
+            Self::Table(table) => points_in(table, &table_inputs(table)),
             Self::Ahead(_) => {
                 let message = Message::new("a prior has no last row to go on from");
                 Err(Error::usage(
@@ -73,31 +121,6 @@ impl PointSource {
             }
         }
     }
-}
-
-/// The rows of a forecast.
-pub fn points_ahead(horizon: &Horizon, data: &Data, max_memory: u64) -> Result<Points> {
-    afford_predictions("this forecast", horizon.steps as f64, 1, max_memory)?;
-    Ok(Points::from_vec(horizon.steps, 1, horizon.positions(data)))
-}
-
-/// Each input and each result is held twice on its way to the output.
-fn afford_predictions(work: &str, points: f64, inputs: usize, max_memory: u64) -> Result<()> {
-    let values_per_point = 2 * (inputs + PREDICTION_COLUMNS.len());
-    afford(work, points * values_per_point as f64, max_memory)
-}
-
-/// `x`, or `x1`, `x2`, …; a grid that starts with something other than a number is one of dates.
-fn grid_inputs(texts: &[&str]) -> Vec<Variable> {
-    let mut inputs = Vec::new();
-    for (index, text) in texts.iter().enumerate() {
-        let name = match texts.len() {
-            1 => "x".into(),
-            _ => format!("x{}", index + 1),
-        };
-        inputs.push(variable_like(&name, axis_parts(text)[0]));
-    }
-    inputs
 }
 
 fn table_inputs(table: &Table) -> Vec<Variable> {
@@ -113,106 +136,8 @@ fn table_inputs(table: &Table) -> Vec<Variable> {
     inputs
 }
 
-/// `count` values of one input, evenly spaced on a scale.
-struct GridAxis {
-    from: f64,
-    to: f64,
-    count: usize,
-    scale: Transform,
-}
-
-impl GridAxis {
-    fn values(&self) -> Vec<f64> {
-        let [from, to] = [self.from, self.to].map(|end| self.scale.forward(end));
-        let mut values = spaced(from, to, self.count);
-        for value in &mut values {
-            *value = self.scale.inverse(*value);
-        }
-        // The ends are as they were typed, whatever a logarithm rounded off.
-        values[self.count - 1] = self.to;
-        values[0] = self.from;
-        values
-    }
-}
-
-fn axis_texts(grids: &[String]) -> Vec<&str> {
-    grids.iter().flat_map(|text| text.split(',')).collect()
-}
-
-/// There is always at least one.
-fn axis_parts(text: &str) -> Vec<&str> {
-    let separator = if text.contains("..") { ".." } else { ":" };
-    text.split(separator).collect()
-}
-
-fn parse_axis(text: &str, input: &Variable) -> Result<GridAxis> {
-    let fault = |rule: &str| Error::usage(format!("the grid '{}' {rule}", printable(text)));
-    let malformed = || fault("must be FROM:TO:N, or FROM..TO..N for times, with N at least 1");
-    let mut parts = axis_parts(text);
-    let scale = match parts.pop_if(|last| *last == LOG_GRID) {
-        None => Transform::Identity,
-        Some(_) if input.transform.is_linear() => Transform::Log,
-        Some(_) => input.transform,
-    };
-    let [from, to, count] = parts[..] else {
-        return Err(malformed());
-    };
-    // Three dots could end one number or begin the next.
-    if text.contains("...") {
-        return Err(malformed());
-    }
-    let axis = GridAxis {
-        count: parse_count(count).map_err(|_| malformed())?,
-        from: parse_value(from, input)?,
-        to: parse_value(to, input)?,
-        scale,
-    };
-    let is_on_scale = |end: f64| scale.forward(end).is_finite();
-    if !is_on_scale(axis.from) || !is_on_scale(axis.to) {
-        return Err(fault(&format!("needs ends that are {}", scale.domain())));
-    }
-    Ok(axis)
-}
-
-/// One `FROM:TO:N` or `FROM..TO..N` for each input; the last input moves fastest.
-pub fn grid_points(grids: &[String], inputs: &[Variable], max_memory: u64) -> Result<Points> {
-    let texts = axis_texts(grids);
-    if texts.len() != inputs.len() {
-        let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
-        let statement = format!(
-            "the points need a value of each input ({})",
-            names.join(", ")
-        );
-        let message = Message::new(printable(&statement));
-        return Err(Error::usage(
-            message.remedy(Remedy::Choose(Setting::Points)),
-        ));
-    }
-    let mut axes = Vec::new();
-    for (text, input) in texts.iter().zip(inputs) {
-        axes.push(parse_axis(text, input)?);
-    }
-    let count: f64 = axes.iter().map(|axis| axis.count as f64).product();
-    afford_predictions("this grid", count, inputs.len(), max_memory)?;
-    Ok(cartesian_product(&axes))
-}
-
-fn cartesian_product(axes: &[GridAxis]) -> Points {
-    let count: usize = axes.iter().map(|axis| axis.count).product();
-    let mut points = Points::zeros(count, axes.len());
-    let mut stride = count;
-    for (input, axis) in axes.iter().enumerate() {
-        stride /= axis.count;
-        let values = axis.values();
-        for point in 0..count {
-            points[(point, input)] = values[point / stride % axis.count];
-        }
-    }
-    points
-}
-
 /// The inputs of `data` on each of the table's rows. One that was computed is computed again, if the table lacks it.
-pub fn points_from(table: &Table, data: &Data) -> Result<(Points, Vec<Warning>)> {
+fn points_from(table: &Table, data: &Data) -> Result<Asked> {
     let has_inputs = |table: &Table| {
         let mut inputs = data.inputs.iter();
         inputs.all(|input| column_named_for(table, input).is_ok())
@@ -232,21 +157,32 @@ pub fn points_from(table: &Table, data: &Data) -> Result<(Points, Vec<Warning>)>
 }
 
 /// The table's columns that have the inputs' names. A lone column, or columns with no header, serve in order.
-fn points_in(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Warning>)> {
+/// With no column for a category, every point is in one new group.
+fn points_in(table: &Table, inputs: &[Variable]) -> Result<Asked> {
     let mut warnings = table.warnings().to_vec();
-    let named = inputs.iter().map(|input| column_named_for(table, input));
-    let indices = match named.collect::<Result<Vec<_>>>() {
-        Err(_) if can_serve_in_order(table, inputs) => {
-            warnings.push(taken_in_order(table, inputs));
-            (0..inputs.len()).collect()
+    let needed = &inputs[continuous(inputs)];
+    let named = needed.iter().map(|input| column_named_for(table, input));
+    let mut indices: Vec<Option<usize>> = match named.collect::<Result<Vec<_>>>() {
+        Err(_) if can_serve_in_order(table, needed) => {
+            warnings.push(taken_in_order(table, needed));
+            (0..needed.len()).map(Some).collect()
         }
-        indices => indices?,
+        indices => indices?.into_iter().map(Some).collect(),
     };
-    let mut columns = Vec::new();
-    for (input, index) in inputs.iter().zip(indices) {
-        columns.push(values_for(table, index, input)?);
-    }
+    indices.extend(
+        inputs[needed.len()..]
+            .iter()
+            .map(|it| column_named_for(table, it).ok()),
+    );
 
+    let mut inputs = inputs.to_vec();
+    let mut columns = Vec::new();
+    for (input, index) in inputs.iter_mut().zip(indices) {
+        columns.push(match index {
+            Some(index) => values_in(table, index, input)?,
+            None => vec![input.new_group().unwrap_or_default(); table.rows()],
+        });
+    }
     let is_complete = |row: &usize| columns.iter().all(|column| column[*row].is_finite());
     let (rows, gaps): (Vec<usize>, Vec<usize>) = (0..table.rows()).partition(is_complete);
     if rows.is_empty() {
@@ -259,11 +195,15 @@ fn points_in(table: &Table, inputs: &[Variable]) -> Result<(Points, Vec<Warning>
     let points = Points::from_fn(rows.len(), inputs.len(), |point, input| {
         columns[input][rows[point]]
     });
-    Ok((points, warnings))
+    Ok(Asked {
+        inputs,
+        points,
+        warnings,
+    })
 }
 
 /// An input's column: under the name that a sheet of predictions gives it, or under its own.
-fn column_named_for(table: &Table, input: &Variable) -> Result<usize> {
+pub(super) fn column_named_for(table: &Table, input: &Variable) -> Result<usize> {
     let mut written = csv_safe(&input.name).into_owned();
     if PREDICTION_COLUMNS.contains(&input.name.as_str()) {
         written += INPUT_SUFFIX;
@@ -300,10 +240,17 @@ fn taken_in_order(table: &Table, inputs: &[Variable]) -> Warning {
     Warning::new(WarningKind::ColumnsGuessed, message)
 }
 
-fn values_for<'a>(table: &'a Table, index: usize, input: &Variable) -> Result<&'a [f64]> {
+/// A column as values of a variable. A category gains each new label.
+pub(super) fn values_in(table: &Table, index: usize, input: &mut Variable) -> Result<Vec<f64>> {
     let column = &table.columns()[index];
+    if let Some(mut labeller) = Labeller::of(input) {
+        let groups = (0..table.rows()).map(|row| labeller.index(&column.group_name(row)) as f64);
+        let groups = groups.collect();
+        labeller.extend(input);
+        return Ok(groups);
+    }
     if input_kind(column).as_ref() == Some(&input.kind) {
-        return Ok(column.values());
+        return Ok(column.values().to_vec());
     }
     let wanted = if input.is_time() { "dates" } else { "numbers" };
     let message = format!(

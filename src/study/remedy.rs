@@ -2,7 +2,6 @@
 
 use super::builder::Study;
 use super::fitting::completed_model;
-use super::roles::Roles;
 use super::settings::Settings;
 use crate::error::{Remedy, Result};
 use crate::numerics::inference::setup::adapt;
@@ -49,18 +48,15 @@ impl Study {
         let column = self.table.find(name)?;
         let mut roles = self.roles()?;
         roles.x.retain(|&input| input != column);
+        roles.text_x.retain(|&input| input != column);
+        if roles.group == Some(column) {
+            settings.group = None;
+        }
         if is_input {
             roles.x.push(column);
         }
         self.name_roles(settings, &roles);
         Ok(())
-    }
-
-    /// Both x and y are named, as the default of each depends on the other.
-    fn name_roles(&self, settings: &mut Settings, roles: &Roles) {
-        let inputs = roles.x.iter().map(|&input| self.column_name(input));
-        settings.x = Some(inputs.collect());
-        settings.y = Some(self.column_name(roles.y));
     }
 
     fn model_with_likelihood(&self, name: &str) -> Result<String> {

@@ -88,10 +88,13 @@ impl Study {
             .columns()
             .iter()
             .map(|column| column.name().to_owned());
+        let mut x: Vec<String> = names.by_ref().take(data.inputs.len()).collect();
+        let group = data.named_group().map(|category| x.remove(category));
         let settings = Settings {
             source: source.into(),
             read: ReadOptions::default(),
-            x: Some(names.by_ref().take(data.inputs.len()).collect()),
+            x: Some(x),
+            group,
             y: names.next(),
             yerr: names.next(),
             log_x: data.inputs[0].transform == Transform::Log,
@@ -103,9 +106,7 @@ impl Study {
             samples: options.samples,
             integrate: options.integrate,
             plug_in: options.plug_in,
-            derived: (fit.derived_on_request().iter())
-                .map(|derived| derived.definition().text())
-                .collect(),
+            derived: fit.requests(),
             ..Settings::default()
         };
         Ok(Self::with(Arc::new(table), settings))

@@ -1,6 +1,9 @@
-//! Which columns are the inputs, y and the error bars.
+//! Which columns are the inputs, y, the error bars and the group.
 
 use super::builder::Study;
+use super::outputs::COLUMN_CATEGORY;
+use super::settings::Settings;
+use crate::error::Setting;
 use crate::error::{Error, Message, Remedy, Result};
 use crate::numerics::data::{InputKind, Transform, Variable};
 use crate::table::{Column, Kind};
@@ -10,12 +13,39 @@ pub(super) const ROW_NUMBER: &str = "row";
 /// How the row number is chosen as the input: the column before the first.
 pub(super) const ROW_NUMBER_CHOICE: &str = "0";
 
-/// The columns in use, as indices. No x means the row number.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The columns in use, as indices.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Roles {
+    /// Those that have distances. None means the row number.
     pub x: Vec<usize>,
     pub y: usize,
+    /// The further columns that are y.
+    pub more_y: Vec<usize>,
     pub yerr: Option<usize>,
+    pub group: Option<usize>,
+    /// The inputs that hold text.
+    pub text_x: Vec<usize>,
+}
+
+impl Roles {
+    pub fn outputs(&self) -> Vec<usize> {
+        [&[self.y], &self.more_y[..]].concat()
+    }
+
+    /// The group comes first.
+    pub fn categories(&self) -> Vec<usize> {
+        [self.group.as_slice(), &self.text_x].concat()
+    }
+
+    pub fn in_use(&self) -> Vec<usize> {
+        [
+            &self.x,
+            &self.outputs(),
+            self.yerr.as_slice(),
+            &self.categories(),
+        ]
+        .concat()
+    }
 }
 
 impl Study {
@@ -27,18 +57,83 @@ impl Study {
     pub(super) fn roles_without(&self, reserved: &[usize]) -> Result<Roles> {
         let x = self.named_inputs()?;
         let yerr = self.named_column(self.settings.yerr.as_deref())?;
-        let y = self.named_column(self.settings.y.as_deref())?;
-        let computed = Vec::from_iter(self.table.computed_columns());
-        let reserved = [reserved, yerr.as_slice(), &computed].concat();
-        let (x, y) = self.table.default_roles(x, y, &reserved)?;
-        let roles = Roles { x, y, yerr };
+        let group = self.named_group()?;
+        let mut reserved = [reserved, yerr.as_slice(), group.as_slice()].concat();
+        let outputs =
+            self.named_outputs(&[&reserved, x.as_deref().unwrap_or_default()].concat())?;
+        let more_y = outputs.get(1..).unwrap_or_default().to_vec();
+        reserved.extend(self.table.computed_columns().chain(more_y.clone()));
+
+        let (mut x, y) = (self.table).default_roles(x, outputs.first().copied(), &reserved)?;
+        let has_inputs = !x.is_empty();
+        x.retain(|&input| Some(input) != group);
+        let is_text = |input: &mut usize| self.table.columns()[*input].kind() == Kind::Text;
+        let text_x = x.extract_if(.., is_text).collect();
+        let roles = Roles {
+            x,
+            y,
+            more_y,
+            yerr,
+            group,
+            text_x,
+        };
+        if has_inputs && roles.x.is_empty() && !self.names_row_number() {
+            return Err(self.only_categories(&roles));
+        }
         self.check(&roles)?;
         Ok(roles)
     }
 
+    /// Names every role in the settings, as the default of each depends on the others.
+    pub(crate) fn name_roles(&self, settings: &mut Settings, roles: &Roles) {
+        let inputs = roles.x.iter().chain(&roles.text_x);
+        let mut names = Vec::from_iter(inputs.map(|&input| self.column_name(input)));
+        if roles.x.is_empty() && !names.is_empty() {
+            names.insert(0, ROW_NUMBER_CHOICE.into());
+        }
+        settings.x = Some(names);
+        settings.y = Some(self.outputs_text(&roles.outputs()));
+    }
+
     /// The column that puts the rows into groups, if the table has the one that is named.
     pub(crate) fn group_column(&self) -> Option<usize> {
-        self.table.find(self.settings.group.as_deref()?).ok()
+        self.named_group().ok()?
+    }
+
+    /// Whether this name stands for the category of several y columns. A column of the table's own comes first.
+    pub(crate) fn is_column_category(&self, name: &str) -> bool {
+        let are_several = || {
+            self.named_outputs(&[])
+                .is_ok_and(|outputs| outputs.len() > 1)
+        };
+        name == COLUMN_CATEGORY && self.table.find(name).is_err() && are_several()
+    }
+
+    fn named_group(&self) -> Result<Option<usize>> {
+        let name = self.settings.group.as_deref();
+        self.named_column(name.filter(|name| !self.is_column_category(name)))
+    }
+
+    fn names_row_number(&self) -> bool {
+        let texts = self.settings.x.iter().flatten();
+        texts
+            .flat_map(|text| text.split(','))
+            .any(|name| name == ROW_NUMBER_CHOICE)
+    }
+
+    fn only_categories(&self, roles: &Roles) -> Error {
+        let name = self.column_name(roles.categories()[0]);
+        let statement =
+            format!("column '{name}' holds labels, and a curve needs an input of numbers or dates");
+        let choices = vec![
+            (Setting::Inputs, ROW_NUMBER_CHOICE.into()),
+            (Setting::Group, name),
+        ];
+        let message = Message::new(statement)
+            .when("to compare its groups along the row number")
+            .remedy(Remedy::SetAll(choices))
+            .remedy(Remedy::Inspect);
+        Error::data(message)
     }
 
     pub(super) fn named_column(&self, name: Option<&str>) -> Result<Option<usize>> {
@@ -56,7 +151,10 @@ impl Study {
                 Err(_) if text == ROW_NUMBER_CHOICE => {}
                 Err(_) if text.contains(',') => {
                     for name in text.split(',') {
-                        columns.push(self.table.find(name)?);
+                        match self.table.find(name) {
+                            Err(_) if name == ROW_NUMBER_CHOICE => {}
+                            found => columns.push(found?),
+                        }
                     }
                 }
                 found => columns.push(found?),
@@ -66,19 +164,29 @@ impl Study {
     }
 
     fn check(&self, roles: &Roles) -> Result<()> {
-        let used = [&roles.x[..], &[roles.y], roles.yerr.as_slice()].concat();
+        if roles.yerr.is_some() && !roles.more_y.is_empty() {
+            let message = Message::new("one column of error bars cannot serve several y columns");
+            return Err(Error::usage(
+                message.remedy(Remedy::Disable(Setting::ErrorBars)),
+            ));
+        }
+        let used = roles.in_use();
+        let is_wide = !roles.more_y.is_empty();
         for (position, &index) in used.iter().enumerate() {
             let column = &self.table.columns()[index];
             let name = column.name();
             if used[..position].contains(&index) {
                 return Err(Error::usage(format!(
-                    "'{name}' is chosen twice; x, y and the error bars need different columns"
+                    "'{name}' is chosen twice; x, y, the error bars and the group need different columns"
                 )));
             }
             let is_input = position < roles.x.len();
             let fault = match (input_kind(column), column.kind()) {
                 (Some(InputKind::Real), _) => continue,
                 (Some(_), _) if is_input => continue,
+                (_, kind) if kind != Kind::Empty && roles.categories().contains(&index) => continue,
+                // One of several y columns that holds no readings costs only its own group.
+                (None, _) if is_wide && roles.outputs().contains(&index) => continue,
                 (_, Kind::Datetime) => "holds dates, which can only be an input",
                 (_, Kind::Empty) => "is empty",
                 _ => "holds text, not numbers",

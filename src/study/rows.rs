@@ -1,6 +1,8 @@
 //! From a table's columns to the rows that are fitted.
 
 use super::builder::Study;
+use super::categories::Labelled;
+use super::outputs::COLUMN_CATEGORY;
 use super::roles::Roles;
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::data::{Data, Observations, Points, Transform, Variable};
@@ -13,6 +15,18 @@ use std::sync::Arc;
 struct Series<'a> {
     variable: Variable,
     values: Cow<'a, [f64]>,
+}
+
+/// The usable values of y, one column's after another's.
+#[derive(Default)]
+struct Readings {
+    values: Vec<f64>,
+    /// The table's row of each.
+    rows: Vec<usize>,
+    /// The column of each, if there are several.
+    columns: Labelled,
+    /// Why the others were left out.
+    reasons: Vec<String>,
 }
 
 /// The rows still in use, and why the others are not.
@@ -37,7 +51,7 @@ impl Selection<'_> {
     fn drop_unusable_values(&mut self, Series { variable, values }: &Series) {
         let name = &variable.name;
         self.drop_where(&format!("'{name}' is missing"), |row| {
-            !values[row].is_finite()
+            !values.get(row).is_some_and(|value| value.is_finite())
         });
         if variable.transform == Transform::Log {
             let why = format!("'{name}' is not positive, so it has no logarithm");
@@ -57,29 +71,47 @@ impl Study {
     /// The usable rows. They carry the warnings from reading and choosing them, with which every fit starts.
     pub(crate) fn data(&self) -> Result<Arc<Data>> {
         let roles = self.roles()?;
-        let inputs = self.input_series(&roles)?;
-        let output = self.series(Some(roles.y), self.settings.log_y);
+        let series = self.input_series(&roles)?;
+        let categories = Vec::from_iter(roles.categories().into_iter().map(|column| {
+            (
+                self.column_name(column),
+                Labelled::of_column(&self.table, column),
+            )
+        }));
         let error_bars = roles.yerr.map(|index| &self.table.columns()[index]);
-        let all: Vec<&Series> = inputs.iter().chain([&output]).collect();
+        let readings = self.readings(&roles, &series, &categories, error_bars)?;
+        let rows = || readings.rows.iter().copied();
 
-        let Selection { rows, reasons, .. } = self.usable_rows(&all, error_bars)?;
-        self.check_added_rows(&all)?;
-
-        let mut x = Vec::new();
-        for (index, input) in inputs.iter().enumerate() {
-            x.append(&mut self.model_values(input, index, &rows));
+        let mut columns: Vec<(Variable, Vec<f64>)> = Vec::new();
+        for Series { variable, values } in series {
+            columns.push((variable, rows().map(|row| values[row]).collect()));
         }
-        let y = self.model_values(&output, inputs.len(), &rows);
-        let sds = error_bars.map(|column| model_error_bars(column, &rows, &output.variable, &y));
-        let mut names: Vec<u32> = rows.iter().map(|&row| row as u32).collect();
-        names.resize(y.len(), Data::ADDED_ROW);
+        if !roles.more_y.is_empty() {
+            columns.push((readings.columns).category(COLUMN_CATEGORY, 0..readings.rows.len()));
+        }
+        columns.extend((categories.iter()).map(|(name, labelled)| labelled.category(name, rows())));
+        columns.push((self.output_variable(&roles.outputs()), readings.values));
+        self.add_what_if_rows(&mut columns)?;
 
-        let x = Points::from_vec(y.len(), inputs.len(), x);
-        let inputs = inputs.into_iter().map(|input| input.variable).collect();
-        let observations = Observations::readings(y, sds);
-        let data = Data::new(inputs, output.variable, x, observations, names)?;
-        let data = data.with_provenance(self.provenance(&roles.x));
-        Ok(Arc::new(data.with_warnings(self.warnings(&roles, reasons))))
+        let (mut inputs, mut x): (Vec<Variable>, Vec<f64>) = Default::default();
+        for (variable, values) in columns {
+            x.extend(values.into_iter().map(|value| variable.to_model(value)));
+            inputs.push(variable);
+        }
+        let count = readings.rows.len() + self.settings.added.len();
+        let output = inputs.pop().unwrap_or_default();
+        let y = x.split_off(x.len() - count);
+        let sds = error_bars.map(|column| model_error_bars(column, &readings.rows, &output, &y));
+        let mut names: Vec<u32> = rows().map(|row| row as u32).collect();
+        names.resize(count, Data::ADDED_ROW);
+
+        let x = Points::from_vec(count, inputs.len(), x);
+        let data = Data::new(inputs, output, x, Observations::readings(y, sds), names)?;
+        let data =
+            data.with_provenance(self.provenance(&[roles.x.clone(), roles.categories()].concat()));
+        Ok(Arc::new(
+            data.with_warnings(self.warnings(&roles, readings.reasons)),
+        ))
     }
 
     /// The rows that the filter, the exclusions and the group leave.
@@ -164,45 +196,80 @@ impl Study {
         Ok(inputs)
     }
 
-    fn usable_rows(&self, all: &[&Series], error_bars: Option<&Column>) -> Result<Selection<'_>> {
+    /// Those on the chosen rows that have every input. A bad cell costs only its own reading.
+    fn readings(
+        &self,
+        roles: &Roles,
+        inputs: &[Series],
+        categories: &[(String, Labelled)],
+        error_bars: Option<&Column>,
+    ) -> Result<Readings> {
         let mut selection = Selection {
             table: &self.table,
             rows: self.some_chosen_rows()?,
             reasons: Vec::new(),
         };
-        for series in all {
+        for series in inputs {
             selection.drop_unusable_values(series);
         }
-        if let Some(error_bars) = error_bars {
-            selection.drop_unusable_error_bars(error_bars);
+        for (name, labelled) in categories {
+            let why = format!("'{name}' is missing");
+            selection.drop_where(&why, |row| labelled.indices[row].is_none());
         }
-        if selection.rows.is_empty() {
+
+        let mut readings = Readings::default();
+        let with_inputs = selection.rows.clone();
+        for (index, column) in roles.outputs().into_iter().enumerate() {
+            let output = self.series(Some(column), self.settings.log_y);
+            selection.rows.clone_from(&with_inputs);
+            selection.drop_unusable_values(&output);
+            if let Some(error_bars) = error_bars {
+                selection.drop_unusable_error_bars(error_bars);
+            }
+            readings
+                .values
+                .extend(selection.rows.iter().map(|&row| output.values[row]));
+            readings.rows.extend(&selection.rows);
+            if !roles.more_y.is_empty() {
+                readings
+                    .columns
+                    .indices
+                    .resize(readings.rows.len(), Some(index));
+                readings.columns.labels.push(output.variable.name);
+            }
+        }
+        if readings.rows.is_empty() {
             return Err(Error::data(self.no_rows(&selection.reasons.join("; "))));
         }
-        Ok(selection)
+        Ok(Readings {
+            reasons: selection.reasons,
+            ..readings
+        })
     }
 
-    fn check_added_rows(&self, all: &[&Series]) -> Result<()> {
-        let is_usable =
-            |(value, series): (&f64, &&Series)| series.variable.to_model(*value).is_finite();
+    /// `columns` are the inputs and then y, in their own units.
+    fn add_what_if_rows(&self, columns: &mut [(Variable, Vec<f64>)]) -> Result<()> {
+        let count = columns.len();
+        let misshapen = || {
+            Error::usage(format!(
+                "a what-if row needs {count} values, the inputs and then y, positive where logs are taken"
+            ))
+        };
         for row in &self.settings.added {
-            if row.len() != all.len() || !row.iter().zip(all).all(is_usable) {
-                return Err(Error::usage(format!(
-                    "a what-if row needs {} values, the inputs and then y, positive where logs are taken",
-                    all.len()
-                )));
+            if row.len() != count {
+                return Err(misshapen());
+            }
+            for (cell, (variable, values)) in row.iter().zip(&mut *columns) {
+                let value = cell
+                    .value(variable)
+                    .map_err(|error| error.within("a what-if row"))?;
+                if !variable.to_model(value).is_finite() {
+                    return Err(misshapen());
+                }
+                values.push(value);
             }
         }
         Ok(())
-    }
-
-    /// The table's values and then the what-if rows', of which this series is cell `index`, on the model's scale.
-    fn model_values(&self, series: &Series, index: usize, rows: &[usize]) -> Vec<f64> {
-        let read = rows.iter().map(|&row| series.values[row]);
-        let added = self.settings.added.iter().map(|row| row[index]);
-        read.chain(added)
-            .map(|value| series.variable.to_model(value))
-            .collect()
     }
 
     fn warnings(&self, roles: &Roles, reasons_dropped: Vec<String>) -> Vec<Warning> {

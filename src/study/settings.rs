@@ -1,5 +1,6 @@
 //! Every choice that a user makes, as plain data.
 
+use super::values::Cell;
 use super::values::{parse_count, parse_lines};
 use crate::error::{Remedy, Result, Setting};
 use crate::machine::default_memory_limit;
@@ -29,6 +30,7 @@ pub struct Settings {
     pub computed: Vec<String>,
     /// None leaves the choice to the table. An empty list, or the column `0`, is the row number.
     pub x: Option<Vec<String>>,
+    /// One column, or several as a list, a range or a pattern.
     pub y: Option<String>,
     pub yerr: Option<String>,
     /// The column whose labels put the rows into groups.
@@ -39,7 +41,7 @@ pub struct Settings {
     /// Lines of the file, from 1.
     pub excluded: BTreeSet<usize>,
     /// What-if rows: the inputs, then y.
-    pub added: Vec<Vec<f64>>,
+    pub added: Vec<Vec<Cell>>,
     pub model: String,
     pub method: Method,
     pub solver: String,
@@ -96,6 +98,7 @@ impl Settings {
             x: Some(owned(preset.x)).filter(|names| !names.is_empty()),
             y: preset.y.map(String::from),
             yerr: preset.error_bars.map(String::from),
+            group: preset.group.map(String::from),
             model: preset.model.unwrap_or(AUTO_MODEL).into(),
             method: match preset.method {
                 Some(examples::Method::LeastSquares) => Method::LeastSquares,
@@ -176,6 +179,8 @@ impl Settings {
             Setting::Inputs => self.x = Some(vec![value.into()]),
             Setting::Output => self.y = Some(value.into()),
             Setting::ErrorBars => self.yerr = Some(value.into()),
+            Setting::Group => self.group = Some(value.into()),
+            Setting::Model => self.model = value.into(),
             Setting::Filter => self.condition = Some(value.into()),
             Setting::Exclusions => self.excluded.append(&mut parse_lines(value)?),
             Setting::Method => self.method = Method::from_name(value)?,
@@ -230,6 +235,7 @@ impl Settings {
             Setting::Inputs => self.x = None,
             Setting::Output => self.y = None,
             Setting::ErrorBars => self.yerr = None,
+            Setting::Group => self.group = None,
             Setting::Filter => self.condition = None,
             Setting::Exclusions => self.excluded.clear(),
             Setting::Method => self.method = Method::Bayes,

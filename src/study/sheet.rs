@@ -1,6 +1,7 @@
 //! Predictions and draws at the user's points, as named columns.
 
 use super::forecast::TrackRecord;
+use super::points::Asked;
 use super::points::{INPUT_SUFFIX, PREDICTION_COLUMNS, PointSource};
 use super::question::lasting_warnings;
 use crate::error::{Result, Warning, WarningKind};
@@ -79,14 +80,15 @@ impl Sheet {
         seed: u64,
         max_memory: u64,
     ) -> Result<Self> {
-        let (inputs, points, mut warnings) = source.own_points(max_memory)?;
-        let data = Data::placeholder(inputs, points.clone())?;
+        let mut asked = source.own_points(max_memory)?;
+        let points = asked.points.clone();
+        let data = Data::placeholder(asked.inputs.clone(), points.clone())?;
         let model = Model::parse(text, &data)?;
         let data = Arc::new(data).under(&model.logs)?;
         let model = prepared(&model, &data);
-        warnings.extend(assumed_values(&model));
+        asked.warnings.extend(assumed_values(&model));
         let draws = prior_draws(&model, &data, &points, count, seed, max_memory)?;
-        Ok(Self::holding_draws(&data.inputs, &points, draws).after(warnings))
+        Ok(Self::holding_draws(&data.inputs, &points, draws).answering(asked))
     }
 
     /// With a column `q_P` for each distinct probability P: the value that a new reading stays below with that chance.
@@ -121,10 +123,11 @@ impl Sheet {
         self
     }
 
-    /// With the warnings from finding its points before its own.
-    pub fn after(self, earlier: Vec<Warning>) -> Self {
+    /// With the labels of the points that were asked for, and the warnings from finding them before its own.
+    pub fn answering(self, asked: Asked) -> Self {
         Self {
-            warnings: [earlier, self.warnings].concat(),
+            inputs: asked.inputs,
+            warnings: [asked.warnings, self.warnings].concat(),
             ..self
         }
     }
@@ -195,6 +198,7 @@ fn fields(prediction: &Prediction) -> [f64; PREDICTION_COLUMNS.len()] {
 fn doubts(fit: &Fit, points: &Points) -> Vec<Warning> {
     lasting_warnings(fit)
         .chain(fit.extrapolation(points))
+        .chain(fit.new_groups(points))
         .collect()
 }
 

@@ -67,6 +67,7 @@ impl Suggested {
         choices.extend(inputs.into_iter().map(|text| (Setting::Inputs, text)));
         choices.push((Setting::Output, self.y.clone()));
         choices.extend(self.yerr.clone().map(|name| (Setting::ErrorBars, name)));
+        choices.extend(self.group.clone().map(|name| (Setting::Group, name)));
         choices
     }
 
@@ -86,26 +87,35 @@ impl Study {
     pub(crate) fn suggestion(&self) -> Result<Option<Suggestion>> {
         let given = Given {
             x: self.named_inputs()?,
-            y: self.named_column(self.settings.y.as_deref())?,
+            y: self.named_outputs(&[])?.first().copied(),
             yerr: self.named_column(self.settings.yerr.as_deref())?,
         };
-        Ok(self.table.suggest(&self.chosen_rows()?, &given))
+        let suggestion = self.table.suggest(&self.chosen_rows()?, &given);
+        let group = self.group_column();
+        Ok(suggestion.map(|suggestion| Suggestion {
+            group: group.or(suggestion.group),
+            ..suggestion
+        }))
     }
 
     /// With the suggested roles named in its settings, where they differ from the defaults and can be fitted.
     /// The group is taken in either case.
-    pub(crate) fn with_suggested_roles(mut self) -> Self {
+    pub(crate) fn with_suggested_roles(self) -> Self {
         let Some(suggestion) = self.wanted_suggestion() else {
             return self;
         };
         let suggested = Suggested::of(&suggestion, &self.table);
-        if self.settings.group.is_none() {
-            self.settings.group.clone_from(&suggested.group);
+        let mut settings = self.settings.clone();
+        if settings.group.is_none() {
+            settings.group.clone_from(&suggested.group);
         }
-        if self.roles().is_ok_and(|roles| agree(&suggestion, &roles)) {
-            return self;
+        let grouped = Self::with(self.table.clone(), settings.clone());
+        if !grouped
+            .roles()
+            .is_ok_and(|roles| agree(&suggestion, &roles))
+        {
+            settings = suggested.applied_to(settings);
         }
-        let settings = suggested.applied_to(self.settings.clone());
         let study = Self::computing(self.table.clone(), settings).ok();
         study.filter(Self::keeps_its_meaning).unwrap_or(self)
     }
@@ -146,10 +156,14 @@ impl Study {
         Some(Warning::new(WarningKind::ColumnsGuessed, message))
     }
 
-    /// A built-in example and a call that names x and y need none.
+    /// A built-in example needs none, nor does a call that names x and y, or several y.
     fn wanted_suggestion(&self) -> Option<Suggestion> {
         let settings = &self.settings;
-        if settings.example().is_some() || settings.x.is_some() && settings.y.is_some() {
+        let has_several_y = self
+            .named_outputs(&[])
+            .is_ok_and(|outputs| outputs.len() > 1);
+        let is_named = settings.x.is_some() && settings.y.is_some();
+        if settings.example().is_some() || is_named || has_several_y {
             return None;
         }
         self.suggestion().ok()?

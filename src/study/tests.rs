@@ -108,13 +108,13 @@ fn following_waits_for_enough_rows_and_notices_a_replaced_file() {
 fn a_batch_of_groups_labels_each_and_skips_those_with_no_chosen_rows() {
     let mut study = line(21).model("linear");
     study.settings.source = "runs.csv".into();
-    let all = outcomes(Batch::of_groups(&study, "site").unwrap());
+    let all = outcomes(Batch::of_groups(&study, Some("site")).unwrap());
     assert_eq!(all[1].label.title(), "runs.csv [south]");
     let rows = |outcome: &Outcome| outcome.result.as_ref().unwrap().fit.data().len();
     assert_eq!(all.iter().map(rows).collect::<Vec<_>>(), [11, 10]);
 
     study.settings.condition = Some("site == south".into());
-    let chosen = outcomes(Batch::of_groups(&study, "site").unwrap());
+    let chosen = outcomes(Batch::of_groups(&study, Some("site")).unwrap());
     assert_eq!(chosen.len(), 1);
     assert_eq!(chosen[0].label.name(), "south");
 }

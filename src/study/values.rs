@@ -4,8 +4,11 @@ use crate::error::{Error, Result};
 use crate::numerics::data::{InputKind, Variable};
 use crate::table::parse_time;
 use crate::text::printable;
+use crate::text::{composed, exact, name_list};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+const MOST_LISTED_LABELS: usize = 8;
 const LARGEST_COUNT: f64 = 1e12;
 /// A range of lines is held line by line, so its end is bounded.
 const LAST_LINE: usize = 50_000_000;
@@ -17,13 +20,19 @@ pub fn parse_value(text: &str, variable: &Variable) -> Result<f64> {
     let (value, wanted) = match &variable.kind {
         InputKind::Real => (number, "a number"),
         InputKind::Time => (date(text).or(number), "a date such as 2020-01-31"),
-        InputKind::Category(labels) => {
-            let index = labels.iter().position(|label| label == text);
-            (index.map(|index| index as f64), "a known group")
-        }
+        InputKind::Category(labels) => return parse_label(text, &variable.name, labels),
     };
     value.ok_or_else(|| {
         let message = format!("'{text}' is not {wanted}, which {} needs", variable.name);
+        Error::usage(printable(&message))
+    })
+}
+
+fn parse_label(text: &str, category: &str, labels: &[String]) -> Result<f64> {
+    let index = labels.iter().position(|label| *label == composed(text));
+    index.map(|index| index as f64).ok_or_else(|| {
+        let known = name_list(labels.iter().map(String::as_str), MOST_LISTED_LABELS);
+        let message = format!("'{category}' has no group '{text}'; its groups are {known}");
         Error::usage(printable(&message))
     })
 }
@@ -54,11 +63,49 @@ pub(super) fn variable_like(name: &str, example: &str) -> Variable {
     }
 }
 
-/// A what-if row, such as `2020-01-31,4.5`.
-pub fn parse_row(text: &str) -> Result<Vec<f64>> {
-    text.split(',')
-        .map(|cell| parse_value(cell, &variable_like("a what-if row", cell)))
-        .collect()
+/// One value of a what-if row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Number(f64),
+    /// A label, or a value that is read once its column is known.
+    Text(String),
+}
+
+impl Cell {
+    pub fn of(value: f64, variable: &Variable) -> Self {
+        match variable.labels() {
+            Some(_) => Self::Text(variable.show(value)),
+            None => Self::Number(value),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match self {
+            Self::Number(value) => exact(*value),
+            Self::Text(text) => text.clone(),
+        }
+    }
+
+    pub fn value(&self, variable: &Variable) -> Result<f64> {
+        match self {
+            Self::Number(value) if variable.kind.is_continuous() => Ok(*value),
+            _ => parse_value(&self.text(), variable),
+        }
+    }
+}
+
+/// A what-if row, such as `2020-01-31,4.5` or `0.5,treated,160`. Neither end can be a label.
+pub fn parse_row(text: &str) -> Result<Vec<Cell>> {
+    let last = text.matches(',').count();
+    let parse = |(index, cell): (usize, &str)| {
+        if index == 0 || index == last {
+            parse_value(cell, &variable_like("a what-if row", cell)).map(Cell::Number)
+        } else {
+            Ok(Cell::Text(cell.trim().into()))
+        }
+    };
+    text.split(',').enumerate().map(parse).collect()
 }
 
 /// `0.2` or `20%`.

@@ -122,7 +122,7 @@ impl Column {
     }
 
     /// A cell as the name of a group, safe to print. One that is missing keeps any word that stood for it.
-    pub(super) fn group_name(&self, row: usize) -> String {
+    pub(crate) fn group_name(&self, row: usize) -> String {
         match &self.spellings {
             Some(cells) => printable(cells.get(row)).into(),
             None => self.cell(row),

@@ -19,6 +19,7 @@ pub struct Preset {
     pub x: &'static [&'static str],
     pub y: Option<&'static str>,
     pub error_bars: Option<&'static str>,
+    pub group: Option<&'static str>,
     pub model: Option<&'static str>,
     pub method: Option<Method>,
     /// The models to compare.
@@ -35,6 +36,7 @@ const DEFAULTS: Preset = Preset {
     x: &[],
     y: None,
     error_bars: None,
+    group: None,
     model: None,
     method: None,
     compare: &[],
@@ -164,6 +166,37 @@ pub const EXAMPLES: &[Example] = &[
         credit: SYNTHETIC,
         csv: include_str!("../../data/step.csv"),
         preset: DEFAULTS,
+    },
+    Example {
+        name: "enzyme",
+        about: "An enzyme in two states: do they share a Km?",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/enzyme.csv"),
+        preset: Preset {
+            x: &["conc"],
+            y: Some("rate"),
+            group: Some("state"),
+            model: Some("curve(vmax*x/(km + x), each=[vmax])"),
+            compare: &[
+                "curve(vmax*x/(km + x))",
+                "curve(vmax*x/(km + x), each=[vmax])",
+                "curve(vmax*x/(km + x), each=[vmax, km])",
+            ],
+            ..DEFAULTS
+        },
+    },
+    Example {
+        name: "plate",
+        about: "Growth in 24 wells, one to a column: fit them together or each by itself",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/plate.csv"),
+        preset: Preset {
+            x: &["hours"],
+            y: Some("A1..D6"),
+            group: Some("column"),
+            model: Some("curve(top/(1 + exp(-rate*(x - lag))), vary=[top, rate, lag])"),
+            ..DEFAULTS
+        },
     },
 ];
 

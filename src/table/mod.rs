@@ -29,5 +29,6 @@ pub(crate) use inspect::{Census, Given, Inputs, Oddity, Suggestion, spread_rows}
 pub(crate) use notation::parse_time;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};
+pub(crate) use query::MISSING_LABEL;
 pub(crate) use read::{name_of, read_source};
 pub(crate) use statistics::{Binning, BoxPlot, Levels, Summary, correlation_ratio, cramers_v};

@@ -1,55 +1,63 @@
 //! The same fit on each group of rows, or on many files.
 
 use super::context::Context;
-use super::effect::{BatchReport, Effect};
-use super::widgets::{Reader, Section};
-use super::wording::in_keys;
-use crate::command::in_flags;
+use super::effect::{Batched, Effect};
+use super::navigation::Sight;
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
-use crate::report::{self, json_line};
-use crate::study::Batch;
-use crate::text::{counted, printable};
+use crate::study::{Batch, Tabulation};
+use crate::text::counted;
 use std::sync::Arc;
+use std::time::Instant;
 
 /// A column that makes more holds measurements, not labels.
-pub const MOST_GROUPS: usize = 500;
+pub const MOST_GROUPS: usize = 2000;
 
-pub fn of_groups(column: usize, context: &Context) -> Effect {
+/// By this column, unless it is x or y; then by the study's own groups.
+pub fn of_groups(column: Option<usize>, context: &Context) -> Result<Effect> {
     let study = context.document.study().clone();
-    let name = context.table().columns()[column].name().to_owned();
-    Effect::run("Fitting each group", move |control| {
-        let batch = Batch::of_groups(&study, &name)?;
+    let roles = context.document.roles();
+    let is_free = |column: &usize| {
+        roles.is_none_or(|roles| !roles.x.contains(column) && !roles.outputs().contains(column))
+    };
+    let free = column
+        .filter(is_free)
+        .map(|it| context.table().columns()[it].name().to_owned());
+    let name = free.or(study.settings.group.clone());
+    let name = name.ok_or_else(|| {
+        Error::usage("there are no groups; on the Data screen, press b or g on a column of labels")
+    })?;
+    Ok(Effect::run("Fitting each group", move |control| {
+        let batch = Batch::of_groups(&study, Some(&name))?;
         if batch.remaining() > MOST_GROUPS {
             let groups = counted(batch.remaining(), "group");
             let message = format!("{name} makes {groups}; highlight a column of labels");
             return Err(Error::usage(message));
         }
-        run(batch, &name, control)
-    })
+        run(batch, Some(name.clone()), control)
+    }))
 }
 
 pub fn of_files(files: Vec<String>, context: &Context) -> Effect {
     let settings = context.settings().clone();
     Effect::run("Fitting each file", move |control| {
-        let batch = Batch::of_files_like(&settings, files.clone());
-        run(batch, "file", control)
+        run(
+            Batch::of_files_like(&settings, files.clone()),
+            None,
+            control,
+        )
     })
 }
 
-/// A failure is reported in its place. `each` says what the fits are of.
-fn run(batch: Batch, each: &str, control: &Control) -> Result<Effect> {
-    let mut sections = Vec::new();
-    let mut written = BatchReport::default();
-    batch.run(control, &mut |outcome| {
-        let heading = printable(outcome.label.name()).into_owned();
-        let text = report::batch::summary(&outcome, in_keys);
-        // A file outlives the screens, so it names flags and not keys.
-        let for_file = report::batch::summary(&outcome, in_flags);
-        written.text += &format!("{heading}\n{for_file}\n\n");
-        written.json_lines += &json_line(&report::batch::json(&outcome, in_flags));
-        sections.push(Section { heading, text });
-    })?;
-    let reader = Reader::in_sections(format!("One fit for each {each}; w writes them"), sections);
-    Ok(Effect::SetBatch(Arc::new(written)).then(reader))
+/// A failure is reported in its place.
+fn run(batch: Batch, by: Option<String>, control: &Control) -> Result<Effect> {
+    let mut outcomes = Vec::new();
+    batch.run(control, &mut |outcome| outcomes.push(outcome))?;
+    let batched = Batched {
+        by,
+        tabulation: Tabulation::of_outcomes(&outcomes),
+        outcomes,
+        ended: Instant::now(),
+    };
+    Ok(Effect::SetBatch(Arc::new(batched)).then(Effect::Show(Sight::Table)))
 }

@@ -1,13 +1,15 @@
 //! All that a screen may know beyond its own state. The app owns it, and lends it read-only.
 
 use super::document::Document;
-use super::effect::{BatchReport, Effect, Refusal, Response};
+use super::effect::{Batched, Effect, Refusal, Response};
 use super::fit_state::FitState;
 use super::following::Following;
 use super::memo::Memo;
 use super::navigation::ScreenId;
 use super::viewport::Viewport;
+use crate::command::{shell_command, typed_flags};
 use crate::error::Result;
+use crate::error::Setting;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::output::Inputs;
@@ -24,7 +26,7 @@ pub struct Context {
     /// Every model that was tried on the current data.
     pub comparison: Comparison,
     /// The fits to each group or file, until the document changes.
-    pub batch: Option<Arc<BatchReport>>,
+    pub batch: Option<Arc<Batched>>,
     pub following: Option<Following>,
     /// Every file that has been read since the start.
     pub inputs: Inputs,
@@ -32,6 +34,8 @@ pub struct Context {
     pub formulas: OwnFormulas,
     /// The main figure of the last frame.
     pub figure: Option<Figure>,
+    /// Its residuals, if it is of a batch and not of the study's own fit.
+    pub residuals: Option<Figure>,
     pub memo: Memo,
 }
 
@@ -49,6 +53,7 @@ impl Context {
             theme,
             formulas,
             figure: None,
+            residuals: None,
             memo,
         }
     }
@@ -78,6 +83,15 @@ impl Context {
             return Err(error.clone().into());
         }
         self.fits.current().ok_or(Refusal::NeedsFit)
+    }
+
+    /// The call that repeats the fit, or the fits to each group.
+    pub fn command(&self) -> String {
+        let mut command = shell_command(&self.document.repeatable());
+        if let Some(by) = self.batch.as_ref().and_then(|batch| batch.by.clone()) {
+            command += &format!(" {}", typed_flags(&[(Setting::Split, by)]).concat());
+        }
+        command
     }
 
     /// The effect of changing the settings.

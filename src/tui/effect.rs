@@ -10,10 +10,12 @@ use crate::numerics::fit::Backtest;
 use crate::output::{Output, Rendered};
 use crate::plot::{FigureOptions, Theme};
 use crate::study::{Comparison, Settings};
+use crate::study::{Outcome, Tabulation};
 use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use std::time::Instant;
 
 #[derive(Clone)]
 pub enum Effect {
@@ -58,6 +60,8 @@ pub enum Effect {
     Search(Duration),
     Run(Task),
     Stop,
+    /// Asks where to write a file, and suggests a name that ends in this.
+    AskPath(&'static str, Contents),
     /// Writes a file, on a thread of its own so that no later key cancels it.
     Write(Output, Contents),
     /// Notes that a file is read, so that nothing is written to it.
@@ -65,8 +69,8 @@ pub enum Effect {
     ToggleFollowing,
     SetBacktest(Option<Arc<Backtest>>),
     SetComparison(Box<Comparison>),
-    /// Keeps the fits to each group or file, for writing.
-    SetBatch(Arc<BatchReport>),
+    /// Keeps the fits to each group or file.
+    SetBatch(Arc<Batched>),
 
     Request(Request),
 }
@@ -85,11 +89,14 @@ pub enum Request {
 /// Makes a file's bytes, given its path.
 pub type Contents = Arc<dyn Fn(&Path) -> Result<Rendered> + Send + Sync>;
 
-/// The fits to each group or file, ready to write.
-#[derive(Default)]
-pub struct BatchReport {
-    pub text: String,
-    pub json_lines: String,
+/// The fits to each group or file.
+pub struct Batched {
+    /// The column that split the rows, if one did.
+    pub by: Option<String>,
+    pub outcomes: Vec<Outcome>,
+    pub tabulation: Tabulation,
+    /// When it ended, which tells it from any other.
+    pub ended: Instant,
 }
 
 pub type TaskWork = Arc<dyn Fn(&Control) -> Result<Effect> + Send + Sync>;

@@ -49,4 +49,8 @@ pub enum Sight {
     Answer,
     /// The models that were tried.
     Ranking,
+    /// A row for each group.
+    Table,
+    /// The curves of a batch.
+    Fits,
 }

@@ -2,12 +2,11 @@
 
 use super::app::App;
 use super::autosave::Autosave;
-use super::document::Document;
+use super::context::Context;
 use super::effect::Request;
 use super::event::{Event, Post};
 use super::launch::Launch;
 use super::terminal::{self, Terminal};
-use crate::command::shell_command;
 use crate::error::Result;
 use crate::plot::{Glyphs, Palette, Theme};
 use ratatui::buffer::Buffer;
@@ -47,7 +46,7 @@ pub fn run(launch: Launch) -> Result<()> {
     }
     drop(terminal);
     if app.close() {
-        print_command(&app.context().document);
+        print_command(app.context());
     }
     Ok(())
 }
@@ -83,11 +82,10 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io
     }
 }
 
-fn print_command(document: &Document) {
-    let settings = document.repeatable();
-    if !settings.excluded.is_empty() {
+fn print_command(context: &Context) {
+    if !context.settings().excluded.is_empty() {
         let note = "# --exclude counts the lines of the file, where the screens count its rows";
         writeln!(io::stderr(), "{note}").ok();
     }
-    writeln!(io::stdout(), "{}", shell_command(&settings)).ok();
+    writeln!(io::stdout(), "{}", context.command()).ok();
 }

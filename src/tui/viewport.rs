@@ -1,12 +1,14 @@
 //! Where the plots of a fit look: the window, the cursor, and the slice through several inputs.
 
 use crate::error::{Error, Result};
+use crate::numerics::data::categories;
 use crate::numerics::data::{Data, Slice, Variable};
 use crate::numerics::forecast::Horizon;
 use crate::plot::{Axis, Range, Scale};
 use crate::report::figure::axis;
 use crate::study::Forecast;
 use crate::text::DAY;
+use std::collections::BTreeMap;
 
 /// The factor by which a key zooms a window.
 pub const ZOOM: f64 = 1.5;
@@ -113,6 +115,8 @@ pub struct Viewport {
     second_offset: usize,
     /// Each input's value, once the cursor has been moved.
     cursor: Option<Vec<f64>>,
+    /// The group that was chosen in each category, by the category's index. With none, a plot shows them all if it can.
+    groups: BTreeMap<usize, usize>,
     /// None shows all the data, or the forecast and what leads up to it.
     range: Option<Range>,
     forecast: Option<Forecast>,
@@ -130,6 +134,7 @@ impl Default for Viewport {
             along: 0,
             second_offset: 0,
             cursor: None,
+            groups: BTreeMap::new(),
             range: None,
             forecast: None,
             flips_x: false,
@@ -152,7 +157,18 @@ impl Viewport {
 
     /// The index of the input across the plot.
     pub fn along(&self, data: &Data) -> usize {
-        self.along.min(data.inputs.len() - 1)
+        self.along.min(data.continuous().len() - 1)
+    }
+
+    pub fn group(&self, category: usize) -> Option<usize> {
+        self.groups.get(&category).copied()
+    }
+
+    pub fn set_group(&mut self, category: usize, group: Option<usize>) {
+        match group {
+            Some(group) => self.groups.insert(category, group),
+            None => self.groups.remove(&category),
+        };
     }
 
     /// The input across the plot.
@@ -162,7 +178,7 @@ impl Viewport {
 
     /// The index of the input that ↑ and ↓ move.
     pub fn second(&self, data: &Data) -> Result<usize> {
-        let count = data.inputs.len();
+        let count = data.continuous().len();
         if count == 1 {
             let message = "this needs several inputs; Space on the Data screen adds one";
             return Err(Error::usage(message));
@@ -170,7 +186,8 @@ impl Viewport {
         Ok((self.along(data) + 1 + self.second_offset % (count - 1)) % count)
     }
 
-    /// Through the cursor, or else the forecast's end, or else the middle of the data.
+    /// Through the cursor, or else the forecast's end, or else the middle of the data; in the chosen group, or else
+    /// the first.
     pub fn slice(&self, data: &Data) -> Slice {
         let mut slice = Slice::central(data, self.along(data));
         if let Some(cursor) = &self.cursor
@@ -179,6 +196,9 @@ impl Viewport {
             slice.held.clone_from(cursor);
         } else if let Some(horizon) = self.horizon() {
             slice.held[0] = horizon.end(data);
+        }
+        for category in categories(&data.inputs) {
+            slice.held[category] = self.group(category).unwrap_or(0) as f64;
         }
         slice
     }
@@ -231,12 +251,13 @@ impl Viewport {
         xs
     }
 
-    /// Goes back to the whole data, with no cursor and no forecast, on the same inputs and at the same level.
+    /// Goes back to the whole data, with no cursor and no forecast, on the same inputs and groups and at the same level.
     pub fn reset(&mut self) {
         *self = Self {
             along: self.along,
             second_offset: self.second_offset,
             level: self.level,
+            groups: std::mem::take(&mut self.groups),
             ..Self::default()
         };
     }
@@ -260,7 +281,7 @@ impl Viewport {
     }
 
     pub fn set_second(&mut self, data: &Data, input: usize) {
-        let count = data.inputs.len();
+        let count = data.continuous().len();
         self.second_offset = (input + count - self.along(data) - 1) % count;
     }
 

@@ -48,6 +48,9 @@ fn way_to(remedy: &Remedy) -> Option<&'static str> {
         | Remedy::Raise(setting)
         | Remedy::Enable(setting)
         | Remedy::Disable(setting) => Some(way_to_set(*setting)),
+        Remedy::SetAll(choices) if choices.iter().any(|(it, _)| *it == Setting::Model) => {
+            Some("keys 1 and 2")
+        }
         Remedy::SetAll(_) => Some("key 1"),
         Remedy::AddInput(_) | Remedy::DropInput(_) => Some("keys 1 Space"),
         Remedy::UseLikelihood(_) | Remedy::AddNoise | Remedy::UseModel(_) => Some("key 2"),
@@ -77,10 +80,13 @@ fn way_to_set(setting: Setting) -> &'static str {
         Setting::Inputs => "keys 1 x",
         Setting::Output => "keys 1 y",
         Setting::ErrorBars => "keys 1 e",
+        Setting::Group => "keys 1 g",
+        Setting::Split => "keys 1 b",
         Setting::LogX => "keys 1 X",
         Setting::LogY => "keys 1 Y",
         Setting::Filter => "keys 1 f",
         Setting::Exclusions => "keys 1 Tab d",
+        Setting::Model => "key 2",
         Setting::Method => "key m",
         Setting::Solver => "type :solver",
         Setting::Integration => "key I",

@@ -87,7 +87,7 @@ fn categories_oddities_and_roles_are_of_the_chosen_rows() {
     assert_eq!(all["oddities"][0]["column"], "depth");
     assert_eq!(all["oddities"][0]["line"], 9);
     assert_eq!(all["y"], "year");
-    let flags = ["-x", "length", "-y", "mass"];
+    let flags = ["-x", "length", "-y", "mass", "--group", "pond"];
     assert_eq!(
         all["suggested"],
         json!({"x": ["length"], "y": "mass", "yerr": null, "group": "pond", "flags": flags})

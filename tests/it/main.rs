@@ -13,6 +13,7 @@ mod figures;
 mod forecast;
 mod formulas;
 mod fuzz;
+mod groups;
 mod limits;
 mod many_fits;
 mod matrix;

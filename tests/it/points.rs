@@ -56,7 +56,7 @@ fn a_file_name_that_is_not_utf8_is_named() {
 #[test]
 fn a_log_grid_has_even_ratios_and_positive_ends() {
     let folder = Folder::new();
-    folder.json(&format!("fit made.csv {LINE}"));
+    folder.json(&format!("fit made.csv -x x -y y {LINE}"));
     let sheet = folder.run("predict fit.json --grid 0.01:10:4:log").done();
     assert_close(&csv_column(&sheet.out, "x"), &[0.01, 0.1, 1.0, 10.0], 1e-12);
     let from_zero = folder.run("predict fit.json --grid 0:10:4:log");

@@ -2,13 +2,21 @@
 
 use crate::cli::action::Action;
 use crate::cli::console::{print, print_json, warn};
+use crate::cli::console::{stream, with_progress};
 use crate::cli::flags::MachineFlags;
+use crate::cli::flags::ReadFlags;
 use crate::command::in_flags;
 use crate::error::{Error, Result};
+use crate::numerics::data::Slice;
 use crate::numerics::data::Variable;
+use crate::numerics::fit::Fit;
+use crate::output::check_not_printed_to;
 use crate::report::answers;
+use crate::report::unknowns;
 use crate::study::{self, Goal, Question, parse_end, parse_share, parse_value};
+use crate::study::{Unknowns, open_points};
 use clap::{Args, Command, ValueEnum};
+use std::path::Path;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -19,6 +27,8 @@ Examples:
   krige ask fit.json steepest
   krige ask fit.json value 'ln(2)/k'
   krige ask fit.json invert 0.7
+  krige ask fit.json invert --at unknowns.csv
+  krige ask fit.json difference treated plain --hold conc=0.5
   krige ask fit.json peak --along temp --hold pressure=3
   krige ask fit.json next --goal max";
 
@@ -29,19 +39,22 @@ pub struct Ask {
     /// A fit that --save wrote
     fit: PathBuf,
     question: Kind,
-    /// X for slope, FROM for area, Y for invert, FORMULA for value
+    /// X for slope, FROM for area, Y for invert, FORMULA for value, a group for difference
     #[arg(allow_hyphen_values = true)]
     value: Option<String>,
-    /// Where an area ends, which may be inf
+    /// Where an area ends, which may be inf; the other group of a difference
     #[arg(allow_hyphen_values = true)]
     to: Option<String>,
+    /// For invert, a file of readings in a column named as y; the answer is CSV
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["value", "json"])]
+    at: Option<PathBuf>,
     /// What the next measurement is for [default: explore]
     #[arg(long)]
     goal: Option<Aim>,
     /// With several inputs, the one that moves [default: the first]
     #[arg(long, value_name = "INPUT")]
     along: Option<String>,
-    /// Where another input stays [default: at its mean]
+    /// Where another input stays, or the group that is meant [default: at its mean; a new group]
     #[arg(long, value_name = "INPUT=VALUE")]
     hold: Vec<String>,
     /// The share that each interval holds
@@ -50,6 +63,8 @@ pub struct Ask {
     /// Print one line of JSON instead of the report
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    read: ReadFlags,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -66,6 +81,8 @@ enum Kind {
     Steepest,
     /// Every x at which the curve is Y
     Invert,
+    /// One group's curve less another's
+    Difference,
     /// A function of the parameters
     Value,
     /// Where to measure next
@@ -87,11 +104,19 @@ impl Action for Ask {
         self.machine.start_threads();
         let fit = self.machine.open_fit(&self.fit)?;
         let data = fit.data();
-        let slice = study::slice_named(data, self.along.as_deref(), &self.held()?)?;
+        let held = self.held()?;
+        let slice = || study::slice_named(data, self.along.as_deref(), &held);
         self.check_flags()?;
+        if let Some(file) = &self.at {
+            return self.read_unknowns(&fit, file, &slice()?);
+        }
         let answers = match (self.question, &self.value, &self.to) {
             (Kind::Value, Some(formula), None) => study::value(&fit, formula, self.level)?,
+            (Kind::Difference, Some(first), Some(second)) => {
+                study::difference(&fit, [first, second], &held, self.level)?
+            }
             _ => {
+                let slice = slice()?;
                 let question = self.question(&data.inputs[slice.along], &data.output)?;
                 study::answer(&fit, question, &slice, self.level)?
             }
@@ -106,6 +131,15 @@ impl Action for Ask {
 }
 
 impl Ask {
+    fn read_unknowns(&self, fit: &Fit, file: &Path, slice: &Slice) -> Result<()> {
+        check_not_printed_to(file)?;
+        let options = self.read.options(&self.machine)?;
+        let table = open_points(file, &options, &fit.given_rows().provenance)?;
+        let found = with_progress(|control| Unknowns::of(fit, table, slice, self.level, control))?;
+        warn(&found.warnings);
+        stream(|out| out.write_all(&unknowns::to_csv(&found)))
+    }
+
     /// Each held input's name and value.
     fn held(&self) -> Result<Vec<(&str, &str)>> {
         let pairs: Option<_> = self.hold.iter().map(|text| text.rsplit_once('=')).collect();
@@ -124,6 +158,9 @@ impl Ask {
                 "value reads no input, so it takes no --along or --hold",
             ));
         }
+        if self.at.is_some() && !matches!(self.question, Kind::Invert) {
+            return Err(Error::usage("--at is only for invert"));
+        }
         if !is_next && self.goal.is_some() {
             return Err(Error::usage("--goal is only for next"));
         }
@@ -141,7 +178,7 @@ impl Ask {
             (Kind::Invert, Some(y), None) => Ok(Question::Invert(parse_value(y, output)?)),
             (Kind::Next, None, _) => Ok(Question::Next(self.goal())),
             _ => Err(Error::usage(
-                "ask one of: slope X, area FROM TO, peak, steepest, invert Y, value FORMULA, next",
+                "ask one of: slope X, area FROM TO, peak, steepest, invert Y, invert --at FILE, difference A B, value FORMULA, next",
             )),
         }
     }

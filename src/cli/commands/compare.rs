@@ -7,7 +7,7 @@ use crate::cli::flags::{DataFlags, InferenceFlags, MachineFlags, OutputFlags, ou
 use crate::command::in_flags;
 use crate::error::{Error, Result};
 use crate::report::ranking;
-use crate::study::{Kept, OwnFormulas, Study};
+use crate::study::{Kept, Label, OwnFormulas, Study};
 use clap::{Args, Command};
 
 const EXAMPLES: &str = "\
@@ -71,14 +71,18 @@ impl Action for Compare {
             let found = with_progress(|control| {
                 study.compare_and_keep(&models, &self.prior, kept, control)
             })?;
-            files.write(&found.best, &study.settings.figure)?;
+            files.write(
+                &Label::of_file(&self.file),
+                &found.best,
+                &study.settings.figure,
+            )?;
             return print_found(&found, &self.output, &self.machine);
         }
         let ranking = with_progress(|control| study.compare(&models, &self.prior, control))?;
         let printed = if self.output.json {
             print_json(&ranking::json(&ranking, in_flags))
         } else {
-            print(&ranking::text(&ranking.models))
+            print(&ranking::text(&ranking))
         };
         warn(&ranking.warnings);
         printed

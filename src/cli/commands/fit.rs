@@ -2,6 +2,7 @@
 
 use crate::cli::action::Action;
 use crate::cli::console::{complain, note, print, print_json, report_width, warn, with_progress};
+use crate::cli::flags::CallFiles;
 use crate::cli::flags::{DataFlags, FitFiles, MachineFlags, ModelFlags, OutputFlags, output_name};
 use crate::command::in_flags;
 use crate::error::{Cause, Error, ErrorKind, Result};
@@ -10,6 +11,7 @@ use crate::report::{FitReport, batch};
 use crate::study::{
     Batch, Follow, Label, Settings, Study, Tested, Update, is_saved_fit, parse_share,
 };
+use crate::study::{Job, Opener, Outcome};
 use crate::text::counted;
 use clap::{Args, Command};
 use std::collections::HashSet;
@@ -20,6 +22,8 @@ Examples:
   krige fit data.csv -m 'poly(2)' --method ls --plot fit.svg
   krige fit data.csv --plot fit.png --title 'Run 7' --size 85x60 --residuals
   krige fit decay.csv --yerr err -m 'mean(a*exp(-x/tau) + c)' --save fit.json
+  krige fit @enzyme -m 'curve(vmax*x/(km + x), each=[vmax])' --table values.csv
+  krige fit plate.csv -x hours -y A1..H12 -m 'curve(K/(1 + exp(-(x - t0)/s)))' --table wells.csv
   krige fit runs/*.csv --json --save 'fits/{}.json'";
 
 /// Fit a model, and report its figures, parameters and verdict
@@ -29,7 +33,7 @@ pub struct FitCommand {
     /// Data files, - for standard input, or @NAME for a built-in example; with several, {} in an output is the name
     #[arg(required = true)]
     files: Vec<String>,
-    /// Fit each group of rows that share this column's value
+    /// Fit each group of rows that share this column's value by itself; --group makes one joint fit
     #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
     /// Also refit without this part of the rows, such as 20%, and score the predictions for it
@@ -56,7 +60,7 @@ impl Action for FitCommand {
             [file] if self.follow => self.run_following(file),
             _ if self.follow => Err(Error::usage("--follow takes one file")),
             [file] if self.by.is_none() => self.run_one(file),
-            _ => self.run_many(),
+            _ => self.run_many(Box::new(|file: &str| self.open(file))),
         }
     }
 }
@@ -66,6 +70,9 @@ impl FitCommand {
         let mut files = self.output.files(&self.files)?;
         let files = files.reserve(&output_name(Some(file), None))?;
         let study = self.open(file)?;
+        if study.has_separate_outputs() {
+            return self.run_many(Box::new(move |_| Ok(study.clone())));
+        }
         let tested = with_progress(|control| study.fit_and_test(self.holdout, control))?;
         self.report(&tested, &Label::of_file(file), &files)
     }
@@ -87,30 +94,42 @@ impl FitCommand {
         Ok(())
     }
 
-    fn run_many(&self) -> Result<()> {
+    fn run_many(&self, open: Opener) -> Result<()> {
         let mut files = self.output.files(&self.files)?;
-        self.output.check_for_many()?;
-        let open = Box::new(|file: &str| self.open(file));
-        let mut names = HashSet::new();
+        files.gather()?;
+        let mut batch = Batch::of_files(self.files.clone(), self.by.clone(), open);
+        let mut used = HashSet::new();
+        let mut gathered = Vec::new();
         let mut failures = Vec::new();
-        for job in Batch::of_files(self.files.clone(), self.by.clone(), open) {
-            let label = job.label.clone();
-            let was_read = job.was_read;
-            let name = self.unused_name(&label, &mut names);
-            let reported = files.reserve(&name).and_then(|files| {
-                let outcome = with_progress(|control| job.run(self.holdout, control));
-                self.report(&outcome.result?, &label, &files)
-            });
-            match reported {
-                Ok(()) => {}
-                Err(error) if error.is_cancelled() => return Err(error),
-                Err(error) => {
-                    self.report_failure(&error, &label, was_read)?;
-                    failures.push(error.kind());
-                }
+        while let Some(jobs) = batch.next_file() {
+            let names = self.unused_names(jobs.iter().map(|job| &job.label), &mut used);
+            for (job, name) in jobs.into_iter().zip(names) {
+                let outcome = self.run_job(job, &name, &mut files)?;
+                failures.extend(outcome.result.as_ref().err().map(Error::kind));
+                gathered.extend(files.is_gathering().then_some(outcome));
             }
         }
-        outcome_of_many(&failures, names.len())
+        if failures.len() < used.len() {
+            files.write_gathered(&gathered)?;
+        }
+        outcome_of_many(&failures, used.len())
+    }
+
+    /// It fails only if the whole call must end.
+    fn run_job(&self, job: Job, name: &str, files: &mut CallFiles) -> Result<Outcome> {
+        let label = job.label.clone();
+        let was_read = job.was_read;
+        let result = files.reserve(name).and_then(|files| {
+            let tested = with_progress(|control| job.run(self.holdout, control)).result?;
+            self.report(&tested, &label, &files)?;
+            Ok(tested)
+        });
+        match &result {
+            Err(error) if error.is_cancelled() => return Err(error.clone()),
+            Err(error) => self.report_failure(error, &label, was_read)?,
+            Ok(_) => {}
+        }
+        Ok(Outcome { label, result })
     }
 
     fn applied(&self, settings: Settings) -> Result<Settings> {
@@ -127,21 +146,33 @@ impl FitCommand {
         Study::computing(study.table, self.applied(study.settings)?)
     }
 
-    /// What `{}` stands for. Names that differ only in case are one file on some systems.
-    fn unused_name(&self, label: &Label, used: &mut HashSet<String>) -> String {
-        let file = (self.files.len() > 1).then_some(label.file.as_str());
-        let mut name = output_name(file, label.group.as_deref());
-        while !used.insert(name.to_lowercase()) {
-            name.push('_');
+    /// What `{}` stands for in each fit of one file. Names that differ only in case are one file on some systems.
+    /// Of labels that come to one name, that which needed no change keeps it, whatever the order of the rows.
+    fn unused_names<'a>(
+        &self,
+        labels: impl Iterator<Item = &'a Label>,
+        used: &mut HashSet<String>,
+    ) -> Vec<String> {
+        let groups_and_names = labels.map(|label| {
+            let file = (self.files.len() > 1).then_some(label.file.as_str());
+            (label.name(), output_name(file, label.group.as_deref()))
+        });
+        let (groups, mut names): (Vec<&str>, Vec<String>) = groups_and_names.unzip();
+        let mut order = Vec::from_iter(0..names.len());
+        order.sort_by_key(|&index| (!names[index].ends_with(groups[index]), groups[index]));
+        for index in order {
+            while !used.insert(names[index].to_lowercase()) {
+                names[index].push('_');
+            }
         }
-        name
+        names
     }
 
     /// Writes the files, then the report, then the warnings that the report does not show.
     fn report(&self, tested: &Tested, label: &Label, files: &FitFiles) -> Result<()> {
-        files.write(&tested.fit, &tested.figure)?;
+        files.write(label, &tested.fit, &tested.figure)?;
         let report = FitReport::of_tested(tested, in_flags);
-        let is_one_of_many = self.files.len() > 1 || self.by.is_some();
+        let is_one_of_many = self.files.len() > 1 || label.group.is_some();
         let title = is_one_of_many.then(|| label.title());
         let printed = if self.output.json {
             print_json(&batch::fit_json(label, report))

@@ -46,13 +46,13 @@ impl Action for Predict {
         let source = self
             .points
             .source(&fit.given_rows().provenance, &self.machine)?;
-        let (points, warnings) = source.points(fit.given_rows(), self.machine.max_memory())?;
-        let sheet = Sheet::of_predictions(&fit, &points, self.level, self.components)?;
+        let asked = source.points(fit.given_rows(), self.machine.max_memory())?;
+        let sheet = Sheet::of_predictions(&fit, &asked.points, self.level, self.components)?;
         let mut sheet = sheet.with_quantiles(&fit, &self.quantiles)?;
         if let Some(horizon) = source.horizon(fit.given_rows())? {
             let record = with_progress(|control| TrackRecord::of(&fit, &horizon, control))?;
             sheet = sheet.with_track_record(record);
         }
-        print_sheet(&sheet.after(warnings), self.json)
+        print_sheet(&sheet.answering(asked), self.json)
     }
 }

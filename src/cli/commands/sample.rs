@@ -50,8 +50,8 @@ impl Action for Sample {
                 let source = self
                     .points
                     .source(&fit.given_rows().provenance, &self.machine)?;
-                let (points, warnings) = source.points(fit.given_rows(), max_memory)?;
-                Sheet::of_draws(&fit, &points, count, self.seed)?.after(warnings)
+                let asked = source.points(fit.given_rows(), max_memory)?;
+                Sheet::of_draws(&fit, &asked.points, count, self.seed)?.answering(asked)
             }
             None => {
                 let source = self.points.source(&Provenance::default(), &self.machine)?;

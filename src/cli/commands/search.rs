@@ -7,6 +7,7 @@ use crate::command::in_flags;
 use crate::error::{Error, Result};
 use crate::numerics::search::Found;
 use crate::report::ranking;
+use crate::study::Label;
 use crate::study::Study;
 use clap::{Args, Command};
 use std::time::Duration;
@@ -46,7 +47,11 @@ impl Action for Search {
         let settings = self.data.settings(&self.file, &self.machine)?;
         let study = Study::open(self.inference.applied_afresh(settings)?)?;
         let found = with_progress(|control| study.search(self.budget, control, &mut |_| {}))?;
-        files.write(&found.best, &study.settings.figure)?;
+        files.write(
+            &Label::of_file(&self.file),
+            &found.best,
+            &study.settings.figure,
+        )?;
         print_found(&found, &self.output, &self.machine)
     }
 }

@@ -10,15 +10,18 @@ use clap::Args;
 #[derive(Args)]
 #[command(next_help_heading = "Data")]
 pub struct DataFlags {
-    /// The inputs, by name or number from 1; 0 is the row number [default: chosen from the file]
+    /// The inputs, by name or number from 1; 0 is the row number, and a column of text is a category [default: chosen from the file]
     #[arg(short, value_name = "A,B")]
     x: Vec<String>,
-    /// The column to predict [default: the last one]
+    /// The column to predict, or several as A,B or A1..H12 or 'A*', each of which is a group [default: the last one]
     #[arg(short, value_name = "COLUMN")]
     y: Option<String>,
     /// The column of each row's standard deviation
     #[arg(long, value_name = "COLUMN")]
     yerr: Option<String>,
+    /// The column whose labels put the rows into groups, for one joint fit; with several y, `column`
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
     /// Add a column that is computed from the others, such as 'inv_T = 1/T' or 'when = date(year, month)'
     #[arg(long = "let", value_name = "NAME = FORMULA")]
     computed: Vec<String>,
@@ -62,6 +65,9 @@ impl DataFlags {
         if self.yerr.is_some() {
             // An empty name drops the error bars that an example or a saved fit has.
             settings.yerr = self.yerr.clone().filter(|name| !name.is_empty());
+        }
+        if self.group.is_some() {
+            settings.group = self.group.clone().filter(|name| !name.is_empty());
         }
         settings.condition = self.condition.clone();
         for lines in &self.exclude {

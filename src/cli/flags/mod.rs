@@ -14,5 +14,6 @@ mod points;
 pub use data::DataFlags;
 pub use machine::MachineFlags;
 pub use model::{InferenceFlags, ModelFlags};
-pub use output::{FitFiles, OutputFlags, output_name};
+pub use output::{CallFiles, FitFiles, OutputFlags, output_name};
 pub use points::PointFlags;
+pub use reading::ReadFlags;

@@ -2,11 +2,15 @@
 
 use super::figure::FigureFlags;
 use crate::cli::console::warn;
+use crate::command::in_flags;
 use crate::error::{Error, Result};
 use crate::numerics::fit::Fit;
 use crate::output::{Inputs, Output, Rendered, Replaceable, check_folder, check_not_printed_to};
 use crate::plot::{self, FigureOptions};
+use crate::report::tabulation::to_csv;
 use crate::report::{figure, saved_json};
+use crate::study::explore::Strand;
+use crate::study::{Label, Outcome, Tabulation};
 use crate::text::printable;
 use clap::Args;
 use std::collections::HashSet;
@@ -24,10 +28,13 @@ pub struct OutputFlags {
     /// Save the fit, for predict, sample, ask and the TUI
     #[arg(long, value_name = "FIT")]
     save: Option<PathBuf>,
-    /// Draw the fit to an .svg or .png file
+    /// Write the values and their intervals as CSV, with a row for each fit or group
+    #[arg(long, value_name = "OUT.csv")]
+    table: Option<PathBuf>,
+    /// Draw the fit to an .svg or .png file; with no {} in its name, all the fits together
     #[arg(long, value_name = "OUT")]
     plot: Option<PathBuf>,
-    /// Let --save replace a file that is not JSON; an input or a read-only file is still kept
+    /// Let --save or --table replace a file of another kind; an input or a read-only file is still kept
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -40,22 +47,40 @@ struct Kind {
     /// Without `--force`.
     replaces: Replaceable,
     check_name: fn(&Path) -> Result<()>,
-    contents: fn(&Fit, &FigureOptions, &Path) -> Result<Rendered>,
+    contents: fn(&Label, &Fit, &FigureOptions, &Path) -> Result<Rendered>,
+    /// Of one file for all the fits of a call, if it can hold them.
+    gathered: Option<Gather>,
 }
 
-static KINDS: [Kind; 2] = [
+type Gather = fn(&[Outcome], &FigureOptions, &Path) -> Result<Rendered>;
+
+static KINDS: [Kind; 3] = [
     Kind {
         path: |flags| flags.save.as_deref(),
         replaces: Replaceable::JSON,
         check_name: |_| Ok(()),
-        contents: |fit, options, _| Ok(saved_json(fit, options).into_bytes().into()),
+        contents: |_, fit, options, _| Ok(saved_json(fit, options).into_bytes().into()),
+        gathered: None,
+    },
+    Kind {
+        path: |flags| flags.table.as_deref(),
+        replaces: Replaceable::TABLE,
+        check_name: |_| Ok(()),
+        contents: |label, fit, _, _| Ok(to_csv(&Tabulation::of_fit(label, fit), in_flags).into()),
+        gathered: Some(|all, _, _| Ok(to_csv(&Tabulation::of_outcomes(all), in_flags).into())),
     },
     Kind {
         path: |flags| flags.plot.as_deref(),
         // Its name says that it is an image.
         replaces: Replaceable::ANYTHING,
         check_name: plot::check_image_name,
-        contents: |fit, options, path| plot::to_image(&figure::page(fit, options)?, path),
+        contents: |_, fit, options, path| plot::to_image(&figure::page(fit, options)?, path),
+        gathered: Some(|all, options, path| {
+            plot::to_image(
+                &figure::page_of_all(&Strand::of_outcomes(all), options)?,
+                path,
+            )
+        }),
     },
 ];
 
@@ -64,6 +89,8 @@ pub struct CallFiles<'a> {
     flags: &'a OutputFlags,
     inputs: Inputs,
     reserved: HashSet<PathBuf>,
+    /// Those that hold all the fits of a batch.
+    gathering: Vec<(Gather, Output)>,
 }
 
 /// The files of one fit, which have passed their checks.
@@ -94,18 +121,8 @@ impl OutputFlags {
             flags: self,
             inputs: Inputs::new(sources),
             reserved: HashSet::new(),
+            gathering: Vec::new(),
         })
-    }
-
-    /// Refuses a path to which one fit after another would be written.
-    pub fn check_for_many(&self) -> Result<()> {
-        match self.asked().find(|(_, path)| !is_pattern(path)) {
-            Some((_, path)) => Err(Error::usage(format!(
-                "several fits would be written to {}; they need {PLACEHOLDER} in the path, for each one's name",
-                shown(path)
-            ))),
-            None => Ok(()),
-        }
     }
 
     fn asked(&self) -> impl Iterator<Item = (&'static Kind, &Path)> {
@@ -116,33 +133,66 @@ impl OutputFlags {
 }
 
 impl CallFiles<'_> {
+    /// Before a batch: a path with no `{}` is for all its fits, and is refused if it can hold only one.
+    pub fn gather(&mut self) -> Result<()> {
+        for (kind, path) in self.flags.asked().filter(|(_, path)| !is_pattern(path)) {
+            let gather = kind.gathered.ok_or_else(|| {
+                Error::usage(format!(
+                    "several fits would be written to {}; they need {PLACEHOLDER} in the path, for each one's name",
+                    shown(path)
+                ))
+            })?;
+            let output = self.checked(kind, path.into())?;
+            self.gathering.push((gather, output));
+        }
+        Ok(())
+    }
+
+    pub fn is_gathering(&self) -> bool {
+        !self.gathering.is_empty()
+    }
+
+    pub fn write_gathered(&self, outcomes: &[Outcome]) -> Result<()> {
+        let options = self.flags.figure.applied(&FigureOptions::default());
+        for (gather, output) in &self.gathering {
+            let rendered = gather(outcomes, &options, &output.path)?;
+            output.write(&rendered.bytes, &self.inputs)?;
+            warn(rendered.warning.as_slice());
+        }
+        Ok(())
+    }
+
     /// Checks a fit's files before it is made, and keeps other outputs from them. `name` stands in for `{}`.
     pub fn reserve(&mut self, name: &str) -> Result<FitFiles<'_>> {
         let mut outputs = Vec::new();
         for (kind, path) in self.flags.asked() {
-            let output = Output {
-                path: with_name(path, name),
-                replaces: if self.flags.force {
-                    Replaceable::ANYTHING
-                } else {
-                    kind.replaces
-                },
-            };
-            if let Some(file) = output.check(&self.inputs)?
-                && !self.reserved.insert(file)
-            {
-                let name = shown(&output.path);
-                return Err(Error::usage(format!(
-                    "two outputs would be written to {name}; give each its own file"
-                )));
+            if is_pattern(path) || !self.is_gathering() {
+                outputs.push((kind, self.checked(kind, with_name(path, name))?));
             }
-            outputs.push((kind, output));
         }
         Ok(FitFiles {
             inputs: &self.inputs,
             figure: &self.flags.figure,
             outputs,
         })
+    }
+
+    fn checked(&mut self, kind: &Kind, path: PathBuf) -> Result<Output> {
+        let replaces = if self.flags.force {
+            Replaceable::ANYTHING
+        } else {
+            kind.replaces
+        };
+        let output = Output { path, replaces };
+        if let Some(file) = output.check(&self.inputs)?
+            && !self.reserved.insert(file)
+        {
+            let name = shown(&output.path);
+            return Err(Error::usage(format!(
+                "two outputs would be written to {name}; give each its own file"
+            )));
+        }
+        Ok(output)
     }
 }
 
@@ -152,10 +202,10 @@ impl FitFiles<'_> {
     }
 
     /// `kept` is what the fit's study holds for its figure, which the flags overrule.
-    pub fn write(&self, fit: &Fit, kept: &FigureOptions) -> Result<()> {
+    pub fn write(&self, label: &Label, fit: &Fit, kept: &FigureOptions) -> Result<()> {
         let options = self.figure.applied(kept);
         for (kind, output) in &self.outputs {
-            let rendered = (kind.contents)(fit, &options, &output.path)?;
+            let rendered = (kind.contents)(label, fit, &options, &output.path)?;
             output.write(&rendered.bytes, self.inputs)?;
             warn(rendered.warning.as_slice());
         }

@@ -20,7 +20,8 @@ pub struct PointFlags {
         conflicts_with_all = ["grid", "ahead"]
     )]
     at: Option<String>,
-    /// Evenly spaced points, once for each input; write FROM..TO..N for times, and add :log for even ratios
+    /// Evenly spaced points, once for each input; write FROM..TO..N for times, and add :log for even ratios. For a category,
+    /// a label or * for every group
     #[arg(long, value_name = "FROM:TO:N", allow_hyphen_values = true)]
     grid: Vec<String>,
     /// Go on from the last row at the data's own step: rows (24), a time (2y, 6mo, 10d), a share of the data (10%), or

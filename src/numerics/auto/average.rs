@@ -15,8 +15,8 @@ use crate::numerics::inference::{Inferred, Options, WeightedModel};
 use crate::numerics::math::optimise::Stopping;
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::{
-    MOST_MEMBERS, MOST_PROPOSALS, MOST_ROWS_FOR_CYCLES, OPERATIONS_FOR_A_CANDIDATE,
-    OPERATIONS_FOR_PROPOSALS, ROWS_OF_ALL_MEMBERS,
+    MOST_MEMBERS, MOST_PROPOSALS, OPERATIONS_FOR_A_CANDIDATE, OPERATIONS_FOR_PROPOSALS,
+    ROWS_OF_ALL_MEMBERS,
 };
 use std::sync::Arc;
 
@@ -70,7 +70,7 @@ fn final_field(data: &Arc<Data>, context: Context, progress: &Control) -> Result
     let structures: Vec<Structure> = scales.iter().flat_map(Structure::all_on).collect();
     let field = Field::start(&structures, context)?;
     progress.report(STAGE, 0.1);
-    let field = field.climbed_to(ladder.highest_within(MOST_ROWS_FOR_CYCLES), context)?;
+    let field = field.climbed_to(ladder.for_cycles(), context)?;
     progress.report(STAGE, 0.3);
     let cyclic = cycles::search(&field, &scales, context)?;
     progress.report(STAGE, 0.7);

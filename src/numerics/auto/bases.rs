@@ -8,9 +8,14 @@ use super::design::Design;
 use super::priors::{about, for_each_input};
 use crate::numerics::data::Data;
 
+/// A group's departure from the common curve is expected to be this share of that curve.
+const DEPARTURE: f64 = 0.3;
+
 pub struct Base {
     /// The text of its kernel's addends.
     pub addends: fn(&Data) -> Vec<String>,
+    /// The text of the terms by which one group departs from the common curve, beside its offset.
+    pub departures: fn(&Data) -> Vec<String>,
     /// The rule for the noise's sd.
     pub noise: fn(&Data) -> String,
     /// The prior odds on a series, on a curve and on a surface. Zero leaves it out.
@@ -60,22 +65,22 @@ pub static BASES: [&Base; 9] = [
 /// No dependence on x at all.
 pub static LEVEL: Base = Base {
     addends: |_| Vec::new(),
+    departures: |_| Vec::new(),
     noise: |data| about(data.y_sd, 1.0),
     odds: [0.05, 0.5, 1.0],
     ..SMOOTH
 };
 
 pub static LINE: Base = Base {
-    addends: |data| {
-        let slope = for_each_input(data, |extent| about(2.0 * data.y_sd / extent.range(), 1.2));
-        vec![format!("linear(sd{slope})")]
-    },
+    addends: |data| vec![line(data, 1.0)],
+    departures: |data| vec![line(data, DEPARTURE)],
     odds: [0.05, 1.0, 1.0],
     ..SMOOTH
 };
 
 static SMOOTH: Base = Base {
-    addends: |data| vec![stationary("rbf", data)],
+    addends: |data| vec![stationary("rbf", data, 1.0)],
+    departures: |data| vec![stationary("rbf", data, DEPARTURE)],
     // From a precise instrument to scatter that hides the curve.
     noise: |data| about(0.15 * data.y_sd, 1.8),
     odds: [0.02, 1.0, 1.0],
@@ -86,13 +91,15 @@ static SMOOTH: Base = Base {
 };
 
 pub static FAIRLY_SMOOTH: Base = Base {
-    addends: |data| vec![stationary("matern52", data)],
+    addends: |data| vec![stationary("matern52", data, 1.0)],
+    departures: |data| vec![stationary("matern52", data, DEPARTURE)],
     odds: [0.02, 1.0, 0.0],
     ..SMOOTH
 };
 
 static ROUGH: Base = Base {
-    addends: |data| vec![stationary("matern32", data)],
+    addends: |data| vec![stationary("matern32", data, 1.0)],
+    departures: |data| vec![stationary("matern32", data, DEPARTURE)],
     odds: [0.02, 0.5, 0.0],
     ..SMOOTH
 };
@@ -110,8 +117,9 @@ static TWO_SCALES: Base = Base {
         let length = about(3.0 * data.extents[0].gap, 1.5);
         let sd = about(0.15 * data.y_sd, 1.5);
         let detail = format!("matern32(length{length}, sd{sd})");
-        vec![stationary("matern52", data), detail]
+        vec![stationary("matern52", data, 1.0), detail]
     },
+    departures: FAIRLY_SMOOTH.departures,
     odds: [0.02, 0.3, 0.0],
     sees_detail: true,
     fewest_rows: 100,
@@ -124,6 +132,10 @@ static DRIFT: Base = Base {
     addends: |data| {
         let slope = about(2.0 * data.y_sd / data.extents[0].range(), 0.7);
         [vec![format!("linear(sd{slope})")], wandering(data)].concat()
+    },
+    departures: |data| {
+        let walk = about(DEPARTURE * data.y_sd / data.extents[0].range().sqrt(), 1.5);
+        vec![line(data, DEPARTURE), format!("brownian(sd{walk})")]
     },
     noise: |data| about(0.1 * data.y_sd, 1.5),
     odds: [1.0, 0.1, 0.0],
@@ -163,15 +175,22 @@ fn wandering(data: &Data) -> Vec<String> {
     ]
 }
 
+/// `size` is a share of the whole curve's, here and below.
+fn line(data: &Data, size: f64) -> String {
+    let rise = 2.0 * size * data.y_sd;
+    let slope = for_each_input(data, |extent| about(rise / extent.range(), 1.2));
+    format!("linear(sd{slope})")
+}
+
 /// A curve with a few turns over the range. Distances between rows grow as the root of the number of inputs, so the
 /// lengths do too (Hvarfner, Hellsten and Nardi 2024), and their spread lets an input be ignored.
-fn stationary(family: &str, data: &Data) -> String {
+fn stationary(family: &str, data: &Data, size: f64) -> String {
     let inputs = data.continuous().len();
     let (share, spread) = match inputs {
         1 => (0.25, 1.1),
         _ => (0.5 * (inputs as f64).sqrt(), 1.5),
     };
     let length = for_each_input(data, |extent| about(share * extent.range(), spread));
-    let sd = about(data.y_sd, 1.0);
+    let sd = about(size * data.y_sd, 1.0);
     format!("{family}(length{length}, sd{sd})")
 }

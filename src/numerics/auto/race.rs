@@ -48,14 +48,17 @@ impl Field {
         Ok(self)
     }
 
-    /// The leader, the best with each base that sees detail, and as many close rivals as the next rung affords.
+    /// The leader, the best with each base that sees detail while some is hidden, and as many close rivals as the next rung affords.
     fn survivors(&self, rung: usize) -> Vec<&Candidate> {
         let mut survivors = vec![self.leader()];
         let mut rivals = Rivals::of(self.leader(), rung);
+        let is_detail_hidden = !self.leader().structure.scale.ladder.shows_detail(rung - 1);
         for candidate in &self.0[1..] {
             let base = candidate.structure.base;
             let is_first_of_base = !survivors.iter().any(|it| it.structure.has_base(base));
-            if (base.sees_detail && is_first_of_base) || rivals.admits(candidate) {
+            if (base.sees_detail && is_first_of_base && is_detail_hidden)
+                || rivals.admits(candidate)
+            {
                 survivors.push(candidate);
             }
         }

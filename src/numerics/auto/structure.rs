@@ -2,16 +2,19 @@
 
 use super::bases::{BASES, Base, LINE};
 use super::cycle::Cycle;
+use super::priors::about;
 use super::scales::{Bends, Scale};
 use crate::error::Result;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, categories};
 use crate::numerics::inference::{Options, prepared, setup};
-use crate::numerics::model::Model;
+use crate::numerics::model::{Model, quote_name};
 use crate::text::{exact, to_digits};
 use std::sync::Arc;
 
 /// The prior sd of the level, in sds of y: so wide that the level is in effect unknown.
 const LEVEL_SDS: f64 = 5.0;
+/// The median of the prior on the sd of the groups' offsets, likewise.
+const OFFSET_SDS: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct Structure {
@@ -116,6 +119,18 @@ impl Structure {
         Ok(model)
     }
 
+    /// An offset for each group, and its departures from the base. Rows that were put into groups are never taken
+    /// for independent, so the groups are in every structure, and the data says only how large they are.
+    fn of_groups(&self, category: usize) -> Vec<String> {
+        let rows = self.all_rows();
+        let on = quote_name(&rows.inputs[category].name);
+        let sd = about(OFFSET_SDS * rows.y_sd, 1.2);
+        let mut addends = vec![format!("group(sd{sd}, on={on})")];
+        let departures = (self.base.departures)(rows).into_iter();
+        addends.extend(departures.map(|departure| format!("group(on={on}) * {departure}")));
+        addends
+    }
+
     fn text(&self) -> String {
         let rows = self.all_rows();
         let level_sd = exact(to_digits(LEVEL_SDS * rows.y_sd, 3));
@@ -123,6 +138,7 @@ impl Structure {
         addends.extend((self.base.addends)(rows));
         let shape = self.base.shape;
         addends.extend(self.cycles.iter().map(|cycle| cycle.text(shape, rows)));
+        addends.extend(categories(&rows.inputs).flat_map(|category| self.of_groups(category)));
         if self.has_noise {
             addends.push(format!("noise(sd{})", (self.base.noise)(rows)));
         }

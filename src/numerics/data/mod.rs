@@ -24,4 +24,4 @@ pub use slice::Slice;
 pub use spacing::even_step;
 pub use ties::{Ties, count_locations};
 pub use transform::Transform;
-pub use variable::{InputKind, Points, Variable, continuous, to_model};
+pub use variable::{InputKind, Points, Variable, categories, continuous, rows_by_group, to_model};

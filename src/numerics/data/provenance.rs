@@ -12,4 +12,7 @@ pub struct Provenance {
     pub date_order: Option<String>,
     /// The reader's name for the decimal mark.
     pub decimal: Option<String>,
+    /// The category that was named as the group, and not as an input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
 }

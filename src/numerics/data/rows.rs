@@ -159,6 +159,12 @@ impl Data {
         (self.continuous().len() == 1).then_some(0)
     }
 
+    /// The index of the category that was named as the group.
+    pub fn named_group(&self) -> Option<usize> {
+        let name = self.provenance.group.as_ref()?;
+        variable::categories(&self.inputs).find(|&category| self.inputs[category].name == *name)
+    }
+
     pub fn has_error_bars(&self) -> bool {
         self.kinds.iter().any(|kind| kind.error_bar().is_some())
     }

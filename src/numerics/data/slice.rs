@@ -11,14 +11,22 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// Through the mean of every other input.
+    /// Through the mean of every other input, and through a new group of every category.
     pub fn central(data: &Data, along: usize) -> Self {
         let inputs = data.inputs.iter().zip(&data.extents);
-        let means = inputs.map(|(input, extent)| input.to_natural(extent.mean));
+        let means = inputs
+            .map(|(input, extent)| input.new_group().unwrap_or(input.to_natural(extent.mean)));
         Self {
             along,
             held: means.collect(),
         }
+    }
+
+    /// The same through one group of a category.
+    pub fn in_group(&self, category: usize, group: usize) -> Self {
+        let mut slice = self.clone();
+        slice.held[category] = group as f64;
+        slice
     }
 
     pub fn points(&self, positions: &[f64]) -> Points {

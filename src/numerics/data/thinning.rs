@@ -2,6 +2,7 @@
 
 use super::rows::Data;
 use super::ties::Ties;
+use super::variable::{categories, rows_by_group};
 use crate::numerics::math::random::{low_discrepancy, shuffled};
 
 /// Each window is at most this many times denser than the last.
@@ -12,10 +13,33 @@ const SHARE_OF_SITES: f64 = 0.75;
 impl Data {
     /// About `count` rows, with the scales of the whole.
     pub fn thinned(&self, count: usize) -> Self {
-        let n = self.len();
-        if n <= count {
+        if self.len() <= count {
             return self.clone();
         }
+        if let Some(rows) = self.rows_of_some_groups(count) {
+            return self.subset(&rows).thinned_within_groups(count);
+        }
+        self.thinned_within_groups(count)
+    }
+
+    /// All the rows of a few groups, since a row or two from each of many would show no group's curve. None if there
+    /// are too few groups to leave any out.
+    fn rows_of_some_groups(&self, count: usize) -> Option<Vec<usize>> {
+        let groups = rows_by_group(&self.x, categories(&self.inputs).next()?);
+        let enough_to_fill = (count * groups.len()).div_ceil(self.len());
+        let kept = enough_to_fill.max(count.isqrt());
+        let chosen = shuffled(groups.len(), 1);
+        let chosen = chosen.get(..kept)?.iter();
+        let mut rows: Vec<usize> = chosen
+            .flat_map(|&group| &groups[group].1)
+            .copied()
+            .collect();
+        rows.sort_unstable();
+        Some(rows)
+    }
+
+    fn thinned_within_groups(&self, count: usize) -> Self {
+        let n = self.len();
         let inputs: Vec<usize> = (0..self.inputs.len()).collect();
         let mut rows = match Ties::among(&self.x, &inputs).filter(Ties::are_replicates) {
             Some(ties) => {

@@ -2,8 +2,9 @@
 
 use super::transform::Transform;
 use crate::error::{Error, Result};
-use crate::numerics::math::Matrix;
+use crate::numerics::math::{Matrix, column};
 use crate::text::{self, counted, printable};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub enum InputKind {
     /// Seconds since 1970.
     Time,
     /// Indices into these labels. They have no order and no distance, so a term sees them only if it asks to.
+    /// An index past the last stands for a new group.
     Category(Arc<[String]>),
 }
 
@@ -57,6 +59,24 @@ impl Variable {
         self.kind == InputKind::Time
     }
 
+    /// None unless it is a category.
+    pub fn labels(&self) -> Option<&Arc<[String]>> {
+        match &self.kind {
+            InputKind::Category(labels) => Some(labels),
+            InputKind::Real | InputKind::Time => None,
+        }
+    }
+
+    /// None unless it is a category, and the value is one of its groups.
+    pub fn label_of(&self, value: f64) -> Option<&str> {
+        Some(self.labels()?.get(value as usize)?)
+    }
+
+    /// The value that stands for a new group. None unless it is a category.
+    pub fn new_group(&self) -> Option<f64> {
+        Some(self.labels()?.len() as f64)
+    }
+
     /// From the column's own units to the model's scale.
     pub fn to_model(&self, value: f64) -> f64 {
         self.transform.forward(value)
@@ -72,11 +92,8 @@ impl Variable {
         match &self.kind {
             InputKind::Real => text::rounded(value, 5),
             InputKind::Time => text::iso_time(value.round()),
-            InputKind::Category(labels) => {
-                let label = labels
-                    .get(value as usize)
-                    .map_or("a new group", |label| label);
-                printable(label).into()
+            InputKind::Category(_) => {
+                printable(self.label_of(value).unwrap_or("a new group")).into()
             }
         }
     }
@@ -100,6 +117,20 @@ impl Variable {
 /// The indices of the continuous inputs, which always come before the categories.
 pub fn continuous(inputs: &[Variable]) -> Range<usize> {
     0..inputs.partition_point(|input| input.kind.is_continuous())
+}
+
+/// The indices of the categories.
+pub fn categories(inputs: &[Variable]) -> Range<usize> {
+    continuous(inputs).end..inputs.len()
+}
+
+/// Each label of a category that these points have, with its points. Both are in rising order.
+pub fn rows_by_group(x: &Points, category: usize) -> Vec<(usize, Vec<usize>)> {
+    let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (row, &label) in column(x, category).iter().enumerate() {
+        groups.entry(label as usize).or_default().push(row);
+    }
+    groups.into_iter().collect()
 }
 
 /// Points in the columns' own units, on the scale that a model of these inputs sees.

@@ -57,7 +57,7 @@ impl Diagnostics {
                 if data.len() < FEWEST_ROWS_TO_TEST {
                     Verdict::TooFewRows
                 } else {
-                    let is_exact = rms_about(&residuals, 0.0) <= ROUNDING * data.y_sd;
+                    let is_exact = are_rounding(&residuals, data);
                     let findings = Findings::of(&curve.model, loo, left_out, is_exact, data);
                     faults.extend(findings.faults);
                     outliers = findings.outliers;
@@ -77,6 +77,11 @@ impl Diagnostics {
             },
             outliers,
         }
+    }
+
+    /// Whether the curve passes through every row.
+    pub fn is_exact(&self, data: &Data) -> bool {
+        are_rounding(&self.residuals, data)
     }
 
     /// Each row's leave-one-out error in units of its predicted sd.
@@ -127,6 +132,10 @@ impl Findings {
             },
         }
     }
+}
+
+fn are_rounding(residuals: &[f64], data: &Data) -> bool {
+    rms_about(residuals, 0.0) <= ROUNDING * data.y_sd
 }
 
 fn standardised(left_out: &LeftOut) -> Vec<f64> {

@@ -9,6 +9,7 @@ mod verdict;
 mod subject;
 
 mod autocorrelation;
+mod clusters;
 mod coverage;
 mod error_bars;
 mod outliers;
@@ -21,5 +22,6 @@ mod diagnostics;
 mod tests;
 
 pub use chi_square::ChiSquare;
+pub use clusters::Clusters;
 pub use diagnostics::Diagnostics;
 pub use held_out::held_out;

@@ -25,6 +25,11 @@ impl Verdict {
         }
     }
 
+    /// With a fault that was found elsewhere, which comes first.
+    pub fn with_fault(&self, fault: Warning) -> Self {
+        Self::Faults([&[fault], self.faults()].concat())
+    }
+
     /// What speaks against the model, or that nothing does.
     pub fn sentences(&self, wording: Wording) -> Vec<String> {
         let sentence = match self {

@@ -123,8 +123,7 @@ impl Coefficients {
 }
 
 fn plain_frames(data: &Data) -> Vec<Frame> {
-    let names = data
-        .inputs
+    let names = data.inputs[data.continuous()]
         .iter()
         .map(|input| input.transform.applied_to(&input.name));
     names
@@ -138,14 +137,14 @@ fn plain_frames(data: &Data) -> Vec<Frame> {
 
 fn centred_frames(data: &Data) -> Vec<Frame> {
     let frame = |input: usize| Frame {
-        name: match data.inputs.len() {
+        name: match data.continuous().len() {
             1 => "u".into(),
             _ => format!("u{}", input + 1),
         },
         origin: to_digits(data.extents[input].middle(), 15),
         unit: to_digits(0.5 * data.extents[input].range(), 15),
     };
-    (0..data.inputs.len()).map(frame).collect()
+    data.continuous().map(frame).collect()
 }
 
 /// Such as `u = (x - 5)/2`.

@@ -73,7 +73,11 @@ impl Comparison {
             data: data.clone(),
             options: *options,
             members,
-            ranking: Ranking { models, warnings },
+            ranking: Ranking {
+                models,
+                tests: None,
+                warnings,
+            },
             learned,
         })
     }

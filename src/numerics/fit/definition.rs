@@ -2,6 +2,7 @@
 
 use super::interval::Interval;
 use crate::error::{Error, Result};
+use crate::numerics::model::subscripted;
 use serde::Serialize;
 
 /// `NAME = FORMULA`
@@ -28,6 +29,11 @@ impl Definition {
         })
     }
 
+    /// The name of its value for the group with this label, or for all.
+    pub fn name_in(&self, label: Option<&str>) -> String {
+        label.map_or_else(|| self.name.clone(), |label| subscripted(&self.name, label))
+    }
+
     pub fn text(&self) -> String {
         format!("{} = {}", self.name, self.formula)
     }
@@ -36,6 +42,7 @@ impl Definition {
 /// As a fit keeps it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Derived {
+    /// Its definition's, with a label in brackets if it has a value for each group.
     pub name: String,
     /// None where the formula has no value.
     pub value: Option<f64>,
@@ -48,8 +55,13 @@ pub struct Derived {
 impl Derived {
     pub fn definition(&self) -> Definition {
         Definition {
-            name: self.name.clone(),
+            name: self.name.split('[').next().unwrap_or_default().into(),
             formula: self.formula.clone(),
         }
+    }
+
+    /// That of its group, unless all the groups share it.
+    pub fn label(&self) -> Option<&str> {
+        self.name.split_once('[')?.1.strip_suffix(']')
     }
 }

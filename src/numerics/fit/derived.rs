@@ -13,8 +13,9 @@ use crate::numerics::control::Control;
 use crate::numerics::inference::WeightedModel;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::math::{Vector, spaced};
-use crate::numerics::model::{Expression, Style};
+use crate::numerics::model::{Expression, Formula, Scope, Style, subscripted};
 use crate::numerics::param::Role;
+use crate::parallel;
 use crate::text::printable;
 
 /// A function of one value counts as monotonic if it is so at this many points of that value's interval.
@@ -32,13 +33,41 @@ pub struct Derivation {
 
 impl Fit {
     /// The formula may name the parameters, the coefficients, and the fit's derived values.
-    pub(crate) fn derive(&self, formula: &str, level: f64) -> Result<Derivation> {
-        self.derivation(formula, "the value", level, &Control::default())
+    ///
+    /// It has one value or, if it names something that has one for each group, one for each label.
+    pub(crate) fn derive(
+        &self,
+        formula: &str,
+        level: f64,
+    ) -> Result<Vec<(Option<&str>, Derivation)>> {
+        let profiler = self.profiler(level);
+        let mut derivations = Vec::new();
+        for label in self.labels_of(formula, &profiler) {
+            let control = &Control::default();
+            derivations.push((
+                label,
+                self.derivation(formula, label, "the value", &profiler, control)?,
+            ));
+        }
+        Ok(derivations)
+    }
+
+    /// Every label if the formula can be read only within a group, and otherwise one None.
+    fn labels_of(&self, formula: &str, profiler: &Profiler) -> Vec<Option<&str>> {
+        let mean = self.leading_model().mean.as_ref();
+        match mean.and_then(|mean| mean.grouping_with(Scope::Each)) {
+            Some(grouping) if self.read(formula, None, profiler).is_err() => {
+                grouping.labels.iter().map(|label| Some(&**label)).collect()
+            }
+            _ => vec![None],
+        }
     }
 
     /// Fails if it cannot be read.
     pub(crate) fn check_formula(&self, formula: &str) -> Result<()> {
-        self.read(formula, &self.profiler(LEVEL)).map(drop)
+        let profiler = self.profiler(LEVEL);
+        let label = self.labels_of(formula, &profiler)[0];
+        self.read(formula, label, &profiler).map(drop)
     }
 
     /// What a formula may name, for people.
@@ -49,25 +78,37 @@ impl Fit {
             names.extend(named.map(|(symbol, of)| format!("{symbol} ({})", of.name)));
         }
         let model = self.leading_model();
+        let symbols = model.mean.iter().flat_map(Formula::symbols);
+        names.extend(symbols.map(|symbol| symbol.name));
         for named in model.named_params() {
-            match named.param.role {
-                Role::Free => names.push(named.param.name.to_string()),
-                _ if named.param.learned => names.push(named.name),
-                _ => {}
+            if named.param.learned && !matches!(named.param.role, Role::Free) {
+                names.push(named.name);
             }
         }
-        names.extend(self.derived.iter().map(|derived| derived.name.clone()));
+        names.extend(self.definitions().into_iter().map(|it| it.name));
         names.join(", ")
     }
 
-    /// One more derived value, and its warnings. That it has no value for these rows is a warning too.
+    /// Those of its derived values.
+    pub(crate) fn definitions(&self) -> Vec<Definition> {
+        let mut definitions: Vec<Definition> =
+            self.derived.iter().map(Derived::definition).collect();
+        definitions.dedup();
+        definitions
+    }
+
+    /// One more derived value, or one for each group, with their warnings.
     pub(super) fn next_derived(
         &self,
         definition: &Definition,
         control: &Control,
-    ) -> Result<(Derived, Vec<Warning>)> {
+    ) -> Result<(Vec<Derived>, Vec<Warning>)> {
         let Definition { name, formula } = definition;
-        if self.derived.iter().any(|earlier| earlier.name == *name) {
+        if self
+            .definitions()
+            .iter()
+            .any(|earlier| earlier.name == *name)
+        {
             return Err(Error::usage(format!("{name} is derived twice")));
         }
         let is_own_name = name.trim() == formula.trim();
@@ -76,14 +117,34 @@ impl Fit {
                 format!("{name} already names a value of this model; choose another name");
             return Err(Error::usage(printable(&message)));
         }
+        let profiler = self.profiler(LEVEL);
+        let labels = self.labels_of(formula, &profiler);
+        let found = parallel::try_map(labels.len(), |group| {
+            self.derived_in(labels[group], definition, &profiler, control)
+        })?;
+        let (derived, warnings): (Vec<Derived>, Vec<Vec<Warning>>) = found.into_iter().unzip();
+        let mut warnings = warnings.concat();
+        warnings.dedup();
+        Ok((derived, warnings))
+    }
+
+    /// That it has no value for these rows is a warning.
+    fn derived_in(
+        &self,
+        label: Option<&str>,
+        definition: &Definition,
+        profiler: &Profiler,
+        control: &Control,
+    ) -> Result<(Derived, Vec<Warning>)> {
+        let Definition { name, formula } = definition;
         let mut derived = Derived {
-            name: name.clone(),
+            name: definition.name_in(label),
             value: None,
             sd: None,
             interval: Interval::UNKNOWN,
             formula: formula.clone(),
         };
-        match self.derivation(formula, name, LEVEL, control) {
+        match self.derivation(formula, label, name, profiler, control) {
             Ok(found) => {
                 derived.value = Some(found.value);
                 derived.sd = found.sd;
@@ -91,7 +152,7 @@ impl Fit {
                 Ok((derived, found.warnings))
             }
             Err(error) if error.cause() == Cause::NotFinite => {
-                let message = error.message().clone().within(name);
+                let message = error.message().clone().within(printable(&derived.name));
                 Ok((
                     derived,
                     vec![Warning::new(WarningKind::DerivedValue, message)],
@@ -104,11 +165,7 @@ impl Fit {
 
     /// Only a formula's parameters and the coefficients count: the others keep their full names, such as `rbf.length`.
     fn names_a_value(&self, name: &str) -> bool {
-        let mut params = self
-            .leading_model()
-            .mean
-            .iter()
-            .flat_map(|mean| &mean.params);
+        let mut params = self.leading_model().mean.iter().flat_map(Formula::symbols);
         let coefficients = self.summary().coefficients.iter();
         let mut symbols =
             coefficients.flat_map(|coefficients| coefficients.symbols().zip(&coefficients.plain));
@@ -118,12 +175,13 @@ impl Fit {
     fn derivation(
         &self,
         formula: &str,
+        label: Option<&str>,
         name: &str,
-        level: f64,
+        profiler: &Profiler,
         control: &Control,
     ) -> Result<Derivation> {
-        let profiler = self.profiler(level);
-        let (symbols, expression) = self.read(formula, &profiler)?;
+        let level = profiler.level;
+        let (symbols, expression) = self.read(formula, label, profiler)?;
         let value = expression.value(&symbols.model);
         if !value.is_finite() {
             let statement = format!("{} has no value for this fit", printable(formula));
@@ -156,6 +214,7 @@ impl Fit {
             derivation.interval = interval;
             return Ok(derivation);
         }
+        let profiler = profiler.about(&read);
         let in_mean = profiler.model.learned_in_mean();
         let is_of_formula = read.iter().all(|&index| index < in_mean);
         let is_exact = is_of_formula && profiler.is_quadratic() && derivation.sd.is_some();
@@ -211,29 +270,49 @@ impl Fit {
     }
 
     /// The coefficients are symbols only where the formula cannot be read without them.
-    fn read(&self, formula: &str, profiler: &Profiler) -> Result<(Symbols, Expression)> {
+    pub(super) fn read(
+        &self,
+        formula: &str,
+        label: Option<&str>,
+        profiler: &Profiler,
+    ) -> Result<(Symbols, Expression)> {
         let mut symbols = Symbols::of_parameters(profiler);
-        let mut expression = self.read_with(formula, &symbols);
+        let mut expression = self.read_with(formula, label, &symbols);
         if let (Err(_), Some(coefficients)) = (&expression, &self.summary().coefficients) {
             symbols = Symbols::with_coefficients(profiler, coefficients);
-            expression = self.read_with(formula, &symbols);
+            expression = self.read_with(formula, label, &symbols);
         }
         Ok((symbols, expression?))
     }
 
     /// An earlier derived value that these symbols cannot express is no name here.
-    fn read_with(&self, formula: &str, symbols: &Symbols) -> Result<Expression> {
-        let parse = |formula: &str, earlier: &[(&str, Expression)]| {
+    fn read_with(
+        &self,
+        formula: &str,
+        label: Option<&str>,
+        symbols: &Symbols,
+    ) -> Result<Expression> {
+        let parse = |formula: &str, label, earlier: &[(&str, Expression)]| {
             let earlier: Vec<_> = earlier.iter().map(|(name, known)| (*name, known)).collect();
-            Expression::parse(formula, &symbols.model, &earlier)
+            Expression::parse(formula, &symbols.model, &earlier, label)
         };
         let mut earlier = Vec::new();
+        // Reading every group's values for each group would take the square of their number.
+        let mut formulas: Vec<&str> = self.derived.iter().map(|it| &*it.formula).collect();
+        formulas.push(formula);
+        formulas.dedup();
+        let may_be_named = |own: &str| {
+            let subscript = subscripted("", own);
+            label == Some(own) || formulas.iter().any(|text| text.contains(&subscript))
+        };
         for derived in &self.derived {
-            if let Ok(expression) = parse(&derived.formula, &earlier) {
+            if derived.label().is_none_or(may_be_named)
+                && let Ok(expression) = parse(&derived.formula, derived.label(), &earlier)
+            {
                 earlier.push((&*derived.name, expression));
             }
         }
-        parse(formula, &earlier)
+        parse(formula, label, &earlier)
     }
 
     fn by_draws(

@@ -25,13 +25,13 @@ const LEAST_STANDARD_ERRORS: f64 = 3.0;
 const NEGLIGIBLE: f64 = 1e-4;
 
 impl Fit {
-    /// What y does, such as "grows about 13% a year, with a yearly cycle". None with several inputs, and with a
+    /// What y does, such as "grows about 13% a year, with a yearly cycle". None with several inputs or curves, and with a
     /// formula, which says it better.
     pub(crate) fn gist(&self) -> Result<Option<String>> {
         let data = self.data();
         let model = self.leading_model();
         let has_formula = model.mean.as_ref().is_some_and(|mean| mean.uses_inputs());
-        if data.inputs.len() > 1 || has_formula {
+        if data.axis().is_none() || has_formula || !model.kernel.categories().is_empty() {
             return Ok(None);
         }
         let words = Words::new(data);

@@ -50,6 +50,8 @@ fn term_moves_level(term: &Term) -> bool {
         .filter(|param| matches!(param.role, Role::Scale));
     match term.family.basis() {
         Some(basis) => basis.features(term).iter().any(is_never_zero),
+        // The groups' offsets are about a common level, which is not theirs to move.
+        None if term.family.reads_category() => false,
         None => !term.family.is_pinned() && scales.all(|scale| scale.value > 0.0),
     }
 }

@@ -33,6 +33,8 @@ mod refit;
 mod backtest;
 mod derived;
 mod description;
+mod nested;
+mod part;
 mod profile;
 mod questions;
 mod relevance;
@@ -40,6 +42,9 @@ mod structures;
 mod surprises;
 
 mod reported;
+
+mod per_group;
+mod regrouping;
 
 pub use average::{averaged, fit_text};
 pub use backtest::Backtest;
@@ -51,8 +56,12 @@ pub use doubts::{Naming, approximate_evidence, ranking_warnings};
 pub use interval::{End, Interval};
 pub use least_squares::LeastSquares;
 pub use level::{needs_level, with_level};
+pub use nested::nested_tests;
 pub use parameters::Estimate;
+pub use part::Pooled;
 pub use peaks::{PEAK_MEASURES, measure_name};
+pub use per_group::{GroupSummary, GroupValue};
+pub use ranking::NestedTest;
 pub use ranking::{Ranked, Ranking, set_probabilities};
 pub use summary::Sampling;
 pub use whole::Fit;

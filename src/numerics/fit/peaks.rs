@@ -36,7 +36,8 @@ impl Fit {
 
     /// In the order of the formula's text.
     pub(crate) fn peaks(&self) -> Vec<Peak> {
-        let addends = self.sole_formula().into_iter().flat_map(Formula::addends);
+        let pooled = self.sole_formula().map(Formula::pooled);
+        let addends = pooled.iter().flat_map(Formula::addends);
         addends.filter_map(|addend| addend.peak).collect()
     }
 
@@ -62,9 +63,24 @@ impl Fit {
         self.derived.iter().filter(is_requested).collect()
     }
 
-    /// `curve` is the fit's at these points; both are in the columns' units. None if it has no parts to show.
+    /// The text that asks for each of those, once for all its groups.
+    pub(crate) fn requests(&self) -> Vec<String> {
+        let requested = self.derived_on_request().into_iter();
+        let mut texts = Vec::from_iter(requested.map(|derived| derived.definition().text()));
+        texts.dedup();
+        texts
+    }
+
+    /// `curve` is the fit's at these points, which are in one group; both are in the columns' units. None if it has no parts to show.
     pub(crate) fn addends(&self, points: &Points, curve: &[f64]) -> Option<Addends> {
-        let formula = self.sole_formula()?;
+        // A population's values are its means, and not those of any group's curve.
+        let has_its_values = self.leading_model().population().is_none();
+        let formula = self.sole_formula().filter(|_| has_its_values)?;
+        let group = formula
+            .grouping
+            .as_ref()
+            .and_then(|it| points.get((0, it.input)));
+        let formula = formula.of_group(group.map_or(0, |&group| group as usize));
         let mut addends = formula.addends();
         let are_peaks = addends.iter().any(|addend| addend.peak.is_some());
         if are_peaks {

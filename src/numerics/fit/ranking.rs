@@ -17,7 +17,24 @@ const FEWEST_ROWS_PER_VALUE: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Ranking {
     pub models: Vec<Ranked>,
+    /// Between those that are nested, under least squares.
+    pub tests: Option<Vec<NestedTest>>,
     pub warnings: Vec<Warning>,
+}
+
+/// The F test of a least-squares model against a fuller one that holds it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NestedTest {
+    /// The name of each model.
+    pub simpler: String,
+    pub fuller: String,
+    pub f: f64,
+    /// The chance of so large an F if the simpler model is true.
+    pub p_value: f64,
+    /// Of the numerator and of the denominator.
+    pub dof: [usize; 2],
+    /// The places of the two among the models, from 0.
+    pub models: [usize; 2],
 }
 
 /// One row of a ranking. A model that failed has a reason, no figures and probability 0.
@@ -57,6 +74,38 @@ pub struct Ranked {
     /// It is crowded and overfits too, so it has probability 0 whatever its score.
     #[serde(skip)]
     pub is_set_aside: bool,
+    /// Of a least-squares fit whose rows have weights that were not learned.
+    #[serde(skip)]
+    pub sum_of_squares: Option<SumOfSquares>,
+}
+
+/// Of the residuals, each over its error bar if it has one.
+#[derive(Clone, Copy, Debug)]
+pub struct SumOfSquares {
+    pub sum: f64,
+    pub dof: usize,
+}
+
+impl SumOfSquares {
+    fn of(fit: &Fit) -> Option<Self> {
+        let summary = fit.summary();
+        let model = fit.leading_model();
+        let data = fit.data();
+        let has_given_weights = match data.has_error_bars() {
+            true => !model.likelihood.adds_scatter(),
+            false => model.likelihood.is_homoscedastic_gaussian(),
+        };
+        if summary.least_squares.is_none() || !has_given_weights || model.population().is_some() {
+            return None;
+        }
+        let rows = fit.diagnostics().residuals.iter().zip(&data.kinds);
+        let squares =
+            rows.map(|(residual, kind)| (residual / kind.error_bar().unwrap_or(1.0)).powi(2));
+        Some(Self {
+            sum: squares.sum(),
+            dof: data.len().saturating_sub(summary.fitted_values),
+        })
+    }
 }
 
 impl Ranked {
@@ -71,6 +120,7 @@ impl Ranked {
             exact: Some(summary.exact),
             is_crowded: fit.data().len() < FEWEST_ROWS_PER_VALUE * summary.fitted_values,
             log_evidence_se: summary.sampling.as_ref().map(|draws| draws.log_evidence_se),
+            sum_of_squares: SumOfSquares::of(fit),
             doubts: fit
                 .warnings()
                 .iter()

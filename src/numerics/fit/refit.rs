@@ -59,7 +59,7 @@ impl Fit {
 }
 
 /// A start that is the optimum itself, as in a saved fit, was learned from all the rows.
-fn without_learned_starts(model: &Model) -> Result<Model> {
+pub(super) fn without_learned_starts(model: &Model) -> Result<Model> {
     let mut model = model.clone();
     for param in model.learned_mut() {
         if param.written.value == Some(param.value) {

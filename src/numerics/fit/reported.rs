@@ -75,7 +75,7 @@ impl Fit {
         for definition in of_peaks.iter().chain(definitions) {
             match fit.next_derived(definition, control) {
                 Ok((derived, warnings)) => {
-                    fit.derived.push(derived);
+                    fit.derived.extend(derived);
                     fit = fit.with_warnings(warnings);
                 }
                 Err(error) if passes_over(&error) => {}

@@ -7,10 +7,13 @@ use crate::error::Warning;
 use crate::numerics::data::Data;
 use crate::numerics::diagnose::ChiSquare;
 use crate::numerics::inference::condition::ConditionedModel;
+use crate::numerics::inference::population::Individual;
 use crate::numerics::inference::rejection::Sample;
 use crate::numerics::inference::{Inferred, Method, NoiseEstimate};
+use crate::numerics::math::Matrix;
 use crate::numerics::math::stats::rms_about;
 use serde::Serialize;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -30,6 +33,12 @@ pub struct Summary {
     pub least_squares: Option<LeastSquares>,
     pub chi_square: Option<ChiSquare>,
     pub sampling: Option<Sampling>,
+    /// n − tr(H), for the hat matrix H.
+    pub residual_dof: f64,
+    /// A root of the covariance of the mean's learned values, on the optimiser's scale.
+    pub mean_root: Matrix,
+    /// Of a population: one for each label, and then one for a new group.
+    pub individuals: Arc<[Individual]>,
 }
 
 /// The counts of rejection sampling.
@@ -63,6 +72,9 @@ impl Summary {
                 .then(|| LeastSquares::of(conditioned, data)),
             chi_square: ChiSquare::of(conditioned, data),
             sampling: inferred.sample.as_deref().map(Sampling::of),
+            residual_dof: conditioned.residual_dof,
+            mean_root: conditioned.curve.mean_root.clone(),
+            individuals: conditioned.individuals.clone(),
         }
     }
 

@@ -7,6 +7,7 @@ use super::level::{needs_level, with_level};
 use super::parameters::Estimate;
 use super::summary::Summary;
 use super::widened::{Widened, widened};
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points};
@@ -15,6 +16,7 @@ use crate::numerics::inference::condition::{ConditionedModel, by_solver, curve_a
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::{CurvePosterior, Inferred, Options, Tuning, WeightedModel, prior};
 use crate::numerics::model::{AUTO_MODEL, Average, Model, Style};
+use crate::numerics::predict::new_groups;
 use crate::numerics::predict::{Member, Predictor, extrapolation};
 use crate::parallel;
 use std::sync::Arc;
@@ -68,7 +70,14 @@ impl Fit {
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
-        let fit = Self::new(data, inferred, options, control)?;
+        let mut fit = Self::new(data, inferred, options, control)?;
+        // The columns that showed it are not among the rows, so it cannot be found again.
+        if let Some(fault) = warnings
+            .iter()
+            .find(|it| it.kind() == WarningKind::Clustered)
+        {
+            fit = fit.with_fault(fault.clone());
+        }
         warnings.retain(|warning| !warning.kind().is_verdict());
         warnings.extend_from_slice(fit.diagnostics.verdict.faults());
         Ok(Self { warnings, ..fit })
@@ -114,6 +123,15 @@ impl Fit {
             derived: Vec::new(),
             warnings,
         })
+    }
+
+    /// With a fault of its residuals that only other columns show.
+    pub(crate) fn with_fault(mut self, fault: Warning) -> Self {
+        self.diagnostics.verdict = self.diagnostics.verdict.with_fault(fault);
+        self.warnings.retain(|warning| !warning.kind().is_verdict());
+        self.warnings
+            .extend_from_slice(self.diagnostics.verdict.faults());
+        self
     }
 
     /// As the one that `auto` chose.
@@ -271,6 +289,11 @@ impl Fit {
     /// The root mean square distance from the rows to the curve, in y's own units.
     pub(crate) fn training_rmse(&self) -> f64 {
         self.summary.training_rmse
+    }
+
+    /// A warning if any point is for a new group, of a category whose groups have different curves.
+    pub(crate) fn new_groups(&self, points: &Points) -> Option<Warning> {
+        new_groups(&self.data, &self.predictor, points)
     }
 
     /// A warning if any point lies outside the data's range.

@@ -108,8 +108,8 @@ fn to_one_digit(count: f64) -> f64 {
 }
 
 fn cadence_of(data: &Data) -> Result<Cadence> {
-    let [input] = &data.inputs[..] else {
-        let inputs = counted(data.inputs.len(), "input");
+    let [input] = &data.inputs[data.continuous()] else {
+        let inputs = counted(data.continuous().len(), "input");
         let statement = format!("a forecast goes on along one input, and this fit has {inputs}");
         let message = Message::new(statement).remedy(Remedy::Choose(Setting::Points));
         return Err(Error::usage(message));

@@ -2,6 +2,7 @@
 //!
 //! At each origin the model is fitted afresh to the rows up to there, and forecasts as far as the real forecast does.
 
+use super::cadence::Cadence;
 use super::horizon::Horizon;
 use super::naive::Naive;
 use super::origins::{Origins, rows_to_fit, rows_to_score};
@@ -10,8 +11,10 @@ use super::trial::{CRITICAL_VALUE, LEVEL, Outcome, Scores, Trial};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
+use crate::numerics::data::rows_by_group;
 use crate::numerics::fit::Fit;
 use crate::numerics::math::stats::{mean, sd};
+use std::collections::BTreeMap;
 
 /// An error below this share of y's sd is the arithmetic's, and not the forecast's.
 const NEGLIGIBLE_OF_SD: f64 = 1e-6;
@@ -48,6 +51,7 @@ impl RollingTest {
         let tester = Tester {
             fit,
             series: &series,
+            of_groups: series_of_groups(fit, &asked.cadence),
             naive: Naive::suiting(&series, &horizon),
             steps: origins.steps,
         };
@@ -82,11 +86,38 @@ impl RollingTest {
 struct Tester<'a> {
     fit: &'a Fit,
     series: &'a Series,
+    /// The series of each group, by its label.
+    of_groups: BTreeMap<usize, Series>,
     naive: Naive,
     steps: usize,
 }
 
+fn series_of_groups(fit: &Fit, cadence: &Cadence) -> BTreeMap<usize, Series> {
+    let data = fit.given_rows();
+    let groups = fit
+        .main_category()
+        .map(|category| rows_by_group(&data.x, category));
+    let series =
+        |(label, rows): (usize, Vec<usize>)| (label, Series::of(&data.subset(&rows), cadence));
+    groups.into_iter().flatten().map(series).collect()
+}
+
 impl Tester<'_> {
+    /// From the row's own group, if that had begun by the origin.
+    fn naive_forecast(&self, origin: usize, row: usize) -> f64 {
+        let target = self.series.index_of_row(row);
+        let of_own_group = || {
+            let label = self.fit.given_rows().x[(row, self.fit.main_category()?)];
+            let own = self.of_groups.get(&(label as usize))?;
+            let known = own
+                .positions
+                .partition_point(|&it| it <= self.series.positions[origin]);
+            let target = own.nearest(self.series.positions[target]);
+            Some(self.naive.forecast(own, known.checked_sub(1)?, target))
+        };
+        of_own_group().unwrap_or_else(|| self.naive.forecast(self.series, origin, target))
+    }
+
     fn trial(&self, origin: usize, control: &Control) -> Result<Trial> {
         let data = self.fit.given_rows();
         let fitted = rows_to_fit(self.series, origin);
@@ -103,14 +134,13 @@ impl Tester<'_> {
         }
         let outcome = |(point, &row): (usize, &usize)| {
             let [lower, median, upper] = [0, 1, 2].map(|share| quantiles[(point, share)]);
-            let target = self.series.index_of_row(row);
             Outcome {
                 x: points[(point, 0)],
                 y: data.output.to_natural(data.y[row]),
                 median,
                 lower,
                 upper,
-                naive: self.naive.forecast(self.series, origin, target),
+                naive: self.naive_forecast(origin, row),
                 z: standardised(data, row, [lower, median, upper]),
             }
         };

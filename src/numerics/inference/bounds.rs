@@ -1,6 +1,7 @@
 //! Learned values that ended at a bound, and what that says about the model.
 
 use crate::error::{Warning, WarningKind};
+use crate::numerics::data::continuous;
 use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Role};
 use crate::text::printable;
@@ -56,7 +57,7 @@ pub fn warnings(model: &Model) -> Vec<Warning> {
         }
         let name = printable(&name).into_owned();
         let side = Side::nearest(param);
-        let meaning = meaning(param, side, model.inputs.len());
+        let meaning = meaning(param, side, continuous(&model.inputs).len());
         if let Some(group) = groups.iter_mut().find(|group| group.meaning == meaning) {
             group.others.push(name);
             continue;
@@ -96,6 +97,9 @@ fn meaning(param: &Param, side: Side, inputs: usize) -> &'static str {
         (Role::Scale, Side::Lower) => "the term does nothing, so it could be removed",
         (Role::Noise, Side::Lower) => {
             "the data shows no scatter at all; write noise(0) if that is so"
+        }
+        (Role::Spread, Side::Lower) => {
+            "the groups differ in it by no more than their noise, so it could be shared"
         }
         (Role::Dof, Side::Upper) => "there are no outliers, so plain noise would do",
         (Role::Dof, Side::Lower) => {

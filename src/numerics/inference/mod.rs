@@ -12,6 +12,8 @@ pub mod starts;
 
 pub mod least_squares;
 pub mod nonlinear;
+pub mod population;
+
 pub mod objective;
 
 pub mod rejection;

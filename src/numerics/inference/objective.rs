@@ -9,6 +9,7 @@
 
 use super::jitter::{Jitter, Noise, Raised};
 use super::options::Options;
+use super::population::{self, Individual};
 use super::prior;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::control::Control;
@@ -18,6 +19,7 @@ use crate::numerics::math::optimise::QuadraticModel;
 use crate::numerics::math::{Matrix, Vector, column_mut, linalg};
 use crate::numerics::model::Model;
 use crate::numerics::solver::{Memo, Problem, Solution, Want};
+use std::sync::Arc;
 
 pub struct Objective<'a> {
     pub data: &'a Data,
@@ -34,6 +36,8 @@ pub struct Evaluated {
     pub noise: Vec<f64>,
     /// The rows that were given jitter.
     pub jittered_rows: Vec<usize>,
+    /// Of a population whose posterior was wanted: one for each label, and then one for a new group.
+    pub individuals: Arc<[Individual]>,
 }
 
 impl Evaluated {
@@ -43,6 +47,7 @@ impl Evaluated {
             solution,
             noise: noise.variances,
             jittered_rows,
+            individuals: Arc::default(),
         }
     }
 }
@@ -116,13 +121,13 @@ impl<'a> Objective<'a> {
     pub fn evaluate(&mut self, model: &Model, want: Want) -> Result<Evaluated> {
         self.control.check()?;
         let sites = self.sites(model, want)?;
-        let targets = self.targets_at(model, &sites.means, want != Want::Evidence)?;
         let mut noise = Noise::without_derivatives(sites.variances);
         if want == Want::Gradient {
             noise.derivatives = sites.variance_derivatives;
         }
-        let mut evaluated = self.solve(model, &targets, noise, want)?;
-        add_normaliser(&mut evaluated, &sites.normaliser, model);
+        let with_jacobian = want != Want::Evidence;
+        let mut evaluated = self.regress(model, &sites.means, noise, want, with_jacobian)?;
+        add_normaliser(&mut evaluated, &sites.normaliser);
         evaluated.log_evidence += self.data.log_jacobian();
         if !evaluated.log_evidence.is_finite() {
             return Err(linalg::overflow());
@@ -146,9 +151,8 @@ impl<'a> Objective<'a> {
 
     /// A cavity is the leave-one-out prediction of a site, less that site's own variance.
     fn cavities(&mut self, model: &Model, sites: &Sites) -> Result<Cavities> {
-        let targets = self.targets_at(model, &sites.means, false)?;
         let noise = Noise::without_derivatives(sites.variances.clone());
-        let mut solved = self.solve(model, &targets, noise, Want::Posterior)?;
+        let mut solved = self.regress(model, &sites.means, noise, Want::Posterior, false)?;
         let left_out = solved.solution.take_conditioned()?.left_out;
         let rows = left_out.variances.iter().zip(&solved.noise);
         let variances = rows.map(|(total, own)| (total - own).clamp(0.0, 1e300));
@@ -156,6 +160,27 @@ impl<'a> Objective<'a> {
             variances: variances.collect(),
             residuals: left_out.residuals,
             site_variances: solved.noise,
+        })
+    }
+
+    /// The model on Gaussian readings.
+    fn regress(
+        &mut self,
+        model: &Model,
+        readings: &[f64],
+        noise: Noise,
+        want: Want,
+        with_jacobian: bool,
+    ) -> Result<Evaluated> {
+        let Some((formula, grouping)) = model.population() else {
+            let targets = self.targets_at(model, readings, with_jacobian)?;
+            return self.solve(model, &targets, noise, want);
+        };
+        let solved = population::solve(formula, grouping, self.data, readings, noise, want)?;
+        let noise = Noise::without_derivatives(solved.noise);
+        Ok(Evaluated {
+            individuals: solved.individuals,
+            ..Evaluated::new(solved.solution, noise, Vec::new())
         })
     }
 
@@ -258,13 +283,13 @@ pub fn mean_with_jacobian(model: &Model, x: &Matrix) -> (Vec<f64>, Matrix) {
     (values, jacobian)
 }
 
-/// The likelihood's parameters follow the kernel's.
-fn add_normaliser(evaluated: &mut Evaluated, normaliser: &Normaliser, model: &Model) {
+/// The likelihood's parameters come last.
+fn add_normaliser(evaluated: &mut Evaluated, normaliser: &Normaliser) {
     evaluated.log_evidence += normaliser.log_value;
     let Some(derivatives) = &mut evaluated.solution.derivatives else {
         return;
     };
-    let first = model.kernel.learned();
+    let first = derivatives.gradient.len() - normaliser.gradient.len();
     for (offset, gradient) in normaliser.gradient.iter().enumerate() {
         let parameter = first + offset;
         derivatives.gradient[parameter] += gradient;

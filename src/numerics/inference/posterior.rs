@@ -162,6 +162,11 @@ impl CurvePosterior {
     }
 
     /// R S
+    pub(super) fn root_through_mean(&self, at: &Points) -> Result<Matrix> {
+        Ok(self.through_mean(at, &self.process.posterior().moments(at, None)?))
+    }
+
+    /// The same, from the moments of g at those points.
     fn through_mean(&self, at: &Points, own: &Moments) -> Matrix {
         let (_, jacobian) = mean_with_jacobian(&self.model, at);
         (jacobian - own.means.columns_range(1..)) * &self.mean_root

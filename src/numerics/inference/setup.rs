@@ -8,12 +8,14 @@ use crate::error::{Error, Message, Remedy, Result, Setting};
 use crate::numerics::data::{Data, Extent};
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::Role;
-use crate::numerics::solver::AUTO;
+use crate::numerics::solver::{AUTO, afford};
 use crate::numerics::thresholds::MOST_LEARNED;
 use crate::text::{counted, printable, to_digits};
 
 /// A hard limit that is suggested lies this many times the typical scatter from the curve.
 const SUGGESTED_LIMIT_IN_SDS: f64 = 3.0;
+/// Fitting a formula holds up to this many matrices of rows × parameters at once.
+const JACOBIANS_HELD: f64 = 4.0;
 
 /// The model as the method uses it.
 pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
@@ -30,6 +32,9 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
         check_rejection_options(model, data, options)?;
         check_rejection_values(model, data, limit)?;
     }
+    if model.population().is_some() {
+        check_population(model, options)?;
+    }
     let model = if options.method.has_weight_prior() {
         model.clone()
     } else {
@@ -37,7 +42,40 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
     };
     check_size(&model, data, options.method)?;
     check_spread(&model, data)?;
+    if model.category_with_own_values().is_some() {
+        let numbers = JACOBIANS_HELD * data.len() as f64 * model.learned_in_mean() as f64;
+        afford(
+            "a formula with values for each group",
+            numbers,
+            options.max_memory,
+        )?;
+    }
     Ok(model)
+}
+
+/// Each group is integrated out by itself, so nothing else may tie its rows to one another.
+fn check_population(model: &Model, options: &Options) -> Result<()> {
+    let message = if let Some(addend) = model.kernel.addends().first() {
+        let term = model.kernel_text(addend, Style::Outline);
+        let statement = format!(
+            "a formula with vary cannot be added to {}",
+            printable(&term)
+        );
+        Message::new(statement)
+            .advice("leave that term out")
+            .advice("write each for vary")
+    } else if model.likelihood.hard_limit().is_some() {
+        let likelihood = model.likelihood.name();
+        Message::new(format!(
+            "a formula with vary cannot have {likelihood} noise"
+        ))
+    } else if options.solver.name != AUTO.name {
+        Message::new("a formula with vary has a solver of its own")
+            .remedy(Remedy::set(Setting::Solver, AUTO.name))
+    } else {
+        return Ok(());
+    };
+    Err(Error::unsupported(message))
 }
 
 fn check_size(model: &Model, data: &Data, method: Method) -> Result<()> {
@@ -68,7 +106,12 @@ fn check_size(model: &Model, data: &Data, method: Method) -> Result<()> {
 fn check_spread(model: &Model, data: &Data) -> Result<()> {
     let mean_varies = model.mean.as_ref().is_some_and(|mean| mean.uses_inputs());
     let uses_inputs = mean_varies || !model.kernel.is_zero();
-    if data.len() > 1 && uses_inputs && data.extents.iter().all(Extent::is_constant) {
+    if data.len() > 1
+        && uses_inputs
+        && data.extents[data.continuous()]
+            .iter()
+            .all(Extent::is_constant)
+    {
         let name = printable(&data.inputs[0].name);
         let rows = counted(data.len(), "row");
         return Err(Error::data(format!(

@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 /// How strong a factor's claim is to be the noun of its product, weakest first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
+    Groups,
     Plain,
     Variation,
     Compound,
@@ -67,7 +68,9 @@ fn precedence(factor: &Kernel) -> Precedence {
     let Kernel::Term(term) = factor else {
         return Precedence::Compound;
     };
-    if term.has_role(|role| matches!(role, Role::Period)) {
+    if term.family.reads_category() {
+        Precedence::Groups
+    } else if term.has_role(|role| matches!(role, Role::Period)) {
         Precedence::Cycle
     } else if term.has_role(|role| matches!(role, Role::Length)) {
         Precedence::Variation

@@ -11,6 +11,7 @@ mod families;
 pub mod family;
 pub mod feature;
 mod functional;
+mod grouped;
 mod markov;
 pub mod offer;
 pub mod sde;
@@ -21,8 +22,8 @@ pub use basis::Basis;
 pub use block::BLOCK;
 pub use evaluator::Evaluator;
 pub use families::{
-    CONSTANT, FAMILIES, LINE, Offered, POLYNOMIAL, family, names_with_basis, offers,
-    roughest_with_slope,
+    CONSTANT, FAMILIES, GROUP, LINE, Offered, POLYNOMIAL, all_families, family, names_with_basis,
+    offers, roughest_with_slope,
 };
 pub use family::{Family, Term};
 pub use feature::{Factor, Feature, Shape};

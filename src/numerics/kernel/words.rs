@@ -120,7 +120,7 @@ impl<'a> Words<'a> {
     }
 
     fn has_one_input(&self) -> bool {
-        self.data.inputs.len() == 1
+        self.data.axis().is_some()
     }
 }
 

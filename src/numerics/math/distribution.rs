@@ -70,6 +70,12 @@ pub fn student_log_density(t: f64, dof: f64) -> f64 {
     constant - 0.5 * (dof + 1.0) * (t * t / dof).ln_1p()
 }
 
+/// The chance that an F variable with these degrees of freedom exceeds `f`: I(ν₂/(ν₂ + ν₁f); ν₂/2, ν₁/2).
+pub fn f_survival(f: f64, dof: [usize; 2]) -> f64 {
+    let [upper, lower] = dof.map(|dof| dof as f64);
+    checked_beta_reg(0.5 * lower, 0.5 * upper, lower / (lower + upper * f)).unwrap_or(f64::NAN)
+}
+
 /// The chance that a χ² variable exceeds `value`.
 pub fn chi_square_survival(value: f64, dof: usize) -> f64 {
     let at_the_ends = if value > 0.0 { 0.0 } else { 1.0 };

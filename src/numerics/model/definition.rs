@@ -1,6 +1,6 @@
 //! The model, and the parts that it is the sum of.
 
-use super::formula::Formula;
+use super::formula::{Formula, Grouping, Scope};
 use super::terms::omitted_likelihood;
 use crate::numerics::data::{Data, Logs, Points, Variable};
 use crate::numerics::kernel::Kernel;
@@ -91,6 +91,29 @@ impl Model {
             parts.push(Part::Likelihood);
         }
         parts
+    }
+
+    /// The formula and its groups, if some of its parameters vary among them.
+    pub fn population(&self) -> Option<(&Formula, &Grouping)> {
+        let formula = self.mean.as_ref()?;
+        Some((formula, formula.grouping_with(Scope::Vary)?))
+    }
+
+    /// The category whose groups have parameters of their own, so that the model has no curve for a new one.
+    pub fn category_with_own_values(&self) -> Option<usize> {
+        Some(self.mean.as_ref()?.grouping_with(Scope::Each)?.input)
+    }
+
+    /// Whether the groups of this category can have different curves.
+    pub fn tells_apart(&self, category: usize) -> bool {
+        let grouping = self.mean.as_ref().and_then(|mean| mean.grouping.as_ref());
+        grouping.is_some_and(|grouping| grouping.input == category)
+            || self.kernel.inputs().contains(&category)
+    }
+
+    /// Whether the curve is the mean alone, with no kernel and no population.
+    pub fn is_mean_alone(&self) -> bool {
+        self.kernel.is_zero() && self.population().is_none()
     }
 
     /// The prior mean at each point.

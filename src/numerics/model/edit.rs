@@ -6,12 +6,12 @@
 use super::argument::Argument;
 use super::definition::{Model, Part, Piece};
 use super::draft::Draft;
-use super::formula::Formula;
+use super::formula::{Formula, Scope, needs_groups};
 use super::ids::ParamId;
 use super::path::Path;
 use super::print::Style;
 use crate::error::{Error, Result};
-use crate::numerics::data::{Data, Transform, Variable};
+use crate::numerics::data::{Data, Transform, Variable, categories};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::likelihood::Likelihood;
 use crate::numerics::param::{Param, Role, Written};
@@ -47,6 +47,24 @@ impl Model {
         let mut model = self.clone();
         model.set_likelihood(likelihood);
         model.rebuilt()
+    }
+
+    /// Shares one of the formula's symbols, or lets it differ among the groups of the formula's category, or of the first.
+    pub fn with_scope(&self, symbol: &str, scope: Scope) -> Result<Self> {
+        let unknown = || Error::usage("only a formula's parameters can differ among groups");
+        let formula = self.mean.as_ref().ok_or_else(unknown)?;
+        let symbols = formula.symbols();
+        let mut scopes: Vec<Scope> = symbols.iter().map(|it| it.scope).collect();
+        let index = symbols.iter().position(|it| it.name == symbol);
+        scopes[index.ok_or_else(unknown)?] = scope;
+        let own = formula.grouping.as_ref().map(|grouping| grouping.input);
+        let input = own.or(categories(&self.inputs).next());
+        let input = input.ok_or_else(|| needs_groups("this"))?;
+        self.with_mean(Some(formula.with_scopes(
+            &scopes,
+            input,
+            &self.inputs[input],
+        )?))
     }
 
     /// k → k + addend
@@ -148,7 +166,7 @@ impl Model {
 
     fn can_be_time(&self, param: &Param) -> bool {
         match param.input {
-            Some(input) => param.role.has_input_units() && self.inputs[input].is_time(),
+            Some(input) => param.shown_as.has_input_units() && self.inputs[input].is_time(),
             None => matches!(param.role, Role::Free) && self.inputs.iter().any(Variable::is_time),
         }
     }

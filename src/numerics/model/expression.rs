@@ -1,16 +1,21 @@
 //! A function of a model's parameters, such as `ln(2)/k`, in the grammar of a formula.
 
 use super::definition::Model;
-use super::formula::{Names, Source, Step, Tape, constant, plain_word, read_expression};
+use super::formula::{
+    Names, Source, Step, Tape, constant, plain_word, read_expression, subscripted,
+};
 use super::ids::{NamedParam, ParamId};
 use super::limits::MOST_EXPRESSION_STEPS;
 use super::literal::find_input_or_x;
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
 use crate::numerics::data::{Points, Variable};
-use crate::numerics::math::Vector;
+use crate::numerics::math::{Matrix, Vector};
 use crate::numerics::param::Role;
 use crate::text::Case;
+
+/// Of the parameters that an ambiguous name may stand for.
+const MOST_LISTED: usize = 6;
 
 /// It can be evaluated on any model of the structure that it was read against.
 #[derive(Clone, Debug)]
@@ -24,12 +29,19 @@ impl Expression {
     /// A name is a parameter's full one, such as `rbf.length`, or its short one where that is unambiguous.
     ///
     /// It may also name the `earlier` expressions, which hide any parameter of the same short name.
-    pub fn parse(text: &str, model: &Model, earlier: &[(&str, &Self)]) -> Result<Self> {
+    /// A name that has a value for each group stands for that of the group with this label, if one is given.
+    pub fn parse(
+        text: &str,
+        model: &Model,
+        earlier: &[(&str, &Self)],
+        label: Option<&str>,
+    ) -> Result<Self> {
         let mut scanner = Scanner::of("formula", text);
         let mut names = ModelNames {
             inputs: &model.inputs,
             params: model.named_params(),
             earlier,
+            label,
         };
         let tape = read_expression(&mut scanner, &mut names)?;
         scanner.expect_end("an operator or the end")?;
@@ -55,12 +67,21 @@ impl Expression {
             .params()
             .enumerate()
             .filter(|(_, param)| param.learned);
-        let learned: Vec<Source> = learned.map(|(index, _)| Source::Param(index)).collect();
-        let nowhere = Points::zeros(1, 0);
-        let (_, row) = self
-            .tape
-            .with_jacobian(&values_of(model), &nowhere, &learned);
+        let row = self.derivatives(model, learned.map(|(index, _)| index).collect());
         Vector::from_column_slice(row.as_slice())
+    }
+
+    /// As a row, its derivative by each of the formula's parameters, whether or not that is learned.
+    pub fn gradient_in_formula(&self, model: &Model) -> Matrix {
+        let count = model.mean.as_ref().map_or(0, |mean| mean.params.len());
+        self.derivatives(model, (0..count).collect())
+    }
+
+    fn derivatives(&self, model: &Model, params: Vec<usize>) -> Matrix {
+        let chosen: Vec<Source> = params.into_iter().map(Source::Param).collect();
+        let nowhere = Points::zeros(1, 0);
+        let (_, row) = (self.tape).with_jacobian(&values_of(model), &nowhere, &chosen);
+        row
     }
 }
 
@@ -72,6 +93,7 @@ struct ModelNames<'a> {
     inputs: &'a [Variable],
     params: Vec<NamedParam<'a>>,
     earlier: &'a [(&'a str, &'a Expression)],
+    label: Option<&'a str>,
 }
 
 impl Names for ModelNames<'_> {
@@ -85,6 +107,7 @@ impl Names for ModelNames<'_> {
             Some(name) => name,
             None => self.take_name(scanner).to_owned(),
         };
+        let name = self.in_group(name);
         if let Some((_, expression)) = self.earlier.iter().rfind(|(known, _)| *known == name) {
             if tape.steps().len() + expression.tape.steps().len() > MOST_EXPRESSION_STEPS {
                 return Err(scanner.error(offset, "the formula is too long"));
@@ -96,7 +119,8 @@ impl Names for ModelNames<'_> {
             ([], Some(value)) => Step::Number(value),
             ([], None) => return Err(self.unknown(&name, scanner, offset)),
             (several, _) => {
-                let names: Vec<&str> = several.iter().map(|&i| &*self.params[i].name).collect();
+                let listed = several.iter().take(MOST_LISTED);
+                let names: Vec<&str> = listed.map(|&i| &*self.params[i].name).collect();
                 let message = format!("'{name}' is ambiguous; write {}", names.join(" or "));
                 return Err(scanner.error(offset, message));
             }
@@ -106,16 +130,25 @@ impl Names for ModelNames<'_> {
 }
 
 impl ModelNames<'_> {
-    /// Consumes `length`, `rbf.length` or `rbf.length[temp]`.
+    /// The name with the group's label, if that names something.
+    fn in_group(&self, name: String) -> String {
+        let own = self.label.map(|label| subscripted(&name, label));
+        let is_known = |own: &String| {
+            self.earlier.iter().any(|(known, _)| known == own) || !self.matching(own).is_empty()
+        };
+        own.filter(is_known).unwrap_or(name)
+    }
+
+    /// Consumes `length`, `rbf.length`, `curve.a.spread` or `rbf.length[temp]`.
     fn take_name<'text>(&self, scanner: &mut Scanner<'text>) -> &'text str {
         let start = scanner.offset();
         scanner.take(plain_word(scanner).map_or(0, str::len));
         let mut ahead = scanner.clone();
-        if ahead.eat(".")
+        while ahead.eat(".")
             && let Some(member) = plain_word(&ahead)
         {
             ahead.take(member.len());
-            *scanner = ahead;
+            *scanner = ahead.clone();
         }
         // An input's name may have brackets of its own, so the known subscripts are tried first.
         let known = self.params.iter().map(|named| subscript(&named.name));
@@ -142,10 +175,8 @@ impl ModelNames<'_> {
         };
         let found: Vec<usize> = (0..self.params.len()).filter(is_match).collect();
         let is_formulas = |&&index: &&usize| matches!(self.params[index].param.role, Role::Free);
-        match found.iter().find(is_formulas) {
-            Some(&own) => vec![own],
-            None => found,
-        }
+        let own: Vec<usize> = found.iter().filter(is_formulas).copied().collect();
+        if own.is_empty() { found } else { own }
     }
 
     fn unknown(&self, name: &str, scanner: &Scanner, offset: usize) -> Error {

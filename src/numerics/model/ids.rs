@@ -1,8 +1,9 @@
 //! A model's parameters: their ids, their names, and the vector of them that the optimiser moves.
 //!
-//! Every list has one order: the mean's parameters, then each kernel term's as in the text, then the likelihood's.
+//! Every list has one order: the mean's parameters, their spreads, then each kernel term's as in the text, then the likelihood's.
 
 use super::definition::Model;
+use super::formula::Formula;
 use crate::numerics::math::Vector;
 use crate::numerics::param::Param;
 
@@ -22,14 +23,12 @@ impl Model {
     pub fn params(&self) -> impl Iterator<Item = &Param> {
         let of_kernel = self.kernel.params();
         let of_likelihood = &self.likelihood.params;
-        self.mean_params()
-            .iter()
-            .chain(of_kernel)
-            .chain(of_likelihood)
+        let of_mean = self.mean.iter().flat_map(Formula::all_params);
+        of_mean.chain(of_kernel).chain(of_likelihood)
     }
 
     pub fn params_mut(&mut self) -> impl Iterator<Item = &mut Param> {
-        let of_mean = self.mean.iter_mut().flat_map(|mean| &mut mean.params);
+        let of_mean = self.mean.iter_mut().flat_map(Formula::all_params_mut);
         let terms = self.kernel.terms_mut();
         let of_kernel = terms.into_iter().flat_map(|term| &mut term.params);
         of_mean.chain(of_kernel).chain(&mut self.likelihood.params)
@@ -73,7 +72,11 @@ impl Model {
     pub fn param_names(&self) -> Vec<String> {
         let mut names = Vec::new();
         if let Some(mean) = &self.mean {
-            self.push_names(mean.units.keyword(), &mean.params, &mut names);
+            let owner = mean.units.keyword();
+            names.extend(
+                mean.all_params()
+                    .map(|param| format!("{owner}.{}", param.name)),
+            );
         }
         let terms = self.kernel.terms();
         for (index, term) in terms.iter().enumerate() {
@@ -121,7 +124,7 @@ impl Model {
         self.learned_ids().binary_search(&id).ok()
     }
 
-    /// How many of the mean's parameters are learned.
+    /// How many of the mean's parameters are learned. The spreads of a population are not among them.
     pub fn learned_in_mean(&self) -> usize {
         let params = self.mean_params();
         params.iter().filter(|param| param.learned).count()

@@ -2,6 +2,7 @@
 
 use super::definition::Model;
 use super::formula::Units;
+use crate::numerics::data::continuous;
 use crate::numerics::param::{Param, Role};
 
 impl Model {
@@ -25,7 +26,7 @@ impl Model {
     /// False if the text speaks of inputs, as a name or a place in a list would then stand for something else.
     pub fn means_the_same_of_fewer_inputs(&self) -> bool {
         let is_along_input = |param: &&Param| param.role.has_input_units();
-        let may_become_row_number = self.inputs.len() == 1;
+        let may_become_row_number = continuous(&self.inputs).len() == 1;
         let states_distances = self.params().filter(is_along_input).any(is_stated);
         !(self.has_curve_formula() || (may_become_row_number && states_distances))
     }

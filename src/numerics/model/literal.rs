@@ -2,7 +2,7 @@
 
 use super::scanner::Scanner;
 use crate::error::{Error, Result};
-use crate::numerics::data::Variable;
+use crate::numerics::data::{Variable, continuous};
 use crate::text::{Case, TimeUnit, find_name};
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
@@ -60,9 +60,9 @@ pub fn find_input(inputs: &[Variable], name: &str, case: Case) -> Option<usize> 
     find(Case::Sensitive).or_else(|| find(case))
 }
 
-/// Like [`find_input`], but a lone input is also called `x`.
+/// Like [`find_input`], but a lone continuous input is also called `x`.
 pub fn find_input_or_x(inputs: &[Variable], name: &str, case: Case) -> Option<usize> {
-    if name == "x" && inputs.len() == 1 {
+    if name == "x" && continuous(inputs).len() == 1 {
         return Some(0);
     }
     find_input(inputs, name, case)

@@ -48,6 +48,10 @@ fn read_column(scanner: &mut Scanner, data: &Data, logs: &mut Logs) -> Result<()
                 let message = format!("{name} holds dates, which have no logarithm");
                 return Err(scanner.error(offset, message));
             }
+            if !data.inputs[input].kind.is_continuous() {
+                let message = format!("{name} is a category, which has no logarithm");
+                return Err(scanner.error(offset, message));
+            }
             let is_repeated = logs.inputs.iter().any(|&(other, _)| other == input);
             logs.inputs.push((input, read_shift(scanner)?));
             is_repeated

@@ -4,7 +4,7 @@ use super::definition::Model;
 use super::formula::{Formula, Units};
 use super::print::Style;
 use crate::error::{Message, Remedy, Warning, WarningKind};
-use crate::numerics::data::{Transform, Variable};
+use crate::numerics::data::{Transform, Variable, continuous};
 use crate::text::printable;
 
 impl Model {
@@ -14,7 +14,10 @@ impl Model {
             return Vec::new();
         };
         let mut warnings = Vec::from_iter(self.formula_in_logs(mean, output));
-        warnings.extend(mean.suspect_names(&self.inputs));
+        warnings.extend(
+            mean.pooled()
+                .suspect_names(&self.inputs[continuous(&self.inputs)]),
+        );
         warnings
     }
 

@@ -41,14 +41,16 @@ mod rebuild;
 
 mod edit;
 
+mod sharing;
+
 pub use average::{Average, Member, is_average, leaves_a_choice, named_models};
 pub use computation::Computation;
 pub use definition::{Model, Part, Piece};
 pub use draft::Draft;
 pub use expression::Expression;
 pub use formula::{
-    BASELINE, Form, Formula, PEAK_SHAPES, Peak, PeakShape, READY_FORMULAS, Source, Tape, Units,
-    antilogarithm, is_same_name, ready_formula,
+    BASELINE, Form, Formula, Grouping, PEAK_SHAPES, Peak, PeakShape, READY_FORMULAS, Scope, Source,
+    Symbol, Tape, Units, antilogarithm, is_same_name, needs_groups, ready_formula, subscripted,
 };
 pub use ids::{NamedParam, ParamId};
 pub use named::{is_reserved, spelt_out, unknown_names};

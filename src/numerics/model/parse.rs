@@ -13,15 +13,18 @@
 
 use super::argument::{Argument, expect_assignment};
 use super::definition::{Model, Piece};
+use super::formula::needs_groups;
 use super::formula::{Units, read_formula};
 use super::limits::{HIGHEST_POWER, MOST_TERMS, power_out_of_range, too_many_terms};
 use super::literal::{find_input_or_x, unknown_input};
 use super::logs::{LOGS, read_logs};
 use super::scanner::Scanner;
 use super::terms::{
-    build_term, default_inputs, objection_to_inputs, objection_to_size, signatures,
+    build_term, default_inputs, objection_to_inputs, objection_to_kind, objection_to_size,
+    signatures,
 };
 use crate::error::{Error, Result};
+use crate::numerics::data::categories;
 use crate::numerics::data::{Data, Variable};
 use crate::numerics::kernel::{self, Kernel};
 use crate::numerics::likelihood;
@@ -397,10 +400,15 @@ impl<'a> Parser<'a> {
             Some(on) => on.clone(),
             None => default_inputs(family, self.inputs),
         };
-        if let Some(objection) = objection_to_inputs(family, &on) {
+        let owner = family.signature().names[0];
+        if family.reads_category() && categories(self.inputs).is_empty() {
+            return Err(needs_groups(owner));
+        }
+        let of_kind = |&input: &usize| objection_to_kind(family, &self.inputs[input]);
+        let objection = objection_to_inputs(family, &on).or_else(|| on.iter().find_map(of_kind));
+        if let Some(objection) = objection {
             return Err(self.scanner.error(offset, objection));
         }
-        let owner = family.signature().names[0];
         let is_on_time = on.iter().any(|&input| self.inputs[input].is_time());
         build_term(family, on, arguments.shared, &mut |descriptor, group| {
             let Some(argument) = arguments.named(descriptor.name) else {

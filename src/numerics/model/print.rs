@@ -1,10 +1,11 @@
 //! From a [`Model`] to model text that parses back to it.
 
 use super::definition::{Model, Part};
-use super::formula::Units;
+use super::formula::{CATEGORY_KEYWORD, Grouping, Scope, Symbol, Units, subscripted};
 use super::logs::logs_text;
 use super::scanner::quote_name;
 use super::terms::default_inputs;
+use crate::numerics::data::categories;
 use crate::numerics::kernel::Kernel;
 use crate::numerics::param::{Param, Prior, Written};
 use crate::numerics::term::{Declared, Term};
@@ -67,8 +68,34 @@ impl Model {
             None => return None,
         };
         let mut arguments = vec![mean.text.clone()];
-        arguments.extend(param_arguments(&mean.params, style));
+        match &mean.grouping {
+            Some(grouping) => {
+                arguments.extend(self.scope_arguments(grouping));
+                for symbol in &grouping.symbols {
+                    let params = &mean.params[symbol.params.clone()];
+                    arguments.extend(symbol_arguments(symbol, params, &grouping.labels, style));
+                }
+                arguments.extend(param_arguments(&grouping.spreads, style));
+            }
+            None => arguments.extend(param_arguments(&mean.params, style)),
+        }
         Some(call(mean.units.keyword(), &arguments))
+    }
+
+    /// Such as `each=[a, b]`, and the category unless it is the first.
+    fn scope_arguments(&self, grouping: &Grouping) -> Vec<String> {
+        let mut arguments = Vec::new();
+        for scope in Scope::ALL {
+            let names: Vec<&str> = grouping.with_scope(scope).map(|it| &*it.name).collect();
+            if let Some(keyword) = scope.keyword().filter(|_| !names.is_empty()) {
+                arguments.push(format!("{keyword}=[{}]", names.join(", ")));
+            }
+        }
+        if grouping.input != categories(&self.inputs).start {
+            let name = quote_name(&self.inputs[grouping.input].name);
+            arguments.push(format!("{CATEGORY_KEYWORD}={name}"));
+        }
+        arguments
     }
 
     fn likelihood_text(&self, style: Style) -> Option<String> {
@@ -154,11 +181,32 @@ fn call(name: &str, arguments: &[String]) -> String {
 /// One argument for each name, unless the style leaves it out.
 fn param_arguments(params: &[Param], style: Style) -> Vec<String> {
     let groups = params.chunk_by(|a, b| a.name == b.name);
-    groups.filter_map(|group| argument(group, style)).collect()
+    let argument = |group: &[Param]| argument(&group[0].name, group, style);
+    groups.filter_map(argument).collect()
+}
+
+/// One argument if all of a symbol's values have the same rule, and otherwise one for each group, under its label.
+fn symbol_arguments(
+    symbol: &Symbol,
+    params: &[Param],
+    labels: &[String],
+    style: Style,
+) -> Vec<String> {
+    let under = |name: &str, param| argument(name, std::slice::from_ref(param), style);
+    let common = under(&symbol.name, &params[0]);
+    if params
+        .iter()
+        .all(|param| under(&symbol.name, param) == common)
+    {
+        return Vec::from_iter(common);
+    }
+    let of_group = |(param, label)| under(&subscripted(&symbol.name, &quote_name(label)), param);
+    let labels = labels.iter().map(String::as_str);
+    params.iter().zip(labels).filter_map(of_group).collect()
 }
 
 /// The argument for parameters that share a name.
-fn argument(group: &[Param], style: Style) -> Option<String> {
+fn argument(name: &str, group: &[Param], style: Style) -> Option<String> {
     let first = group.first()?;
     let is_omitted = group.iter().all(|param| param.written.is_omitted());
     if is_omitted && matches!(style, Style::Written | Style::Outline) {
@@ -178,7 +226,7 @@ fn argument(group: &[Param], style: Style) -> Option<String> {
         }),
     };
     let rules: Vec<Written> = group.iter().map(rule_of).collect::<Option<_>>()?;
-    Some(format!("{}{}", first.name, assignment(&rules)))
+    Some(format!("{name}{}", assignment(&rules)))
 }
 
 /// What follows a name, in its shortest form: `=2`, `~2`, `~[1, 2]` or `=[1, ~2]`.

@@ -10,6 +10,7 @@ use super::terms::{check_rule, objection_to_size, omitted_likelihood, recast_ter
 use crate::error::{Error, Result};
 use crate::numerics::kernel::{self, Kernel};
 use crate::numerics::likelihood;
+use crate::numerics::param::Role;
 use crate::numerics::term::{Declared, Term};
 
 impl Model {
@@ -90,13 +91,17 @@ impl Model {
 }
 
 fn rebuild_formula(formula: &mut Formula) -> Result<()> {
-    for param in &mut formula.params {
+    let keyword = formula.units.keyword();
+    for param in formula.all_params_mut() {
         let mut rule = param.written;
         if !rule.is_omitted() {
             rule = param.explicit_rule();
         }
-        check_rule(formula.units.keyword(), param, rule)?;
-        *param = formula_param(&param.name, rule);
+        check_rule(keyword, param, rule)?;
+        match param.role {
+            Role::Free => *param = formula_param(&param.name, rule),
+            _ => param.rewrite(rule),
+        }
     }
     Ok(())
 }

@@ -2,26 +2,28 @@
 
 use super::limits::MOST_WEIGHTS;
 use crate::error::{Error, Result};
-use crate::numerics::data::{Variable, continuous};
+use crate::numerics::data::{Variable, categories, continuous};
 use crate::numerics::kernel;
 use crate::numerics::likelihood::{self, Likelihood};
 use crate::numerics::param::{Arity, Descriptor, Param, Written};
 use crate::numerics::term::{Declared, Signature, Term};
-use crate::text::grouped;
+use crate::text::{grouped, printable};
 
 /// Sets the rules of the parameters that one descriptor stands for.
 pub type WriteRules<'a> = dyn FnMut(&Descriptor, &mut [Param]) -> Result<()> + 'a;
 
 /// Every family of the language: the kernels, and then the likelihoods.
 pub fn signatures() -> impl Iterator<Item = &'static Signature> {
-    let kernels = kernel::FAMILIES.iter().map(|family| family.signature());
+    let kernels = kernel::all_families().map(|family| family.signature());
     let likelihoods = likelihood::LIKELIHOODS.iter();
     kernels.chain(likelihoods.map(|family| family.signature()))
 }
 
 /// The inputs that a term sees unless its text names others.
 pub fn default_inputs<F: Declared + ?Sized>(family: &F, inputs: &[Variable]) -> Vec<usize> {
-    if family.is_along_one_input() {
+    if family.reads_category() {
+        categories(inputs).take(1).collect()
+    } else if family.is_along_one_input() {
         vec![0]
     } else {
         continuous(inputs).collect()
@@ -37,6 +39,21 @@ pub fn objection_to_inputs<F: Declared + ?Sized>(family: &F, on: &[usize]) -> Op
         Some(format!("{name} works along one input"))
     } else {
         None
+    }
+}
+
+/// Why a term of this family cannot read an input of this kind.
+pub fn objection_to_kind<F: Declared + ?Sized>(family: &F, input: &Variable) -> Option<String> {
+    let name = family.signature().names[0];
+    let column = printable(&input.name);
+    match (family.reads_category(), input.kind.is_continuous()) {
+        (true, true) => Some(format!(
+            "{name} needs a category, and {column} is a quantity"
+        )),
+        (false, false) => Some(format!(
+            "{column} is a category, which only group reads; write group * {name}"
+        )),
+        _ => None,
     }
 }
 

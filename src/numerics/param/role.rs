@@ -39,6 +39,8 @@ pub enum Role {
     GivenPlace(fn(&Extent) -> f64),
     /// A distance that the data gives. Never learned.
     GivenSpan(fn(&Extent) -> f64),
+    /// The sd of a formula's parameter from group to group.
+    Spread,
     /// A name in a formula.
     Free,
 }
@@ -87,6 +89,7 @@ impl Role {
             | Role::Period
             | Role::Width
             | Role::Offset
+            | Role::Spread
             | Role::Shape { .. }
             | Role::GivenSpan(_) => Some(0.0),
             Role::Place | Role::Origin | Role::GivenPlace(_) | Role::Count { .. } | Role::Free => {
@@ -107,7 +110,11 @@ impl Role {
             }
         }
         let floor = self.floor()?;
-        let may_be_zero = !learned && matches!(self, Role::Scale | Role::Noise | Role::Offset);
+        let is_size = matches!(
+            self,
+            Role::Scale | Role::Noise | Role::Offset | Role::Spread
+        );
+        let may_be_zero = !learned && is_size;
         if value > floor || (may_be_zero && value == floor) {
             None
         } else if may_be_zero {

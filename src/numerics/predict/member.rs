@@ -1,15 +1,17 @@
 //! One model's posterior within a predictor, taken to the columns' own units by that model's own transforms.
 
-use crate::error::{Cause, Error, Result};
-use crate::numerics::data::{Points, Transform, to_model};
+use crate::error::{Cause, Error, Message, Result};
+use crate::numerics::data::{Points, Transform, Variable, to_model};
 use crate::numerics::inference::{CurvePosterior, DrawSet, Joint, Process};
 use crate::numerics::marginal::{Marginals, Warped};
-use crate::numerics::math::Matrix;
+use crate::numerics::math::{Matrix, column};
 use crate::numerics::model::Style;
+use crate::text::{name_list, printable};
 
 /// The points that are predicted at once. A sample holds thousands of values for each.
 const BATCH: usize = 4096;
 const SAMPLED_BATCH: usize = 256;
+const MOST_LISTED_LABELS: usize = 6;
 
 #[derive(Clone)]
 pub struct Member {
@@ -27,7 +29,12 @@ pub struct Predictive {
 
 impl Member {
     pub fn to_model(&self, points: &Points) -> Result<Points> {
-        to_model(&self.curve.model.inputs, points)
+        let model = &self.curve.model;
+        let points = to_model(&model.inputs, points)?;
+        if let Some(input) = model.category_with_own_values() {
+            check_groups_are_known(&model.inputs[input], column(&points, input))?;
+        }
+        Ok(points)
     }
 
     /// Whether the two differ only in their values, so that their components correspond.
@@ -87,6 +94,23 @@ impl Member {
         let draws = self.curve.draws(&self.to_model(points)?, set)?;
         draws_in_natural_units(draws, self.output)
     }
+}
+
+fn check_groups_are_known(category: &Variable, groups: &[f64]) -> Result<()> {
+    let labels = category.labels().map_or(&[][..], |labels| labels);
+    if groups.iter().all(|&group| (group as usize) < labels.len()) {
+        return Ok(());
+    }
+    let name = printable(&category.name);
+    let known = name_list(labels.iter().map(String::as_str), MOST_LISTED_LABELS);
+    let message = Message::new(format!(
+        "each group has values of its own, so there is no curve for a new one: '{name}' must be one of {known}"
+    ));
+    Err(Error::usage(
+        message
+            .when("for a new group")
+            .advice("write vary for each"),
+    ))
 }
 
 pub fn draws_in_natural_units(draws: Matrix, output: Transform) -> Result<Matrix> {

@@ -6,12 +6,18 @@ mod prior;
 
 mod predictor;
 
+mod new_groups;
+
 mod components;
+mod difference;
 
 mod questions;
 
 pub use extrapolation::extrapolation;
 pub use member::Member;
+pub use new_groups::new_groups;
 pub use predictor::{Prediction, Predictor, Spread, check_level};
 pub use prior::prior_draws;
-pub use questions::{Answer, Answers, Asker, Goal, OutOfRange, Question, Unit};
+pub use questions::{
+    Answer, Answers, Asker, Contrast, Goal, OutOfRange, Question, Unit, differences,
+};

@@ -66,14 +66,14 @@ pub struct Standing {
 
 /// What is given as a prediction's mean and sd.
 #[derive(Clone, Copy)]
-enum Moments {
+pub(super) enum Moments {
     Exact,
     /// See [`Robust`].
     Robust,
 }
 
 impl Moments {
-    fn of(self, mixture: Mixture) -> Box<dyn Marginals> {
+    pub(super) fn of(self, mixture: Mixture) -> Box<dyn Marginals> {
         match self {
             Self::Exact => Box::new(mixture),
             Self::Robust => Box::new(Robust::of(Box::new(mixture))),
@@ -85,7 +85,7 @@ impl Moments {
 pub struct Predictor {
     /// At least one. Their weights add up to 1.
     pub(super) members: Vec<Member>,
-    moments: Moments,
+    pub(super) moments: Moments,
     rows: usize,
     max_memory: u64,
 }
@@ -163,6 +163,11 @@ impl Predictor {
         self.members
             .iter()
             .all(|member| member.curve.noise.exists())
+    }
+
+    /// Whether the groups of this category can have different curves.
+    pub fn tells_apart(&self, category: usize) -> bool {
+        self.models().any(|model| model.tells_apart(category))
     }
 
     /// False if the curve is plugged in as though it were certain.

@@ -14,10 +14,12 @@
 //! ```
 //!
 //! and a few more that simplify: CP(S, S′) → S, a term on fewer inputs, and a term split into one for each input.
+//! With G the kernel of a category's groups, there are also S → S + G, S → G × S and S → S + G × S.
 //! A neighbour keeps its parent's values as starts, and leaves its new ones open.
 
 use crate::error::Result;
 use crate::numerics::data::Data;
+use crate::numerics::data::categories;
 use crate::numerics::kernel::{self, FAMILIES, Family, Kernel, Offered, Term, Use};
 use crate::numerics::model::{Model, Path, default_term, parse_kernel, recast_term};
 use crate::numerics::param::{Role, Written};
@@ -45,7 +47,9 @@ pub fn neighbours(parent: &Model, data: &Data) -> Result<Vec<Model>> {
         moves.simplify_radial(&path, addend)?;
         moves.add_factors(&path, addend)?;
         moves.add_switches(&path, addend)?;
+        moves.add_departures(&path, addend)?;
     }
+    moves.add_offsets()?;
     moves.add_addends()?;
     moves.switch_whole()?;
     Ok(moves.neighbours)
@@ -181,6 +185,40 @@ impl Moves<'_> {
             }
             for addend in self.kernels_of(&offered)? {
                 self.offer(self.parent.with_addend(addend));
+            }
+        }
+        Ok(())
+    }
+
+    /// S → S + G × S, and S → G × S
+    fn add_departures(&mut self, path: &Path, addend: &Kernel) -> Result<()> {
+        let is_full = self.parent.kernel.addends().len() >= MOST_ADDENDS
+            || addend.factors().len() >= MOST_FACTORS;
+        let is_level = addend.inputs().is_empty();
+        if is_full || is_level {
+            return Ok(());
+        }
+        for category in categories(&self.data.inputs) {
+            if addend.separates(category) {
+                continue;
+            }
+            let group = Kernel::Term(self.term_on(kernel::GROUP, category)?);
+            let mut departure = Kernel::product(vec![group, addend.clone()]);
+            reopen_scales(&mut departure);
+            self.offer(self.parent.with_addend(departure.clone()));
+            self.replace(path, departure);
+        }
+        Ok(())
+    }
+
+    /// S → S + G
+    fn add_offsets(&mut self) -> Result<()> {
+        let addends = self.parent.kernel.addends();
+        for category in categories(&self.data.inputs) {
+            let is_offset = |addend: &Kernel| addend.inputs() == [category];
+            if addends.len() < MOST_ADDENDS && !addends.iter().any(is_offset) {
+                let offsets = Kernel::Term(self.term_on(kernel::GROUP, category)?);
+                self.offer(self.parent.with_addend(offsets));
             }
         }
         Ok(())

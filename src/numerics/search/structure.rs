@@ -120,7 +120,11 @@ impl Search<'_> {
         if self.is_sampled() {
             warnings.push(self.compared_on_sample());
         }
-        let ranking = Ranking { models, warnings };
+        let ranking = Ranking {
+            tests: None,
+            models,
+            warnings,
+        };
         Ok(Found { ranking, best })
     }
 

@@ -13,6 +13,7 @@ use super::memo::Memo;
 use super::problem::{Problem, Shape, Want};
 use super::solution::Solution;
 use crate::error::{Error, Result};
+use crate::numerics::thresholds::NEGLIGIBLE_OPERATIONS_IN_GROUPS;
 use crate::numerics::thresholds::{
     CHEAP_OPERATIONS_PER_ROW, MOST_OPERATIONS, NEGLIGIBLE_OPERATIONS_ONCE,
     NEGLIGIBLE_OPERATIONS_REPEATED,
@@ -75,6 +76,7 @@ pub fn plan<'a>(
     }
     let negligible = match want {
         Want::Posterior => NEGLIGIBLE_OPERATIONS_ONCE,
+        _ if !shape.kernel.categories().is_empty() => NEGLIGIBLE_OPERATIONS_IN_GROUPS,
         Want::Evidence | Want::Gradient => NEGLIGIBLE_OPERATIONS_REPEATED,
     };
     let predictable = [Growth::Steep, Growth::Superlinear];

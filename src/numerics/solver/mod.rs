@@ -18,6 +18,7 @@ mod contract;
 // What several solvers share.
 mod gradient;
 mod innovations;
+mod pause;
 mod whitened;
 mod woodbury;
 
@@ -29,6 +30,8 @@ mod state_space;
 mod weights;
 
 mod low_rank;
+
+mod groups;
 
 // The choice among them.
 mod auto;
@@ -43,6 +46,8 @@ pub use cost::afford;
 pub use dense::DENSE;
 pub use memo::Memo;
 pub use problem::{Problem, Want, WeightPrior};
-pub use solution::{Derivatives, LeftOut, Moments, Posterior, Projection, Solution, Weights};
+pub use solution::{
+    Conditioned, Derivatives, LeftOut, Moments, Posterior, Projection, Solution, Weights,
+};
 pub use table::{AUTO, SOLVERS, condenses, is_cheap_per_row};
 pub use weights::WEIGHTS;

@@ -1,7 +1,7 @@
 //! What a solver is asked.
 
 use crate::numerics::control::Control;
-use crate::numerics::data::Points;
+use crate::numerics::data::{Points, rows_by_group};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::math::Matrix;
 
@@ -25,6 +25,11 @@ pub struct Problem<'a> {
 impl<'a> Problem<'a> {
     pub(super) fn rows(&self) -> usize {
         self.x.nrows()
+    }
+
+    /// The same with another kernel.
+    pub(super) fn of(&self, kernel: &'a Kernel) -> Self {
+        Self { kernel, ..*self }
     }
 
     pub(super) fn shape(&self) -> Shape<'a> {
@@ -82,6 +87,12 @@ impl<'a> Shape<'a> {
 
     pub fn rows(&self) -> usize {
         self.x.nrows()
+    }
+
+    /// How many rows each group of this category has, of those that have any.
+    pub fn group_sizes(&self, category: usize) -> Vec<usize> {
+        let groups = rows_by_group(self.x, category).into_iter();
+        groups.map(|(_, rows)| rows.len()).collect()
     }
 
     /// Whether the kernel reads nothing but the first input, by which the rows are sorted.

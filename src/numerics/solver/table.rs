@@ -2,7 +2,7 @@
 
 use super::contract::{AUTO_NAME, Accuracy, Solver};
 use super::problem::Shape;
-use super::{auto, banded, dense, low_rank, neighbours, state_space, weights};
+use super::{auto, banded, dense, groups, low_rank, neighbours, state_space, weights};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::Kernel;
 
@@ -14,6 +14,7 @@ pub const SOLVERS: &[&Solver] = &[
     &state_space::STATE_SPACE,
     &banded::BANDED,
     &low_rank::LOW_RANK,
+    &groups::GROUPS,
     &neighbours::NEIGHBOURS,
 ];
 

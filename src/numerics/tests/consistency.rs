@@ -123,7 +123,8 @@ fn every_combination_has_one_posterior() {
             .count();
         assert!(count >= TRANSFORMS.len(), "{part} was fitted {count} times");
     }
-    for solver in SOLVERS {
+    // These rows have no groups.
+    for solver in SOLVERS.iter().filter(|solver| solver.name != "groups") {
         let mut solvers = fitted.iter().map(|(_, _, options)| options.solver.name);
         assert!(solvers.any(|name| name == solver.name), "{}", solver.name);
     }

@@ -5,6 +5,7 @@ mod consistency;
 mod corpus;
 mod describing;
 mod fitting;
+mod groups;
 mod integrating;
 mod intervals;
 mod kernels;
@@ -19,7 +20,7 @@ mod solvers;
 mod trust;
 
 use super::control::Control;
-use super::data::{Data, Observations, Points, Variable};
+use super::data::{Data, InputKind, Observations, Points, Variable};
 use super::fit::{Fit, fit_text};
 use super::inference::{Options, prepared};
 use super::math::random::{low_discrepancy, normals};
@@ -43,6 +44,31 @@ fn data_of(x: Points, y: Vec<f64>, errors: Option<Vec<f64>>) -> Arc<Data> {
         )
         .unwrap(),
     )
+}
+
+/// `rows` rows at the same x in 0..10 for each of the groups `g0`, `g1`, … of the category `unit`. `curve` takes the group
+/// and x.
+fn grouped(
+    groups: usize,
+    rows: usize,
+    sd: f64,
+    seed: u64,
+    curve: impl Fn(usize, f64) -> f64,
+) -> Arc<Data> {
+    let position = |row: usize| 10.0 * (row / groups) as f64 / (rows - 1) as f64;
+    let x = Points::from_fn(groups * rows, 2, |row, input| {
+        [position(row), (row % groups) as f64][input]
+    });
+    let noise = normals(x.nrows(), 1, seed);
+    let y = (0..x.nrows()).map(|row| curve(row % groups, position(row)) + sd * noise[row]);
+    let observations = Observations::readings(y.collect(), None);
+    let unit = Variable {
+        kind: InputKind::Category((0..groups).map(|group| format!("g{group}")).collect()),
+        ..Variable::named("unit")
+    };
+    let inputs = vec![Variable::named("x"), unit];
+    let names = (0..x.nrows() as u32).collect();
+    Arc::new(Data::new(inputs, Variable::named("y"), x, observations, names).unwrap())
 }
 
 /// Uneven points in 0..10, in no order.

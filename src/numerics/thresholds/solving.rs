@@ -6,6 +6,8 @@ pub const NEGLIGIBLE_OPERATIONS_ONCE: f64 = 1e9;
 /// The same for an evaluation that the optimiser repeats hundreds of times (dense on 300 rows, about 2 ms).
 pub const NEGLIGIBLE_OPERATIONS_REPEATED: f64 = 2.7e7;
 
+/// The same for a model with group terms (dense on 100 rows), where most of the dense solver's work is on zeros.
+pub const NEGLIGIBLE_OPERATIONS_IN_GROUPS: f64 = 1e6;
 /// An evaluation dearer than this takes several seconds, and a fit many minutes. An approximation is then taken
 /// even if its error is not known.
 pub const MOST_OPERATIONS: f64 = 1e11;
@@ -89,3 +91,12 @@ pub const FEWEST_ROWS_TO_CONDENSE: usize = 128;
 /// A panel is condensed by one thread, in passes over 32 vectors as long as itself. This many rows keep those
 /// within the cache, and leave panels for the other threads.
 pub const MOST_PANEL_ROWS: usize = 1 << 15;
+
+/// A rough curve that many groups share is known only at some landmarks: as many as these operations pay for,
+pub const OPERATIONS_FOR_LANDMARKS: f64 = 4e9;
+/// and no fewer than this, which follow a curve with twenty turns.
+pub const FEWEST_LANDMARKS: usize = 64;
+/// With fewer groups, too few rows lie about each landmark for what is left out to be small beside their noise.
+pub const FEWEST_GROUPS_FOR_LANDMARKS: usize = 8;
+/// On more inputs, so few landmarks lie too far apart.
+pub const MOST_INPUTS_FOR_LANDMARKS: usize = 2;

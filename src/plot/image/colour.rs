@@ -29,10 +29,16 @@ impl Colour {
             Ink::InnerBand => 0x9cc7e8,
             Ink::OuterBand => 0xe1ecf5,
             Ink::Series(index) => SERIES[index % SERIES.len()],
+            Ink::Tint(index) => return Self::of(Ink::Series(index)).paled(),
             Ink::Accent => 0x0072b2,
             Ink::Alert => 0xc2185b,
             Ink::Faint => 0x8c8c8c,
         })
+    }
+
+    /// Three parts of paper to one of this.
+    fn paled(self) -> Self {
+        Self(self.0.map(|channel| u8::MAX - (u8::MAX - channel) / 4))
     }
 
     /// The colour at `level`, from 0 to 1, of a heat map.

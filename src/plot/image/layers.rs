@@ -2,6 +2,7 @@
 
 use super::colour::Colour;
 use super::drawing::{Element, Spot};
+use super::group_marks::group_marker;
 use crate::plot::cloud::Cloud;
 use crate::plot::heat::Heat;
 use crate::plot::layer::{Ink, Interval, Layer, Mark, Shape};
@@ -49,6 +50,13 @@ pub fn elements(layer: &Layer, projection: &Projection) -> Vec<Element> {
     };
     let [(left, right), (bottom, top)] = projection.ranges;
     match &layer.shape {
+        Shape::Marked(mark, cloud) if cloud.len() <= CROWD => {
+            let mut markers = Vec::new();
+            cloud.clusters(projection, |centre, _| {
+                markers.push(marker(*mark, centre, colour))
+            });
+            markers
+        }
         Shape::Points(cloud) | Shape::Marked(_, cloud) => vec![scatter(cloud, colour, projection)],
         Shape::Strips(mark, strips) => {
             let clipped = |&([x, y], to): &(Point, f64)| projection.clip([x, y], [to, y]);
@@ -102,7 +110,8 @@ pub fn marker(mark: Mark, centre: Position, colour: Colour) -> Element {
         width: MARKER_LINE_WIDTH,
     };
     match mark {
-        Mark::Dot | Mark::Speck | Mark::Group(_) | Mark::Solid => Element::Disc {
+        Mark::Group(group) => group_marker(group, centre, colour),
+        Mark::Dot | Mark::Speck | Mark::Solid => Element::Disc {
             centre,
             radius: DOT_RADIUS,
             fill: colour,

@@ -78,8 +78,8 @@ fn swatch(layer: &Layer, [left, y]: Position) -> Vec<Element> {
         block(start, STRIPE_WIDTH, Colour::heat(level))
     };
     match &layer.shape {
-        Shape::Points(_) | Shape::Marked(..) => vec![marker(Mark::Dot, [middle, y], colour)],
-        Shape::Marks(mark, _) => vec![marker(*mark, [middle, y], colour)],
+        Shape::Points(_) => vec![marker(Mark::Dot, [middle, y], colour)],
+        Shape::Marks(mark, _) | Shape::Marked(mark, _) => vec![marker(*mark, [middle, y], colour)],
         Shape::Bars(_) | Shape::Upright(_) => {
             vec![line([[middle, top], [middle, bottom]], BAR_WIDTH)]
         }

@@ -9,6 +9,8 @@ mod drawing;
 
 mod canvas;
 mod font;
+mod group_marks;
+
 mod layers;
 
 mod axes;

@@ -65,11 +65,10 @@ fn row_text(row: &[Cell]) -> String {
 /// Draws `figure` in `area`, whatever its size.
 pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
     let area = area.intersection(buffer.area);
-    let projection = figure.projection();
     if area.width < MIN_FRAMED_WIDTH || area.height < MIN_FRAMED_HEIGHT {
-        draw_layers(&figure.layers, projection, area, buffer, theme);
-        return;
+        return draw_bare(figure, area, buffer, theme);
     }
+    let projection = figure.projection();
     let style = theme.palette.style(Ink::Faint);
     heading(figure, style).render(row(area, area.y), buffer);
     let height = area.height - FRAME_ROWS - draw_footer(figure, area, buffer, theme);
@@ -87,6 +86,12 @@ pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
     draw_layers(&figure.layers, projection, plot, buffer, theme);
     draw_y_axis(&y_ticks, plot, area.x, buffer, style);
     draw_x_axis(&x_ticks, plot, area.x, buffer, style);
+}
+
+/// Draws its layers alone, with no axes.
+pub fn draw_bare(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
+    let area = area.intersection(buffer.area);
+    draw_layers(&figure.layers, figure.projection(), area, buffer, theme);
 }
 
 fn row(area: Rect, y: u16) -> Rect {

@@ -15,7 +15,7 @@ mod legend;
 
 mod frame;
 
-pub use frame::{draw, to_text};
+pub use frame::{draw, draw_bare, to_text};
 pub use glyphs::Glyphs;
 pub use palette::Palette;
 pub use theme::Theme;

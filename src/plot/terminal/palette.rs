@@ -55,7 +55,7 @@ impl Palette {
             Ink::Data => return Color::Reset,
             Ink::Mean => (214, 166),
             Ink::InnerBand => (24, 153),
-            Ink::OuterBand => (236, 254),
+            Ink::OuterBand | Ink::Tint(_) => (236, 254),
             Ink::Series(index) => SERIES[index % SERIES.len()],
             Ink::Accent => (45, 25),
             Ink::Alert => (205, 161),

@@ -40,7 +40,7 @@ impl Curve {
 }
 
 /// Those of `xs` at which every member's mean has a value.
-fn where_defined(predictor: &Predictor, slice: &Slice, xs: &[f64]) -> Result<Vec<f64>> {
+pub(super) fn where_defined(predictor: &Predictor, slice: &Slice, xs: &[f64]) -> Result<Vec<f64>> {
     let mut defined = xs.to_vec();
     for model in predictor.models().filter(|model| model.mean.is_some()) {
         let points = to_model(&model.inputs, &slice.points(&defined))?;

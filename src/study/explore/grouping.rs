@@ -1,10 +1,9 @@
 //! The rows of a subset, set apart by the labels of a column.
 
 use super::subset::Subset;
+use crate::table::MISSING_LABEL;
 use crate::table::{Column, Kind, Levels};
 use crate::text::grouped;
-
-const MISSING_LABEL: &str = "(missing)";
 
 /// The rows with one label.
 pub struct Category {

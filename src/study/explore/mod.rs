@@ -12,9 +12,11 @@ mod prior;
 mod residuals;
 mod subset;
 
+mod contrast;
 mod grouping;
 mod joint;
 mod profile;
+mod strands;
 mod weights;
 
 #[cfg(test)]
@@ -22,6 +24,7 @@ mod tests;
 
 pub use bivariate::{Gaussian2, Normal};
 pub use components::{ComponentCurve, component_curves};
+pub use contrast::Contrasted;
 pub use curve::{Curve, Readout, draws_along, means_along, means_by_method};
 pub use degrees::Degrees;
 pub use evidence::{Evidence, Sweep};
@@ -33,5 +36,6 @@ pub use previews::{leader_preview, quick_fit, readable, sketch};
 pub use prior::{Covariance, Prior, has_weights_only};
 pub use profile::{Association, Associations, Profile};
 pub use residuals::Residuals;
+pub use strands::Strand;
 pub use subset::Subset;
 pub use weights::{WeightPair, weight_count};

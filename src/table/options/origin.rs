@@ -30,6 +30,7 @@ impl Origin {
     pub fn provenance(&self) -> Provenance {
         match self {
             Self::File(reading) => Provenance {
+                group: None,
                 computed: Vec::new(),
                 date_order: reading.date_order.map(|order| order.name().into()),
                 decimal: Some(reading.decimal.name().into()),

@@ -13,7 +13,9 @@ impl Table {
         if let Some(index) = self.index_named(wanted)? {
             return Ok(index);
         }
-        match wanted.parse::<usize>() {
+        // A column that has no name is called `column_2`, and that stays valid once it has one.
+        let number = wanted.strip_prefix("column_").unwrap_or(wanted);
+        match number.parse::<usize>() {
             Ok(number) if (1..=self.columns.len()).contains(&number) => Ok(number - 1),
             _ => Err(self.no_such_column(wanted)),
         }

@@ -7,3 +7,5 @@ mod rows;
 
 mod filter;
 mod values;
+
+pub(crate) use rows::MISSING_LABEL;

@@ -7,7 +7,7 @@ use crate::text::composed;
 use std::collections::HashMap;
 
 /// The label of the group whose cells are missing.
-const MISSING_LABEL: &str = "(missing)";
+pub(crate) const MISSING_LABEL: &str = "(missing)";
 /// What numbers and dates are printed with, in lower case.
 const VALUE_CHARACTERS: &str = "0123456789+-.:et";
 

@@ -174,6 +174,7 @@ fn examples_read_without_warnings() {
                 .iter()
                 .chain(&preset.y)
                 .chain(&preset.error_bars)
+                .flat_map(|names| names.split(".."))
                 .all(|name| table.find(name).is_ok())
         );
     }

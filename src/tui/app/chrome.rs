@@ -48,6 +48,7 @@ impl App {
         if let Some(overlay) = &mut self.overlay {
             overlay.draw(&mut surface, above.union(status_area));
         }
+        self.context.residuals = surface.residuals.take();
         self.context.figure = surface.finish();
         self.context.memo.end_frame() && self.jobs.running().is_none()
     }

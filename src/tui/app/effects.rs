@@ -4,6 +4,7 @@ use super::notice::{Failure, Notice};
 use super::state::App;
 use crate::error::Result;
 use crate::output::Output;
+use crate::tui::commands::destination;
 use crate::tui::commands::{self, help};
 use crate::tui::effect::{Contents, Effect, Envelope, Refusal};
 use crate::tui::event::Event;
@@ -62,6 +63,9 @@ impl App {
             Effect::Search(budget) => self.start_search(budget)?,
             Effect::Run(task) => self.start_task(task),
             Effect::Stop => self.stop()?,
+            Effect::AskPath(suffix, contents) => {
+                self.apply(destination::Action::AskPath(suffix, contents).into())?
+            }
             Effect::Write(output, contents) => self.write(output, contents),
             Effect::Protect(path) => self.context.inputs.add(&path),
             Effect::ToggleFollowing => self.toggle_following()?,

@@ -167,7 +167,10 @@ fn shows_curve(context: &Context) -> bool {
     let (Some(figure), Ok(data)) = (&context.figure, context.data()) else {
         return false;
     };
-    figure.x.label == across(data, context).label() && figure.y.label == data.output.label()
+    let is_of_batch = context.residuals.is_some();
+    is_of_batch
+        || (figure.x.label == across(data, context).label()
+            && figure.y.label == data.output.label())
 }
 
 /// The plot in sight. Any but the fit's takes only the size from the form.
@@ -182,7 +185,8 @@ fn page(context: &Context) -> Option<Page> {
     }
     let data = context.data().ok()?;
     let fit = context.fits.shown().filter(|_| context.screen.shows_fit());
-    let residuals = || Some(residual_panel(fit?, Some(context.viewport.along(data))));
+    let of_fit = || Some(residual_panel(fit?, Some(context.viewport.along(data))));
+    let residuals = || context.residuals.clone().or_else(of_fit);
     Some(options.page(figure, sliced_input(data, context), residuals))
 }
 

@@ -1,7 +1,7 @@
 //! The commands that belong to no one screen. They keep no state.
 
 mod calculator;
-mod destination;
+pub mod destination;
 pub mod files;
 pub mod help;
 mod options;

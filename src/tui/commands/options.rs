@@ -1,6 +1,5 @@
 //! Menus and prompts for how the fit is made and shown.
 
-use crate::command::shell_command;
 use crate::error::{Error, Result};
 use crate::numerics::inference::Method;
 use crate::numerics::model::Model;
@@ -78,7 +77,7 @@ impl Component for Options {
             Action::SetLevel(level) => context.look(|viewport| viewport.level = level),
             Action::ShowCommand => {
                 let title = "This repeats the fit, and is printed when you quit";
-                Reader::new(title, shell_command(&context.document.repeatable())).into()
+                Reader::new(title, context.command()).into()
             }
             Action::NextGlyphs => next_glyphs(context.theme),
             Action::AskColours => ask_colours(context.theme),

@@ -4,17 +4,20 @@ use super::{destination, figure};
 use crate::command::in_flags;
 use crate::error::Result;
 use crate::numerics::data::Points;
+use crate::numerics::data::categories;
 use crate::numerics::fit::{Backtest, Fit};
-use crate::numerics::forecast::Horizon;
 use crate::plot::Scale;
 use crate::report::{FitReport, csv, json_line, saved_json};
+use crate::report::{batch, tabulation::to_csv};
+use crate::study::Outcome;
 use crate::study::{
-    LOG_GRID, Sheet, grid_points, open_points, parse_reach, points_ahead, points_from,
+    Asked, LOG_GRID, Label, PointSource, Sheet, Tabulation, open_points, parse_reach,
 };
 use crate::table::ReadOptions;
+use crate::text::printable;
 use crate::tui::component::Component;
 use crate::tui::context::Context;
-use crate::tui::effect::{self, BatchReport, Effect, Response};
+use crate::tui::effect::{self, Batched, Effect, Response};
 use crate::tui::navigation::Sight;
 use crate::tui::screens::results::REPORT_WIDTH;
 use crate::tui::typed;
@@ -78,9 +81,12 @@ fn menu(context: &Context) -> Response {
         "the fit's, with a title, labels, a size and residuals",
         figure::Action::Open,
     ));
-    if context.screen.shows_fit() {
+    // The fits of a batch can be written whatever became of the study's own.
+    if context.screen.shows_fit() && (context.batch.is_none() || context.fit().is_ok()) {
+        let fit = context.fit()?;
         choices.extend(of_sheets());
-        choices.extend(of_fit(context.fit()?, context));
+        choices.extend(of_fit(fit, context));
+        choices.extend(context.batch.is_none().then(|| table_of(fit, context)));
     } else {
         let detail = "predictions, draws, the report or the saved fit";
         let elsewhere = Effect::Show(Sight::Curve).then(Action::OpenMenu);
@@ -89,17 +95,43 @@ fn menu(context: &Context) -> Response {
     Ok(Picker::new("Write", choices).into())
 }
 
-fn of_batch(batch: &Arc<BatchReport>) -> [Choice<Effect>; 2] {
-    let part = |suffix, text: fn(&BatchReport) -> &str| {
+/// A file outlives the screens, so its advice names flags and not keys.
+fn of_batch(batch: &Arc<Batched>) -> [Choice<Effect>; 3] {
+    let of_each = |suffix, text: fn(&Outcome) -> String| {
         let batch = batch.clone();
-        file(suffix, move |_| Ok(text(&batch).into()))
+        file(suffix, move |_| {
+            Ok(String::from_iter(batch.outcomes.iter().map(text)).into())
+        })
     };
-    let text = part("fits.txt", |batch| &batch.text);
-    let json = part("fits.jsonl", |batch| &batch.json_lines);
+    let text = of_each("fits.txt", |outcome| {
+        let heading = printable(outcome.label.name());
+        format!("{heading}\n{}\n\n", batch::summary(outcome, in_flags))
+    });
+    let json = of_each("fits.jsonl", |outcome| {
+        json_line(&batch::json(outcome, in_flags))
+    });
+    let batch = batch.clone();
+    let table = file("table.csv", move |_| {
+        Ok(to_csv(&batch.tabulation, in_flags))
+    });
     [
+        Choice::new("table", "CSV of the values, with a row for each fit", table),
         Choice::new("all the fits", "of each group or file, as text", text),
         Choice::new("all the fits as JSON", "one line each", json),
     ]
+}
+
+fn table_of(fit: &Arc<Fit>, context: &Context) -> Choice<Effect> {
+    let fit = fit.clone();
+    let label = Label::of_file(&context.settings().source);
+    let table = file("table.csv", move |_| {
+        Ok(to_csv(&Tabulation::of_fit(&label, &fit), in_flags))
+    });
+    Choice::new(
+        "table",
+        "CSV of the values, with a row for each group",
+        table,
+    )
 }
 
 fn of_sheets() -> [Choice<Effect>; 4] {
@@ -193,9 +225,12 @@ fn grid_across_window(context: &Context) -> Response<String> {
 
 fn use_points(kind: SheetKind, text: &str, context: &Context) -> Response {
     let fit = context.fit()?.clone();
-    let points = points(text, &fit, context)?;
+    let asked = points(text, &fit, context)?;
     let level = context.viewport.level;
-    let contents = move |_: &Path| Ok(csv::to_bytes(&kind.sheet(&fit, &points, level)?));
+    let contents = move |_: &Path| {
+        let sheet = kind.sheet(&fit, &asked.points, level)?;
+        Ok(csv::to_bytes(&sheet.answering(asked.clone())))
+    };
     let ask_path = file(kind.suffix(), contents);
     Ok(match file_of_points(text) {
         Some(path) => Effect::Protect(path).then(ask_path),
@@ -207,25 +242,26 @@ fn file_of_points(text: &str) -> Option<PathBuf> {
     Some(typed::path(text)).filter(|path| path.is_file())
 }
 
-/// The rows of a file, the steps after the last row, or a grid along the current slice.
-fn points(text: &str, fit: &Fit, context: &Context) -> Result<Points> {
-    let inputs = &fit.data().inputs;
+/// The rows of a file, the steps after the last row, or a grid along the current slice; for every group,
+/// unless one is chosen.
+fn points(text: &str, fit: &Fit, context: &Context) -> Result<Asked> {
+    let data = fit.given_rows();
+    let max_memory = fit.options().max_memory;
     if let Some(path) = file_of_points(text) {
         let options = ReadOptions {
-            max_memory: Some(fit.options().max_memory),
+            max_memory: Some(max_memory),
             ..ReadOptions::default()
         };
         let table = open_points(path.as_ref(), &options, &fit.given_rows().provenance)?;
-        return points_from(&table, fit.given_rows()).map(|(points, _)| points);
+        return PointSource::Table(Box::new(table)).points(data, max_memory);
     }
     if let Ok(reach) = parse_reach(text) {
-        let data = context.data()?;
-        return points_ahead(&Horizon::of(data, reach)?, data, fit.options().max_memory);
+        return PointSource::Ahead(reach).points(data, max_memory);
     }
     let slice = context.viewport.slice(fit.data());
-    let across = std::slice::from_ref(&inputs[slice.along]);
-    let positions = grid_points(&[text.into()], across, fit.options().max_memory)?;
-    Ok(slice.points(positions.as_slice()))
+    let is_open = |category: usize| context.viewport.group(category).is_none();
+    let every = categories(&data.inputs).next().filter(|&it| is_open(it));
+    Asked::along(text, &slice, every, fit.data(), max_memory)
 }
 
 impl SheetKind {

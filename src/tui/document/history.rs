@@ -116,10 +116,7 @@ impl Document {
         }
         // The command would refuse one that names a parameter of an earlier model.
         if let Some(fit) = &self.current.optimum {
-            let applying = fit.derived_on_request().into_iter();
-            settings.derived = applying
-                .map(|derived| derived.definition().text())
-                .collect();
+            settings.derived = fit.requests();
         }
         settings
     }

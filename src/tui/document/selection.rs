@@ -13,7 +13,7 @@ pub struct Selection {
     pub warnings: Vec<Warning>,
     /// What the filter and the exclusions leave, whether or not it can be fitted.
     pub subset: Arc<Subset>,
-    /// Such as `log counts ± err ~ time`.
+    /// Such as `log counts ± err ~ time | site`.
     pub brief: String,
 }
 
@@ -55,8 +55,12 @@ fn brief(study: &Study, roles: Option<&Roles>, data: &Data) -> String {
         text += " ± ";
         text += study.table.columns()[errors].name();
     }
-    let inputs = Vec::from_iter(data.inputs.iter().map(as_fitted));
-    format!("{text} ~ {}", inputs.join(", "))
+    let (inputs, categories) = data.inputs.split_at(data.continuous().len());
+    let list = |variables: &[Variable]| Vec::from_iter(variables.iter().map(as_fitted)).join(", ");
+    match categories {
+        [] => format!("{text} ~ {}", list(inputs)),
+        _ => format!("{text} ~ {} | {}", list(inputs), list(categories)),
+    }
 }
 
 fn as_fitted(variable: &Variable) -> String {

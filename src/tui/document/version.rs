@@ -108,10 +108,10 @@ impl Version {
             "how the file is read"
         } else if own.computed != others.computed {
             "computed columns"
-        } else if !same_columns(own, others) {
-            "columns"
         } else if own.group != others.group {
             "groups"
+        } else if !same_columns(own, others) {
+            "columns"
         } else if !same_rows(own, others) {
             "rows"
         } else if own.added != others.added {
@@ -131,7 +131,12 @@ impl Version {
 }
 
 fn same_columns(a: &Settings, b: &Settings) -> bool {
-    a.x == b.x && a.y == b.y && a.yerr == b.yerr && a.log_x == b.log_x && a.log_y == b.log_y
+    a.group == b.group
+        && a.x == b.x
+        && a.y == b.y
+        && a.yerr == b.yerr
+        && a.log_x == b.log_x
+        && a.log_y == b.log_y
 }
 
 fn same_rows(a: &Settings, b: &Settings) -> bool {

@@ -1,13 +1,17 @@
 //! The figure of a fit along the viewport's slice.
 
 use super::notice::{notice, ready};
+use super::rows::add_marked_rows;
 use super::rows::{cloud, some_rows, with_rows};
 use crate::error::{Error, Result};
 use crate::numerics::data::Slice;
+use crate::numerics::data::{Data, categories};
 use crate::numerics::fit::Fit;
 use crate::numerics::math::Matrix;
 use crate::plot::{Axis, Figure, Ink, Shape};
 use crate::report::figure::{MOST_BARS, add_addends, add_curve, held_note, held_values, point};
+use crate::report::groups::{Drawing, Extent, add_points};
+use crate::study::explore::Strand;
 use crate::study::explore::{Curve, draws_along};
 use crate::tui::context::Context;
 use crate::tui::mending::Mend;
@@ -65,7 +69,9 @@ fn draw_rows_alone(context: &Context, surface: &mut Surface, area: Rect) {
 pub fn say_held(context: &Context, surface: &mut Surface, area: &mut Rect) {
     let Ok(data) = context.data() else { return };
     let slice = context.viewport.slice(data);
-    let held = held_values(data, &slice, &[slice.along]);
+    let mut drawn = vec![slice.along];
+    drawn.extend(shows_all_groups(context, data).then(|| data.continuous().end));
+    let held = held_values(data, &slice, &drawn);
     if held.is_empty() {
         return;
     }
@@ -112,6 +118,12 @@ pub fn fit_figure(
     // A quick fit or a back-test has some of the rows, and is drawn over the range of all.
     let data = context.plotted_data().ok()?;
     let viewport = &context.viewport;
+    let has_curves = fit
+        .main_category()
+        .is_some_and(|it| fit.predictor().tells_apart(it));
+    if lines == Lines::Mean && has_curves && shows_all_groups(context, data) {
+        return groups_figure(context, fit, data, surface, area);
+    }
     let request = Request {
         x: viewport.x_axis(data),
         y: viewport.y_axis(data),
@@ -145,11 +157,51 @@ pub fn fit_figure(
     Some(figure)
 }
 
+/// Whether the data has groups along one axis, and none of them is chosen.
+pub fn shows_all_groups(context: &Context, data: &Data) -> bool {
+    let category = categories(&data.inputs).next();
+    data.axis().is_some() && category.is_some_and(|it| context.viewport.group(it).is_none())
+}
+
+/// How the viewport has groups drawn.
+pub fn drawing(context: &Context, data: &Data) -> Drawing {
+    let viewport = &context.viewport;
+    Drawing {
+        x: viewport.x_axis(data),
+        y: viewport.y_axis(data),
+        extent: viewport.horizon().map_or(Extent::Rows, |_| Extent::Onwards),
+        level: Some(viewport.level).filter(|_| viewport.bands.has_curve()),
+    }
+}
+
+fn groups_figure(
+    context: &Context,
+    fit: &Arc<Fit>,
+    data: &Data,
+    surface: &mut Surface,
+    area: Rect,
+) -> Option<Figure> {
+    let drawing = drawing(context, data);
+    let key = (context.fits.revision(), fit.data().len(), drawing.clone());
+    let fit = fit.clone();
+    let work = move |_: &_| drawing.together(&Strand::all_of(&fit, None));
+    let mut figure = Figure::clone(&*ready(
+        surface,
+        area,
+        context.memo.get("groups", &[&key], work),
+    )?);
+    add_marked_rows(&mut figure, context, data);
+    if context.viewport.horizon().is_some() {
+        mark_forecast(&mut figure, data.span(0).1);
+    }
+    Some(figure)
+}
+
 /// Marks where the data end, and keeps the mean beyond them in sight, however far it goes.
 fn mark_forecast(figure: &mut Figure, last: f64) {
     let mut means = Vec::new();
     for layer in &figure.layers {
-        if let (Ink::Mean, Shape::Line(points)) = (layer.ink, &layer.shape) {
+        if let (Ink::Mean | Ink::Series(_), Shape::Line(points)) = (layer.ink, &layer.shape) {
             means.extend(points.iter().filter(|[x, _]| *x > last).map(|[_, y]| *y));
         }
     }
@@ -191,7 +243,7 @@ impl Request {
         if fit.data().len() <= MOST_BARS {
             rows.add_bars(&mut figure, self.lines);
         }
-        if fit.data().inputs.len() > 1 {
+        if fit.data().axis().is_none() {
             rows.add_points(&mut figure);
         }
         Ok(figure)
@@ -210,20 +262,26 @@ impl RowsOnSlice<'_> {
     fn position(&self, row: usize) -> Option<[f64; 2]> {
         let data = self.fit.data();
         let [x, _] = point(data, self.along, row);
-        let y = match data.inputs.len() {
-            1 => data.y[row],
-            _ => self.curve.partial_residual(self.fit, self.along, row)?,
+        let y = match data.axis() {
+            Some(_) => data.y[row],
+            None => self.curve.partial_residual(self.fit, self.along, row)?,
         };
         Some([x, y])
     }
 
     fn add_points(&self, figure: &mut Figure) {
         let data = self.fit.data();
-        let positions = some_rows(data)
-            .into_iter()
-            .filter_map(|row| self.position(row));
-        let points = Shape::points(positions.map(|[x, y]| [x, data.output.to_natural(y)]));
-        figure.add("rows, moved to this slice", Ink::Data, points);
+        let place = |row| {
+            self.position(row)
+                .map(|[x, y]| [x, data.output.to_natural(y)])
+        };
+        add_points(
+            figure,
+            "rows, moved to this slice",
+            data,
+            &some_rows(data),
+            &place,
+        );
     }
 
     fn add_bars(&self, figure: &mut Figure, lines: Lines) {

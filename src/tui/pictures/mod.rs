@@ -8,7 +8,9 @@ mod rows;
 mod curve;
 
 pub use covariance::covariance_figure;
-pub use curve::{DRAW_GRID, GRID, Lines, add_draws, fit_figure, fit_to_draw, say_held};
+pub use curve::{
+    DRAW_GRID, GRID, Lines, add_draws, drawing, fit_figure, fit_to_draw, say_held, shows_all_groups,
+};
 pub use density::density_map;
 pub use notice::{complain, notice, ready, show};
 pub use rows::{some_rows, with_rows};

@@ -1,8 +1,11 @@
 //! The rows, as points over a plot of a fit.
 
 use crate::numerics::data::Data;
+use crate::numerics::data::categories;
 use crate::plot::{Cloud, Figure, Ink, Mark, Shape};
 use crate::report::figure::point;
+use crate::report::groups::add_points;
+use crate::study::Cell;
 use crate::tui::context::Context;
 use std::sync::Arc;
 
@@ -34,19 +37,44 @@ pub fn with_rows(figure: &Figure, context: &Context) -> Figure {
     let Ok(data) = context.data() else {
         return figure;
     };
-    if data.inputs.len() == 1
-        && let Some(cloud) = cloud(context, data)
-    {
-        figure.add("", Ink::Data, Shape::Points(cloud));
+    if data.axis().is_some() {
+        add_rows(&mut figure, context, data);
     }
-    add_what_if(&mut figure, context, data);
-    add_surprises(&mut figure, context, data);
+    add_marked_rows(&mut figure, context, data);
     figure
+}
+
+/// A group that is chosen stands out from the rest.
+fn add_rows(figure: &mut Figure, context: &Context, data: &Arc<Data>) {
+    let place = |row: usize| point(data, 0, row);
+    let Some(category) = categories(&data.inputs).next() else {
+        if let Some(cloud) = cloud(context, data) {
+            figure.add("", Ink::Data, Shape::Points(cloud));
+        }
+        return;
+    };
+    let Some(group) = context.viewport.group(category) else {
+        return add_points(figure, "", data, &some_rows(data), &|row| Some(place(row)));
+    };
+    let is_own = |row: &usize| data.x[(*row, category)] as usize == group;
+    let others = some_rows(data).into_iter().filter(|row| !is_own(row));
+    figure.add("", Ink::Faint, Shape::points(others.map(place)));
+    let own = (0..data.len()).filter(is_own).map(place);
+    let label = data.inputs[category].show(group as f64);
+    figure.add(label, Ink::Data, Shape::points(own));
+}
+
+pub fn add_marked_rows(figure: &mut Figure, context: &Context, data: &Data) {
+    add_what_if(figure, context, data);
+    add_surprises(figure, context, data);
 }
 
 fn add_what_if(figure: &mut Figure, context: &Context, data: &Data) {
     let along = context.viewport.along(data);
-    let placed = |row: &Vec<f64>| Some([*row.get(along)?, *row.last()?]);
+    let placed = |row: &Vec<Cell>| {
+        let x = row.get(along)?.value(&data.inputs[along]).ok()?;
+        Some([x, row.last()?.value(&data.output).ok()?])
+    };
     let points = Vec::from_iter(context.settings().added.iter().filter_map(placed));
     if !points.is_empty() {
         figure.add("what if", Ink::Accent, Shape::Marks(Mark::Diamond, points));

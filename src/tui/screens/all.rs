@@ -89,7 +89,10 @@ impl Screens {
         if context.screen == ScreenId::Results {
             of_screen.extend(self.results.warnings(context));
         }
+        let hides_fit =
+            context.screen == ScreenId::Results && self.results.batch_in_sight(context).is_some();
         if context.screen.shows_fit()
+            && !hides_fit
             && let Some(fit) = context.fits.shown()
         {
             of_screen.extend_from_slice(fit.warnings());

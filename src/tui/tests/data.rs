@@ -110,7 +110,7 @@ fn a_row_with_a_gap_is_not_called_dropped_until_there_is_a_fit() {
 #[test]
 fn the_group_is_a_role_and_keeps_its_marks_under_a_filter() {
     let mut session = open_fish();
-    session.press("g").shows("too many different values");
+    session.press("g").shows("this column is x or y");
     session.press("↑ g ↓").shows("∘ carp  ▴ pike");
     assert_eq!(session.settings().group.as_deref(), Some("kind"));
     session.press("f").enter("kind == pike").shows("▴ pike");

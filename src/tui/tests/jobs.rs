@@ -198,7 +198,7 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
     let fits = folder.path().join("fits.jsonl");
     session
         .press("↑ b")
-        .shows("10 rows")
+        .shows("2 separate fits")
         .press("w")
         .enter("fits json")
         .enter(fits.to_str().unwrap())

@@ -9,6 +9,7 @@ mod derived;
 mod figure;
 mod fit_state;
 mod forecast;
+mod groups;
 mod jobs;
 mod opening;
 mod peaks;

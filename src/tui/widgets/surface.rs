@@ -21,6 +21,8 @@ pub struct Surface<'a> {
     /// The largest figure drawn so far, which is the one that the user would write to a file.
     main_figure: Option<Figure>,
     main_figure_cells: u32,
+    /// Of the main figure, if it is not of the study's own fit.
+    pub residuals: Option<Figure>,
 }
 
 impl<'a> Surface<'a> {
@@ -30,6 +32,7 @@ impl<'a> Surface<'a> {
             theme,
             main_figure: None,
             main_figure_cells: 0,
+            residuals: None,
         }
     }
 
@@ -136,6 +139,17 @@ impl<'a> Surface<'a> {
             self.main_figure = Some(figure.clone());
             self.main_figure_cells = area.area();
         }
+    }
+
+    /// The layers alone, with no axes.
+    pub fn thumbnail(&mut self, area: Rect, figure: &Figure) {
+        plot::draw_bare(figure, area, self.buffer, self.theme);
+    }
+
+    /// Makes this the figure that is written, whatever is drawn.
+    pub fn set_main_figure(&mut self, figure: &Figure) {
+        self.main_figure = Some(figure.clone());
+        self.main_figure_cells = u32::MAX;
     }
 
     /// Fills `area` with `symbol`, as a rule.

@@ -15,6 +15,8 @@ use crate::text::printable;
 
 /// A slice takes about as long as this many gradients.
 const GRADIENTS_PER_SLICE: f64 = 5.0;
+/// Of the values that one warning is about.
+const MOST_LISTED: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
@@ -54,7 +56,11 @@ pub fn of_learned(profiler: &Profiler, control: &Control) -> Result<(Vec<Interva
     let list = |is_listed: &dyn Fn(usize) -> bool| {
         let listed = (0..names.len()).filter(|&index| is_listed(index));
         let listed: Vec<&str> = listed.map(|index| &*names[index]).collect();
-        (!listed.is_empty()).then(|| listed.join(", "))
+        let mut text = listed[..listed.len().min(MOST_LISTED)].join(", ");
+        if listed.len() > MOST_LISTED {
+            text += &format!(" and {} more", listed.len() - MOST_LISTED);
+        }
+        (!listed.is_empty()).then_some(text)
     };
     let has_failed =
         |index: usize| ways[index] == Way::Profile && intervals[index].has(End::Unknown);
@@ -104,7 +110,8 @@ fn way(profiler: &Profiler, index: usize) -> Way {
 fn profiles(ways: &[Way], profiler: &Profiler, control: &Control) -> Result<Vec<Option<Outcome>>> {
     let profile = |index: usize, is_wanted: bool, witnesses: &[Vector]| {
         let limits = profiler.landscape.bounds[index];
-        let walk = || profiler.profile(&coordinate(index), limits, witnesses, control);
+        let walk =
+            || (profiler.about(&[index])).profile(&coordinate(index), limits, witnesses, control);
         is_wanted.then(walk).transpose()
     };
     let first = parallel::try_map(ways.len(), |index| {
@@ -145,7 +152,7 @@ fn without_profile(
         Way::Slice => constrained(profiler.slice(index, control)?, param),
         Way::Wald | Way::RoughWald => Interval::about(
             param.value,
-            profiler.landscape.critical_value * sd * param.rate(),
+            profiler.about(&[index]).landscape.critical_value * sd * param.rate(),
         ),
         Way::ChiSquare => {
             let unbiased = profiler.noise.inflate(param.value.powi(2)).sqrt();

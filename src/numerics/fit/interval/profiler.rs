@@ -13,18 +13,21 @@ use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::tuning::OptimumValues;
-use crate::numerics::inference::{NoiseEstimate, Options};
+use crate::numerics::inference::{NoiseEstimate, Options, population};
 use crate::numerics::kernel::Basis;
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::distribution::critical_value;
 use crate::numerics::math::optimise::QuadraticModel;
 use crate::numerics::math::{Matrix, Vector};
-use crate::numerics::model::{Model, Style};
+use crate::numerics::model::{Model, Scope, Style};
+use crate::numerics::param::Param;
 use crate::numerics::solver::is_cheap_per_row;
 use crate::numerics::thresholds::{
     OPERATIONS_FOR_FORMULA_PROFILES, OPERATIONS_FOR_HYPERPARAMETER_PROFILES, ROWS_FOR_LINEARITY,
 };
 use crate::text::{rounded, to_digits};
+use std::borrow::Cow;
+use std::ptr;
 
 /// A formula that bends by less than this share has Wald's ends as its profile's,
 const STRAIGHT: f64 = 2e-3;
@@ -66,6 +69,7 @@ pub struct Estimated<'a> {
     pub optima: &'a [OptimumValues],
 }
 
+#[derive(Clone)]
 pub struct Profiler<'a> {
     pub model: &'a Model,
     pub data: &'a Data,
@@ -75,6 +79,7 @@ pub struct Profiler<'a> {
     pub landscape: Landscape,
     /// The other optima that were found.
     pub rivals: Vec<Vector>,
+    pub level: f64,
     bend: f64,
     /// Of one gradient.
     pub operations: f64,
@@ -127,6 +132,7 @@ impl<'a> Profiler<'a> {
             options,
             noise,
             rivals: optima.iter().skip(1).map(rival).collect(),
+            level,
             bend,
             operations,
             landscape: Landscape {
@@ -141,6 +147,34 @@ impl<'a> Profiler<'a> {
         }
     }
 
+    /// For a function of these learned values. The mean and the spread of a population are known from its G groups, however
+    /// many rows each has, so theirs is the test of a normal sample of G.
+    pub fn about(&self, values: &[usize]) -> Cow<'_, Self> {
+        let Some((formula, grouping)) = self.model.population() else {
+            return Cow::Borrowed(self);
+        };
+        let means = grouping
+            .with_scope(Scope::Vary)
+            .map(|it| &formula.params[it.params.start]);
+        let of_population: Vec<&Param> = means.chain(&grouping.spreads).collect();
+        let learned: Vec<&Param> = self.model.learned().collect();
+        let is_of_population = |&value: &usize| {
+            of_population
+                .iter()
+                .any(|&param| ptr::eq(param, learned[value]))
+        };
+        let knows_spreads = grouping.spreads.iter().all(|spread| !spread.learned);
+        if knows_spreads || !values.iter().any(is_of_population) {
+            return Cow::Borrowed(self);
+        }
+        let sample = NoiseEstimate::after_fitting(1, grouping.labels.len());
+        let t = critical_value(self.level, sample.dof);
+        let mut profiler = self.clone();
+        profiler.landscape.threshold = threshold(t, sample, 1);
+        profiler.landscape.critical_value = t * sample.inflation.sqrt();
+        Cow::Owned(profiler)
+    }
+
     /// The standard error of a learned value, on the optimiser's scale.
     pub fn sd(&self, index: usize) -> Option<f64> {
         Some(self.landscape.covariance[(index, index)].sqrt()).filter(|sd| sd.is_normal())
@@ -152,6 +186,7 @@ impl<'a> Profiler<'a> {
         let is_least_squares = model.kernel.is_zero() || !self.options.method.has_weight_prior();
         let mut sds = model.likelihood.noise_sizes();
         is_least_squares
+            && model.population().is_none()
             && model.likelihood.is_homoscedastic_gaussian()
             && !data.has_error_bars()
             && sds.all(|sd| sd.learned && sd.written.prior.is_none() && sd.written.bounds.is_none())
@@ -162,7 +197,7 @@ impl<'a> Profiler<'a> {
         let hyperparameters = self.landscape.peak.len() - self.model.learned_in_mean();
         let has_no_others = hyperparameters == usize::from(self.has_plain_noise());
         let is_gaussian = self.model.likelihood.conditioning() == Conditioning::Conjugate;
-        self.bend < STRAIGHT && has_no_others && is_gaussian
+        self.bend < STRAIGHT && self.model.population().is_none() && has_no_others && is_gaussian
     }
 
     pub fn is_nearly_linear(&self) -> bool {
@@ -302,6 +337,7 @@ fn operations(model: &Model, data: &Data) -> f64 {
             dense
         };
     }
+    per_row *= population::linearisations(model);
     match model.likelihood.conditioning() {
         Conditioning::Variational => SWEEPS * n * per_row,
         Conditioning::Conjugate | Conditioning::Rejection { .. } => n * per_row,

@@ -34,6 +34,7 @@ pub fn on_sample(
         weights: posterior.weights(),
         optimised_weights: 0,
         undetermined: Vec::new(),
+        individuals: Arc::default(),
         warnings: vec![warning(sample)],
         curve: CurvePosterior {
             model: model.clone(),

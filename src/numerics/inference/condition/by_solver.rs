@@ -49,19 +49,20 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         (!noise.exists()).then(no_residual_warning),
     ];
     let residuals = residuals(&unleveraged, &left_out);
-    let left_out = left_out::of_readings(left_out, model, &evaluated.noise, &mean.root, objective)?;
+    let curve = CurvePosterior {
+        model: model.clone(),
+        process: Process::Gaussian(conditioned.posterior.into()),
+        mean_root: mean.root,
+        noise,
+        has_band: method.has_curve_band(),
+    };
+    let left_out = left_out::of_readings(left_out, &curve, &evaluated.noise, objective)?;
     let weights = match own_weights {
         None => weights::beside_a_process(model, &evaluated.noise, objective)?,
         own => own,
     };
     Ok(ConditionedModel {
-        curve: CurvePosterior {
-            model: model.clone(),
-            process: Process::Gaussian(conditioned.posterior.into()),
-            mean_root: mean.root,
-            noise,
-            has_band: method.has_curve_band(),
-        },
+        curve,
         evidence: Evidence {
             log_value: evaluated.log_evidence,
             solver: evaluated.solution.solver,
@@ -73,6 +74,7 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         weights,
         optimised_weights,
         undetermined: mean.undetermined,
+        individuals: evaluated.individuals,
         warnings: warnings.into_iter().flatten().collect(),
     })
 }

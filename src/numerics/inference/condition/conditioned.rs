@@ -1,8 +1,10 @@
 //! What conditioning gives.
 
 use crate::error::Warning;
+use crate::numerics::inference::population::Individual;
 use crate::numerics::inference::posterior::CurvePosterior;
 use crate::numerics::solver::{LeftOut, Weights};
+use std::sync::Arc;
 
 pub struct ConditionedModel {
     pub curve: CurvePosterior,
@@ -19,6 +21,8 @@ pub struct ConditionedModel {
     pub optimised_weights: usize,
     /// For each learned parameter of the mean, whether the data leaves it open.
     pub undetermined: Vec<bool>,
+    /// Of a population: one for each label, and then one for a new group.
+    pub individuals: Arc<[Individual]>,
     pub warnings: Vec<Warning>,
 }
 

@@ -12,6 +12,7 @@
 
 use super::mean::MeanCovariance;
 use crate::error::{Cause, Result};
+use crate::numerics::data::Points;
 use crate::numerics::inference::jitter::Noise;
 use crate::numerics::inference::objective::{Objective, mean_with_jacobian};
 use crate::numerics::inference::posterior::{CurvePosterior, NoiseEstimate, Process};
@@ -38,18 +39,23 @@ const REFITTING: Stopping = Stopping {
     evaluations: 60,
 };
 
-/// The residuals and variances of the readings, from those of the sites with the mean held. `mean_root` is S.
+/// The residuals and variances of the readings, from those of the sites with the mean held.
 pub fn of_readings(
     mut left_out: LeftOut,
-    model: &Model,
+    curve: &CurvePosterior,
     site_variances: &[f64],
-    mean_root: &Matrix,
     objective: &mut Objective,
 ) -> Result<LeftOut> {
+    let CurvePosterior {
+        model, mean_root, ..
+    } = curve;
     let data = objective.data;
     let mut moves = Vec::new();
     if model.learned_in_mean() > 0 {
-        let squares = squared_influences(model, site_variances, mean_root, objective)?;
+        let squares = match model.population() {
+            Some(_) => population_influences(curve, &left_out, site_variances, &data.x)?,
+            None => squared_influences(model, site_variances, mean_root, objective)?,
+        };
         moves = release_mean(&mut left_out, squares);
     }
     if model.likelihood.conditioning() != Conditioning::Conjugate {
@@ -101,6 +107,21 @@ fn squared_influences(
     Ok(squares)
 }
 
+/// The same from the posterior. The residuals of the columns of JS are RS, and leaving a row out multiplies its residual
+/// by vᵢ/σᵢ².
+fn population_influences(
+    curve: &CurvePosterior,
+    left_out: &LeftOut,
+    site_variances: &[f64],
+    x: &Points,
+) -> Result<Vec<f64>> {
+    let mut squares = linalg::row_squares(&curve.root_through_mean(x)?);
+    for (row, square) in squares.iter_mut().enumerate() {
+        *square *= (left_out.variances[row] / site_variances[row]).powi(2);
+    }
+    Ok(squares)
+}
+
 /// Gives how far leaving each row out moves β, in standard errors: √(hᵢ/vᵢ) |eᵢ|/(1 − hᵢ), as in Cook's distance.
 fn release_mean(left_out: &mut LeftOut, squared_influences: Vec<f64>) -> Vec<f64> {
     let mut moves = squared_influences;
@@ -120,7 +141,7 @@ fn release_mean(left_out: &mut LeftOut, squared_influences: Vec<f64>) -> Vec<f64
 }
 
 fn rows_to_refit(model: &Model, moves: &[f64]) -> Vec<usize> {
-    let most_rows = if Basis::covers_all(&model.kernel) {
+    let most_rows = if Basis::covers_all(&model.kernel) && model.population().is_none() {
         MOST_ROWS_TO_REFIT
     } else {
         MOST_ROWS_TO_REFIT_A_PROCESS

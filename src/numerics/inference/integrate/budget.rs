@@ -5,6 +5,7 @@
 use super::mcmc::Length;
 use crate::numerics::data::{Data, count_locations};
 use crate::numerics::inference::options::Options;
+use crate::numerics::inference::population;
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::MOST_ROWS_FOR_MANY_MEMBERS;
@@ -59,6 +60,7 @@ impl Budget {
             Conditioning::Variational => VARIATIONAL_SOLVES,
             _ => 1.0,
         };
+        let solves = solves * population::linearisations(model);
         let evaluation = solves * (solve + OPERATIONS_PER_ROW * rows);
         let bought = |work: f64, [fewest, most]: [usize; 2]| {
             ((work / evaluation) as usize).clamp(fewest, most)

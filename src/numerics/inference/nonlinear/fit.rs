@@ -32,8 +32,8 @@ const ERRORS_PER_STEP: f64 = 10.0;
 /// and at least this share of its value, so that a step is not lost in rounding.
 const LEAST_RELATIVE_STEP: f64 = 1e-7;
 
-/// Moves the learned parameters to their least-squares values, and says whether the descent converged.
-pub fn fit_formula(
+/// Moves the learned parameters, which all the rows share, to their least-squares values. Says whether that converged.
+pub fn fit_one_curve(
     formula: &mut Formula,
     data: &Data,
     control: &Control,
@@ -45,17 +45,22 @@ pub fn fit_formula(
         control,
         heuristics,
     };
-    let mut problem = fitter.problem_on(data);
+    let problem = fitter.problem_on(data);
     let Minimum { point, converged } = if formula.is_transformed() {
         fitter.minimise_through_own_units(&problem)?
     } else {
         fitter.minimise(&problem)?
     };
+    settle(formula, problem, &point);
+    Ok(converged)
+}
+
+/// Gives the formula the point's values, and steps that suit their errors.
+pub fn settle(formula: &mut Formula, mut problem: Problem, point: &Point) {
     *formula = problem.formula_at(&point.values).clone();
-    if let Some(errors) = problem.standard_errors(&point) {
+    if let Some(errors) = problem.standard_errors(point) {
         set_step_sizes(formula, &errors);
     }
-    Ok(converged)
 }
 
 struct Fitter<'a> {
@@ -219,7 +224,7 @@ fn starting_value(param: &Param) -> f64 {
     }
 }
 
-fn first_unless_beaten(first: Minimum, second: Minimum, problem: &Problem) -> Minimum {
+pub fn first_unless_beaten(first: Minimum, second: Minimum, problem: &Problem) -> Minimum {
     let to_beat = first.point.sum_of_squares * (1.0 - CLEARLY_LOWER) - problem.rounding();
     if second.point.sum_of_squares < to_beat {
         second
@@ -228,7 +233,7 @@ fn first_unless_beaten(first: Minimum, second: Minimum, problem: &Problem) -> Mi
     }
 }
 
-fn finite(minimum: Minimum) -> Result<Minimum> {
+pub fn finite(minimum: Minimum) -> Result<Minimum> {
     if minimum.point.sum_of_squares.is_finite() {
         Ok(minimum)
     } else {

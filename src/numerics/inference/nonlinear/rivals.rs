@@ -28,12 +28,12 @@ const MOST_RIVALS: usize = 12;
 pub fn rival_minima(formula: &Formula, data: &Data, control: &Control) -> Result<Vec<Formula>> {
     let sample = data.thinned(SCANNED_ROWS);
     let mut problem = Problem::new(formula, &sample);
-    let learned = formula.params.iter().filter(|param| param.learned);
-    let fitted: Vec<f64> = learned.map(|param| param.value).collect();
+    let fitted = formula.learned_values();
     let nonlinear: Vec<usize> = (0..fitted.len())
         .filter(|&j| !problem.is_linear(j))
         .collect();
-    if nonlinear.is_empty() {
+    // Guesses are made for one curve.
+    if nonlinear.is_empty() || formula.grouping.is_some() {
         return Ok(Vec::new());
     }
 

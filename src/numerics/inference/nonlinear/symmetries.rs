@@ -169,7 +169,7 @@ fn equivalent(problem: &Problem, point: &Point, changes: &[(usize, f64)]) -> Opt
 }
 
 /// The same, allowing for the digits lost in a phase of so many radians.
-fn equivalent_within(
+pub fn equivalent_within(
     problem: &Problem,
     point: &Point,
     changes: &[(usize, f64)],

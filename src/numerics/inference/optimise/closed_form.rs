@@ -37,9 +37,9 @@ fn has_closed_form(model: &Model, task: &Task) -> bool {
     if model.learned().count() == 0 {
         return true;
     }
-    let is_formula_alone = model.kernel.is_zero();
     let is_weights_alone = !task.options.method.has_weight_prior() && model.learned_in_mean() == 0;
-    let is_least_squares = (is_formula_alone || is_weights_alone)
+    let is_least_squares = (model.kernel.is_zero() || is_weights_alone)
+        && model.population().is_none()
         && model.kernel.learned() == 0
         && model.learned().all(|param| param.written.prior.is_none());
     let noise_is_known = !model.likelihood.adds_scatter();

@@ -90,7 +90,8 @@ fn search(model: Model, proposer: &Proposer, task: &Task) -> Result<Vec<Optimum>
     let needs_sample = rows > explored.all_up_to;
 
     let mut rough_optima = Vec::new();
-    let starts = if !model.params().any(is_open_hyperparameter) {
+    // A sample of the rows would break up a population's groups, and its spreads have one optimum.
+    let starts = if !model.params().any(is_open_hyperparameter) || model.population().is_some() {
         vec![model]
     } else if needs_sample {
         candidates_from_samples(&model, proposer, explored.sample, task)?

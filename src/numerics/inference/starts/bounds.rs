@@ -110,7 +110,7 @@ impl Context {
             Role::Count { least, most, .. } => (least as f64, most as f64),
             Role::GivenSpan(_) => (1e-3 * range, 1e3 * range),
             // From so far away, a line through the origin is level across the data.
-            Role::Origin | Role::GivenPlace(_) | Role::Free => {
+            Role::Origin | Role::GivenPlace(_) | Role::Spread | Role::Free => {
                 (min - 50.0 * range, max + 50.0 * range)
             }
         }
@@ -118,7 +118,7 @@ impl Context {
 }
 
 /// The written bounds if there are any, kept to values that the role and the prior allow.
-fn bounds_in_force(param: &Param, default: Bounds) -> Bounds {
+pub fn bounds_in_force(param: &Param, default: Bounds) -> Bounds {
     let default = widened(param, default);
     let written = param
         .written

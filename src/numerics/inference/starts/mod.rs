@@ -13,6 +13,7 @@ mod proposer;
 mod scales;
 mod sequence;
 mod shapes;
+mod spreads;
 
 pub use heuristic::{Heuristic, Heuristics};
 pub use periods::{shortest_period, spectral_peaks};

@@ -6,6 +6,7 @@ use super::heuristic::{Heuristic, Heuristics};
 use super::scales::{is_open_hyperparameter, residuals_from_mean};
 use super::sequence::Sequence;
 use super::shapes::Shapes;
+use super::spreads::set_spreads;
 use crate::numerics::data::Data;
 use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Role, Written};
@@ -60,6 +61,9 @@ impl<'a> Proposer<'a> {
         // The bounds ignore the written starts, so that a fit repeats when its optimum is written as the start.
         let typical = self.typical(&model);
         set_bounds(&mut model, &typical, self.data, self.shapes.scales);
+        if let Some(formula) = &mut model.mean {
+            set_spreads(formula, self.data, self.shapes.scales);
+        }
         self.start(&model, 0)
     }
 

@@ -171,7 +171,7 @@ impl<'a> Walk<'a> {
                 Role::Noise => noise,
                 Role::Dof => DEGREES_OF_FREEDOM,
                 Role::GivenPlace(given) | Role::GivenSpan(given) => given(&extent),
-                Role::Scale | Role::Count { .. } | Role::Free => continue,
+                Role::Scale | Role::Count { .. } | Role::Spread | Role::Free => continue,
             };
         }
     }

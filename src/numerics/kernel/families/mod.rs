@@ -6,6 +6,7 @@ mod changepoint;
 mod constant;
 mod cosine;
 mod dot;
+mod group;
 mod linear;
 mod matern;
 mod periodic;
@@ -18,7 +19,7 @@ mod trend;
 use super::family::Family;
 use super::offer::Use;
 
-/// In the order of the menus.
+/// Those on inputs that have distances, in the order of the menus.
 pub const FAMILIES: &[&dyn Family] = &[
     &rbf::SquaredExponential,
     &matern::Matern::<3>,
@@ -44,9 +45,15 @@ pub const LINE: &dyn Family = &linear::Linear;
 /// Curves of rising complexity that least squares can fit, by their degree.
 pub const POLYNOMIAL: &dyn Family = &poly::Polynomial;
 
+/// The one family that reads a category.
+pub const GROUP: &dyn Family = &group::Group;
+
+pub fn all_families() -> impl Iterator<Item = &'static dyn Family> {
+    FAMILIES.iter().copied().chain([GROUP])
+}
+
 pub fn family(name: &str) -> Option<&'static dyn Family> {
-    let mut families = FAMILIES.iter().copied();
-    families.find(|family| family.signature().is_named(name))
+    all_families().find(|family| family.signature().is_named(name))
 }
 
 /// The families that are finite sums of basis functions, as a list for a message.

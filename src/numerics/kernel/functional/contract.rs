@@ -1,7 +1,7 @@
 //! What a solver needs to know of some functionals.
 
 use crate::error::Result;
-use crate::numerics::data::Points;
+use crate::numerics::data::{Extent, Points};
 use crate::numerics::kernel::basis::Basis;
 use crate::numerics::kernel::tree::Kernel;
 use crate::numerics::math::{Matrix, linalg};
@@ -13,6 +13,14 @@ pub trait Functionals {
 
     /// Lᵢφⱼ, with a row for each functional.
     fn of_basis(&self, basis: &Basis) -> Matrix;
+
+    /// The same for any smooth functions, of which `tabulate` gives a row of values for each point. `extents` has the scale
+    /// of each input, for a functional that must take a difference.
+    fn of_smooth_functions(
+        &self,
+        tabulate: &dyn Fn(&Points) -> Matrix,
+        extents: &[Extent],
+    ) -> Matrix;
 
     /// Lⱼ k(·, xᵢ), with a row for each point of `x`.
     fn of_one_end(&self, addend: &Kernel, x: &Points) -> Result<Matrix>;

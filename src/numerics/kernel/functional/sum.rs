@@ -2,7 +2,7 @@
 
 use super::contract::Functionals;
 use crate::error::{Cause, Error, Message, Result};
-use crate::numerics::data::Points;
+use crate::numerics::data::{Extent, Points};
 use crate::numerics::kernel::basis::Basis;
 use crate::numerics::kernel::evaluator::Evaluator;
 use crate::numerics::kernel::tree::Kernel;
@@ -58,6 +58,10 @@ impl Functionals for WeightedSum {
 
     fn of_basis(&self, basis: &Basis) -> Matrix {
         self.of_functions(&|nodes| basis.design(nodes, None))
+    }
+
+    fn of_smooth_functions(&self, tabulate: &dyn Fn(&Points) -> Matrix, _: &[Extent]) -> Matrix {
+        self.of_functions(tabulate)
     }
 
     fn of_one_end(&self, addend: &Kernel, x: &Points) -> Result<Matrix> {

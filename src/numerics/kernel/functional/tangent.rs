@@ -2,11 +2,14 @@
 
 use super::contract::Functionals;
 use crate::error::{Cause, Error, Result};
-use crate::numerics::data::Points;
+use crate::numerics::data::{Extent, Points};
 use crate::numerics::kernel::basis::Basis;
 use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::tree::Kernel;
 use crate::numerics::math::{Jet, Matrix};
+
+/// The step of a central difference, as a share of the gap between close rows.
+const DIFFERENCE_STEP: f64 = 1e-3;
 
 /// L₁f = f(x), and L₂f = ∂f/∂x along one input.
 pub struct Tangent {
@@ -42,6 +45,23 @@ impl Functionals for Tangent {
             [jet.value, jet.by_a]
         });
         Matrix::from_iterator(2, basis.len(), of_feature)
+    }
+
+    fn of_smooth_functions(
+        &self,
+        tabulate: &dyn Fn(&Points) -> Matrix,
+        extents: &[Extent],
+    ) -> Matrix {
+        let step = DIFFERENCE_STEP * extents[self.input].small_gap;
+        let mut points = self.at.select_rows(&[0, 0, 0]);
+        points[(1, self.input)] += step;
+        points[(2, self.input)] -= step;
+        let width = points[(1, self.input)] - points[(2, self.input)];
+        let values = tabulate(&points);
+        Matrix::from_rows(&[
+            values.row(0).into(),
+            (values.row(1) - values.row(2)) / width,
+        ])
     }
 
     fn of_one_end(&self, addend: &Kernel, x: &Points) -> Result<Matrix> {

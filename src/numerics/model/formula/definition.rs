@@ -1,6 +1,7 @@
 //! A formula with its parameters' values.
 
 use super::functions::{ADD, ANTILOGARITHM, Dependence, Form, LOGARITHM};
+use super::grouping::Grouping;
 use super::tape::{Source, Step, Tape};
 use crate::numerics::data::{Points, Transform, Variable};
 use crate::numerics::math::Matrix;
@@ -46,8 +47,10 @@ pub struct Formula {
     /// The expression as written, without the rules for its parameters.
     pub text: String,
     pub units: Units,
-    /// In the order in which the expression first names them.
+    /// In the order in which the expression first names them, and each one's groups in the order of their labels.
     pub params: Vec<Param>,
+    /// None if every parameter is shared by all the rows.
+    pub grouping: Option<Grouping>,
     /// The expression as written.
     pub(super) written: Arc<Tape>,
     /// The same between inputs and a result that are on the model's scale.
@@ -67,6 +70,7 @@ impl Formula {
         Self {
             params: vec![formula_param(&name, Written::default())],
             text: name,
+            grouping: None,
             units: Units::Model,
             written: tape.clone(),
             tape,
@@ -165,6 +169,22 @@ impl Formula {
 
     pub fn param_values(&self) -> Vec<f64> {
         self.params.iter().map(|param| param.value).collect()
+    }
+
+    pub fn learned_values(&self) -> Vec<f64> {
+        let learned = self.params.iter().filter(|param| param.learned);
+        learned.map(|param| param.value).collect()
+    }
+
+    /// Those that the expression reads, and then the spreads.
+    pub fn all_params(&self) -> impl Iterator<Item = &Param> {
+        let spreads = self.grouping.iter().flat_map(|it| &it.spreads);
+        self.params.iter().chain(spreads)
+    }
+
+    pub fn all_params_mut(&mut self) -> impl Iterator<Item = &mut Param> {
+        let spreads = self.grouping.iter_mut().flat_map(|it| &mut it.spreads);
+        self.params.iter_mut().chain(spreads)
     }
 }
 

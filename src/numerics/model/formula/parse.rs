@@ -5,17 +5,17 @@
 //! left    = [OUTPUT | NAME "(" INPUT {"," INPUT} ")"] ("=" | "~")
 //! ```
 
+use super::arguments::read_arguments;
 use super::definition::{Formula, Units, formula_param};
 use super::functions::{constant, function};
 use super::grammar::{Names, plain_word, read_expression};
 use super::tape::{Source, Step, Tape};
 use crate::error::Result;
-use crate::numerics::data::{Data, Variable};
-use crate::numerics::model::argument::{Argument, expect_assignment};
+use crate::numerics::data::{Data, Variable, continuous};
 use crate::numerics::model::limits::MOST_FORMULA_PARAMS;
 use crate::numerics::model::literal::{find_input, find_input_or_x, unknown_input};
 use crate::numerics::model::scanner::{Scanner, quote_name};
-use crate::numerics::param::{Param, Role, Written};
+use crate::numerics::param::{Param, Written};
 use crate::text::{Case, find_name};
 use std::sync::Arc;
 
@@ -49,16 +49,15 @@ pub fn read_unbracketed(scanner: &mut Scanner, units: Units, data: &Data) -> Res
             "this formula has no parameters; write them out, as in a + b*x, or use the term linear";
         return Err(scanner.error(start, message));
     }
-    while scanner.eat(",") {
-        names.read_rule(scanner, units)?;
-    }
-    let mut formula = Formula {
+    let shared = Formula {
         text,
         units,
         params: names.params,
+        grouping: None,
         written: tape.clone(),
         tape,
     };
+    let mut formula = read_arguments(scanner, &shared, &data.inputs)?;
     formula.mark_times(&data.inputs);
     Ok(formula.on_scale_of(&data.inputs, data.output.transform))
 }
@@ -108,6 +107,7 @@ fn is_output(name: &str, data: &Data) -> bool {
 }
 
 pub fn names_no_input(inputs: &[Variable]) -> String {
+    let inputs = &inputs[continuous(inputs)];
     let quoted: Vec<String> = inputs.iter().map(|input| quote_name(&input.name)).collect();
     let names = quoted.join(", ");
     format!("this formula names no input; write it in terms of {names}")
@@ -138,12 +138,12 @@ impl Names for FormulaNames<'_> {
         if let Some(name) = scanner.quoted()? {
             let input = find_input(self.inputs, &name, Case::Sensitive);
             let input = input.ok_or_else(|| unknown_input(scanner, offset, &name, self.inputs))?;
-            return Ok(tape.push(Step::Read(Source::Input(input))));
+            return Ok(tape.push(self.reading(input, scanner, offset)?));
         }
         let name = self.word(scanner);
         refuse_dotted(scanner, name, offset)?;
         let step = if let Some(input) = find_input_or_x(self.inputs, name, Case::Sensitive) {
-            Step::Read(Source::Input(input))
+            self.reading(input, scanner, offset)?
         } else if let Some(value) = constant(name).filter(|_| !self.ruled.contains(&name)) {
             Step::Number(value)
         } else {
@@ -154,6 +154,17 @@ impl Names for FormulaNames<'_> {
 }
 
 impl FormulaNames<'_> {
+    fn reading(&self, input: usize, scanner: &Scanner, offset: usize) -> Result<Step> {
+        if self.inputs[input].kind.is_continuous() {
+            return Ok(Step::Read(Source::Input(input)));
+        }
+        let name = quote_name(&self.inputs[input].name);
+        let message = format!(
+            "{name} holds labels, not numbers; for a value in each group, list a parameter in each=[…]"
+        );
+        Err(scanner.error(offset, message))
+    }
+
     /// Raised digits are a power, unless the word is known with them.
     fn word<'text>(&self, scanner: &mut Scanner<'text>) -> &'text str {
         let is_known = |word: &&str| {
@@ -175,25 +186,6 @@ impl FormulaNames<'_> {
         }
         self.params.push(formula_param(name, Written::default()));
         Ok(self.params.len() - 1)
-    }
-
-    /// The rule for one parameter, such as `b~2`.
-    fn read_rule(&mut self, scanner: &mut Scanner, units: Units) -> Result<()> {
-        let has_times = self.has_times();
-        let offset = scanner.offset();
-        let name = scanner.expect_word("a parameter's name")?;
-        let Some(param) = self.params.iter_mut().find(|param| param.name == name) else {
-            let message = format!("'{name}' is not a parameter of this formula");
-            return Err(scanner.error(offset, message));
-        };
-        expect_assignment(scanner)?;
-        let argument = Argument::read(scanner, name, offset)?;
-        if argument.rules.len() > 1 || !param.written.is_omitted() {
-            let message = format!("{name} takes one value, given once");
-            return Err(scanner.error(offset, message));
-        }
-        *param = formula_param(name, argument.rules[0]);
-        argument.check(scanner, units.keyword(), Role::Free, has_times)
     }
 }
 

@@ -72,6 +72,7 @@ impl Tape {
     ) -> (Vec<f64>, Matrix) {
         let dependences = self.dependences(chosen);
         let readers = self.readers(chosen);
+        let group_readers = self.group_readers(chosen);
         let varies = self.dependences_on_inputs();
         let mut results = Vec::with_capacity(x.nrows());
         let mut jacobian = Matrix::zeros(x.nrows(), chosen.len());
@@ -85,6 +86,13 @@ impl Tape {
                 let entries = &mut column_mut(&mut jacobian, column)[rows.clone()];
                 for (entry, adjoint) in entries.iter_mut().zip(adjoints.of(step)) {
                     *entry += adjoint;
+                }
+            }
+            for (step, input, columns) in &group_readers {
+                for (row, adjoint) in rows.clone().zip(adjoints.of(*step)) {
+                    if let Some(&Some(column)) = columns.get(x[(row, *input)] as usize) {
+                        jacobian[(row, column)] += adjoint;
+                    }
                 }
             }
         }
@@ -104,6 +112,18 @@ impl Tape {
                 && let Some(column) = chosen.iter().position(|chosen| chosen == source)
             {
                 readers.push((index, column));
+            }
+        }
+        readers
+    }
+
+    /// Each step that reads a group's value, with its category, and the index in `chosen` of each group's parameter.
+    fn group_readers(&self, chosen: &[Source]) -> Vec<(usize, usize, Vec<Option<usize>>)> {
+        let column = |param| chosen.iter().position(|&it| it == Source::Param(param));
+        let mut readers = Vec::new();
+        for (index, step) in self.steps().iter().enumerate() {
+            if let Step::OfGroup(read) = step {
+                readers.push((index, read.input, read.params().map(column).collect()));
             }
         }
         readers
@@ -132,6 +152,13 @@ impl Tape {
                 Step::Read(Source::Param(param)) => out.fill(params[param]),
                 Step::Read(Source::Input(input)) => {
                     out.copy_from_slice(&x.as_slice()[input * x.nrows()..][rows.clone()]);
+                }
+                Step::OfGroup(read) => {
+                    let own = &params[read.params()];
+                    for (out, row) in out.iter_mut().zip(rows.clone()) {
+                        let group = x[(row, read.input)] as usize;
+                        *out = own.get(group).copied().unwrap_or(f64::NAN);
+                    }
                 }
                 Step::Unary(function, a) => {
                     for (out, &a) in out.iter_mut().zip(operand(a)) {
@@ -180,7 +207,7 @@ impl Tape {
                         }
                     }
                 }
-                Step::Number(_) | Step::Read(_) | Step::Unary(..) => {}
+                Step::Number(_) | Step::Read(_) | Step::OfGroup(_) | Step::Unary(..) => {}
             }
         }
     }

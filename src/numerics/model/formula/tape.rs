@@ -2,6 +2,7 @@
 
 use super::functions::{Binary, Dependence, Form, Function, Unary};
 use std::convert::identity;
+use std::ops::Range;
 
 /// A value that comes from outside the expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,11 +11,27 @@ pub enum Source {
     Param(usize),
 }
 
+/// A parameter with a value for each group. Those values are consecutive parameters, in the order of the labels.
+#[derive(Clone, Copy, Debug)]
+pub struct OfGroup {
+    /// The category.
+    pub input: usize,
+    pub first: usize,
+    pub groups: usize,
+}
+
+impl OfGroup {
+    pub fn params(self) -> Range<usize> {
+        self.first..self.first + self.groups
+    }
+}
+
 /// Operands are the indices of earlier steps.
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     Number(f64),
     Read(Source),
+    OfGroup(OfGroup),
     Unary(&'static Unary, usize),
     Binary(&'static Binary, [usize; 2]),
 }
@@ -22,7 +39,7 @@ pub enum Step {
 impl Step {
     pub fn operands(&self) -> &[usize] {
         match self {
-            Self::Number(_) | Self::Read(_) => &[],
+            Self::Number(_) | Self::Read(_) | Self::OfGroup(_) => &[],
             Self::Unary(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) => operands,
         }
@@ -30,16 +47,25 @@ impl Step {
 
     pub fn form(&self) -> Option<Form> {
         match self {
-            Self::Number(_) | Self::Read(_) => None,
+            Self::Number(_) | Self::Read(_) | Self::OfGroup(_) => None,
             Self::Unary(function, _) => Some(function.form),
             Self::Binary(function, _) => Some(function.form),
+        }
+    }
+
+    /// Whether its value comes straight from `source`, on some rows at least.
+    pub fn reads(&self, source: Source) -> bool {
+        match (*self, source) {
+            (Self::Read(read), _) => read == source,
+            (Self::OfGroup(read), Source::Param(param)) => read.params().contains(&param),
+            _ => false,
         }
     }
 
     /// The same step on a tape where each operand has moved.
     pub fn relinked(self, moved: impl Fn(usize) -> usize) -> Self {
         match self {
-            Self::Number(_) | Self::Read(_) => self,
+            Self::Number(_) | Self::Read(_) | Self::OfGroup(_) => self,
             Self::Unary(function, operand) => Self::Unary(function, moved(operand)),
             Self::Binary(function, operands) => Self::Binary(function, operands.map(moved)),
         }
@@ -85,8 +111,20 @@ impl Tape {
 
     /// The steps that read `source`.
     pub fn steps_reading(&self, source: Source) -> impl Iterator<Item = usize> {
-        let reads = move |step: &Step| matches!(step, Step::Read(read) if *read == source);
-        (0..self.steps.len()).filter(move |&step| reads(&self.steps[step]))
+        (0..self.steps.len()).filter(move |&step| self.steps[step].reads(source))
+    }
+
+    /// With the step that `reading` gives in place of each that reads a parameter, or the first of some groups'.
+    pub fn with_params_read_by(&self, reading: &dyn Fn(usize) -> Step) -> Self {
+        let replaced = |step: &Step| match *step {
+            Step::Read(Source::Param(first)) | Step::OfGroup(OfGroup { first, .. }) => {
+                reading(first)
+            }
+            other => other,
+        };
+        Self {
+            steps: self.steps.iter().map(replaced).collect(),
+        }
     }
 
     pub fn has_form(&self, form: Form) -> bool {
@@ -95,9 +133,13 @@ impl Tape {
 
     /// What it reads, in order and with repeats.
     pub fn sources(&self) -> impl Iterator<Item = Source> {
-        self.steps.iter().filter_map(|step| match step {
-            Step::Read(source) => Some(*source),
-            _ => None,
+        self.steps.iter().flat_map(|step| {
+            let (source, params) = match *step {
+                Step::Read(source) => (Some(source), 0..0),
+                Step::OfGroup(read) => (Some(Source::Input(read.input)), read.params()),
+                _ => (None, 0..0),
+            };
+            source.into_iter().chain(params.map(Source::Param))
         })
     }
 
@@ -170,8 +212,11 @@ impl Tape {
         let mut found: Vec<Dependence> = Vec::with_capacity(self.steps.len());
         for step in &self.steps {
             found.push(match *step {
-                Step::Read(source) if chosen.contains(&source) => Dependence::Linear,
-                Step::Number(_) | Step::Read(_) => Dependence::Constant,
+                Step::OfGroup(read) if chosen.contains(&Source::Input(read.input)) => {
+                    Dependence::Nonlinear
+                }
+                _ if chosen.iter().any(|&source| step.reads(source)) => Dependence::Linear,
+                Step::Number(_) | Step::Read(_) | Step::OfGroup(_) => Dependence::Constant,
                 Step::Unary(function, a) => (function.dependence)(found[a]),
                 Step::Binary(function, [a, b]) => (function.dependence)(found[a], found[b]),
             });

@@ -6,6 +6,7 @@
 
 use super::definition::Formula;
 use super::functions::Form;
+use super::grouping::Scope;
 use super::tape::{Source, Step, Tape};
 use crate::numerics::data::{Transform, Variable};
 use crate::numerics::param::Role;
@@ -36,6 +37,21 @@ impl Formula {
                 continue;
             };
             param.input = Some(time);
+        }
+        self.mark_spreads_in_time();
+    }
+
+    /// The spread of a date or of a duration is a duration.
+    fn mark_spreads_in_time(&mut self) {
+        let Some(grouping) = &mut self.grouping else {
+            return;
+        };
+        let varying = grouping.symbols.iter().filter(|it| it.scope == Scope::Vary);
+        for (symbol, spread) in varying.zip(&mut grouping.spreads) {
+            spread.input = self.params[symbol.params.start].input;
+            if spread.input.is_some() {
+                spread.shown_as = Role::Length;
+            }
         }
     }
 }
@@ -102,6 +118,11 @@ impl Analysis {
                 self.balance(&[(own, 1.0)], 1.0);
             }
             (Step::Read(Source::Param(param)), ..) => self.equate(own, param, 1.0),
+            (Step::OfGroup(read), ..) => {
+                for param in read.params() {
+                    self.equate(own, param, 1.0);
+                }
+            }
             (_, Some(Form::Negation | Form::Fold | Form::Sum | Form::Choice), _) => {
                 for &operand in &operands {
                     self.equate(own, operand, 1.0);

@@ -15,6 +15,9 @@ pub struct Answer {
     /// Set if the value is not what was asked for, but only the nearest to it within the data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out_of_range: Option<OutOfRange>,
+    /// Of a value that is a group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// False if no interval was worked out, as against one that is open at both ends.
     #[serde(skip)]
     pub has_interval: bool,
@@ -74,6 +77,7 @@ impl Answer {
             lower: None,
             upper: None,
             out_of_range: None,
+            label: None,
             has_interval: false,
             unit,
         }
@@ -102,7 +106,7 @@ impl Answer {
         }
     }
 
-    pub(super) fn has_open_end(&self) -> bool {
+    pub fn has_open_end(&self) -> bool {
         self.has_interval && (self.lower.is_none() || self.upper.is_none())
     }
 

@@ -80,7 +80,7 @@ fn ends(line: &Line, from: f64, to: f64) -> Result<[f64; 2]> {
 }
 
 fn kernel_tolerance(asker: &Asker, line: &Line, length: f64) -> f64 {
-    if line.member.curve.model.kernel.is_zero() {
+    if line.member.curve.model.is_mean_alone() {
         return 0.0;
     }
     let data = asker.data;

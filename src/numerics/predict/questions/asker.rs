@@ -2,13 +2,16 @@
 
 use super::answer::{Answer, Unit};
 use super::line::Line;
+use crate::error::{Error, Message, Remedy, Setting};
 use crate::error::{Result, Warning};
 use crate::numerics::data::{Data, Slice, Variable};
 use crate::numerics::marginal::{Marginals, Mixture};
 use crate::numerics::math::column;
 use crate::numerics::math::stats::sort;
+use crate::numerics::model::Model;
 use crate::numerics::predict::extrapolation::extrapolation;
 use crate::numerics::predict::predictor::Predictor;
+use crate::text::printable;
 
 /// One member's distribution of an answer, as a batch of one.
 type OfMember<'a> = dyn FnMut(&Line) -> Result<Box<dyn Marginals>> + 'a;
@@ -28,6 +31,26 @@ pub struct Asker<'a> {
 impl Asker<'_> {
     pub(super) fn input(&self) -> &Variable {
         &self.data.inputs[self.slice.along]
+    }
+
+    /// Refuses a slice through a new group, if each group has values of its own.
+    pub(super) fn check_group(&self) -> Result<()> {
+        let own = self
+            .predictor
+            .models()
+            .find_map(Model::category_with_own_values);
+        let Some(category) = own else {
+            return Ok(());
+        };
+        let variable = &self.data.inputs[category];
+        if variable.label_of(self.slice.held[category]).is_some() {
+            return Ok(());
+        }
+        let name = printable(&variable.name);
+        let message = Message::new(format!(
+            "each '{name}' has a curve of its own, and none is named"
+        ));
+        Err(Error::usage(message.remedy(Remedy::Choose(Setting::Slice))))
     }
 
     pub(super) fn means(&self, positions: &[f64]) -> Result<Vec<f64>> {
@@ -83,7 +106,11 @@ impl Asker<'_> {
 
     /// An answer that is a value of this input.
     pub(super) fn position_on(&self, input: usize, value: f64) -> Answer {
-        Answer::new(&self.data.inputs[input].name, value, Unit::Position(input))
+        let variable = &self.data.inputs[input];
+        Answer {
+            label: variable.label_of(value).map(String::from),
+            ..Answer::new(&variable.name, value, Unit::Position(input))
+        }
     }
 
     pub(super) fn position(&self, value: f64) -> Answer {

@@ -15,6 +15,7 @@ mod drawn_maxima;
 mod maximum;
 
 mod area;
+mod difference;
 mod invert;
 mod next;
 mod peak;
@@ -26,5 +27,6 @@ mod question;
 
 pub use answer::{Answer, Answers, OutOfRange, Unit};
 pub use asker::Asker;
+pub use difference::{Contrast, differences};
 pub use next::Goal;
 pub use question::Question;

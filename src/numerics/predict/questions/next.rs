@@ -6,6 +6,7 @@
 use super::answer::Answers;
 use super::asker::Asker;
 use crate::error::{Cause, Error, Message, Result};
+use crate::numerics::data::categories;
 use crate::numerics::data::{Data, Points};
 use crate::numerics::inference::Method;
 use crate::numerics::math::distribution::{normal_cdf, normal_density};
@@ -68,7 +69,13 @@ impl Acquisition {
                 let mut before = argsort(&narrowness.collect::<Vec<_>>());
                 before.truncate(LEADING_ROWS);
                 let after: Vec<usize> = before.iter().map(|row| row + 1).collect();
-                (x.select_rows(&before) + x.select_rows(&after)) * 0.5
+                let mut middles = (x.select_rows(&before) + x.select_rows(&after)) * 0.5;
+                for category in categories(&asker.data.inputs) {
+                    middles
+                        .column_mut(category)
+                        .apply(|group| *group = group.floor());
+                }
+                middles
             }
         }
     }
@@ -123,10 +130,13 @@ pub fn next(asker: &Asker, goal: Goal) -> Result<Answers> {
     })
 }
 
-/// Points spread evenly within `reach` ranges of `centre`, and within the data's box. All on the model's scale.
+/// Points spread evenly within `reach` ranges of `centre`, and within the data's box and groups. All on the model's scale.
 fn fill_box(data: &Data, centre: &[f64], reach: f64, count: usize) -> Points {
     Points::from_fn(count, centre.len(), |point, input| {
         let extent = data.extents[input];
+        if !data.inputs[input].kind.is_continuous() {
+            return (low_discrepancy(point, input) * (extent.max + 1.0)).floor();
+        }
         let offset = reach * extent.range() * (2.0 * low_discrepancy(point, input) - 1.0);
         (centre[input] + offset).clamp(extent.min, extent.max)
     })

@@ -24,6 +24,9 @@ pub enum Question {
 impl Question {
     pub fn answer(self, asker: &Asker) -> Result<Answers> {
         check_level(asker.level)?;
+        if !matches!(self, Self::Next(_)) {
+            asker.check_group()?;
+        }
         let mut answers = match self {
             Self::Slope(x) => slope::by_smooth_members(asker, |asker| slope::slope(asker, x))?,
             Self::Area(from, to) => area::area(asker, from, to)?,
@@ -48,7 +51,9 @@ fn plugged_in(asker: &Asker) -> Option<Warning> {
 /// Says where the other inputs were held, if there are any.
 fn held_inputs(asker: &Asker) -> Option<Warning> {
     let inputs = &asker.data.inputs;
-    let others = (0..inputs.len()).filter(|&input| input != asker.slice.along);
+    let matters =
+        |input: usize| inputs[input].kind.is_continuous() || asker.predictor.tells_apart(input);
+    let others = (0..inputs.len()).filter(|&input| input != asker.slice.along && matters(input));
     let held: Vec<String> = others
         .map(|input| inputs[input].equals(asker.slice.held[input]))
         .collect();

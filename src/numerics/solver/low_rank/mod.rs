@@ -9,15 +9,19 @@ mod error;
 mod condensed;
 mod reduced;
 
+mod filtered;
+
 use super::contract::{Accuracy, Rival, Solve, Solver, refusal};
 use super::cost::{Cost, Growth};
-use super::memo::{Kept, Memo};
+use super::memo::Memo;
+use super::pause::unless_paused;
 use super::problem::{Problem, Shape, Want};
 use super::solution::Solution;
 use crate::error::Result;
-use reduced::Split;
 
 pub use condensed::can_condense;
+pub use pivoted::PivotedCholesky;
+pub use reduced::{Reduced, Split, affordable_rank};
 
 pub static LOW_RANK: Solver = Solver {
     name: "low-rank",
@@ -28,25 +32,32 @@ pub static LOW_RANK: Solver = Solver {
 };
 
 /// Rank m costs about this many times nm².
-const OPERATIONS_PER_ROW_AND_SQUARED_RANK: f64 = 16.0;
+pub const OPERATIONS_PER_ROW_AND_SQUARED_RANK: f64 = 16.0;
 /// When the user names this solver, it goes on to this rank.
-const HIGHEST_RANK: usize = 2000;
+pub const HIGHEST_RANK: usize = 2000;
 /// The rank grows exponentially with the inputs. Beyond this many it seldom beats an exact solver.
 const MOST_INPUTS_AGAINST_EXACT: usize = 2;
-/// After an attempt fails, this many evaluations go without one: the parameters must move before it can succeed.
-const EVALUATIONS_TO_SKIP: usize = 7;
+/// A smooth curve of each group's own takes about this rank.
+const RANK_PER_GROUP: f64 = 8.0;
 
-/// The least that it can cost, which is at rank 1.
+/// The least that it can cost, which is at rank 1 if there are no groups.
 fn cost(shape: &Shape) -> Result<Cost> {
-    let Split { smooth, rough, .. } = Split::of(shape);
-    if smooth.bandwidth().is_infinite() || (smooth.is_zero() && !rough.is_zero()) {
+    let split = filtered::split(shape);
+    if split.factorised.bandwidth().is_infinite()
+        || (split.factorised.is_zero() && !split.exact.is_zero())
+    {
         return Err(refusal(
             "the low-rank solver needs a smooth model, and Matérn terms are rough: on one input they can only be \
              added to one",
         ));
     }
     let n = shape.rows() as f64;
-    let operations = OPERATIONS_PER_ROW_AND_SQUARED_RANK * n;
+    let categories = shape.kernel.categories().into_iter();
+    let groups: usize = categories
+        .map(|category| shape.group_sizes(category).len())
+        .sum();
+    let rank = (RANK_PER_GROUP * groups as f64).max(1.0);
+    let operations = OPERATIONS_PER_ROW_AND_SQUARED_RANK * n * rank * rank;
     Ok(Cost::new(operations, 10.0 * n, Growth::Variable))
 }
 
@@ -54,15 +65,10 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
     if let Some(solution) = condense(problem, want, memo, &solve)? {
         return Ok(solution);
     }
-    reduced::solve(problem, want, HIGHEST_RANK, LOW_RANK.name)?.ok_or_else(|| {
+    filtered::solve(problem, want, HIGHEST_RANK, LOW_RANK.name)?.ok_or_else(|| {
         refusal("this model has too much detail for the low-rank solver's rank or memory")
     })
 }
-
-/// How many more evaluations go without an attempt at a low rank.
-struct Skip(usize);
-
-impl Kept for Skip {}
 
 fn attempt(
     problem: &Problem,
@@ -73,31 +79,19 @@ fn attempt(
     if let Some(solution) = condense(problem, want, memo, rival.solve)? {
         return Ok(Some(solution));
     }
-    if let Some(Skip(left @ 1..)) = memo.take() {
-        memo.keep(Skip(left - 1));
-        return Ok(None);
-    }
-    let inputs = problem.kernel.inputs().len();
+    let inputs = problem.kernel.inputs().len() - problem.kernel.categories().len();
     if inputs > MOST_INPUTS_AGAINST_EXACT && rival.is_exact {
         return Ok(None);
     }
     let highest_rank = rank_within(rival.operations, problem.rows(), inputs);
-    let solution = reduced::solve(problem, want, highest_rank, LOW_RANK.name)?;
-    if solution.is_none() {
-        // An objective that moved between an accurate and a rough solver would jump, so that choice is for good.
-        let evaluations = if rival.is_exact {
-            EVALUATIONS_TO_SKIP
-        } else {
-            usize::MAX
-        };
-        memo.keep(Skip(evaluations));
-    }
-    Ok(solution)
+    unless_paused(LOW_RANK.name, memo, rival, || {
+        filtered::solve(problem, want, highest_rank, LOW_RANK.name)
+    })
 }
 
 /// The rank that costs these operations. On three inputs and on more, where success is less likely, an attempt
 /// stops at a half and a third of it.
-fn rank_within(operations: f64, rows: usize, inputs: usize) -> usize {
+pub fn rank_within(operations: f64, rows: usize, inputs: usize) -> usize {
     let rank = (operations / (OPERATIONS_PER_ROW_AND_SQUARED_RANK * rows as f64)).sqrt();
     rank as usize / inputs.saturating_sub(1).clamp(1, 3)
 }

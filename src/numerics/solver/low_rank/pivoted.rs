@@ -14,6 +14,8 @@ use crate::numerics::solver::problem::Problem;
 const TOLERANCE: f64 = 1e-7;
 /// Or when each row has less than this share of its variance left, which is rounding error.
 const ROUNDING: f64 = 2e-14;
+/// A pivot that is not the largest magnifies rounding errors, so it needs this share of its variance left.
+const LEAST_SHARE_OF_GIVEN_PIVOT: f64 = 1e-9;
 
 pub struct PivotedCholesky {
     /// L, with one column for each pivot. Its pivots' rows are a lower triangle.
@@ -38,11 +40,7 @@ impl PivotedCholesky {
             let pivot = argmax(above_floors.map(|(left, floor)| left - floor));
             let rank = partial.pivots.len();
             if remainder < TOLERANCE || partial.left[pivot] <= floors[pivot] {
-                return Ok(Some(Self {
-                    factor: Matrix::from_vec(problem.rows(), rank, partial.columns),
-                    pivots: partial.pivots,
-                    left: partial.left,
-                }));
+                return Ok(Some(partial.finished()));
             }
             if rank >= highest_rank {
                 return Ok(None);
@@ -50,6 +48,19 @@ impl PivotedCholesky {
             problem.control.check()?;
             partial.add_column(problem, pivot);
         }
+    }
+
+    /// With these rows as its pivots, however much is left. A row that the earlier ones explain is passed over.
+    pub fn through(problem: &Problem, rows: &[usize]) -> Result<Self> {
+        let mut partial = Partial::new(problem);
+        let priors = partial.left.clone();
+        for &row in rows {
+            problem.control.check()?;
+            if partial.left[row] > LEAST_SHARE_OF_GIVEN_PIVOT * priors[row] {
+                partial.add_column(problem, row);
+            }
+        }
+        Ok(partial.finished())
     }
 }
 
@@ -70,6 +81,14 @@ impl<'a> Partial<'a> {
             columns: Vec::new(),
             pivots: Vec::new(),
             left: problem.kernel.diagonal(problem.x),
+        }
+    }
+
+    fn finished(self) -> PivotedCholesky {
+        PivotedCholesky {
+            factor: Matrix::from_vec(self.left.len(), self.pivots.len(), self.columns),
+            pivots: self.pivots,
+            left: self.left,
         }
     }
 

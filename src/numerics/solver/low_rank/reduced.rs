@@ -1,7 +1,7 @@
 //! C ≈ LLᵀ + B, solved by Woodbury's identity.
 //!
-//! L is the pivoted Cholesky factor of the smooth addends. Markov addends on one input have no low rank: they stay
-//! exact, and join the noise in the base B, which a Kalman filter solves.
+//! L is the pivoted Cholesky factor of some addends. The others stay exact, and join the noise in the base B, which
+//! the caller has a quick way to solve.
 
 use super::error::evidence_bound;
 use super::pivoted::PivotedCholesky;
@@ -11,11 +11,9 @@ use crate::numerics::math::vector::{add_scaled, dot};
 use crate::numerics::math::{Matrix, column, column_mut, linalg};
 use crate::numerics::solver::cost::bytes;
 use crate::numerics::solver::gradient::KernelSums;
-use crate::numerics::solver::problem::{Problem, Shape, Want, WeightPrior};
-use crate::numerics::solver::solution::{Conditioned, LeftOut, Solution};
-use crate::numerics::solver::state_space;
-use crate::numerics::solver::whitened::WhitenedPosterior;
-use crate::numerics::solver::woodbury::{Base, Diagonal, Woodbury};
+use crate::numerics::solver::problem::{Problem, Want, WeightPrior};
+use crate::numerics::solver::solution::{Conditioned, LeftOut, Posterior, Solution};
+use crate::numerics::solver::woodbury::{Base, Woodbury};
 use crate::text::rounded;
 
 /// How many matrices the size of L are held at once.
@@ -23,46 +21,44 @@ const COPIES_OF_THE_FACTOR: f64 = 5.0;
 /// Above this trace, the rounding in LᵀB⁻¹L would show in the posterior variance, which is small beside the prior's.
 const STIFF_TRACE: f64 = 1e8;
 
-/// A kernel's addends, as those that are factorised and those that are filtered.
+/// A kernel's addends, as those that are factorised and those that stay exact.
 pub struct Split {
-    pub smooth: Kernel,
-    pub rough: Kernel,
+    pub factorised: Kernel,
+    pub exact: Kernel,
     /// For each addend of the whole.
-    is_rough: Vec<bool>,
+    is_exact: Vec<bool>,
 }
 
 impl Split {
-    pub fn of(shape: &Shape) -> Self {
-        let addends = shape.kernel.addends();
-        let is_rough = if shape.is_series() {
-            state_space::filtered_addends(shape.kernel)
-        } else {
-            vec![false; addends.len()]
+    pub fn new(whole: &Kernel, is_exact: Vec<bool>) -> Self {
+        let side = |wanted: bool| {
+            let addends = whole.addends().iter().zip(&is_exact);
+            let on_side = addends.filter(|&(_, &is_exact)| is_exact == wanted);
+            Kernel::sum(on_side.map(|(addend, _)| addend.clone()).collect())
         };
-        let mut smooth = Vec::new();
-        let mut rough = Vec::new();
-        for (addend, &is_rough) in addends.iter().zip(&is_rough) {
-            let side = if is_rough { &mut rough } else { &mut smooth };
-            side.push(addend.clone());
-        }
         Self {
-            smooth: Kernel::sum(smooth),
-            rough: Kernel::sum(rough),
-            is_rough,
+            factorised: side(false),
+            exact: side(true),
+            is_exact,
         }
     }
 
     /// Puts the sums of the two sides back in the order of the whole kernel's parameters.
-    fn interleave(&self, whole: &Kernel, smooth: &KernelSums, rough: &KernelSums) -> KernelSums {
-        let mut sums = KernelSums::zeros(smooth.products.nrows(), whole.learned());
-        let mut next_smooth = 0;
-        let mut next_rough = 0;
+    fn interleave(
+        &self,
+        whole: &Kernel,
+        factorised: &KernelSums,
+        exact: &KernelSums,
+    ) -> KernelSums {
+        let mut sums = KernelSums::zeros(factorised.products.nrows(), whole.learned());
+        let mut next_factorised = 0;
+        let mut next_exact = 0;
         let mut param = 0;
-        for (addend, &is_rough) in whole.addends().iter().zip(&self.is_rough) {
-            let (side, next) = if is_rough {
-                (rough, &mut next_rough)
+        for (addend, &is_exact) in whole.addends().iter().zip(&self.is_exact) {
+            let (side, next) = if is_exact {
+                (exact, &mut next_exact)
             } else {
-                (smooth, &mut next_smooth)
+                (factorised, &mut next_factorised)
             };
             for _ in 0..addend.learned() {
                 sums.products
@@ -76,50 +72,10 @@ impl Split {
     }
 }
 
-/// None if the rank would pass `highest_rank` or the memory.
-pub fn solve(
-    problem: &Problem,
-    want: Want,
-    highest_rank: usize,
-    solver: &'static str,
-) -> Result<Option<Solution>> {
-    let split = Split::of(&problem.shape());
-    let smooth = with_kernel(problem, &split.smooth);
+/// The highest rank that the memory allows.
+pub fn affordable_rank(problem: &Problem) -> usize {
     let bytes_per_rank = bytes(COPIES_OF_THE_FACTOR * problem.rows() as f64);
-    let affordable_rank = (problem.max_memory as f64 / bytes_per_rank) as usize;
-    let Some(cholesky) = PivotedCholesky::new(&smooth, highest_rank.min(affordable_rank))? else {
-        return Ok(None);
-    };
-    let reduced = Reduced::new(problem, split, cholesky)?;
-    let mut solution = Solution::new(solver, reduced.log_det, reduced.gram());
-    let rank = reduced.cholesky.pivots.len();
-    let description = format!("the covariance was reduced to rank {rank}");
-    solution.approximation = Some(description.clone());
-    if want == Want::Evidence {
-        return Ok(Some(solution));
-    }
-
-    let woodbury = &reduced.woodbury;
-    let alpha = woodbury.alpha(&reduced.whitened_targets);
-    let alpha = alpha.as_slice();
-    let influence = woodbury.influence();
-    let precision = woodbury.precision(&influence);
-    if want == Want::Gradient {
-        let sums = reduced.sums(problem, alpha, &influence)?;
-        let whiten = |columns| woodbury.whiten(columns);
-        solution.derivatives = Some(sums.into_derivatives(problem, alpha, &precision, &whiten));
-    } else {
-        let smooth = with_kernel(problem, &reduced.split.smooth);
-        let bound = rounded_up(evidence_bound(&smooth, &reduced.cholesky, alpha));
-        solution.approximation = Some(format!(
-            "{description}, which moves the log evidence by at most {bound}"
-        ));
-        solution.conditioned = Some(Conditioned {
-            posterior: Box::new(reduced.into_posterior(problem)),
-            left_out: LeftOut::new(alpha, &precision),
-        });
-    }
-    Ok(Some(solution))
+    (problem.max_memory as f64 / bytes_per_rank) as usize
 }
 
 /// To one digit.
@@ -129,27 +85,24 @@ fn rounded_up(bound: f64) -> String {
     rounded((bound / unit).ceil() * unit, 1)
 }
 
-fn with_kernel<'a>(problem: &Problem<'a>, kernel: &'a Kernel) -> Problem<'a> {
-    Problem { kernel, ..*problem }
-}
-
-struct Reduced {
-    split: Split,
-    cholesky: PivotedCholesky,
-    woodbury: Woodbury,
+pub struct Reduced<'a> {
+    problem: &'a Problem<'a>,
+    split: &'a Split,
+    pub cholesky: PivotedCholesky,
+    pub woodbury: Woodbury,
     /// LᵀB⁻¹L
     overlap: Matrix,
     log_det: f64,
-    whitened_targets: Matrix,
+    pub whitened_targets: Matrix,
 }
 
-impl Reduced {
-    fn new(problem: &Problem, split: Split, cholesky: PivotedCholesky) -> Result<Self> {
-        let base: Box<dyn Base> = if split.rough.is_zero() {
-            Box::new(Diagonal::new(problem.noise))
-        } else {
-            state_space::base(&with_kernel(problem, &split.rough))?
-        };
+impl<'a> Reduced<'a> {
+    pub fn new(
+        problem: &'a Problem<'a>,
+        split: &'a Split,
+        cholesky: PivotedCholesky,
+        base: Box<dyn Base>,
+    ) -> Result<Self> {
         let rank = cholesky.pivots.len();
         let design = base.whiten(cholesky.factor.clone());
         let overlap = linalg::gram(&design);
@@ -172,6 +125,7 @@ impl Reduced {
         };
         Ok(Self {
             whitened_targets: woodbury.whiten(problem.targets.clone()),
+            problem,
             split,
             cholesky,
             woodbury,
@@ -180,28 +134,48 @@ impl Reduced {
         })
     }
 
-    fn gram(&self) -> Matrix {
-        linalg::gram(&self.whitened_targets)
-    }
-
-    fn into_posterior(self, problem: &Problem) -> WhitenedPosterior {
-        let woodbury = self.woodbury;
-        WhitenedPosterior {
-            kernel: problem.kernel.clone(),
-            x: problem.x.clone(),
-            whiten: Box::new(move |columns| woodbury.whiten(columns)),
-            whitened_targets: self.whitened_targets,
+    /// `exact_sums` gives those of the exact addends, from α and the V for which C⁻¹ = B⁻¹ − VVᵀ.
+    pub fn solution(
+        self,
+        want: Want,
+        solver: &'static str,
+        exact_sums: impl FnOnce(&[f64], &Matrix) -> Result<KernelSums>,
+        posterior: impl FnOnce(Self) -> Box<dyn Posterior>,
+    ) -> Result<Solution> {
+        let gram = linalg::gram(&self.whitened_targets);
+        let mut solution = Solution::new(solver, self.log_det, gram);
+        let rank = self.cholesky.pivots.len();
+        let description = format!("the covariance was reduced to rank {rank}");
+        solution.approximation = Some(description.clone());
+        if want == Want::Evidence {
+            return Ok(solution);
         }
-    }
 
-    fn sums(&self, problem: &Problem, alpha: &[f64], influence: &Matrix) -> Result<KernelSums> {
-        let split = &self.split;
-        let smooth = self.smooth_sums(&with_kernel(problem, &split.smooth), alpha, influence);
-        if split.rough.is_zero() {
-            return Ok(smooth);
+        let problem = self.problem;
+        let factorised = problem.of(&self.split.factorised);
+        let alpha = self.woodbury.alpha(&self.whitened_targets);
+        let alpha = alpha.as_slice();
+        let influence = self.woodbury.influence();
+        let precision = self.woodbury.precision(&influence);
+        if want == Want::Gradient {
+            let mut sums = self.factorised_sums(&factorised, alpha, &influence);
+            if !self.split.exact.is_zero() {
+                let exact = exact_sums(alpha, &influence)?;
+                sums = self.split.interleave(problem.kernel, &sums, &exact);
+            }
+            let whiten = |columns| self.woodbury.whiten(columns);
+            solution.derivatives = Some(sums.into_derivatives(problem, alpha, &precision, &whiten));
+        } else {
+            let bound = rounded_up(evidence_bound(&factorised, &self.cholesky, alpha));
+            solution.approximation = Some(format!(
+                "{description}, which moves the log evidence by at most {bound}"
+            ));
+            solution.conditioned = Some(Conditioned {
+                left_out: LeftOut::new(alpha, &precision),
+                posterior: posterior(self),
+            });
         }
-        let rough = state_space::base_sums(&with_kernel(problem, &split.rough), alpha, influence)?;
-        Ok(split.interleave(problem.kernel, &smooth, &rough))
+        Ok(solution)
     }
 
     /// LLᵀ is the Nyström approximation Kₙₘ Kₘₘ⁻¹ Kₘₙ on the pivots m, where Kₘₘ = TTᵀ and T is the pivots' rows of L.
@@ -211,10 +185,10 @@ impl Reduced {
     /// dK   = dKₙₘ A + Aᵀ dKₘₙ − Aᵀ dKₘₘ A
     /// dK α = dKₙₘ Aα + L T⁻¹ (dKₘₙ α − dKₘₘ Aα)
     /// ```
-    fn smooth_sums(&self, smooth: &Problem, alpha: &[f64], influence: &Matrix) -> KernelSums {
+    fn factorised_sums(&self, problem: &Problem, alpha: &[f64], influence: &Matrix) -> KernelSums {
         let PivotedCholesky { factor, pivots, .. } = &self.cholesky;
-        let n = smooth.rows();
-        let params = smooth.kernel.learned();
+        let n = problem.rows();
+        let params = problem.kernel.learned();
         let t = factor.select_rows(pivots);
         let t_inverse_transposed = linalg::inverse_root(&t);
         let trace_weights = self.trace_weights(&t_inverse_transposed, influence);
@@ -224,10 +198,10 @@ impl Reduced {
 
         let mut sums = KernelSums::zeros(n, params);
         let mut dk_mn_alpha = Matrix::zeros(pivots.len(), params);
-        let mut evaluator = Evaluator::with_derivatives(smooth.kernel, smooth.x.ncols());
+        let mut evaluator = Evaluator::with_derivatives(problem.kernel, problem.x.ncols());
         for (m, &pivot) in pivots.iter().enumerate() {
             let weights = column(&trace_weights, m);
-            evaluator.against(smooth.x, 0..n, smooth.x, pivot, |rows, block| {
+            evaluator.against(problem.x, 0..n, problem.x, pivot, |rows, block| {
                 for (param, dk) in block.derivatives().enumerate() {
                     let product = column_mut(&mut sums.products, param);
                     add_scaled(&mut product[rows.clone()], a_alpha[m], dk);

@@ -20,7 +20,7 @@ use crate::numerics::solver::woodbury::Base;
 use crate::parallel;
 
 /// The base keeps its matrices for every row, which for a larger state would outweigh the low-rank factor.
-const LARGEST_BASE: usize = 7;
+pub const LARGEST_BASE: usize = 7;
 
 /// For each addend, whether the filter should take it: a lone term with a state-space form and no low rank.
 /// It takes none if together they are too large.

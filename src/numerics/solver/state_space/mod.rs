@@ -21,5 +21,5 @@ mod storage;
 mod system;
 mod wide;
 
-pub use base::{base, base_sums, filtered_addends};
+pub use base::{LARGEST_BASE, base, base_sums, filtered_addends};
 pub use entry::STATE_SPACE;

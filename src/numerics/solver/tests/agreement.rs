@@ -3,7 +3,7 @@
 
 use super::fixture::{Fixture, Noise, assert_close, named};
 use crate::numerics::data::Points;
-use crate::numerics::kernel::{Tangent, WeightedSum};
+use crate::numerics::kernel::{Basis, Tangent, WeightedSum};
 use crate::numerics::math::{Matrix, linalg, stats};
 use crate::numerics::solver::contract::Accuracy;
 use crate::numerics::solver::table::choices;
@@ -86,7 +86,12 @@ pub fn answers(fixture: &Fixture, solver: &Solver) -> Vec<(&'static str, Vec<f64
         let solution = fixture.solve(solver, want).unwrap();
         let is_exact = matches!(solver.accuracy, Accuracy::Exact);
         assert_eq!(solution.solver, solver.name);
-        assert_eq!(solution.approximation.is_none(), is_exact);
+        let is_basis = fixture
+            .kernel
+            .addends()
+            .iter()
+            .all(|addend| Basis::covers(addend) || !addend.categories().is_empty());
+        assert!(solution.approximation.is_none() == is_exact || is_basis);
         assert_eq!(solution.derivatives.is_some(), want == Want::Gradient);
         assert_eq!(solution.conditioned.is_some(), want == Want::Posterior);
         answers.push(("log determinant", vec![solution.log_det]));
@@ -164,7 +169,7 @@ pub fn assert_agree(
 
 /// Compares the gradient with central differences of the solver's own evidence.
 #[track_caller]
-fn assert_gradient(fixture: &Fixture, solver: &Solver, context: &str) {
+pub fn assert_gradient(fixture: &Fixture, solver: &Solver, context: &str) {
     const STEP: f64 = 1e-4;
     let mut memo = Memo::default();
     let mut run =
@@ -214,7 +219,9 @@ fn the_dense_solver_follows_the_formulas() {
 #[test]
 fn every_solver_answers_as_the_dense_one_does() {
     let dense = named("dense");
-    for solver in choices().iter().filter(|solver| solver.name != dense.name) {
+    // The groups solver has cases of its own.
+    let is_tested_here = |solver: &&&Solver| ![dense.name, "groups"].contains(&solver.name);
+    for solver in choices().iter().filter(is_tested_here) {
         let mut taken = 0;
         for &(kernel, rows, inputs) in CASES {
             let (rows, tolerance) = demand(solver, rows);

@@ -6,6 +6,7 @@ mod agreement;
 mod choice;
 mod chunks;
 mod failures;
+mod groups;
 mod precise_rows;
 mod reuse;
 mod ties;

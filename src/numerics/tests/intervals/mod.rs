@@ -23,7 +23,7 @@ fn interval(fit: &Fit, name: &str) -> Interval {
 }
 
 fn derived(fit: &Fit, formula: &str) -> Interval {
-    fit.derive(formula, 0.95).unwrap().interval
+    fit.derive(formula, 0.95).unwrap()[0].1.interval
 }
 
 /// An open end is infinite, and an unknown one NaN, which holds nothing.

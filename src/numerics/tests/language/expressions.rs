@@ -19,7 +19,7 @@ fn names_are_full_or_short_and_a_formulas_own_win() {
         ("max(k, cos(pi))", 0.5),
     ];
     for (text, want) in cases {
-        let expression = Expression::parse(text, &model, &[]).unwrap();
+        let expression = Expression::parse(text, &model, &[], None).unwrap();
         assert_eq!(expression.value(&model), want, "{text}");
     }
 }
@@ -27,9 +27,9 @@ fn names_are_full_or_short_and_a_formulas_own_win() {
 #[test]
 fn the_gradient_is_by_the_learned_values_through_earlier_expressions() {
     let model = example();
-    let ratio = Expression::parse("sd/k", &model, &[]).unwrap();
+    let ratio = Expression::parse("sd/k", &model, &[], None).unwrap();
     let earlier = [("ratio", &ratio)];
-    let whole = Expression::parse("ratio*ratio + 3*length[b]", &model, &earlier).unwrap();
+    let whole = Expression::parse("ratio*ratio + 3*length[b]", &model, &earlier, None).unwrap();
     assert_eq!(whole.value(&model), 48.0);
     assert_eq!(
         whole.gradient(&model).as_slice(),
@@ -56,7 +56,7 @@ fn a_name_that_is_no_parameter_is_explained() {
         ("k)", "formula, column 2"),
     ];
     for (text, want) in cases {
-        let error = Expression::parse(text, &example(), &[])
+        let error = Expression::parse(text, &example(), &[], None)
             .unwrap_err()
             .to_string();
         assert!(error.contains(want), "{text}: {error}");

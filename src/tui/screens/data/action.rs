@@ -37,6 +37,9 @@ pub enum Action {
     /// Makes the highlighted column x, and its partner y.
     TakePair,
     ToggleGroup,
+    AskOutputs,
+    /// Several columns, as a list, a range or a pattern.
+    SetOutputs(String),
     ToggleLogX,
     ToggleLogY,
     AnnounceRoles,

@@ -36,8 +36,13 @@ pub fn everywhere() -> Vec<Binding> {
         assign("y", "Make this column the output, y", Assignment::Output),
         key(
             "g",
-            "Colour and mark the plots by this column's groups, or stop",
+            "Put the rows into groups by this column, or stop",
             Action::ToggleGroup,
+        ),
+        key(
+            "W",
+            "Wide file: make several columns y, each a group",
+            Action::AskOutputs,
         ),
         assign(
             "e",
@@ -103,7 +108,7 @@ pub fn everywhere() -> Vec<Binding> {
         key("i", "Describe every column", Action::Describe),
         key(
             "b",
-            "Fit each group of rows by this column",
+            "Fit each group by itself, split by this column",
             Action::FitGroups,
         ),
     ]

@@ -11,6 +11,7 @@ mod action;
 mod computed;
 mod grid;
 mod keys;
+mod outputs;
 mod pairs;
 mod plots;
 mod reading;

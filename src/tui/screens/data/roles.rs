@@ -1,6 +1,7 @@
-//! Which columns are x, y and the error bars.
+//! Which columns are x, y, the error bars and the group.
 
 use crate::study::Roles;
+use crate::study::{COLUMN_CATEGORY, Settings};
 use crate::table::{Kind, Levels};
 use crate::text::counted;
 use crate::tui::batches::MOST_GROUPS;
@@ -24,9 +25,9 @@ pub enum Assignment {
 /// The letter beside a column, when `group` is the column of the groups.
 pub fn role_letter(context: &Context, column: usize, group: Option<usize>) -> &'static str {
     match context.document.roles() {
-        Some(roles) if roles.y == column => "y",
+        Some(roles) if roles.outputs().contains(&column) => "y",
         Some(roles) if roles.yerr == Some(column) => "e",
-        Some(roles) if roles.x.contains(&column) => "x",
+        Some(roles) if roles.x.contains(&column) || roles.text_x.contains(&column) => "x",
         _ if group == Some(column) => "g",
         _ => " ",
     }
@@ -45,9 +46,8 @@ fn measured_before(context: &Context, column: usize) -> Option<usize> {
 pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Response {
     let before = context.document.roles();
     let mut roles = before.cloned().unwrap_or(Roles {
-        x: Vec::new(),
         y: column,
-        yerr: None,
+        ..Roles::default()
     });
     match assignment {
         Assignment::Input => make_input(&mut roles, column),
@@ -59,6 +59,9 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
         Assignment::InputOf(output) => {
             make_output(&mut roles, output);
             make_input(&mut roles, column);
+        }
+        Assignment::ToggleInput if context.table().columns()[column].kind() == Kind::Text => {
+            toggle_category(&mut roles, column);
         }
         Assignment::ToggleInput if roles.x == [column] => {
             return refuse("this is the only input; press x on another column to replace it");
@@ -73,10 +76,17 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
     }
     let name = |index: usize| context.table().columns()[index].name().to_owned();
     Ok(context.edit(|settings| {
-        settings.x = Some(roles.x.iter().copied().map(name).collect());
-        settings.y = Some(name(roles.y));
+        let study = context.document.study();
+        study.name_roles(settings, &roles);
+        let is_spent = |group: &mut String| match study.group_column() {
+            Some(group) => {
+                roles.group != Some(group) || roles.x.contains(&group) || roles.y == group
+            }
+            None => group == COLUMN_CATEGORY && roles.more_y.is_empty(),
+        };
+        settings.group.take_if(is_spent);
         settings.yerr = roles.yerr.map(name);
-        if before.is_none_or(|before| before.x != roles.x) {
+        if before.is_none_or(|before| before.x != roles.x || before.text_x != roles.text_x) {
             settings.added.clear();
         }
     }))
@@ -86,8 +96,13 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
 pub fn toggle_group(column: usize, context: &Context) -> Response {
     if context.document.study().group_column() == Some(column) {
         return Ok(context
-            .edit(|settings| settings.group = None)
+            .edit(|settings| regroup(settings, None, context))
             .then_say("No groups"));
+    }
+    if let Some(roles) = context.document.roles()
+        && (roles.x == [column] || roles.outputs().contains(&column))
+    {
+        return refuse("this column is x or y; give that role to another column first");
     }
     let column = &context.table().columns()[column];
     let name = column.name();
@@ -97,8 +112,24 @@ pub fn toggle_group(column: usize, context: &Context) -> Response {
         ));
     };
     let groups = counted(levels.all().len(), "group");
-    let edit = context.edit(|settings| settings.group = Some(name.into()));
+    let edit = context.edit(|settings| regroup(settings, Some(name), context));
     Ok(edit.then_say(format!("{groups} by {name}; g again ends them")))
+}
+
+/// The other roles stay as they are. A what-if row has no label for the new groups.
+fn regroup(settings: &mut Settings, group: Option<&str>, context: &Context) {
+    if let Some(roles) = context.document.roles() {
+        context.document.study().name_roles(settings, roles);
+    }
+    settings.group = group.map(String::from);
+    settings.added.clear();
+}
+
+fn toggle_category(roles: &mut Roles, column: usize) {
+    let was_input = roles.categories().contains(&column);
+    roles.group.take_if(|group| *group == column);
+    roles.text_x.retain(|input| *input != column);
+    roles.text_x.extend((!was_input).then_some(column));
 }
 
 /// On y, it swaps the two.
@@ -107,6 +138,8 @@ fn make_input(roles: &mut Roles, column: usize) {
         roles.y = roles.x.last().copied().unwrap_or(column);
     }
     roles.yerr.take_if(|yerr| *yerr == column);
+    roles.more_y.retain(|output| *output != column);
+    roles.text_x.clear();
     roles.x = vec![column];
 }
 
@@ -118,6 +151,7 @@ fn make_output(roles: &mut Roles, column: usize) {
     roles.x.retain(|input| *input != column);
     roles.yerr.take_if(|yerr| *yerr == column);
     roles.y = column;
+    roles.more_y.clear();
 }
 
 fn toggle_input(roles: &mut Roles, column: usize) {

@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::cursor::Cursor;
+use super::outputs;
 use super::plots::Plots;
 use super::roles::{self, Assignment};
 use super::view::{Scene, View};
@@ -213,7 +214,9 @@ impl Component for DataScreen {
             Action::OpenReading => return Ok(reading::menu(context)),
             Action::AskReading(option) => return Ok(reading::ask(option, context)),
             Action::SetReading(option, value) => return reading::set(option, &value, context),
-            Action::FitGroups => return Ok(batches::of_groups(cursor.column, context)),
+            Action::FitGroups => return Ok(batches::of_groups(Some(cursor.column), context)?),
+            Action::AskOutputs => return Ok(outputs::ask_outputs(context)),
+            Action::SetOutputs(text) => return announcing(outputs::set_outputs(text, context)),
         }
         Ok(Effect::Nothing)
     }

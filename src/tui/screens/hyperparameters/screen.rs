@@ -3,6 +3,7 @@
 use super::dial::Dial;
 use super::dials::{Chosen, Dials};
 use super::{evidence, panel, values};
+use crate::numerics::data::categories;
 use crate::numerics::fit::Fit;
 use crate::plot::{Ink, Shape};
 use crate::tui::bindings::{Binding, DOWN_UP, Group, LEFT_RIGHT, TABS, UP_DOWN, key, pair};
@@ -68,6 +69,7 @@ pub enum Action {
     /// To the dial with this index.
     SetAxis(Side, usize),
     ToggleFixed,
+    NextScope,
     AskValue,
     Type(String),
 }
@@ -78,6 +80,15 @@ impl Component for HyperparameterScreen {
     type Action = Action;
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
+        if let Action::NextScope = action {
+            // The dials of a value for each group come and go, and the first of them stays.
+            let dials = self.current_dials(context)?;
+            let symbol = values::symbol_of(dials.highlighted()?, context)?;
+            let is_its = |dial: &Dial| {
+                values::symbol_of(dial, context).is_ok_and(|it| it.name == symbol.name)
+            };
+            self.chosen.highlighted = dials.all.iter().position(is_its);
+        }
         // The highlight must not move on when its value is fixed.
         if let (None, Ok(dials)) = (self.chosen.highlighted, self.current_dials(context)) {
             self.chosen.highlighted = Some(dials.highlighted_index());
@@ -102,6 +113,7 @@ impl Component for HyperparameterScreen {
             Action::SetAxis(Side::Across, index) => self.chosen.highlighted = Some(index),
             Action::SetAxis(Side::Up, index) => self.chosen.upright = Some(index),
             Action::ToggleFixed => return values::toggle_fixed(dials()?.highlighted()?, context),
+            Action::NextScope => return values::next_scope(dials()?.highlighted()?, context),
             Action::AskValue => return Ok(ask_value(dials()?.highlighted()?)),
             Action::Type(text) => {
                 return values::take_typed(dials()?.highlighted()?, &text, context);
@@ -161,7 +173,7 @@ fn ask_value(dial: &Dial) -> Effect {
 }
 
 impl Screen for HyperparameterScreen {
-    fn keys(&self, _: &Context) -> Vec<Group> {
+    fn keys(&self, context: &Context) -> Vec<Group> {
         let group = |bindings| Group::new(ScreenId::Hyperparameters.name(), bindings);
         let is_landscape = self.view == View::Landscape;
         vec![
@@ -171,7 +183,7 @@ impl Screen for HyperparameterScreen {
                 is_landscape,
                 Action::Show(View::Landscape),
             ),
-            group(on_both()),
+            group(on_both(context)),
         ]
     }
 
@@ -246,7 +258,7 @@ fn draw_fit(fit: &Arc<Fit>, lines: Lines, context: &Context, surface: &mut Surfa
     };
     let mut rows = figure.clone();
     rows.layers
-        .retain(|layer| matches!(layer.shape, Shape::Points(_)));
+        .retain(|layer| matches!(layer.shape, Shape::Points(_) | Shape::Marked(..)));
     let [_, of_rows] = rows.ranges();
     figure.y.range = Some(figure.y.scale.part(of_rows, -HEADROOM, 1.0 + HEADROOM));
     if area.height < LEAST_HEIGHT_FOR_LEGEND {
@@ -318,7 +330,10 @@ fn on_landscape() -> Vec<Binding> {
     ]
 }
 
-fn on_both() -> Vec<Binding> {
+fn on_both(context: &Context) -> Vec<Binding> {
+    let has_groups = context
+        .data()
+        .is_ok_and(|data| !categories(&data.inputs).is_empty());
     vec![
         pair(
             TABS,
@@ -332,6 +347,12 @@ fn on_both() -> Vec<Binding> {
             Action::ToggleFixed,
         )
         .hint("fix"),
+        key(
+            "g",
+            "Among the groups: shared, one for each, or varying",
+            Action::NextScope,
+        )
+        .hint_if(has_groups, "shared/each/vary"),
         key(
             "=",
             "Type the value, its bounds or its prior",

@@ -5,7 +5,10 @@
 
 use super::dial::Dial;
 use crate::numerics::fit::{needs_level, with_level};
+use crate::numerics::inference::setup::adapt;
+use crate::numerics::model::{Formula, Scope, Symbol};
 use crate::numerics::model::{Model, Style, leaves_a_choice};
+use crate::numerics::param::Role;
 use crate::numerics::param::{Param, Written};
 use crate::study::explore::model_at_optimum;
 use crate::tui::context::Context;
@@ -59,6 +62,46 @@ pub fn toggle_fixed(dial: &Dial, context: &Context) -> Response {
     };
     let free = rewrite(dial, &|param| param.start_at(start), context)?;
     Ok(free.then_say(format!("{name} is free; o optimises it")))
+}
+
+/// The formula's symbol whose value, or whose spread among the groups, this is.
+pub fn symbol_of(dial: &Dial, context: &Context) -> Response<Symbol> {
+    let symbols = shown_values(context)?
+        .mean
+        .iter()
+        .flat_map(Formula::symbols);
+    let is_of_formula = matches!(dial.param.role, Role::Free | Role::Spread);
+    let stem = dial.param.name.split(['[', '.']).next().unwrap_or_default();
+    match symbols
+        .into_iter()
+        .find(|symbol| is_of_formula && symbol.name == stem)
+    {
+        Some(symbol) => Ok(symbol),
+        None => refuse(
+            "only a formula's parameter can differ among groups; on the Model screen, group does that for a term",
+        ),
+    }
+}
+
+/// From shared to one for each group, to varying among them, and round again. A scope that cannot be fitted is passed over.
+pub fn next_scope(dial: &Dial, context: &Context) -> Response {
+    let Symbol { name, scope, .. } = symbol_of(dial, context)?;
+    let written = written_model(context)?;
+    let data = context.data()?;
+    let options = context.settings().options()?;
+    let after = |steps: isize| {
+        let scope = Scope::ALL[cycled(scope as usize, steps, Scope::ALL.len())];
+        let model = written.with_scope(&name, scope)?;
+        adapt(&model, data, &options).map(|_| (scope, model.text(Style::Written)))
+    };
+    let (scope, text) = after(1).or_else(|error| after(2).map_err(|_| error))?;
+    let news = match scope {
+        Scope::Shared => "is shared by all the groups",
+        Scope::Each => "has a value for each group",
+        Scope::Vary => "varies among the groups, about a population's mean",
+    };
+    let edit = context.edit(|settings| settings.model = text);
+    Ok(edit.then_say(format!("{name} {news}; g again moves on")))
 }
 
 /// A plain value is set. Anything else is read as a rule: a start, bounds or a prior.

@@ -1,6 +1,6 @@
 //! The menu of terms and formulas, from the tables of the families.
 
-use crate::numerics::kernel::FAMILIES;
+use crate::numerics::kernel::{FAMILIES, GROUP};
 use crate::numerics::likelihood::LIKELIHOODS;
 use crate::numerics::model::{AUTO_MODEL, READY_FORMULAS};
 use crate::numerics::term::Signature;
@@ -72,6 +72,13 @@ pub fn menu(own: &OwnFormulas) -> Vec<Entry<'_>> {
             .iter()
             .map(|family| Entry::of_family(family.signature())),
     );
+    menu.push(Entry::of_family(GROUP.signature()));
+    menu.push(Entry {
+        name: "group * rbf",
+        summary: "a curve for each group",
+        about: "Added to a common curve, it is each group's smooth departure from that.",
+        offer: Offer::Term("group * rbf"),
+    });
     menu.extend(
         LIKELIHOODS
             .iter()

@@ -7,4 +7,5 @@ mod preview;
 
 mod screen;
 
+pub use menu::usual_kernel;
 pub use screen::{Action, ModelScreen};

@@ -184,7 +184,7 @@ fn ask_input(
     viewport.second(data)?;
     let held = viewport.slice(data).held;
     let mut choices = Vec::new();
-    for (index, input) in data.inputs.iter().enumerate() {
+    for (index, input) in data.inputs[data.continuous()].iter().enumerate() {
         let detail = format!("now at {}", input.show(held[index]));
         choices.push(Choice::new(input.label(), detail, choose(index)));
     }

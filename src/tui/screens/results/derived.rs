@@ -52,7 +52,7 @@ fn menu(definitions: &[Definition], fit: &Arc<Fit>) -> Effect {
     for (index, definition) in definitions.iter().enumerate() {
         let mut detail = definition.formula.clone();
         if !fit
-            .derived()
+            .definitions()
             .iter()
             .any(|derived| derived.name == definition.name)
         {

@@ -27,7 +27,7 @@ impl Component for Forecasts {
     fn update(&mut self, action: Action, context: &Context) -> Response {
         let data = context.data()?;
         match action {
-            Action::Ask if data.inputs.len() > 1 => {
+            Action::Ask if data.axis().is_none() => {
                 let plotted = context.plotted_data()?;
                 let extend = context.look(|view| view.show_part(plotted, 0.0, 1.0 + EXTENSION));
                 Ok(extend.then_say("The window goes further; a tested forecast needs one input"))

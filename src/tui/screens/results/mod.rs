@@ -12,8 +12,11 @@ mod track_record;
 mod heading;
 
 mod cursor;
+mod gallery;
+mod groups;
 mod panel;
 mod peaks;
+mod unknowns;
 mod view;
 
 mod forecast_panel;
@@ -22,4 +25,5 @@ mod views;
 
 mod screen;
 
-pub use screen::{REPORT_WIDTH, ResultsScreen};
+pub use screen::ResultsScreen;
+pub use view::REPORT_WIDTH;

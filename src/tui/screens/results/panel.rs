@@ -3,6 +3,7 @@
 use super::heading;
 use super::scene::Scene;
 use crate::numerics::data::Transform;
+use crate::numerics::data::categories;
 use crate::numerics::fit::{Coefficient, End, Fit};
 use crate::numerics::model::{Style, Units};
 use crate::numerics::param::Role;
@@ -20,6 +21,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 
 const WIDEST: u16 = 46;
+const MOST_GROUPS_LISTED: usize = 4;
 const MOST_COEFFICIENTS: usize = 6;
 
 /// The plot's area, and the panel's to its right.
@@ -130,7 +132,8 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
             continue;
         };
         match param.role {
-            Role::Free => listed.push((&*param.name, estimate)),
+            Role::Free if is_of_other_group(&param.name, scene) => {}
+            Role::Free | Role::Spread => listed.push((&*param.name, estimate)),
             Role::Noise if hides_noise => {}
             _ if has_room => listed.push((&estimate.name, estimate)),
             _ => {}
@@ -158,6 +161,21 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
         if has_room_for_intervals || (is_formulas && estimate.interval.has(End::Open)) {
             draw_interval(shown_interval(fit, estimate), surface, area);
         }
+    }
+}
+
+/// With many groups, or one chosen, the values of the others are left to the Table view.
+fn is_of_other_group(name: &str, scene: &Scene) -> bool {
+    let (Some((_, label)), Some(category)) = (name.split_once('['), scene.fit.main_category())
+    else {
+        return false;
+    };
+    let variable = &scene.fit.data().inputs[category];
+    match scene.viewport.group(category) {
+        Some(group) => label.strip_suffix(']') != variable.label_of(group as f64),
+        None => variable
+            .labels()
+            .is_some_and(|labels| labels.len() > MOST_GROUPS_LISTED),
     }
 }
 
@@ -202,6 +220,7 @@ fn draw_readout(readout: &Readout, scene: &Scene, surface: &mut Surface, area: &
     for index in [viewport.along(data)]
         .into_iter()
         .chain(viewport.second(data))
+        .chain(categories(&data.inputs).filter(|&it| scene.fit.predictor().tells_apart(it)))
     {
         let input = &data.inputs[index];
         let value = input.show(readout.point[index]).bold();

@@ -1,8 +1,10 @@
 //! Putting questions to the fit.
 
 use super::answer::Asked;
+use super::unknowns;
 use crate::error::Result;
 use crate::numerics::data::Data;
+use crate::numerics::data::categories;
 use crate::numerics::fit::Fit;
 use crate::numerics::predict::{Goal, Question};
 use crate::study::parse_value;
@@ -55,7 +57,13 @@ impl Component for Questions {
                 Asked::value(&formula, fit, revision, viewport)
             }),
             Action::Answered(asked) if asked.revision == context.fits.revision() => {
-                let look = context.look(|viewport| viewport.set_cursor(asked.slice.held.clone()));
+                let data = context.fit()?.data();
+                let look = context.look(|viewport| {
+                    viewport.set_cursor(asked.slice.held.clone());
+                    for category in categories(&data.inputs) {
+                        viewport.set_group(category, Some(asked.slice.held[category] as usize));
+                    }
+                });
                 self.last = Some(asked);
                 Ok(look.then(Effect::Show(Sight::Answer)))
             }
@@ -112,6 +120,11 @@ fn menu(fit: &Arc<Fit>, viewport: &Viewport) -> Effect {
             "invert",
             "which x gives a reading: read a calibration backwards",
             ask_reading(data),
+        ),
+        Choice::new(
+            "invert a file",
+            "the x behind each reading in a file of unknowns, as CSV",
+            unknowns::Action::AskFile,
         ),
         Choice::new(
             "value",

@@ -4,14 +4,18 @@ use super::backtest::{self, Backtests};
 use super::cursor::{self, Cursor};
 use super::derived::{self, DerivedValues};
 use super::forecast::Forecasts;
+use super::groups::{self, Groups};
 use super::peaks::Peaks;
 use super::questions::Questions;
 use super::scene::Scene;
 use super::track_record;
+use super::unknowns::ReadingUnknowns;
+use super::view::REPORT_WIDTH;
 use super::view::{Entry, Frame, View};
 use super::views::VIEWS;
 use crate::error::Warning;
 use crate::numerics::data::Data;
+use crate::numerics::data::Variable;
 use crate::numerics::fit::Fit;
 use crate::report::{FitReport, forecast};
 use crate::study::TrackRecord;
@@ -19,6 +23,7 @@ use crate::text::counted;
 use crate::tui::bindings::{Group, TABS, key, pair};
 use crate::tui::component::{Component, deliver};
 use crate::tui::context::Context;
+use crate::tui::effect::Batched;
 use crate::tui::effect::{self, Effect, Envelope, Response};
 use crate::tui::list::cycled;
 use crate::tui::navigation::{ScreenId, Sight};
@@ -28,9 +33,6 @@ use crate::tui::widgets::{Reader, Surface};
 use crate::tui::wording::{in_keys, method_name, warning_text};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
-
-/// A report fits inside a reader on 80 columns.
-pub const REPORT_WIDTH: u16 = 76;
 
 pub struct ResultsScreen {
     /// One for each entry of the table.
@@ -75,6 +77,8 @@ impl ResultsScreen {
             &mut [
                 &mut self.questions,
                 &mut Cursor,
+                &mut Groups,
+                &mut ReadingUnknowns,
                 &mut Backtests,
                 &mut Forecasts,
                 &mut DerivedValues,
@@ -84,6 +88,13 @@ impl ResultsScreen {
             context,
         )
         .or_else(|| views.find_map(|view| view.receive(envelope, context)))
+    }
+
+    /// The current view then shows nothing of the study's own fit.
+    pub fn batch_in_sight<'a>(&self, context: &'a Context) -> Option<&'a Batched> {
+        let mut sights = VIEWS[self.current].sights.iter();
+        let shows_batch = sights.any(|sight| matches!(sight, Sight::Table | Sight::Fits));
+        context.batch.as_deref().filter(|_| shows_batch)
     }
 
     pub fn warnings(&self, context: &Context) -> Vec<Warning> {
@@ -142,7 +153,7 @@ fn read_report(context: &Context) -> Response {
 }
 
 impl Screen for ResultsScreen {
-    fn keys(&self, _: &Context) -> Vec<Group> {
+    fn keys(&self, context: &Context) -> Vec<Group> {
         let group = |bindings| Group::new(ScreenId::Results.name(), bindings);
         let mut groups = vec![group(vec![
             pair(TABS, "Go to the next view", Action::Step).hint("view"),
@@ -157,6 +168,7 @@ impl Screen for ResultsScreen {
                 "Derive a value from the parameters, or remove one",
                 derived::Action::Open,
             ),
+            key("B", "Fit each group by itself", groups::Action::FitEach),
         ])];
         for (index, view) in self.views.iter().enumerate() {
             let is_current = index == self.current;
@@ -169,6 +181,7 @@ impl Screen for ResultsScreen {
         let frame = VIEWS[self.current].frame;
         let to_curve = || Effect::Show(Sight::Curve);
         groups.extend([
+            group(groups::keys(context)).within("the groups", frame >= Frame::Cursor, to_curve()),
             group(cursor::cursor_keys()).within("the cursor", frame >= Frame::Cursor, to_curve()),
             group(cursor::window_keys()).within("the window", frame >= Frame::Window, to_curve()),
         ]);
@@ -182,8 +195,16 @@ impl Screen for ResultsScreen {
             if is_current || entry.applies(context) {
                 tabs.push_span(surface.tab(entry.name, is_current));
             }
+            while is_current && tabs.spans.len() > 1 && tabs.width() > usize::from(area.width) {
+                tabs.spans.remove(0);
+            }
         }
         surface.line(&mut area, tabs);
+        if let Some(batch) = &context.batch
+            && self.views[self.current].draw_batch(batch, context, surface, area)
+        {
+            return;
+        }
         if VIEWS[self.current].frame == Frame::Slice {
             say_held(context, surface, &mut area);
         }
@@ -199,6 +220,10 @@ impl Screen for ResultsScreen {
     }
 
     fn status(&self, context: &Context) -> String {
+        if let Some(batch) = self.batch_in_sight(context) {
+            let fits = counted(batch.outcomes.len(), "separate fit");
+            return format!("{fits} · ± is 1 sd · w writes them");
+        }
         let Some(fit) = context.fits.shown() else {
             return String::new();
         };
@@ -207,6 +232,9 @@ impl Screen for ResultsScreen {
             method_in_brief(fit),
             solver_in_brief(fit),
         ];
+        if let Some(labels) = fit.data().inputs.iter().find_map(Variable::labels) {
+            facts.insert(1, counted(labels.len(), "group"));
+        }
         if let Some(horizon) = context.viewport.horizon() {
             facts.insert(1, horizon.description());
         }

@@ -5,16 +5,26 @@ use crate::error::Warning;
 use crate::tui::bindings::Binding;
 use crate::tui::component::Recipient;
 use crate::tui::context::Context;
+use crate::tui::effect::Batched;
 use crate::tui::effect::Effect;
 use crate::tui::navigation::Sight;
 use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
+use std::sync::Arc;
+
+/// A report fits inside a reader on 80 columns.
+pub const REPORT_WIDTH: u16 = 76;
 
 /// A view is also a [`Component`](crate::tui::component::Component), whose actions its keys send.
 pub trait View: Recipient {
     fn keys(&self) -> Vec<Binding>;
 
     fn draw(&self, scene: &Scene, surface: &mut Surface, area: Rect);
+
+    /// For a view of a batch, which does not wait for the study's own fit. It says whether it drew.
+    fn draw_batch(&self, _: &Arc<Batched>, _: &Context, _: &mut Surface, _: Rect) -> bool {
+        false
+    }
 
     /// About what it shows, beyond the fit.
     fn warnings(&self, _: &Context) -> Vec<Warning> {
@@ -65,7 +75,12 @@ impl Entry {
     }
 
     pub const fn for_several_inputs(mut self) -> Self {
-        self.is_offered = |context| context.data().is_ok_and(|data| data.inputs.len() > 1);
+        self.is_offered = |context| context.data().is_ok_and(|data| data.axis().is_none());
+        self
+    }
+
+    pub const fn offered_if(mut self, is_offered: fn(&Context) -> bool) -> Self {
+        self.is_offered = is_offered;
         self
     }
 

@@ -5,8 +5,10 @@ use crate::error::{Warning, WarningKind};
 use crate::numerics::fit::{Ranked, Ranking};
 use crate::numerics::inference::Method;
 use crate::numerics::kernel::{POLYNOMIAL, Use, offers};
+use crate::numerics::model::Model;
 use crate::numerics::model::{READY_FORMULAS, Style};
 use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
+use crate::report::ranking::test_text;
 use crate::study::OwnFormulas;
 use crate::study::explore::{Degrees, readable};
 use crate::study::{self, Comparison, check_models};
@@ -18,6 +20,7 @@ use crate::tui::effect::{self, Effect, Response, refuse};
 use crate::tui::list::{clamped, moved, scrolled};
 use crate::tui::navigation::Sight;
 use crate::tui::pictures::Lines;
+use crate::tui::screens::model::usual_kernel;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::typed;
@@ -44,6 +47,7 @@ enum Action {
     Adopt,
     AdoptAverage,
     OpenMenu,
+    AddWaysToDiffer,
     Add(Vec<String>),
     /// With the revision of the data that was fitted.
     Ranked(Ranking, Method, u64),
@@ -85,6 +89,7 @@ impl Component for Compare {
             Action::Adopt => return adopt(&self.highlighted_entry(context)?, context),
             Action::AdoptAverage => return adopt_average(context),
             Action::OpenMenu => return Ok(menu(&context.formulas)),
+            Action::AddWaysToDiffer => return add(ways_to_differ(context)?, context),
             Action::Add(texts) => return add(texts, context),
             Action::Ranked(ranking, method, revision) => {
                 if revision == context.document.data_revision() {
@@ -157,9 +162,29 @@ fn menu(own: &OwnFormulas) -> Effect {
             "decay, peaks, logistic, power law and others",
             set(formulas),
         ),
+        Choice::new(
+            "groups",
+            "do they differ, and in what?",
+            Action::AddWaysToDiffer,
+        ),
         Choice::new("your own…", "any model text", own),
     ];
     Picker::new("Add to the comparison", choices).into()
+}
+
+/// Of the model as it was written; under `auto`, of a smooth curve.
+fn ways_to_differ(context: &Context) -> Result<Vec<String>> {
+    let settings = context.settings();
+    let text = if settings.leaves_a_choice() {
+        usual_kernel()
+    } else {
+        &settings.model
+    };
+    let ways = Model::parse(text, context.data()?)?.ways_to_differ()?;
+    Ok(ways
+        .iter()
+        .map(|model| model.text(Style::Written))
+        .collect())
 }
 
 fn add(texts: Vec<String>, context: &Context) -> Response {
@@ -288,6 +313,12 @@ fn draw_table(
         )];
         spans.extend(figure_cells(&entry.ranked, surface));
         surface.item(&mut area, index == highlighted, spans);
+    }
+    let name = ranking.get(highlighted).map(|entry| &entry.ranked.name);
+    let tests = scene.context.comparison.tests.iter().filter(|_| !has_prior);
+    for test in tests.filter(|test| Some(&test.fuller) == name) {
+        let text = format!("  {} against {}", test_text(test), test.simpler);
+        surface.paragraph(&mut area, Ink::Data, &text);
     }
     if ranking.len() == 1 {
         let note = "  Every model that you fit is listed here. + adds some, S searches.";

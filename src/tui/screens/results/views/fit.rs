@@ -4,6 +4,7 @@ use crate::numerics::inference::Method;
 use crate::numerics::model::Style;
 use crate::plot::{Figure, Ink, Shape};
 use crate::report::figure::point;
+use crate::study::Cell;
 use crate::study::explore::{means_along, means_by_method};
 use crate::tui::bindings::{Binding, DOWN_UP, key, pair};
 use crate::tui::component::Component;
@@ -11,6 +12,7 @@ use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response, refuse};
 use crate::tui::navigation::Sight;
 use crate::tui::pictures::{GRID, Lines, fit_figure};
+use crate::tui::screens::results::gallery;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::screens::results::{cursor, forecast_panel, panel};
@@ -69,9 +71,13 @@ fn place_what_if(context: &Context) -> Response {
     let slice = context.viewport.slice(fit.data());
     let x = slice.held[slice.along];
     let y = means_along(fit, &slice, &[x])?[0];
+    let inputs = slice.held.iter().zip(&fit.data().inputs);
+    let row = inputs
+        .map(|(&value, input)| Cell::of(value, input))
+        .chain([Cell::Number(y)]);
     let add = context.edit(|settings| {
         settings.added.pop();
-        settings.added.push([slice.held, vec![y]].concat());
+        settings.added.push(row.collect());
     });
     let news = "↑ and ↓ move the what-if point, p brings it to the cursor, P removes it";
     let look = context.look(|viewport| viewport.point_at(fit.data(), x));
@@ -81,7 +87,7 @@ fn place_what_if(context: &Context) -> Response {
 fn move_up(step: isize, context: &Context) -> Response {
     let data = context.data()?;
     let mut added = context.settings().added.clone();
-    let Some(y) = added.last_mut().and_then(|row| row.last_mut()) else {
+    let Some(Cell::Number(y)) = added.last_mut().and_then(|row| row.last_mut()) else {
         if context.viewport.second(data).is_err() {
             return refuse("↑ and ↓ move a what-if point; p adds one");
         }
@@ -123,12 +129,15 @@ impl View for FitView {
         let [plot, side] = panel::beside(surface, area);
         forecast_panel::draw(scene, surface, side);
         let data = scene.fit.data();
+        if self.extra.is_none() && gallery::draw_of_fit(scene, surface, plot) {
+            return;
+        }
         // With several inputs the rows that are held out are no stretch of the plot.
         let backtest = scene
             .context
             .fits
             .backtest()
-            .filter(|_| data.inputs.len() == 1);
+            .filter(|_| data.axis().is_some());
         let drawn = backtest.map_or(scene.fit, |backtest| &backtest.refit);
         let lines = match self.extra {
             Some(Extra::Errors) => Lines::Errors,

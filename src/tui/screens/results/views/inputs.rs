@@ -10,6 +10,7 @@ use crate::tui::effect::{self, Effect, Response};
 use crate::tui::list::{moved, scrolled};
 use crate::tui::navigation::Sight;
 use crate::tui::pictures::{ready, show};
+use crate::tui::screens::results::groups;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::screens::results::{cursor, panel};
@@ -57,7 +58,11 @@ impl Component for Inputs {
                     let input = ranked_inputs(&fit)?
                         .get(rank)
                         .map_or(0, |ranked| ranked.input);
-                    Ok(Effect::Show(Sight::Curve).then(cursor::Action::SetAlong(input)))
+                    let show = Effect::Show(Sight::Curve);
+                    Ok(match fit.data().inputs[input].labels() {
+                        Some(_) => show.then(groups::Action::Ask),
+                        None => show.then(cursor::Action::SetAlong(input)),
+                    })
                 }))
             }
         }

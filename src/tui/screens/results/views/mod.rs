@@ -3,7 +3,9 @@
 mod backtest;
 mod compare;
 mod components;
+mod difference;
 mod fit;
+mod fits;
 mod inputs;
 mod joint;
 mod map;
@@ -12,12 +14,17 @@ mod residuals;
 mod samples;
 mod weights;
 
+mod table;
+
 use super::view::Entry;
 
 /// In the order of the tabs.
 pub static VIEWS: &[Entry] = &[
     fit::ENTRY,
     peaks::ENTRY,
+    table::ENTRY,
+    fits::ENTRY,
+    difference::ENTRY,
     backtest::ENTRY,
     samples::ENTRY,
     residuals::ENTRY,

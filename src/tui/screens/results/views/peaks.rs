@@ -1,6 +1,6 @@
 //! The Peaks view: the curve with its addends, above each peak's centre, width and area.
 
-use crate::numerics::fit::{Fit, PEAK_MEASURES, measure_name};
+use crate::numerics::fit::{Derived, PEAK_MEASURES, measure_name};
 use crate::numerics::model::Peak;
 use crate::plot::Ink;
 use crate::report::{shown_derived, shown_derived_interval, shown_estimate, shown_interval};
@@ -64,14 +64,14 @@ impl View for PeaksView {
         let count = if shown.len() < peaks.len() {
             format!("{} of {}", shown.len(), peaks.len())
         } else {
-            String::new()
+            group_in_sight(scene).unwrap_or_default().into()
         };
         let headings = cells(["centre", "width at half height", "area"]);
         let heading = surface.faint(fitted(&count, NAME_WIDTH) + &headings);
         surface.item(&mut table, false, vec![heading]);
         for index in shown {
             let measured =
-                PEAK_MEASURES.map(|measure| measured(scene.fit, index, &peaks[index], measure));
+                PEAK_MEASURES.map(|measure| measured(scene, index, &peaks[index], measure));
             let name = fitted(&format!("peak {}", index + 1), NAME_WIDTH);
             let values = cells(measured.each_ref().map(|[value, _]| &**value));
             let spans = vec![
@@ -86,10 +86,22 @@ impl View for PeaksView {
     }
 }
 
+/// None unless each group has values of its own.
+fn group_in_sight<'a>(scene: &Scene<'a>) -> Option<&'a str> {
+    let data = scene.fit.data();
+    let category = scene.fit.leading_model().category_with_own_values()?;
+    data.inputs[category].label_of(scene.viewport.slice(data).held[category])
+}
+
 /// A measure's value and its interval; both are empty while they are not known.
-fn measured(fit: &Fit, index: usize, peak: &Peak, measure: &str) -> [String; 2] {
+fn measured(scene: &Scene, index: usize, peak: &Peak, measure: &str) -> [String; 2] {
+    let fit = scene.fit;
     let name = measure_name(index, measure);
-    if let Some(derived) = fit.derived().iter().find(|derived| derived.name == name) {
+    let group = group_in_sight(scene);
+    let is_wanted = |derived: &&Derived| {
+        derived.definition().name == name && derived.label().is_none_or(|own| Some(own) == group)
+    };
+    if let Some(derived) = fit.derived().iter().find(is_wanted) {
         return [
             shown_derived(derived),
             shown_derived_interval(derived).unwrap_or_default(),

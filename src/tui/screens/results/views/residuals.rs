@@ -5,6 +5,7 @@ use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::plot::{Axis, Figure, Ink, Mark, Shape};
 use crate::report::figure::point;
+use crate::report::groups::add_points;
 use crate::study::explore::Residuals;
 use crate::text::counted;
 use crate::tui::bindings::{Binding, key};
@@ -151,11 +152,9 @@ fn against_x(residuals: &Residuals, data: &Data, x: Axis, along: usize) -> Figur
         usual_band(x_range.into(), Residuals::USUAL),
     );
     figure.add("", Ink::Faint, Shape::Level(0.0));
-    figure.add(
-        "",
-        Ink::Data,
-        Shape::points(some_rows(data).into_iter().map(placed)),
-    );
+    add_points(&mut figure, "", data, &some_rows(data), &|row| {
+        Some(placed(row))
+    });
     if !residuals.outliers.is_empty() {
         let points = residuals.outliers.iter().copied().map(placed).collect();
         figure.add("outliers", Ink::Alert, Shape::Marks(Mark::Cross, points));
