@@ -1,5 +1,6 @@
 //! Several groups in one fit, and separate fits that agree on their parameters' roles.
 
+mod departures;
 mod each;
 mod nested;
 mod parts;
