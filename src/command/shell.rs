@@ -4,9 +4,9 @@ use super::flag::flag;
 use super::quote::shell_word;
 use crate::error::Setting;
 use crate::plot::FigureOptions;
-use crate::study::Cell;
 use crate::study::{Settings, line_ranges};
 use crate::table::Override;
+use crate::text::csv_quoted;
 
 /// Quoted for a POSIX shell. It names only what differs from the source's defaults, and the columns.
 pub fn shell_command(settings: &Settings) -> String {
@@ -95,7 +95,10 @@ impl Call {
             self.option(flag(Setting::Exclusions), &line_ranges(&settings.excluded));
         }
         for row in &settings.added {
-            let cells: Vec<String> = row.iter().map(Cell::text).collect();
+            let cells: Vec<String> = row
+                .iter()
+                .map(|cell| csv_quoted(&cell.text()).into())
+                .collect();
             self.option("--add", &cells.join(","));
         }
     }
@@ -148,7 +151,7 @@ mod tests {
         settings.read.apply(Setting::Missing, "-999").unwrap();
         settings.x = Some(vec!["a,b".into(), "t (s)".into()]);
         settings.excluded = [3, 7, 8, 9].into();
-        settings.added = vec![[-1.0, 2.0, 0.5].map(Cell::Number).into()];
+        settings.added = vec![[-1.0, 2.0, 0.5].map(crate::study::Cell::Number).into()];
         settings.model = "rbf(length~2) * linear".into();
         settings.log_y = true;
         let words = shlex::split(&shell_command(&settings)).unwrap();

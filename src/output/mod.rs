@@ -17,4 +17,4 @@ mod checked;
 pub use checked::{Output, check_folder};
 pub use inputs::{Inputs, check_not_printed_to};
 pub use rendered::Rendered;
-pub use replaceable::Replaceable;
+pub use replaceable::{FIRST_COLUMNS, LAST_COLUMNS, Replaceable};

@@ -8,6 +8,9 @@ use std::path::Path;
 
 /// Enough for a byte order mark and an indented bracket. A large table is read no further.
 const BYTES_TO_RECOGNISE: u64 = 1024;
+/// Those by which a table of fits is known. Its values stand between them.
+pub const FIRST_COLUMNS: [&str; 3] = ["file", "group", "n"];
+pub const LAST_COLUMNS: [&str; 3] = ["residual_sd", "warnings", "error"];
 /// Of a table with thousands of values.
 const LONGEST_HEADER: u64 = 1 << 20;
 
@@ -64,7 +67,8 @@ fn is_table_of_fits(path: &Path) -> io::Result<bool> {
     let mut header = Vec::new();
     BufReader::new(File::open(path)?.take(LONGEST_HEADER)).read_until(b'\n', &mut header)?;
     let header = decoded(&header);
-    Ok(header.starts_with("file,group,n,") && header.trim_end().ends_with(",warnings,error"))
+    let names = Vec::from_iter(header.trim_end().split(','));
+    Ok(names.starts_with(&FIRST_COLUMNS) && names.ends_with(&LAST_COLUMNS))
 }
 
 fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {

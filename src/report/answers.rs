@@ -17,6 +17,8 @@ const UNITS_IN_RANGE: f64 = 3.0;
 pub struct Parts {
     /// Such as `conc = 36.51`, or `conc < 0.049` for an answer out of range.
     pub value: String,
+    /// The number in that.
+    pub number: String,
     /// Such as `sd 0.42`.
     pub sd: Option<String>,
     /// Such as `from 35.64 to 37.39`.
@@ -59,6 +61,7 @@ pub fn parts(fit: &Fit, answer: &Answer) -> Parts {
     let name = printable(&answer.name);
     Parts {
         value: format!("{name} {relation} {}", show(answer.value)),
+        number: show(answer.value),
         sd: sd.map(|sd| format!("sd {}", show_sd(sd, 2))),
         interval: interval.filter(|_| answer.has_interval),
         note,

@@ -7,6 +7,7 @@ use crate::error::{Error, Wording};
 use crate::numerics::fit::Coefficient;
 use crate::numerics::fit::Fit;
 use crate::numerics::model::Style;
+use crate::study::Tested;
 use crate::study::{Label, Outcome};
 use crate::text::counted;
 use crate::text::{rounded, with_error};
@@ -38,14 +39,41 @@ fn labelled(label: &Label, fields: Value) -> Value {
 
 /// The model, its learned values and its warnings, indented to stand under a name.
 pub fn summary(outcome: &Outcome, wording: Wording) -> String {
-    let lines = match &outcome.result {
-        Ok(tested) => summary_lines(&tested.fit, wording),
-        Err(error) => vec![format!("! {}", error.worded(wording))],
-    };
-    format!("  {}", lines.join("\n  "))
+    let Summary { findings, faults } = Summary::of(outcome, wording);
+    let faults = faults.iter().map(|fault| format!("! {fault}"));
+    format!(
+        "  {}",
+        Vec::from_iter(findings.into_iter().chain(faults)).join("\n  ")
+    )
 }
 
-fn summary_lines(fit: &Fit, wording: Wording) -> Vec<String> {
+/// The lines of a [`summary`].
+pub struct Summary {
+    pub findings: Vec<String>,
+    /// The warnings, or why the fit failed.
+    pub faults: Vec<String>,
+}
+
+impl Summary {
+    pub fn of(outcome: &Outcome, wording: Wording) -> Self {
+        match &outcome.result {
+            Ok(Tested { fit, .. }) => Self {
+                findings: findings(fit),
+                faults: fit
+                    .warnings()
+                    .iter()
+                    .map(|it| it.worded(wording).message)
+                    .collect(),
+            },
+            Err(error) => Self {
+                findings: Vec::new(),
+                faults: vec![error.worded(wording)],
+            },
+        }
+    }
+}
+
+fn findings(fit: &Fit) -> Vec<String> {
     let model = fit.leading_model().text(Style::Outline);
     let mut heading = format!("{model} · {}", counted(fit.data().len(), "row"));
     if fit.has_evidence() {
@@ -72,9 +100,6 @@ fn summary_lines(fit: &Fit, wording: Wording) -> Vec<String> {
     }
     for derived in fit.derived() {
         lines.push(format!("{} = {}", derived.name, shown_derived(derived)));
-    }
-    for warning in fit.warnings() {
-        lines.push(format!("! {}", warning.worded(wording).message));
     }
     lines
 }

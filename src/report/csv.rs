@@ -7,6 +7,7 @@ use crate::numerics::data::InputKind;
 use crate::numerics::math::column;
 use crate::parallel;
 use crate::study::Sheet;
+use crate::text::csv_quoted;
 use crate::text::{csv_safe, exact, iso_time, printable};
 use serde::Serializer;
 use std::io::{self, Write};
@@ -73,12 +74,7 @@ fn lines(sheet: &Sheet, rows: Range<usize>) -> String {
 
 /// A new group that has no name is an empty cell.
 fn push_label(text: &mut String, label: Option<&str>) {
-    let label = csv_safe(label.unwrap_or_default());
-    if label.contains([',', '"']) {
-        text.push_str(&format!("\"{}\"", label.replace('"', "\"\"")));
-    } else {
-        text.push_str(&label);
-    }
+    text.push_str(&csv_quoted(&csv_safe(label.unwrap_or_default())));
     text.push(',');
 }
 

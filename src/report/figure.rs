@@ -3,7 +3,7 @@
 use super::groups::{Drawing, add_points, marked};
 use super::layout::percent;
 use super::rows::error_bar;
-pub use super::rows::{MOST_BARS, axis, point};
+use super::rows::{MOST_BARS, axis, point};
 use crate::error::Result;
 use crate::numerics::data::{Data, Slice};
 use crate::numerics::fit::Fit;
@@ -145,7 +145,7 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
         figure.add("", Ink::Faint, Shape::Bars(bars));
     }
     let rows = Vec::from_iter(0..data.len());
-    add_points(&mut figure, "", data, &rows, &|row| {
+    add_points(&mut figure, "", data, fit.main_category(), &rows, &|row| {
         Some([position(row), residuals[row]])
     });
     let reach = |row: &usize| residuals[*row].abs() + data.kinds[*row].error_bar().unwrap_or(0.0);
@@ -207,10 +207,7 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
     let Some(along) = data.axis() else {
         return Ok(predicted_against_observed(fit));
     };
-    if fit
-        .main_category()
-        .is_some_and(|it| fit.predictor().tells_apart(it))
-    {
+    if fit.has_curves_of_groups() {
         return together(&Strand::all_of(fit, None));
     }
     let positions = curve_positions(data, along);
@@ -225,9 +222,14 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
         figure.add("", Ink::Data, bars);
     }
     let rows = Vec::from_iter(0..data.len());
-    add_points(&mut figure, "data", data, &rows, &|row| {
-        Some(point(data, along, row))
-    });
+    add_points(
+        &mut figure,
+        "data",
+        data,
+        fit.main_category(),
+        &rows,
+        &|row| Some(point(data, along, row)),
+    );
     Ok(figure)
 }
 
@@ -279,6 +281,13 @@ pub fn predicted_against_observed(fit: &Fit) -> Figure {
     let pair =
         |row: usize| [data.y[row] - residuals[row], data.y[row]].map(|y| output.to_natural(y));
     let rows = Vec::from_iter(0..data.len());
-    add_points(&mut figure, "data", data, &rows, &|row| Some(pair(row)));
+    add_points(
+        &mut figure,
+        "data",
+        data,
+        fit.main_category(),
+        &rows,
+        &|row| Some(pair(row)),
+    );
     figure
 }

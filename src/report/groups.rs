@@ -196,19 +196,16 @@ pub(super) fn marked(group: usize, points: impl IntoIterator<Item = Point>) -> S
     Shape::Marked(Mark::Group(group), Arc::new(Cloud::new(points)))
 }
 
-/// Adds a point for each of these rows that has one: by the groups of the first category, if they are few enough to tell
+/// Adds a point for each of these rows that has one: by the groups of a category, if they are few enough to tell
 /// apart, and otherwise under `label`.
 pub fn add_points(
     figure: &mut Figure,
     label: &str,
     data: &Data,
+    category: Option<usize>,
     rows: &[usize],
     place: &dyn Fn(usize) -> Option<Point>,
 ) {
-    let category = data
-        .inputs
-        .iter()
-        .position(|input| input.labels().is_some());
     let is_few = |&category: &usize| {
         data.inputs[category]
             .labels()

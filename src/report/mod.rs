@@ -2,7 +2,7 @@
 
 mod json;
 mod layout;
-mod rows;
+pub mod rows;
 
 pub mod groups;
 

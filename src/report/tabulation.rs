@@ -3,13 +3,12 @@
 use super::csv::records_to_bytes;
 use crate::error::Wording;
 use crate::numerics::fit::GroupValue;
+use crate::output::{FIRST_COLUMNS, LAST_COLUMNS};
 use crate::study::{Tabulated, Tabulation};
 use crate::text::{csv_safe, exact};
 
-const FIRST_COLUMNS: [&str; 3] = ["file", "group", "n"];
 /// What follows a value's name in each of its columns.
 const SUFFIXES: [&str; 4] = ["", "_sd", "_lower", "_upper"];
-const LAST_COLUMNS: [&str; 3] = ["residual_sd", "warnings", "error"];
 
 pub fn to_csv(tabulation: &Tabulation, wording: Wording) -> Vec<u8> {
     let names = tabulation.names();

@@ -3,6 +3,7 @@
 use super::builder::Study;
 use super::fitting::Tested;
 use super::settings::Settings;
+use super::values::Cell;
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::fit::Pooled;
@@ -201,68 +202,97 @@ impl Study {
     pub(crate) fn has_separate_outputs(&self) -> bool {
         let group = self.settings.group.as_deref();
         let is_joint = group.is_some_and(|group| self.is_column_category(group));
-        !is_joint && self.roles().is_ok_and(|roles| !roles.more_y.is_empty())
+        !is_joint && self.roles().is_ok_and(|roles| roles.is_wide())
     }
 
-    /// One study for each value of a column that the chosen rows have. All have the same roles.
-    fn split_by(&self, by: &str) -> Result<Vec<(Vec<String>, Self)>> {
+    /// One for each value of a column that the chosen rows have.
+    fn split_by(&self, column: usize) -> Result<Vec<Part>> {
         let chosen = self.some_chosen_rows()?;
-        let mut groups = self.table.groups(self.table.find(by)?);
+        let mut groups = self.table.groups(column);
         groups.retain(|(_, rows)| rows.iter().any(|row| chosen.binary_search(row).is_ok()));
-        let part = |(label, rows): (String, Vec<usize>)| {
-            let group = Some(rows.into());
-            (
-                vec![label],
-                Self {
-                    group,
-                    ..self.clone()
-                },
-            )
+        let part = |(label, rows): (String, Vec<usize>)| Part {
+            labels: vec![label],
+            study: Self {
+                group: Some(rows.into()),
+                ..self.clone()
+            },
         };
         Ok(groups.into_iter().map(part).collect())
     }
 }
 
-/// A job for each group of rows, and within that for each of several y columns; or else one for the whole.
-fn group_jobs(study: &Study, by: Option<&str>) -> Result<VecDeque<Job>> {
-    let mut whole = study.clone();
-    if whole.settings.group.as_deref() == by {
-        whole.settings.group = None;
-    }
-    let by = by.filter(|name| !study.is_column_category(name));
-    let mut parts = vec![(Vec::new(), whole.clone())];
-    if let Some(by) = by {
-        let roles = whole.roles_without(&[study.table.find(by)?])?;
-        study.name_roles(&mut whole.settings, &roles);
-        parts = whole.split_by(by)?;
-    }
-    if whole.has_separate_outputs() {
-        let roles = whole.roles()?;
-        let mut of_columns = Vec::new();
-        for (labels, mut part) in parts {
-            study.name_roles(&mut part.settings, &roles);
-            for name in roles.outputs().into_iter().map(|it| study.column_name(it)) {
-                of_columns.push((
-                    [&labels[..], &[name.clone()]].concat(),
-                    part.clone().y(name),
-                ));
+/// Some of a study, with the labels that say which.
+struct Part {
+    labels: Vec<String>,
+    study: Study,
+}
+
+impl Part {
+    fn split_by_outputs(self, outputs: &[usize]) -> Vec<Self> {
+        let of_column = |&column: &usize| {
+            let name = self.study.column_name(column);
+            Self {
+                labels: [&self.labels[..], std::slice::from_ref(&name)].concat(),
+                study: self.study.clone().y(name),
             }
-        }
-        parts = of_columns;
+        };
+        outputs.iter().map(of_column).collect()
     }
 
-    let whole = (parts.len() > 1).then(|| {
-        Arc::new(Whole {
-            study: whole,
-            pooled: OnceLock::new(),
-        })
+    /// A what-if row with one of these labels is this part's, less that label. One with no label is every part's.
+    fn keep_own_what_if_rows(&mut self, cells_in_row: usize) {
+        let is_own_label = |cell: &Cell| matches!(cell, Cell::Text(it) if self.labels.contains(it));
+        let added = &mut self.study.settings.added;
+        for row in added.iter_mut().filter(|row| row.len() > cells_in_row) {
+            row.retain(|cell| !is_own_label(cell));
+        }
+        added.retain(|row| row.len() <= cells_in_row);
+    }
+}
+
+/// A job for each group of rows, and within that for each of several y columns; or else one for the whole.
+/// All have the same inputs.
+fn group_jobs(study: &Study, by: Option<&str>) -> Result<VecDeque<Job>> {
+    let mut all = study.clone();
+    all.settings
+        .group
+        .take_if(|group| Some(group.as_str()) == by);
+    let by = study.named_column(by.filter(|name| !study.is_column_category(name)))?;
+    let mut parts = vec![Part {
+        labels: Vec::new(),
+        study: all.clone(),
+    }];
+    if by.is_some() || all.has_separate_outputs() {
+        let roles = all.roles_without(by.as_slice())?;
+        study.name_roles(&mut all.settings, &roles);
+        parts[0].study = all.clone();
+        if let Some(by) = by {
+            parts = all.split_by(by)?;
+        }
+        let mut cells_in_row = roles.x.len().max(1) + roles.categories().len() + 1;
+        if all.has_separate_outputs() {
+            let split = |part: Part| part.split_by_outputs(&roles.outputs());
+            parts = parts.into_iter().flat_map(split).collect();
+        } else {
+            cells_in_row += usize::from(roles.is_wide());
+        }
+        parts
+            .iter_mut()
+            .for_each(|part| part.keep_own_what_if_rows(cells_in_row));
+    }
+
+    all.settings.added.clear();
+    let whole = Arc::new(Whole {
+        study: all,
+        pooled: OnceLock::new(),
     });
-    let job = |(labels, part): (Vec<String>, Study)| Job {
+    let whole = (parts.len() > 1).then_some(whole);
+    let job = |part: Part| Job {
         label: Label {
             file: study.settings.source.clone(),
-            group: (!labels.is_empty()).then(|| labels.join(LABEL_JOINT)),
+            group: (!part.labels.is_empty()).then(|| part.labels.join(LABEL_JOINT)),
         },
-        study: Ok(part),
+        study: Ok(part.study),
         whole: whole.clone(),
         was_read: true,
     };

@@ -1,7 +1,7 @@
 //! From the labels of a column to a model's category.
 
 use crate::numerics::data::{InputKind, Variable};
-use crate::table::{MISSING_LABEL, Table};
+use crate::table::Table;
 
 /// A label for each row, by its index.
 #[derive(Default)]
@@ -17,7 +17,7 @@ impl Labelled {
         let mut labels = Vec::new();
         let mut indices = vec![None; table.rows()];
         for (label, rows) in table.groups(column) {
-            if label != MISSING_LABEL {
+            if !table.columns()[column].group_name(rows[0]).is_empty() {
                 rows.iter()
                     .for_each(|&row| indices[row] = Some(labels.len()));
                 labels.push(label);

@@ -1,7 +1,7 @@
 //! Grids of points, as users type them.
 
 use super::labels::Labeller;
-use super::values::{parse_count, parse_value, variable_like};
+use super::values::{comma_list, parse_count, parse_value, variable_like};
 use crate::error::{Error, Message, Remedy, Result, Setting};
 use crate::numerics::data::{Points, Transform, Variable, continuous};
 use crate::numerics::math::spaced;
@@ -71,8 +71,8 @@ impl GridAxis {
     }
 }
 
-fn axis_texts(grids: &[String]) -> Vec<&str> {
-    grids.iter().flat_map(|text| text.split(',')).collect()
+fn axis_texts(grids: &[String]) -> Vec<String> {
+    grids.iter().flat_map(|text| comma_list(text)).collect()
 }
 
 /// There is always at least one.

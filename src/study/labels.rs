@@ -1,7 +1,7 @@
 //! The groups that the labels of some points stand for.
 
 use crate::numerics::data::{InputKind, Variable};
-use crate::text::{composed, csv_safe};
+use crate::text::{composed, csv_safe, exact};
 use std::collections::HashMap;
 
 /// A category's labels, and after them those that the points bring, each of which is a new group.
@@ -26,10 +26,21 @@ impl Labeller {
         self.labels.len()
     }
 
+    /// A column of numbers forgets their spellings unless it needs them, so `2.50` also finds the label `2.5`.
+    pub fn find(&self, label: &str) -> Option<usize> {
+        let as_number = || self.indices.get(&exact(label.parse().ok()?));
+        self.indices
+            .get(&*composed(label))
+            .or_else(as_number)
+            .copied()
+    }
+
+    /// A label that is not found becomes a new group.
     pub fn index(&mut self, label: &str) -> usize {
-        let entry = self.indices.entry(composed(label).into());
-        *entry.or_insert_with_key(|label| {
-            self.labels.push(label.clone());
+        self.find(label).unwrap_or_else(|| {
+            self.indices
+                .insert(composed(label).into(), self.labels.len());
+            self.labels.push(label.into());
             self.labels.len() - 1
         })
     }

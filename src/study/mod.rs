@@ -4,13 +4,14 @@
 //! has a file: following a growing file, batches, comparison, reopening, and what is asked of a fit.
 
 mod files;
+mod labels;
+
 mod formulas;
 mod values;
 
 mod ahead;
 mod forecast;
 mod grid;
-mod labels;
 mod question;
 mod settings;
 
@@ -64,7 +65,7 @@ pub use grid::LOG_GRID;
 pub use outputs::{COLUMN_CATEGORY, READINGS};
 pub use overview::Overview;
 pub use points::{Asked, PointSource};
-pub use points_file::open_points;
+pub use points_file::{open_points, open_unknowns};
 pub use question::{answer, difference, slice_named, value};
 pub use reopen::{Loaded, is_saved_fit, open_fit};
 pub use roles::Roles;

@@ -8,7 +8,22 @@ use std::path::Path;
 /// What the user has `given` comes first. Dates then take the fitted file's order of day and month. Numbers take its
 /// decimal mark, unless the file has the other one, as krige's own predictions may.
 pub fn open_points(source: &Path, given: &ReadOptions, fitted: &Provenance) -> Result<Table> {
+    open(source, given, fitted, fitted.group.is_some())
+}
+
+/// The same, for a file whose cells are to be written out again as they came.
+pub fn open_unknowns(source: &Path, given: &ReadOptions, fitted: &Provenance) -> Result<Table> {
+    open(source, given, fitted, true)
+}
+
+fn open(
+    source: &Path,
+    given: &ReadOptions,
+    fitted: &Provenance,
+    keeps_cells: bool,
+) -> Result<Table> {
     let mut options = given.clone();
+    options.keeps_cells = keeps_cells;
     if let (None, Some(order)) = (given.date_order, &fitted.date_order) {
         options.apply(Setting::DateOrder, order)?;
     }

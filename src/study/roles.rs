@@ -32,6 +32,10 @@ impl Roles {
         [&[self.y], &self.more_y[..]].concat()
     }
 
+    pub fn is_wide(&self) -> bool {
+        !self.more_y.is_empty()
+    }
+
     /// The group comes first.
     pub fn categories(&self) -> Vec<usize> {
         [self.group.as_slice(), &self.text_x].concat()
@@ -164,14 +168,13 @@ impl Study {
     }
 
     fn check(&self, roles: &Roles) -> Result<()> {
-        if roles.yerr.is_some() && !roles.more_y.is_empty() {
+        if roles.yerr.is_some() && roles.is_wide() {
             let message = Message::new("one column of error bars cannot serve several y columns");
             return Err(Error::usage(
                 message.remedy(Remedy::Disable(Setting::ErrorBars)),
             ));
         }
         let used = roles.in_use();
-        let is_wide = !roles.more_y.is_empty();
         for (position, &index) in used.iter().enumerate() {
             let column = &self.table.columns()[index];
             let name = column.name();
@@ -186,7 +189,7 @@ impl Study {
                 (Some(_), _) if is_input => continue,
                 (_, kind) if kind != Kind::Empty && roles.categories().contains(&index) => continue,
                 // One of several y columns that holds no readings costs only its own group.
-                (None, _) if is_wide && roles.outputs().contains(&index) => continue,
+                (None, _) if roles.is_wide() && roles.outputs().contains(&index) => continue,
                 (_, Kind::Datetime) => "holds dates, which can only be an input",
                 (_, Kind::Empty) => "is empty",
                 _ => "holds text, not numbers",

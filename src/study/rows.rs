@@ -86,26 +86,26 @@ impl Study {
         for Series { variable, values } in series {
             columns.push((variable, rows().map(|row| values[row]).collect()));
         }
-        if !roles.more_y.is_empty() {
+        if roles.is_wide() {
             columns.push((readings.columns).category(COLUMN_CATEGORY, 0..readings.rows.len()));
         }
         columns.extend((categories.iter()).map(|(name, labelled)| labelled.category(name, rows())));
         columns.push((self.output_variable(&roles.outputs()), readings.values));
         self.add_what_if_rows(&mut columns)?;
 
-        let (mut inputs, mut x): (Vec<Variable>, Vec<f64>) = Default::default();
-        for (variable, values) in columns {
-            x.extend(values.into_iter().map(|value| variable.to_model(value)));
-            inputs.push(variable);
-        }
-        let count = readings.rows.len() + self.settings.added.len();
-        let output = inputs.pop().unwrap_or_default();
-        let y = x.split_off(x.len() - count);
+        let on_model_scale = |(variable, values): (Variable, Vec<f64>)| {
+            let values = Vec::from_iter(values.into_iter().map(|value| variable.to_model(value)));
+            (variable, values)
+        };
+        let (output, y) = on_model_scale(columns.pop().unwrap_or_default());
+        let (inputs, x): (Vec<Variable>, Vec<Vec<f64>>) =
+            columns.into_iter().map(on_model_scale).unzip();
+        let count = y.len();
         let sds = error_bars.map(|column| model_error_bars(column, &readings.rows, &output, &y));
         let mut names: Vec<u32> = rows().map(|row| row as u32).collect();
         names.resize(count, Data::ADDED_ROW);
 
-        let x = Points::from_vec(count, inputs.len(), x);
+        let x = Points::from_vec(count, inputs.len(), x.concat());
         let data = Data::new(inputs, output, x, Observations::readings(y, sds), names)?;
         let data =
             data.with_provenance(self.provenance(&[roles.x.clone(), roles.categories()].concat()));
@@ -230,7 +230,7 @@ impl Study {
                 .values
                 .extend(selection.rows.iter().map(|&row| output.values[row]));
             readings.rows.extend(&selection.rows);
-            if !roles.more_y.is_empty() {
+            if roles.is_wide() {
                 readings
                     .columns
                     .indices

@@ -4,7 +4,7 @@ use super::points::{column_named_for, values_in};
 use super::question::lasting_warnings;
 use crate::error::{Error, Message, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
-use crate::numerics::data::{Slice, Variable};
+use crate::numerics::data::{Slice, Variable, categories};
 use crate::numerics::fit::Fit;
 use crate::numerics::predict::{Answer, Answers, OutOfRange, Question};
 use crate::parallel;
@@ -27,6 +27,7 @@ pub struct Found {
     pub lower: Option<f64>,
     pub upper: Option<f64>,
     pub note: String,
+    is_in_new_group: bool,
 }
 
 impl Unknowns {
@@ -42,12 +43,13 @@ impl Unknowns {
         let mut warnings = table.warnings().to_vec();
         let readings = readings_column(&table, &data.output, &mut warnings)?;
         let readings = values_in(&table, readings, &mut data.output.clone())?;
+        let mut inputs = data.inputs.clone();
         let mut held = Vec::new();
         for (input, variable) in data.inputs.iter().enumerate() {
             if let Ok(column) = column_named_for(&table, variable)
                 && input != slice.along
             {
-                held.push((input, values_in(&table, column, &mut variable.clone())?));
+                held.push((input, values_in(&table, column, &mut inputs[input])?));
             }
         }
 
@@ -64,8 +66,16 @@ impl Unknowns {
             {
                 return Ok(Ok(Found::noting("a value is missing".into())));
             }
+            let mut told_apart = categories(&inputs).filter(|&it| fit.predictor().tells_apart(it));
+            let new = told_apart.find(|&it| data.inputs[it].label_of(slice.held[it]).is_none());
+            let new = new.map(|it| new_group_note(&inputs[it], slice.held[it]));
             let answers = fit.ask(Question::Invert(readings[row]), &slice, level);
-            Ok(answers.map(|answers| Found::of(&answers, fit, &slice, readings[row])))
+            let found = answers.map(|answers| Found::of(&answers, fit, &slice, readings[row]));
+            Ok(match (found, new) {
+                (Ok(found), Some(new)) => Ok(found.in_new_group(new)),
+                (Err(error), Some(new)) => Err(error.within(new)),
+                (found, None) => found,
+            })
         })?;
         if let Some(Err(error)) = found.first()
             && found.iter().all(Result::is_err)
@@ -75,7 +85,11 @@ impl Unknowns {
         let noted = |error: Error| Found::noting(error.to_string());
         let found = Vec::from_iter(found.into_iter().map(|found| found.unwrap_or_else(noted)));
 
-        warnings.extend(lasting_warnings(fit).chain(unanswered(&found)));
+        warnings.extend(
+            lasting_warnings(fit)
+                .chain(unanswered(&found))
+                .chain(in_new_groups(&found)),
+        );
         let input = data.inputs[slice.along].clone();
         Ok(Self {
             table,
@@ -94,6 +108,13 @@ impl Found {
         }
     }
 
+    fn in_new_group(mut self, why: String) -> Self {
+        let notes = [format!("{why}, so this is for a new group"), self.note];
+        self.note = notes.join("; ").trim_end_matches("; ").into();
+        self.is_in_new_group = true;
+        self
+    }
+
     fn of(answers: &Answers, fit: &Fit, slice: &Slice, reading: f64) -> Self {
         let input = &fit.data().inputs[slice.along];
         let shown: Vec<&Answer> = answers.shown().collect();
@@ -109,7 +130,7 @@ impl Found {
             value: Some(answer.value),
             lower: answer.lower,
             upper: answer.upper,
-            note: String::new(),
+            ..Self::default()
         };
         if let Some(out_of_range) = answer.out_of_range {
             let curve = fit.predictor().means_at(&slice.points(&[answer.value]));
@@ -150,6 +171,23 @@ fn readings_column(table: &Table, output: &Variable, warnings: &mut Vec<Warning>
         }
         (named, _) => named,
     }
+}
+
+/// `category` has the file's labels too.
+fn new_group_note(category: &Variable, group: f64) -> String {
+    match category.label_of(group).filter(|label| !label.is_empty()) {
+        Some(label) => format!("the fit has no {} '{label}'", category.name),
+        None => format!("no {} is given", category.name),
+    }
+}
+
+fn in_new_groups(found: &[Found]) -> Option<Warning> {
+    let count = found.iter().filter(|found| found.is_in_new_group).count();
+    let statement = format!(
+        "no known label for {}, and each is answered for a new group",
+        counted(count, "reading")
+    );
+    (count > 0).then(|| Warning::new(WarningKind::NewGroup, statement))
 }
 
 fn unanswered(found: &[Found]) -> Option<Warning> {

@@ -1,10 +1,11 @@
 //! Small values as users type them, on the command line or at a prompt.
 
+use super::labels::Labeller;
 use crate::error::{Error, Result};
 use crate::numerics::data::{InputKind, Variable};
 use crate::table::parse_time;
 use crate::text::printable;
-use crate::text::{composed, exact, name_list};
+use crate::text::{exact, name_list};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -20,7 +21,7 @@ pub fn parse_value(text: &str, variable: &Variable) -> Result<f64> {
     let (value, wanted) = match &variable.kind {
         InputKind::Real => (number, "a number"),
         InputKind::Time => (date(text).or(number), "a date such as 2020-01-31"),
-        InputKind::Category(labels) => return parse_label(text, &variable.name, labels),
+        InputKind::Category(labels) => return parse_label(text, variable, labels),
     };
     value.ok_or_else(|| {
         let message = format!("'{text}' is not {wanted}, which {} needs", variable.name);
@@ -28,11 +29,14 @@ pub fn parse_value(text: &str, variable: &Variable) -> Result<f64> {
     })
 }
 
-fn parse_label(text: &str, category: &str, labels: &[String]) -> Result<f64> {
-    let index = labels.iter().position(|label| *label == composed(text));
+fn parse_label(text: &str, category: &Variable, labels: &[String]) -> Result<f64> {
+    let index = Labeller::of(category).and_then(|labeller| labeller.find(text));
     index.map(|index| index as f64).ok_or_else(|| {
         let known = name_list(labels.iter().map(String::as_str), MOST_LISTED_LABELS);
-        let message = format!("'{category}' has no group '{text}'; its groups are {known}");
+        let message = format!(
+            "'{}' has no group '{text}'; its groups are {known}",
+            category.name
+        );
         Error::usage(printable(&message))
     })
 }
@@ -95,17 +99,28 @@ impl Cell {
     }
 }
 
+/// The pieces between commas. One that holds a comma is in double quotes, as in CSV.
+pub(super) fn comma_list(text: &str) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(text.as_bytes());
+    let record = reader.records().flatten().next();
+    record.map_or(vec![String::new()], |cells| {
+        cells.iter().map(String::from).collect()
+    })
+}
+
 /// A what-if row, such as `2020-01-31,4.5` or `0.5,treated,160`. Neither end can be a label.
 pub fn parse_row(text: &str) -> Result<Vec<Cell>> {
-    let last = text.matches(',').count();
-    let parse = |(index, cell): (usize, &str)| {
-        if index == 0 || index == last {
+    let cells = comma_list(text);
+    let parse = |(index, cell): (usize, &String)| {
+        if index == 0 || index == cells.len() - 1 {
             parse_value(cell, &variable_like("a what-if row", cell)).map(Cell::Number)
         } else {
             Ok(Cell::Text(cell.trim().into()))
         }
     };
-    text.split(',').enumerate().map(parse).collect()
+    cells.iter().enumerate().map(parse).collect()
 }
 
 /// `0.2` or `20%`.

@@ -14,6 +14,6 @@ pub use number::{
     byte_size, counted, exact, grouped, rounded, to_digits, to_within, whole_percent, with_error,
     written,
 };
-pub use safe::{csv_safe, printable, system_reason};
+pub use safe::{csv_quoted, csv_safe, printable, system_reason};
 pub use time::{DAY, HOUR, MINUTE, TimeUnit, WEEK, YEAR, duration, iso_time};
 pub use width::{shortened, without_middle, wrapped};

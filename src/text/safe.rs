@@ -37,6 +37,15 @@ pub fn system_reason(error: &std::io::Error) -> String {
     reason.unwrap_or_default().into()
 }
 
+/// In double quotes, if it has a comma or a quote of its own.
+pub fn csv_quoted(cell: &str) -> Cow<'_, str> {
+    if cell.contains([',', '"']) {
+        format!("\"{}\"", cell.replace('"', "\"\"")).into()
+    } else {
+        cell.into()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

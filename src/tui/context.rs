@@ -11,6 +11,7 @@ use crate::command::{shell_command, typed_flags};
 use crate::error::Result;
 use crate::error::Setting;
 use crate::numerics::data::Data;
+use crate::numerics::data::categories;
 use crate::numerics::fit::Fit;
 use crate::output::Inputs;
 use crate::plot::{Figure, Theme};
@@ -75,6 +76,16 @@ impl Context {
         let data = self.data()?;
         let of_all_rows = (self.fits.shown()).filter(|fit| Arc::ptr_eq(fit.given_rows(), data));
         Ok(of_all_rows.map_or(data, |fit| fit.data()))
+    }
+
+    /// The category by which plots are drawn, and through which keys step.
+    pub fn category(&self) -> Option<usize> {
+        let data = self.data().ok()?;
+        let fit = self
+            .fits
+            .shown()
+            .filter(|fit| fit.given_rows().inputs == data.inputs);
+        fit.map_or(categories(&data.inputs).next(), |fit| fit.main_category())
     }
 
     /// The fit of the document as it is now. An action that passes on the refusal is sent again once there is one.

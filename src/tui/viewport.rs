@@ -5,7 +5,7 @@ use crate::numerics::data::categories;
 use crate::numerics::data::{Data, Slice, Variable};
 use crate::numerics::forecast::Horizon;
 use crate::plot::{Axis, Range, Scale};
-use crate::report::figure::axis;
+use crate::report::rows::axis;
 use crate::study::Forecast;
 use crate::text::DAY;
 use std::collections::BTreeMap;
@@ -199,6 +199,15 @@ impl Viewport {
         }
         for category in categories(&data.inputs) {
             slice.held[category] = self.group(category).unwrap_or(0) as f64;
+        }
+        let chosen = self
+            .groups
+            .first_key_value()
+            .filter(|_| self.groups.len() == 1);
+        if let Some((&category, &group)) = chosen.filter(|_| categories(&data.inputs).len() > 1) {
+            let is_own = |row: &usize| data.x[(*row, category)] as usize == group;
+            let rows = Vec::from_iter((0..data.len()).filter(is_own));
+            slice = slice.through_rows(data, category, group, &rows);
         }
         slice
     }

@@ -287,3 +287,79 @@ fn each_group_has_the_measures_of_its_own_peak() {
         1e-4,
     );
 }
+
+#[test]
+fn labels_that_are_numbers_keep_their_spellings_in_a_file_of_points() {
+    let folder = Folder::new();
+    folder.write("lines.csv", two_lines(["1.1", "1.10"]));
+    folder
+        .run(&format!("fit lines.csv {SLOPES} --save fit.json"))
+        .done();
+    folder.write(
+        "u.csv",
+        "id,kind,x,y\n1E3,1.10,2,11\n12345678901234567890,1.10,2,OVER\n7,1.10,2,16\n",
+    );
+    let predicted = folder.run("predict fit.json --at u.csv").done().out;
+    assert_within(
+        text_column(&predicted, "mean")[0].parse().unwrap(),
+        11.0,
+        1e-6,
+        "the steeper",
+    );
+    let found = folder.run("ask fit.json invert --at u.csv").done().out;
+    assert_eq!(
+        text_column(&found, "id"),
+        ["1E3", "12345678901234567890", "7"]
+    );
+    assert_eq!(text_column(&found, "y"), ["11", "OVER", "16"]);
+}
+
+#[test]
+fn an_unknown_with_an_unseen_label_says_that_it_is_for_a_new_group() {
+    let folder = Folder::new();
+    folder.write("lines.csv", two_lines(["a", "b"]));
+    folder
+        .run("fit lines.csv -x x,kind -y y -m 'linear + group * linear' --save fit.json")
+        .done();
+    folder.write("u.csv", "kind,y\na,9\nA,9\n");
+    let outcome = folder.run("ask fit.json invert --at u.csv").done();
+    let notes = text_column(&outcome.out, "note");
+    assert!(
+        !notes[0].contains("new group") && notes[1].contains("no kind 'A'"),
+        "{notes:?}"
+    );
+    assert!(outcome.err.contains("for a new group"));
+}
+
+#[test]
+fn a_what_if_row_goes_to_its_own_group_of_a_batch() {
+    let folder = Folder::new();
+    folder.write("lines.csv", two_lines(["\"a, b\"", "c"]));
+    let call = "fit lines.csv -x x -y y -m linear --group kind --by kind --add '3,\"a, b\",7' --table t.csv";
+    folder.run(call).done();
+    assert_eq!(text_column(&folder.read("t.csv"), "n"), ["13", "12"]);
+}
+
+#[test]
+fn the_table_goes_by_the_category_that_the_model_tells_apart() {
+    let folder = Folder::new();
+    let lines = two_lines(["a", "b"]);
+    let with_side = |(index, line): (usize, &str)| {
+        format!("{},{line}\n", ["side", "l", "r"][index.min(1 + index % 2)])
+    };
+    folder.write(
+        "lines.csv",
+        String::from_iter(lines.lines().enumerate().map(with_side)),
+    );
+    folder
+        .run("fit lines.csv -x x,side,kind -y y -m 'group(on=kind) * poly(1)' --table t.csv")
+        .done();
+    let table = folder.read("t.csv");
+    assert_eq!(text_column(&table, "group"), ["a", "b"]);
+    let levels = text_column(&table, "curve_at_mean_x");
+    assert_close(
+        &Vec::from_iter(levels.iter().map(|it| it.parse().unwrap())),
+        &[8.0, 18.5],
+        1e-3,
+    );
+}

@@ -14,7 +14,7 @@ use crate::output::check_not_printed_to;
 use crate::report::answers;
 use crate::report::unknowns;
 use crate::study::{self, Goal, Question, parse_end, parse_share, parse_value};
-use crate::study::{Unknowns, open_points};
+use crate::study::{Unknowns, open_unknowns};
 use clap::{Args, Command, ValueEnum};
 use std::path::Path;
 use std::path::PathBuf;
@@ -134,7 +134,7 @@ impl Ask {
     fn read_unknowns(&self, fit: &Fit, file: &Path, slice: &Slice) -> Result<()> {
         check_not_printed_to(file)?;
         let options = self.read.options(&self.machine)?;
-        let table = open_points(file, &options, &fit.given_rows().provenance)?;
+        let table = open_unknowns(file, &options, &fit.given_rows().provenance)?;
         let found = with_progress(|control| Unknowns::of(fit, table, slice, self.level, control))?;
         warn(&found.warnings);
         stream(|out| out.write_all(&unknowns::to_csv(&found)))

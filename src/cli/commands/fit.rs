@@ -6,11 +6,14 @@ use crate::cli::flags::CallFiles;
 use crate::cli::flags::{DataFlags, FitFiles, MachineFlags, ModelFlags, OutputFlags, output_name};
 use crate::command::in_flags;
 use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::error::{Message, Remedy, Setting};
 use crate::numerics::control::Control;
+use crate::numerics::fit::Fit;
 use crate::report::{FitReport, batch};
 use crate::study::{
     Batch, Follow, Label, Settings, Study, Tested, Update, is_saved_fit, parse_share,
 };
+use crate::study::{COLUMN_CATEGORY, READINGS};
 use crate::study::{Job, Opener, Outcome};
 use crate::text::counted;
 use clap::{Args, Command};
@@ -85,6 +88,12 @@ impl FitCommand {
         while let Some(refit) = follow.next_refit(&Control::default())? {
             match with_progress(|control| follow.run(refit, self.holdout, control))? {
                 Update::Waiting(error) => note("waiting", &error.worded(in_flags)),
+                Update::Fitted { tested, .. } if pools_columns(&tested.fit) => {
+                    let message =
+                        Message::new("--follow makes one fit, and there are several y columns");
+                    let joint = Remedy::set(Setting::Group, COLUMN_CATEGORY);
+                    return Err(Error::usage(message.remedy(joint)));
+                }
                 Update::Fitted { tested, surprise } => {
                     warn(surprise.as_slice());
                     self.report(&tested, &label, &files)?;
@@ -204,6 +213,16 @@ impl FitCommand {
         }
         Ok(())
     }
+}
+
+/// Whether it is of several y columns that nobody asked to have fitted together.
+fn pools_columns(fit: &Fit) -> bool {
+    let data = fit.data();
+    let columns = data
+        .inputs
+        .iter()
+        .position(|input| input.name == COLUMN_CATEGORY);
+    data.output.name == READINGS && columns.is_some() && columns != data.named_group()
 }
 
 /// If every fit failed through the call, the call is wrong.

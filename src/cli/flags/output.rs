@@ -153,7 +153,11 @@ impl CallFiles<'_> {
     }
 
     pub fn write_gathered(&self, outcomes: &[Outcome]) -> Result<()> {
-        let options = self.flags.figure.applied(&FigureOptions::default());
+        let mut fitted = outcomes
+            .iter()
+            .filter_map(|outcome| outcome.result.as_ref().ok());
+        let kept = fitted.next().map(|tested| tested.figure.clone());
+        let options = self.flags.figure.applied(&kept.unwrap_or_default());
         for (gather, output) in &self.gathering {
             let rendered = gather(outcomes, &options, &output.path)?;
             output.write(&rendered.bytes, &self.inputs)?;

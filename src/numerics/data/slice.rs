@@ -2,6 +2,7 @@
 
 use super::rows::Data;
 use super::variable::Points;
+use super::variable::categories;
 
 /// One input moves, and the others stay at `held`. All in the columns' own units.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,19 @@ impl Slice {
     pub fn in_group(&self, category: usize, group: usize) -> Self {
         let mut slice = self.clone();
         slice.held[category] = group as f64;
+        slice
+    }
+
+    /// The same, given that group's rows. A category in which they all agree, as one subject's do in its treatment,
+    /// takes their label.
+    pub fn through_rows(&self, data: &Data, category: usize, group: usize, rows: &[usize]) -> Self {
+        let mut slice = self.in_group(category, group);
+        for other in categories(&data.inputs) {
+            let mut labels = rows.iter().map(|&row| data.x[(row, other)]);
+            if let Some(first) = labels.next().filter(|&first| labels.all(|it| it == first)) {
+                slice.held[other] = first;
+            }
+        }
         slice
     }
 

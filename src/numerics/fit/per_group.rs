@@ -5,6 +5,7 @@ use super::definition::Derived;
 use super::interval::{Interval, LEVEL, Profiler};
 use super::parameters::Estimate;
 use super::whole::Fit;
+use crate::numerics::data::Slice;
 use crate::numerics::data::categories;
 use crate::numerics::data::rows_by_group;
 use crate::numerics::inference::population::Individual;
@@ -38,11 +39,44 @@ pub struct GroupSummary {
 }
 
 impl Fit {
-    /// The category by which it is drawn and tabulated: its formula's, or else the first.
+    /// The category by which it is drawn and tabulated: its formula's, or else the first that it tells apart, or else
+    /// the first.
     pub(crate) fn main_category(&self) -> Option<usize> {
         let formula = self.leading_model().mean.as_ref();
         let own = formula.and_then(|formula| Some(formula.grouping.as_ref()?.input));
-        own.or(categories(&self.data().inputs).next())
+        let all = categories(&self.data().inputs);
+        let told_apart = all.clone().find(|&it| self.predictor().tells_apart(it));
+        own.or(told_apart).or(all.min())
+    }
+
+    /// Whether the groups of that category can have different curves.
+    pub(crate) fn has_curves_of_groups(&self) -> bool {
+        self.main_category()
+            .is_some_and(|it| self.predictor().tells_apart(it))
+    }
+
+    /// Where the groups differ by covariance terms they have no parameters of their own, so each is given its curve at
+    /// the mean of the inputs.
+    fn level_of(&self, category: usize, group: usize, rows: &[usize]) -> Option<GroupValue> {
+        let data = self.data();
+        self.leading_model()
+            .kernel
+            .categories()
+            .contains(&category)
+            .then_some(())?;
+        let slice = Slice::central(data, 0).through_rows(data, category, group, rows);
+        let at = self
+            .predictor()
+            .predict_at(&slice.points(&slice.held[..1]), LEVEL)
+            .ok()?[0];
+        Some(GroupValue {
+            name: "curve_at_mean_x".into(),
+            value: Some(at.mean),
+            sd: Some(at.sd_f),
+            interval: Interval::between(at.lower_f, at.upper_f),
+            is_shared: false,
+            is_fixed: false,
+        })
     }
 
     /// Of all its rows as one group.
@@ -77,6 +111,7 @@ impl Fit {
                         self.in_individual(name, expression, &self.summary().individuals[group]);
                 }
             }
+            values.extend(self.level_of(category, group, &rows));
             GroupSummary {
                 group,
                 rows: rows.len(),

@@ -19,8 +19,12 @@ pub struct Strand<'a> {
 impl<'a> Strand<'a> {
     /// One for each group of its main category, or else one for all its rows. `label` names the fit itself.
     pub fn all_of(fit: &'a Fit, label: Option<&str>) -> Vec<Self> {
+        Self::all_on(fit, Slice::central(fit.data(), 0), label)
+    }
+
+    /// The same, with any other categories held as the slice holds them.
+    pub fn all_on(fit: &'a Fit, slice: Slice, label: Option<&str>) -> Vec<Self> {
         let data = fit.data();
-        let slice = Slice::central(data, 0);
         let Some(category) = fit.main_category() else {
             let label = label.unwrap_or_default().into();
             let rows = (0..data.len()).collect();
@@ -36,7 +40,7 @@ impl<'a> Strand<'a> {
             Self {
                 label: Vec::from_iter(label.into_iter().chain([own.as_str()])).join(LABEL_JOINT),
                 fit,
-                slice: slice.in_group(category, group),
+                slice: slice.through_rows(data, category, group, &rows),
                 rows,
             }
         };
@@ -48,9 +52,17 @@ impl<'a> Strand<'a> {
 
     /// Of each fit that succeeded.
     pub fn of_outcomes(outcomes: &'a [Outcome]) -> Vec<Self> {
+        let is_one_file = outcomes
+            .iter()
+            .all(|it| it.label.file == outcomes[0].label.file);
         let of_outcome = |outcome: &'a Outcome| {
             let tested = outcome.result.as_ref().ok()?;
-            Some(Self::all_of(&tested.fit, Some(outcome.label.name())))
+            let label = if is_one_file {
+                outcome.label.name().into()
+            } else {
+                outcome.label.title()
+            };
+            Some(Self::all_of(&tested.fit, Some(&label)))
         };
         outcomes.iter().filter_map(of_outcome).flatten().collect()
     }

@@ -28,6 +28,9 @@ pub struct ReadOptions {
     pub(crate) block: Option<usize>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) transpose: bool,
+    /// Numbers keep their cells, as any of them may be a label or an identifier.
+    #[serde(skip)]
+    pub(crate) keeps_cells: bool,
 }
 
 impl ReadOptions {

@@ -63,7 +63,7 @@ impl App {
         let document = &self.context.document;
         let mut title = format!("{} · {}", document.file_name(), document.selection().brief);
         if title.width() > room {
-            title = fitted(document.file_name(), room).trim_end().into();
+            title = fitted(&document.selection().brief, room).trim_end().into();
         }
         surface.spread(&mut area, tabs, surface.faint(title));
     }

@@ -4,7 +4,6 @@ use super::{destination, figure};
 use crate::command::in_flags;
 use crate::error::Result;
 use crate::numerics::data::Points;
-use crate::numerics::data::categories;
 use crate::numerics::fit::{Backtest, Fit};
 use crate::plot::Scale;
 use crate::report::{FitReport, csv, json_line, saved_json};
@@ -260,7 +259,7 @@ fn points(text: &str, fit: &Fit, context: &Context) -> Result<Asked> {
     }
     let slice = context.viewport.slice(fit.data());
     let is_open = |category: usize| context.viewport.group(category).is_none();
-    let every = categories(&data.inputs).next().filter(|&it| is_open(it));
+    let every = context.category().filter(|&it| is_open(it));
     Asked::along(text, &slice, every, fit.data(), max_memory)
 }
 

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::numerics::data::{Data, Slice};
 use crate::numerics::model::Model;
 use crate::plot::{Axis, Figure, Ink, Shape};
-use crate::report::figure::axis;
+use crate::report::rows::axis;
 use crate::study::explore::Covariance;
 use crate::tui::viewport::Window;
 

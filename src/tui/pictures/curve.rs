@@ -9,8 +9,9 @@ use crate::numerics::data::{Data, categories};
 use crate::numerics::fit::Fit;
 use crate::numerics::math::Matrix;
 use crate::plot::{Axis, Figure, Ink, Shape};
-use crate::report::figure::{MOST_BARS, add_addends, add_curve, held_note, held_values, point};
+use crate::report::figure::{add_addends, add_curve, held_note, held_values};
 use crate::report::groups::{Drawing, Extent, add_points};
+use crate::report::rows::{MOST_BARS, point};
 use crate::study::explore::Strand;
 use crate::study::explore::{Curve, draws_along};
 use crate::tui::context::Context;
@@ -70,7 +71,16 @@ pub fn say_held(context: &Context, surface: &mut Surface, area: &mut Rect) {
     let Ok(data) = context.data() else { return };
     let slice = context.viewport.slice(data);
     let mut drawn = vec![slice.along];
-    drawn.extend(shows_all_groups(context, data).then(|| data.continuous().end));
+    drawn.extend(
+        context
+            .category()
+            .filter(|_| shows_all_groups(context, data)),
+    );
+    if let Some(fit) = context.fits.shown() {
+        let is_idle =
+            |&it: &usize| !fit.predictor().tells_apart(it) && Some(it) != context.category();
+        drawn.extend(categories(&data.inputs).filter(is_idle));
+    }
     let held = held_values(data, &slice, &drawn);
     if held.is_empty() {
         return;
@@ -118,10 +128,7 @@ pub fn fit_figure(
     // A quick fit or a back-test has some of the rows, and is drawn over the range of all.
     let data = context.plotted_data().ok()?;
     let viewport = &context.viewport;
-    let has_curves = fit
-        .main_category()
-        .is_some_and(|it| fit.predictor().tells_apart(it));
-    if lines == Lines::Mean && has_curves && shows_all_groups(context, data) {
+    if lines == Lines::Mean && fit.has_curves_of_groups() && shows_all_groups(context, data) {
         return groups_figure(context, fit, data, surface, area);
     }
     let request = Request {
@@ -159,7 +166,7 @@ pub fn fit_figure(
 
 /// Whether the data has groups along one axis, and none of them is chosen.
 pub fn shows_all_groups(context: &Context, data: &Data) -> bool {
-    let category = categories(&data.inputs).next();
+    let category = context.category();
     data.axis().is_some() && category.is_some_and(|it| context.viewport.group(it).is_none())
 }
 
@@ -182,9 +189,15 @@ fn groups_figure(
     area: Rect,
 ) -> Option<Figure> {
     let drawing = drawing(context, data);
-    let key = (context.fits.revision(), fit.data().len(), drawing.clone());
+    let slice = context.viewport.line(data);
+    let key = (
+        context.fits.revision(),
+        fit.data().len(),
+        drawing.clone(),
+        slice.clone(),
+    );
     let fit = fit.clone();
-    let work = move |_: &_| drawing.together(&Strand::all_of(&fit, None));
+    let work = move |_: &_| drawing.together(&Strand::all_on(&fit, slice, None));
     let mut figure = Figure::clone(&*ready(
         surface,
         area,
@@ -279,6 +292,7 @@ impl RowsOnSlice<'_> {
             figure,
             "rows, moved to this slice",
             data,
+            self.fit.main_category(),
             &some_rows(data),
             &place,
         );

@@ -1,10 +1,9 @@
 //! The rows, as points over a plot of a fit.
 
 use crate::numerics::data::Data;
-use crate::numerics::data::categories;
 use crate::plot::{Cloud, Figure, Ink, Mark, Shape};
-use crate::report::figure::point;
 use crate::report::groups::add_points;
+use crate::report::rows::point;
 use crate::study::Cell;
 use crate::tui::context::Context;
 use std::sync::Arc;
@@ -47,14 +46,16 @@ pub fn with_rows(figure: &Figure, context: &Context) -> Figure {
 /// A group that is chosen stands out from the rest.
 fn add_rows(figure: &mut Figure, context: &Context, data: &Arc<Data>) {
     let place = |row: usize| point(data, 0, row);
-    let Some(category) = categories(&data.inputs).next() else {
+    let Some(category) = context.category() else {
         if let Some(cloud) = cloud(context, data) {
             figure.add("", Ink::Data, Shape::Points(cloud));
         }
         return;
     };
     let Some(group) = context.viewport.group(category) else {
-        return add_points(figure, "", data, &some_rows(data), &|row| Some(place(row)));
+        return add_points(figure, "", data, Some(category), &some_rows(data), &|row| {
+            Some(place(row))
+        });
     };
     let is_own = |row: &usize| data.x[(*row, category)] as usize == group;
     let others = some_rows(data).into_iter().filter(|row| !is_own(row));

@@ -16,7 +16,14 @@ fn the_bands_of_a_group_a_new_group_and_a_difference_hold() {
         let weights = normals(groups + 1, 3, 7000 + set as u64);
         let truth = |group: usize, x: f64| {
             let shapes = [1.0, (0.4 * x).sin(), (0.4 * x).cos()];
-            x.sin() + 0.3 * weights.row(group).iter().zip(shapes).map(|(w, s)| w * s).sum::<f64>()
+            x.sin()
+                + 0.3
+                    * weights
+                        .row(group)
+                        .iter()
+                        .zip(shapes)
+                        .map(|(w, s)| w * s)
+                        .sum::<f64>()
         };
         let data = grouped(groups, 9, 0.15, set as u64, truth);
         let fit = fit(&data, "rbf + group * rbf");
@@ -24,13 +31,23 @@ fn the_bands_of_a_group_a_new_group_and_a_difference_hold() {
             let band = fit.predictor().predict_at(&point(at, group), 0.95).unwrap()[0];
             (band.lower_f..band.upper_f).contains(&truth(group, at))
         };
-        let contrast = Contrast { category: 1, groups: [1, 2] };
+        let contrast = Contrast {
+            category: 1,
+            groups: [1, 2],
+        };
         let found = fit.differences(contrast, &Slice::central(&data, 0), &[at], 0.95);
         let difference = &found.unwrap().answers[0];
         let interval = difference.lower.unwrap()..difference.upper.unwrap();
-        [band_holds(0), band_holds(groups), interval.contains(&(truth(1, at) - truth(2, at)))]
+        [
+            band_holds(0),
+            band_holds(groups),
+            interval.contains(&(truth(1, at) - truth(2, at))),
+        ]
     });
-    for (kind, what) in ["a group", "a new group", "a difference"].into_iter().enumerate() {
+    for (kind, what) in ["a group", "a new group", "a difference"]
+        .into_iter()
+        .enumerate()
+    {
         let held = outcomes.iter().filter(|outcome| outcome[kind]).count();
         assert_holds_95_percent(held, sets, what);
     }

@@ -5,7 +5,9 @@ use crate::numerics::data::Data;
 use crate::numerics::fit::{NestedTest, compare, nested_tests};
 use crate::numerics::inference::{Method, Options};
 use crate::numerics::math::distribution::student_cdf;
+use crate::numerics::tests::{assert_holds_95_percent, simulated_sets};
 use crate::numerics::tests::{assert_near, fit_with, grouped, noisy, scattered};
+use crate::parallel;
 use std::sync::Arc;
 
 fn least_squares() -> Options {
@@ -60,4 +62,24 @@ fn sharing_is_tested_one_parameter_at_a_time() {
     let tests = tests_among(&texts.each_ref().map(String::as_str), &data);
     assert_eq!(pairs(&tests), [[0, 1], [0, 2], [1, 3], [2, 3]]);
     assert!(tests[0].p_value < 1e-6 && tests[2].p_value > 0.01);
+}
+
+#[test]
+fn groups_that_do_not_differ_pass_the_test_19_times_in_20() {
+    let sets = simulated_sets(200);
+    let outcomes = parallel::map(sets, |set| {
+        let data = grouped(3, 8, 0.3, set as u64, |_, x| 5.0 * x / (2.0 + x));
+        let texts = ["", ", each=[v]"].map(|each| format!("curve(v*x/(k + x), v~5, k~2{each})"));
+        let control = Control::default();
+        let compared = compare(&data, &texts, &[], &least_squares(), &control).unwrap();
+        let tests = nested_tests(
+            &compared.ranking().models,
+            &data,
+            &least_squares(),
+            &control,
+        );
+        tests.unwrap()[0].p_value > 0.05
+    });
+    let passed = outcomes.into_iter().filter(|&passes| passes).count();
+    assert_holds_95_percent(passed, sets, "the F test");
 }

@@ -70,6 +70,7 @@ impl<'a> Draft<'a> {
                 let read = infer::infer(&cells, context);
                 let needs_cells = match read.meaning {
                     Meaning::Text => true,
+                    Meaning::Numbers | Meaning::Nothing if context.options.keeps_cells => true,
                     Meaning::Numbers => are_spelt_labels(&read.values, &cells),
                     Meaning::Instants | Meaning::Clocks | Meaning::Nothing => false,
                 };

@@ -53,9 +53,10 @@ pub fn read_block(
         return Ok(None);
     }
     // A column that holds words only below the sample has to be read again, with its text.
+    let keeps_cells = options.keeps_cells && !matches!(grid, Grid::Sheet(_));
     let mut keeps_text = layout.needs_text.clone();
     for (keeps, first_odd_row) in keeps_text.iter_mut().zip(&body.first_odd_rows) {
-        *keeps |= first_odd_row.is_some_and(|row| row < rows);
+        *keeps |= keeps_cells || first_odd_row.is_some_and(|row| row < rows);
     }
     if keeps_text != layout.needs_text {
         drop(body);

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::pictures::{Easel, Picture, Subject, Window};
 use crate::plot::{Figure, Ink, Mark, Range, Shape};
-use crate::report::figure::MOST_BARS;
+use crate::report::rows::MOST_BARS;
 use crate::tui::context::Context;
 use crate::tui::effect::{Effect, Response, refuse};
 use crate::tui::memo::Latest;

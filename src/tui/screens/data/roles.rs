@@ -82,7 +82,7 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
             Some(group) => {
                 roles.group != Some(group) || roles.x.contains(&group) || roles.y == group
             }
-            None => group == COLUMN_CATEGORY && roles.more_y.is_empty(),
+            None => group == COLUMN_CATEGORY && !roles.is_wide(),
         };
         settings.group.take_if(is_spent);
         settings.yerr = roles.yerr.map(name);

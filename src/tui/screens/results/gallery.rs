@@ -107,9 +107,7 @@ pub fn draw_of_fit(scene: &Scene, surface: &mut Surface, area: Rect) -> bool {
     let Ok(data) = scene.context.plotted_data() else {
         return false;
     };
-    let category = fit
-        .main_category()
-        .filter(|&it| fit.predictor().tells_apart(it));
+    let category = fit.main_category().filter(|_| fit.has_curves_of_groups());
     let labels = category.and_then(|category| fit.data().inputs[category].labels());
     let are_many = labels.is_some_and(|labels| labels.len() > GROUP_MARKS);
     if !are_many || !shows_all_groups(scene.context, data) || scene.viewport.has_cursor() {
@@ -117,9 +115,10 @@ pub fn draw_of_fit(scene: &Scene, surface: &mut Surface, area: Rect) -> bool {
     }
     let drawing = drawing(scene.context, data);
     let capacity = capacity(area);
-    let key = (drawing.clone(), capacity, fit.data().len());
+    let slice = scene.viewport.line(data);
+    let key = (drawing.clone(), slice.clone(), capacity, fit.data().len());
     let latest = scene.compute("gallery", &[&key], move |fit, _| {
-        Gallery::of(&Strand::all_of(fit, None), &drawing, capacity)
+        Gallery::of(&Strand::all_on(fit, slice, None), &drawing, capacity)
     });
     if let Some(gallery) = ready(surface, area, latest) {
         gallery.draw(surface, area);

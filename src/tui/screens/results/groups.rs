@@ -26,9 +26,13 @@ pub enum Action {
 impl effect::Action for Action {}
 
 pub fn has_groups(context: &Context) -> bool {
-    context
-        .data()
-        .is_ok_and(|data| !categories(&data.inputs).is_empty())
+    context.category().is_some()
+}
+
+/// Those of the category by which plots are drawn.
+pub fn labels(context: &Context) -> &[String] {
+    let of_category = || Some(&**context.data().ok()?.inputs[context.category()?].labels()?);
+    of_category().unwrap_or_default()
 }
 
 pub fn keys(context: &Context) -> Vec<Binding> {
@@ -48,16 +52,14 @@ impl Component for Groups {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         let data = context.plotted_data()?;
-        let first = categories(&data.inputs)
-            .next()
-            .ok_or_else(|| needs_groups("this key"))?;
+        let main = context.category().ok_or_else(|| needs_groups("this key"))?;
         Ok(match action {
             Action::Step(step) => {
-                let stops = stops(data, first, context);
+                let stops = stops(data, main, context);
                 let here = stops
                     .iter()
-                    .position(|stop| *stop == context.viewport.group(first));
-                Action::Choose(first, stops[cycled(here.unwrap_or(0), step, stops.len())]).into()
+                    .position(|stop| *stop == context.viewport.group(main));
+                Action::Choose(main, stops[cycled(here.unwrap_or(0), step, stops.len())]).into()
             }
             Action::Ask => ask(data, context),
             Action::Choose(category, group) => context.look(|it| it.set_group(category, group)),
@@ -75,7 +77,7 @@ fn stops(data: &Data, category: usize, context: &Context) -> Vec<Option<usize>> 
         let has_own_values = fit.leading_model().category_with_own_values() == Some(category);
         count += usize::from(fit.predictor().tells_apart(category) && !has_own_values);
     }
-    let can_show_all = data.axis().is_some() && category == data.continuous().end;
+    let can_show_all = data.axis().is_some() && Some(category) == context.category();
     can_show_all
         .then_some(None)
         .into_iter()

@@ -15,7 +15,6 @@ use super::view::{Entry, Frame, View};
 use super::views::VIEWS;
 use crate::error::Warning;
 use crate::numerics::data::Data;
-use crate::numerics::data::Variable;
 use crate::numerics::fit::Fit;
 use crate::report::{FitReport, forecast};
 use crate::study::TrackRecord;
@@ -232,7 +231,7 @@ impl Screen for ResultsScreen {
             method_in_brief(fit),
             solver_in_brief(fit),
         ];
-        if let Some(labels) = fit.data().inputs.iter().find_map(Variable::labels) {
+        if let labels @ [_, ..] = groups::labels(context) {
             facts.insert(1, counted(labels.len(), "group"));
         }
         if let Some(horizon) = context.viewport.horizon() {

@@ -1,7 +1,7 @@
 //! Reading a file of unknowns against the fit.
 
 use crate::report::unknowns::{to_csv, to_text};
-use crate::study::{Unknowns, open_points};
+use crate::study::{Unknowns, open_unknowns};
 use crate::table::ReadOptions;
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -44,7 +44,7 @@ impl Component for ReadingUnknowns {
                     max_memory: Some(fit.options().max_memory),
                     ..ReadOptions::default()
                 };
-                let table = open_points(&path, &options, &fit.given_rows().provenance)?;
+                let table = open_unknowns(&path, &options, &fit.given_rows().provenance)?;
                 Ok(menu(Unknowns::of(&fit, table, &slice, level, control)?))
             })),
         )

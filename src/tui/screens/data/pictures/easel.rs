@@ -2,7 +2,7 @@
 
 use crate::numerics::data::Variable;
 use crate::plot::{Axis, Cloud, Figure, GROUP_MARKS, Ink, Mark, Point, Range, Scale};
-use crate::report::figure::axis;
+use crate::report::rows::axis;
 use crate::study::explore::{Category, Grouping, Subset};
 use crate::study::{Roles, Study};
 use crate::text::{grouped, shortened};

@@ -2,7 +2,7 @@
 
 use super::easel::{Easel, Picture};
 use crate::plot::{Cloud, Figure, Ink, Shape};
-use crate::report::figure::MOST_BARS;
+use crate::report::rows::MOST_BARS;
 use std::sync::Arc;
 
 /// No column across is the row number.

@@ -1,6 +1,6 @@
 //! Rows: the table itself. One that is narrow leaves room for a plot, in which the highlighted rows are marked.
 
-use crate::report::figure::MOST_BARS;
+use crate::report::rows::MOST_BARS;
 use crate::text::counted;
 use crate::tui::bindings::{Binding, LEFT_RIGHT, UP_DOWN, key, pair};
 use crate::tui::screens::data::action::Action;

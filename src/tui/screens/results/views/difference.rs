@@ -11,16 +11,16 @@ use crate::tui::bindings::{Binding, key};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
-use crate::tui::pictures::{DRAW_GRID, ready};
-use crate::tui::screens::results::groups::has_groups;
+use crate::tui::pictures::{DRAW_GRID, notice, ready};
+use crate::tui::screens::results::groups::labels;
 use crate::tui::screens::results::panel;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::widgets::{Choice, Picker, Surface};
 use ratatui::layout::Rect;
 
-pub const ENTRY: Entry =
-    Entry::of::<Difference>("Difference", Frame::Cursor).offered_if(has_groups);
+pub const ENTRY: Entry = Entry::of::<Difference>("Difference", Frame::Cursor)
+    .offered_if(|context| labels(context).len() > 1);
 
 #[derive(Default)]
 struct Difference {
@@ -41,16 +41,10 @@ impl Component for Difference {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         let Action::SetReference(group) = action else {
-            let inputs = &context.plotted_data()?.inputs;
-            let labels = inputs
-                .iter()
-                .find_map(|input| input.labels())
-                .cloned()
-                .unwrap_or_default();
             let choice = |(group, label): (usize, &String)| {
                 Choice::new(label, "", Action::SetReference(group))
             };
-            let choices = labels.iter().enumerate().map(choice).collect();
+            let choices = labels(context).iter().enumerate().map(choice).collect();
             return Ok(Picker::new("The group to subtract", choices).into());
         };
         self.reference = group;
@@ -61,7 +55,7 @@ impl Component for Difference {
 impl Difference {
     /// The chosen group, or else the first that is not the reference, less the reference.
     fn contrast(&self, scene: &Scene) -> Contrast {
-        let category = scene.fit.data().continuous().end;
+        let category = scene.context.category().unwrap_or_default();
         let chosen = scene
             .viewport
             .group(category)
@@ -87,6 +81,14 @@ impl View for Difference {
     }
 
     fn draw(&self, scene: &Scene, surface: &mut Surface, area: Rect) {
+        if labels(scene.context).len() < 2 {
+            return notice(
+                surface,
+                area,
+                Ink::Data,
+                "A difference needs two groups; g on the Data screen makes them.",
+            );
+        }
         let data = scene.fit.data();
         let contrast = self.contrast(scene);
         let level = scene.viewport.level;
@@ -141,9 +143,8 @@ fn at_cursor(fit: &Fit, contrast: Contrast, slice: &Slice, level: f64) -> Result
 
 fn draw_answer(answer: &Answer, scene: &Scene, surface: &mut Surface, area: &mut Rect) {
     let parts = answers::parts(scene.fit, answer);
-    let value = parts.value.rsplit(' ').next().unwrap_or_default();
     surface.blank_line(area);
-    surface.spread(area, surface.inked(Ink::Accent, &answer.name), value);
+    surface.spread(area, surface.inked(Ink::Accent, &answer.name), parts.number);
     if let Some(interval) = parts.interval {
         let level = surface.faint(format!("  {}", percent(scene.viewport.level)));
         surface.spread(area, level, surface.faint(interval));

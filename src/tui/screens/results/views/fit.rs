@@ -3,7 +3,7 @@
 use crate::numerics::inference::Method;
 use crate::numerics::model::Style;
 use crate::plot::{Figure, Ink, Shape};
-use crate::report::figure::point;
+use crate::report::rows::point;
 use crate::study::Cell;
 use crate::study::explore::{means_along, means_by_method};
 use crate::tui::bindings::{Binding, DOWN_UP, key, pair};

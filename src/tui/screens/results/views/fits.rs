@@ -104,13 +104,10 @@ impl View for Fits {
             (Some(index), Some(outcome)) => {
                 let [plot, mut side] = panel::beside(surface, area);
                 surface.paragraph(&mut side, Ink::Accent, outcome.label.name());
-                for line in batch::summary(outcome, in_keys).lines().map(str::trim) {
-                    let ink = if line.starts_with('!') {
-                        Ink::Alert
-                    } else {
-                        Ink::Data
-                    };
-                    surface.paragraph(&mut side, ink, line);
+                let summary = batch::Summary::of(outcome, in_keys);
+                surface.paragraph(&mut side, Ink::Data, &summary.findings.join("\n"));
+                for fault in summary.faults {
+                    surface.paragraph(&mut side, Ink::Alert, &format!("! {fault}"));
                 }
                 let key = (batch.ended, index);
                 let batch = batch.clone();

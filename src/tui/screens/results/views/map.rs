@@ -2,7 +2,8 @@
 
 use crate::numerics::data::Data;
 use crate::plot::{Figure, Heat, Ink, Mark, Shape};
-use crate::report::figure::{axis, held_note, point};
+use crate::report::figure::held_note;
+use crate::report::rows::{axis, point};
 use crate::study::explore::{Plane, Quantity};
 use crate::tui::bindings::{Binding, DOWN_UP, key, pair};
 use crate::tui::component::Component;

@@ -4,8 +4,8 @@ use crate::error::Result;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::plot::{Axis, Figure, Ink, Mark, Shape};
-use crate::report::figure::point;
 use crate::report::groups::add_points;
+use crate::report::rows::point;
 use crate::study::explore::Residuals;
 use crate::text::counted;
 use crate::tui::bindings::{Binding, key};
@@ -129,7 +129,7 @@ impl Plots {
             z: residuals.z[*index],
         };
         Ok(Self {
-            against_x: against_x(&residuals, fit.data(), x, along),
+            against_x: against_x(&residuals, fit, x, along),
             quantiles: quantiles(&residuals, fit.data()),
             autocorrelations: autocorrelations(&residuals, fit, along),
             outliers: residuals.outliers.iter().map(outlier).collect(),
@@ -142,7 +142,8 @@ fn usual_band(ends: [f64; 2], reach: f64) -> Shape {
     Shape::band(&ends, [(-reach, reach); 2])
 }
 
-fn against_x(residuals: &Residuals, data: &Data, x: Axis, along: usize) -> Figure {
+fn against_x(residuals: &Residuals, fit: &Fit, x: Axis, along: usize) -> Figure {
+    let data = fit.data();
     let placed = |row: usize| [point(data, along, row)[0], residuals.z[row]];
     let mut figure = Figure::new(x, Axis::named("residual")).titled("each row left out, in sds");
     let [x_range, _] = figure.ranges();
@@ -152,9 +153,14 @@ fn against_x(residuals: &Residuals, data: &Data, x: Axis, along: usize) -> Figur
         usual_band(x_range.into(), Residuals::USUAL),
     );
     figure.add("", Ink::Faint, Shape::Level(0.0));
-    add_points(&mut figure, "", data, &some_rows(data), &|row| {
-        Some(placed(row))
-    });
+    add_points(
+        &mut figure,
+        "",
+        data,
+        fit.main_category(),
+        &some_rows(data),
+        &|row| Some(placed(row)),
+    );
     if !residuals.outliers.is_empty() {
         let points = residuals.outliers.iter().copied().map(placed).collect();
         figure.add("outliers", Ink::Alert, Shape::Marks(Mark::Cross, points));
