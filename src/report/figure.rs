@@ -158,7 +158,7 @@ pub fn residual_panel_of_all(strands: &[Strand]) -> Figure {
     let are_in_logs = strands.iter().all(is_in_logs);
     let mut figure = empty_panel(are_in_logs);
     let mut heights = Vec::new();
-    for (index, strand) in strands.iter().enumerate() {
+    for strand in strands {
         let data = strand.fit.data();
         let place = |&row: &usize| {
             let residual = strand.fit.diagnostics().residuals[row];
@@ -173,7 +173,7 @@ pub fn residual_panel_of_all(strands: &[Strand]) -> Figure {
         };
         let points = Vec::from_iter(strand.rows.iter().map(place));
         heights.extend(points.iter().map(|[_, y]| y));
-        figure.add("", Ink::Series(index), marked(index, points));
+        figure.add("", Ink::Series(strand.mark), marked(strand.mark, points));
     }
     as_panel(figure, heights)
 }

@@ -101,12 +101,13 @@ impl Drawing {
             self.add_band(
                 &mut figure,
                 label.unwrap_or_default(),
-                Ink::Tint(*index),
+                Ink::Tint(strand.mark),
                 strand,
                 curve,
             );
         }
-        for (place, curve) in curves.iter().enumerate() {
+        for (place, ((_, strand), curve)) in drawn.iter().zip(&curves).enumerate() {
+            let place = if are_few { strand.mark } else { place };
             figure.add(
                 "",
                 Ink::Series(place),
@@ -115,8 +116,8 @@ impl Drawing {
         }
         if are_few {
             // The legend starts with the layer in front.
-            for (index, strand) in strands.iter().enumerate().rev() {
-                add_rows(&mut figure, &strand.label, index, strand);
+            for strand in strands.iter().rev() {
+                add_rows(&mut figure, strand);
             }
         } else {
             figure.add(
@@ -180,7 +181,8 @@ pub fn points<'a>(strand: &'a Strand) -> impl Iterator<Item = Point> + 'a {
         .map(|&row| point(strand.fit.data(), 0, row))
 }
 
-fn add_rows(figure: &mut Figure, label: &str, index: usize, strand: &Strand) {
+fn add_rows(figure: &mut Figure, strand: &Strand) {
+    let index = strand.mark;
     let data = strand.fit.data();
     if data.has_error_bars() && data.len() <= MOST_BARS {
         let bars = strand
@@ -189,7 +191,11 @@ fn add_rows(figure: &mut Figure, label: &str, index: usize, strand: &Strand) {
             .filter_map(|&row| error_bar(data, 0, row));
         figure.add("", Ink::Series(index), Shape::Bars(bars.collect()));
     }
-    figure.add(label, Ink::Series(index), marked(index, points(strand)));
+    figure.add(
+        &strand.label,
+        Ink::Series(index),
+        marked(index, points(strand)),
+    );
 }
 
 pub(super) fn marked(group: usize, points: impl IntoIterator<Item = Point>) -> Shape {
@@ -221,6 +227,7 @@ pub fn add_points(
     {
         let points = places.into_iter().filter_map(|index| place(rows[index]));
         let label = data.inputs[category].show(group as f64);
-        figure.add(label, Ink::Series(group), marked(group, points));
+        let mark = data.mark_of(category, group);
+        figure.add(label, Ink::Series(mark), marked(mark, points));
     }
 }

@@ -233,7 +233,10 @@ impl Part {
             let name = self.study.column_name(column);
             Self {
                 labels: [&self.labels[..], std::slice::from_ref(&name)].concat(),
-                study: self.study.clone().y(name),
+                study: Study {
+                    other_outputs: outputs.iter().copied().filter(|&it| it != column).collect(),
+                    ..self.study.clone().y(name)
+                },
             }
         };
         outputs.iter().map(of_column).collect()

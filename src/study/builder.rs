@@ -12,6 +12,8 @@ pub struct Study {
     pub(crate) settings: Settings,
     /// The only rows that count, when one group of a table is studied.
     pub(crate) group: Option<Arc<[usize]>>,
+    /// The y columns of the other fits, when one of several is studied. What is wrong with them is no fault of this one.
+    pub(super) other_outputs: Vec<usize>,
 }
 
 impl Study {
@@ -25,6 +27,7 @@ impl Study {
             table,
             settings,
             group: None,
+            other_outputs: Vec::new(),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::numerics::data::{InputKind, Provenance, Variable};
 use crate::numerics::model::Computation;
 use crate::numerics::solver::afford;
 use crate::parallel;
+use crate::plot::GROUP_MARKS;
 use crate::table::{Column, Kind, Recipe, Table};
 use crate::text::{Case, NameMatch, composed, counted, find_name, line_list, printable};
 use std::sync::Arc;
@@ -122,6 +123,10 @@ impl Study {
             Some(column) => Some(self.column_name(column)),
             None => self.settings.group.clone(),
         };
+        if let Some(column) = self.group_column() {
+            let labels = self.table.columns()[column].ranked_labels(GROUP_MARKS);
+            provenance.marked_labels = labels.unwrap_or_default();
+        }
         Arc::new(provenance)
     }
 

@@ -274,6 +274,9 @@ impl Study {
 
     fn warnings(&self, roles: &Roles, reasons_dropped: Vec<String>) -> Vec<Warning> {
         let mut warnings = self.table.warnings().to_vec();
+        for &column in &self.other_outputs {
+            warnings.retain(|warning| !self.table.columns()[column].warnings().contains(warning));
+        }
         for reason in reasons_dropped {
             warnings.push(Warning::new(WarningKind::RowsDropped, reason));
         }

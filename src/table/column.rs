@@ -3,6 +3,7 @@
 use super::notation::unit;
 use super::statistics::{self, Summary};
 use super::storage::{Buffer, Strays, Strings};
+use crate::error::Warning;
 use crate::text::{exact, iso_time, printable};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, sync::OnceLock};
@@ -47,6 +48,8 @@ pub struct Column {
     recipe: Option<Recipe>,
     summary: OnceLock<Summary>,
     strays: Strays,
+    /// Those of the table's warnings that are about its cells alone.
+    warnings: Vec<Warning>,
 }
 
 impl Column {
@@ -92,11 +95,20 @@ impl Column {
             recipe: None,
             summary: OnceLock::new(),
             strays: Strays::default(),
+            warnings: Vec::new(),
         }
     }
 
     pub(super) fn with_strays(self, strays: Strays) -> Self {
         Self { strays, ..self }
+    }
+
+    pub(super) fn with_warnings(self, warnings: Vec<Warning>) -> Self {
+        Self { warnings, ..self }
+    }
+
+    pub(crate) fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     pub(super) fn strays(&self) -> &Strays {
@@ -241,6 +253,7 @@ impl Column {
             recipe: self.recipe.clone(),
             summary: OnceLock::new(),
             strays: self.strays.among(rows),
+            warnings: self.warnings.clone(),
         }
     }
 }

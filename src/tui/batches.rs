@@ -15,7 +15,6 @@ pub const MOST_GROUPS: usize = 2000;
 
 /// By this column, unless it is x or y; then by the study's own groups.
 pub fn of_groups(column: Option<usize>, context: &Context) -> Result<Effect> {
-    let study = context.document.study().clone();
     let roles = context.document.roles();
     let is_free = |column: &usize| {
         roles.is_none_or(|roles| !roles.x.contains(column) && !roles.outputs().contains(column))
@@ -23,11 +22,16 @@ pub fn of_groups(column: Option<usize>, context: &Context) -> Result<Effect> {
     let free = column
         .filter(is_free)
         .map(|it| context.table().columns()[it].name().to_owned());
-    let name = free.or(study.settings.group.clone());
+    let name = free.or(context.settings().group.clone());
     let name = name.ok_or_else(|| {
         Error::usage("there are no groups; on the Data screen, press b or g on a column of labels")
     })?;
-    Ok(Effect::run("Fitting each group", move |control| {
+    Ok(by(name, context))
+}
+
+pub fn by(name: String, context: &Context) -> Effect {
+    let study = context.document.study().clone();
+    Effect::run("Fitting each group", move |control| {
         let batch = Batch::of_groups(&study, Some(&name))?;
         if batch.remaining() > MOST_GROUPS {
             let groups = counted(batch.remaining(), "group");
@@ -35,7 +39,7 @@ pub fn of_groups(column: Option<usize>, context: &Context) -> Result<Effect> {
             return Err(Error::usage(message));
         }
         run(batch, Some(name.clone()), control)
-    }))
+    })
 }
 
 pub fn of_files(files: Vec<String>, context: &Context) -> Effect {

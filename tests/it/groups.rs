@@ -187,6 +187,8 @@ fn a_bad_cell_costs_its_reading_and_a_bad_column_its_well() {
     assert!(outcome.status == Some(1) && outcome.err.contains("1 of 3 fits failed"));
     let table = folder.read("t.csv");
     assert_eq!(text_column(&table, "n"), ["12", "11", ""]);
+    let warnings = text_column(&table, "warnings");
+    assert!(!warnings[0].contains("stray_text") && warnings[1].contains("stray_text"));
     assert!(text_column(&table, "error")[2].contains("holds text"));
 
     for (y, rows) in [("A1..B1", 35), ("B1,A1", 24)] {
@@ -362,4 +364,33 @@ fn the_table_goes_by_the_category_that_the_model_tells_apart() {
         &[8.0, 18.5],
         1e-3,
     );
+}
+
+#[test]
+fn a_group_needs_as_many_points_as_it_has_values_of_its_own() {
+    let folder = Folder::new();
+    folder.write(
+        "lines.csv",
+        two_lines(["a", "b"]) + "3,solo,4\n3,solo,4.1\n",
+    );
+    folder.run(&format!("fit lines.csv {SLOPES}")).done();
+    let both = "fit lines.csv -x x -y y --group kind -m 'curve(a + b*x, each=[a, b])'";
+    folder
+        .run(both)
+        .refused(1, "kind = solo has 1 point, too few for 2 values");
+}
+
+#[test]
+fn a_population_has_one_likelihood_and_warns_of_a_far_origin() {
+    let folder = Folder::new();
+    folder.write("herd.csv", herd(40.0, 3));
+    let fit = |x: &str| {
+        let model = format!("curve(a + b*({x}), vary=[a, b])");
+        folder.json(&format!(
+            "fit herd.csv -x day -y mass --group animal -m '{model}' --method ls"
+        ))
+    };
+    let near = fit("x");
+    assert_eq!(near["log_likelihood"], near["log_evidence"]);
+    assert!(!warns(&near, "ill_conditioned") && warns(&fit("x + 2000"), "ill_conditioned"));
 }

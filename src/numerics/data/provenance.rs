@@ -15,4 +15,7 @@ pub struct Provenance {
     /// The category that was named as the group, and not as an input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Its labels in the whole file, in the order of their marks in plots, if each has one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marked_labels: Vec<String>,
 }

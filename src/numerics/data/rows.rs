@@ -165,6 +165,18 @@ impl Data {
         variable::categories(&self.inputs).find(|&category| self.inputs[category].name == *name)
     }
 
+    /// The index of a group's colour and mark, which a filter does not change.
+    pub fn mark_of(&self, category: usize, group: usize) -> usize {
+        let marked = &self.provenance.marked_labels;
+        let labels = self.inputs[category]
+            .labels()
+            .filter(|_| self.named_group() == Some(category));
+        let marks = labels.filter(|labels| labels.iter().all(|label| marked.contains(label)));
+        let mark =
+            marks.and_then(|labels| marked.iter().position(|it| Some(it) == labels.get(group)));
+        mark.unwrap_or(group)
+    }
+
     pub fn has_error_bars(&self) -> bool {
         self.kinds.iter().any(|kind| kind.error_bar().is_some())
     }

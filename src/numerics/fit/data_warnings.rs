@@ -6,10 +6,13 @@ use crate::numerics::inference::least_squares::belongs_to_weight_prior;
 use crate::numerics::inference::{Inferred, Method};
 use crate::numerics::kernel::Basis;
 use crate::numerics::model::Model;
+use crate::numerics::model::Scope;
 use crate::numerics::thresholds::{FEWEST_ROWS_TO_AVERAGE, FEWEST_ROWS_TO_PLUG_IN};
 use crate::text::{counted, printable};
 
 const FEWEST_ROWS_PER_VALUE: usize = 2;
+/// The cosine between two effects. Above it, what sets them apart is under a seventh of what they share.
+const ALIKE_EFFECTS: f64 = 0.99;
 
 pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
     let mut warnings = Vec::new();
@@ -19,7 +22,33 @@ pub fn data_warnings(data: &Data, model: &Model) -> Vec<Warning> {
             .extend((0..data.inputs.len()).filter_map(|input| constant_input(data, model, input)));
     }
     warnings.extend(model.formula_warnings(&data.output));
+    warnings.extend(confounded_spreads(data, model));
     warnings
+}
+
+/// A population's parameters vary independently. If two have nearly one effect, as a line's intercept and slope have
+/// far from x = 0, no group can then differ from another in the little that sets those two apart.
+fn confounded_spreads(data: &Data, model: &Model) -> Option<Warning> {
+    let (formula, grouping) = model.population()?;
+    let mut pooled = formula.pooled();
+    for (param, symbol) in pooled.params.iter_mut().zip(&grouping.symbols) {
+        param.learned = symbol.scope == Scope::Vary;
+    }
+    let (_, effects) = pooled.with_jacobian(&data.x);
+    let names = Vec::from_iter(grouping.with_scope(Scope::Vary).map(|symbol| &symbol.name));
+    let mut pairs =
+        (0..names.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+    let are_alike = |&[a, b]: &[usize; 2]| {
+        let [a, b] = [effects.column(a), effects.column(b)];
+        a.dot(&b).abs() > ALIKE_EFFECTS * a.norm() * b.norm()
+    };
+    let [first, second] = pairs.find(are_alike)?.map(|index| printable(names[index]));
+    let message = Message::new(format!(
+        "{first} and {second} have nearly the same effect on these rows, yet vary independently, so the groups are held too alike"
+    ));
+    let message =
+        message.advice("measure x from a value within the data, as in b*(x - 2020-01-01)");
+    Some(Warning::new(WarningKind::IllConditioned, message))
 }
 
 fn constant_output(data: &Data) -> Option<Warning> {

@@ -25,14 +25,21 @@ impl LeastSquares {
 
         let has_one_noise_level =
             !data.has_error_bars() && model.likelihood.is_homoscedastic_gaussian();
-        let log_likelihood = if has_one_noise_level {
+        // A population's rows are not independent, and its groups take their own share of the degrees of freedom.
+        let is_population = model.population().is_some();
+        let dof = if is_population {
+            conditioned.residual_dof
+        } else {
+            dof as f64
+        };
+        let log_likelihood = if has_one_noise_level && !is_population {
             log_likelihood_at_best_noise(sse, data)
         } else {
             conditioned.evidence.log_value
         };
         Self {
             sse,
-            residual_sd: finite((sse / dof as f64).sqrt()),
+            residual_sd: finite((sse / dof).sqrt()),
             r_squared: finite(r_squared(residuals, data)),
             log_likelihood: finite(log_likelihood).filter(|_| conditioned.curve.noise.exists()),
         }

@@ -6,6 +6,8 @@ use super::options::Options;
 use super::starts::prepared;
 use crate::error::{Error, Message, Remedy, Result, Setting};
 use crate::numerics::data::{Data, Extent};
+use crate::numerics::data::{Ties, rows_by_group};
+use crate::numerics::model::Scope;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::Role;
 use crate::numerics::solver::{AUTO, afford};
@@ -43,6 +45,7 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
     check_size(&model, data, options.method)?;
     check_spread(&model, data)?;
     if model.category_with_own_values().is_some() {
+        check_rows_of_groups(&model, data)?;
         let numbers = JACOBIANS_HELD * data.len() as f64 * model.learned_in_mean() as f64;
         afford(
             "a formula with values for each group",
@@ -51,6 +54,39 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
         )?;
     }
     Ok(model)
+}
+
+/// A group with fewer points than values of its own has many curves that fit it alike, and no band could show them.
+fn check_rows_of_groups(model: &Model, data: &Data) -> Result<()> {
+    let Some((formula, grouping)) =
+        (model.mean.as_ref()).and_then(|it| Some((it, it.grouping.as_ref()?)))
+    else {
+        return Ok(());
+    };
+    let inputs = Vec::from_iter(data.continuous());
+    for (group, rows) in rows_by_group(&data.x, grouping.input) {
+        let own = grouping
+            .with_scope(Scope::Each)
+            .map(|it| &formula.params[it.param_of(group)]);
+        let open = own
+            .filter(|param| param.learned && param.written.prior.is_none())
+            .count();
+        let ties = Ties::among(&data.x.select_rows(&rows), &inputs);
+        let points = ties.map_or(rows.len(), |ties| ties.len());
+        if points < open {
+            let label = data.inputs[grouping.input].equals(group as f64);
+            let statement = format!(
+                "{label} has {}, too few for {open} values of its own",
+                counted(points, "point")
+            );
+            let message = Message::new(statement)
+                .advice("share more of them")
+                .advice("write vary for each")
+                .remedy(Remedy::Choose(Setting::Filter));
+            return Err(Error::data(message));
+        }
+    }
+    Ok(())
 }
 
 /// Each group is integrated out by itself, so nothing else may tie its rows to one another.

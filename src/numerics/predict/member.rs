@@ -108,6 +108,7 @@ fn check_groups_are_known(category: &Variable, groups: &[f64]) -> Result<()> {
     ));
     Err(Error::usage(
         message
+            .advice("give a label after the last grid, or a column of labels in the file of points")
             .when("for a new group")
             .advice("write vary for each"),
     ))

@@ -2,7 +2,7 @@
 
 use super::subset::Subset;
 use crate::table::MISSING_LABEL;
-use crate::table::{Column, Kind, Levels};
+use crate::table::{Column, Levels};
 use crate::text::grouped;
 
 /// The rows with one label.
@@ -44,14 +44,9 @@ struct Ranking {
 impl Ranking {
     fn of(column: &Column, levels: &Levels, most: usize) -> Self {
         let first_row = |level: usize| levels.all()[level].first_row;
-        let mut chosen = levels.commonest(most);
-        if column.kind() != Kind::Text {
-            let value = |level: &usize| column.values()[first_row(*level)];
-            chosen.sort_by(|a, b| value(a).total_cmp(&value(b)));
-        }
         let mut ranks = vec![None; levels.all().len()];
         let mut labels = Vec::new();
-        for level in chosen {
+        for level in column.ranked_levels(levels, most) {
             ranks[level] = Some(labels.len());
             labels.push(column.label(first_row(level)));
         }

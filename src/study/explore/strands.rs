@@ -10,6 +10,8 @@ use crate::study::batch::{LABEL_JOINT, Outcome};
 /// One group's rows, and the fit's curve through them along the first input.
 pub struct Strand<'a> {
     pub label: String,
+    /// The index of its colour and its mark.
+    pub mark: usize,
     pub fit: &'a Fit,
     pub slice: Slice,
     /// Of the fit's data.
@@ -30,6 +32,7 @@ impl<'a> Strand<'a> {
             let rows = (0..data.len()).collect();
             return vec![Self {
                 label,
+                mark: 0,
                 fit,
                 slice,
                 rows,
@@ -39,6 +42,7 @@ impl<'a> Strand<'a> {
             let own = data.inputs[category].show(group as f64);
             Self {
                 label: Vec::from_iter(label.into_iter().chain([own.as_str()])).join(LABEL_JOINT),
+                mark: data.mark_of(category, group),
                 fit,
                 slice: slice.through_rows(data, category, group, &rows),
                 rows,
@@ -64,7 +68,11 @@ impl<'a> Strand<'a> {
             };
             Some(Self::all_of(&tested.fit, Some(&label)))
         };
-        outcomes.iter().filter_map(of_outcome).flatten().collect()
+        let strands = outcomes.iter().filter_map(of_outcome).flatten();
+        strands
+            .enumerate()
+            .map(|(mark, strand)| Self { mark, ..strand })
+            .collect()
     }
 
     /// The first and the last x of its own rows.

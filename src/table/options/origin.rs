@@ -31,6 +31,7 @@ impl Origin {
         match self {
             Self::File(reading) => Provenance {
                 group: None,
+                marked_labels: Vec::new(),
                 computed: Vec::new(),
                 date_order: reading.date_order.map(|order| order.name().into()),
                 decimal: Some(reading.decimal.name().into()),

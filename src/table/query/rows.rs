@@ -1,8 +1,10 @@
 //! Grouping, sorting and searching rows.
 
 use crate::parallel;
+use crate::table::column::Column;
 use crate::table::column::Kind;
 use crate::table::frame::Table;
+use crate::table::statistics::Levels;
 use crate::text::composed;
 use std::collections::HashMap;
 
@@ -10,6 +12,30 @@ use std::collections::HashMap;
 pub(crate) const MISSING_LABEL: &str = "(missing)";
 /// What numbers and dates are printed with, in lower case.
 const VALUE_CHARACTERS: &str = "0123456789+-.:et";
+
+impl Column {
+    /// The `most` commonest of its levels, with numbers and dates in their own order. Plots mark groups in this order.
+    pub(crate) fn ranked_levels(&self, levels: &Levels, most: usize) -> Vec<usize> {
+        let mut chosen = levels.commonest(most);
+        if self.kind() != Kind::Text {
+            let value = |level: &usize| self.values()[levels.all()[*level].first_row];
+            chosen.sort_by(|a, b| value(a).total_cmp(&value(b)));
+        }
+        chosen
+    }
+
+    /// Its labels in that order. None if it has more than `most`.
+    pub(crate) fn ranked_labels(&self, most: usize) -> Option<Vec<String>> {
+        let levels = self.levels(most)?;
+        let label = |level: usize| self.group_name(levels.all()[level].first_row);
+        Some(
+            self.ranked_levels(&levels, most)
+                .into_iter()
+                .map(label)
+                .collect(),
+        )
+    }
+}
 
 impl Table {
     /// The label and the rows for each value of a column, in order of first appearance.

@@ -32,6 +32,9 @@ impl Component for Figures {
     fn update(&mut self, action: Action, context: &Context) -> Response {
         match action {
             Action::Open if context.screen.shows_fit() && shows_curve(context) => form(0, context),
+            Action::Open if context.batch.is_some() => {
+                Ok(Effect::Show(Sight::Fits).then(Action::Fill(0)))
+            }
             Action::Open => Ok(Effect::Show(Sight::Curve).then(Action::Fill(0))),
             Action::Fill(row) => form(row, context),
             Action::AskPath(suffix) => {

@@ -41,6 +41,8 @@ pub enum SheetKind {
 #[derive(Clone)]
 pub enum Action {
     OpenMenu,
+    /// Of the study's own fit, while there is a batch too.
+    OpenFitMenu,
     AskPoints(SheetKind),
     /// A grid, how far ahead, or the name of a file of points.
     UsePoints(SheetKind, String),
@@ -54,6 +56,9 @@ impl Component for Writing {
     fn update(&mut self, action: Action, context: &Context) -> Response {
         match action {
             Action::OpenMenu => menu(context),
+            Action::OpenFitMenu => {
+                Ok(Picker::new("Write the one fit to all the rows", of_own_fit(context)?).into())
+            }
             Action::AskPoints(kind) => ask_points(kind, context),
             Action::UsePoints(kind, text) => use_points(kind, &text, context),
         }
@@ -80,18 +85,29 @@ fn menu(context: &Context) -> Response {
         "the fit's, with a title, labels, a size and residuals",
         figure::Action::Open,
     ));
-    // The fits of a batch can be written whatever became of the study's own.
-    if context.screen.shows_fit() && (context.batch.is_none() || context.fit().is_ok()) {
-        let fit = context.fit()?;
-        choices.extend(of_sheets());
-        choices.extend(of_fit(fit, context));
-        choices.extend(context.batch.is_none().then(|| table_of(fit, context)));
+    if context.batch.is_some() {
+        let detail = "not the separate fits: its predictions, draws, report or saved fit";
+        choices.push(Choice::new(
+            "the one fit to all the rows…",
+            detail,
+            Action::OpenFitMenu,
+        ));
+    } else if context.screen.shows_fit() {
+        choices.extend(of_own_fit(context)?);
     } else {
         let detail = "predictions, draws, the report or the saved fit";
         let elsewhere = Effect::Show(Sight::Curve).then(Action::OpenMenu);
         choices.push(Choice::new("the fit…", detail, elsewhere));
     }
     Ok(Picker::new("Write", choices).into())
+}
+
+fn of_own_fit(context: &Context) -> Response<Vec<Choice<Effect>>> {
+    let fit = context.fit()?;
+    let mut choices = Vec::from(of_sheets());
+    choices.extend(of_fit(fit, context));
+    choices.push(table_of(fit, context));
+    Ok(choices)
 }
 
 /// A file outlives the screens, so its advice names flags and not keys.

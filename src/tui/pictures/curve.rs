@@ -66,22 +66,27 @@ fn draw_rows_alone(context: &Context, surface: &mut Surface, area: Rect) {
     }
 }
 
-/// With several inputs, says where those off the plot are held.
-pub fn say_held(context: &Context, surface: &mut Surface, area: &mut Rect) {
-    let Ok(data) = context.data() else { return };
-    let slice = context.viewport.slice(data);
-    let mut drawn = vec![slice.along];
-    drawn.extend(
+/// The input across the plot, a category whose groups are all drawn, and those that the fit ignores.
+fn inputs_not_held(context: &Context, data: &Data) -> Vec<usize> {
+    let mut inputs = vec![context.viewport.along(data)];
+    inputs.extend(
         context
             .category()
             .filter(|_| shows_all_groups(context, data)),
     );
     if let Some(fit) = context.fits.shown() {
         let is_idle =
-            |&it: &usize| !fit.predictor().tells_apart(it) && Some(it) != context.category();
-        drawn.extend(categories(&data.inputs).filter(is_idle));
+            |&it: &usize| !fit.predictor().tells_apart(it) && context.viewport.group(it).is_none();
+        inputs.extend(categories(&data.inputs).filter(is_idle));
     }
-    let held = held_values(data, &slice, &drawn);
+    inputs
+}
+
+/// With several inputs, says where those off the plot are held.
+pub fn say_held(context: &Context, surface: &mut Surface, area: &mut Rect) {
+    let Ok(data) = context.data() else { return };
+    let slice = context.viewport.slice(data);
+    let held = held_values(data, &slice, &inputs_not_held(context, data));
     if held.is_empty() {
         return;
     }
@@ -128,7 +133,8 @@ pub fn fit_figure(
     // A quick fit or a back-test has some of the rows, and is drawn over the range of all.
     let data = context.plotted_data().ok()?;
     let viewport = &context.viewport;
-    if lines == Lines::Mean && fit.has_curves_of_groups() && shows_all_groups(context, data) {
+    let has_curves = fit.has_curves_of_groups();
+    if lines == Lines::Mean && has_curves && shows_all_groups(context, data) {
         return groups_figure(context, fit, data, surface, area);
     }
     let request = Request {
@@ -158,6 +164,10 @@ pub fn fit_figure(
     let work = move |_: &_| Ok(request.figure(&fit, &xs, &draw_xs)?.titled(title));
     let figure = ready(surface, area, context.memo.get(name, &[&key], work))?;
     let mut figure = with_rows(&figure, context);
+    let mut not_held = inputs_not_held(context, data);
+    // Draws and errors are of one group, even while none is chosen.
+    not_held.retain(|&input| !has_curves || Some(input) != context.category());
+    figure.note = held_note(data, &viewport.slice(data), &not_held);
     if viewport.horizon().is_some() {
         mark_forecast(&mut figure, data.span(0).1);
     }
@@ -235,7 +245,6 @@ struct Request {
 impl Request {
     fn figure(&self, fit: &Fit, xs: &[f64], draw_xs: &[f64]) -> Result<Figure> {
         let mut figure = Figure::new(self.x.clone(), self.y.clone());
-        figure.note = held_note(fit.data(), &self.slice, &[self.slice.along]);
         let curve = Curve::of(fit.predictor(), &self.slice, xs, self.level)?;
         add_curve(&mut figure, fit, &curve.xs, &curve.predictions, self.level);
         add_addends(&mut figure, fit, &self.slice, &curve.xs, &curve.predictions);

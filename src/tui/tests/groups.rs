@@ -71,3 +71,45 @@ fn a_what_if_point_belongs_to_the_group_in_sight() {
     assert_eq!(session.press("4 ] ] p").fit().data().len(), 25);
     assert!(session.app.context().command().contains(",activated,"));
 }
+
+#[test]
+fn a_figure_of_all_the_groups_holds_none_of_them() {
+    let mut session = Session::open("@enzyme");
+    let mut note = |keys| {
+        session
+            .press(keys)
+            .app
+            .context()
+            .figure
+            .clone()
+            .unwrap()
+            .note
+    };
+    assert_eq!(note("4"), "");
+    assert!(note("]").contains("state=untreated"));
+}
+
+#[test]
+fn the_ways_to_differ_are_told_apart_and_tested() {
+    let mut session = Session::open("@enzyme");
+    session
+        .press("4 m")
+        .enter("least")
+        .press(":")
+        .enter("compare more")
+        .enter("groups");
+    session
+        .shows("each=[vmax])")
+        .shows("each=[km])")
+        .shows("F(1, 21) =");
+}
+
+#[test]
+fn a_derived_value_joins_the_table_of_separate_fits() {
+    let mut session = Session::with_model("@enzyme", "vmax*x/(km + x)");
+    session.press("4 B D").enter("ratio = vmax/km");
+    session
+        .shows("2 separate fits")
+        .press("→ → → →")
+        .shows("ratio");
+}

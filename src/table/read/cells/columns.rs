@@ -46,8 +46,8 @@ pub fn type_columns(
     settle_clocks(&mut drafts);
     let date_order = drafts.iter().find_map(|draft| draft.read.date_order);
     let mut columns = Vec::new();
-    for (index, mut draft) in drafts.into_iter().enumerate() {
-        warnings.append(&mut draft.read.warnings);
+    for (index, draft) in drafts.into_iter().enumerate() {
+        warnings.extend_from_slice(&draft.read.warnings);
         // Delimiters at the ends of the lines make no columns.
         let is_at_edge = columns.is_empty() || index + 1 == names.len();
         let is_void = heading.names[index].is_empty() && draft.read.meaning == Meaning::Nothing;
@@ -98,7 +98,9 @@ impl<'a> Draft<'a> {
                 Column::from_values(name, Kind::Number, self.read.values).spelt(self.written)
             }
         };
-        let column = column.with_strays(self.read.strays);
+        let column = column
+            .with_strays(self.read.strays)
+            .with_warnings(self.read.warnings);
         let from_row = Some(unit::bare(unit_cell)).filter(|unit| !unit.is_empty());
         let from_cells = self.read.unit.as_deref();
         match from_cells.or(from_row).or(unit::in_name(written_name)) {

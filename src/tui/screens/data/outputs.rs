@@ -14,8 +14,9 @@ pub fn ask_outputs(context: &Context) -> Effect {
         .document
         .roles()
         .map_or(&[][..], |roles| &roles.x[..roles.x.len().min(1)]);
-    let is_reading =
-        |index: &usize| columns[*index].kind() == Kind::Number && !inputs.contains(index);
+    let is_reading = |index: &usize| {
+        matches!(columns[*index].kind(), Kind::Number | Kind::Empty) && !inputs.contains(index)
+    };
     let readings = Vec::from_iter((0..columns.len()).filter(is_reading));
     let hint = "a list A,B, a range A1..H12 or a pattern A*; each column is a group";
     Prompt::new("The y columns", hint, |text| {

@@ -1,5 +1,6 @@
 //! Adding and removing derived values.
 
+use super::groups;
 use crate::numerics::fit::{Definition, Fit};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -82,12 +83,17 @@ fn redefine(definitions: &[Definition], context: &Context) -> Effect {
     }
     let mut version = context.document.version().clone();
     version.study.settings.derived = texts;
+    // Separate fits are made again, with the new values.
+    let by = context.batch.as_ref().and_then(|batch| batch.by.clone());
+    let sequel = by.map_or(Effect::Show(Sight::Curve), |by| {
+        groups::Action::FitBy(by).into()
+    });
     Effect::run("Deriving", move |control| {
         let mut version = version.clone();
         if let Some(fit) = &version.optimum {
             let derived = version.study.derive_from(Fit::clone(fit), control)?;
             version.optimum = Some(Arc::new(derived));
         }
-        Ok(Effect::commit(version).then(Effect::Show(Sight::Curve)))
+        Ok(Effect::commit(version).then(sequel.clone()))
     })
 }

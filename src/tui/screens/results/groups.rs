@@ -21,6 +21,8 @@ pub enum Action {
     /// A category, and its group; none for all of them.
     Choose(usize, Option<usize>),
     FitEach,
+    /// By the column of this name.
+    FitBy(String),
 }
 
 impl effect::Action for Action {}
@@ -52,17 +54,19 @@ impl Component for Groups {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         let data = context.plotted_data()?;
-        let main = context.category().ok_or_else(|| needs_groups("this key"))?;
+        let main = || context.category().ok_or_else(|| needs_groups("this key"));
         Ok(match action {
             Action::Step(step) => {
+                let main = main()?;
                 let stops = stops(data, main, context);
                 let here = stops
                     .iter()
                     .position(|stop| *stop == context.viewport.group(main));
                 Action::Choose(main, stops[cycled(here.unwrap_or(0), step, stops.len())]).into()
             }
-            Action::Ask => ask(data, context),
+            Action::Ask => main().map(|_| ask(data, context))?,
             Action::Choose(category, group) => context.look(|it| it.set_group(category, group)),
+            Action::FitBy(name) => batches::by(name, context),
             Action::FitEach => batches::of_groups(None, context)?,
         })
     }

@@ -1,5 +1,7 @@
 //! Results: what did I learn, and can I trust it?
 
+mod groups;
+
 mod answer;
 mod backtest;
 mod derived;
@@ -13,7 +15,6 @@ mod heading;
 
 mod cursor;
 mod gallery;
-mod groups;
 mod panel;
 mod peaks;
 mod unknowns;

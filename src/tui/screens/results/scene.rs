@@ -45,8 +45,11 @@ impl Scene<'_> {
 
     /// Draws a figure along the slice, with any answer or else the cursor.
     pub fn draw_marked(&self, mut figure: Figure, surface: &mut Surface, area: Rect) {
-        let slice = self.viewport.slice(self.fit.data());
-        figure.note = held_note(self.fit.data(), &slice, &[slice.along]);
+        let data = self.fit.data();
+        if figure.note.is_empty() && data.axis().is_none() {
+            let slice = self.viewport.slice(data);
+            figure.note = held_note(data, &slice, &[slice.along]);
+        }
         // The marks must not move the axis.
         let [_, y_range] = figure.ranges();
         figure.y.range = Some(y_range);

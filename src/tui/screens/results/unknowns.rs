@@ -1,5 +1,6 @@
 //! Reading a file of unknowns against the fit.
 
+use crate::numerics::data::categories;
 use crate::report::unknowns::{to_csv, to_text};
 use crate::study::{Unknowns, open_unknowns};
 use crate::table::ReadOptions;
@@ -35,7 +36,21 @@ impl Component for ReadingUnknowns {
             let read = |text: &str| Ok(Action::Read(typed::path(text)));
             return Ok(Prompt::new("The file of unknowns", hint, read).into());
         };
-        let slice = context.viewport.slice(fit.data());
+        // A row that names no group is in the one that was chosen, or else in a new one.
+        let mut slice = context.viewport.slice(fit.data());
+        let mut title = String::from("Unknowns");
+        for category in categories(&fit.data().inputs) {
+            let variable = &fit.data().inputs[category];
+            match context.viewport.group(category) {
+                Some(group) => {
+                    title += &format!(
+                        ", at {} unless the file says",
+                        variable.equals(group as f64)
+                    )
+                }
+                None => slice.held[category] = variable.new_group().unwrap_or_default(),
+            }
+        }
         let level = context.viewport.level;
         let protect = Effect::Protect(path.clone());
         Ok(
@@ -45,13 +60,16 @@ impl Component for ReadingUnknowns {
                     ..ReadOptions::default()
                 };
                 let table = open_unknowns(&path, &options, &fit.given_rows().provenance)?;
-                Ok(menu(Unknowns::of(&fit, table, &slice, level, control)?))
+                Ok(menu(
+                    &title,
+                    Unknowns::of(&fit, table, &slice, level, control)?,
+                ))
             })),
         )
     }
 }
 
-fn menu(unknowns: Unknowns) -> Effect {
+fn menu(title: &str, unknowns: Unknowns) -> Effect {
     let text = to_text(&unknowns);
     let mut note = Vec::from_iter(text.lines().take(ROWS_IN_MENU + 1).map(String::from));
     note.extend(
@@ -67,13 +85,7 @@ fn menu(unknowns: Unknowns) -> Effect {
             "as CSV, beside the file's own columns",
             Effect::AskPath("unknowns.csv", contents),
         ),
-        Choice::new(
-            "read them all",
-            "",
-            Reader::new("Unknowns", text).unwrapped(),
-        ),
+        Choice::new("read them all", "", Reader::new(title, text).unwrapped()),
     ];
-    Picker::new("Unknowns", choices)
-        .noting(&note.join("\n"))
-        .into()
+    Picker::new(title, choices).noting(&note.join("\n")).into()
 }

@@ -245,9 +245,10 @@ impl View for Compare {
         let ranking = ranking(scene.context);
         let highlighted = clamped(self.highlighted, ranking.len());
         let rows = (ranking.len() as u16 + 2).min(area.height * 2 / 5).max(3);
-        let [table, plots] =
+        let [table, mut plots] =
             Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area);
         draw_table(&ranking, highlighted, scene, surface, table);
+        draw_tests(&ranking, highlighted, scene, surface, &mut plots);
 
         let is_average = scene.fit.structures().len() > 1 || scene.fit.average_text().is_some();
         let models = Vec::from_iter(ranking.iter().map(|entry| &entry.ranked));
@@ -260,7 +261,7 @@ impl View for Compare {
         if let Some(figure) = scene.figure(Lines::Mean, surface, plots) {
             let title = match scene.fit.structures().len() {
                 count if is_average => format!("averaged over {}", counted(count, "model")),
-                _ => scene.fit.leading_model().text(Style::Outline),
+                _ => format!("in use: {}", scene.fit.leading_model().text(Style::Outline)),
             };
             surface.figure(plots, &figure.titled(title));
         }
@@ -307,6 +308,7 @@ fn draw_table(
         let entry = &ranking[index];
         let mut spans = vec![name_cell(
             entry,
+            telling_part(&entry.ranked.name, ranking, names),
             entry.ranked.name == in_use,
             names,
             surface,
@@ -314,25 +316,64 @@ fn draw_table(
         spans.extend(figure_cells(&entry.ranked, surface));
         surface.item(&mut area, index == highlighted, spans);
     }
-    let name = ranking.get(highlighted).map(|entry| &entry.ranked.name);
-    let tests = scene.context.comparison.tests.iter().filter(|_| !has_prior);
-    for test in tests.filter(|test| Some(&test.fuller) == name) {
-        let text = format!("  {} against {}", test_text(test), test.simpler);
-        surface.paragraph(&mut area, Ink::Data, &text);
-    }
     if ranking.len() == 1 {
         let note = "  Every model that you fit is listed here. + adds some, S searches.";
         surface.line(&mut area, surface.faint(note));
     }
 }
 
+/// The F tests of the highlighted model against those that are nested in it.
+fn draw_tests(
+    ranking: &[study::Entry],
+    highlighted: usize,
+    scene: &Scene,
+    surface: &mut Surface,
+    area: &mut Rect,
+) {
+    let name = ranking.get(highlighted).map(|entry| &entry.ranked.name);
+    let is_least_squares = !scene.fit.options().method.has_weight_prior();
+    let tests = scene
+        .context
+        .comparison
+        .tests
+        .iter()
+        .filter(|_| is_least_squares);
+    for test in tests.filter(|test| Some(&test.fuller) == name) {
+        let text = format!("  {} against ", test_text(test));
+        let room = usize::from(area.width).saturating_sub(text.len());
+        surface.line(area, text + &telling_part(&test.simpler, ranking, room));
+    }
+}
+
+/// A name, less the words at its start that would leave it looking like another's in this width.
+fn telling_part(name: &str, ranking: &[study::Entry], width: usize) -> String {
+    let shared = |other: &study::Entry| {
+        let mut pairs = name.char_indices().zip(other.ranked.name.chars());
+        pairs
+            .find(|((_, own), other)| own != other)
+            .map(|((at, _), _)| at)
+    };
+    let hidden = ranking
+        .iter()
+        .filter_map(shared)
+        .filter(|&at| 2 * at >= width)
+        .min();
+    match hidden.filter(|_| name.len() > width) {
+        Some(at) => format!(
+            "…{}",
+            &name[name[..at].rfind(' ').map_or(at, |space| space + 1)..]
+        ),
+        None => name.into(),
+    }
+}
+
 fn name_cell(
     entry: &study::Entry,
+    mut name: String,
     is_in_use: bool,
     width: usize,
     surface: &Surface,
 ) -> Span<'static> {
-    let mut name = entry.ranked.name.clone();
     if entry.prior != 1.0 {
         name += &format!(" (prior {})", rounded(entry.prior, 2));
     }

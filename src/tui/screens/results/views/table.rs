@@ -268,7 +268,7 @@ fn draw_notes(row: &Tabulated, column: &Column, surface: &mut Surface, mut area:
     let interval = column.value(row).and_then(shown_group_interval);
     let interval = interval.map(|it| {
         format!(
-            "{} of {}: 95% from {it}",
+            "{} of {}: 95% interval {it}",
             column.heading(),
             row.label.name()
         )
