@@ -5,18 +5,30 @@ use crate::error::Wording;
 use crate::numerics::fit::GroupValue;
 use crate::output::{FIRST_COLUMNS, LAST_COLUMNS};
 use crate::study::{Tabulated, Tabulation};
-use crate::text::{csv_safe, exact};
+use crate::text::{csv_safe, exact, printable};
 
 /// What follows a value's name in each of its columns.
 const SUFFIXES: [&str; 4] = ["", "_sd", "_lower", "_upper"];
 
 pub fn to_csv(tabulation: &Tabulation, wording: Wording) -> Vec<u8> {
+    records_to_bytes(records(tabulation, wording))
+}
+
+/// With tabs between the cells, as a spreadsheet takes a paste.
+pub fn to_tabs(tabulation: &Tabulation, wording: Wording) -> String {
+    let line = |record: &Vec<String>| {
+        Vec::from_iter(record.iter().map(|cell| printable(cell))).join("\t") + "\n"
+    };
+    records(tabulation, wording).iter().map(line).collect()
+}
+
+fn records(tabulation: &Tabulation, wording: Wording) -> Vec<Vec<String>> {
     let names = tabulation.names();
     let rows = tabulation
         .rows
         .iter()
         .map(|row| record(row, &names, wording));
-    records_to_bytes([header(&names)].into_iter().chain(rows))
+    [header(&names)].into_iter().chain(rows).collect()
 }
 
 /// A value that is named as another column is gets an underscore.

@@ -2,18 +2,14 @@
 //!
 //! Their names are spelt out as model text is entered, so no saved fit or printed command needs the file.
 
+use super::config_file::{config_file, config_path};
 use crate::error::{Error, Result};
 use crate::numerics::model::{
     Average, Draft, Units, is_reserved, is_same_name, spelt_out, unknown_names,
 };
-use crate::text::{printable, system_reason};
-use etcetera::BaseStrategy;
-use etcetera::base_strategy::Xdg;
-use std::io::ErrorKind;
-use std::path::Path;
+use crate::text::printable;
 
-/// Within `$XDG_CONFIG_HOME`, or else `~/.config`.
-const FILE: &str = "krige/formulas.txt";
+const FILE: &str = "formulas.txt";
 
 #[derive(Clone, Debug, Default)]
 pub struct OwnFormulas {
@@ -26,22 +22,21 @@ pub struct OwnFormulas {
 impl OwnFormulas {
     /// With no file, there are none.
     pub fn in_config_folder() -> Self {
-        let read = |folders: Xdg| Self::read(&folders.config_dir().join(FILE));
-        Xdg::new().map(read).unwrap_or_default()
-    }
-
-    fn read(path: &Path) -> Self {
-        let mut formulas = match std::fs::read(path) {
-            Ok(bytes) => Self::parse(&encoding_rs::UTF_8.decode(&bytes).0),
-            Err(error) if error.kind() == ErrorKind::NotFound => Self::default(),
-            Err(error) => Self {
-                named: Vec::new(),
-                fault: Some(Error::data(system_reason(&error))),
-            },
+        let within_file = |fault: Error| {
+            let path = config_path(FILE).unwrap_or_default();
+            fault.within(printable(&path.to_string_lossy()))
         };
-        let name = path.to_string_lossy();
-        formulas.fault = formulas.fault.map(|fault| fault.within(printable(&name)));
-        formulas
+        match config_file(FILE, |text| Ok(Self::parse(text))) {
+            Ok(None) => Self::default(),
+            Ok(Some(Self { named, fault })) => Self {
+                named,
+                fault: fault.map(within_file),
+            },
+            Err(fault) => Self {
+                named: Vec::new(),
+                fault: Some(fault),
+            },
+        }
     }
 
     /// Lines of `NAME = FORMULA`, and comments from `#` on.

@@ -3,6 +3,7 @@
 //! A [`Study`] is a table and the user's [`Settings`]. It gives rows, fits and rankings. Each workflow on top of that
 //! has a file: following a growing file, batches, comparison, reopening, and what is asked of a fit.
 
+mod config_file;
 mod files;
 mod labels;
 
@@ -56,6 +57,7 @@ pub use batch::{Batch, Job, Label, Opener, Outcome};
 pub use builder::Study;
 pub use comparison::{Comparison, Entry, Kept, check_models};
 pub use computed::ColumnDefinition;
+pub use config_file::config_file;
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};

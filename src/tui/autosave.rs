@@ -1,6 +1,7 @@
-//! The settings of work that was cut off, kept in the user's state folder.
+//! The settings of the last work on each file, kept in the user's state folder.
 
 use super::document::Document;
+use crate::numerics::model::is_auto;
 use crate::output::{Inputs, Output, Replaceable};
 use crate::study::{Settings, Study};
 use crate::table::Table;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 /// The settings name the user's files and columns.
 const OWNER_ONLY: u32 = 0o700;
+const MOST_RECENT: usize = 8;
 
 /// What is kept of the work.
 #[derive(Serialize, Deserialize)]
@@ -58,14 +60,19 @@ impl Autosave {
     /// Silent on failure, since there is nobody left to tell.
     pub fn save(&self, document: &Document, inputs: &Inputs) -> Option<()> {
         // An untouched document never replaces one with work in it.
-        if !document.is_edited() && self.saved(document).is_some() {
+        let is_untouched = !document.is_edited() && is_auto(&document.settings().model);
+        if is_untouched && self.saved(document).is_some() {
             return None;
         }
-        let path = self.paths(document).into_iter().next()?;
+        let mut paths = self.paths(document).into_iter();
+        let path = paths.next()?;
         let folder = path.parent()?;
         fs::create_dir_all(folder).ok()?;
         fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY)).ok()?;
-        let settings = document.repeatable();
+        let mut settings = document.repeatable();
+        if let Ok(file) = Path::new(&settings.source).canonicalize() {
+            settings.source = file.to_string_lossy().into();
+        }
         let work = Work {
             excluded_rows: Some(hash_of_rows(document.table(), &settings.excluded)),
             settings,
@@ -75,7 +82,11 @@ impl Autosave {
             path,
             replaces: Replaceable::ANYTHING,
         };
-        output.write(&json, inputs).ok()
+        output.write(&json, inputs).ok()?;
+        for earlier in paths {
+            fs::remove_file(earlier).ok();
+        }
+        Some(())
     }
 
     /// What was saved for the document's file.
@@ -87,10 +98,30 @@ impl Autosave {
         Some(work)
     }
 
-    pub fn discard(&self, document: &Document) {
-        for path in self.paths(document) {
-            fs::remove_file(path).ok();
-        }
+    /// The latest work on sources that are still there, the newest first.
+    pub fn recent(&self) -> Vec<Settings> {
+        let entries = self
+            .folder
+            .iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
+        let dated = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())));
+        let mut dated = Vec::from_iter(dated);
+        dated.sort();
+        let read =
+            |(_, path): &(_, PathBuf)| serde_json::from_slice::<Work>(&fs::read(path).ok()?).ok();
+        let is_there = |settings: &Settings| {
+            let path = Path::new(&settings.source);
+            settings.example().is_some() || (path.is_absolute() && path.is_file())
+        };
+        let newest_first = dated
+            .iter()
+            .rev()
+            .filter_map(read)
+            .map(|work| work.settings);
+        newest_first.filter(is_there).take(MOST_RECENT).collect()
     }
 
     /// The path to write, and then the one that release 0.1 wrote. A pipe has none: it holds other data each time.
@@ -161,8 +192,24 @@ mod tests {
 
         autosave.save(&document, &Inputs::default());
         assert_eq!(autosave.saved(&document).unwrap().settings.model, "rq");
-        autosave.discard(&document);
-        assert!(autosave.saved(&document).is_none());
+    }
+
+    #[test]
+    fn recent_work_is_listed_once_for_each_file_that_is_still_there() {
+        let folder = tempfile::tempdir().unwrap();
+        let autosave = Autosave {
+            folder: Some(folder.path().join("state")),
+        };
+        for (name, model) in [("a.csv", "rbf"), ("b.csv", "rbf"), ("a.csv", "rq")] {
+            let path = folder.path().join(name);
+            fs::write(&path, "x,y\n1,2\n2,3\n3,5\n").unwrap();
+            let study = Study::open(Settings::for_source(path.to_str().unwrap())).unwrap();
+            let document = Document::new(Version::new(study.model(model), None));
+            autosave.save(&document, &Inputs::default()).unwrap();
+        }
+        fs::remove_file(folder.path().join("b.csv")).unwrap();
+        let models = Vec::from_iter(autosave.recent().into_iter().map(|work| work.model));
+        assert_eq!(models, ["rq"]);
     }
 
     #[test]

@@ -32,11 +32,16 @@ pub struct Context {
     /// Every file that has been read since the start.
     pub inputs: Inputs,
     pub theme: Theme,
+    pub uses_mouse: bool,
+    /// The latest work on other files, the newest first.
+    pub recent: Vec<Settings>,
     pub formulas: OwnFormulas,
     /// The main figure of the last frame.
     pub figure: Option<Figure>,
     /// Its residuals, if it is of a batch and not of the study's own fit.
     pub residuals: Option<Figure>,
+    /// The last answer to a question, as text, until the document changes.
+    pub answer: Option<String>,
     pub memo: Memo,
 }
 
@@ -52,8 +57,11 @@ impl Context {
             batch: None,
             following: None,
             theme,
+            uses_mouse: false,
+            recent: Vec::new(),
             formulas,
             figure: None,
+            answer: None,
             residuals: None,
             memo,
         }

@@ -36,6 +36,7 @@ pub enum Effect {
     Alert(String),
     SetViewport(Viewport),
     SetTheme(Theme),
+    SetMouse(bool),
     /// Says how the figure is written, which leaves the fit and the history alone.
     SetFigure(Box<FigureOptions>),
     OpenHelp,
@@ -52,7 +53,7 @@ pub enum Effect {
     Redo,
     /// Applies the first remedy that can be applied, of the failure or the warnings in sight.
     Mend,
-    /// Takes the settings of work that was cut off.
+    /// Takes the settings of the last work on this file.
     RestoreAutosave,
 
     // Work, and its results.
@@ -68,6 +69,8 @@ pub enum Effect {
     Protect(PathBuf),
     ToggleFollowing,
     SetBacktest(Option<Arc<Backtest>>),
+    /// Keeps it for copying.
+    SetAnswer(String),
     SetComparison(Box<Comparison>),
     /// Keeps the fits to each group or file.
     SetBatch(Arc<Batched>),
@@ -76,7 +79,7 @@ pub enum Effect {
 }
 
 /// What only the event loop can do.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Quit,
     /// Because of this signal.
@@ -84,6 +87,8 @@ pub enum Request {
     Suspend,
     Resume,
     Repaint,
+    /// To the clipboard.
+    Copy(String),
 }
 
 /// Makes a file's bytes, given its path.

@@ -10,6 +10,7 @@
 //! runs on the loop's thread: what the user waits for is a job, and what a screen draws comes from the `Memo`.
 
 // Each module imports only from those in earlier groups.
+mod config;
 mod fit_state;
 mod key_names;
 mod list;
@@ -39,6 +40,7 @@ mod context;
 mod batches;
 mod component;
 mod pictures;
+mod vocabulary;
 
 mod screens;
 

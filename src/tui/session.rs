@@ -2,7 +2,9 @@
 
 use super::app::App;
 use super::autosave::Autosave;
+use super::config::Config;
 use super::context::Context;
+use super::effect::Effect;
 use super::effect::Request;
 use super::event::{Event, Post};
 use super::launch::Launch;
@@ -27,14 +29,20 @@ enum Ending {
 /// Runs the screens until the user leaves, then prints the command that repeats their fit.
 pub fn run(launch: Launch) -> Result<()> {
     terminal::require()?;
+    let config = Config::in_config_folder()?;
     let theme = Theme {
-        glyphs: launch.glyphs.unwrap_or_else(Glyphs::from_locale),
-        palette: Palette::from_environment(),
+        glyphs: (launch.glyphs.or(config.glyphs)).unwrap_or_else(Glyphs::from_locale),
+        palette: config.palette.unwrap_or_else(Palette::from_environment),
     };
     let (post, events) = Post::new();
     let mut app = launch.into_app(theme, Autosave::in_state_folder(), post.clone())?;
+    app.attempt(Effect::SetMouse(config.mouse));
     terminal::listen(Arc::new(move |input| post.send(Event::Input(input))))?;
     let mut terminal = Terminal::open()?;
+    if config.palette.is_none() && theme.palette != Palette::Plain {
+        // If that fails, so does the first frame.
+        terminal.ask_background().ok();
+    }
     // A terminal that cannot be written to has hung up.
     let ending = serve(&mut app, &mut terminal, &events).unwrap_or(Ending::Signal(SIGHUP));
     if let Ending::Signal(signal) = ending {
@@ -52,9 +60,6 @@ pub fn run(launch: Launch) -> Result<()> {
 }
 
 fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io::Result<Ending> {
-    if app.context().theme.palette != Palette::Plain {
-        terminal.ask_background()?;
-    }
     let mut deadline = Instant::now() + SETTLING;
     loop {
         let mut frame = Buffer::empty(terminal.area());
@@ -64,6 +69,7 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io
             _ => None,
         };
         if next.is_none() {
+            terminal.report_mouse(app.context().uses_mouse)?;
             terminal.show(frame)?;
             next = events.recv().ok();
             deadline = Instant::now() + SETTLING;
@@ -74,7 +80,8 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io
                 Some(Request::Quit) => return Ok(Ending::Quit),
                 Some(Request::End(signal)) => return Ok(Ending::Signal(signal)),
                 Some(Request::Suspend) => terminal.suspend()?,
-                Some(Request::Resume) => terminal.take_over()?,
+                Some(Request::Resume) => terminal.resume()?,
+                Some(Request::Copy(text)) => terminal.copy(&text)?,
                 Some(Request::Repaint) => terminal.invalidate(),
                 None => {}
             }

@@ -248,3 +248,16 @@ fn without_a_terminal_it_points_to_the_command_line() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("krige fit"));
 }
+
+#[test]
+fn work_is_kept_on_quitting_and_listed_as_recent() {
+    let state = tempdir().unwrap();
+    let mut first = Session::on_example(state.path());
+    first
+        .press("2e\x15matern12 + linear\r4")
+        .shows("[4 Results]");
+    first.press("q").ends_restored(0);
+
+    let mut second = Session::on_example(state.path());
+    second.press("O").shows("recent: matern12 + linear");
+}

@@ -42,6 +42,7 @@ mod rebuild;
 mod edit;
 
 mod sharing;
+mod words;
 
 pub use average::{Average, Member, is_average, leaves_a_choice, named_models};
 pub use computation::Computation;
@@ -60,3 +61,4 @@ pub use print::Style;
 pub use ranges::expand_ranges;
 pub use scanner::quote_name;
 pub use terms::{default_term, recast_term};
+pub use words::{words_of_formulas, words_of_models};

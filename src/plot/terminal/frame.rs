@@ -62,11 +62,12 @@ fn row_text(row: &[Cell]) -> String {
     format!("{}\n", line.trim_end())
 }
 
-/// Draws `figure` in `area`, whatever its size.
-pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
+/// Draws `figure` in `area`, whatever its size, and gives the cells between its axes.
+pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) -> Rect {
     let area = area.intersection(buffer.area);
     if area.width < MIN_FRAMED_WIDTH || area.height < MIN_FRAMED_HEIGHT {
-        return draw_bare(figure, area, buffer, theme);
+        draw_bare(figure, area, buffer, theme);
+        return area;
     }
     let projection = figure.projection();
     let style = theme.palette.style(Ink::Faint);
@@ -86,6 +87,7 @@ pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
     draw_layers(&figure.layers, projection, plot, buffer, theme);
     draw_y_axis(&y_ticks, plot, area.x, buffer, style);
     draw_x_axis(&x_ticks, plot, area.x, buffer, style);
+    plot
 }
 
 /// Draws its layers alone, with no axes.

@@ -39,7 +39,9 @@ impl Palette {
     pub fn from_environment() -> Self {
         let variable = |name| std::env::var(name).unwrap_or_default();
         let terminal = variable("TERM");
-        if !variable("NO_COLOR").is_empty() || terminal == "dumb" || terminal.starts_with("vt") {
+        let model = terminal.strip_prefix("vt").unwrap_or_default();
+        let is_dec_terminal = model.starts_with(|first: char| first.is_ascii_digit());
+        if !variable("NO_COLOR").is_empty() || terminal == "dumb" || is_dec_terminal {
             return Self::Plain;
         }
         // The last field is the background, and 7 and 15 are the two whites.

@@ -48,6 +48,7 @@ impl App {
         if let Some(overlay) = &mut self.overlay {
             overlay.draw(&mut surface, above.union(status_area));
         }
+        self.targets = std::mem::take(&mut surface.targets);
         self.context.residuals = surface.residuals.take();
         self.context.figure = surface.finish();
         self.context.memo.end_frame() && self.jobs.running().is_none()
@@ -59,6 +60,7 @@ impl App {
             let name = format!("{} {}", screen.number(), screen.name());
             tabs.push_span(surface.tab(&name, screen == self.context.screen));
         }
+        surface.targets.add_screens(area, &tabs);
         let room = usize::from(area.width).saturating_sub(tabs.width() + 2);
         let document = &self.context.document;
         let mut title = format!("{} · {}", document.file_name(), document.selection().brief);

@@ -76,6 +76,8 @@ impl App {
     }
 
     pub(super) fn arrive_at(&mut self, version: Version) {
+        self.keep_work();
+        self.context.recent = self.autosave.recent();
         let change = self.context.document.commit(version);
         self.follow_up(change, false);
         self.screens = Screens::new(&self.context);
@@ -89,10 +91,12 @@ impl App {
             Some(_) => ScreenId::Results,
             None => ScreenId::Data,
         };
-        if let Some(work) = self.autosave.saved(&self.context.document) {
+        let saved = self.autosave.saved(&self.context.document);
+        if let Some(work) = saved.filter(|work| work.settings != self.context.document.repeatable())
+        {
             let model = fitted(&work.settings.model, MODEL_WIDTH);
             self.say(format!(
-                "Your last study of this file ({}) was cut off. R restores it",
+                "Your last study of this file ({}) was kept. R restores it",
                 model.trim_end()
             ));
         }
@@ -100,7 +104,7 @@ impl App {
 
     pub(super) fn restore_autosave(&mut self) -> std::result::Result<(), Failure> {
         let Some(mut work) = self.autosave.saved(&self.context.document) else {
-            return Err(Error::usage("no study of this file was cut off").into());
+            return Err(Error::usage("no earlier study of this file was kept").into());
         };
         if !work.has_stale_exclusions(&self.context.document) {
             return self.edit(work.settings);
@@ -122,6 +126,7 @@ impl App {
             self.abandon_fit(may_be_trial);
         }
         self.context.batch = None;
+        self.context.answer = None;
         self.drop_outdated(change);
         self.restore_known_fit();
     }

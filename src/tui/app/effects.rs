@@ -41,12 +41,13 @@ impl App {
                 self.context.screen = ScreenId::Results;
                 self.screens.show(sight);
             }
-            Effect::Open(overlay) => self.overlay = Some(*overlay),
+            Effect::Open(overlay) => self.open(*overlay),
             Effect::Say(news) => self.say(news),
             Effect::Alert(text) => self.notice = Some(Notice::Alert { text, mend: None }),
             Effect::SetViewport(viewport) => self.context.viewport = viewport,
             Effect::SetTheme(theme) => self.context.theme = theme,
             Effect::SetFigure(options) => self.context.document.set_figure(*options),
+            Effect::SetMouse(is_on) => self.context.uses_mouse = is_on,
             Effect::OpenHelp => self.apply(help::help(&self.keymap()))?,
             Effect::OpenPalette => self.apply(help::palette(&self.keymap()))?,
             Effect::OpenWarnings => self.apply(self.warnings_reader())?,
@@ -71,6 +72,7 @@ impl App {
             Effect::ToggleFollowing => self.toggle_following()?,
             Effect::SetBacktest(backtest) => self.context.fits.set_backtest(backtest),
             Effect::SetComparison(comparison) => self.context.comparison = *comparison,
+            Effect::SetAnswer(text) => self.context.answer = Some(text),
             Effect::SetBatch(batch) => self.context.batch = Some(batch),
 
             Effect::Request(request) => self.request = Some(request),

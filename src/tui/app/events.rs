@@ -7,9 +7,8 @@ use crate::tui::effect::{Effect, Request};
 use crate::tui::event::Event;
 use crate::tui::key_names::{is_terminal_control, name_of};
 use crate::tui::terminal::Input;
-use crate::tui::widgets::{Overlay, Reply};
-use crate::tui::wording::error_text;
-use crossterm::event::KeyEvent;
+use crate::tui::widgets::Reply;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 impl App {
     pub fn handle(&mut self, event: Event) {
@@ -29,7 +28,9 @@ impl App {
 
     fn take_input(&mut self, input: Input) {
         match input {
-            Input::Key(key) => self.press(key),
+            Input::Key(key) => self.take_key(key),
+            Input::Paste(text) => self.paste(&text),
+            Input::Mouse(mouse) => self.point(mouse),
             Input::Resize => self.request = Some(Request::Repaint),
             Input::Continued => self.request = Some(Request::Resume),
             Input::End(signal) => self.request = Some(Request::End(signal)),
@@ -38,14 +39,41 @@ impl App {
         }
     }
 
-    fn press(&mut self, key: KeyEvent) {
+    /// Esc and a key in quick succession arrive as Alt and that key.
+    fn take_key(&mut self, mut key: KeyEvent) {
+        let is_claimed = self
+            .overlay
+            .as_ref()
+            .is_some_and(|overlay| overlay.claims(key));
+        if key.modifiers.contains(KeyModifiers::ALT) && !is_claimed {
+            key.modifiers.remove(KeyModifiers::ALT);
+            self.press(KeyCode::Esc.into());
+        }
+        self.press(key);
+    }
+
+    fn paste(&mut self, text: &str) {
+        let Some(mut overlay) = self.overlay.take() else {
+            return self.say("A paste is text, and no prompt is open for it");
+        };
+        let reply = overlay.paste(text);
+        self.take_reply(overlay, reply);
+    }
+
+    pub(super) fn press(&mut self, key: KeyEvent) {
         self.deferred = None;
         self.offered = match self.notice.take() {
             Some(Notice::Alert { mend, .. }) => mend,
             Some(Notice::News(_)) | None => None,
         };
-        match self.overlay.take_if(|_| !is_terminal_control(key)) {
-            Some(overlay) => self.press_in(overlay, key),
+        match self
+            .overlay
+            .take_if(|overlay| overlay.claims(key) || !is_terminal_control(key))
+        {
+            Some(mut overlay) => match overlay.press(key) {
+                Reply::Passed => self.press_binding(key),
+                reply => self.take_reply(overlay, reply),
+            },
             None => self.press_binding(key),
         }
     }
@@ -57,24 +85,6 @@ impl App {
             None => self.say(format!(
                 "{name} does nothing here. ? lists the keys, and : searches every command"
             )),
-        }
-    }
-
-    fn press_in(&mut self, mut overlay: Overlay<Effect>, key: KeyEvent) {
-        match overlay.press(key) {
-            Reply::Open => self.overlay = Some(overlay),
-            Reply::Closed => {}
-            Reply::Passed => self.press_binding(key),
-            Reply::Chosen(effect) => self.attempt(effect),
-            Reply::Answered(answer) => {
-                let outcome = answer
-                    .map_err(Into::into)
-                    .and_then(|effect| self.apply(effect));
-                if let Err(failure) = outcome {
-                    overlay.object(error_text(&failure.error));
-                    self.overlay = Some(overlay);
-                }
-            }
         }
     }
 }

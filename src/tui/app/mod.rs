@@ -11,6 +11,8 @@ mod editing;
 mod effects;
 mod events;
 mod fitting;
+mod overlays;
+mod pointer;
 mod rows;
 
 pub use state::App;

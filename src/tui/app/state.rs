@@ -15,12 +15,18 @@ use crate::tui::memo::Memo;
 use crate::tui::mending::Mend;
 use crate::tui::screens::Screens;
 use crate::tui::widgets::Overlay;
+use crate::tui::widgets::Targets;
+use std::collections::HashMap;
 use std::thread::JoinHandle;
 
 pub struct App {
     pub(super) context: Context,
     pub(super) screens: Screens,
     pub(super) overlay: Option<Overlay<Effect>>,
+    /// The answers to each prompt by its title, the oldest first.
+    pub(super) histories: HashMap<String, Vec<String>>,
+    /// Of the last frame.
+    pub(super) targets: Targets,
     pub(super) notice: Option<Notice>,
     /// The remedy of the error that the key now being handled has cleared away.
     pub(super) offered: Option<Mend>,
@@ -43,16 +49,19 @@ impl App {
         autosave: Autosave,
         post: Post,
     ) -> Self {
-        let context = Context::new(
+        let mut context = Context::new(
             Document::new(version),
             theme,
             formulas,
             Memo::new(post.clone()),
         );
+        context.recent = autosave.recent();
         Self {
             screens: Screens::new(&context),
             context,
             overlay: None,
+            histories: HashMap::new(),
+            targets: Targets::default(),
             notice: None,
             offered: None,
             deferred: None,
@@ -97,13 +106,19 @@ impl App {
             .save(&self.context.document, &self.context.inputs);
     }
 
-    /// For an end that the user asked for. Returns whether they did any work, which answers the offer of an autosave.
+    /// For an end that the user asked for. Returns whether they did any work.
     pub fn close(&mut self) -> bool {
         self.jobs.end();
         self.finish_writing();
+        self.keep_work()
+    }
+
+    /// Before the document is left. Returns whether there was any.
+    pub(super) fn keep_work(&mut self) -> bool {
         let has_work = self.context.fits.shown().is_some() || self.context.document.is_edited();
         if has_work {
-            self.autosave.discard(&self.context.document);
+            self.autosave
+                .save(&self.context.document, &self.context.inputs);
         }
         has_work
     }

@@ -5,6 +5,7 @@ use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Contents, Effect, Response, refuse};
 use crate::tui::typed;
+use crate::tui::widgets::Vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt};
 
 pub struct Destination;
@@ -39,6 +40,7 @@ fn ask_path(suffix: &str, contents: Contents, context: &Context) -> Effect {
     };
     let read = move |name: &str| Ok(Action::Write(name.into(), contents.clone()));
     Prompt::new("Write to", hint, read)
+        .completing(Vocabulary::Paths)
         .holding(format!("{stem}-{suffix}"))
         .into()
 }

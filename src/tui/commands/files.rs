@@ -7,6 +7,7 @@ use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::document::Version;
 use crate::tui::effect::{self, Effect, Response, refuse};
+use crate::tui::widgets::Vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt};
 use crate::tui::wording::error_text;
 use crate::tui::{batches, typed};
@@ -23,6 +24,8 @@ pub enum Action {
     BrowseHere,
     /// A file, a folder or an example, as it would be typed.
     Open(String),
+    /// Opens it, and restores the last work on it.
+    Resume(String),
     AskMany,
     FitMany(Vec<String>),
 }
@@ -34,12 +37,15 @@ impl Component for Files {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         match action {
-            Action::BrowseHere => Ok(browse(Path::new(HERE))),
-            Action::Open(source) => open(&source, context),
+            Action::BrowseHere => Ok(browse(Path::new(HERE), &context.recent)),
+            Action::Open(source) => open(&source, Effect::Nothing, context),
+            Action::Resume(source) => open(&source, Effect::RestoreAutosave, context),
             Action::AskMany => {
                 let hint = "a folder, or a pattern with *, such as runs/*.csv";
                 let read = |text: &str| matching_files(&typed::path(text)).map(Action::FitMany);
-                Ok(Prompt::new("Fit each file", hint, read).into())
+                Ok(Prompt::new("Fit each file", hint, read)
+                    .completing(Vocabulary::Paths)
+                    .into())
             }
             Action::FitMany(files) => {
                 let protections = files.iter().map(|file| Effect::Protect(file.into()));
@@ -49,10 +55,11 @@ impl Component for Files {
     }
 }
 
-fn open(source: &str, context: &Context) -> Response {
+/// `sequel` follows its arrival.
+fn open(source: &str, sequel: Effect, context: &Context) -> Response {
     let path = typed::path(source);
     if path.is_dir() {
-        return Ok(browse(&path));
+        return Ok(browse(&path, &[]));
     }
     if source == "-" || (path.exists() && !path.is_file()) {
         return refuse("a pipe or a device can only be named when krige starts");
@@ -63,7 +70,9 @@ fn open(source: &str, context: &Context) -> Response {
         Ok(match Study::load(settings.clone(), control) {
             Ok(loaded) => {
                 let arrival = Effect::Arrive(Box::new(Version::of_opened(loaded)));
-                Effect::Protect(path.clone()).then(arrival)
+                Effect::Protect(path.clone())
+                    .then(arrival)
+                    .then(sequel.clone())
             }
             // Its remedies are for that file, and must not be applied to the one that is open.
             Err(error) => Effect::Alert(error_text(&error)),
@@ -71,10 +80,11 @@ fn open(source: &str, context: &Context) -> Response {
     }))
 }
 
-fn browse(folder: &Path) -> Effect {
+fn browse(folder: &Path, recent: &[Settings]) -> Effect {
     let is_here = folder == Path::new(HERE);
     let files = data_files(folder);
-    let mut choices = Vec::from_iter(files.iter().take(MOST_LISTED).map(|file| of_path(file)));
+    let mut choices = Vec::from_iter(recent.iter().map(of_recent));
+    choices.extend(files.iter().take(MOST_LISTED).map(|file| of_path(file)));
     if is_here {
         for example in EXAMPLES {
             let source = format!("@{}", example.name);
@@ -109,6 +119,18 @@ fn subfolders(folder: &Path) -> Vec<PathBuf> {
     }
     folders.sort();
     folders
+}
+
+fn of_recent(work: &Settings) -> Choice<Effect> {
+    let name = Path::new(&work.source)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    Choice::new(
+        name,
+        format!("recent: {}", work.model),
+        Action::Resume(work.source.clone()),
+    )
 }
 
 fn of_path(path: &Path) -> Choice<Effect> {

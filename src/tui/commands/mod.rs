@@ -1,6 +1,7 @@
 //! The commands that belong to no one screen. They keep no state.
 
 mod calculator;
+mod copying;
 pub mod destination;
 pub mod files;
 pub mod help;

@@ -37,6 +37,7 @@ pub enum Action {
     ShowCommand,
     NextGlyphs,
     AskColours,
+    ToggleMouse,
 }
 
 impl effect::Action for Action {}
@@ -80,6 +81,12 @@ impl Component for Options {
                 Reader::new(title, context.command()).into()
             }
             Action::NextGlyphs => next_glyphs(context.theme),
+            Action::ToggleMouse if context.uses_mouse => {
+                Effect::SetMouse(false).then_say("The mouse is the terminal's again")
+            }
+            Action::ToggleMouse => {
+                Effect::SetMouse(true).then_say("The mouse is on; hold Shift to select text")
+            }
             Action::AskColours => ask_colours(context.theme),
         })
     }

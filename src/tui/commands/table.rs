@@ -1,6 +1,7 @@
 //! The keys that work on every screen.
 
 use super::calculator::{self, Calculator};
+use super::copying::{self, Copying};
 use super::destination::Destination;
 use super::figure::{self, Figures};
 use super::files::{self, Files};
@@ -21,6 +22,7 @@ pub fn receive(envelope: &Envelope, context: &Context) -> Option<Response> {
     deliver(
         &mut [
             &mut Calculator,
+            &mut Copying,
             &mut Destination,
             &mut Figures,
             &mut Files,
@@ -107,6 +109,11 @@ fn about_the_fit(screen: ScreenId, has_warnings: bool) -> Vec<Binding> {
             "Show the command that repeats this fit",
             Action::ShowCommand,
         ),
+        key(
+            "Ctrl-Y",
+            "Copy the command, an answer or the table",
+            copying::Action::OpenMenu,
+        ),
     ]
 }
 
@@ -139,7 +146,7 @@ fn about_the_program(screen: ScreenId) -> Vec<Binding> {
         key("U Ctrl-R", "Redo", Effect::Redo),
         key(
             "O Ctrl-O",
-            "Open a file, a saved fit or an example",
+            "Open recent work, a file, a saved fit or an example",
             files::Action::BrowseHere,
         ),
         key(
@@ -149,7 +156,7 @@ fn about_the_program(screen: ScreenId) -> Vec<Binding> {
         ),
         key(
             "R",
-            "Restore the study that a lost connection cut off",
+            "Restore the last study of this file",
             Effect::RestoreAutosave,
         ),
         unbound("Fit many files with these settings", files::Action::AskMany),
@@ -163,6 +170,7 @@ fn about_the_program(screen: ScreenId) -> Vec<Binding> {
             "Colours: for a dark or light background, or none",
             options::Action::AskColours,
         ),
+        unbound("Mouse: turn it off, or on", options::Action::ToggleMouse),
         key("? F1", "Help: the keys that work here", Effect::OpenHelp),
         key(": Ctrl-P", "Search every command", Effect::OpenPalette),
         request("Ctrl-L", "Repaint the screen", Request::Repaint),

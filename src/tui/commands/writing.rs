@@ -20,6 +20,7 @@ use crate::tui::effect::{self, Batched, Effect, Response};
 use crate::tui::navigation::Sight;
 use crate::tui::screens::results::REPORT_WIDTH;
 use crate::tui::typed;
+use crate::tui::widgets::Vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -224,7 +225,8 @@ fn ask_points(kind: SheetKind, context: &Context) -> Response {
     };
     let prompt = Prompt::new("At which x", hint, move |text| {
         Ok(Action::UsePoints(kind, text.into()))
-    });
+    })
+    .completing(Vocabulary::Paths);
     Ok(prompt.holding(answer).into())
 }
 

@@ -1,18 +1,24 @@
 //! Holding the terminal: raw mode and the alternate screen, for as long as a value lives.
 
+use super::clipboard;
 use super::{background, paint};
 use crate::error::{Error, Result};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use rustix::process::getpgrp;
 use rustix::process::{Signal, kill_current_process_group};
+use rustix::termios::tcgetpgrp;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{panic, thread};
 
-/// The alternate screen, with no cursor and no wrapping at the margin.
-const TAKE_OVER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
-const GIVE_BACK: &str = "\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// The alternate screen, with no cursor, no wrapping at the margin, and brackets about a paste.
+const TAKE_OVER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
+const GIVE_BACK: &str = "\x1b[?2004l\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Buttons and the wheel, but no motion, which would send bytes while nothing is being done.
+const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
+const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
 /// The columns and rows of a terminal that will not say.
 const USUAL_SIZE: (u16, u16) = (80, 24);
 
@@ -37,6 +43,7 @@ fn unusable() -> Error {
 /// Holds the terminal until it is dropped, or its thread panics.
 pub struct Terminal {
     shown: Buffer,
+    reports_mouse: bool,
 }
 
 impl Terminal {
@@ -44,6 +51,7 @@ impl Terminal {
         give_back_on_panic();
         let mut terminal = Self {
             shown: Buffer::default(),
+            reports_mouse: false,
         };
         terminal.take_over().map_err(|_| unusable())?;
         Ok(terminal)
@@ -57,8 +65,33 @@ impl Terminal {
         let was_taken = TAKEN.swap(true, Ordering::SeqCst);
         if !was_taken {
             send(TAKE_OVER)?;
+            self.reports_mouse = false;
         }
         Ok(())
+    }
+
+    /// After a stop. A job that goes on in the background, as one that is being killed does, would be stopped again
+    /// for touching the terminal.
+    pub fn resume(&mut self) -> io::Result<()> {
+        let is_behind = tcgetpgrp(io::stdout()).is_ok_and(|owner| owner != getpgrp());
+        if is_behind { Ok(()) } else { self.take_over() }
+    }
+
+    /// While the terminal reports the mouse, it selects text only with Shift held.
+    pub fn report_mouse(&mut self, is_wanted: bool) -> io::Result<()> {
+        if self.reports_mouse != is_wanted && TAKEN.load(Ordering::SeqCst) {
+            self.reports_mouse = is_wanted;
+            send(if is_wanted { MOUSE_ON } else { MOUSE_OFF })?;
+        }
+        Ok(())
+    }
+
+    /// Puts text on the clipboard of the machine that the user sits at.
+    pub fn copy(&self, text: &str) -> io::Result<()> {
+        send(&clipboard::sequence(
+            text,
+            std::env::var_os("TMUX").is_some(),
+        ))
     }
 
     /// Makes the next frame paint every cell.
@@ -72,12 +105,18 @@ impl Terminal {
     }
 
     pub fn area(&self) -> Rect {
-        let (width, height) = crossterm::terminal::size().unwrap_or(USUAL_SIZE);
+        let (width, height) = crossterm::terminal::size()
+            .ok()
+            .filter(|&(width, height)| width > 0 && height > 0)
+            .unwrap_or(USUAL_SIZE);
         Rect::new(0, 0, width, height)
     }
 
     /// Sends what differs from the last frame, which may be nothing.
     pub fn show(&mut self, frame: Buffer) -> io::Result<()> {
+        if !TAKEN.load(Ordering::SeqCst) {
+            return Ok(());
+        }
         let changes = paint::changes(&self.shown, &frame);
         self.shown = frame;
         send(&changes)
@@ -87,7 +126,7 @@ impl Terminal {
     pub fn suspend(&mut self) -> io::Result<()> {
         give_back();
         kill_current_process_group(Signal::TSTP)?;
-        self.take_over()
+        self.resume()
     }
 }
 
@@ -114,7 +153,7 @@ fn give_back_on_panic() {
 fn give_back() {
     if TAKEN.swap(false, Ordering::SeqCst) {
         disable_raw_mode().ok();
-        send(GIVE_BACK).ok();
+        send(&[MOUSE_OFF, GIVE_BACK].concat()).ok();
     }
 }
 

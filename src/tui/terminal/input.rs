@@ -4,6 +4,7 @@ use super::background::{Decoded, Decoder};
 use crate::error::{Cause, Error, Result};
 use crate::plot::Palette;
 use crate::tui::threads::spawn;
+use crossterm::event::MouseEvent;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -19,6 +20,8 @@ const GRACE: Duration = Duration::from_millis(800);
 #[derive(Debug)]
 pub enum Input {
     Key(KeyEvent),
+    Paste(String),
+    Mouse(MouseEvent),
     Resize,
     Background(Palette),
     /// The process was stopped, and runs again.
@@ -78,10 +81,12 @@ fn read_keys(deliver: &dyn Fn(Input)) {
     while let Ok(event) = crossterm::event::read() {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => match decoder.decode(key) {
-                Decoded::Typed(key) => deliver_key(key, deliver),
+                Decoded::Typed(key) => deliver(Input::Key(with_line_feed_as_enter(key))),
                 Decoded::Background(palette) => deliver(Input::Background(palette)),
                 Decoded::Nothing => {}
             },
+            Event::Paste(text) => deliver(Input::Paste(text)),
+            Event::Mouse(mouse) => deliver(Input::Mouse(mouse)),
             Event::Resize(..) => deliver(Input::Resize),
             _ => {}
         }
@@ -89,11 +94,10 @@ fn read_keys(deliver: &dyn Fn(Input)) {
     end(SIGHUP, deliver);
 }
 
-/// Esc and a key in quick succession arrive as Alt and that key.
-fn deliver_key(mut key: KeyEvent, deliver: &dyn Fn(Input)) {
-    if key.modifiers.contains(KeyModifiers::ALT) {
-        key.modifiers.remove(KeyModifiers::ALT);
-        deliver(Input::Key(KeyCode::Esc.into()));
+/// An Enter that was typed before the screens opened has been turned into a line feed, which reads as Ctrl-J.
+fn with_line_feed_as_enter(key: KeyEvent) -> KeyEvent {
+    match (key.code, key.modifiers) {
+        (KeyCode::Char('j'), KeyModifiers::CONTROL) => KeyCode::Enter.into(),
+        _ => key,
     }
-    deliver(Input::Key(key));
 }

@@ -1,6 +1,7 @@
 //! The real terminal: taking it over, painting it, listening to it, and giving it back on every way out.
 
 mod background;
+mod clipboard;
 mod paint;
 
 mod device;

@@ -11,6 +11,7 @@ mod fit_state;
 mod forecast;
 mod groups;
 mod jobs;
+mod manners;
 mod opening;
 mod peaks;
 mod screens;

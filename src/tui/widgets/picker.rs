@@ -1,16 +1,16 @@
 //! One searchable list for every menu and question.
 
+use super::line;
 use super::reply::Reply;
 use super::surface::Surface;
 use super::text::fitted;
 use crate::plot::Ink;
 use crate::tui::list::{cycled, moved, scrolled};
-use crossterm::event::{Event, KeyCode, KeyEvent};
+use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Span;
 use std::sync::Arc;
 use tui_input::Input;
-use tui_input::backend::crossterm::EventHandler;
 use unicode_width::UnicodeWidthStr;
 
 const WIDTH: u16 = 80;
@@ -116,11 +116,16 @@ impl<T: Clone> Picker<T> {
             KeyCode::PageUp => self.highlighted = moved(self.highlighted, -PAGE, count),
             KeyCode::PageDown => self.highlighted = moved(self.highlighted, PAGE, count),
             _ => {
-                self.query.handle_event(&Event::Key(key));
+                line::edit(&mut self.query, key);
                 self.search();
             }
         }
         Reply::Open
+    }
+
+    pub(super) fn paste(&mut self, text: &str) {
+        line::insert(&mut self.query, text);
+        self.search();
     }
 
     fn search(&mut self) {

@@ -12,4 +12,6 @@ pub enum Reply<T> {
     Chosen(T),
     /// A prompt's reading of its line. If that or its use fails, the prompt should be told and stay open.
     Answered(Result<T>),
+    /// A prompt's reading of a line that is not finished. It stays open, and should be told how that went.
+    Changed(Result<T>),
 }

@@ -2,6 +2,7 @@
 //!
 //! A method that takes `&mut Rect` draws at its top, and takes the rows that it used off it.
 
+use super::targets::Targets;
 use super::text::wrapped;
 use crate::plot::{self, Figure, Glyphs, Ink, Theme};
 use crate::text::printable;
@@ -21,6 +22,7 @@ pub struct Surface<'a> {
     /// The largest figure drawn so far, which is the one that the user would write to a file.
     main_figure: Option<Figure>,
     main_figure_cells: u32,
+    pub targets: Targets,
     /// Of the main figure, if it is not of the study's own fit.
     pub residuals: Option<Figure>,
 }
@@ -32,6 +34,7 @@ impl<'a> Surface<'a> {
             theme,
             main_figure: None,
             main_figure_cells: 0,
+            targets: Targets::default(),
             residuals: None,
         }
     }
@@ -103,6 +106,7 @@ impl<'a> Surface<'a> {
 
     /// A row of a list.
     pub fn item(&mut self, area: &mut Rect, is_highlighted: bool, spans: Vec<Span>) {
+        self.targets.add_item(*area, is_highlighted);
         let pointer = if is_highlighted { "▸ " } else { "  " };
         let mut line = Line::from(self.inked(Ink::Accent, pointer));
         line.extend(spans);
@@ -116,6 +120,12 @@ impl<'a> Surface<'a> {
         } else {
             self.faint(format!(" {name} "))
         }
+    }
+
+    /// The [`tab`](Self::tab) of each of a screen's views.
+    pub fn views(&mut self, area: &mut Rect, tabs: Line) {
+        self.targets.add_views(*area, &tabs);
+        self.put(area, tabs);
     }
 
     /// A line of typing, scrolled to keep its cursor in sight.
@@ -134,7 +144,8 @@ impl<'a> Surface<'a> {
     }
 
     pub fn figure(&mut self, area: Rect, figure: &Figure) {
-        plot::draw(figure, area, self.buffer, self.theme);
+        let cells = plot::draw(figure, area, self.buffer, self.theme);
+        self.targets.add_plot(cells, figure);
         if self.main_figure.is_none() || area.area() > self.main_figure_cells {
             self.main_figure = Some(figure.clone());
             self.main_figure_cells = area.area();
@@ -184,9 +195,10 @@ impl<'a> Surface<'a> {
         [left, right]
     }
 
-    /// Clears `area`, draws a titled box on it, and returns the inside.
+    /// Clears `area`, draws a titled box on it, and returns the inside. What lies about it takes no clicks.
     pub fn panel(&mut self, area: Rect, title: &str) -> Rect {
         let area = area.intersection(self.buffer.area);
+        self.targets = Targets::default();
         Clear.render(area, self.buffer);
         let title = Span::styled(format!(" {} ", printable(title)), Style::reset().bold());
         Block::bordered()

@@ -23,7 +23,7 @@ mod parse;
 pub use addends::{PEAK_SHAPES, Peak, PeakShape};
 pub use arguments::{CATEGORY_KEYWORD, needs_groups};
 pub use definition::{Formula, Units, formula_param};
-pub use functions::{Form, antilogarithm, constant, function};
+pub use functions::{FUNCTIONS, Form, antilogarithm, constant, function};
 pub use grammar::{Names, plain_word, read_expression};
 pub use grouping::{Grouping, Scope, Symbol, subscripted};
 pub use parse::{names_no_input, read_formula, read_left_side, read_unbracketed};

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::study::{ColumnDefinition, Settings};
 use crate::tui::context::Context;
 use crate::tui::effect::Effect;
+use crate::tui::vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt};
 
 const HINT: &str = "NAME = FORMULA of the columns and row, such as inv_T = 1/(T + 273.15) or \
@@ -13,7 +14,7 @@ const HINT: &str = "NAME = FORMULA of the columns and row, such as inv_T = 1/(T 
 /// Prompts for a new column. If the highlighted one is computed, offers to change or remove it too.
 pub fn ask(highlighted: usize, context: &Context) -> Effect {
     let columns = context.table().columns();
-    let addition = ask_for_new(columns.len() - highlighted, context.settings().clone());
+    let addition = ask_for_new(columns.len() - highlighted, context);
     let Some(recipe) = columns[highlighted].recipe() else {
         return addition;
     };
@@ -24,7 +25,8 @@ pub fn ask(highlighted: usize, context: &Context) -> Effect {
         name: columns[highlighted].name().to_owned(),
     };
     let removal = existing.removal();
-    let change = Prompt::new("Computed column", HINT, move |text| existing.change(text));
+    let change = Prompt::new("Computed column", HINT, move |text| existing.change(text))
+        .completing(vocabulary::of_table(context));
     let choices = vec![
         Choice::new("Change it", "", change.holding(&recipe.definition)),
         Choice::new("Remove it", "", removal),
@@ -34,7 +36,8 @@ pub fn ask(highlighted: usize, context: &Context) -> Effect {
 }
 
 /// The new column will be `distance` columns after the highlighted one.
-fn ask_for_new(distance: usize, settings: Settings) -> Effect {
+fn ask_for_new(distance: usize, context: &Context) -> Effect {
+    let settings = context.settings().clone();
     let prompt = Prompt::new("Computed column", HINT, move |text| {
         let name = ColumnDefinition::parse(text)?.name;
         let mut settings = settings.clone();
@@ -42,7 +45,8 @@ fn ask_for_new(distance: usize, settings: Settings) -> Effect {
         Ok(Effect::Edit(Box::new(settings))
             .then(Action::MoveColumn(distance as isize))
             .then_say(format!("Added {name}; x or y gives it a role")))
-    });
+    })
+    .completing(vocabulary::of_table(context));
     prompt.into()
 }
 

@@ -6,6 +6,7 @@ use crate::table::Kind;
 use crate::tui::context::Context;
 use crate::tui::effect::Effect;
 use crate::tui::widgets::Prompt;
+use crate::tui::widgets::Vocabulary;
 
 /// It offers the columns of numbers that are not x.
 pub fn ask_outputs(context: &Context) -> Effect {
@@ -22,6 +23,9 @@ pub fn ask_outputs(context: &Context) -> Effect {
     Prompt::new("The y columns", hint, |text| {
         Ok(Action::SetOutputs(text.into()))
     })
+    .completing(Vocabulary::Words(
+        columns.iter().map(|column| column.name().into()).collect(),
+    ))
     .holding(context.document.study().outputs_text(&readings))
     .into()
 }

@@ -7,6 +7,7 @@ use crate::text::{counted, grouped};
 use crate::tui::context::Context;
 use crate::tui::effect::{Effect, Response};
 use crate::tui::list::cycled;
+use crate::tui::vocabulary;
 use crate::tui::widgets::Prompt;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -75,6 +76,7 @@ pub fn ask_filter(context: &Context) -> Effect {
     Prompt::new("Keep the rows where", hint, |text| {
         Ok(Action::Filter(text.into()))
     })
+    .completing(vocabulary::of_table(context))
     .holding(context.settings().condition.clone().unwrap_or_default())
     .into()
 }

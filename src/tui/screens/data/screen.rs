@@ -241,7 +241,7 @@ impl Screen for DataScreen {
         let tabs = self.tabs(&scene, surface);
         self.plots.begin_frame();
         if self.is_plot_wide {
-            surface.line(&mut area, tabs);
+            surface.views(&mut area, tabs);
             return view.draw_plot(&scene, surface, area);
         }
         let width = view

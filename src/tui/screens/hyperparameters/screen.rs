@@ -134,7 +134,7 @@ impl HyperparameterScreen {
     fn draw_tabs(&self, surface: &mut Surface, area: &mut Rect) {
         let tab = |view: &View| surface.tab(view.into(), *view == self.view);
         let tabs = Line::from_iter(View::VARIANTS.iter().map(tab));
-        surface.line(area, tabs);
+        surface.views(area, tabs);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::edit::{self, Join};
 use super::menu::{Offer, first_formula, menu};
 use super::preview::{self, View};
+use crate::numerics::model::named_models;
 use crate::numerics::model::{AVERAGE, Model, Part, Style, Units, is_auto, is_average};
 use crate::plot::Ink;
 use crate::tui::bindings::{Group, LEFT_RIGHT, PAGES, TABS, UP_DOWN, key, pair};
@@ -13,6 +14,7 @@ use crate::tui::list::{clamped, cycled, moved, scrolled};
 use crate::tui::navigation::ScreenId;
 use crate::tui::pictures::{notice, show};
 use crate::tui::screens::screen::Screen;
+use crate::tui::vocabulary;
 use crate::tui::widgets::{Prompt, Surface, fitted, wrapped};
 use crate::tui::wording::error_text;
 use ratatui::layout::Rect;
@@ -38,6 +40,8 @@ pub struct ModelScreen {
     underlined: usize,
     view: View,
     seed: u64,
+    /// The last text that was a model, of those typed into the editor that is open.
+    typed: Option<String>,
 }
 
 #[derive(Clone)]
@@ -53,6 +57,8 @@ pub enum Action {
     Delete,
     StepCount(isize),
     AskText,
+    /// Checks and draws what is being typed. Empty text ends that.
+    Preview(String),
     /// Makes this text the model.
     Set(String),
     /// Adds this formula to the model's.
@@ -92,6 +98,12 @@ impl Component for ModelScreen {
                 return set(edit::with_count_stepped(step, context)?, context);
             }
             Action::AskText => return Ok(ask_text(context)),
+            Action::Preview(text) if text.is_empty() => self.typed = None,
+            Action::Preview(text) => {
+                let text = context.formulas.spell_out(&text)?;
+                named_models(&text, context.data()?)?;
+                self.typed = Some(text);
+            }
             Action::Set(text) => return set(context.formulas.spell_out(&text)?, context),
             Action::AddFormula(text) => {
                 return self.joining(Offer::Term(&text), Join::Add, context);
@@ -190,7 +202,9 @@ impl ModelScreen {
     }
 
     fn draw_preview(&self, context: &Context, surface: &mut Surface, area: Rect) {
-        let figure = edit::proposal(self.offer(context), Join::Replace, self.underlined, context)
+        let proposal =
+            || edit::proposal(self.offer(context), Join::Replace, self.underlined, context);
+        let figure = (self.typed.clone().map_or_else(proposal, Ok))
             .and_then(|text| preview::figure(text, self.view, self.seed, context));
         match figure {
             Ok(figure) => show(surface, area, figure),
@@ -306,6 +320,8 @@ fn ask_text(context: &Context) -> Effect {
         _ => written.clone(),
     };
     Prompt::new("Model", hint, |text| Ok(Action::Set(text.into())))
+        .completing(vocabulary::of_models(context))
+        .previewing(|text| Action::Preview(text.into()))
         .holding(text)
         .into()
 }
@@ -320,7 +336,11 @@ fn ask_formula(join: Join, context: &Context) -> Response {
         Join::Add => ("Formula to add", Action::AddFormula),
         Join::Replace | Join::Multiply => ("Formula", Action::Set),
     };
-    Ok(Prompt::new(title, hint, move |formula| Ok(action(as_curve(formula)))).into())
+    Ok(
+        Prompt::new(title, hint, move |formula| Ok(action(as_curve(formula))))
+            .completing(vocabulary::of_models(context))
+            .into(),
+    )
 }
 
 /// A formula that was typed with its keyword keeps it.

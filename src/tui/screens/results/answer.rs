@@ -102,6 +102,15 @@ impl Asked {
         }
     }
 
+    /// A line for the question, and one for each answer.
+    pub fn text(&self, fit: &Fit) -> String {
+        let lines = self
+            .answers
+            .iter()
+            .map(|answer| answers::line(fit, answer, self.level));
+        Vec::from_iter([self.title.clone()].into_iter().chain(lines)).join("\n")
+    }
+
     pub fn draw(&self, fit: &Fit, surface: &mut Surface, area: &mut Rect) {
         surface.blank_line(area);
         surface.paragraph(area, Ink::Accent, &self.title);

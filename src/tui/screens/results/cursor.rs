@@ -20,6 +20,8 @@ pub enum Action {
     MoveSecond(isize),
     AskPosition,
     GoTo(f64),
+    /// To the round value nearest to this.
+    PointNear(f64),
     AskAlong,
     SetAlong(usize),
     AskSecond,
@@ -113,6 +115,7 @@ impl Component for Cursor {
             Action::MoveSecond(steps) => viewport.move_second(data, steps)?,
             Action::AskPosition => return Ok(ask_position(data, &viewport)),
             Action::GoTo(x) => viewport.point_at(data, x),
+            Action::PointNear(x) => viewport.point_at(data, viewport.window(data).stepped(x, 0)),
             Action::AskAlong => {
                 return ask_input(
                     "The input across the plot",

@@ -6,6 +6,7 @@ use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
 use crate::tui::navigation::Sight;
+use crate::tui::vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt};
 use std::sync::Arc;
 
@@ -67,12 +68,14 @@ fn menu(definitions: &[Definition], fit: &Arc<Fit>) -> Effect {
 
 fn ask_definition(fit: &Arc<Fit>) -> Prompt<Effect> {
     let hint = format!("NAME = FORMULA, of {}", fit.symbols_in_brief());
+    let words = vocabulary::of_parameters(fit);
     let fit = fit.clone();
     Prompt::new("Derive a value", hint, move |text| {
         let definition = Definition::parse(text)?;
         fit.check_formula(&definition.formula)?;
         Ok(Action::Add(definition))
     })
+    .completing(words)
 }
 
 /// The optimum stands, unless rows may have arrived by the time that the intervals are found.

@@ -13,7 +13,7 @@ mod track_record;
 
 mod heading;
 
-mod cursor;
+pub mod cursor;
 mod gallery;
 mod panel;
 mod peaks;

@@ -14,6 +14,7 @@ use crate::tui::effect::{self, Effect, Response};
 use crate::tui::navigation::Sight;
 use crate::tui::typed;
 use crate::tui::viewport::Viewport;
+use crate::tui::vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt};
 use std::sync::Arc;
 
@@ -64,8 +65,9 @@ impl Component for Questions {
                         viewport.set_group(category, Some(asked.slice.held[category] as usize));
                     }
                 });
+                let keep = Effect::SetAnswer(asked.text(context.fit()?));
                 self.last = Some(asked);
-                Ok(look.then(Effect::Show(Sight::Answer)))
+                Ok(look.then(keep).then(Effect::Show(Sight::Answer)))
             }
             Action::Answered(_) => Ok(Effect::Nothing),
             Action::Forget => {
@@ -176,9 +178,11 @@ fn ask_reading(data: &Data) -> Prompt<Effect> {
 
 fn ask_formula(fit: &Arc<Fit>) -> Prompt<Effect> {
     let hint = format!("a formula of {}", fit.symbols_in_brief());
+    let words = vocabulary::of_parameters(fit);
     let fit = fit.clone();
     Prompt::new("The value of", hint, move |text| {
         fit.check_formula(text)?;
         Ok(Action::Evaluate(text.into()))
     })
+    .completing(words)
 }

@@ -198,7 +198,7 @@ impl Screen for ResultsScreen {
                 tabs.spans.remove(0);
             }
         }
-        surface.line(&mut area, tabs);
+        surface.views(&mut area, tabs);
         if let Some(batch) = &context.batch
             && self.views[self.current].draw_batch(batch, context, surface, area)
         {

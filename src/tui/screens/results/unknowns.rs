@@ -8,6 +8,7 @@ use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Contents, Effect, Response};
 use crate::tui::typed;
+use crate::tui::widgets::Vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt, Reader};
 use crate::tui::wording::warning_text;
 use std::path::PathBuf;
@@ -34,7 +35,9 @@ impl Component for ReadingUnknowns {
         let Action::Read(path) = action else {
             let hint = format!("a file with a column named {}", fit.data().output.name);
             let read = |text: &str| Ok(Action::Read(typed::path(text)));
-            return Ok(Prompt::new("The file of unknowns", hint, read).into());
+            return Ok(Prompt::new("The file of unknowns", hint, read)
+                .completing(Vocabulary::Paths)
+                .into());
         };
         // A row that names no group is in the one that was chosen, or else in a new one.
         let mut slice = context.viewport.slice(fit.data());

@@ -9,7 +9,6 @@ use crate::numerics::model::Model;
 use crate::numerics::model::{READY_FORMULAS, Style};
 use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
 use crate::report::ranking::test_text;
-use crate::study::OwnFormulas;
 use crate::study::explore::{Degrees, readable};
 use crate::study::{self, Comparison, check_models};
 use crate::text::{counted, rounded};
@@ -24,6 +23,7 @@ use crate::tui::screens::model::usual_kernel;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::typed;
+use crate::tui::vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt, Surface, bar, fitted};
 use crate::tui::wording::warning_text;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -88,7 +88,7 @@ impl Component for Compare {
             }
             Action::Adopt => return adopt(&self.highlighted_entry(context)?, context),
             Action::AdoptAverage => return adopt_average(context),
-            Action::OpenMenu => return Ok(menu(&context.formulas)),
+            Action::OpenMenu => return Ok(menu(context)),
             Action::AddWaysToDiffer => return add(ways_to_differ(context)?, context),
             Action::Add(texts) => return add(texts, context),
             Action::Ranked(ranking, method, revision) => {
@@ -133,7 +133,8 @@ fn adopt_average(context: &Context) -> Response {
     Ok(edit.then_say("The model is now this average; Enter takes one model alone"))
 }
 
-fn menu(own: &OwnFormulas) -> Effect {
+fn menu(context: &Context) -> Effect {
+    let own = &context.formulas;
     let set = |texts: Vec<&str>| Action::Add(texts.into_iter().map(String::from).collect());
     let polynomials = format!("{}(0..9)", POLYNOMIAL.signature().names[0]);
     let kernels = offers(Use::Compare, true)
@@ -149,7 +150,8 @@ fn menu(own: &OwnFormulas) -> Effect {
     let own = Prompt::new("Compare with", hint, move |text| {
         let spelt = text.split(';').map(|text| named.spell_out(text));
         Ok(Action::Add(spelt.collect::<Result<_>>()?))
-    });
+    })
+    .completing(vocabulary::of_models(context));
     let choices = vec![
         Choice::new("polynomials", "of degree 0 to 9", set(vec![&polynomials])),
         Choice::new(

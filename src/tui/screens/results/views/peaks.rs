@@ -80,8 +80,8 @@ impl View for PeaksView {
             ];
             surface.item(&mut table, index == highlighted, spans);
             let intervals = cells(measured.each_ref().map(|[_, interval]| &**interval));
-            let intervals = surface.faint(fitted("  95%", NAME_WIDTH) + &intervals);
-            surface.item(&mut table, false, vec![intervals]);
+            let intervals = surface.faint(fitted("    95%", NAME_WIDTH + 2) + &intervals);
+            surface.line(&mut table, intervals);
         }
     }
 }
