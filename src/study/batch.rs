@@ -279,9 +279,9 @@ fn group_jobs(study: &Study, by: Option<&str>) -> Result<VecDeque<Job>> {
         } else {
             cells_in_row += usize::from(roles.is_wide());
         }
-        parts
-            .iter_mut()
-            .for_each(|part| part.keep_own_what_if_rows(cells_in_row));
+        for part in &mut parts {
+            part.keep_own_what_if_rows(cells_in_row);
+        }
     }
 
     all.settings.added.clear();

@@ -18,8 +18,9 @@ impl Labelled {
         let mut indices = vec![None; table.rows()];
         for (label, rows) in table.groups(column) {
             if !table.columns()[column].group_name(rows[0]).is_empty() {
-                rows.iter()
-                    .for_each(|&row| indices[row] = Some(labels.len()));
+                for &row in &rows {
+                    indices[row] = Some(labels.len());
+                }
                 labels.push(label);
             }
         }

@@ -56,8 +56,9 @@ impl Unknowns {
         let found = parallel::try_map::<_, Error>(table.rows(), |row| {
             control.check()?;
             let mut slice = slice.clone();
-            held.iter()
-                .for_each(|(input, values)| slice.held[*input] = values[row]);
+            for (input, values) in &held {
+                slice.held[*input] = values[row];
+            }
             if !slice
                 .held
                 .iter()

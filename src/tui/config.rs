@@ -69,15 +69,13 @@ impl Config {
                 self.palette = one_of(value, &choices)?;
             }
             "mouse" => {
-                self.mouse = one_of(
-                    value,
-                    &[
-                        ("on", true),
-                        ("off", false),
-                        ("true", true),
-                        ("false", false),
-                    ],
-                )?
+                let choices = [
+                    ("on", true),
+                    ("off", false),
+                    ("true", true),
+                    ("false", false),
+                ];
+                self.mouse = one_of(value, &choices)?;
             }
             other => {
                 let statement = format!(

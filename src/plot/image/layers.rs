@@ -53,7 +53,7 @@ pub fn elements(layer: &Layer, projection: &Projection) -> Vec<Element> {
         Shape::Marked(mark, cloud) if cloud.len() <= CROWD => {
             let mut markers = Vec::new();
             cloud.clusters(projection, |centre, _| {
-                markers.push(marker(*mark, centre, colour))
+                markers.push(marker(*mark, centre, colour));
             });
             markers
         }

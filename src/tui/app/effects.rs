@@ -65,7 +65,7 @@ impl App {
             Effect::Run(task) => self.start_task(task),
             Effect::Stop => self.stop()?,
             Effect::AskPath(suffix, contents) => {
-                self.apply(destination::Action::AskPath(suffix, contents).into())?
+                self.apply(destination::Action::AskPath(suffix, contents).into())?;
             }
             Effect::Write(output, contents) => self.write(output, contents),
             Effect::Protect(path) => self.context.inputs.add(&path),

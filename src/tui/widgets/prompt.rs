@@ -115,7 +115,7 @@ impl<T> Prompt<T> {
             (KeyCode::Enter, _) => return Reply::Answered((self.parse)(self.line())),
             (KeyCode::Up, _) | (KeyCode::Char('p'), KeyModifiers::CONTROL) => self.step_history(-1),
             (KeyCode::Down, _) | (KeyCode::Char('n'), KeyModifiers::CONTROL) => {
-                self.step_history(1)
+                self.step_history(1);
             }
             (KeyCode::Tab, _) => self.complete(),
             _ => line::edit(&mut self.input, key),

@@ -49,7 +49,7 @@ impl Component for ReadingUnknowns {
                     title += &format!(
                         ", at {} unless the file says",
                         variable.equals(group as f64)
-                    )
+                    );
                 }
                 None => slice.held[category] = variable.new_group().unwrap_or_default(),
             }
