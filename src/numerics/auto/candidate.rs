@@ -10,7 +10,7 @@ use super::posterior::{Posterior, is_amplitude};
 use super::structure::Structure;
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, rows_by_group};
 use crate::numerics::inference::Options;
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::optimise::successes;
@@ -22,7 +22,8 @@ use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Prior, Role};
 use crate::numerics::solver::AUTO;
 use crate::numerics::thresholds::{
-    OPERATIONS_FOR_A_CANDIDATE, OPERATIONS_PER_PAIR_AND_TERM, UNSTATED_OPERATIONS_PER_ROW,
+    FEWEST_GROUPS_FOR_LANDMARKS, OPERATIONS_FOR_A_CANDIDATE, OPERATIONS_PER_PAIR_AND_TERM,
+    UNSTATED_OPERATIONS_PER_ROW,
 };
 use std::f64::consts::TAU;
 
@@ -147,9 +148,19 @@ impl Candidate {
 pub fn operations(model: &Model, rows: &Data) -> f64 {
     let n = rows.len() as f64;
     let entries = OPERATIONS_PER_PAIR_AND_TERM * model.kernel.terms().len() as f64 * n * n;
-    let approximated = n * UNSTATED_OPERATIONS_PER_ROW[usize::from(rows.axis().is_none())];
+    let is_hard = rows.axis().is_none() || has_few_groups(model, rows);
+    let approximated = n * UNSTATED_OPERATIONS_PER_ROW[usize::from(is_hard)];
     let stated = AUTO.linear_operations(&model.kernel, &rows.x);
     stated.unwrap_or((n.powi(3) + entries).min(approximated))
+}
+
+/// A rough curve that a few groups share gets no landmarks, so it costs what one on several inputs does.
+fn has_few_groups(model: &Model, rows: &Data) -> bool {
+    let categories = model.kernel.categories().into_iter();
+    let counts = categories.map(|category| rows_by_group(&rows.x, category).len());
+    counts
+        .max()
+        .is_some_and(|most| most < FEWEST_GROUPS_FOR_LANDMARKS)
 }
 
 /// Each value starts at its prior's median, but for the lengths and the noise, which decide between the usual optima.

@@ -27,7 +27,8 @@ pub const ROWS_OF_ALL_MEMBERS: usize = 8000;
 
 /// The dense solver's cost for each entry of a term's covariance, which on few rows outweighs the factorisation.
 pub const OPERATIONS_PER_PAIR_AND_TERM: f64 = 50.0;
-/// An approximate solver's cost shows only as it works. This is about the most for each row, on one input and on several.
+/// An approximate solver's cost shows only as it works. This is about the most for each row: on one input,
+/// and on several or in a few groups.
 pub const UNSTATED_OPERATIONS_PER_ROW: [f64; 2] = [2e5, 1e7];
 
 /// Twice the values of the simplest curve: a level, a slope and the noise. On fewer rows the priors decide the bands.
