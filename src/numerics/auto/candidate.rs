@@ -210,3 +210,21 @@ fn inheriting(model: &Model, parent: &Model) -> Model {
     }
     child
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::tests::grouped;
+
+    #[test]
+    fn a_few_large_groups_are_budgeted_as_dense_and_many_small_ones_are_not() {
+        let rows = 3000;
+        let share_of_dense = |groups: usize| {
+            let data = grouped(groups, rows / groups, 0.1, 1, |_, x| x.sin());
+            let model = Model::parse("matern32 + group * matern32", &data).unwrap();
+            operations(&model, &data) / (rows as f64).powi(3)
+        };
+        assert!(share_of_dense(4) >= 1.0);
+        assert!(share_of_dense(100) < 0.1);
+    }
+}

@@ -48,7 +48,7 @@ fn data_of(x: Points, y: Vec<f64>, errors: Option<Vec<f64>>) -> Arc<Data> {
 
 /// `rows` rows at the same x in 0..10 for each of the groups `g0`, `g1`, … of the category `unit`. `curve` takes the group
 /// and x.
-fn grouped(
+pub(super) fn grouped(
     groups: usize,
     rows: usize,
     sd: f64,
