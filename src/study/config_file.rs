@@ -22,3 +22,11 @@ pub fn config_file<T>(name: &str, parse: impl FnOnce(&str) -> Result<T>) -> Resu
     };
     parsed.map_err(|error| error.within(printable(&path.to_string_lossy())))
 }
+
+/// The lines that say something, each with its number. A comment runs from `#` to the end of its line.
+pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let uncommented = text
+        .lines()
+        .map(|line| line.split('#').next().unwrap_or_default().trim());
+    (1..).zip(uncommented).filter(|(_, line)| !line.is_empty())
+}

@@ -2,7 +2,7 @@
 //!
 //! Their names are spelt out as model text is entered, so no saved fit or printed command needs the file.
 
-use super::config_file::{config_file, config_path};
+use super::config_file::{config_file, config_path, statements};
 use crate::error::{Error, Result};
 use crate::numerics::model::{
     Average, Draft, Units, is_reserved, is_same_name, spelt_out, unknown_names,
@@ -42,11 +42,8 @@ impl OwnFormulas {
     /// Lines of `NAME = FORMULA`, and comments from `#` on.
     pub fn parse(text: &str) -> Self {
         let mut formulas = Self::default();
-        for (number, line) in (1..).zip(text.lines()) {
-            let line = line.split('#').next().unwrap_or_default().trim();
-            if !line.is_empty()
-                && let Err(error) = formulas.define(line)
-            {
+        for (number, line) in statements(text) {
+            if let Err(error) = formulas.define(line) {
                 formulas
                     .fault
                     .get_or_insert(error.within(format!("line {number}")));

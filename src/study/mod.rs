@@ -57,7 +57,7 @@ pub use batch::{Batch, Job, Label, Opener, Outcome};
 pub use builder::Study;
 pub use comparison::{Comparison, Entry, Kept, check_models};
 pub use computed::ColumnDefinition;
-pub use config_file::config_file;
+pub use config_file::{config_file, statements};
 pub use files::{data_files, matching_files};
 pub use fitting::{Tested, completed_model};
 pub use follow::{Arrival, Feed, Follow, Update, WarmStarts, surprising_rows};

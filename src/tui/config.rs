@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::plot::{Glyphs, Palette};
-use crate::study::config_file;
+use crate::study::{config_file, statements};
 use crate::text::printable;
 
 const FILE: &str = "config.txt";
@@ -35,13 +35,10 @@ impl Config {
     /// Lines of `NAME = VALUE`, and comments from `#` on.
     fn parse(text: &str) -> Result<Self> {
         let mut config = Self::default();
-        for (number, line) in (1..).zip(text.lines()) {
-            let line = line.split('#').next().unwrap_or_default().trim();
-            if !line.is_empty() {
-                config
-                    .set(line)
-                    .map_err(|error| error.within(format!("line {number}")))?;
-            }
+        for (number, line) in statements(text) {
+            config
+                .set(line)
+                .map_err(|error| error.within(format!("line {number}")))?;
         }
         Ok(config)
     }

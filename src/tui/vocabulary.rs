@@ -6,7 +6,7 @@ use crate::numerics::fit::Fit;
 use crate::numerics::model::{quote_name, words_of_formulas, words_of_models};
 use crate::table::Kind;
 
-/// A column with more labels than this holds names, which are not worth a search on every Tab.
+/// A column with more labels than this holds names, which are too many to offer.
 const MOST_LABELS: usize = 200;
 
 /// Terms, their parameters, formulas by name, and the inputs.
