@@ -38,7 +38,7 @@ impl Fit {
 
     /// The self-contained form that `krige fit --save` writes.
     pub fn to_json(&self) -> String {
-        saved_json(self, &FigureOptions::default())
+        saved_json(self, &FigureOptions::default(), None)
     }
 
     /// Opens what [`Self::to_json`] wrote, in this or any earlier release.

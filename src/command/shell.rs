@@ -4,6 +4,7 @@ use super::flag::flag;
 use super::quote::shell_word;
 use crate::error::Setting;
 use crate::plot::FigureOptions;
+use crate::study::is_saved_fit;
 use crate::study::{Settings, line_ranges};
 use crate::table::Override;
 use crate::text::csv_quoted;
@@ -12,6 +13,9 @@ use crate::text::csv_quoted;
 pub fn shell_command(settings: &Settings) -> String {
     let defaults = Settings::for_source(&settings.source);
     let mut call = Call(vec!["krige fit".into(), source_word(&settings.source)]);
+    if is_saved_fit(&settings.source) {
+        call.0.push("--whole-table".into());
+    }
     for (setting, value) in settings.read.overrides() {
         if Override::of(setting).is_some_and(Override::is_switch) {
             call.switch(setting, true);

@@ -9,7 +9,7 @@ use crate::command::in_flags;
 use crate::error::{Result, Warning, Wording};
 use crate::numerics::fit::{Backtest, Fit};
 use crate::plot::{FigureOptions, Glyphs};
-use crate::saved;
+use crate::saved::{self, Source};
 use crate::study::Tested;
 use crate::text::printable;
 use serde_json::{Value, json};
@@ -98,7 +98,7 @@ impl<'a> FitReport<'a> {
 }
 
 /// The saved form of a fit. It carries the report that `krige fit --json` prints, for scripts.
-pub fn saved_json(fit: &Fit, figure: &FigureOptions) -> String {
+pub fn saved_json(fit: &Fit, figure: &FigureOptions, source: Option<Source>) -> String {
     let report = FitReport::of(fit, in_flags).json();
-    json_line(&saved::contents(fit, figure, report))
+    json_line(&saved::contents(fit, figure, source, report))
 }

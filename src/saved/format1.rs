@@ -67,6 +67,7 @@ impl Saved {
             accepted: None,
             intervals: None,
             figure: FigureOptions::default(),
+            source: None,
         };
         let data = Arc::new(saved.data()?);
         let options = saved.options(max_memory)?;

@@ -1,8 +1,9 @@
 //! Format 2, which is the one that is written. It has every field of format 1, and adds `members`, `accepted`,
-//! `intervals`, `provenance`, `figure`, the `labels` of a category, and the `parts` of a warning.
+//! `intervals`, `provenance`, `figure`, `source`, the `labels` of a category, and the `parts` of a warning.
 
 use super::intervals::Intervals;
 use super::matrix::{Columns, from_columns, to_columns, uneven_columns};
+use super::source::Source;
 use super::tuning::{SavedWarning, Tuning};
 use crate::error::{Error, Result, Warning};
 use crate::numerics::data::{Data, InputKind, Observations, Provenance, Transform, Variable};
@@ -52,6 +53,8 @@ pub struct Saved {
     pub intervals: Option<Intervals>,
     #[serde(default, skip_serializing_if = "FigureOptions::are_default")]
     pub figure: FigureOptions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,7 +93,12 @@ pub struct Ingredients {
 }
 
 /// What to write for this fit, with its JSON `report`.
-pub fn contents(fit: &Fit, figure: &FigureOptions, report: serde_json::Value) -> impl Serialize {
+pub fn contents(
+    fit: &Fit,
+    figure: &FigureOptions,
+    source: Option<Source>,
+    report: serde_json::Value,
+) -> impl Serialize {
     let data = fit.given_rows();
     let options = fit.options();
     let inferred = fit.inferred();
@@ -117,6 +125,7 @@ pub fn contents(fit: &Fit, figure: &FigureOptions, report: serde_json::Value) ->
         accepted: inferred.sample.as_deref().map(Accepted::of),
         intervals: Some(Intervals::of(fit)),
         figure: figure.clone(),
+        source,
     }
 }
 
@@ -135,9 +144,19 @@ impl Saved {
             self.output.variable(),
             from_columns(&self.x)?,
             Observations::readings(self.y.clone(), self.yerr.clone()),
-            (0..self.y.len() as u32).collect(),
+            self.row_names()?,
         )?;
         Ok(data.with_provenance(self.provenance.clone()))
+    }
+
+    /// Rows are named after those of the table that came with them, if one did.
+    fn row_names(&self) -> Result<Vec<u32>> {
+        let Some(source) = &self.source else {
+            return Ok((0..self.y.len() as u32).collect());
+        };
+        source.check(self.y.len())?;
+        let names = source.fitted.iter();
+        Ok(names.map(|row| row.unwrap_or(Data::ADDED_ROW)).collect())
     }
 
     pub fn options(&self, max_memory: u64) -> Result<Options> {

@@ -5,6 +5,7 @@
 
 mod intervals;
 mod matrix;
+mod source;
 mod tuning;
 
 mod format2;
@@ -15,3 +16,4 @@ mod open;
 
 pub use format2::contents;
 pub use open::{Opened, from_json, is_saved_fit, open};
+pub use source::{Choice, Source};

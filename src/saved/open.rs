@@ -1,6 +1,7 @@
 //! From a file of any format to a fit.
 
 use super::intervals::Intervals;
+use super::source::Source;
 use super::{format1, format2};
 use crate::error::{Cause, Error, Message, Remedy, Result, Setting};
 use crate::numerics::control::Control;
@@ -27,6 +28,7 @@ struct Version {
 pub struct Opened {
     pub fit: Fit,
     pub figure: FigureOptions,
+    pub source: Option<Source>,
 }
 
 /// Whether a file is meant as a saved fit rather than a table. A pipe is never read to find out.
@@ -56,6 +58,7 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Ope
     let mut saved = newest_format(&decoded(bytes), max_memory, control)?;
     let intervals = saved.intervals.take();
     let figure = std::mem::take(&mut saved.figure);
+    let source = saved.source.clone();
     let parts = saved
         .ingredients(max_memory)
         .map_err(damaged_unless_stopped)?;
@@ -67,7 +70,11 @@ pub fn from_json(bytes: &[u8], max_memory: u64, control: &Control) -> Result<Ope
         control,
     )?;
     let fit = Intervals::restore(intervals, fit, control).map_err(damaged_unless_stopped)?;
-    Ok(Opened { fit, figure })
+    Ok(Opened {
+        fit,
+        figure,
+        source,
+    })
 }
 
 /// UTF-8, unless an editor or a shell has saved the file with a byte order mark that says otherwise.

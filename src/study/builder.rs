@@ -5,6 +5,9 @@ use crate::numerics::inference::Method;
 use crate::table::Table;
 use std::sync::Arc;
 
+/// A larger table would add more than a few megabytes to a saved fit, and is left out.
+const MOST_CELLS_KEPT: usize = 250_000;
+
 /// What to fit to what. Whatever is not chosen has the command line's default. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Study {
@@ -29,6 +32,16 @@ impl Study {
             group: None,
             other_outputs: Vec::new(),
         }
+    }
+
+    /// Whether its table is small enough to go with a saved fit. The fits of a wide file's columns share the limit.
+    pub(crate) fn can_keep_table(&self) -> bool {
+        let rows = self
+            .group
+            .as_ref()
+            .map_or(self.table.rows(), |group| group.len());
+        let copies = 1 + self.other_outputs.len();
+        copies * rows * self.table.read_columns().len() <= MOST_CELLS_KEPT
     }
 
     /// Chooses the inputs, each by its name or its number from 1.

@@ -20,6 +20,8 @@ pub struct Tested {
     pub backtest: Option<Backtest>,
     /// That of its study.
     pub figure: FigureOptions,
+    /// Its study, unless the table is too large to go with a saved fit.
+    pub study: Option<Study>,
 }
 
 impl Study {
@@ -71,6 +73,7 @@ impl Study {
         Ok(Tested {
             backtest: backtest.transpose()?,
             figure: self.settings.figure.clone(),
+            study: self.can_keep_table().then(|| self.clone()),
             fit,
         })
     }

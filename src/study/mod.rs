@@ -33,7 +33,10 @@ mod rows;
 mod clusters;
 
 mod fitting;
+mod own_rows;
 mod sheet;
+
+mod source;
 
 mod batch;
 mod comparison;

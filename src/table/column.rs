@@ -123,13 +123,13 @@ impl Column {
         self.unit.as_deref()
     }
 
-    pub(super) fn spelt(mut self, spellings: Option<Strings>) -> Self {
+    pub(crate) fn spelt(mut self, spellings: Option<Strings>) -> Self {
         self.spellings = spellings.map(Strings::into_composed);
         self
     }
 
     /// The cells as written, if they tell more labels apart than its values or its text do.
-    pub(super) fn spellings(&self) -> Option<&Strings> {
+    pub(crate) fn spellings(&self) -> Option<&Strings> {
         self.spellings.as_ref()
     }
 

@@ -68,6 +68,11 @@ impl Table {
         self
     }
 
+    /// The same rows, as beginning on these lines of a file.
+    pub(crate) fn on_lines(self, lines: Vec<u32>) -> Self {
+        Self { lines, ..self }
+    }
+
     /// The number of rows of data.
     pub fn rows(&self) -> usize {
         self.lines.len()
@@ -125,7 +130,7 @@ impl Table {
     }
 
     /// The columns that are not computed.
-    pub(super) fn read_columns(&self) -> &[Column] {
+    pub(crate) fn read_columns(&self) -> &[Column] {
         &self.columns[..self.computed_columns().start]
     }
 

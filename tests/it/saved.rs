@@ -203,3 +203,50 @@ fn a_fit_that_a_shell_saved_as_utf16_opens() {
     };
     assert_eq!(predict("wide.json"), predict("plain.json"));
 }
+
+const SITES: &str = "site,depth,temp,code\na,1,2.1,1.1\nb,2,3.9,1.10\na,3,6.2,\nb,4,,1.1\na,5,9.8,1.10\nb,6,12.3,1.1\na,7,14.1,1.1\nb,8,15.8,1.10\n";
+
+fn with_sites_saved(flags: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("sites.csv", SITES);
+    let call = "fit sites.csv -x depth -y temp -m linear --where site==a --save fit.json";
+    folder.run(&format!("{call} {flags}")).done();
+    folder
+}
+
+#[test]
+fn a_saved_fit_keeps_the_other_columns_and_rows() {
+    let folder = with_sites_saved("");
+    assert_eq!(folder.json("fit fit.json")["n"], 4);
+    assert_eq!(folder.json("fit fit.json --where code>1")["n"], 3);
+    let flags = "-x depth -y temp -m linear --group code --exclude 3";
+    let kept = folder.json(&format!("fit fit.json --whole-table {flags}"));
+    let read = folder.json(&format!("fit sites.csv {flags}"));
+    assert_eq!(kept["n"], 5);
+    assert_eq!(kept["model"], read["model"]);
+}
+
+#[test]
+fn the_rest_of_the_table_can_be_left_out() {
+    let folder = with_sites_saved("--rows-only");
+    let call = "fit fit.json --whole-table -m linear";
+    assert_eq!(folder.json(call)["n"], 4);
+    assert_eq!(folder.run("fit fit.json -x code").status, Some(2));
+}
+
+#[test]
+fn a_kept_table_that_does_not_match_the_rows_is_refused() {
+    let saved: Value = serde_json::from_str(&with_sites_saved("").read("fit.json")).unwrap();
+    for (field, value) in [
+        ("/source/lines", json!([2])),
+        ("/source/fitted/0", json!(99)),
+    ] {
+        let mut saved = saved.clone();
+        *saved.pointer_mut(field).unwrap() = value;
+        let error = Fit::from_json(&saved.to_string()).err().unwrap();
+        assert!(
+            error.to_string().contains("does not match its rows"),
+            "{error}"
+        );
+    }
+}

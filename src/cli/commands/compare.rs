@@ -75,6 +75,7 @@ impl Action for Compare {
                 &Label::of_file(&self.file),
                 &found.best,
                 &study.settings.figure,
+                Some(&study),
             )?;
             return print_found(&found, &self.output, &self.machine);
         }

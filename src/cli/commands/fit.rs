@@ -45,6 +45,9 @@ pub struct FitCommand {
     /// Keep reading a growing file or an open pipe, and report again as rows arrive
     #[arg(long, conflicts_with = "by")]
     follow: bool,
+    /// Take a saved fit as the whole table that it came from, with none of its choices
+    #[arg(long)]
+    whole_table: bool,
     #[command(flatten)]
     data: DataFlags,
     #[command(flatten)]
@@ -151,7 +154,12 @@ impl FitCommand {
         if !is_saved_fit(file) {
             return Study::open(self.applied(Settings::for_source(file))?);
         }
-        let study = Study::from_saved(&self.machine.open_saved(file.as_ref())?, file)?;
+        let opened = self.machine.open_saved(file.as_ref())?;
+        if self.whole_table {
+            let table = Study::on_whole_table(&opened, file)?.table;
+            return Study::computing(table, self.applied(Settings::for_source(file))?);
+        }
+        let study = Study::on_own_rows(&opened, file)?;
         Study::computing(study.table, self.applied(study.settings)?)
     }
 
@@ -179,7 +187,7 @@ impl FitCommand {
 
     /// Writes the files, then the report, then the warnings that the report does not show.
     fn report(&self, tested: &Tested, label: &Label, files: &FitFiles) -> Result<()> {
-        files.write(label, &tested.fit, &tested.figure)?;
+        files.write(label, &tested.fit, &tested.figure, tested.study.as_ref())?;
         let report = FitReport::of_tested(tested, in_flags);
         let is_one_of_many = self.files.len() > 1 || label.group.is_some();
         let title = is_one_of_many.then(|| label.title());

@@ -51,6 +51,7 @@ impl Action for Search {
             &Label::of_file(&self.file),
             &found.best,
             &study.settings.figure,
+            Some(&study),
         )?;
         print_found(&found, &self.output, &self.machine)
     }

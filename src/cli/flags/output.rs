@@ -10,7 +10,7 @@ use crate::plot::{self, FigureOptions};
 use crate::report::tabulation::to_csv;
 use crate::report::{figure, saved_json};
 use crate::study::explore::Strand;
-use crate::study::{Label, Outcome, Tabulation};
+use crate::study::{Label, Outcome, Study, Tabulation};
 use crate::text::printable;
 use clap::Args;
 use std::collections::HashSet;
@@ -28,6 +28,9 @@ pub struct OutputFlags {
     /// Save the fit, for predict, sample, ask and the TUI
     #[arg(long, value_name = "FIT")]
     save: Option<PathBuf>,
+    /// Keep only the fitted rows and columns in the saved fit, and not the rest of the table
+    #[arg(long, requires = "save")]
+    rows_only: bool,
     /// Write the values and their intervals as CSV, with a row for each fit or group
     #[arg(long, value_name = "OUT.csv")]
     table: Option<PathBuf>,
@@ -47,9 +50,18 @@ struct Kind {
     /// Without `--force`.
     replaces: Replaceable,
     check_name: fn(&Path) -> Result<()>,
-    contents: fn(&Label, &Fit, &FigureOptions, &Path) -> Result<Rendered>,
+    contents: fn(&Subject, &Path) -> Result<Rendered>,
     /// Of one file for all the fits of a call, if it can hold them.
     gathered: Option<Gather>,
+}
+
+/// What the files of one fit are made from.
+struct Subject<'a> {
+    label: &'a Label,
+    fit: &'a Fit,
+    figure: FigureOptions,
+    /// The one whose table goes with the saved fit, if any does.
+    study: Option<&'a Study>,
 }
 
 type Gather = fn(&[Outcome], &FigureOptions, &Path) -> Result<Rendered>;
@@ -59,14 +71,17 @@ static KINDS: [Kind; 3] = [
         path: |flags| flags.save.as_deref(),
         replaces: Replaceable::JSON,
         check_name: |_| Ok(()),
-        contents: |_, fit, options, _| Ok(saved_json(fit, options).into_bytes().into()),
+        contents: |it, _| {
+            let source = it.study.and_then(|study| study.source_of(it.fit));
+            Ok(saved_json(it.fit, &it.figure, source).into_bytes().into())
+        },
         gathered: None,
     },
     Kind {
         path: |flags| flags.table.as_deref(),
         replaces: Replaceable::TABLE,
         check_name: |_| Ok(()),
-        contents: |label, fit, _, _| Ok(to_csv(&Tabulation::of_fit(label, fit), in_flags).into()),
+        contents: |it, _| Ok(to_csv(&Tabulation::of_fit(it.label, it.fit), in_flags).into()),
         gathered: Some(|all, _, _| Ok(to_csv(&Tabulation::of_outcomes(all), in_flags).into())),
     },
     Kind {
@@ -74,7 +89,7 @@ static KINDS: [Kind; 3] = [
         // Its name says that it is an image.
         replaces: Replaceable::ANYTHING,
         check_name: plot::check_image_name,
-        contents: |_, fit, options, path| plot::to_image(&figure::page(fit, options)?, path),
+        contents: |it, path| plot::to_image(&figure::page(it.fit, &it.figure)?, path),
         gathered: Some(|all, options, path| {
             plot::to_image(
                 &figure::page_of_all(&Strand::of_outcomes(all), options)?,
@@ -96,7 +111,7 @@ pub struct CallFiles<'a> {
 /// The files of one fit, which have passed their checks.
 pub struct FitFiles<'a> {
     inputs: &'a Inputs,
-    figure: &'a FigureFlags,
+    flags: &'a OutputFlags,
     outputs: Vec<(&'static Kind, Output)>,
 }
 
@@ -176,7 +191,7 @@ impl CallFiles<'_> {
         }
         Ok(FitFiles {
             inputs: &self.inputs,
-            figure: &self.flags.figure,
+            flags: self.flags,
             outputs,
         })
     }
@@ -206,10 +221,21 @@ impl FitFiles<'_> {
     }
 
     /// `kept` is what the fit's study holds for its figure, which the flags overrule.
-    pub fn write(&self, label: &Label, fit: &Fit, kept: &FigureOptions) -> Result<()> {
-        let options = self.figure.applied(kept);
+    pub fn write(
+        &self,
+        label: &Label,
+        fit: &Fit,
+        kept: &FigureOptions,
+        study: Option<&Study>,
+    ) -> Result<()> {
+        let subject = Subject {
+            label,
+            fit,
+            figure: self.flags.figure.applied(kept),
+            study: study.filter(|_| !self.flags.rows_only),
+        };
         for (kind, output) in &self.outputs {
-            let rendered = (kind.contents)(label, fit, &options, &output.path)?;
+            let rendered = (kind.contents)(&subject, &output.path)?;
             output.write(&rendered.bytes, self.inputs)?;
             warn(rendered.warning.as_slice());
         }

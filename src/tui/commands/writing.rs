@@ -177,7 +177,7 @@ fn of_sheets() -> [Choice<Effect>; 4] {
 }
 
 /// The files are those that `krige fit` writes, so their advice names flags.
-fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 3] {
+fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 4] {
     let glyphs = context.theme.glyphs;
     let of_report = |suffix, text: Box<dyn Fn(FitReport) -> Result<String> + Send + Sync>| {
         let fit = fit.clone();
@@ -190,11 +190,14 @@ fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 3] {
             text(report).map(String::into_bytes)
         })
     };
-    let figure = context.settings().figure.clone();
-    let saved = of_report(
-        "fit.json",
-        Box::new(move |report| Ok(saved_json(report.fit, &figure))),
-    );
+    let saved = |keeps_table: bool| {
+        let study = context.document.study().clone();
+        let text = move |report: FitReport| {
+            let source = keeps_table.then(|| study.source_of(report.fit)).flatten();
+            Ok(saved_json(report.fit, &study.settings.figure, source))
+        };
+        of_report("fit.json", Box::new(text))
+    };
     let text = of_report(
         "report.txt",
         Box::new(move |report| report.text(REPORT_WIDTH, glyphs)),
@@ -207,7 +210,12 @@ fn of_fit(fit: &Arc<Fit>, context: &Context) -> [Choice<Effect>; 3] {
         Choice::new(
             "saved fit",
             "to reopen, or for krige predict and ask",
-            saved,
+            saved(true),
+        ),
+        Choice::new(
+            "saved fit, rows only",
+            "without the table's other columns and rows",
+            saved(false),
         ),
         Choice::new("report", "as text", text),
         Choice::new("report as JSON", "for programs", json),

@@ -44,3 +44,30 @@ fn named_roles_and_a_formulas_inputs_are_kept() {
     let formula = |settings: &mut Settings| settings.model = "mean(a*month)".into();
     assert_eq!(command_after_opening(formula), "-m 'mean(a*month)'");
 }
+
+#[test]
+fn a_saved_fit_opens_on_its_whole_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder
+        .path()
+        .join("fit.json")
+        .to_string_lossy()
+        .into_owned();
+    let mut session = Session::with_model("@enzyme", "linear");
+    let rows = session.app.context().table().rows();
+    session
+        .press("f")
+        .enter("conc < 0.5")
+        .press("4 w")
+        .enter("saved fit")
+        .enter(&path);
+    let fitted = session.fit().data().rows.clone();
+    assert!(fitted.len() < rows);
+
+    let mut session = Session::open(&path);
+    assert_eq!(session.app.context().table().rows(), rows);
+    assert_eq!(session.fit().data().rows, fitted);
+    session.press("1 f").enter("").press("4");
+    assert_eq!(session.fit().data().len(), rows);
+    assert!(session.app.context().command().contains("--whole-table"));
+}
