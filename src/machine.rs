@@ -20,11 +20,23 @@ const ARENA: u64 = 64 << 20;
 const ROOM_FOR_ARENAS: u64 = 4 * 16 * ARENA;
 const MOST_ARENAS: &str = "MALLOC_ARENA_MAX";
 
+#[cfg(not(target_os = "macos"))]
+fn installed_memory() -> Option<u64> {
+    first_number(&contents("/proc/meminfo")).map(|kibibytes| kibibytes << 10)
+}
+
+#[cfg(target_os = "macos")]
+fn installed_memory() -> Option<u64> {
+    let answer = std::process::Command::new("/usr/sbin/sysctl")
+        .args(["-n", "hw.memsize"])
+        .output();
+    first_number(&String::from_utf8_lossy(&answer.ok()?.stdout))
+}
+
 /// Half of the least that is allowed. The program and its threads have the other half.
 pub fn default_memory_limit() -> u64 {
     static LIMIT: LazyLock<u64> = LazyLock::new(|| {
-        let installed = first_number(&contents("/proc/meminfo")).map(|kibibytes| kibibytes << 10);
-        let mut limits = vec![installed.unwrap_or(ASSUMED_MEMORY)];
+        let mut limits = vec![installed_memory().unwrap_or(ASSUMED_MEMORY)];
         for file in cgroup_files(&contents("/proc/self/cgroup")) {
             limits.extend(first_number(&contents(file)));
         }

@@ -10,5 +10,6 @@ mod wording;
 
 pub use arguments::{arguments, typed_flags};
 pub use flag::{flag, long_name};
+pub use quote::shell_word;
 pub use shell::shell_command;
 pub use wording::in_flags;

@@ -71,6 +71,8 @@ pub struct Figure {
     pub note: String,
     pub x: Axis,
     pub y: Axis,
+    /// Whether a unit is as long across as it is up, as on a map.
+    pub has_equal_scales: bool,
     /// From the back to the front.
     pub layers: Vec<Layer>,
 }
@@ -128,6 +130,16 @@ impl Figure {
     pub fn keep_in_sight(&mut self, ys: impl IntoIterator<Item = f64>) {
         let [_, range] = self.ranges();
         self.y.range = Some(limits::widened(self.y.scale, range, ys));
+    }
+
+    /// The largest box within this one in which it is drawn true.
+    pub(super) fn box_within(&self, [width, height]: [f64; 2]) -> [f64; 2] {
+        if !self.has_equal_scales {
+            return [width, height];
+        }
+        let [across, up] = self.ranges().map(|(from, to)| to - from);
+        let unit = (width / across).min(height / up);
+        [unit * across, unit * up]
     }
 
     fn scales(&self) -> [Scale; 2] {

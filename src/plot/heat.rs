@@ -1,10 +1,10 @@
 //! A heat map: values on a grid, read between the nodes by bilinear interpolation.
 
 use super::scale::{Range, extent};
-use crate::text::rounded;
+use crate::text::to_within;
 
-/// Significant digits of the ramp's ends in a legend.
-const KEY_DIGITS: usize = 3;
+/// The labels of the ramp are given to within this share of its range.
+const KEY_PRECISION: f64 = 0.1;
 
 /// Values on an even grid that fills the figure's ranges.
 #[derive(Clone, Debug)]
@@ -43,9 +43,10 @@ impl Heat {
         (!level.is_nan()).then_some(level.clamp(0.0, 1.0))
     }
 
-    /// The labels of the ramp's two ends.
-    pub(super) fn key(&self) -> [String; 2] {
-        [self.range.0, self.range.1].map(|value| rounded(value, KEY_DIGITS))
+    /// The labels of the ramp's start, middle and end.
+    pub(super) fn key(&self) -> [String; 3] {
+        let (low, high) = self.range;
+        [low, low.midpoint(high), high].map(|value| to_within(value, KEY_PRECISION * (high - low)))
     }
 }
 

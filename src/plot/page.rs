@@ -23,6 +23,14 @@ impl From<Figure> for Page {
     }
 }
 
+/// Figures that are seen side by side, row by row.
+#[derive(Clone, Debug)]
+pub struct Multiples {
+    pub figures: Vec<Figure>,
+    /// At least one.
+    pub columns: usize,
+}
+
 /// How the figure of a fit is written. Empty text leaves what the figure has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

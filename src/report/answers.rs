@@ -6,8 +6,9 @@ use super::layout::percent;
 use crate::error::Wording;
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
+use crate::numerics::predict::Proposal;
 use crate::numerics::predict::{Answer, Answers, OutOfRange, Unit};
-use crate::text::{TimeUnit, duration, printable, rounded, to_within};
+use crate::text::{TimeUnit, duration, printable, rounded, to_within, with_error};
 use serde_json::{Value, json};
 
 /// A unit of time suits the data if about this many fit into their range.
@@ -87,7 +88,33 @@ pub fn line(fit: &Fit, answer: &Answer, level: f64) -> String {
 /// One line for each answer.
 pub fn text(fit: &Fit, answers: &Answers, level: f64) -> String {
     let lines = answers.shown().map(|answer| line(fit, answer, level));
-    lines.map(|line| line + "\n").collect()
+    lines
+        .chain(batch_lines(fit, &answers.batch))
+        .map(|line| line + "\n")
+        .collect()
+}
+
+/// What measuring at each point should bring. The first point's place is the answer, and is not said again.
+pub fn batch_lines(fit: &Fit, batch: &[Proposal]) -> Vec<String> {
+    let line = |(index, proposal): (usize, &Proposal)| {
+        let gain = format!("expected gain {}", rounded(proposal.expected_gain, 2));
+        let curve = with_error(proposal.mean, proposal.sd_f);
+        let prospect = format!(
+            "{gain}, where {} is {curve}",
+            printable(&fit.data().output.name)
+        );
+        if index == 0 {
+            return prospect;
+        }
+        let place = Vec::from_iter(
+            proposal
+                .answers
+                .iter()
+                .map(|answer| parts(fit, answer).value),
+        );
+        format!("then {}: {prospect}", place.join(", "))
+    };
+    batch.iter().enumerate().map(line).collect()
 }
 
 pub fn json(answers: &Answers, wording: Wording) -> Value {
@@ -95,6 +122,10 @@ pub fn json(answers: &Answers, wording: Wording) -> Value {
     let mut report = json!({ "answers": answers.answers, "warnings": warnings });
     if let Some(nearest) = &answers.nearest {
         report["nearest"] = json!(nearest);
+    }
+    if let Some(first) = answers.batch.first() {
+        report["expected_gain"] = json!(first.expected_gain);
+        report["batch"] = json!(answers.batch);
     }
     report
 }

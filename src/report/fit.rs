@@ -49,6 +49,7 @@ impl<'a> FitReport<'a> {
         if let Some(text) = self.fit.average_text() {
             merge(&mut report, json!({ "average": text }));
         }
+        merge(&mut report, fit_json::effects(self.fit));
         report
     }
 
@@ -64,7 +65,7 @@ impl<'a> FitReport<'a> {
         sections.extend(fit_text::parameters(fit));
         sections.extend(fit_text::coefficients(fit));
         sections.extend(derived_table(fit));
-        sections.extend(fit_text::relevance(fit)?);
+        sections.extend(fit_text::effects(fit)?);
         let mut sentences = fit.description()?;
         for finding in self.verdict() {
             sentences.push(format!("Verdict: {}", sentence(&finding)));

@@ -1,7 +1,7 @@
 //! A fit's numbers, for programs. The fields' names are a promise to scripts.
 
 use super::json::merge;
-use crate::numerics::fit::{Backtest, Coefficients, Fit};
+use crate::numerics::fit::{Backtest, Coefficients, Fit, Interaction};
 use crate::numerics::math::Matrix;
 use serde_json::{Value, json};
 
@@ -42,6 +42,22 @@ pub fn fields(fit: &Fit, backtest: Option<&Backtest>) -> Value {
         merge(&mut fields, coefficient_fields(coefficients));
     }
     fields
+}
+
+/// Null, which adds no field, if the curve runs along one axis.
+pub fn effects(fit: &Fit) -> Value {
+    let data = fit.data();
+    let Some(Ok(effects)) = data.axis().is_none().then(|| fit.effects()) else {
+        return Value::Null;
+    };
+    let name = |input: usize| &data.inputs[input].name;
+    let of_input = |(input, share): (usize, &f64)| json!({ "name": name(input), "share": share });
+    let of_pair =
+        |pair: &Interaction| json!({ "inputs": pair.inputs.map(name), "share": pair.share });
+    json!({
+        "effects": Vec::from_iter(effects.shares.iter().enumerate().map(of_input)),
+        "interactions": Vec::from_iter(effects.interactions.iter().map(of_pair)),
+    })
 }
 
 fn coefficient_fields(coefficients: &Coefficients) -> Value {

@@ -113,15 +113,20 @@ pub fn coefficients(fit: &Fit) -> Vec<String> {
     sections
 }
 
-/// How much each input matters. None if the curve runs along one axis.
-pub fn relevance(fit: &Fit) -> Result<Option<String>> {
+/// How much each input matters, and each pair that does. None if the curve runs along one axis.
+pub fn effects(fit: &Fit) -> Result<Option<String>> {
     let data = fit.data();
     if data.axis().is_some() {
         return Ok(None);
     }
+    let effects = fit.effects()?;
+    let shown = |share: f64| format!("{:.1}%", 100.0 * share);
     let mut table = TextTable::of_figures(&["input", "relevance"]);
-    for (input, share) in data.inputs.iter().zip(fit.relevance()?) {
-        table.push(vec![input.label(), format!("{:.1}%", 100.0 * share)]);
+    for (input, &share) in data.inputs.iter().zip(&effects.shares) {
+        table.push(vec![input.label(), shown(share)]);
+    }
+    for pair in effects.notable_interactions() {
+        table.push(vec![pair.name(data), shown(pair.share)]);
     }
     Ok(Some(table.text()))
 }

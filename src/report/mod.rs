@@ -33,3 +33,4 @@ pub use estimates::{
 pub use fit::{FitReport, saved_json};
 pub use json::json_line;
 pub use layout::{percent, sentence};
+pub use statistics::meaning;

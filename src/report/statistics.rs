@@ -35,6 +35,19 @@ pub fn statistics(fit: &Fit, backtest: Option<&Backtest>) -> Vec<Statistic> {
     all
 }
 
+/// What a statistic says, for one whose name does not.
+pub fn meaning(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "log evidence" => "how well the model foresaw the data; higher is better",
+        "log likelihood" => "how near the best curve comes; higher is better",
+        "score" => "the evidence, less a charge for each tuned value",
+        "chi-square / dof" => "near 1 if the error bars explain the scatter",
+        "leave-one-out RMSE" => "the typical error on a row that was left out",
+        "95% band holds" => "of the rows, each left out in turn",
+        _ => return None,
+    })
+}
+
 fn of_least_squares(least_squares: LeastSquares) -> Vec<Statistic> {
     let values = [
         ("log likelihood", least_squares.log_likelihood),

@@ -175,7 +175,10 @@ impl Comparison {
         }
         self.notes = ranking.warnings;
         self.notes.retain(|note| !of_models.contains(note));
+        let names = Vec::from_iter(ranking.models.iter().map(|model| model.name.clone()));
         self.record(ranking.models, method);
+        self.entries
+            .sort_by_key(|entry| names.iter().position(|name| *name == entry.ranked.name));
     }
 
     /// Only the ratios between the models' weights count.
@@ -192,6 +195,13 @@ impl Comparison {
 
     /// The models that can be ranked with one fitted by `method`, with their probabilities, the best first.
     pub fn ranking(&self, method: Method) -> Vec<Entry> {
+        let mut entries = self.listed(method);
+        entries.sort_by(|a, b| b.log_posterior().total_cmp(&a.log_posterior()));
+        entries
+    }
+
+    /// The same, in the order in which they were asked for.
+    pub fn listed(&self, method: Method) -> Vec<Entry> {
         let mut entries = self.entries.clone();
         entries.retain(|entry| entry.is_comparable_with(method));
         let mut models: Vec<Ranked> = entries.iter().map(|entry| entry.ranked.clone()).collect();
@@ -200,7 +210,6 @@ impl Comparison {
         for (entry, ranked) in entries.iter_mut().zip(models) {
             entry.ranked = ranked;
         }
-        entries.sort_by(|a, b| b.log_posterior().total_cmp(&a.log_posterior()));
         entries
     }
 

@@ -36,6 +36,7 @@ mod fitting;
 mod own_rows;
 mod sheet;
 
+mod simulation;
 mod source;
 
 mod batch;
@@ -53,7 +54,7 @@ pub mod explore;
 mod tests;
 
 pub use crate::numerics::bayes_rule::screening;
-pub use crate::numerics::predict::{Goal, Question};
+pub use crate::numerics::predict::{Extreme, Goal, Question};
 pub use crate::saved::Opened;
 pub use ahead::{parse_probability, parse_reach};
 pub use batch::{Batch, Job, Label, Opener, Outcome};
@@ -76,6 +77,7 @@ pub use reopen::{Loaded, is_saved_fit, open_fit};
 pub use roles::Roles;
 pub use settings::Settings;
 pub use sheet::Sheet;
+pub use simulation::{Simulation, known_function};
 pub use tabulation::{Tabulated, Tabulation};
 pub use unknowns::Unknowns;
 pub use values::{

@@ -4,9 +4,9 @@ use super::computed::complete_points;
 use super::grid::{afford_predictions, cartesian_product, grid_inputs, grid_points};
 use super::labels::Labeller;
 use super::roles::input_kind;
+use super::values::comma_list;
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
-use crate::numerics::data::{Data, Points, Variable};
-use crate::numerics::data::{Slice, categories, continuous};
+use crate::numerics::data::{Data, Points, Slice, Variable, categories, continuous};
 use crate::numerics::forecast::{Horizon, Reach};
 use crate::table::Table;
 use crate::text::{counted, csv_safe, line_list, printable};
@@ -47,19 +47,28 @@ impl Asked {
         })
     }
 
-    /// A grid along a slice, for each group of the category `every` if there is one.
+    /// A grid over the `moving` inputs of a slice, for each group of the category `every` if there is one.
     pub fn along(
         grid: &str,
+        moving: &[usize],
         slice: &Slice,
         every: Option<usize>,
         data: &Data,
         max_memory: u64,
     ) -> Result<Self> {
-        let mut across = [data.inputs[slice.along].clone()];
+        let texts = comma_list(grid);
+        if texts.len() > moving.len() {
+            return Err(Error::usage(
+                "there are more grids than the plot has inputs",
+            ));
+        }
         let mut axes = Vec::from_iter(slice.held.iter().map(|&value| vec![value]));
-        axes[slice.along] = grid_points(&[grid.into()], &mut across, max_memory)?
-            .data
-            .into();
+        for (text, &input) in texts.iter().zip(moving) {
+            let mut variable = [data.inputs[input].clone()];
+            axes[input] = grid_points(&[text.trim().into()], &mut variable, max_memory)?
+                .data
+                .into();
+        }
         if let Some(category) = every {
             axes[category] = every_group(&data.inputs[category]);
         }
@@ -109,7 +118,7 @@ impl PointSource {
     }
 
     /// The points when there is no fit, with the inputs that they have by themselves.
-    pub(super) fn own_points(&self, max_memory: u64) -> Result<Asked> {
+    pub fn own_points(&self, max_memory: u64) -> Result<Asked> {
         match self {
             Self::Grid(grids) => Asked::on_grid(grids, grid_inputs(grids), max_memory),
             Self::Table(table) => points_in(table, &table_inputs(table)),

@@ -146,6 +146,17 @@ impl Sheet {
         header
     }
 
+    /// Each column is a name, and a value for each point.
+    pub(super) fn of_columns(asked: Asked, columns: &[(&str, &[f64])]) -> Self {
+        let value = |point: usize, column: usize| columns[column].1[point];
+        let sheet = Self {
+            names: columns.iter().map(|(name, _)| name.to_string()).collect(),
+            values: Matrix::from_fn(asked.points.nrows(), columns.len(), value),
+            ..Self::empty(&asked.inputs, &asked.points)
+        };
+        sheet.answering(asked)
+    }
+
     fn empty(inputs: &[Variable], points: &Points) -> Self {
         Self {
             inputs: inputs.to_vec(),
@@ -210,7 +221,10 @@ fn assumed_values(model: &Model) -> Option<Warning> {
     }
     let mut pieces = model.pieces(Style::Fixed);
     pieces.pop();
-    let curve = pieces.join(" + ");
-    let message = format!("there is no data to learn the omitted values from, so this is {curve}");
-    Some(Warning::new(WarningKind::AssumedValues, message))
+    Some(assuming(&pieces.join(" + ")))
+}
+
+pub(super) fn assuming(model: &str) -> Warning {
+    let message = format!("there is no data to learn the omitted values from, so this is {model}");
+    Warning::new(WarningKind::AssumedValues, message)
 }

@@ -24,6 +24,8 @@ pub struct Preset {
     pub method: Option<Method>,
     /// The models to compare.
     pub compare: &'static [&'static str],
+    /// Models for the head of the menu, each after its name there.
+    pub offers: &'static [(&'static str, &'static str)],
 }
 
 /// A way of fitting that an example may ask for, in place of the default.
@@ -40,6 +42,7 @@ const DEFAULTS: Preset = Preset {
     model: None,
     method: None,
     compare: &[],
+    offers: &[],
 };
 const SYNTHETIC: &str = "Synthetic, made for krige";
 
@@ -95,6 +98,7 @@ pub const EXAMPLES: &[Example] = &[
             model: Some("poly(3)"),
             method: Some(Method::LeastSquares),
             compare: &["poly(0..17)"],
+            offers: &[("unit weights", "mean(0) + poly(17, sd=1, origin=0, unit=1)")],
             ..DEFAULTS
         },
     },
@@ -116,6 +120,12 @@ pub const EXAMPLES: &[Example] = &[
         csv: include_str!("../../data/ten-points.csv"),
         preset: Preset {
             model: Some("mean(0) + rbf + noise(0)"),
+            compare: &[
+                "mean(0) + rbf + noise(0)",
+                "mean(0) + matern52 + noise(0)",
+                "mean(0) + matern32 + noise(0)",
+                "mean(0) + matern12 + noise(0)",
+            ],
             ..DEFAULTS
         },
     },

@@ -67,7 +67,7 @@ pub fn to_digits(value: f64, digits: usize) -> f64 {
 
 /// `value ± sd`, with the value given as far as the sd's second digit.
 pub fn with_error(value: f64, sd: f64) -> String {
-    format!("{} ± {}", to_within(value, sd), rounded(sd, 2))
+    format!("{} ± {}", to_within(value, sd), padded(sd, 2))
 }
 
 /// `value` with just the digits that an uncertainty of `sd` supports.
@@ -76,9 +76,24 @@ pub fn to_within(value: f64, sd: f64) -> String {
     let digits = if supported.is_finite() {
         supported.clamp(2.0, 12.0) as usize
     } else {
-        DEFAULT_DIGITS
+        return rounded(value, DEFAULT_DIGITS);
     };
-    rounded(value, digits)
+    padded(value, digits)
+}
+
+/// As [`rounded`], but a zero among the significant digits is written too.
+fn padded(value: f64, digits: usize) -> String {
+    let text = rounded(value, digits);
+    let (mantissa, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
+    let significant = mantissa
+        .trim_start_matches(['-', '0', '.'])
+        .replace('.', "");
+    let missing = digits.saturating_sub(significant.len());
+    if missing == 0 || value == 0.0 || !value.is_finite() {
+        return text;
+    }
+    let point = if mantissa.contains('.') { "" } else { "." };
+    format!("{mantissa}{point}{}{exponent}", "0".repeat(missing))
 }
 
 /// A whole number with thousands marks.

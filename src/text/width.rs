@@ -2,6 +2,9 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// Each is one byte long, as a space is.
+const SIGNS: [char; 7] = ['+', '*', '/', '(', ',', '=', '-'];
+
 /// The text, or its start and `…` if it is wider than this.
 pub fn shortened(text: &str, width: usize) -> String {
     match width {
@@ -25,7 +28,7 @@ pub fn without_middle(text: &str, width: usize) -> String {
     )
 }
 
-/// `text` in rows of at most `width` columns, broken at spaces where it has them.
+/// `text` in rows of at most `width` columns, broken at spaces where it has them, and else after a sign of a formula.
 pub fn wrapped(text: &str, width: u16) -> Vec<String> {
     let mut rows = Vec::new();
     for line in text.lines() {
@@ -40,7 +43,7 @@ fn wrap_line(line: &str, width: usize, rows: &mut Vec<String>) {
     for symbol in line.chars() {
         let columns = symbol.width().unwrap_or(1);
         if used + columns > width {
-            let unfinished_word = match row.rfind(' ') {
+            let unfinished_word = match row.rfind(' ').or_else(|| row.rfind(SIGNS)) {
                 Some(space) if symbol != ' ' => row.split_off(space + 1),
                 _ => String::new(),
             };

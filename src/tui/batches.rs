@@ -24,7 +24,7 @@ pub fn of_groups(column: Option<usize>, context: &Context) -> Result<Effect> {
         .map(|it| context.table().columns()[it].name().to_owned());
     let name = free.or(context.settings().group.clone());
     let name = name.ok_or_else(|| {
-        Error::usage("there are no groups; on the Data screen, press b or g on a column of labels")
+        Error::usage("there are no groups; on the Data screen, press B or g on a column of labels")
     })?;
     Ok(by(name, context))
 }

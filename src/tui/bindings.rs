@@ -9,6 +9,8 @@ pub const LEFT_RIGHT: Opposites = ["← h", "→ l"];
 pub const UP_DOWN: Opposites = ["↑ k", "↓ j"];
 pub const DOWN_UP: Opposites = ["↓ j", "↑ k"];
 pub const PAGES: Opposites = ["PgUp", "PgDn"];
+pub const ZOOM_KEYS: Opposites = ["Z", "z"];
+pub const PAN_KEYS: Opposites = ["H Shift-←", "L Shift-→"];
 pub const TABS: Opposites = ["Shift-Tab", "Tab"];
 
 /// Keys that have one effect.
@@ -28,9 +30,13 @@ pub struct Binding {
     /// Its only direction, or the direction of more.
     forward: Trigger,
     backward: Option<Trigger>,
+    /// Further keys, each with an effect of its own.
+    others: Vec<Trigger>,
     pub help: &'static str,
     /// A word or two for the footer.
     pub hint: Option<&'static str>,
+    /// Its hint gives way to the others in a narrow window.
+    pub is_spare: bool,
     /// The keys that its hint stands for, if they are more than its own.
     hinted_keys: Option<&'static str>,
 }
@@ -41,6 +47,8 @@ pub fn key(names: &'static str, help: &'static str, effect: impl Into<Effect>) -
     Binding {
         forward: Trigger { names, effect },
         backward: None,
+        others: Vec::new(),
+        is_spare: false,
         help,
         hint: None,
         hinted_keys: None,
@@ -64,7 +72,25 @@ pub fn pair<E: Into<Effect>>(keys: Opposites, help: &'static str, step: fn(isize
     }
 }
 
+/// A key for each of several alike. `effect` is given the key's index.
+pub fn series(names: &[&'static str], help: &'static str, effect: fn(usize) -> Effect) -> Binding {
+    let trigger = |index: usize| Trigger {
+        names: names[index],
+        effect: effect(index),
+    };
+    Binding {
+        others: (1..names.len()).map(trigger).collect(),
+        ..key(names[0], help, effect(0))
+    }
+}
+
 impl Binding {
+    /// Puts it in the footer, if there is room after the hints that are needed.
+    pub fn spare_hint(mut self, hint: &'static str) -> Self {
+        self.is_spare = true;
+        self.hint(hint)
+    }
+
     /// Puts it in the footer.
     pub fn hint(self, hint: &'static str) -> Self {
         self.hint_if(true, hint)
@@ -89,7 +115,11 @@ impl Binding {
     }
 
     fn effect_of(&self, name: &str) -> Option<&Effect> {
-        let mut triggers = self.backward.iter().chain([&self.forward]);
+        let mut triggers = self
+            .backward
+            .iter()
+            .chain([&self.forward])
+            .chain(&self.others);
         let trigger = triggers.find(|trigger| trigger.names().any(|each| each == name))?;
         Some(&trigger.effect)
     }
@@ -102,6 +132,7 @@ impl Binding {
             names.extend(backward.next());
             names.push(name);
         }
+        names.extend(self.others.iter().flat_map(Trigger::names));
         names
     }
 
@@ -118,7 +149,7 @@ impl Binding {
             ["←", "→", ..] => "←→".into(),
             ["↑" | "↓", ..] => "↑↓".into(),
             [_, "Tab", ..] => "Tab".into(),
-            ["-", "+", ..] => "+-".into(),
+            ["Z", "z"] => "z Z".into(),
             [less, more, ..] => format!("{less} {more}"),
             _ => String::new(),
         }
@@ -183,6 +214,22 @@ impl Keymap {
 
     pub fn working(&self) -> impl Iterator<Item = &Binding> {
         self.working_groups().flat_map(|group| &group.bindings)
+    }
+
+    /// For a key that does nothing: the one that may have been meant, or else the way to find it.
+    pub fn hint_after(&self, name: &str) -> String {
+        let meant = match name {
+            "+" | "-" => ZOOM_KEYS[1].to_owned(),
+            _ if name == name.to_lowercase() => name.to_uppercase(),
+            _ => name.to_lowercase(),
+        };
+        match self
+            .working()
+            .find(|binding| binding.effect_of(&meant).is_some())
+        {
+            Some(binding) => format!("{}: {}", binding.brief_names(), binding.help),
+            None => "? lists the keys, and : searches every command".into(),
+        }
     }
 
     /// What the key of this name does now.

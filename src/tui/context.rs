@@ -5,16 +5,16 @@ use super::effect::{Batched, Effect, Refusal, Response};
 use super::fit_state::FitState;
 use super::following::Following;
 use super::memo::Memo;
+use super::mending::Advice;
 use super::navigation::ScreenId;
+use super::references::{References, Simulated};
 use super::viewport::Viewport;
 use crate::command::{shell_command, typed_flags};
-use crate::error::Result;
-use crate::error::Setting;
-use crate::numerics::data::Data;
-use crate::numerics::data::categories;
+use crate::error::{Result, Setting};
+use crate::numerics::data::{Data, categories};
 use crate::numerics::fit::Fit;
 use crate::output::Inputs;
-use crate::plot::{Figure, Theme};
+use crate::plot::{Figure, Multiples, Theme};
 use crate::study::{Comparison, OwnFormulas, Settings};
 use crate::table::Table;
 use std::sync::Arc;
@@ -24,6 +24,9 @@ pub struct Context {
     pub document: Document,
     pub fits: FitState,
     pub viewport: Viewport,
+    pub references: References,
+    /// The warnings that bear on the screen in sight, the verdict's first.
+    pub advice: Vec<Advice>,
     /// Every model that was tried on the current data.
     pub comparison: Comparison,
     /// The fits to each group or file, until the document changes.
@@ -38,6 +41,8 @@ pub struct Context {
     pub formulas: OwnFormulas,
     /// The main figure of the last frame.
     pub figure: Option<Figure>,
+    /// Or its figures, if they were side by side.
+    pub multiples: Option<Multiples>,
     /// Its residuals, if it is of a batch and not of the study's own fit.
     pub residuals: Option<Figure>,
     /// The last answer to a question, as text, until the document changes.
@@ -60,7 +65,10 @@ impl Context {
             uses_mouse: false,
             recent: Vec::new(),
             formulas,
+            references: References::default(),
+            advice: Vec::new(),
             figure: None,
+            multiples: None,
             answer: None,
             residuals: None,
             memo,
@@ -110,7 +118,24 @@ impl Context {
         if let Some(by) = self.batch.as_ref().and_then(|batch| batch.by.clone()) {
             command += &format!(" {}", typed_flags(&[(Setting::Split, by)]).concat());
         }
-        command
+        match self.simulated() {
+            Some(simulated) => format!("{} | {command}", simulated.recipe.command()),
+            None => command,
+        }
+    }
+
+    /// None unless the data were made up here.
+    pub fn simulated(&self) -> Option<&Arc<Simulated>> {
+        let piped = self.document.version().piped.as_ref()?;
+        let mut simulations = self.references.simulations.iter();
+        simulations.find(|simulated| Arc::ptr_eq(&simulated.csv, piped))
+    }
+
+    /// The effect of changing the references.
+    pub fn refer(&self, change: impl FnOnce(&mut References)) -> Effect {
+        let mut references = self.references.clone();
+        change(&mut references);
+        Effect::SetReferences(references)
     }
 
     /// The effect of changing the settings.

@@ -2,6 +2,7 @@
 
 use super::document::Version;
 use super::navigation::{ScreenId, Sight};
+use super::references::References;
 use super::viewport::Viewport;
 use super::widgets::{Overlay, Picker, Prompt, Reader};
 use crate::error::{Error, Result};
@@ -9,13 +10,11 @@ use crate::numerics::control::Control;
 use crate::numerics::fit::Backtest;
 use crate::output::{Output, Rendered};
 use crate::plot::{FigureOptions, Theme};
-use crate::study::{Comparison, Settings};
-use crate::study::{Outcome, Tabulation};
+use crate::study::{Comparison, Outcome, Settings, Tabulation};
 use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 #[derive(Clone)]
 pub enum Effect {
@@ -35,6 +34,7 @@ pub enum Effect {
     /// A line of bad news that no change of the settings can mend.
     Alert(String),
     SetViewport(Viewport),
+    SetReferences(References),
     SetTheme(Theme),
     SetMouse(bool),
     /// Says how the figure is written, which leaves the fit and the history alone.
@@ -53,6 +53,8 @@ pub enum Effect {
     Redo,
     /// Applies the first remedy that can be applied, of the failure or the warnings in sight.
     Mend,
+    /// Applies the advice that has the key with this index.
+    MendMarked(usize),
     /// Takes the settings of the last work on this file.
     RestoreAutosave,
 

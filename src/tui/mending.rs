@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::effect::Effect;
 use super::wording::step_of;
-use crate::error::{Message, Remedy};
+use crate::error::{Message, Remedy, Warning};
 use crate::study::{Settings, Study};
 use std::time::Duration;
 
@@ -46,8 +46,30 @@ impl Mend {
     }
 
     /// For the end of a message.
-    pub fn offer(&self) -> String {
-        format!("Press A to {}", self.step)
+    pub fn offer(&self, key: &str) -> String {
+        format!("Press {key} to {}", self.step)
+    }
+}
+
+/// The keys of the first few remedies that are on offer together.
+pub const ADVICE_KEYS: [&str; 6] = ["A", "5", "6", "7", "8", "9"];
+
+/// A warning, and what mends it.
+pub struct Advice {
+    pub warning: Warning,
+    /// With its key.
+    pub mend: Option<(&'static str, Mend)>,
+}
+
+impl Advice {
+    pub fn on(warnings: Vec<Warning>, document: &Document) -> Vec<Self> {
+        let mut keys = ADVICE_KEYS.into_iter();
+        let advice = |warning: Warning| {
+            let mend = Mend::first(warning.parts(), document.study(), document);
+            let mend = mend.and_then(|mend| Some((keys.next()?, mend)));
+            Self { warning, mend }
+        };
+        warnings.into_iter().map(advice).collect()
     }
 }
 

@@ -17,15 +17,17 @@ mod list;
 mod navigation;
 mod threads;
 mod typed;
-mod viewport;
+mod window;
 mod wording;
 
 mod document;
 mod terminal;
+mod viewport;
 mod widgets;
 
 mod autosave;
 mod effect;
+mod references;
 
 mod bindings;
 mod event;
@@ -40,6 +42,7 @@ mod context;
 mod batches;
 mod component;
 mod pictures;
+mod tabs;
 mod vocabulary;
 
 mod screens;

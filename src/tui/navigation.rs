@@ -45,6 +45,8 @@ pub enum Sight {
     Overview,
     /// The curve with its bands.
     Curve,
+    /// The fit over two inputs.
+    Map,
     /// The answer to a question.
     Answer,
     /// The models that were tried.

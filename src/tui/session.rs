@@ -8,6 +8,7 @@ use super::effect::Effect;
 use super::effect::Request;
 use super::event::{Event, Post};
 use super::launch::Launch;
+use super::terminal::Input;
 use super::terminal::{self, Terminal};
 use crate::error::Result;
 use crate::plot::{Glyphs, Palette, Theme};
@@ -20,6 +21,9 @@ use std::time::{Duration, Instant};
 
 /// How long a frame waits for quick work, so that one key sends one frame and not a flicker of three.
 const SETTLING: Duration = Duration::from_millis(35);
+
+/// How long after the question a reply about the background is waited for, if the user leaves so soon.
+const LONGEST_ROUND_TRIP: Duration = Duration::from_millis(1000);
 
 enum Ending {
     Quit,
@@ -39,18 +43,30 @@ pub fn run(launch: Launch) -> Result<()> {
     app.attempt(Effect::SetMouse(config.mouse));
     terminal::listen(Arc::new(move |input| post.send(Event::Input(input))))?;
     let mut terminal = Terminal::open()?;
+    let mut reply_due = None;
     if config.palette.is_none() && theme.palette != Palette::Plain {
+        reply_due = Some(Instant::now() + LONGEST_ROUND_TRIP);
         // If that fails, so does the first frame.
         terminal.ask_background().ok();
     }
     // A terminal that cannot be written to has hung up.
-    let ending = serve(&mut app, &mut terminal, &events).unwrap_or(Ending::Signal(SIGHUP));
+    let ending =
+        serve(&mut app, &mut terminal, &events, &mut reply_due).unwrap_or(Ending::Signal(SIGHUP));
     if let Ending::Signal(signal) = ending {
         // Saving comes first, since giving back a stalled terminal may block.
         app.cut_off();
         drop(terminal);
         app.finish_writing();
         terminal::exit_for(signal);
+    }
+    // A reply that came after the terminal was given back would be typed at the shell.
+    while let Some(patience) = reply_due.and_then(|due| due.checked_duration_since(Instant::now()))
+    {
+        reply_due.take_if(|_| {
+            events
+                .recv_timeout(patience)
+                .is_ok_and(|event| is_reply(&event))
+        });
     }
     drop(terminal);
     if app.close() {
@@ -59,7 +75,17 @@ pub fn run(launch: Launch) -> Result<()> {
     Ok(())
 }
 
-fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io::Result<Ending> {
+fn is_reply(event: &Event) -> bool {
+    matches!(event, Event::Input(Input::Background(_)))
+}
+
+/// `reply_due` is cleared when the terminal has said what its background is.
+fn serve(
+    app: &mut App,
+    terminal: &mut Terminal,
+    events: &Receiver<Event>,
+    reply_due: &mut Option<Instant>,
+) -> io::Result<Ending> {
     let mut deadline = Instant::now() + SETTLING;
     loop {
         let mut frame = Buffer::empty(terminal.area());
@@ -75,6 +101,7 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> io
             deadline = Instant::now() + SETTLING;
         }
         for event in next.into_iter().chain(events.try_iter()) {
+            reply_due.take_if(|_| is_reply(&event));
             app.handle(event);
             match app.take_request() {
                 Some(Request::Quit) => return Ok(Ending::Quit),

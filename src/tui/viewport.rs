@@ -1,27 +1,22 @@
 //! Where the plots of a fit look: the window, the cursor, and the slice through several inputs.
 
+use super::window::{STEPS, Window};
 use crate::error::{Error, Result};
-use crate::numerics::data::categories;
-use crate::numerics::data::{Data, Slice, Variable};
+use crate::numerics::data::{Data, Slice, Variable, categories};
 use crate::numerics::forecast::Horizon;
+use crate::numerics::math::random::random;
 use crate::plot::{Axis, Range, Scale};
 use crate::report::rows::axis;
 use crate::study::Forecast;
-use crate::text::DAY;
+use rand::RngExt;
 use std::collections::BTreeMap;
 
 /// The factor by which a key zooms a window.
 pub const ZOOM: f64 = 1.5;
 /// The share of a window by which a key pans it.
 pub const PAN: f64 = 0.2;
-/// Steps of the cursor across the window.
-const STEPS: f64 = 50.0;
-/// The share of a window that is left free at each end of the data.
-const MARGIN: f64 = 0.02;
 /// The cursor keeps this share of the window from its edges, and pushes the window along to do so.
 const EDGE: f64 = 0.01;
-/// The cursor is rounded to no more than this share of a step.
-const GRAIN: f64 = 0.2;
 /// Before a forecast the window shows at most this many times its length, so that it does not shrink to nothing,
 const HISTORY: usize = 7;
 /// but at least this many steps.
@@ -56,63 +51,18 @@ impl Bands {
     }
 }
 
-/// The range of one axis, on its scale.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub scale: Scale,
-    pub range: Range,
-}
-
-impl Window {
-    /// All of an input, on its own scale.
-    pub fn of_input(data: &Data, input: usize) -> Self {
-        Self::around(data.span(input), axis(&data.inputs[input]).scale)
-    }
-
-    /// With a margin at each end.
-    pub fn around(span: Range, scale: Scale) -> Self {
-        let range = scale.part(scale.drawable(span), -MARGIN, 1.0 + MARGIN);
-        Self { scale, range }
-    }
-
-    /// `count` values, evenly spaced on the screen.
-    pub fn steps(self, count: usize) -> Vec<f64> {
-        self.scale.steps(self.range, count)
-    }
-
-    /// Where `value` stands, from 0 to 1.
-    pub fn fraction(self, value: f64) -> f64 {
-        self.scale.fraction(self.range, value).clamp(0.0, 1.0)
-    }
-
-    pub fn value(self, fraction: f64) -> f64 {
-        self.scale.value(self.range, fraction)
-    }
-
-    /// `value` moved by steps of the cursor, and rounded, since that reads better and does not show.
-    pub fn stepped(self, value: f64, steps: isize) -> f64 {
-        let fraction = self.fraction(value) + steps as f64 / STEPS;
-        let exact = self.value(fraction);
-        let step = self.value(fraction + 1.0 / STEPS) - exact;
-        let mut grain = 10f64.powf((GRAIN * step).log10().floor());
-        if self.scale == Scale::Time && grain > DAY / 2.0 {
-            grain = DAY;
-        }
-        let round = (exact / grain).round() * grain;
-        if self.scale.holds(round) {
-            round
-        } else {
-            exact
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Viewport {
     /// The input across the plot.
     along: usize,
     /// The input that ↑ and ↓ move, counted on from the one after `along`.
     second_offset: usize,
+    /// Whether those two were chosen, and are not just the first.
+    has_chosen_inputs: bool,
+    /// Up a map. None shows all of that input.
+    second_range: Option<Range>,
+    /// Whether a map has equal scales. None leaves that to its inputs.
+    pub has_equal_scales: Option<bool>,
     /// Each input's value, once the cursor has been moved.
     cursor: Option<Vec<f64>>,
     /// The group that was chosen in each category, by the category's index. With none, a plot shows them all if it can.
@@ -133,6 +83,9 @@ impl Default for Viewport {
         Self {
             along: 0,
             second_offset: 0,
+            has_chosen_inputs: false,
+            second_range: None,
+            has_equal_scales: None,
             cursor: None,
             groups: BTreeMap::new(),
             range: None,
@@ -239,6 +192,19 @@ impl Viewport {
         format!("{}..{}", input.show(from), input.show(to))
     }
 
+    /// Up a map, of the input with this index.
+    pub fn second_window(&self, data: &Data, second: usize) -> Window {
+        let whole = Window::of_input(data, second);
+        let range = self.second_range.filter(|range| whole.scale.spans(*range));
+        range.map_or(whole, |range| Window { range, ..whole })
+    }
+
+    pub fn second_window_text(&self, data: &Data, second: usize) -> String {
+        let (from, to) = self.second_range.unwrap_or_else(|| data.span(second));
+        let input = &data.inputs[second];
+        format!("{}..{}", input.show(from), input.show(to))
+    }
+
     pub fn x_axis(&self, data: &Data) -> Axis {
         let window = self.window(data);
         let mut x = axis(self.across(data)).over(window.range);
@@ -260,11 +226,23 @@ impl Viewport {
         xs
     }
 
+    /// The same, with each inner value moved along its step. A cycle shorter than two steps then fills its outline,
+    /// where an even grid would trace a slow wave that is not there.
+    pub fn uneven_grid(&self, data: &Data, count: usize) -> Vec<f64> {
+        let mut xs = self.grid(data, count);
+        let mut random = random(0, 0);
+        for index in 1..xs.len().saturating_sub(1) {
+            xs[index] += random.random::<f64>() * (xs[index + 1] - xs[index]);
+        }
+        xs
+    }
+
     /// Goes back to the whole data, with no cursor and no forecast, on the same inputs and groups and at the same level.
     pub fn reset(&mut self) {
         *self = Self {
             along: self.along,
             second_offset: self.second_offset,
+            has_chosen_inputs: self.has_chosen_inputs,
             level: self.level,
             groups: std::mem::take(&mut self.groups),
             ..Self::default()
@@ -285,6 +263,8 @@ impl Viewport {
 
     pub fn set_along(&mut self, input: usize) {
         self.along = input;
+        self.has_chosen_inputs = true;
+        self.second_range = None;
         self.range = None;
         self.flips_x = false;
     }
@@ -292,6 +272,12 @@ impl Viewport {
     pub fn set_second(&mut self, data: &Data, input: usize) {
         let count = data.continuous().len();
         self.second_offset = (input + count - self.along(data) - 1) % count;
+        self.has_chosen_inputs = true;
+        self.second_range = None;
+    }
+
+    pub fn has_chosen_inputs(&self) -> bool {
+        self.has_chosen_inputs
     }
 
     pub fn set_cursor(&mut self, point: Vec<f64>) {
@@ -304,29 +290,42 @@ impl Viewport {
 
     /// Shows the part of the window between two fractions of it, which may lie outside 0 to 1.
     pub fn show_part(&mut self, data: &Data, from: f64, to: f64) {
-        let Window { scale, range } = self.window(data);
-        let part = scale.part(range, from, to);
-        if scale.spans(part) {
-            self.range = Some(part);
-        }
+        self.range = self.window(data).part(from, to).or(self.range);
     }
 
     /// Multiplies the window's width by `factor`, and leaves the cursor where it is on the screen.
     pub fn zoom(&mut self, data: &Data, factor: f64) {
-        let centre = self.window(data).fraction(self.position(data));
-        let from = centre - centre * factor;
-        let to = centre + (1.0 - centre) * factor;
-        self.show_part(data, from, to);
+        self.range = self
+            .window(data)
+            .zoomed(self.position(data), factor)
+            .or(self.range);
+    }
+
+    /// The same up a map.
+    pub fn zoom_second(&mut self, data: &Data, factor: f64) -> Result<()> {
+        let second = self.second(data)?;
+        let zoomed = self
+            .second_window(data, second)
+            .zoomed(self.slice(data).held[second], factor);
+        self.second_range = zoomed.or(self.second_range);
+        Ok(())
     }
 
     /// Puts the cursor at `x`, widening the window if it lies outside.
     pub fn point_at(&mut self, data: &Data, x: f64) {
-        let Window { scale, range } = self.window(data);
-        if !(range.0..=range.1).contains(&x) {
-            let wider = (range.0.min(x), range.1.max(x));
-            self.range = Some(scale.part(wider, -MARGIN, 1.0 + MARGIN));
-        }
+        self.range = self.window(data).reaching(x).or(self.range);
         self.hold(data, self.along(data), x);
+    }
+
+    /// The same up a map.
+    pub fn point_second_at(&mut self, data: &Data, value: f64) -> Result<()> {
+        let second = self.second(data)?;
+        self.second_range = self
+            .second_window(data, second)
+            .reaching(value)
+            .or(self.second_range);
+        self.hold(data, second, value);
+        Ok(())
     }
 
     pub fn move_cursor(&mut self, data: &Data, steps: isize) {
@@ -348,8 +347,15 @@ impl Viewport {
     pub fn move_second(&mut self, data: &Data, steps: isize) -> Result<()> {
         let second = self.second(data)?;
         let value = self.slice(data).held[second];
-        let moved = Window::of_input(data, second).stepped(value, 2 * steps);
-        self.hold(data, second, moved);
+        let window = self.second_window(data, second);
+        let fraction = window.fraction(value) + (2 * steps) as f64 / STEPS;
+        let overshoot = fraction - fraction.clamp(EDGE, 1.0 - EDGE);
+        if overshoot != 0.0 {
+            self.second_range = window
+                .part(overshoot, 1.0 + overshoot)
+                .or(self.second_range);
+        }
+        self.hold(data, second, window.stepped(value, 2 * steps));
         Ok(())
     }
 

@@ -49,13 +49,13 @@ fn way_to(remedy: &Remedy) -> Option<&'static str> {
         | Remedy::Enable(setting)
         | Remedy::Disable(setting) => Some(way_to_set(*setting)),
         Remedy::SetAll(choices) if choices.iter().any(|(it, _)| *it == Setting::Model) => {
-            Some("keys 1 and 2")
+            Some("on screens 1 and 2")
         }
-        Remedy::SetAll(_) => Some("key 1"),
-        Remedy::AddInput(_) | Remedy::DropInput(_) => Some("keys 1 Space"),
-        Remedy::UseLikelihood(_) | Remedy::AddNoise | Remedy::UseModel(_) => Some("key 2"),
-        Remedy::Inspect => Some("keys 1 i"),
-        Remedy::Search => Some("key S"),
+        Remedy::SetAll(_) => Some("on screen 1"),
+        Remedy::AddInput(_) | Remedy::DropInput(_) => Some("press 1, then Space"),
+        Remedy::UseLikelihood(_) | Remedy::AddNoise | Remedy::UseModel(_) => Some("on screen 2"),
+        Remedy::Inspect => Some("press 1, then i"),
+        Remedy::Search => Some("press S"),
         Remedy::Advice(_) => None,
     }
 }
@@ -74,28 +74,28 @@ fn way_to_set(setting: Setting) -> &'static str {
         | Setting::Encoding
         | Setting::Sheet
         | Setting::Block
-        | Setting::Transpose => "keys 1 r",
+        | Setting::Transpose => "press 1, then T",
         Setting::MemoryLimit => "--max-memory when starting krige",
-        Setting::Computed => "keys 1 =",
-        Setting::Inputs => "keys 1 x",
-        Setting::Output => "keys 1 y",
-        Setting::ErrorBars => "keys 1 e",
-        Setting::Group => "keys 1 g",
-        Setting::Split => "keys 1 b",
-        Setting::LogX => "keys 1 X",
-        Setting::LogY => "keys 1 Y",
-        Setting::Filter => "keys 1 f",
-        Setting::Exclusions => "keys 1 Tab d",
-        Setting::Model => "key 2",
-        Setting::Method => "key m",
+        Setting::Computed => "press 1, then =",
+        Setting::Inputs => "press 1, then x",
+        Setting::Output => "press 1, then y",
+        Setting::ErrorBars => "press 1, then E",
+        Setting::Group => "press 1, then g",
+        Setting::Split => "press B",
+        Setting::LogX => "press 1, then X",
+        Setting::LogY => "press 1, then Y",
+        Setting::Filter => "press 1, then f",
+        Setting::Exclusions => "press 1, Tab, then d",
+        Setting::Model => "on screen 2",
+        Setting::Method => "press M",
         Setting::Solver => "type :solver",
-        Setting::Integration => "key I",
-        Setting::PlugIn => "key I",
+        Setting::Integration => "press I",
+        Setting::PlugIn => "press I",
         Setting::Samples => "type :samples",
         Setting::Budget => "type :budget",
-        Setting::Holdout => "keys 4 t",
-        Setting::Slice => "keys x, y and ↑↓",
-        Setting::Points | Setting::Saving | Setting::Overwriting => "key w",
+        Setting::Holdout => "press 4, then t",
+        Setting::Slice => "press x, y and ↑↓",
+        Setting::Points | Setting::Saving | Setting::Overwriting => "press w",
     }
 }
 

@@ -3,8 +3,7 @@
 use crate::harness::{Folder, repository};
 use std::fs;
 
-const COMMANDS: &str =
-    "describe fit predict sample compare search ask bayes completions man help --help --version";
+const COMMANDS: &str = "describe fit predict sample simulate compare search ask bayes completions man help --help --version";
 
 /// The lines of the `sh` blocks that start with `krige`, joined where they end in a backslash.
 fn calls(page: &str) -> Vec<String> {

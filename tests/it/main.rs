@@ -14,6 +14,7 @@ mod forecast;
 mod formulas;
 mod fuzz;
 mod groups;
+mod inputs;
 mod limits;
 mod many_fits;
 mod matrix;

@@ -13,6 +13,7 @@ use crate::numerics::fit::Fit;
 use crate::output::check_not_printed_to;
 use crate::report::answers;
 use crate::report::unknowns;
+use crate::study::Extreme;
 use crate::study::{self, Goal, Question, parse_end, parse_share, parse_value};
 use crate::study::{Unknowns, open_unknowns};
 use clap::{Args, Command, ValueEnum};
@@ -30,9 +31,10 @@ Examples:
   krige ask fit.json invert --at unknowns.csv
   krige ask fit.json difference treated plain --hold conc=0.5
   krige ask fit.json peak --along temp --hold pressure=3
-  krige ask fit.json next --goal max";
+  krige ask fit.json best --goal min
+  krige ask fit.json next --goal max --count 4";
 
-/// Ask a saved fit for a slope, an area, its peak, the x behind a reading, a derived value, or where to measure next
+/// Ask a saved fit for a slope, an area, its peak, the x behind a reading, a derived value, the best setting, or where to measure next
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Ask {
@@ -48,9 +50,12 @@ pub struct Ask {
     /// For invert, a file of readings in a column named as y; the answer is CSV
     #[arg(long, value_name = "FILE", conflicts_with_all = ["value", "json"])]
     at: Option<PathBuf>,
-    /// What the next measurement is for [default: explore]
+    /// What the next measurement is for [default: explore], or which extreme is best [default: max]
     #[arg(long)]
     goal: Option<Aim>,
+    /// For next, how many points to propose together [default: 1]
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
     /// With several inputs, the one that moves [default: the first]
     #[arg(long, value_name = "INPUT")]
     along: Option<String>,
@@ -85,6 +90,8 @@ enum Kind {
     Difference,
     /// A function of the parameters
     Value,
+    /// The setting of all the inputs at which the curve is highest, or lowest
+    Best,
     /// Where to measure next
     Next,
 }
@@ -148,9 +155,10 @@ impl Ask {
 
     fn check_flags(&self) -> Result<()> {
         let is_next = matches!(self.question, Kind::Next);
-        if is_next && (self.along.is_some() || !self.hold.is_empty()) {
+        let moves_all = is_next || matches!(self.question, Kind::Best);
+        if moves_all && (self.along.is_some() || !self.hold.is_empty()) {
             return Err(Error::usage(
-                "next moves every input, so it takes no --along or --hold",
+                "next and best move every input, so they take no --along or --hold",
             ));
         }
         if matches!(self.question, Kind::Value) && (self.along.is_some() || !self.hold.is_empty()) {
@@ -161,8 +169,11 @@ impl Ask {
         if self.at.is_some() && !matches!(self.question, Kind::Invert) {
             return Err(Error::usage("--at is only for invert"));
         }
-        if !is_next && self.goal.is_some() {
-            return Err(Error::usage("--goal is only for next"));
+        if !is_next && self.count.is_some() {
+            return Err(Error::usage("--count is only for next"));
+        }
+        if !moves_all && self.goal.is_some() {
+            return Err(Error::usage("--goal is only for next and best"));
         }
         Ok(())
     }
@@ -176,10 +187,19 @@ impl Ask {
             (Kind::Peak, None, _) => Ok(Question::Peak),
             (Kind::Steepest, None, _) => Ok(Question::Steepest),
             (Kind::Invert, Some(y), None) => Ok(Question::Invert(parse_value(y, output)?)),
-            (Kind::Next, None, _) => Ok(Question::Next(self.goal())),
+            (Kind::Best, None, _) => self.extreme().map(Question::Best),
+            (Kind::Next, None, _) => Ok(Question::Next(self.goal(), self.count.unwrap_or(1))),
             _ => Err(Error::usage(
-                "ask one of: slope X, area FROM TO, peak, steepest, invert Y, invert --at FILE, difference A B, value FORMULA, next",
+                "ask one of: slope X, area FROM TO, peak, steepest, invert Y, invert --at FILE, difference A B, value FORMULA, best, next",
             )),
+        }
+    }
+
+    fn extreme(&self) -> Result<Extreme> {
+        match self.goal {
+            None | Some(Aim::Max) => Ok(Extreme::Highest),
+            Some(Aim::Min) => Ok(Extreme::Lowest),
+            Some(Aim::Explore) => Err(Error::usage("the goal of best is max or min")),
         }
     }
 

@@ -10,6 +10,7 @@ mod man;
 mod predict;
 mod sample;
 mod search;
+mod simulate;
 
 use super::action::Entry;
 
@@ -19,6 +20,7 @@ pub const COMMANDS: &[Entry] = &[
     Entry::new::<fit::FitCommand>("fit"),
     Entry::new::<predict::Predict>("predict"),
     Entry::new::<sample::Sample>("sample"),
+    Entry::new::<simulate::Simulate>("simulate"),
     Entry::new::<compare::Compare>("compare"),
     Entry::new::<search::Search>("search"),
     Entry::new::<ask::Ask>("ask"),

@@ -25,3 +25,4 @@ pub use chi_square::ChiSquare;
 pub use clusters::Clusters;
 pub use diagnostics::Diagnostics;
 pub use held_out::held_out;
+pub use verdict::Verdict;

@@ -10,7 +10,7 @@ use crate::numerics::predict::{
 };
 
 impl Fit {
-    /// All questions but `Next` are about the curve along the slice.
+    /// The slice holds the inputs that the question does not move.
     pub(crate) fn ask(&self, question: Question, slice: &Slice, level: f64) -> Result<Answers> {
         let mut answers = question.answer(&self.asker(slice, level))?;
         let mut kinds = answers.warnings.iter().map(Warning::kind);

@@ -102,6 +102,13 @@ impl CurvePosterior {
         Ok(Latent::Sampled(Empirical { moments, draws }))
     }
 
+    /// E\[f* | data\] alone.
+    pub fn centres(&self, at: &Points) -> Result<Vec<f64>> {
+        let mut centres = self.model.mean_at(at);
+        add_scaled(&mut centres, 1.0, &self.process.posterior().means(at)?);
+        Ok(centres)
+    }
+
     /// Var\[y* | f*\] at each point.
     pub fn noise_variances(&self, at: &Points) -> Vec<f64> {
         let variances = self.model.likelihood.variances(at).into_iter();

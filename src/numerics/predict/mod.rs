@@ -19,5 +19,6 @@ pub use new_groups::new_groups;
 pub use predictor::{Prediction, Predictor, Spread, check_level};
 pub use prior::prior_draws;
 pub use questions::{
-    Answer, Answers, Asker, Contrast, Goal, OutOfRange, Question, Unit, differences,
+    Answer, Answers, Asker, Contrast, Extreme, Goal, OutOfRange, Proposal, Question, Unit,
+    differences,
 };

@@ -139,6 +139,15 @@ impl Predictor {
         Some((Self { members, ..*self }, share))
     }
 
+    /// The average of so many of its heaviest members.
+    pub fn heaviest(&self, count: usize) -> Result<Self> {
+        let mut members = self.members.clone();
+        members.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        members.truncate(count);
+        let members = normalised(members)?;
+        Ok(Self { members, ..*self })
+    }
+
     fn inputs(&self) -> &[Variable] {
         &self.members[0].curve.model.inputs
     }
@@ -173,6 +182,11 @@ impl Predictor {
     /// False if the curve is plugged in as though it were certain.
     pub fn has_curve_band(&self) -> bool {
         self.members.iter().any(|member| member.curve.has_band)
+    }
+
+    /// Whether its draws of the curve differ, and are finite.
+    pub fn can_draw(&self) -> bool {
+        self.has_curve_band() && self.knows_noise()
     }
 
     /// The curve and its two bands, each of which holds `level` of the probability.
@@ -239,6 +253,18 @@ impl Predictor {
             means.extend((0..curve.len()).map(|point| curve.mean(point)));
         }
         Ok(means)
+    }
+
+    /// The weighted mean of the members' medians. It needs no variance, and so suits a search over many points.
+    pub fn centres_at(&self, points: &Points) -> Result<Vec<f64>> {
+        let mut centres = vec![0.0; points.nrows()];
+        for member in &self.members {
+            let own = member.curve.centres(&member.to_model(points)?)?;
+            for (centre, own) in centres.iter_mut().zip(own) {
+                *centre += member.weight * member.output.inverse(own);
+            }
+        }
+        Ok(centres)
     }
 
     fn curve_marginals(&self, points: &Points) -> Result<Box<dyn Marginals>> {

@@ -159,7 +159,13 @@ impl Search<'_> {
         let mut frontier = Frontier::new(self.data, &scouting, timed);
         let mut report = |frontier: &Frontier| {
             let fraction = self.began.elapsed().div_duration_f64(self.budget);
-            self.control.report("searching", fraction);
+            let left = self
+                .budget
+                .saturating_sub(self.began.elapsed())
+                .as_secs_f64()
+                .ceil();
+            self.control
+                .report(&format!("searching, at most {left} s left"), fraction);
             on_leaders(&frontier.leaderboard());
         };
         for seed in seeds::from_default(structures)? {

@@ -103,6 +103,7 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
             x: problem.x.clone(),
             whiten: Box::new(move |columns| linalg::solve_lower(&lower, columns)),
             whitened_targets,
+            alpha: Some(Matrix::from_column_slice(n, 1, alpha)),
         };
         solution.conditioned = Some(Conditioned {
             posterior: Box::new(posterior),

@@ -21,12 +21,20 @@ pub struct WhitenedPosterior {
     pub x: Points,
     pub whiten: Box<dyn Fn(Matrix) -> Matrix + Send + Sync>,
     pub whitened_targets: Matrix,
+    /// α = C⁻¹r, if the solver has it. The mean is then kᵀα, with no whitening.
+    pub alpha: Option<Matrix>,
+}
+
+impl WhitenedPosterior {
+    fn batch_size(&self) -> usize {
+        (BATCH_ENTRIES / self.x.nrows()).clamp(FEWEST_BATCH_POINTS, MOST_BATCH_POINTS)
+    }
 }
 
 impl Posterior for WhitenedPosterior {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
         let kernel = self.kernel.part(part);
-        let size = (BATCH_ENTRIES / self.x.nrows()).clamp(FEWEST_BATCH_POINTS, MOST_BATCH_POINTS);
+        let size = self.batch_size();
         let mut means = Vec::new();
         let mut variances = kernel.diagonal(at);
         for (batch, variances) in variances.chunks_mut(size).enumerate() {
@@ -41,6 +49,19 @@ impl Posterior for WhitenedPosterior {
             means: linalg::stacked(&means),
             variances,
         })
+    }
+
+    fn means(&self, at: &Points) -> Result<Vec<f64>> {
+        let Some(alpha) = &self.alpha else {
+            return Ok(column(&self.moments(at, None)?.means, 0).to_vec());
+        };
+        let size = self.batch_size();
+        let mut means = Vec::with_capacity(at.nrows());
+        for first in (0..at.nrows()).step_by(size) {
+            let points = at.rows(first, size.min(at.nrows() - first)).into_owned();
+            means.extend(&linalg::inner(&self.kernel.cross(&self.x, &points), alpha));
+        }
+        Ok(means)
     }
 
     fn covariance(&self, at: &Points) -> Result<Matrix> {

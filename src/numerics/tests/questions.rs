@@ -182,7 +182,7 @@ fn searches_see_one_row_among_many() {
     let fit = fit(&data, "matern32(1, sd=1) + noise(0.3)");
     assert!((ask(&fit, Question::Peak).value - 43_217.0).abs() < 0.3);
     assert!((ask(&fit, Question::Steepest).value - 43_217.0).abs() < 1.0);
-    assert!((ask(&fit, Question::Next(Goal::Max)).value - 43_217.0).abs() < 1.0);
+    assert!((ask(&fit, Question::Next(Goal::Max, 1)).value - 43_217.0).abs() < 1.0);
     assert!((ask(&fit, Question::Invert(20.0)).value - 43_217.0).abs() < 1.0);
 }
 

@@ -89,7 +89,7 @@ fn the_search_finds_which_inputs_matter_and_that_they_add() {
     let mut inputs: Vec<Vec<usize>> = addends.iter().map(|addend| addend.inputs()).collect();
     inputs.sort();
     assert_eq!(inputs, [[0], [2]], "{}", best.model());
-    assert!(best.relevance().unwrap()[1] < 1e-3);
+    assert!(best.effects().unwrap().shares[1] < 1e-3);
 }
 
 #[test]

@@ -26,8 +26,8 @@ pub const FEWEST_ROWS_TO_SETTLE: usize = 30;
 
 /// A share of the variance, printed to three digits, is measured on this many rows.
 pub const ROWS_FOR_SHARES: usize = 300;
-/// The same for an input's relevance, which takes one prediction for each input.
-pub const ROWS_FOR_RELEVANCE: usize = 150;
+/// The same for the inputs' effects, which take one mean for each input and pair.
+pub const ROWS_FOR_EFFECTS: usize = 300;
 /// The same for the range of the scatter.
 pub const ROWS_FOR_SCATTER: usize = 200;
 

@@ -63,7 +63,7 @@ impl<'a> Plot<'a> {
     }
 
     /// All but the labels of x, which only the lowest plot has.
-    pub fn elements(&self, name: &'static str, width: f64) -> Vec<Element> {
+    pub fn elements(&self, name: String, width: f64) -> Vec<Element> {
         let height = self.height;
         let projection = self.figure.projection().resized([width, height]);
         let drawn = |layer| layers::elements(layer, &projection);

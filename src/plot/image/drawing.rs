@@ -102,7 +102,7 @@ pub enum Element {
     /// Elements cut to the box from the origin to `size`.
     Window {
         /// No two in a drawing have the same.
-        name: &'static str,
+        name: String,
         size: [f64; 2],
         elements: Vec<Element>,
     },

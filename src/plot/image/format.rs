@@ -2,10 +2,12 @@
 
 use super::drawing::Drawing;
 use super::layout::lay_out;
+use super::multiples::lay_out_multiples;
 use super::{png, svg};
 use crate::error::{Error, Result};
 use crate::output::Rendered;
-use crate::plot::page::Page;
+use crate::plot::page::{Multiples, Page};
+use crate::plot::size::Size;
 use std::path::Path;
 
 struct Format {
@@ -27,6 +29,15 @@ static FORMATS: [Format; 2] = [
 /// `page` as a file, in the format that `path` ends in.
 pub fn to_image(page: &Page, path: &Path) -> Result<Rendered> {
     (format_of(path)?.encode)(&lay_out(page)?)
+}
+
+/// Likewise, on paper of this size or else of one that suits them.
+pub fn multiples_to_image(
+    multiples: &Multiples,
+    size: Option<Size>,
+    path: &Path,
+) -> Result<Rendered> {
+    (format_of(path)?.encode)(&lay_out_multiples(multiples, size)?)
 }
 
 /// Refuses a path that ends in no format.

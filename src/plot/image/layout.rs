@@ -41,6 +41,14 @@ const CAPTION_OVERHANG: f64 = 2.0 * PANEL_GAP;
 /// The margins depend on the plot's size through its ticks and captions, and its size on them. So they are widened
 /// until they hold what they must.
 pub fn lay_out(page: &Page) -> Result<Drawing> {
+    Ok(Drawing {
+        paper: page.size,
+        ..lay_out_within(page, page.size.map(drawing_size), "")?
+    })
+}
+
+/// In a drawing of the `given` size, if there is one. `name` tells it from the other pages of that drawing.
+pub fn lay_out_within(page: &Page, given: Option<[f64; 2]>, name: &str) -> Result<Drawing> {
     let panel = page
         .panel
         .as_ref()
@@ -48,10 +56,10 @@ pub fn lay_out(page: &Page) -> Result<Drawing> {
     let figures: Vec<&Figure> = [&page.figure].into_iter().chain(&panel).collect();
     let mut left = LEFT_MARGIN;
     loop {
-        let layout = Layout::new(&figures, page.size, left)?;
+        let layout = Layout::new(&figures, given, left)?;
         let needed = layout.left_needed();
         if needed <= left {
-            return Ok(layout.drawing());
+            return Ok(layout.drawing(name));
         }
         left = needed;
     }
@@ -98,7 +106,6 @@ fn stacked(lines: &[String], [x, y]: [f64; 2], anchor: Anchor) -> impl Iterator<
 
 struct Layout<'a> {
     size: [f64; 2],
-    paper: Option<Size>,
     /// The left edge and the width of every plot, and the top of the first.
     left: f64,
     width: f64,
@@ -113,9 +120,8 @@ struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// Of a figure, and its panel if it has one.
-    fn new(figures: &[&'a Figure], paper: Option<Size>, left: f64) -> Result<Self> {
+    fn new(figures: &[&'a Figure], given: Option<[f64; 2]>, left: f64) -> Result<Self> {
         let figure = figures[0];
-        let given = paper.map(drawing_size);
         let whole_width = given.map_or(WIDTH, |[width, _]| width);
         let width = whole_width - left - RIGHT_MARGIN;
         let text_width = whole_width - left - PADDING;
@@ -136,6 +142,7 @@ impl<'a> Layout<'a> {
                 .advice("shorten its title and labels");
             return Err(Error::usage(message));
         }
+        let [width, height] = figure.box_within([width, height]);
         let plot = |(figure, share): (&&'a Figure, f64)| {
             let caption = lines_within(&figure.y.label, share * height + CAPTION_OVERHANG);
             (Plot::new(figure, share * height), caption)
@@ -143,7 +150,6 @@ impl<'a> Layout<'a> {
         Ok(Self {
             size: given.unwrap_or([WIDTH, around + shares * height]),
             plots: figures.iter().zip([1.0, PANEL_SHARE]).map(plot).collect(),
-            paper,
             left,
             width,
             top,
@@ -162,7 +168,7 @@ impl<'a> Layout<'a> {
         self.plots.iter().map(needed).fold(0.0, f64::max)
     }
 
-    fn drawing(self) -> Drawing {
+    fn drawing(self, name: &str) -> Drawing {
         let title = stacked(&self.title, [self.left, LINE_HEIGHT], Anchor::Start);
         let mut elements: Vec<Element> = title.map(Element::Text).collect();
         elements.push(Element::Group {
@@ -174,7 +180,7 @@ impl<'a> Layout<'a> {
         for (index, (plot, caption)) in self.plots.iter().enumerate() {
             let middle = [-top - plot.height / 2.0, Y_CAPTION_OFFSET];
             elements.extend(stacked(caption, middle, Anchor::Middle).map(Element::UprightText));
-            let mut drawn = plot.elements(["window", "panel"][index], self.width);
+            let mut drawn = plot.elements(["window", "panel"][index].to_owned() + name, self.width);
             if index + 1 == self.plots.len() {
                 drawn.extend(plot.x_labels(self.width));
             }
@@ -194,7 +200,7 @@ impl<'a> Layout<'a> {
         elements.extend(stacked(&self.note, start, Anchor::Start).map(Element::Text));
         Drawing {
             size: self.size,
-            paper: self.paper,
+            paper: None,
             elements,
         }
     }

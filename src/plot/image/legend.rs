@@ -4,6 +4,7 @@ use super::colour::Colour;
 use super::drawing::{Anchor, BASELINE_DROP, Element, LINE_HEIGHT, Text, text_width};
 use super::layers::{BAR_WIDTH, MEAN_WIDTH, marker};
 use crate::plot::figure::Figure;
+use crate::plot::heat::Heat;
 use crate::plot::layer::{Layer, Mark, Shape};
 use crate::plot::projection::Position;
 
@@ -12,9 +13,11 @@ const SWATCH_HEIGHT: f64 = 12.0;
 /// Between a swatch and its label.
 const LABEL_GAP: f64 = 6.0;
 const ENTRY_GAP: f64 = 12.0;
-/// A heat map's swatch is this many overlapping stripes.
-const RAMP_STRIPES: u8 = 11;
-const STRIPE_WIDTH: f64 = 3.0;
+/// A heat map's key has so many stripes between two of its labels.
+const STRIPES_PER_HALF: usize = 12;
+const STRIPE_WIDTH: f64 = 4.0;
+/// Keeps the paper from showing between them.
+const STRIPE_OVERLAP: f64 = 0.5;
 
 /// Rows of entries, from the origin down.
 #[derive(Default)]
@@ -29,14 +32,17 @@ impl Legend {
         let mut x = 0.0;
         let mut y = LINE_HEIGHT / 2.0;
         for layer in figure.legend() {
-            let label = label(layer);
-            let needed = SWATCH_WIDTH + LABEL_GAP + text_width(&label);
+            let sample_width = match &layer.shape {
+                Shape::Heat(heat) => key(heat, [x, y]).1,
+                _ => SWATCH_WIDTH,
+            };
+            let needed = sample_width + LABEL_GAP + text_width(&layer.label);
             if x > 0.0 && x + needed > width {
                 x = 0.0;
                 y += LINE_HEIGHT;
             }
-            let label_start = [x + SWATCH_WIDTH + LABEL_GAP, y + BASELINE_DROP];
-            let text = Text::new(label_start, Anchor::Start, &label);
+            let label_start = [x + sample_width + LABEL_GAP, y + BASELINE_DROP];
+            let text = Text::new(label_start, Anchor::Start, &layer.label);
             legend.elements.extend(swatch(layer, [x, y]));
             legend.elements.push(Element::Text(text));
             legend.height = y + LINE_HEIGHT / 2.0;
@@ -46,14 +52,31 @@ impl Legend {
     }
 }
 
-fn label(layer: &Layer) -> String {
-    match &layer.shape {
-        Shape::Heat(heat) => {
-            let [low, high] = heat.key();
-            format!("{}, {low} to {high}", layer.label)
+/// A heat map's colours among its lowest, middle and highest value, from the middle of its left edge; and their width.
+fn key(heat: &Heat, [left, y]: Position) -> (Vec<Element>, f64) {
+    let mut elements = Vec::new();
+    let mut x = left;
+    for (half, label) in heat.key().iter().enumerate() {
+        if half > 0 {
+            let stripes = (half - 1) * STRIPES_PER_HALF..half * STRIPES_PER_HALF;
+            for stripe in stripes {
+                elements.push(Element::Rectangle {
+                    corner: [x, y - SWATCH_HEIGHT / 2.0],
+                    size: [STRIPE_WIDTH + STRIPE_OVERLAP, SWATCH_HEIGHT],
+                    fill: Colour::heat(stripe as f64 / (2 * STRIPES_PER_HALF - 1) as f64),
+                });
+                x += STRIPE_WIDTH;
+            }
+            x += LABEL_GAP;
         }
-        _ => layer.label.clone(),
+        elements.push(Element::Text(Text::new(
+            [x, y + BASELINE_DROP],
+            Anchor::Start,
+            label,
+        )));
+        x += text_width(label) + LABEL_GAP;
     }
+    (elements, x - left)
 }
 
 /// A sample of how `layer` is drawn, with the middle of its left edge at `[left, y]`.
@@ -72,11 +95,6 @@ fn swatch(layer: &Layer, [left, y]: Position) -> Vec<Element> {
         size: [width, SWATCH_HEIGHT],
         fill,
     };
-    let stripe = |index: u8| {
-        let level = f64::from(index) / f64::from(RAMP_STRIPES - 1);
-        let start = left + level * (SWATCH_WIDTH - STRIPE_WIDTH);
-        block(start, STRIPE_WIDTH, Colour::heat(level))
-    };
     match &layer.shape {
         Shape::Points(_) => vec![marker(Mark::Dot, [middle, y], colour)],
         Shape::Marks(mark, _) | Shape::Marked(mark, _) => vec![marker(*mark, [middle, y], colour)],
@@ -89,6 +107,6 @@ fn swatch(layer: &Layer, [left, y]: Position) -> Vec<Element> {
         Shape::Band(_) | Shape::Strips(..) | Shape::Blocks(..) => {
             vec![block(left, SWATCH_WIDTH, colour)]
         }
-        Shape::Heat(_) => (0..RAMP_STRIPES).map(stripe).collect(),
+        Shape::Heat(heat) => key(heat, [left, y]).0,
     }
 }

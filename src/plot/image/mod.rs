@@ -18,9 +18,10 @@ mod legend;
 mod painter;
 
 mod layout;
+mod multiples;
 mod png;
 mod svg;
 
 mod format;
 
-pub use format::{check_image_name, to_image};
+pub use format::{check_image_name, multiples_to_image, to_image};

@@ -10,13 +10,15 @@
 
 use super::glyphs::Glyphs;
 use super::legend::legend;
+use super::legible::legible;
 use super::palette::Palette;
 use super::raster::draw_layers;
 use super::theme::Theme;
+use super::y_axis::{ROW_ROUNDING, y_axis};
 use crate::plot::figure::Figure;
 use crate::plot::layer::Ink;
 use crate::plot::ticks::Tick;
-use crate::text::printable;
+use crate::text::{printable, shortened};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
@@ -34,8 +36,8 @@ const FRAME_ROWS: u16 = 3;
 const ROWS_PER_LEGEND_ROW: u16 = 6;
 /// Labels of y get at least this width, so that the plot stays put as they change.
 const MIN_Y_LABEL_WIDTH: usize = 4;
-/// Rows between ticks of y. A little over two, so that rounding always leaves a blank row between labels.
-const Y_TICK_SPACING: f64 = 2.2;
+/// A cell is about this many times as high as it is wide.
+const CELL_ASPECT: f64 = 2.0;
 /// The least number of columns between ticks of x.
 const X_TICK_SPACING: usize = 7;
 /// The least number of columns between labels of x.
@@ -69,17 +71,28 @@ pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) -> R
         draw_bare(figure, area, buffer, theme);
         return area;
     }
-    let projection = figure.projection();
+    let usual_gutter = MIN_Y_LABEL_WIDTH as u16 + 1;
+    let mut figure = legible(
+        figure,
+        area.width - usual_gutter,
+        area.height - FRAME_ROWS,
+        theme.palette,
+    );
     let style = theme.palette.style(Ink::Faint);
-    heading(figure, style).render(row(area, area.y), buffer);
-    let height = area.height - FRAME_ROWS - draw_footer(figure, area, buffer, theme);
-
-    let [x_range, y_range] = projection.ranges;
-    let y_ticks = figure
-        .y
-        .ticks(y_range, &|_| Y_TICK_SPACING / f64::from(height));
+    heading(&figure, area.width, style).render(row(area, area.y), buffer);
+    let height = area.height - FRAME_ROWS - draw_footer(&figure, area, buffer, theme);
+    let (y_range, y_ticks) = y_axis(&figure, height);
+    figure.y.range = Some(y_range);
     let gutter = y_label_width(&y_ticks).min(area.width / 2) + 1;
-    let plot = Rect::new(area.x + gutter, area.y + 1, area.width - gutter, height);
+    let room = Rect::new(area.x + gutter, area.y + 1, area.width - gutter, height);
+    let plot = true_to_scale(&figure, room);
+    let y_ticks = if plot.height == height {
+        y_ticks
+    } else {
+        y_axis(&figure, plot.height).1
+    };
+    let projection = figure.projection();
+    let [x_range, _] = projection.ranges;
     let x_ticks = figure.x.ticks(x_range, &|label| {
         (label.len() + X_LABEL_GAP).max(X_TICK_SPACING) as f64 / f64::from(plot.width)
     });
@@ -93,19 +106,30 @@ pub fn draw(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) -> R
 /// Draws its layers alone, with no axes.
 pub fn draw_bare(figure: &Figure, area: Rect, buffer: &mut Buffer, theme: Theme) {
     let area = area.intersection(buffer.area);
+    let figure = legible(figure, area.width, area.height, theme.palette);
     draw_layers(&figure.layers, figure.projection(), area, buffer, theme);
+}
+
+/// The part of `room`, at its bottom left, that a figure with equal scales fills.
+fn true_to_scale(figure: &Figure, room: Rect) -> Rect {
+    let [width, height] =
+        figure.box_within([f64::from(room.width), CELL_ASPECT * f64::from(room.height)]);
+    let width = (width.round() as u16).clamp(1, room.width);
+    let height = ((height / CELL_ASPECT).round() as u16).clamp(1, room.height);
+    Rect::new(room.x, room.bottom() - height, width, height)
 }
 
 fn row(area: Rect, y: u16) -> Rect {
     Rect::new(area.x, y, area.width, 1)
 }
 
-fn heading(figure: &Figure, title_style: Style) -> Line<'static> {
+fn heading(figure: &Figure, width: u16, title_style: Style) -> Line<'static> {
     let mut heading = Line::from(figure.y.caption().bold());
     if !figure.title.is_empty() {
         let gap = if heading.width() == 0 { "" } else { "  " };
         let title = format!("{gap}{}", printable(&figure.title));
-        heading.push_span(Span::styled(title, title_style));
+        let room = usize::from(width).saturating_sub(heading.width());
+        heading.push_span(Span::styled(shortened(&title, room), title_style));
     }
     heading
 }
@@ -138,7 +162,7 @@ fn y_label_width(ticks: &[Tick]) -> u16 {
 
 /// The cell at `fraction` of the way along `cells`.
 fn cell_at(fraction: f64, cells: u16) -> u16 {
-    ((fraction * f64::from(cells)) as u16).min(cells - 1)
+    ((fraction * f64::from(cells) + ROW_ROUNDING) as u16).min(cells - 1)
 }
 
 fn draw_y_axis(ticks: &[Tick], plot: Rect, left: u16, buffer: &mut Buffer, style: Style) {

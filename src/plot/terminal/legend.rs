@@ -63,11 +63,14 @@ fn swatch(layer: &Layer, Theme { glyphs, palette }: Theme) -> Vec<Span<'static>>
     vec![Span::styled(sample, palette.style(layer.ink))]
 }
 
-/// A heat map's colours between its lowest and highest value.
+/// A heat map's colours among its lowest, middle and highest value.
 fn ramp(heat: &Heat, palette: Palette) -> Vec<Span<'static>> {
-    let [low, high] = heat.key();
+    let [low, middle, high] = heat.key();
     let mut spans = vec![Span::raw(format!("{low} "))];
     for index in 0..RAMP_CELLS {
+        if index == RAMP_CELLS / 2 {
+            spans.push(Span::raw(format!(" {middle} ")));
+        }
         let level = f64::from(index) / f64::from(RAMP_CELLS - 1);
         spans.push(match palette {
             Palette::Plain => Span::raw(heat_symbol(level).to_string()),

@@ -12,6 +12,8 @@ mod tally;
 mod raster;
 
 mod legend;
+mod legible;
+mod y_axis;
 
 mod frame;
 

@@ -77,6 +77,21 @@ pub fn means_along(fit: &Fit, slice: &Slice, xs: &[f64]) -> Result<Vec<f64>> {
     fit.predictor().means_at(&slice.points(xs))
 }
 
+/// The share of these points along the slice that lie in the curve's band. One with no value does not count.
+pub fn share_in_band(fit: &Fit, slice: &Slice, points: &[[f64; 2]], level: f64) -> Result<f64> {
+    let (xs, ys): (Vec<f64>, Vec<f64>) = points
+        .iter()
+        .filter(|[_, y]| y.is_finite())
+        .map(|&[x, y]| (x, y))
+        .unzip();
+    let predictions = fit.predictor().predict_at(&slice.points(&xs), level)?;
+    let held = predictions
+        .iter()
+        .zip(ys)
+        .filter(|(at, y)| (at.lower_f..=at.upper_f).contains(y));
+    Ok(held.count() as f64 / xs.len().max(1) as f64)
+}
+
 /// A column for each draw from the posterior.
 pub fn draws_along(
     fit: &Fit,

@@ -1,20 +1,24 @@
-//! The log evidence, log p(y | X, θ), over one or two hyperparameters with the others held.
+//! The log evidence, log p(y | X, θ), over one or two hyperparameters.
 //!
-//! It is a cut, not a profile likelihood: nothing is optimised. Rasmussen and Williams (2006), section 5.4.1.
+//! A cut holds the other values. A landscape optimises them at each point where that can be afforded, and is then a
+//! profile likelihood, on which every optimum of the whole is a peak. Rasmussen and Williams (2006), section 5.4.1.
 
+use super::optima::model_at_optimum;
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::fit::Fit;
 use crate::numerics::math::stats::sort;
-use crate::numerics::model::ParamId;
+use crate::numerics::model::{Model, ParamId};
 use crate::numerics::solver::DENSE;
 
 /// Each value costs a solve, so a cut has fewer of them beyond this many rows.
 const ROWS_FOR_FINE_CUT: usize = 500;
-const ROWS_FOR_FINE_LANDSCAPE: usize = 200;
+const ROWS_FOR_FINE_LANDSCAPE: usize = 60;
+/// A point of a profile costs some ten solves with their gradients.
+const MOST_PROFILED_ROWS: usize = 300;
 const FINE_POINTS: usize = 41;
 const COARSE_CUT_POINTS: usize = 21;
-const COARSE_LANDSCAPE_POINTS: usize = 17;
+const COARSE_LANDSCAPE_POINTS: usize = 21;
 /// A cut by the dense solver on more rows takes too long to compute unasked.
 const MOST_DENSE_ROWS: usize = 2500;
 
@@ -30,6 +34,8 @@ pub struct Evidence {
     pub top: f64,
     /// How far each value lies below the top, from the least.
     drops: Vec<f64>,
+    /// Of a profile, the model at each point. Empty if the other values were held.
+    pub models: Vec<Option<Model>>,
 }
 
 impl Evidence {
@@ -67,14 +73,36 @@ impl Evidence {
                 changes.push(vec![(across.id, *x), (up.id, *y)]);
             }
         }
-        Ok(Self::new(fit.evidence_with(&changes, control)?))
+        if !Self::can_profile(fit, [across.id, up.id]) {
+            return Ok(Self::new(fit.evidence_with(&changes, control)?));
+        }
+        let ranks = 0..fit.tuning().optima.len();
+        let optima = Vec::from_iter(ranks.filter_map(|rank| model_at_optimum(fit, rank)));
+        let profile = fit.profile_with(&changes, &optima, control)?.into_iter();
+        let (models, values) = profile.map(Option::unzip).unzip();
+        Ok(Self {
+            models,
+            ..Self::new(values)
+        })
+    }
+
+    /// Whether a landscape of this optimised fit, over these parameters, has others to optimise and the time for it.
+    pub fn can_profile(fit: &Fit, pair: [ParamId; 2]) -> bool {
+        let mut params = fit.leading_model().indexed_params();
+        let has_others = params.any(|(id, param)| param.learned && !pair.contains(&id));
+        has_others && !fit.tuning().optima.is_empty() && fit.data().len() <= MOST_PROFILED_ROWS
     }
 
     fn new(values: Vec<Option<f64>>) -> Self {
         let top = values.iter().flatten().copied().fold(f64::MIN, f64::max);
         let mut drops = Vec::from_iter(values.iter().flatten().map(|value| top - value));
         sort(&mut drops);
-        Self { values, top, drops }
+        Self {
+            values,
+            top,
+            drops,
+            models: Vec::new(),
+        }
     }
 
     /// How far below the top one must go to take in `share` of the values. None if there are none.

@@ -1,26 +1,22 @@
-//! A fit of several inputs: which of them matter, and its surface over two.
+//! A fit of several inputs: its surface over two.
 
 use crate::error::Result;
-use crate::numerics::data::{Points, Slice};
+use crate::numerics::data::{Data, InputKind, Points, Slice, Variable};
 use crate::numerics::fit::Fit;
-use crate::numerics::math::stats::argsort;
-use crate::numerics::predict::Prediction;
+use crate::numerics::predict::Spread;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Relevance {
-    pub input: usize,
-    /// Of all the inputs' effect on the curve.
-    pub share: f64,
-}
+/// Sides that differ by more than this ratio would make a map too thin to read.
+const MOST_SIDE_RATIO: f64 = 4.0;
 
-/// The most relevant first.
-pub fn ranked_inputs(fit: &Fit) -> Result<Vec<Relevance>> {
-    let shares = fit.relevance()?;
-    let relevance = |input: usize| Relevance {
-        input,
-        share: shares[input],
-    };
-    Ok(argsort(&shares).into_iter().rev().map(relevance).collect())
+/// Whether two inputs could be the coordinates of one space: plain numbers in one unit, with ranges alike.
+pub fn are_coordinates(data: &Data, pair: [usize; 2]) -> bool {
+    let [first, second] = pair.map(|input| &data.inputs[input]);
+    let is_plain = |input: &Variable| input.kind == InputKind::Real && input.transform.is_linear();
+    let ratio = data.extents[pair[0]].range() / data.extents[pair[1]].range();
+    is_plain(first)
+        && is_plain(second)
+        && first.unit == second.unit
+        && ratio.max(ratio.recip()) <= MOST_SIDE_RATIO
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,14 +38,11 @@ pub struct Plane {
 impl Plane {
     /// Row by row, with x moving fastest.
     pub fn values(&self, fit: &Fit, quantity: Quantity) -> Result<Vec<f64>> {
-        /// No band is used.
-        const ANY_LEVEL: f64 = 0.5;
-        let predictions = fit.predictor().predict_at(&self.points(), ANY_LEVEL)?;
-        let value = |prediction: &Prediction| match quantity {
-            Quantity::Mean => prediction.mean,
-            Quantity::Sd => prediction.sd_f,
-        };
-        Ok(predictions.iter().map(value).collect())
+        let Spread { means, sds } = fit.predictor().spread_at(&self.points())?;
+        Ok(match quantity {
+            Quantity::Mean => means,
+            Quantity::Sd => sds,
+        })
     }
 
     fn points(&self) -> Points {

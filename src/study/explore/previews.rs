@@ -1,5 +1,6 @@
 //! Rough fits to show while the real one is made, and fitted models in a form that people can edit.
 
+use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::{Fit, Ranked, fit_text};
@@ -55,6 +56,20 @@ pub fn leader_preview(
     let some = Arc::new(data.thinned(PREVIEW_ROWS));
     let model = Model::parse(&leader.model_free, &some).ok()?;
     Fit::hold(&some, &model.started(), &rough(options), &control.silent()).ok()
+}
+
+/// A model of a ranking on all the rows, at the values that it was ranked by.
+pub fn at_its_values(
+    data: &Arc<Data>,
+    ranked: &Ranked,
+    options: &Options,
+    control: &Control,
+) -> Result<Fit> {
+    if let Some(failure) = &ranked.failure {
+        return Err(failure.clone());
+    }
+    let model = Model::parse(&ranked.model_free, data)?;
+    Fit::hold(data, &model.started(), &rough(options), &control.silent())
 }
 
 /// The solver that was chosen for all the rows may not suit a few.

@@ -7,6 +7,7 @@ use crate::numerics::fit::{Fit, fit_text};
 use crate::numerics::inference::{Options, prepared};
 use crate::numerics::kernel::{Basis, Kernel};
 use crate::numerics::math::Matrix;
+use crate::numerics::math::distribution::critical_value;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::predict::prior_draws;
 use crate::numerics::solver::AUTO;
@@ -69,6 +70,26 @@ impl Prior {
         };
         fit_text(&self.data, &self.text, &options, control).map(Some)
     }
+}
+
+/// The ends of m ± z √k at each position, between which a fit's model expected `level` of its curves.
+pub fn prior_band(fit: &Fit, slice: &Slice, xs: &[f64], level: f64) -> Result<Vec<(f64, f64)>> {
+    let model = fit.leading_model();
+    let output = &fit.data().output;
+    let points = fit.data().to_model(&slice.points(xs))?;
+    let z = critical_value(level, f64::INFINITY);
+    let ends = |(mean, variance): (f64, f64)| {
+        let reach = z * variance.sqrt();
+        (
+            output.to_natural(mean - reach),
+            output.to_natural(mean + reach),
+        )
+    };
+    let moments = model
+        .mean_at(&points)
+        .into_iter()
+        .zip(model.kernel.diagonal(&points));
+    Ok(moments.map(ends).collect())
 }
 
 /// k(x, centre) along a slice, for one kernel.

@@ -140,7 +140,7 @@ fn a_plane_and_partial_residuals_recover_an_exact_surface() {
     let study = study(&csv).x(["a", "b"]).y("y");
     let fit = study.model("poly(1)").method(Method::LeastSquares);
     let fit = fit.fit().unwrap();
-    assert_eq!(ranked_inputs(&fit).unwrap()[0].input, 1);
+    assert_eq!(fit.effects().unwrap().ranked_inputs()[0], 1);
 
     let plane = Plane {
         slice: slice(&fit),

@@ -21,6 +21,8 @@ const LEAST_NOISE: f64 = 1e-6;
 /// All in the weights' own units.
 pub struct WeightPair {
     pub names: [String; 2],
+    /// Every weight of the model, by name, at its best.
+    pub all: Vec<(String, f64)>,
     /// None under least squares.
     pub prior_sds: Option<[f64; 2]>,
     pub posterior_sds: [f64; 2],
@@ -72,6 +74,9 @@ impl WeightPair {
         let gaussian = |mode, precision| Gaussian2 { mode, precision };
         Ok(Self {
             names: indices.map(|index| name(index, &basis.features[index])),
+            all: (basis.features.iter().enumerate())
+                .map(|(index, feature)| (name(index, feature), best[index] * feature.scale))
+                .collect(),
             prior_sds: has_prior.then_some(scales),
             posterior_sds: [covariance.xx.sqrt(), covariance.yy.sqrt()],
             prior: gaussian([0.0; 2], prior),

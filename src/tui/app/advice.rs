@@ -2,11 +2,9 @@
 
 use super::notice::Notice;
 use super::state::App;
-use crate::error::{Error, Message, Result, Warning};
+use crate::error::{Error, Result};
 use crate::study::Study;
-use crate::tui::commands::help;
-use crate::tui::effect::Effect;
-use crate::tui::mending::{Mend, still_open};
+use crate::tui::mending::{Advice, Mend, still_open};
 use crate::tui::wording::in_keys;
 
 impl App {
@@ -26,23 +24,38 @@ impl App {
         });
     }
 
-    pub(super) fn warnings_reader(&self) -> Effect {
-        let warnings = self.screens.warnings(&self.context);
-        help::warnings(&warnings, self.mend_among(&warnings))
+    /// Finding a remedy can take a pass over the rows, so it is done only when the warnings or the settings are others.
+    pub(super) fn renew_advice(&mut self) {
+        let mut warnings = self.screens.warnings(&self.context);
+        warnings.sort_by_key(|warning| !warning.kind().is_verdict());
+        let context = &mut self.context;
+        let are_same = context
+            .advice
+            .iter()
+            .map(|advice| &advice.warning)
+            .eq(&warnings);
+        if !are_same || self.advised != *context.settings() {
+            self.advised = context.settings().clone();
+            context.advice = Advice::on(warnings, &context.document);
+        }
     }
 
     /// Of the error that was on the status line, or else of a failure in sight, or else of the warnings.
     pub(super) fn first_mend(&self) -> Result<Mend> {
-        let of_warnings = || {
-            let (_, mend) = self.mend_among(&self.screens.warnings(&self.context))?;
-            Some(mend)
-        };
+        let document = &self.context.document;
         let mend = match self.failure_in_sight() {
             _ if self.offered.is_some() => self.offered.clone(),
-            Some(error) => self.mend_of(error.message()),
-            None => of_warnings(),
+            Some(error) => Mend::first(error.message(), document.study(), document),
+            None => self.marked_mend(0).ok(),
         };
         mend.ok_or_else(|| Error::usage("no advice here can be applied by one key"))
+    }
+
+    /// That of a warning, by the index of its key.
+    pub(super) fn marked_mend(&self, index: usize) -> Result<Mend> {
+        let mut mends = self.context.advice.iter().flat_map(|advice| &advice.mend);
+        let mend = mends.nth(index).map(|(_, mend)| mend.clone());
+        mend.ok_or_else(|| Error::usage("no warning here has that key; ! lists them"))
     }
 
     fn failure_in_sight(&self) -> Option<Error> {
@@ -52,18 +65,5 @@ impl App {
             .failure()
             .filter(|_| context.screen.shows_fit());
         of_fit.cloned().or_else(|| context.data().err())
-    }
-
-    /// With the index of its warning. The verdict goes first, as it is on the screen and the others are not.
-    fn mend_among(&self, warnings: &[Warning]) -> Option<(usize, Mend)> {
-        let mut order = Vec::from_iter(0..warnings.len());
-        order.sort_by_key(|index| !warnings[*index].kind().is_verdict());
-        let mend = |index: usize| Some((index, self.mend_of(warnings[index].parts())?));
-        order.into_iter().find_map(mend)
-    }
-
-    fn mend_of(&self, message: &Message) -> Option<Mend> {
-        let document = &self.context.document;
-        Mend::first(message, document.study(), document)
     }
 }

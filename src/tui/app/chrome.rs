@@ -5,25 +5,28 @@ use super::state::App;
 use crate::plot::Ink;
 use crate::text::counted;
 use crate::tui::jobs::Job;
+use crate::tui::mending::ADVICE_KEYS;
 use crate::tui::navigation::ScreenId;
 use crate::tui::widgets::{Surface, bar, fitted, wrapped};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
-use std::collections::VecDeque;
+use std::fmt::Display;
 use unicode_width::UnicodeWidthStr;
 
 /// These keep their place at the end of the footer, however many others are dropped.
 const ALWAYS: [(&str, &str); 3] = [(":", "menu"), ("?", "help"), ("q", "quit")];
 const MOST_STATUS_ROWS: usize = 4;
 const LEAST_HEIGHT_FOR_RULES: u16 = 16;
-const LEAST_HEIGHT_FOR_TWO_FOOTERS: u16 = 22;
+/// No text touches the sides of the window.
+const MARGIN: Margin = Margin::new(1, 0);
 const PROGRESS_WIDTH: usize = 12;
 
 impl App {
     /// Returns whether the frame is final, with nothing on its way.
     pub fn draw(&mut self, buffer: &mut Buffer) -> bool {
+        self.renew_advice();
         let area = buffer.area;
         let mut surface = Surface::new(buffer, self.context.theme);
         let status = self.status(&surface, area.width.saturating_sub(2));
@@ -35,21 +38,23 @@ impl App {
             Constraint::Fill(1),
             rule,
             Constraint::Length(status.len() as u16),
-            Constraint::Length(footer.len() as u16),
+            Constraint::Length(1),
         ]);
         let [header, above, body, below, status_area, footer_area] = layout.areas(area);
 
         self.draw_header(&mut surface, header);
         surface.rule(above, '─');
         surface.rule(below, '─');
-        self.screens.draw(&self.context, &mut surface, body);
+        self.screens
+            .draw(&self.context, &mut surface, body.inner(MARGIN));
         draw_lines(status, &mut surface, status_area);
-        draw_lines(footer, &mut surface, footer_area);
+        draw_lines(vec![footer], &mut surface, footer_area);
         if let Some(overlay) = &mut self.overlay {
             overlay.draw(&mut surface, above.union(status_area));
         }
         self.targets = std::mem::take(&mut surface.targets);
         self.context.residuals = surface.residuals.take();
+        self.context.multiples = surface.multiples.take();
         self.context.figure = surface.finish();
         self.context.memo.end_frame() && self.jobs.running().is_none()
     }
@@ -61,13 +66,13 @@ impl App {
             tabs.push_span(surface.tab(&name, screen == self.context.screen));
         }
         surface.targets.add_screens(area, &tabs);
-        let room = usize::from(area.width).saturating_sub(tabs.width() + 2);
+        let room = usize::from(area.width).saturating_sub(tabs.width() + 3);
         let document = &self.context.document;
         let mut title = format!("{} · {}", document.file_name(), document.selection().brief);
         if title.width() > room {
             title = fitted(&document.selection().brief, room).trim_end().into();
         }
-        surface.spread(&mut area, tabs, surface.faint(title));
+        surface.spread(&mut area, tabs, surface.faint(title + " "));
     }
 
     /// An error, or else the running job, or else what just happened, or else what the screen has to say.
@@ -81,7 +86,7 @@ impl App {
             (Some(Notice::Alert { text, mend }), _) => {
                 let mut lines = rows(Ink::Alert, text);
                 if let Some(mend) = mend {
-                    lines.extend(rows(Ink::Data, &mend.offer()));
+                    lines.extend(rows(Ink::Data, &mend.offer(ADVICE_KEYS[0])));
                 }
                 lines
             }
@@ -92,7 +97,7 @@ impl App {
     }
 
     fn screen_status(&self, surface: &Surface, room: u16) -> Line<'static> {
-        let warnings = match self.screens.warnings(&self.context).len() {
+        let warnings = match self.context.advice.len() {
             0 => String::new(),
             count => format!(" ! {}", counted(count, "warning")),
         };
@@ -104,35 +109,27 @@ impl App {
         ])
     }
 
-    /// A second row takes the keys that the first has no room for, if the window is tall enough.
-    fn footer(&self, surface: &Surface, area: Rect) -> Vec<Line<'static>> {
-        let mut hints = VecDeque::new();
-        for binding in self.keymap().working() {
-            if let Some(hint) = binding.hint {
-                hints.push_back(hint_line(&[(&binding.brief_names(), hint)], surface));
+    /// The hints that fit: first those that are needed, and then the spare ones.
+    fn footer(&self, surface: &Surface, area: Rect) -> Line<'static> {
+        if let Some(overlay) = &self.overlay {
+            return hint_line(&overlay.hints(), surface);
+        }
+        let keymap = self.keymap();
+        let mut bindings = Vec::from_iter(keymap.working());
+        bindings.sort_by_key(|binding| binding.is_spare);
+        let always = hint_line(&ALWAYS, surface);
+        let room = usize::from(area.width).saturating_sub(always.width());
+        let mut row = Line::default();
+        for binding in bindings {
+            let hints = Vec::from_iter(binding.hint.map(|hint| (binding.brief_names(), hint)));
+            let hint = hint_line(&hints, surface);
+            if row.width() + hint.width() <= room {
+                row.extend(hint);
             }
         }
-        let always = hint_line(&ALWAYS, surface);
-        // The space that ends a row's last hint may fall off the edge.
-        let whole_row = usize::from(area.width) + 1;
-        let last_row = whole_row.saturating_sub(always.width());
-        let is_crowded = hints.iter().map(Line::width).sum::<usize>() > last_row;
-
-        let mut rows = Vec::new();
-        // The Data screen puts its hints in the order of need.
-        let may_spill = self.context.screen != ScreenId::Data;
-        if is_crowded && may_spill && area.height >= LEAST_HEIGHT_FOR_TWO_FOOTERS {
-            rows.push(fill_row(&mut hints, whole_row));
-        }
-        let mut last = fill_row(&mut hints, last_row);
-        last.extend(always);
-        rows.push(last);
-        if let Some(overlay) = &self.overlay {
-            // The footer keeps its height, so that the screen under the overlay does not move.
-            rows.fill(Line::default());
-            rows[0] = hint_line(&overlay.hints(), surface);
-        }
-        rows
+        row.push_span(" ".repeat(room - row.width()));
+        row.extend(always);
+        row
     }
 }
 
@@ -160,21 +157,11 @@ fn progress(job: &Job, surface: &Surface, room: u16) -> Line<'static> {
 }
 
 /// Each pair is some keys, and what they do.
-fn hint_line(hints: &[(&str, &str)], surface: &Surface) -> Line<'static> {
+fn hint_line(hints: &[(impl Display, &str)], surface: &Surface) -> Line<'static> {
     let mut line = Line::default();
     for (keys, hint) in hints {
         line.push_span(format!(" {keys}").bold());
         line.push_span(surface.faint(format!(" {hint} ")));
     }
     line
-}
-
-/// Takes the first hints that fit, and pads them to `width`.
-fn fill_row(hints: &mut VecDeque<Line<'static>>, width: usize) -> Line<'static> {
-    let mut row = Line::default();
-    while let Some(hint) = hints.pop_front_if(|hint| row.width() + hint.width() <= width) {
-        row.extend(hint);
-    }
-    row.push_span(" ".repeat(width - row.width()));
-    row
 }

@@ -38,7 +38,8 @@ impl App {
         let piped = &self.context.document.version().piped;
         let is_spent_pipe = settings.source == "-" && piped.is_none();
         if self.context.following.is_some() || is_spent_pipe {
-            let message = "a file that is followed cannot be read otherwise; F stops following";
+            let message =
+                "a file that is followed cannot be read otherwise; Ctrl-T stops following";
             return Err(Error::usage(message));
         }
         let before = self.context.document.version().clone();
@@ -149,6 +150,7 @@ impl App {
             }
             self.context.fits.forget();
             self.context.viewport = Viewport::default();
+            self.context.references.clear_curves();
             self.context.memo.clear();
         }
         if change.data {

@@ -45,12 +45,13 @@ impl App {
             Effect::Say(news) => self.say(news),
             Effect::Alert(text) => self.notice = Some(Notice::Alert { text, mend: None }),
             Effect::SetViewport(viewport) => self.context.viewport = viewport,
+            Effect::SetReferences(references) => self.context.references = references,
             Effect::SetTheme(theme) => self.context.theme = theme,
             Effect::SetFigure(options) => self.context.document.set_figure(*options),
             Effect::SetMouse(is_on) => self.context.uses_mouse = is_on,
             Effect::OpenHelp => self.apply(help::help(&self.keymap()))?,
             Effect::OpenPalette => self.apply(help::palette(&self.keymap()))?,
-            Effect::OpenWarnings => self.apply(self.warnings_reader())?,
+            Effect::OpenWarnings => self.apply(help::warnings(&self.context.advice))?,
 
             Effect::Edit(settings) => self.edit(*settings)?,
             Effect::Commit(version) => self.commit(*version),
@@ -58,6 +59,7 @@ impl App {
             Effect::Undo => self.undo()?,
             Effect::Redo => self.redo()?,
             Effect::Mend => self.apply(self.first_mend()?.effect)?,
+            Effect::MendMarked(index) => self.apply(self.marked_mend(index)?.effect)?,
             Effect::RestoreAutosave => self.restore_autosave()?,
 
             Effect::RetryFit => self.context.fits.retry(),

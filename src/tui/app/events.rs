@@ -24,6 +24,7 @@ impl App {
             Event::Computed => {}
         }
         self.keep_fitted();
+        self.renew_advice();
     }
 
     fn take_input(&mut self, input: Input) {
@@ -80,10 +81,13 @@ impl App {
 
     fn press_binding(&mut self, key: KeyEvent) {
         let name = name_of(key);
-        match self.keymap().effect_of(&name) {
-            Some(effect) => self.attempt(effect.clone()),
+        let keymap = self.keymap();
+        let of_screen = || self.screens.typed(&name, &self.context);
+        match keymap.effect_of(&name).cloned().or_else(of_screen) {
+            Some(effect) => self.attempt(effect),
             None => self.say(format!(
-                "{name} does nothing here. ? lists the keys, and : searches every command"
+                "{name} does nothing here. {}",
+                keymap.hint_after(&name)
             )),
         }
     }

@@ -36,12 +36,15 @@ impl App {
     /// It zooms a plot that can be zoomed, and otherwise moves through whatever list is in sight.
     fn roll(&mut self, position: Position, step: isize) {
         let is_on_plot = matches!(self.targets.at(position), Some(Target::Plot(..)));
-        let can_zoom = self.keymap().effect_of("-").is_some();
+        let can_zoom = self.keymap().effect_of("z").is_some();
         match (is_on_plot, can_zoom) {
-            (true, true) => self.step([KeyCode::Char('+'), KeyCode::Char('-')], step),
+            (true, true) => self.step([KeyCode::Char('z'), KeyCode::Char('Z')], step),
             (true, false) => {}
             (false, _) if self.overlay.is_some() || self.scrolls() => {
                 self.step([KeyCode::Up, KeyCode::Down], step);
+            }
+            (false, _) if self.keymap().effect_of("PgDn").is_some() => {
+                self.step([KeyCode::PageUp, KeyCode::PageDown], step);
             }
             (false, _) => {}
         }

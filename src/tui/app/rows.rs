@@ -30,7 +30,7 @@ impl App {
 
     pub fn follow(&mut self, feed: Feed) -> Result<()> {
         self.context.following = Some(Following::start(feed, self.post.clone())?);
-        self.say("Following: new rows appear as they are written. F stops");
+        self.say("Following: new rows appear as they are written. Ctrl-T stops");
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::notice::Notice;
 use crate::plot::Theme;
-use crate::study::OwnFormulas;
+use crate::study::{OwnFormulas, Settings};
 use crate::tui::autosave::Autosave;
 use crate::tui::bindings::Keymap;
 use crate::tui::commands;
@@ -14,8 +14,7 @@ use crate::tui::jobs::Jobs;
 use crate::tui::memo::Memo;
 use crate::tui::mending::Mend;
 use crate::tui::screens::Screens;
-use crate::tui::widgets::Overlay;
-use crate::tui::widgets::Targets;
+use crate::tui::widgets::{Overlay, Targets};
 use std::collections::HashMap;
 use std::thread::JoinHandle;
 
@@ -30,6 +29,8 @@ pub struct App {
     pub(super) notice: Option<Notice>,
     /// The remedy of the error that the key now being handled has cleared away.
     pub(super) offered: Option<Mend>,
+    /// The settings for which the context's advice was found.
+    pub(super) advised: Settings,
     /// An action that waits for the fit.
     pub(super) deferred: Option<Envelope>,
     pub(super) request: Option<Request>,
@@ -64,6 +65,7 @@ impl App {
             targets: Targets::default(),
             notice: None,
             offered: None,
+            advised: Settings::default(),
             deferred: None,
             request: None,
             jobs: Jobs::new(post.clone()),
@@ -84,9 +86,8 @@ impl App {
 
     /// Every binding, and which of them work now.
     pub fn keymap(&self) -> Keymap {
-        let has_warnings = !self.screens.warnings(&self.context).is_empty();
         let mut groups = self.screens.keys(&self.context);
-        groups.extend(commands::keys(&self.context, has_warnings));
+        groups.extend(commands::keys(&self.context));
         Keymap(groups)
     }
 

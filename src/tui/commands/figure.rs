@@ -3,7 +3,7 @@
 use super::destination;
 use crate::error::Result;
 use crate::numerics::data::{Data, Variable};
-use crate::plot::{Figure, FigureOptions, Ink, Page, Shape, Size, to_image};
+use crate::plot::{Figure, FigureOptions, Ink, Page, Shape, Size, multiples_to_image, to_image};
 use crate::report::figure::residual_panel;
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -38,6 +38,12 @@ impl Component for Figures {
             Action::Open => Ok(Effect::Show(Sight::Curve).then(Action::Fill(0))),
             Action::Fill(row) => form(row, context),
             Action::AskPath(suffix) => {
+                if let Some(multiples) = context.multiples.clone() {
+                    let size = context.settings().figure.size;
+                    let image =
+                        Arc::new(move |path: &_| multiples_to_image(&multiples, size, path));
+                    return Ok(destination::Action::AskPath(suffix, image).into());
+                }
                 let Some(page) = page(context) else {
                     return refuse("there is no plot in sight to write");
                 };
@@ -170,6 +176,9 @@ fn shows_curve(context: &Context) -> bool {
     let (Some(figure), Ok(data)) = (&context.figure, context.data()) else {
         return false;
     };
+    if context.multiples.is_some() {
+        return false;
+    }
     let is_of_batch = context.residuals.is_some();
     is_of_batch
         || (figure.x.label == across(data, context).label()

@@ -1,9 +1,8 @@
 //! The help, the palette of commands, and the list of warnings.
 
-use crate::error::Warning;
 use crate::tui::bindings::{Binding, Group, Keymap};
 use crate::tui::effect::Effect;
-use crate::tui::mending::Mend;
+use crate::tui::mending::Advice;
 use crate::tui::widgets::{Choice, Picker, Reader, Section, fitted};
 use crate::tui::wording::warning_text;
 
@@ -53,18 +52,17 @@ fn choice(binding: &Binding, group: &Group) -> Choice<Effect> {
     Choice::new(binding.help, format!("{keys} {place}"), effect)
 }
 
-/// `mend` is what the key for advice would do, with the index of the warning that it answers.
-pub fn warnings(warnings: &[Warning], mend: Option<(usize, Mend)>) -> Effect {
-    if warnings.is_empty() {
+pub fn warnings(advice: &[Advice]) -> Effect {
+    if advice.is_empty() {
         return Effect::say("There are no warnings");
     }
-    let section = |warning: &Warning| Section {
-        heading: warning.code.replace('_', " "),
-        text: warning_text(warning),
+    let section = |Advice { warning, mend }: &Advice| {
+        let mut text = warning_text(warning);
+        if let Some((key, mend)) = mend {
+            text += &format!("\n{}", mend.offer(key));
+        }
+        let heading = warning.code.replace('_', " ");
+        Section { heading, text }
     };
-    let mut sections = Vec::from_iter(warnings.iter().map(section));
-    if let Some((index, mend)) = mend {
-        sections[index].text += &format!("\n{}", mend.offer());
-    }
-    Reader::in_sections("Warnings", sections).into()
+    Reader::in_sections("Warnings", advice.iter().map(section).collect()).into()
 }

@@ -6,6 +6,7 @@ pub mod destination;
 pub mod files;
 pub mod help;
 mod options;
+mod simulating;
 
 mod figure;
 

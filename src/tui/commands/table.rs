@@ -6,15 +6,17 @@ use super::destination::Destination;
 use super::figure::{self, Figures};
 use super::files::{self, Files};
 use super::options::{self, Options};
+use super::simulating::{self, Simulating};
 use super::writing::{self, Writing};
 use crate::numerics::inference::Method;
-use crate::tui::bindings::{Binding, Group, key, pair, unbound};
+use crate::tui::bindings::{Binding, Group, key, pair, series, unbound};
 use crate::tui::component::deliver;
 use crate::tui::context::Context;
 use crate::tui::effect::{Effect, Envelope, Request, Response};
-use crate::tui::mending::SEARCH_BUDGET;
+use crate::tui::mending::{ADVICE_KEYS, SEARCH_BUDGET};
 use crate::tui::navigation::{ScreenId, Sight};
-use crate::tui::screens::model;
+use crate::tui::pictures::referring::{self, Referring};
+use crate::tui::screens::{model, results};
 
 const PLACE: &str = "Any screen";
 
@@ -27,6 +29,8 @@ pub fn receive(envelope: &Envelope, context: &Context) -> Option<Response> {
             &mut Figures,
             &mut Files,
             &mut Options,
+            &mut Referring,
+            &mut Simulating,
             &mut Writing,
         ],
         envelope,
@@ -35,15 +39,15 @@ pub fn receive(envelope: &Envelope, context: &Context) -> Option<Response> {
 }
 
 /// The footer of each screen offers those that belong to it.
-pub fn keys(context: &Context, has_warnings: bool) -> Vec<Group> {
-    let of_fit = Group::new(PLACE, about_the_fit(context.screen, has_warnings));
+pub fn keys(context: &Context) -> Vec<Group> {
+    let of_fit = Group::new(PLACE, about_the_fit(context.screen));
     vec![
         of_fit.within("the fit", true, Effect::Nothing),
         Group::new(PLACE, about_the_program(context.screen)),
     ]
 }
 
-fn about_the_fit(screen: ScreenId, has_warnings: bool) -> Vec<Binding> {
+fn about_the_fit(screen: ScreenId) -> Vec<Binding> {
     use options::Action;
     vec![
         key(
@@ -75,11 +79,11 @@ fn about_the_fit(screen: ScreenId, has_warnings: bool) -> Vec<Binding> {
             model::Action::StepCount,
         ),
         key(
-            "m",
+            "M",
             "Method: Bayes, MAP or least squares",
             Action::AskMethod,
         )
-        .hint_if(screen != ScreenId::Data, "method"),
+        .spare_hint("method"),
         unbound("Bayes as the method", Action::SetMethod(Method::Bayes)),
         unbound("MAP as the method", Action::SetMethod(Method::Map)),
         unbound(
@@ -98,11 +102,31 @@ fn about_the_fit(screen: ScreenId, has_warnings: bool) -> Vec<Binding> {
             Action::AskSamples,
         ),
         unbound("Set the level of the bands", Action::AskLevel),
-        key("!", "Read the warnings", Effect::OpenWarnings).hint_if(has_warnings, "warnings"),
+        key("!", "Read the warnings", Effect::OpenWarnings),
         key(
             "A",
             "Apply the advice of the error or the warnings",
             Effect::Mend,
+        ),
+        series(
+            &ADVICE_KEYS[1..],
+            "Apply the advice of the warning that has this key",
+            |index| Effect::MendMarked(index + 1),
+        ),
+        key(
+            "K",
+            "Keep this fit on the plots while others are tried, or stop",
+            referring::Action::TogglePin,
+        )
+        .spare_hint("pin"),
+        unbound(
+            "Lay a known function over the data",
+            referring::Action::AskFunction,
+        ),
+        key(
+            "~",
+            "Simulate data from a formula, or from the model's prior",
+            simulating::Action::OpenMenu,
         ),
         key(
             "C",
@@ -123,6 +147,10 @@ fn about_the_program(screen: ScreenId) -> Vec<Binding> {
         ScreenId::Results => Effect::Show(Sight::Curve),
         _ => Effect::Go(ScreenId::Results),
     };
+    let back = match screen {
+        ScreenId::Results => results::Action::Back.into(),
+        _ => Effect::Go(screen.previous()),
+    };
     let request = |keys, help, request| key(keys, help, Effect::Request(request));
     vec![
         key(
@@ -141,8 +169,8 @@ fn about_the_program(screen: ScreenId) -> Vec<Binding> {
             "Results: what did I learn, and can I trust it?",
             to_results,
         ),
-        key("Esc", "Go back", Effect::Go(screen.previous())),
-        key("u", "Undo", Effect::Undo).hint("undo"),
+        key("Esc", "Go back: from an answer, a view or a screen", back),
+        key("u", "Undo", Effect::Undo).spare_hint("undo"),
         key("U Ctrl-R", "Redo", Effect::Redo),
         key(
             "O Ctrl-O",
@@ -150,7 +178,7 @@ fn about_the_program(screen: ScreenId) -> Vec<Binding> {
             files::Action::BrowseHere,
         ),
         key(
-            "F",
+            "Ctrl-T",
             "Follow the file as it grows, or stop",
             Effect::ToggleFollowing,
         ),

@@ -27,6 +27,7 @@ use std::sync::Arc;
 
 const DRAWS: usize = 10;
 const GRID_POINTS: usize = 200;
+const MAP_SIDE_POINTS: usize = 50;
 
 pub struct Writing;
 
@@ -78,7 +79,7 @@ fn menu(context: &Context) -> Response {
     if let Some(batch) = &context.batch {
         choices.extend(of_batch(batch));
     }
-    if context.figure.is_some() {
+    if context.figure.is_some() || context.multiples.is_some() {
         choices.extend(figure::formats());
     }
     choices.push(Choice::new(
@@ -238,14 +239,38 @@ fn ask_points(kind: SheetKind, context: &Context) -> Response {
     Ok(prompt.holding(answer).into())
 }
 
-/// Evenly spaced on the screen.
+/// Evenly spaced on the screen: over both inputs of a map, if that is in sight.
 fn grid_across_window(context: &Context) -> Response<String> {
     let data = context.fit()?.data();
-    let window = context.viewport.window_text(data);
-    Ok(match context.viewport.x_axis(data).scale {
-        Scale::Linear | Scale::Time => format!("{window}..{GRID_POINTS}"),
-        Scale::Log | Scale::ShiftedLog(_) => format!("{window}..{GRID_POINTS}..{LOG_GRID}"),
-    })
+    let viewport = &context.viewport;
+    let grid = |ends: String, scale: Scale, count: usize| match scale {
+        Scale::Linear | Scale::Time => format!("{ends}..{count}"),
+        Scale::Log | Scale::ShiftedLog(_) => format!("{ends}..{count}..{LOG_GRID}"),
+    };
+    let across = |count| {
+        grid(
+            viewport.window_text(data),
+            viewport.window(data).scale,
+            count,
+        )
+    };
+    let is_up_the_plot = |second: &usize| {
+        let label = data.inputs[*second].label();
+        context
+            .figure
+            .as_ref()
+            .is_some_and(|figure| figure.y.label == label)
+    };
+    let Some(second) = viewport.second(data).ok().filter(is_up_the_plot) else {
+        return Ok(across(GRID_POINTS));
+    };
+    let scale = viewport.second_window(data, second).scale;
+    let up = grid(
+        viewport.second_window_text(data, second),
+        scale,
+        MAP_SIDE_POINTS,
+    );
+    Ok(format!("{}, {up}", across(MAP_SIDE_POINTS)))
 }
 
 fn use_points(kind: SheetKind, text: &str, context: &Context) -> Response {
@@ -286,7 +311,9 @@ fn points(text: &str, fit: &Fit, context: &Context) -> Result<Asked> {
     let slice = context.viewport.slice(fit.data());
     let is_open = |category: usize| context.viewport.group(category).is_none();
     let every = context.category().filter(|&it| is_open(it));
-    Asked::along(text, &slice, every, fit.data(), max_memory)
+    let second = context.viewport.second(fit.data()).ok();
+    let moving = Vec::from_iter([slice.along].into_iter().chain(second));
+    Asked::along(text, &moving, &slice, every, fit.data(), max_memory)
 }
 
 impl SheetKind {

@@ -6,7 +6,7 @@ use crate::numerics::model::Model;
 use crate::plot::{Axis, Figure, Ink, Shape};
 use crate::report::rows::axis;
 use crate::study::explore::Covariance;
-use crate::tui::viewport::Window;
+use crate::tui::window::Window;
 
 /// Odd, so that the peak is one of the points.
 const GRID: usize = 321;

@@ -1,22 +1,19 @@
 //! The figure of a fit along the viewport's slice.
 
 use super::notice::{notice, ready};
-use super::rows::add_marked_rows;
-use super::rows::{cloud, some_rows, with_rows};
+use super::rows::{add_marked_rows, cloud, some_rows, with_rows};
 use crate::error::{Error, Result};
-use crate::numerics::data::Slice;
-use crate::numerics::data::{Data, categories};
+use crate::numerics::data::{Data, Slice, categories};
 use crate::numerics::fit::Fit;
 use crate::numerics::math::Matrix;
 use crate::plot::{Axis, Figure, Ink, Shape};
 use crate::report::figure::{add_addends, add_curve, held_note, held_values};
 use crate::report::groups::{Drawing, Extent, add_points};
 use crate::report::rows::{MOST_BARS, point};
-use crate::study::explore::Strand;
-use crate::study::explore::{Curve, draws_along};
+use crate::study::explore::{Curve, Strand, draws_along};
 use crate::tui::context::Context;
-use crate::tui::mending::Mend;
-use crate::tui::viewport::Bands;
+use crate::tui::mending::{ADVICE_KEYS, Mend};
+use crate::tui::viewport::{Bands, Viewport};
 use crate::tui::widgets::{Surface, wrapped};
 use crate::tui::wording::error_text;
 use ratatui::layout::Rect;
@@ -49,7 +46,7 @@ fn draw_failure(error: &Error, context: &Context, surface: &mut Surface, area: R
     let document = &context.document;
     let mut text = error_text(error) + "\n\n";
     if let Some(mend) = Mend::first(error.message(), document.study(), document) {
-        text += &(mend.offer() + "\n");
+        text += &(mend.offer(ADVICE_KEYS[0]) + "\n");
     }
     text += "u undoes the last change, 2 edits the model, o tries again";
     notice(surface, area, Ink::Alert, &text);
@@ -137,15 +134,8 @@ pub fn fit_figure(
     if lines == Lines::Mean && has_curves && shows_all_groups(context, data) {
         return groups_figure(context, fit, data, surface, area);
     }
-    let request = Request {
-        x: viewport.x_axis(data),
-        y: viewport.y_axis(data),
-        slice: viewport.line(data),
-        bands: viewport.bands,
-        level: viewport.level,
-        lines,
-    };
-    let mut xs = viewport.grid(data, GRID);
+    let request = Request::of(viewport, data, lines);
+    let mut xs = viewport.uneven_grid(data, GRID);
     let is_rough = context.fits.is_rough();
     if is_rough {
         // A preview has another model, whose guess beyond the rows would mislead.
@@ -232,18 +222,31 @@ fn mark_forecast(figure: &mut Figure, last: f64) {
     figure.add("data end", Ink::Faint, Shape::Upright(last));
 }
 
+/// All that the figure of a fit depends on, beside the fit.
 #[derive(Clone, Debug)]
-struct Request {
-    x: Axis,
-    y: Axis,
-    slice: Slice,
-    bands: Bands,
-    level: f64,
-    lines: Lines,
+pub struct Request {
+    pub x: Axis,
+    pub y: Axis,
+    pub slice: Slice,
+    pub bands: Bands,
+    pub level: f64,
+    pub lines: Lines,
 }
 
 impl Request {
-    fn figure(&self, fit: &Fit, xs: &[f64], draw_xs: &[f64]) -> Result<Figure> {
+    pub fn of(viewport: &Viewport, data: &Data, lines: Lines) -> Self {
+        Self {
+            x: viewport.x_axis(data),
+            y: viewport.y_axis(data),
+            slice: viewport.line(data),
+            bands: viewport.bands,
+            level: viewport.level,
+            lines,
+        }
+    }
+
+    /// With the curve at `xs` and any draws at `draw_xs`. Rows along one input are left to the caller.
+    pub fn figure(&self, fit: &Fit, xs: &[f64], draw_xs: &[f64]) -> Result<Figure> {
         let mut figure = Figure::new(self.x.clone(), self.y.clone());
         let curve = Curve::of(fit.predictor(), &self.slice, xs, self.level)?;
         add_curve(&mut figure, fit, &curve.xs, &curve.predictions, self.level);

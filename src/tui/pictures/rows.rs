@@ -1,5 +1,6 @@
 //! The rows, as points over a plot of a fit.
 
+use super::referring::add_references;
 use crate::numerics::data::Data;
 use crate::plot::{Cloud, Figure, Ink, Mark, Shape};
 use crate::report::groups::add_points;
@@ -65,7 +66,9 @@ fn add_rows(figure: &mut Figure, context: &Context, data: &Arc<Data>) {
     figure.add(label, Ink::Data, Shape::points(own));
 }
 
+/// With the pins and the truth behind them.
 pub fn add_marked_rows(figure: &mut Figure, context: &Context, data: &Data) {
+    add_references(figure, context);
     add_what_if(figure, context, data);
     add_surprises(figure, context, data);
 }

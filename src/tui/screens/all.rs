@@ -75,6 +75,11 @@ impl Screens {
         .or_else(|| results.deliver_to_parts(envelope, context))
     }
 
+    /// What the screen in sight makes of a key that has no binding.
+    pub fn typed(&self, name: &str, context: &Context) -> Option<Effect> {
+        self.get(context.screen).typed(name)
+    }
+
     pub fn draw(&self, context: &Context, surface: &mut Surface, area: Rect) {
         self.get(context.screen).draw(context, surface, area);
     }

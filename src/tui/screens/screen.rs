@@ -2,6 +2,7 @@
 
 use crate::tui::bindings::Group;
 use crate::tui::context::Context;
+use crate::tui::effect::Effect;
 use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
 
@@ -9,6 +10,11 @@ use ratatui::layout::Rect;
 pub trait Screen {
     /// Its bindings, and which of them work while it is in sight.
     fn keys(&self, context: &Context) -> Vec<Group>;
+
+    /// What it makes of a key of this name that has no binding.
+    fn typed(&self, _: &str) -> Option<Effect> {
+        None
+    }
 
     fn draw(&self, context: &Context, surface: &mut Surface, area: Rect);
 

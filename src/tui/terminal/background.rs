@@ -21,27 +21,54 @@ pub enum Decoded {
 /// Tells the reply from typing.
 #[derive(Default)]
 pub struct Decoder {
-    /// What has come of a reply that is not yet ended.
-    reply: Option<String>,
+    state: State,
+    /// The keys that have been typed, which a reply comes among the first of.
+    typed: usize,
 }
+
+/// A slow link may split the reply after either ESC, which then arrives as a key of its own.
+#[derive(Default)]
+enum State {
+    #[default]
+    Typing,
+    AfterEscape,
+    /// What has come of a reply that is not yet ended.
+    Reading(String),
+    /// The reply was ended by the ESC of `ESC \`.
+    Ending,
+}
+
+/// After this many keys, Esc and `]` are what the user pressed.
+const MOST_KEYS_BEFORE_REPLY: usize = 4;
 
 impl Decoder {
     pub fn decode(&mut self, key: KeyEvent) -> Decoded {
-        match (self.reply.take(), key.code, key.modifiers) {
-            (None, KeyCode::Char(']'), KeyModifiers::ALT) => {
-                self.reply = Some(String::new());
+        let ended = |reply: &str| palette_for(reply).map_or(Decoded::Nothing, Decoded::Background);
+        match (std::mem::take(&mut self.state), key.code, key.modifiers) {
+            (State::AfterEscape, KeyCode::Char(']'), _)
+            | (_, KeyCode::Char(']'), KeyModifiers::ALT) => {
+                self.state = State::Reading(String::new());
                 Decoded::Nothing
             }
-            (Some(reply), KeyCode::Char('g'), KeyModifiers::CONTROL)
-            | (Some(reply), KeyCode::Char('\\'), KeyModifiers::ALT) => {
-                palette_for(&reply).map_or(Decoded::Nothing, Decoded::Background)
+            (State::Reading(reply), KeyCode::Char('g'), KeyModifiers::CONTROL)
+            | (State::Reading(reply), KeyCode::Char('\\'), KeyModifiers::ALT) => ended(&reply),
+            (State::Reading(reply), KeyCode::Esc, _) => {
+                self.state = State::Ending;
+                ended(&reply)
             }
-            (Some(mut reply), KeyCode::Char(next), _) if may_be_in_reply(next) => {
+            (State::Ending, KeyCode::Char('\\'), _) => Decoded::Nothing,
+            (State::Reading(mut reply), KeyCode::Char(next), _) if may_be_in_reply(next) => {
                 reply.push(next);
-                self.reply = Some(reply);
+                self.state = State::Reading(reply);
                 Decoded::Nothing
             }
-            _ => Decoded::Typed(key),
+            _ => {
+                self.typed += 1;
+                if key.code == KeyCode::Esc && self.typed <= MOST_KEYS_BEFORE_REPLY {
+                    self.state = State::AfterEscape;
+                }
+                Decoded::Typed(key)
+            }
         }
     }
 }
@@ -81,5 +108,30 @@ mod tests {
             Decoded::Typed(plain('b')),
         ];
         assert_eq!(decoded, expected);
+    }
+
+    #[test]
+    fn a_reply_that_is_split_after_each_escape_runs_no_other_key() {
+        let mut decoder = Decoder::default();
+        let key = |symbol| {
+            KeyEvent::from(if symbol == '\x1b' {
+                KeyCode::Esc
+            } else {
+                KeyCode::Char(symbol)
+            })
+        };
+        let mut decoded = Vec::from_iter(
+            "\x1b]11;rgb:ffff/ffff/ffff\x1b\\"
+                .chars()
+                .map(|it| decoder.decode(key(it))),
+        );
+        decoded.retain(|it| *it != Decoded::Nothing);
+        assert_eq!(
+            decoded,
+            [
+                Decoded::Typed(key('\x1b')),
+                Decoded::Background(Palette::Light)
+            ]
+        );
     }
 }

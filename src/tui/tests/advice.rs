@@ -24,7 +24,7 @@ fn under_auto_it_edits_the_model_that_was_chosen() {
 #[test]
 fn a_failed_fit_offers_its_remedy() {
     let mut session = Session::with_model("@wave", "rbf");
-    session.press("m").enter("least");
+    session.press("M").enter("least");
     session
         .press("4")
         .shows("(key m)")
@@ -63,7 +63,7 @@ fn a_formula_is_mended_and_never_replaced_by_a_search() {
 #[test]
 fn a_remedy_that_the_method_would_refuse_is_not_offered() {
     let mut session = Session::with_model("@outliers", "poly(3)");
-    session.press("m").enter("least");
+    session.press("M").enter("least");
     session.press("4 A").shows("no advice");
     assert_eq!(session.settings().model, "poly(3)");
 }
@@ -79,7 +79,7 @@ fn a_rival_optimum_is_one_key_away() {
 #[test]
 fn a_refused_change_is_not_advised_to_undo_itself() {
     let mut session = Session::with_model("@wave", "rbf");
-    session.press("4 I m").enter("MAP");
+    session.press("4 I M").enter("MAP");
     session.shows("Press A to drop integration");
     let settings = session.press("A").settings();
     assert_eq!((settings.method, settings.integrate), (Method::Map, false));

@@ -2,7 +2,7 @@
 
 use super::{Session, key_named};
 use crate::tui::bindings::{Binding, Group};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 #[test]
 fn every_group_can_be_entered_and_no_two_commands_share_a_key_there() {
@@ -17,6 +17,23 @@ fn every_group_can_be_entered_and_no_two_commands_share_a_key_there() {
         for name in keymap.working().flat_map(Binding::names) {
             key_named(name);
             assert!(taken.insert(name), "{name} does two things in {title}");
+        }
+    }
+}
+
+/// These go wherever the view leads.
+const MOVING_KEYS: &str = "h j k l";
+
+#[test]
+fn a_symbol_means_one_thing_on_every_screen() {
+    let keymap = Session::open("@wave").app.keymap();
+    let mut verbs = HashMap::new();
+    for binding in keymap.0.iter().flat_map(|group| &group.bindings) {
+        let verb = binding.help.split([' ', ':', ',']).next().unwrap();
+        for name in binding.names() {
+            if name.len() == 1 && !MOVING_KEYS.contains(name) {
+                assert_eq!(*verbs.entry(name).or_insert(verb), verb, "{name}");
+            }
         }
     }
 }

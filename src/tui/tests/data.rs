@@ -144,7 +144,15 @@ fn a_histogram_counts_every_value_in_its_window() {
     };
     let mut session = open_fish();
     assert_eq!(counted(session.press("↑ g ↓ Tab Tab")), 60.0);
-    assert_eq!(counted(session.press("z").enter("90..200")), 20.0);
+    assert_eq!(
+        counted(
+            session
+                .press(":")
+                .enter("zoom typed range data")
+                .enter("90..200")
+        ),
+        20.0
+    );
     session.shows("40 not in sight");
 }
 
@@ -152,7 +160,7 @@ fn a_histogram_counts_every_value_in_its_window() {
 fn zooming_in_leads_away_from_a_wild_value() {
     let mut session = open_fish();
     let whole = figure(session.press("↓")).ranges()[0];
-    let (from, to) = figure(session.press("+ + + + + +")).ranges()[0];
+    let (from, to) = figure(session.press("z z z z z z")).ranges()[0];
     assert!(from < 0.0 && (2.2..500.0).contains(&to), "{from} to {to}");
     assert_eq!(figure(session.press("0")).ranges()[0], whole);
 }
@@ -244,20 +252,26 @@ fn exclusions_last_only_while_the_table_is_the_same() {
     let text = "a,b,c,d\np,1,2,4\nq,2,5,3\nr,3,7,9\ns,4,8,1\n";
     let mut session = open_in(folder.path(), text, "b", "c");
     session.press("=").enter("half = b/2").press("Tab ↓ d");
-    session.press("r").enter("encoding").enter("windows-1252");
+    session.press("T").enter("encoding").enter("windows-1252");
     assert!(session.settings().read.encoding.is_some());
     assert_eq!(session.settings().excluded, [3].into());
     session
-        .press("T")
+        .press(":")
+        .enter("transpose")
         .shows("1 computed column and the exclusion of 1 row");
     assert!(session.settings().excluded.is_empty());
     assert_eq!(session.press("u").settings().excluded, [3].into());
-    session.press("B").shows("only one table");
+    session
+        .press(":")
+        .enter("another block")
+        .shows("only one table");
 
     let blocks = "a,b\n1,2\n2,5\n3,4\n4,9\n5,8\n6,7\n7,9\n\nu,v,w\n1,2,3\n4,5,7\n7,9,9\n";
     let mut session = open_in(folder.path(), blocks, "a", "b");
     session
-        .press("Tab d B ↓ Enter")
+        .press("Tab d :")
+        .enter("another block")
+        .press("↓ Enter")
         .shows("the exclusion of 1 row");
     assert_eq!(session.settings().read.block, Some(2));
 }
@@ -266,11 +280,18 @@ fn exclusions_last_only_while_the_table_is_the_same() {
 fn a_window_says_how_many_points_it_hides() {
     let mut session = open_fish();
     session
-        .press("z")
+        .press(":")
+        .enter("zoom typed range data")
         .enter("90..200")
         .shows("40 of 60 not in sight");
     assert_eq!(
-        figure(session.press("↑ z").enter("0..100")).title,
+        figure(
+            session
+                .press("↑ :")
+                .enter("zoom typed range data")
+                .enter("0..100")
+        )
+        .title,
         "40 of 60 not in sight"
     );
     assert_eq!(figure(session.press("0")).title, "");

@@ -76,8 +76,8 @@ fn doses_with_a_blank_are_drawn_by_decades() {
         let viewport = &session.app.context().viewport;
         viewport.window(session.fit().data()).scale
     };
-    assert_eq!(scale(session.press("X")), Scale::Linear);
-    assert_eq!(scale(session.press("X")), Scale::ShiftedLog(0.005));
+    assert_eq!(scale(session.press("P 4")), Scale::Linear);
+    assert_eq!(scale(session.press("P 4")), Scale::ShiftedLog(0.005));
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn the_form_dresses_the_fit_alone_and_is_saved_with_it() {
 #[test]
 fn a_label_goes_with_its_column_and_undo_keeps_the_rest() {
     let mut session = Session::with_model("@wave", "rbf");
-    session.press("4 m ↓ Enter w").enter("figure");
+    session.press("4 M ↓ Enter w").enter("figure");
     session.enter("y label").enter("Level").press("Esc u");
     assert_eq!(session.settings().figure.y_label, "Level");
     assert_eq!(session.press("1 y").settings().figure.y_label, "");

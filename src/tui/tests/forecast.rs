@@ -27,10 +27,10 @@ fn monthly(model: &str) -> (Session, TempDir) {
 #[test]
 fn a_forecast_goes_as_far_as_is_asked_until_it_is_reset() {
     let (mut session, _folder) = monthly("linear");
-    session.press("f").shows("Enter alone goes 2 years ahead");
+    session.press("F").shows("Enter alone goes 2 years ahead");
     session.press("Enter").shows("· 2 years ahead, monthly");
     session.shows("┊ data end");
-    session.press("f 3 d Enter").shows("less than one step");
+    session.press("F 3 d Enter").shows("less than one step");
     session.enter("18").shows("· 18 months ahead");
     session.press("←").shows("2021-03-01");
     assert!(!session.press("0").screen().contains("data end"));
@@ -39,7 +39,7 @@ fn a_forecast_goes_as_far_as_is_asked_until_it_is_reset() {
 #[test]
 fn a_forecast_keeps_its_length_of_time_when_the_step_changes() {
     let (mut session, _folder) = monthly("linear");
-    session.press("f").enter("2y");
+    session.press("F").enter("2y");
     let mut settings = session.settings().clone();
     settings.excluded = (0..120).filter(|row| row % 3 != 0).collect();
     session.app.attempt(Effect::Edit(Box::new(settings)));
@@ -51,7 +51,7 @@ fn a_forecast_is_written_at_the_datas_own_step() {
     let (mut session, folder) = monthly("linear");
     let path = folder.path().join("ahead.csv");
     session
-        .press("f")
+        .press("F")
         .enter("1q")
         .press("w")
         .enter("predictions");
@@ -75,7 +75,7 @@ fn a_good_forecast_is_shown_with_its_track_record() {
 #[test]
 fn a_bad_forecast_is_a_warning_that_goes_when_the_forecast_does() {
     let (mut session, _folder) = monthly("poly(5)");
-    session.press("f Enter").shows("times the error of");
+    session.press("F Enter").shows("times the error of");
     session.press("!").shows("in the forecast's back-test");
     assert!(!session.press("Esc 0 !").screen().contains("back-test"));
 }
@@ -83,7 +83,7 @@ fn a_bad_forecast_is_a_warning_that_goes_when_the_forecast_does() {
 #[test]
 fn the_track_record_of_another_forecast_is_never_shown() {
     let (mut session, _folder) = monthly("linear");
-    session.press("f Enter").shows("Back-test, 2 years");
+    session.press("F Enter").shows("Back-test, 2 years");
     for name in ["f", "6", "Enter"] {
         session.send(key_named(name));
     }
@@ -96,7 +96,7 @@ fn the_track_record_of_another_forecast_is_never_shown() {
 #[test]
 fn with_several_inputs_the_window_only_grows() {
     let mut session = Session::with_model("@stackloss", "poly(1)");
-    session.press("4 Enter f").shows("needs one input");
+    session.press("4 Enter F").shows("needs one input");
     let context = session.app.context();
     let data = context.data().unwrap();
     let (_, end) = context.viewport.window(data).range;

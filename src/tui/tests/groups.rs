@@ -47,7 +47,7 @@ fn the_difference_names_what_differs() {
         .shows("activated − untreated")
         .shows("vmax");
     session
-        .press("r")
+        .press("Space")
         .enter("activated")
         .shows("untreated − activated");
 }
@@ -93,7 +93,7 @@ fn a_figure_of_all_the_groups_holds_none_of_them() {
 fn the_ways_to_differ_are_told_apart_and_tested() {
     let mut session = Session::open("@enzyme");
     session
-        .press("4 m")
+        .press("4 M")
         .enter("least")
         .press(":")
         .enter("compare more")

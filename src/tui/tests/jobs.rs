@@ -23,7 +23,7 @@ fn values_set_by_hand_are_undone_redone_and_repeated() {
     assert!((repeated.score() - session.fit().score()).abs() < 1e-6);
     assert_eq!(evidence(session.press("u u u u u")), best);
     assert_eq!(evidence(session.press("U U U U U")), by_hand);
-    let others_optimised = evidence(session.press("f o"));
+    let others_optimised = evidence(session.press("Space o"));
     assert!(by_hand < others_optimised && others_optimised < best);
     assert!(session.settings().model.contains("length="));
 }
@@ -42,7 +42,7 @@ fn the_menu_builds_sums_and_products() {
 fn a_failed_fit_or_load_leaves_the_earlier_state() {
     let mut session = Session::with_model("@wave", "rbf");
     let before = evidence(session.press("4"));
-    session.press("m").enter("least").shows("Not changed");
+    session.press("M").enter("least").shows("Not changed");
     session
         .press("O")
         .enter("/no/such/file.csv")
@@ -63,9 +63,11 @@ fn roles_and_rows_are_chosen_on_the_data_screen() {
         .press("y")
         .shows("water_temp ~ stack_loss");
     session
-        .press("s v ↓ ↓ d →")
+        .press("s m ↓ ↓ d →")
         .shows("18 of 21 rows")
-        .press("D ←")
+        .press(":")
+        .enter("restore all")
+        .press("←")
         .shows(" 21 rows");
 }
 
@@ -90,7 +92,9 @@ fn a_command_from_the_palette_goes_to_its_screen_and_waits_for_the_fit() {
 fn the_comparisons_average_becomes_the_fit() {
     let mut session = Session::with_model("@seventeen", "poly(3)");
     session
-        .press("4 > Tab Tab Tab Tab Space")
+        .press("4 > v")
+        .enter("compare")
+        .press("Space")
         .shows("averaged over");
     assert!(session.settings().model.starts_with("average(poly("));
     assert!(session.fit().structures().len() > 1);
@@ -197,7 +201,7 @@ fn a_growing_file_is_followed_and_each_group_is_fitted() {
     let folder = tempfile::tempdir().unwrap();
     let fits = folder.path().join("fits.jsonl");
     session
-        .press("↑ b")
+        .press("↑ B")
         .shows("2 separate fits")
         .press("w")
         .enter("fits json")
@@ -227,7 +231,7 @@ fn an_error_column_is_taken_up_and_a_formula_is_previewed_fitted() {
     let mut session = Session::open(file.path().to_str().unwrap());
     session.shows("y counts").shows("e err");
     session
-        .press("Enter f")
+        .press("Enter F")
         .shows("▸ exponential decay")
         .shows("the formula, fitted");
 }
@@ -313,7 +317,7 @@ fn the_file_is_read_otherwise_in_one_step() {
     let file = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
     fs::write(&file, "x,y\n1,2\n2,7\n3,6\n4,8\n").unwrap();
     let mut session = Session::open(file.path().to_str().unwrap());
-    session.press("r").enter("na ").enter("7").shows("25%");
+    session.press("T").enter("na ").enter("7").shows("25%");
     let screen = session.press("u ↓").shows(" 4 rows").screen();
     assert!(!screen.contains("25%"));
 }

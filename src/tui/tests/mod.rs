@@ -3,9 +3,11 @@
 mod advice;
 mod bindings;
 mod computed;
+mod concepts;
 mod data;
 mod default_fit;
 mod derived;
+mod exploring;
 mod figure;
 mod fit_state;
 mod forecast;

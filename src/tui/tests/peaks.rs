@@ -22,11 +22,11 @@ fn each_peak_stays_where_the_cursor_put_it() {
     let mut session = Session::with_model(path.to_str().unwrap(), "linear");
     session.press("4 ^").shows("first put the cursor");
     session
-        .press("g")
+        .press("J")
         .enter("523")
         .press("^")
         .shows("straight baseline");
-    session.press("Enter g").enter("438").press("^");
+    session.press("Enter J").enter("438").press("^");
     let value = |name: &str| {
         let mut derived = session.fit().derived().iter();
         derived.find(|it| it.name == name).unwrap().value.unwrap()
@@ -64,7 +64,7 @@ fn a_baseline_that_a_missing_peak_had_bent_is_found_afresh() {
     let mut session = Session::with_model(path.to_str().unwrap(), "decay");
     let tau = |session: &Session| session.fit().parameters()[1].value;
     assert!(tau(session.press("4")) < 0.0);
-    session.press("g").enter("52").press("^ Enter");
+    session.press("J").enter("52").press("^ Enter");
     assert!((tau(&session) - 40.0).abs() < 1.0);
 }
 

@@ -17,7 +17,7 @@ pub fn tour(session: &mut Session, steps: &[(&str, &str)]) {
 fn a_gaussian_process() {
     let steps = [
         ("data", ""),
-        ("data_rows", "Tab ↓ ↓ v ↓"),
+        ("data_rows", "Tab ↓ ↓ m ↓"),
         ("model", "Enter"),
         ("model_covariance", "Tab"),
         ("tune", "Enter"),
@@ -26,8 +26,7 @@ fn a_gaussian_process() {
         ("results_fit", "Enter → →"),
         ("results_samples", "Tab"),
         ("results_residuals", "Tab"),
-        ("results_components", "Tab"),
-        ("results_joint", "Tab Tab Tab"),
+        ("results_joint", "v j o Enter"),
         ("help", "?"),
         ("palette", "Esc : z o o m"),
         ("ascii", "Esc Tab V V"),
@@ -38,10 +37,11 @@ fn a_gaussian_process() {
 #[test]
 fn polynomials() {
     let steps = [
-        ("polynomial_errors", "4 e"),
-        ("polynomial_methods", "> > > > > > > > M"),
-        ("results_compare", "m ↓ Enter Tab Tab Tab Tab"),
+        ("polynomial_errors", "4 P 1"),
+        ("polynomial_methods", "> > > > > > > > P 2"),
+        ("results_compare", "M ↓ Enter v c o m p a Enter"),
         ("results_average", "Space"),
+        ("results_gallery", "Tab"),
         ("results_weights", "Tab"),
     ];
     tour(&mut Session::open("@seventeen"), &steps);
@@ -51,7 +51,7 @@ fn polynomials() {
 fn two_optima() {
     tour(
         &mut Session::open("@two-optima"),
-        &[("tune_landscape", "3 L")],
+        &[("tune_landscape", "3 v 3")],
     );
 }
 
@@ -59,7 +59,10 @@ fn two_optima() {
 fn rejection_sampling() {
     tour(
         &mut Session::open("@three-points"),
-        &[("accepted_curves", "4 Tab")],
+        &[
+            ("accepted_curves", "4 Tab"),
+            ("gallery_of_stages", "v g a l Enter"),
+        ],
     );
 }
 
@@ -76,7 +79,13 @@ fn several_inputs() {
     let steps = [
         ("results_inputs", "4"),
         ("slice", "Enter → ↑"),
-        ("results_map", "Shift-Tab"),
+        ("results_map", "v 3"),
     ];
     tour(&mut Session::with_model("@stackloss", "poly(1)"), &steps);
+}
+
+#[test]
+fn a_sum_of_terms() {
+    let steps = [("results_components", "4 v c o m p o Enter")];
+    tour(&mut Session::with_model("@wave", "linear + rbf"), &steps);
 }

@@ -3,6 +3,7 @@
 mod completion;
 mod line;
 mod reply;
+mod scroll;
 mod targets;
 mod text;
 
@@ -20,6 +21,7 @@ pub use picker::{Choice, Picker};
 pub use prompt::Prompt;
 pub use reader::{Reader, Section};
 pub use reply::Reply;
+pub use scroll::Scroll;
 pub use surface::Surface;
 pub use targets::{Target, Targets};
 pub use text::{bar, fitted, right_aligned, wrapped};

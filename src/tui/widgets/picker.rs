@@ -18,6 +18,7 @@ const MOST_ROWS: usize = 26;
 /// The two borders and the line of typing.
 const FRAME_ROWS: usize = 3;
 const PAGE: isize = 10;
+const DIGITS: &str = "1234567890";
 /// A match inside a word ranks after every match at the start of one.
 const INSIDE_WORD: usize = 1000;
 
@@ -64,6 +65,8 @@ pub struct Picker<T> {
     highlighted: usize,
     /// Text below the choices.
     note: String,
+    /// Whether a digit takes the choice in that place at once.
+    is_numbered: bool,
 }
 
 impl<T: Clone> Picker<T> {
@@ -76,6 +79,7 @@ impl<T: Clone> Picker<T> {
             query: Input::default(),
             highlighted: 0,
             note: String::new(),
+            is_numbered: false,
         }
     }
 
@@ -85,6 +89,22 @@ impl<T: Clone> Picker<T> {
         suggest: impl Fn(&str) -> Choice<T> + Send + Sync + 'static,
     ) -> Self {
         self.suggest = Some(Arc::new(suggest));
+        self
+    }
+
+    /// Gives each of the first ten choices a digit.
+    pub fn numbered(mut self) -> Self {
+        for (choice, digit) in self.choices.iter_mut().zip(DIGITS.chars()) {
+            choice.name = format!("{digit} {}", choice.name);
+        }
+        self.matches.clone_from(&self.choices);
+        self.is_numbered = true;
+        self
+    }
+
+    /// Starts with `text` already typed.
+    pub fn holding(mut self, text: &str) -> Self {
+        self.paste(text);
         self
     }
 
@@ -102,6 +122,13 @@ impl<T: Clone> Picker<T> {
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Reply<T> {
         let count = self.matches.len();
+        let place = key.code.as_char().and_then(|symbol| DIGITS.find(symbol));
+        let numbered = place
+            .filter(|_| self.is_numbered)
+            .and_then(|place| self.choices.get(place));
+        if let Some(choice) = numbered {
+            return Reply::Chosen(choice.value.clone());
+        }
         match key.code {
             KeyCode::Esc => return Reply::Closed,
             KeyCode::Enter => {

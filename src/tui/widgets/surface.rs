@@ -2,9 +2,10 @@
 //!
 //! A method that takes `&mut Rect` draws at its top, and takes the rows that it used off it.
 
+use super::scroll::Scroll;
 use super::targets::Targets;
 use super::text::wrapped;
-use crate::plot::{self, Figure, Glyphs, Ink, Theme};
+use crate::plot::{self, Figure, Glyphs, Ink, Multiples, Theme};
 use crate::text::printable;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -12,8 +13,10 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use tui_input::Input;
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+const MOST_SCROLLED_ROWS: u16 = 400;
 const FIELD_MARK: &str = "› ";
 
 pub struct Surface<'a> {
@@ -25,6 +28,8 @@ pub struct Surface<'a> {
     pub targets: Targets,
     /// Of the main figure, if it is not of the study's own fit.
     pub residuals: Option<Figure>,
+    /// What is written in place of the main figure, if several were drawn side by side.
+    pub multiples: Option<Multiples>,
 }
 
 impl<'a> Surface<'a> {
@@ -36,6 +41,7 @@ impl<'a> Surface<'a> {
             main_figure_cells: 0,
             targets: Targets::default(),
             residuals: None,
+            multiples: None,
         }
     }
 
@@ -62,6 +68,10 @@ impl<'a> Surface<'a> {
     fn put(&mut self, area: &mut Rect, mut line: Line) {
         for span in &mut line.spans {
             let mut text = printable(&span.content).into_owned();
+            // Terminals give a half-width voicing mark a column, and the width tables do not.
+            if text.contains(['\u{ff9e}', '\u{ff9f}']) {
+                text = text.nfkc().collect();
+            }
             if self.theme.glyphs == Glyphs::Ascii {
                 text = text.replace(" ± ", "+/-");
             }
@@ -161,6 +171,39 @@ impl<'a> Surface<'a> {
     pub fn set_main_figure(&mut self, figure: &Figure) {
         self.main_figure = Some(figure.clone());
         self.main_figure_cells = u32::MAX;
+    }
+
+    /// Lets `draw` use as many rows as it likes, and shows those that `scroll` has in sight, with a sign of any others.
+    pub fn scrolled(
+        &mut self,
+        area: Rect,
+        scroll: &Scroll,
+        draw: impl FnOnce(&mut Surface, &mut Rect),
+    ) {
+        let area = area.intersection(self.buffer.area);
+        let mut sheet = Buffer::empty(Rect::new(0, 0, area.width, MOST_SCROLLED_ROWS));
+        let mut rest = sheet.area;
+        draw(&mut Surface::new(&mut sheet, self.theme), &mut rest);
+        let top = scroll.settle(rest.y, area.height);
+        for position in area.positions() {
+            if let Some(cell) = sheet.cell((position.x - area.x, top + position.y - area.y)) {
+                self.buffer[position] = cell.clone();
+            }
+        }
+        let signs = [
+            (top > 0, area.rows().next(), "↑ more: PgUp"),
+            (
+                top + area.height < rest.y,
+                area.rows().next_back(),
+                "↓ more: PgDn",
+            ),
+        ];
+        for (is_wanted, row, sign) in signs {
+            if let Some(mut row) = row.filter(|_| is_wanted) {
+                Clear.render(row, self.buffer);
+                self.line(&mut row, self.inked(Ink::Accent, sign));
+            }
+        }
     }
 
     /// Fills `area` with `symbol`, as a rule.

@@ -18,6 +18,6 @@ mod subsample;
 mod task;
 
 pub use aliases::has_alias;
-pub use effort::Effort;
+pub use effort::{Effort, ROUGH};
 pub use learn::{learn, scout};
-pub use optimum::{Optimum, successes};
+pub use optimum::{Optimum, RatedStart, successes};

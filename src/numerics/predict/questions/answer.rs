@@ -64,7 +64,20 @@ pub struct Answers {
     pub answers: Vec<Answer>,
     /// Where there is no answer at all, the place that comes nearest to being one.
     pub nearest: Option<Answer>,
+    /// Where to measure, if that was asked.
+    pub batch: Vec<Proposal>,
     pub warnings: Vec<Warning>,
+}
+
+/// A point to measure at.
+#[derive(Clone, Debug, Serialize)]
+pub struct Proposal {
+    /// One for each input.
+    pub answers: Vec<Answer>,
+    pub mean: f64,
+    pub sd_f: f64,
+    /// In y's units, after the points before it.
+    pub expected_gain: f64,
 }
 
 impl Answer {
@@ -124,8 +137,8 @@ impl Answers {
     pub fn one(answer: Answer, warnings: impl IntoIterator<Item = Warning>) -> Self {
         Self {
             answers: vec![answer],
-            nearest: None,
             warnings: warnings.into_iter().collect(),
+            ..Self::default()
         }
     }
 

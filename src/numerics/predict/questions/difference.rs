@@ -38,6 +38,7 @@ pub fn differences(asker: &Asker, contrast: Contrast, positions: &[f64]) -> Resu
     Ok(Answers {
         answers: (0..positions.len()).map(answer).collect(),
         nearest: None,
+        batch: Vec::new(),
         warnings: Vec::from_iter(asker.extrapolation(positions)),
     })
 }

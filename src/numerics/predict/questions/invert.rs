@@ -38,6 +38,7 @@ pub fn invert(asker: &Asker, reading: f64) -> Result<Answers> {
     let nearest = || inversion.nearest(&samples, &grid.positions);
     Ok(Answers {
         nearest: answers.is_empty().then(nearest),
+        batch: Vec::new(),
         answers,
         warnings,
     })

@@ -91,7 +91,7 @@ impl<'a> Search<'a> {
     pub fn with_interval(&self) -> Result<Answers> {
         let mut answers = self.without_interval();
         let predictor = self.asker.predictor;
-        if !predictor.knows_noise() || !predictor.has_curve_band() {
+        if !predictor.can_draw() {
             return Ok(answers);
         }
         let drawn = DrawnMaxima::new(self.asker, &self.mean_curve(), self.best.position)?;

@@ -14,7 +14,10 @@ mod drawn_maxima;
 
 mod maximum;
 
+mod region;
+
 mod area;
+mod best;
 mod difference;
 mod invert;
 mod next;
@@ -25,8 +28,9 @@ mod steepest;
 
 mod question;
 
-pub use answer::{Answer, Answers, OutOfRange, Unit};
+pub use answer::{Answer, Answers, OutOfRange, Proposal, Unit};
 pub use asker::Asker;
+pub use best::Extreme;
 pub use difference::{Contrast, differences};
 pub use next::Goal;
 pub use question::Question;

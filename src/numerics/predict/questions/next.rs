@@ -2,26 +2,29 @@
 //!
 //! To explore, that is the curve's sd s. To find a maximum it is the expected improvement s (z Φ(z) + φ(z)), where
 //! z = (mean − incumbent)/s (Jones, Schonlau and Welch 1998, eq. 15).
+//!
+//! Each further point of a batch is chosen as if those before it had been measured, and had come out as predicted
+//! (the kriging believer of Ginsbourger, Le Riche and Carraro 2010). A reading at a, with noise σ², leaves the means
+//! as they are and takes c(·, a) c(a, ·)/(c(a, a) + σ²) off the covariance c.
 
-use super::answer::Answers;
+use super::answer::{Answers, Proposal};
 use super::asker::Asker;
+use super::region::{LEADING_ROWS, WHOLE_REACH, fill_box, leading_rows, middle};
 use crate::error::{Cause, Error, Message, Result};
-use crate::numerics::data::categories;
-use crate::numerics::data::{Data, Points};
+use crate::numerics::data::{Points, categories};
 use crate::numerics::inference::Method;
 use crate::numerics::math::distribution::{normal_cdf, normal_density};
 use crate::numerics::math::linalg;
-use crate::numerics::math::random::low_discrepancy;
 use crate::numerics::math::stats::{argmax, argsort};
+use crate::numerics::predict::predictor::Spread;
 
-/// The incumbent is the best mean at this many rows, those with the best fitted values.
-const LEADING_ROWS: usize = 20;
 /// The points tried in the whole box, and then in ever smaller boxes about the best so far.
 const ROUNDS: [usize; 5] = [3000, 200, 200, 200, 200];
-/// The first box's half-width, in ranges. It overhangs the data, so that some points are clamped onto each face.
-const FIRST_REACH: f64 = 0.55;
 /// Each box has the volume of this many points of the round before.
 const POINTS_KEPT: f64 = 4.0;
+/// The further points of a batch come from so many of the most promising, and as many that are evenly spread.
+const POOL: usize = 300;
+pub const LARGEST_BATCH: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -80,6 +83,29 @@ impl Acquisition {
         }
     }
 
+    /// What a reading there is expected to bring, in y's units: the fall in the curve's sd, or the improvement.
+    fn gain(&self, mean: f64, sd: f64, noise: f64) -> f64 {
+        match self {
+            Self::Uncertainty => {
+                sd - sd * (noise / (sd * sd + noise).max(f64::MIN_POSITIVE)).sqrt()
+            }
+            Self::ExpectedImprovement { .. } => self.value(mean, sd),
+        }
+    }
+
+    /// Takes a point's mean for one that has been reached.
+    fn believe(&mut self, mean: f64) {
+        if let Self::ExpectedImprovement { sign, incumbent } = self {
+            *incumbent = incumbent.max(*sign * mean);
+        }
+    }
+
+    fn values_at(&self, asker: &Asker, points: &Points) -> Result<Vec<f64>> {
+        let curve = asker.predictor.spread_at(&asker.data.to_natural(points))?;
+        let value = |(&mean, &sd): (&f64, &f64)| self.value(mean, sd);
+        Ok(curve.means.iter().zip(&curve.sds).map(value).collect())
+    }
+
     fn value(&self, mean: f64, sd: f64) -> f64 {
         match self {
             Self::Uncertainty => sd,
@@ -91,53 +117,97 @@ impl Acquisition {
     }
 }
 
-/// Those with the highest fitted values of sign · f.
-fn leading_rows(asker: &Asker, sign: f64) -> Vec<usize> {
-    let rows = asker.data.y.iter().zip(asker.residuals);
-    let losses: Vec<f64> = rows.map(|(y, residual)| -sign * (y - residual)).collect();
-    let mut leaders = argsort(&losses);
-    leaders.truncate(LEADING_ROWS);
-    leaders
-}
-
-pub fn next(asker: &Asker, goal: Goal) -> Result<Answers> {
+/// The answers are the first of the `count` proposals.
+pub fn next(asker: &Asker, goal: Goal, count: usize) -> Result<Answers> {
     let Asker {
         predictor, data, ..
     } = asker;
-    if !predictor.has_curve_band() || !predictor.knows_noise() {
+    if !predictor.can_draw() {
         let statement = "this fit has no uncertainty in its curve to choose by";
         let message = Message::new(statement).remedy(Method::Bayes.as_remedy());
         return Err(Error::new(Cause::NoResult, message));
     }
-    let acquisition = Acquisition::new(goal, asker)?;
-    let mut best: Vec<f64> = data.extents.iter().map(|extent| extent.middle()).collect();
-    let mut reach = FIRST_REACH;
-    let favourites = acquisition.favourites(asker);
-    for count in ROUNDS {
-        let spread = fill_box(data, &best, reach, count);
-        let candidates = linalg::stacked(&[spread, favourites.clone()]);
-        let curve = predictor.spread_at(&data.to_natural(&candidates))?;
-        let value = |point: usize| acquisition.value(curve.means[point], curve.sds[point]);
-        let winner = argmax((0..candidates.nrows()).map(value));
-        best = candidates.row(winner).iter().copied().collect();
-        reach *= (POINTS_KEPT / count as f64).powf(1.0 / best.len() as f64);
+    if !(1..=LARGEST_BATCH).contains(&count) {
+        return Err(Error::usage(format!(
+            "a batch has from 1 to {LARGEST_BATCH} points"
+        )));
     }
-    let answer =
-        |input: usize| asker.position_on(input, data.inputs[input].to_natural(best[input]));
+    let acquisition = Acquisition::new(goal, asker)?;
+    let mut pool = Points::from_row_slice(1, data.inputs.len(), &best_point(asker, &acquisition)?);
+    if count > 1 {
+        pool = linalg::stacked(&[pool, candidates(asker, &acquisition)?]);
+    }
+    let batch = believed(asker, acquisition, &data.to_natural(&pool), count)?;
     Ok(Answers {
-        answers: (0..best.len()).map(answer).collect(),
+        answers: batch[0].answers.clone(),
+        batch,
         ..Answers::default()
     })
 }
 
-/// Points spread evenly within `reach` ranges of `centre`, and within the data's box and groups. All on the model's scale.
-fn fill_box(data: &Data, centre: &[f64], reach: f64, count: usize) -> Points {
-    Points::from_fn(count, centre.len(), |point, input| {
-        let extent = data.extents[input];
-        if !data.inputs[input].kind.is_continuous() {
-            return (low_discrepancy(point, input) * (extent.max + 1.0)).floor();
+fn best_point(asker: &Asker, acquisition: &Acquisition) -> Result<Vec<f64>> {
+    let favourites = acquisition.favourites(asker);
+    let mut best = middle(asker.data);
+    let mut reach = WHOLE_REACH;
+    for count in ROUNDS {
+        let spread = fill_box(asker.data, &best, reach, count);
+        let candidates = linalg::stacked(&[spread, favourites.clone()]);
+        let winner = argmax(acquisition.values_at(asker, &candidates)?);
+        best = candidates.row(winner).iter().copied().collect();
+        reach *= (POINTS_KEPT / count as f64).powf(1.0 / best.len() as f64);
+    }
+    Ok(best)
+}
+
+fn candidates(asker: &Asker, acquisition: &Acquisition) -> Result<Points> {
+    let spread = fill_box(asker.data, &middle(asker.data), WHOLE_REACH, ROUNDS[0]);
+    let rising = argsort(&acquisition.values_at(asker, &spread)?);
+    let promising = rising
+        .into_iter()
+        .rev()
+        .filter(|&point| point >= POOL)
+        .take(POOL);
+    Ok(spread.select_rows(&Vec::from_iter((0..POOL).chain(promising))))
+}
+
+/// From a pool in the columns' own units, starting with its first point.
+fn believed(
+    asker: &Asker,
+    mut acquisition: Acquisition,
+    pool: &Points,
+    count: usize,
+) -> Result<Vec<Proposal>> {
+    let Spread { means, sds } = asker.predictor.spread_at(pool)?;
+    let readings = asker.predictor.standing_at(pool, 0.0)?;
+    // Scaled to those sds, which an average in logarithms reports in place of its own.
+    let joint = asker.predictor.joint(pool)?.covariance;
+    let scale =
+        |point: usize| sds[point] / joint[(point, point)].sqrt().max(f64::MIN_POSITIVE.sqrt());
+    let mut covariance = joint.map_with_location(|i, j, entry| entry * scale(i) * scale(j));
+    let mut batch = Vec::new();
+    while batch.len() < count {
+        let sd = |point: usize| covariance[(point, point)].max(0.0).sqrt();
+        let values = (0..pool.nrows()).map(|point| acquisition.value(means[point], sd(point)));
+        let chosen = if batch.is_empty() { 0 } else { argmax(values) };
+        let noise = (readings[chosen].sd_y.powi(2) - sds[chosen].powi(2)).max(0.0);
+        let position = |input: usize| asker.position_on(input, pool[(chosen, input)]);
+        batch.push(Proposal {
+            answers: (0..pool.ncols()).map(position).collect(),
+            mean: means[chosen],
+            sd_f: sds[chosen],
+            expected_gain: acquisition.gain(means[chosen], sd(chosen), noise),
+        });
+        acquisition.believe(means[chosen]);
+        let with_chosen = covariance.columns(chosen, 1).into_owned();
+        let variance = covariance[(chosen, chosen)] + noise;
+        if variance > 0.0 {
+            linalg::add_outer(
+                &mut covariance,
+                -variance.recip(),
+                &with_chosen,
+                &with_chosen,
+            );
         }
-        let offset = reach * extent.range() * (2.0 * low_discrepancy(point, input) - 1.0);
-        (centre[input] + offset).clamp(extent.min, extent.max)
-    })
+    }
+    Ok(batch)
 }

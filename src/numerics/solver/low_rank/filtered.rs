@@ -49,6 +49,7 @@ pub fn solve(
 fn posterior(problem: &Problem, reduced: Reduced) -> WhitenedPosterior {
     let woodbury = reduced.woodbury;
     WhitenedPosterior {
+        alpha: None,
         kernel: problem.kernel.clone(),
         x: problem.x.clone(),
         whiten: Box::new(move |columns| woodbury.whiten(columns)),

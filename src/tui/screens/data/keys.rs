@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::roles::Assignment;
 use crate::error::Setting;
-use crate::tui::bindings::{Binding, PAGES, TABS, key, pair};
+use crate::tui::bindings::{Binding, PAGES, PAN_KEYS, ZOOM_KEYS, key, pair, unbound};
 use crate::tui::effect::Effect;
 use crate::tui::navigation::ScreenId;
 
@@ -31,12 +31,20 @@ pub fn page_of_columns() -> Binding {
 pub fn everywhere() -> Vec<Binding> {
     let assign = |keys, help, role| key(keys, help, Action::Assign(role));
     vec![
-        pair(TABS, "Go to the next view", Action::Step).hint("view"),
-        assign("x", "Make this column the input, x", Assignment::Input).hint_for("x y g e", "role"),
-        assign("y", "Make this column the output, y", Assignment::Output),
+        assign(
+            "x",
+            "Choose x: make this column the input",
+            Assignment::Input,
+        )
+        .hint_for("x y g E", "role"),
+        assign(
+            "y",
+            "Choose y: make this column the output",
+            Assignment::Output,
+        ),
         key(
             "g",
-            "Put the rows into groups by this column, or stop",
+            "Groups: set the rows apart by this column, or stop",
             Action::ToggleGroup,
         ),
         key(
@@ -45,7 +53,7 @@ pub fn everywhere() -> Vec<Binding> {
             Action::AskOutputs,
         ),
         assign(
-            "e",
+            "E",
             "Take y's error bars from this column (yerr)",
             Assignment::ToggleErrors,
         ),
@@ -79,35 +87,33 @@ pub fn everywhere() -> Vec<Binding> {
         key("/", "Find text in any cell", Action::AskText),
         pair(
             ["N", "n"],
-            "Find the previous or the next",
+            "Next, or previous, cell that holds the text",
             Action::FindAgain,
         ),
         key("J Ctrl-G", "Jump to a row by its number", Action::AskRow),
-        key("D", "Restore all excluded rows", Action::RestoreAll),
+        unbound("Restore all excluded rows", Action::RestoreAll),
         key(
-            "r",
-            "Read the file otherwise: delimiter, header, NA…",
+            "T",
+            "Table: read it otherwise: delimiter, header, NA, block…",
             Action::OpenReading,
         ),
-        key(
-            "B",
+        unbound(
             "Read another block: one of the file's other tables",
             Action::ChangeReading(Setting::Block),
         ),
-        key(
-            "T",
+        unbound(
             "Transpose: swap rows and columns, or swap them back",
             Action::ChangeReading(Setting::Transpose),
         ),
         key(
             "=",
-            "Add a computed column, or change this one",
+            "Type a computed column, or change this one",
             Action::AskComputed,
         )
-        .hint("column"),
-        key("i", "Describe every column", Action::Describe),
+        .spare_hint("column"),
+        key("i", "Inspect: describe every column", Action::Describe),
         key(
-            "b",
+            "B",
             "Fit each group by itself, split by this column",
             Action::FitGroups,
         ),
@@ -116,20 +122,15 @@ pub fn everywhere() -> Vec<Binding> {
 
 pub fn of_the_plot() -> Vec<Binding> {
     vec![
-        pair(
-            ["- _", "+"],
-            "Zoom out or in, around the median",
-            Action::Zoom,
-        )
-        .hint("zoom"),
-        pair(["H Shift-←", "L Shift-→"], "Pan", Action::Pan),
-        key("z", "Zoom to a typed range", Action::AskRange),
+        pair(ZOOM_KEYS, "Zoom out or in, around the median", Action::Zoom).spare_hint("zoom"),
+        pair(PAN_KEYS, "Pan", Action::Pan),
+        unbound("Zoom to a typed range", Action::AskRange),
         key("0", "Reset the window", Action::ResetWindow),
         key(
-            "p",
+            "|",
             "Give the plot the whole width, or take it back",
             Action::ToggleWidePlot,
         )
-        .hint("wide plot"),
+        .spare_hint("wide plot"),
     ]
 }

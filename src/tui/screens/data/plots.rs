@@ -111,7 +111,7 @@ impl Plots {
     /// The main picture, and the range across it.
     fn in_sight(&self) -> Response<(Arc<Picture>, Range)> {
         let Some(picture) = self.drawn.borrow().clone() else {
-            return refuse("no plot is in sight; p shows it");
+            return refuse("no plot is in sight; | shows it");
         };
         let [range, _] = self.framed(&picture).ranges();
         Ok((picture, range))
@@ -146,7 +146,7 @@ impl Plots {
     pub fn ask_range(&self) -> Response {
         let (picture, _) = self.in_sight()?;
         let Some(variable) = picture.across.clone() else {
-            return refuse("this plot has no column across it; + and - zoom");
+            return refuse("this plot has no column across it; z and Z zoom");
         };
         let title = format!("Show the range of {}", variable.name);
         let read = move |text: &str| typed::span(text, &variable).map(Action::SetRange);

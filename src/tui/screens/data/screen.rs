@@ -18,6 +18,7 @@ use crate::tui::effect::{Effect, Response, refuse};
 use crate::tui::list::{clamped, cycled, moved};
 use crate::tui::navigation::ScreenId;
 use crate::tui::screens::screen::Screen;
+use crate::tui::tabs;
 use crate::tui::widgets::Surface;
 use crate::tui::wording::error_text;
 use ratatui::layout::Rect;
@@ -223,14 +224,23 @@ impl Component for DataScreen {
 }
 
 impl Screen for DataScreen {
-    fn keys(&self, _: &Context) -> Vec<Group> {
+    fn keys(&self, context: &Context) -> Vec<Group> {
         let group = |bindings| Group::new(ScreenId::Data.name(), bindings);
         let mut groups = Vec::new();
         for (index, view) in VIEWS.iter().enumerate() {
             let is_current = index == self.view;
             groups.push(group(view.keys()).within(view.name(), is_current, Action::Select(index)));
         }
-        groups.push(group(keys::everywhere()));
+        let scene = self.scene(context);
+        let offered = VIEWS
+            .iter()
+            .enumerate()
+            .filter(|(_, view)| view.tab(&scene).is_some());
+        let views = offered.map(|(index, view)| (view.name(), Action::Select(index).into()));
+        let among_views = tabs::keys(Action::Step, views.collect());
+        groups.push(group(
+            among_views.into_iter().chain(keys::everywhere()).collect(),
+        ));
         groups.push(group(keys::of_the_plot()).within("the plot", true, Effect::Nothing));
         groups
     }
@@ -252,7 +262,7 @@ impl Screen for DataScreen {
             view.draw_plot(&scene, surface, plot);
             area = panel;
         }
-        surface.line(&mut area, tabs);
+        surface.views(&mut area, tabs);
         view.draw_panel(&scene, surface, area);
     }
 

@@ -6,7 +6,7 @@ use crate::numerics::param::{Param, Role};
 use crate::plot::{Axis, Range, Scale};
 use crate::study::explore::{Sweep, rival_values};
 use crate::text::{TimeUnit, to_digits};
-use crate::tui::viewport::Window;
+use crate::tui::window::Window;
 
 /// Key presses from one end of a window to the other.
 const STEPS: f64 = 60.0;

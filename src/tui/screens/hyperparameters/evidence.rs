@@ -4,10 +4,11 @@ use super::dial::Dial;
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::fit::Fit;
-use crate::numerics::model::ParamId;
+use crate::numerics::model::{Model, ParamId};
 use crate::plot::{Axis, Figure, Heat, Ink, Mark, Point, Shape};
 use crate::study::explore::{Evidence, optimum_values, path_values};
 use crate::tui::context::Context;
+use crate::tui::memo::Latest;
 use crate::tui::pictures::{notice, ready};
 use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
@@ -87,16 +88,10 @@ pub fn draw_landscape(
     surface: &mut Surface,
     area: Rect,
 ) {
-    let key = memo_key(&pair, fit, context);
-    let work = {
-        let fit = fit.clone();
-        let [across, up] = pair.map(Dial::clone);
-        move |control: &Control| landscape(&fit, &across, &up, control)
-    };
-    let Some(figure) = ready(surface, area, context.memo.get("landscape", &[&key], work)) else {
+    let Some(landscape) = ready(surface, area, latest_landscape(pair, fit, context)) else {
         return;
     };
-    let mut figure = Figure::clone(&figure);
+    let mut figure = landscape.figure.clone();
     if let Some(best) = &context.document.version().optimum {
         figure.add(
             "path",
@@ -111,7 +106,62 @@ pub fn draw_landscape(
     surface.figure(area, &figure);
 }
 
-fn landscape(fit: &Fit, across: &Dial, up: &Dial, control: &Control) -> Result<Figure> {
+struct Landscape {
+    figure: Figure,
+    /// On each side.
+    points: usize,
+    /// As in [`Evidence`].
+    models: Vec<Option<Model>>,
+}
+
+/// The optimiser's fit, if the landscape is a profile of it: the user has fixed or freed no other value since.
+fn profiled<'a>(pair: [&Dial; 2], fit: &Fit, context: &'a Context) -> Option<&'a Arc<Fit>> {
+    let ids = pair.map(|dial| dial.id);
+    let best = context.document.version().optimum.as_ref()?;
+    let by_hand = context.document.version().by_hand.as_ref();
+    let fixed_others = |model: &Model| {
+        let others = model.indexed_params().filter(|(id, _)| !ids.contains(id));
+        Vec::from_iter(others.map(|(_, param)| (!param.learned).then_some(param.value)))
+    };
+    let is_same =
+        fixed_others(by_hand.unwrap_or(fit.leading_model())) == fixed_others(best.leading_model());
+    (is_same && Evidence::can_profile(best, ids)).then_some(best)
+}
+
+fn latest_landscape(pair: [&Dial; 2], fit: &Arc<Fit>, context: &Context) -> Latest<Landscape> {
+    let fit = profiled(pair, fit, context).unwrap_or(fit).clone();
+    let key = memo_key(&pair, &fit, context);
+    let [across, up] = pair.map(Dial::clone);
+    let work = move |control: &Control| landscape(&fit, &across, &up, control);
+    context.memo.get("landscape", &[&key], work)
+}
+
+/// The shown model with the pair at `place`, and its other values as the profile has them near there.
+pub fn profiled_at(pair: [&Dial; 2], place: [f64; 2], context: &Context) -> Option<Model> {
+    let best = profiled(pair, context.fits.shown()?, context)?;
+    let landscape = latest_landscape(pair, best, context)?.ok()?;
+    let node = |side: usize| {
+        (pair[side].window.fraction(place[side]) * (landscape.points - 1) as f64).round() as usize
+    };
+    let nearest = landscape
+        .models
+        .get(node(1) * landscape.points + node(0))?
+        .as_ref()?;
+    let mut model = context
+        .document
+        .version()
+        .by_hand
+        .as_ref()
+        .unwrap_or(best.leading_model())
+        .clone();
+    for (id, optimised) in nearest.indexed_params() {
+        let side = pair.iter().position(|dial| dial.id == id);
+        model.param_mut(id)?.value = side.map_or(optimised.value, |side| place[side]);
+    }
+    Some(model)
+}
+
+fn landscape(fit: &Fit, across: &Dial, up: &Dial, control: &Control) -> Result<Landscape> {
     let points = Evidence::landscape_points(fit);
     let evidence = Evidence::landscape(fit, &across.sweep(points), &up.sweep(points), control)?;
     let depth = evidence.depth_holding(LANDSCAPE_SHARE).unwrap_or(CUT_DEPTH);
@@ -122,7 +172,22 @@ fn landscape(fit: &Fit, across: &Dial, up: &Dial, control: &Control) -> Result<F
 
     let mut figure = Figure::new(across.axis(), up.axis());
     figure.add("log evidence", Ink::Data, Shape::Heat(heat));
-    Ok(figure)
+    let has_others = fit
+        .leading_model()
+        .params()
+        .filter(|param| param.role.is_learnable())
+        .count()
+        > 2;
+    figure.title = match evidence.models.is_empty() {
+        false => "other values optimised".into(),
+        true if has_others => "other values held".into(),
+        true => String::new(),
+    };
+    Ok(Landscape {
+        figure,
+        points,
+        models: evidence.models,
+    })
 }
 
 /// Points on the landscape, from a list of values for each of its parameters.

@@ -71,7 +71,7 @@ fn slider(dial: &Dial, length: usize, surface: &Surface) -> Vec<Span<'static>> {
 pub fn draw_standing(fit: &Fit, version: &Version, surface: &mut Surface, area: &mut Rect) {
     if !fit.has_evidence() {
         let text = "Least squares meets every row, so the noise and the evidence are unknown. \
-                    m changes the method.";
+                    M changes the method.";
         return surface.paragraph(area, Ink::Alert, text);
     }
     let method = fit.options().method;

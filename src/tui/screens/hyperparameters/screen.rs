@@ -6,7 +6,7 @@ use super::{evidence, panel, values};
 use crate::numerics::data::categories;
 use crate::numerics::fit::Fit;
 use crate::plot::{Ink, Shape};
-use crate::tui::bindings::{Binding, DOWN_UP, Group, LEFT_RIGHT, TABS, UP_DOWN, key, pair};
+use crate::tui::bindings::{Binding, DOWN_UP, Group, LEFT_RIGHT, UP_DOWN, key, pair};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Refusal, Response};
@@ -17,6 +17,7 @@ use crate::tui::pictures::{
 };
 use crate::tui::screens::model;
 use crate::tui::screens::screen::Screen;
+use crate::tui::tabs;
 use crate::tui::widgets::{Choice, Picker, Prompt, Surface};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
@@ -42,6 +43,23 @@ pub enum View {
     Covariance,
 }
 
+impl View {
+    /// Those that have something to show of the fit.
+    fn offered(context: &Context) -> Vec<Self> {
+        let applies = |view: &Self| match (view, context.fits.shown()) {
+            (Self::Fit, _) | (_, None) => true,
+            (Self::Draws, Some(fit)) => fit.predictor().can_draw(),
+            (Self::Landscape, Some(fit)) => {
+                fit.has_evidence() && Dials::of(fit, Chosen::default(), context).pair().is_ok()
+            }
+            (Self::Covariance, Some(fit)) => {
+                fit.options().method.has_weight_prior() && !fit.leading_model().kernel.is_zero()
+            }
+        };
+        Self::VARIANTS.iter().copied().filter(applies).collect()
+    }
+}
+
 /// An axis of the landscape.
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -59,7 +77,6 @@ pub struct HyperparameterScreen {
 pub enum Action {
     Show(View),
     StepView(isize),
-    ToggleLandscape,
     Highlight(isize),
     /// By so many steps of the highlighted dial.
     Turn(f64),
@@ -97,10 +114,11 @@ impl Component for HyperparameterScreen {
         match action {
             Action::Show(view) => self.view = view,
             Action::StepView(step) => {
-                self.view = View::VARIANTS[cycled(self.view as usize, step, View::VARIANTS.len())];
+                let offered = View::offered(context);
+                let here = offered.iter().position(|view| *view == self.view);
+                self.view = offered[here.map_or(0, |here| cycled(here, step, offered.len()))];
             }
-            Action::ToggleLandscape if self.view == View::Landscape => self.view = View::Fit,
-            Action::ToggleLandscape => self.view = View::Landscape,
+
             Action::Highlight(step) => {
                 let dials = dials()?;
                 let next = moved(dials.highlighted_index(), step, dials.all.len());
@@ -131,9 +149,9 @@ impl HyperparameterScreen {
         Ok(Dials::of(fit, self.chosen, context))
     }
 
-    fn draw_tabs(&self, surface: &mut Surface, area: &mut Rect) {
+    fn draw_tabs(&self, context: &Context, surface: &mut Surface, area: &mut Rect) {
         let tab = |view: &View| surface.tab(view.into(), *view == self.view);
-        let tabs = Line::from_iter(View::VARIANTS.iter().map(tab));
+        let tabs = Line::from_iter(View::offered(context).iter().map(tab));
         surface.views(area, tabs);
     }
 }
@@ -147,9 +165,21 @@ fn turn(dial: &Dial, steps: f64, context: &Context) -> Response {
 
 fn roam(dials: &Dials, side: Side, step: isize, context: &Context) -> Response {
     let [across, up] = dials.pair()?;
-    match side {
-        Side::Across => turn(across, STEPS_ACROSS * step as f64, context),
-        Side::Up => turn(up, STEPS_UP * step as f64, context),
+    let (dial, steps) = match side {
+        Side::Across => (across, STEPS_ACROSS),
+        Side::Up => (up, STEPS_UP),
+    };
+    let value = dial.turned(steps * step as f64);
+    let place = [across, up].map(|it| {
+        if it.id == dial.id {
+            value
+        } else {
+            it.param.value
+        }
+    });
+    match evidence::profiled_at([across, up], place, context) {
+        Some(model) if dial.param.learned => values::set_among(model, dial, value, context),
+        _ => values::set(dial, value, context),
     }
 }
 
@@ -192,7 +222,7 @@ impl Screen for HyperparameterScreen {
             return;
         };
         if self.view == View::Landscape && !fit.has_evidence() {
-            let text = "No rows are left over, so there is no evidence to map. L goes back.";
+            let text = "No rows are left over, so there is no evidence to map. Tab goes on.";
             return notice(surface, area, Ink::Data, text);
         }
         let left_width = (area.width * 9 / 20).min(42 + area.width / 16);
@@ -200,7 +230,7 @@ impl Screen for HyperparameterScreen {
         let dials = Dials::of(fit, self.chosen, context);
         panel::draw_dials(&dials, surface, &mut left);
         panel::draw_standing(fit, context.document.version(), surface, &mut left);
-        self.draw_tabs(surface, &mut right);
+        self.draw_tabs(context, surface, &mut right);
 
         let seed = context.settings().seed;
         match self.view {
@@ -287,16 +317,14 @@ fn go_on() -> Binding {
 
 fn on_values() -> Vec<Binding> {
     vec![
-        go_on().hint("results"),
+        go_on().spare_hint("results"),
         pair(LEFT_RIGHT, "Lower or raise the value", |step| {
             Action::Turn(step as f64)
         })
         .hint("adjust"),
-        pair(
-            ["Shift-← ,", "Shift-→ ."],
-            "Adjust the value finely",
-            |step| Action::Turn(FINE_STEP * step as f64),
-        ),
+        pair(["Shift-← ,", "Shift-→ ."], "Nudge the value", |step| {
+            Action::Turn(FINE_STEP * step as f64)
+        }),
         pair(UP_DOWN, "Highlight a parameter", Action::Highlight),
     ]
 }
@@ -307,26 +335,24 @@ fn on_landscape() -> Vec<Binding> {
         pair(LEFT_RIGHT, "Move the values across the landscape", |step| {
             Action::Roam(Side::Across, step)
         })
-        .hint("move"),
+        .hint_for("←→↑↓", "move"),
         pair(
             DOWN_UP,
             "Move the values up and down the landscape",
             |step| Action::Roam(Side::Up, step),
-        )
-        .hint("move"),
-        key("n", "Jump to the next optimum", Action::NextOptimum).hint("next optimum"),
+        ),
+        key("n", "Next optimum", Action::NextOptimum).hint("optimum"),
         key(
             "x",
-            "Choose the parameter across the landscape",
+            "Choose x: the parameter across the landscape",
             Action::AskAxis(Side::Across),
         )
-        .hint("axis"),
+        .hint_for("x y", "axes"),
         key(
             "y",
-            "Choose the parameter up the landscape",
+            "Choose y: the parameter up the landscape",
             Action::AskAxis(Side::Up),
-        )
-        .hint("axis"),
+        ),
     ]
 }
 
@@ -334,35 +360,31 @@ fn on_both(context: &Context) -> Vec<Binding> {
     let has_groups = context
         .data()
         .is_ok_and(|data| !categories(&data.inputs).is_empty());
-    vec![
-        pair(
-            TABS,
-            "View: fit, draws, landscape, covariance",
-            Action::StepView,
-        )
-        .hint("view"),
+    let views = View::offered(context)
+        .into_iter()
+        .map(|view| (view.into(), Action::Show(view).into()));
+    let own = [
         key(
-            "f",
+            "Space",
             "Fix the value, or let it be learned",
             Action::ToggleFixed,
         )
         .hint("fix"),
         key(
             "g",
-            "Among the groups: shared, one for each, or varying",
+            "Groups: a value is shared, one for each, or varying",
             Action::NextScope,
         )
-        .hint_if(has_groups, "shared/each/vary"),
+        .hint_if(has_groups, "groups"),
         key(
             "=",
             "Type the value, its bounds or its prior",
             Action::AskValue,
         )
-        .hint("type"),
-        key(
-            "L",
-            "The landscape of the evidence over two values",
-            Action::ToggleLandscape,
-        ),
-    ]
+        .spare_hint("type"),
+    ];
+    tabs::keys(Action::StepView, views.collect())
+        .into_iter()
+        .chain(own)
+        .collect()
 }

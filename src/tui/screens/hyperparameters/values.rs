@@ -26,6 +26,11 @@ pub fn shown_values(context: &Context) -> Response<&Model> {
 }
 
 pub fn set(dial: &Dial, value: f64, context: &Context) -> Response {
+    set_among(shown_values(context)?.clone(), dial, value, context)
+}
+
+/// The other parameters take their values from `others`.
+pub fn set_among(mut others: Model, dial: &Dial, value: f64, context: &Context) -> Response {
     let Dial { name, param, .. } = dial;
     if let Some(objection) = param.role.objection(value, param.learned) {
         return refuse(format!("{name} must be {objection}"));
@@ -40,8 +45,12 @@ pub fn set(dial: &Dial, value: f64, context: &Context) -> Response {
     if !param.learned {
         return rewrite(dial, &|param| param.fix(value), context);
     }
-    let version = context.document.version().clone();
-    hold(version, dial, &|param| param.value = value, context)
+    if let Some(param) = others.param_mut(dial.id) {
+        param.value = value;
+    }
+    let mut version = context.document.version().clone();
+    version.by_hand = Some(others);
+    Ok(Effect::commit(version))
 }
 
 pub fn toggle_fixed(dial: &Dial, context: &Context) -> Response {
@@ -210,7 +219,7 @@ pub fn next_optimum(context: &Context) -> Response {
         "the best"
     } else {
         version.by_hand = model_at_optimum(&best, next);
-        "held fixed; the landscape is now cut through it"
+        "set by hand; o goes back to the best"
     };
     let news = format!("Optimum {} of {count}, {note}", next + 1);
     Ok(Effect::commit(version).then_say(news))

@@ -33,6 +33,7 @@ pub fn proposal(offer: Offer, join: Join, underlined: usize, context: &Context) 
         (Offer::Keep | Offer::OwnFormula, Join::Replace) => {
             return Ok(context.settings().model.clone());
         }
+        (Offer::Model(text), Join::Replace) => return Ok(text.into()),
         (Offer::Auto, Join::Replace) => return Ok(AUTO_MODEL.into()),
         _ => return Err(Error::usage("first highlight a term with ↑ and ↓")),
     };

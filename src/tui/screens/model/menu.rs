@@ -4,13 +4,15 @@ use crate::numerics::kernel::{FAMILIES, GROUP};
 use crate::numerics::likelihood::LIKELIHOODS;
 use crate::numerics::model::{AUTO_MODEL, READY_FORMULAS};
 use crate::numerics::term::Signature;
-use crate::study::OwnFormulas;
+use crate::tui::context::Context;
 
 /// What an entry stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Offer<'a> {
     Keep,
     Auto,
+    /// A whole model, in the model language.
+    Model(&'a str),
     /// A kernel, a likelihood or a typed formula, in the model language.
     Term(&'a str),
     /// A formula with a name, which is in terms of x.
@@ -52,7 +54,8 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub fn menu(own: &OwnFormulas) -> Vec<Entry<'_>> {
+pub fn menu(context: &Context) -> Vec<Entry<'_>> {
+    let own = &context.formulas;
     let mut menu = vec![
         Entry {
             name: "as it is",
@@ -67,6 +70,21 @@ pub fn menu(own: &OwnFormulas) -> Vec<Entry<'_>> {
             offer: Offer::Auto,
         },
     ];
+    let offers = context
+        .settings()
+        .example()
+        .map(|example| example.preset.offers);
+    menu.extend(
+        offers
+            .unwrap_or_default()
+            .iter()
+            .map(|&(name, text)| Entry {
+                name,
+                summary: text,
+                about: text,
+                offer: Offer::Model(text),
+            }),
+    );
     menu.extend(
         FAMILIES
             .iter()
@@ -101,10 +119,6 @@ pub fn menu(own: &OwnFormulas) -> Vec<Entry<'_>> {
         offer: Offer::OwnFormula,
     });
     menu
-}
-
-pub fn first_formula(own: &OwnFormulas) -> usize {
-    menu(own).iter().position(Entry::is_formula).unwrap_or(0)
 }
 
 /// The kernel that stands in where one is needed and none has been chosen: the first of the menu.

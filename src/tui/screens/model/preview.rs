@@ -6,8 +6,9 @@ use crate::numerics::auto::KINDS_OF_CURVE;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Slice};
 use crate::numerics::inference::Options;
+use crate::numerics::math::stats::{min_max, quantile};
 use crate::numerics::model::{Average, Style, is_auto};
-use crate::plot::{Figure, Ink, Shape};
+use crate::plot::{Axis, Figure, Ink, Range, Scale, Shape};
 use crate::report::figure::overview;
 use crate::report::rows::axis;
 use crate::study::explore::Prior;
@@ -17,6 +18,8 @@ use crate::tui::pictures::{DRAW_GRID, add_draws, covariance_figure};
 use std::sync::Arc;
 
 const DRAWS: usize = 3;
+/// Tukey's "far out": a value that lies this many interquartile ranges beyond a quartile.
+const FAR_OUT: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
@@ -33,6 +36,8 @@ pub fn figure(text: String, view: View, seed: u64, context: &Context) -> Result<
         None => text,
     };
     let preview = Preview {
+        x: context.viewport.x_axis(&data),
+        xs: context.viewport.grid(&data, DRAW_GRID),
         slice: context.viewport.line(&data),
         options: context.settings().options()?,
         data,
@@ -46,6 +51,7 @@ pub fn figure(text: String, view: View, seed: u64, context: &Context) -> Result<
         view,
         seed,
         preview.slice.clone(),
+        preview.x.clone(),
         method,
     );
     Ok(context.memo.get("prior", &[&key], move |control| {
@@ -60,6 +66,8 @@ pub fn figure(text: String, view: View, seed: u64, context: &Context) -> Result<
 
 struct Preview {
     data: Arc<Data>,
+    x: Axis,
+    xs: Vec<f64>,
     slice: Slice,
     options: Options,
     seed: u64,
@@ -68,15 +76,17 @@ struct Preview {
 impl Preview {
     fn covariance(&self, text: &str) -> Result<Figure> {
         let prior = Prior::of(text, &self.data)?;
-        covariance_figure(&prior.model, &prior.data, &self.slice)
+        let mut figure = covariance_figure(&prior.model, &prior.data, &self.slice)?;
+        figure.x.range = self.x.range;
+        Ok(figure)
     }
 
     /// An empty figure, and the positions across it.
     fn frame(&self) -> (Figure, Vec<f64>) {
-        let x = axis(&self.data.inputs[self.slice.along]);
-        let span = x.scale.drawable(self.data.span(self.slice.along));
-        let xs = x.scale.steps(span, DRAW_GRID);
-        (Figure::new(x, axis(&self.data.output)), xs)
+        (
+            Figure::new(self.x.clone(), axis(&self.data.output)),
+            self.xs.clone(),
+        )
     }
 
     fn draws(&self, text: &str, control: &Control) -> Result<Figure> {
@@ -85,6 +95,9 @@ impl Preview {
             let mut figure = overview(&fit)?;
             let is_band = |ink| matches!(ink, Ink::InnerBand | Ink::OuterBand);
             figure.layers.retain(|layer| !is_band(layer.ink));
+            if self.data.axis().is_some() {
+                figure.x.range = self.x.range;
+            }
             return Ok(figure.titled("the formula, fitted"));
         }
         let (mut figure, xs) = self.frame();
@@ -92,6 +105,10 @@ impl Preview {
         let draws = prior.draws(&self.slice, &xs, count, self.seed, self.options.max_memory)?;
         add_draws(&mut figure, &xs, &draws);
         let outline = prior.model.text(Style::Outline);
+        figure.y.range = tame_range(draws.as_slice(), figure.y.scale);
+        if figure.y.range.is_some() {
+            figure.layers[0].label += ", cut off where wild";
+        }
         Ok(figure.titled(format!("before the data: {outline}")))
     }
 
@@ -107,4 +124,14 @@ impl Preview {
         }
         Ok(figure.titled("kinds of curve that auto tries"))
     }
+}
+
+/// The range without the values that are far out, which would flatten all the rest. None if there are none.
+fn tame_range(values: &[f64], scale: Scale) -> Option<Range> {
+    let mut values = values.to_vec();
+    let quartiles = (quantile(&mut values, 0.25), quantile(&mut values, 0.75));
+    let (low, high) = scale.part(quartiles, -FAR_OUT, 1.0 + FAR_OUT);
+    let (least, greatest) = min_max(&values);
+    let tame = (low.max(least), high.min(greatest));
+    (tame != (least, greatest) && scale.spans(tame)).then_some(tame)
 }

@@ -1,21 +1,25 @@
 //! The Model screen's state, keys and layout.
 
 use super::edit::{self, Join};
-use super::menu::{Offer, first_formula, menu};
+use super::menu::{Entry, Offer, menu};
 use super::preview::{self, View};
-use crate::numerics::model::named_models;
-use crate::numerics::model::{AVERAGE, Model, Part, Style, Units, is_auto, is_average};
+use crate::numerics::model::{
+    AVERAGE, Model, Part, Style, Units, is_auto, is_average, named_models,
+};
 use crate::plot::Ink;
-use crate::tui::bindings::{Group, LEFT_RIGHT, PAGES, TABS, UP_DOWN, key, pair};
+use crate::tui::bindings::{
+    Group, LEFT_RIGHT, PAGES, PAN_KEYS, TABS, UP_DOWN, ZOOM_KEYS, key, pair,
+};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
 use crate::tui::list::{clamped, cycled, moved, scrolled};
 use crate::tui::navigation::ScreenId;
 use crate::tui::pictures::{notice, show};
+use crate::tui::screens::results::cursor;
 use crate::tui::screens::screen::Screen;
 use crate::tui::vocabulary;
-use crate::tui::widgets::{Prompt, Surface, fitted, wrapped};
+use crate::tui::widgets::{Choice, Picker, Prompt, Surface, fitted, wrapped};
 use crate::tui::wording::error_text;
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
@@ -47,7 +51,10 @@ pub struct ModelScreen {
 #[derive(Clone)]
 pub enum Action {
     MoveEntry(isize),
-    GoToFormulas,
+    /// With the start of what is sought.
+    Find(String),
+    /// The entry with this index.
+    Highlight(usize),
     MovePart(isize),
     SwitchView,
     Redraw,
@@ -76,10 +83,11 @@ impl Component for ModelScreen {
         let parts = || edit::current(context).map_or(0, |model| model.parts().len());
         match action {
             Action::MoveEntry(step) => {
-                self.entry = moved(self.entry, step, menu(&context.formulas).len());
+                self.entry = moved(self.entry, step, menu(context).len());
             }
-            Action::GoToFormulas => {
-                self.entry = first_formula(&context.formulas);
+            Action::Find(start) => return Ok(find(&start, context)),
+            Action::Highlight(entry) => {
+                self.entry = entry;
                 if let Some(fault) = &context.formulas.fault {
                     return Err(fault.clone().into());
                 }
@@ -119,7 +127,7 @@ impl Component for ModelScreen {
 
 impl ModelScreen {
     fn offer<'a>(&self, context: &'a Context) -> Offer<'a> {
-        menu(&context.formulas)[self.entry].offer
+        menu(context)[self.entry].offer
     }
 
     fn accept(&self, context: &Context) -> Response {
@@ -180,7 +188,7 @@ impl ModelScreen {
     }
 
     fn draw_menu(&self, context: &Context, surface: &mut Surface, area: &mut Rect) {
-        let menu = menu(&context.formulas);
+        let menu = menu(context);
         let shown = scrolled(self.entry, menu.len(), area.height.saturating_sub(1));
         for index in shown.clone() {
             let entry = &menu[index];
@@ -197,7 +205,7 @@ impl ModelScreen {
             surface.item(area, index == self.entry, spans);
         }
         if shown.end < menu.len() {
-            surface.line(area, surface.faint("  ↓ more; f goes to the formulas"));
+            surface.line(area, surface.faint("  ↓ more; / finds a term or formula"));
         }
     }
 
@@ -222,7 +230,7 @@ impl Screen for ModelScreen {
                 "Use the highlighted term, and go on to tune",
                 Action::Accept,
             )
-            .hint("accept"),
+            .hint("use"),
             pair(
                 UP_DOWN,
                 "Highlight a term and preview it",
@@ -232,11 +240,11 @@ impl Screen for ModelScreen {
                 Action::MoveEntry(step * PAGE)
             }),
             key(
-                "f",
-                "Go to the formulas: decay, peaks, your own",
-                Action::GoToFormulas,
+                "/",
+                "Find a term or a formula by its name",
+                Action::Find(String::new()),
             )
-            .hint("formulas"),
+            .hint("find"),
             join(
                 "+",
                 "Add the highlighted term or formula to the model",
@@ -248,33 +256,42 @@ impl Screen for ModelScreen {
                 "Multiply the underlined part by the term",
                 Join::Multiply,
             )
-            .hint("multiply"),
+            .hint("times"),
             key(
                 "e",
                 "Edit the model as text: formulas, bounds, priors",
                 Action::AskText,
             )
             .hint("edit"),
-            key("d Delete", "Delete the underlined part", Action::Delete).hint("delete"),
+            key("d Delete", "Drop the underlined part", Action::Delete).spare_hint("drop"),
             join(
                 "Space",
                 "Put the term in place of the underlined part",
                 Join::Replace,
             )
-            .hint("use"),
+            .spare_hint("swap"),
             pair(
                 LEFT_RIGHT,
                 "Underline another part of the model",
                 Action::MovePart,
             )
-            .hint("part"),
+            .spare_hint("part"),
             pair(TABS, "Show prior draws, or the covariance function", |_| {
                 Action::SwitchView
             })
-            .hint("view"),
-            key("r", "Draw other curves from the prior", Action::Redraw).hint("redraw"),
+            .spare_hint("view"),
+            key("r", "Redraw: other curves from the prior", Action::Redraw).spare_hint("redraw"),
+            pair(ZOOM_KEYS, "Zoom out or in", cursor::Action::Zoom).hint("zoom"),
+            pair(PAN_KEYS, "Pan", cursor::Action::Pan),
+            key("0", "Reset the window", cursor::Action::Reset),
         ];
         vec![Group::new(ScreenId::Model.name(), bindings)]
+    }
+
+    /// A letter begins a search of the menu.
+    fn typed(&self, name: &str) -> Option<Effect> {
+        let is_letter = name.len() == 1 && name.chars().all(|it| it.is_ascii_lowercase());
+        is_letter.then(|| Action::Find(name.into()).into())
     }
 
     fn draw(&self, context: &Context, surface: &mut Surface, area: Rect) {
@@ -286,8 +303,25 @@ impl Screen for ModelScreen {
     }
 
     fn status(&self, context: &Context) -> String {
-        menu(&context.formulas)[self.entry].about.into()
+        menu(context)[self.entry].about.into()
     }
+}
+
+fn find(start: &str, context: &Context) -> Effect {
+    let choice = |(index, entry): (usize, &Entry)| {
+        let kind = if entry.is_formula() {
+            "formula"
+        } else {
+            "term"
+        };
+        Choice::new(
+            entry.name,
+            format!("{kind}: {}", entry.summary),
+            Action::Highlight(index),
+        )
+    };
+    let choices = menu(context).iter().enumerate().map(choice).collect();
+    Picker::new("Find", choices).holding(start).into()
 }
 
 fn part_in_brief(model: &Model, part: Part) -> String {

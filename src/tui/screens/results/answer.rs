@@ -3,6 +3,7 @@
 use crate::error::{Result, Warning, WarningKind};
 use crate::numerics::data::Slice;
 use crate::numerics::fit::Fit;
+use crate::numerics::predict::Proposal;
 use crate::numerics::predict::{Answer, Question};
 use crate::plot::{Figure, Ink, Mark, Scale, Shape};
 use crate::report::{answers, percent};
@@ -23,12 +24,14 @@ const AREA_BARS: usize = 25;
 pub struct Asked {
     title: String,
     answers: Vec<Answer>,
+    /// Where to measure, if that was asked.
+    pub batch: Vec<Proposal>,
     warnings: Vec<Warning>,
     marks: Vec<Shape>,
     level: f64,
     /// Of the fit that was asked.
     pub revision: u64,
-    /// Through the cursor, which a question of where to measure next has moved there.
+    /// Through the cursor, which a search over several inputs has moved to its answer.
     pub slice: Slice,
 }
 
@@ -46,7 +49,7 @@ impl Asked {
         found
             .warnings
             .retain(|warning| warning.kind() != WarningKind::Slice);
-        if let Question::Next(_) = question {
+        if let Question::Best(_) | Question::PeakOfPlane(_) | Question::Next(..) = question {
             for answer in &found.answers {
                 if let Some(input) = answer.input() {
                     slice.held[input] = answer.value;
@@ -62,9 +65,17 @@ impl Asked {
             window,
         )?);
         marks.extend(answer_marks(&found.answers, fit, &slice, window)?);
+        if fit.data().axis().is_some() {
+            let sites = found
+                .batch
+                .iter()
+                .map(|proposal| [proposal.answers[0].value, proposal.mean]);
+            marks.push(Shape::Marks(Mark::Diamond, sites.collect()));
+        }
         Ok(Self {
             title,
             answers: found.shown().cloned().collect(),
+            batch: found.batch,
             warnings: found.warnings,
             marks,
             level: viewport.level,
@@ -79,6 +90,7 @@ impl Asked {
         Ok(Self {
             title: formula.into(),
             answers: found.answers,
+            batch: Vec::new(),
             warnings: found.warnings,
             marks: Vec::new(),
             level: viewport.level,
@@ -108,7 +120,13 @@ impl Asked {
             .answers
             .iter()
             .map(|answer| answers::line(fit, answer, self.level));
-        Vec::from_iter([self.title.clone()].into_iter().chain(lines)).join("\n")
+        Vec::from_iter(
+            [self.title.clone()]
+                .into_iter()
+                .chain(lines)
+                .chain(answers::batch_lines(fit, &self.batch)),
+        )
+        .join("\n")
     }
 
     pub fn draw(&self, fit: &Fit, surface: &mut Surface, area: &mut Rect) {
@@ -116,6 +134,9 @@ impl Asked {
         surface.paragraph(area, Ink::Accent, &self.title);
         for answer in &self.answers {
             surface.paragraph(area, Ink::Data, &self.in_rows(answer, fit));
+        }
+        for line in answers::batch_lines(fit, &self.batch) {
+            surface.paragraph(area, Ink::Data, &line);
         }
         for warning in &self.warnings {
             surface.paragraph(area, Ink::Alert, &warning_text(warning));

@@ -1,10 +1,12 @@
 //! The keys that move the cursor and the window, which several views share.
 
+use super::questions::Space;
 use super::{forecast, peaks, questions};
+use crate::error::{Error, Result};
 use crate::numerics::data::Data;
 use crate::plot::Range;
 use crate::study::parse_value;
-use crate::tui::bindings::{Binding, LEFT_RIGHT, key, pair};
+use crate::tui::bindings::{Binding, LEFT_RIGHT, PAN_KEYS, ZOOM_KEYS, key, pair, unbound};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
@@ -20,6 +22,9 @@ pub enum Action {
     MoveSecond(isize),
     AskPosition,
     GoTo(f64),
+    AskSite,
+    /// Across a map, and up it.
+    GoToSite([f64; 2]),
     /// To the round value nearest to this.
     PointNear(f64),
     AskAlong,
@@ -28,6 +33,7 @@ pub enum Action {
     SetSecond(usize),
 
     Zoom(isize),
+    ZoomPlane(isize),
     Pan(isize),
     AskRange,
     SetRange(Range),
@@ -39,7 +45,11 @@ pub enum Action {
 
 impl effect::Action for Action {}
 
-pub fn cursor_keys() -> Vec<Binding> {
+pub fn cursor_keys(space: Space) -> Vec<Binding> {
+    let jump = match space {
+        Space::Line => Action::AskPosition,
+        Space::Plane => Action::AskSite,
+    };
     vec![
         pair(
             LEFT_RIGHT,
@@ -47,48 +57,46 @@ pub fn cursor_keys() -> Vec<Binding> {
             Action::Move,
         )
         .hint("read"),
+        questions::binding(space),
         key(
-            "a",
-            "Ask: slope, area, peak, invert, where to measure next",
-            questions::Action::OpenMenu,
+            "J Ctrl-G",
+            "Jump to a typed x and predict there, or to a range FROM..TO",
+            jump,
         )
-        .hint("ask"),
-        key(
-            "g",
-            "Go to a typed x and predict there",
-            Action::AskPosition,
-        )
-        .hint("go to x"),
+        .spare_hint("jump"),
         key(
             "^",
             "Add a peak to the formula, at the cursor",
             peaks::Action::Add,
         ),
-        key("x", "Choose the input that runs across", Action::AskAlong),
+        key(
+            "x",
+            "Choose x: the input that runs across",
+            Action::AskAlong,
+        ),
         key(
             "y",
-            "Choose the other input that ↑ and ↓ move",
+            "Choose y: the other input, which ↑ and ↓ move",
             Action::AskSecond,
         ),
     ]
 }
 
-pub fn window_keys() -> Vec<Binding> {
+pub fn window_keys(space: Space) -> Vec<Binding> {
+    let zoom = match space {
+        Space::Line => Action::Zoom,
+        Space::Plane => Action::ZoomPlane,
+    };
     vec![
-        pair(
-            ["- _", "+ ="],
-            "Zoom out or in, around the cursor",
-            Action::Zoom,
-        )
-        .hint("zoom"),
         key(
-            "f",
+            "F",
             "Forecast: say how far, in rows or as 2y",
             forecast::Action::Ask,
         )
-        .hint("forecast"),
-        pair(["H Shift-←", "L Shift-→"], "Pan", Action::Pan),
-        key("z", "Zoom to a typed range", Action::AskRange),
+        .hint_if(space == Space::Line, "forecast"),
+        pair(ZOOM_KEYS, "Zoom out or in, around the cursor", zoom).spare_hint("zoom"),
+        pair(PAN_KEYS, "Pan", Action::Pan),
+        unbound("Zoom to a typed range", Action::AskRange),
         key(
             "0",
             "Reset the window and the cursor, and end a forecast",
@@ -99,8 +107,8 @@ pub fn window_keys() -> Vec<Binding> {
             "Bands: both, the curve's, a reading's, none",
             Action::NextBands,
         ),
-        key("X", "Log or linear x axis", Action::FlipX),
-        key("Y", "Log or linear y axis", Action::FlipY),
+        unbound("Log or linear x axis", Action::FlipX),
+        unbound("Log or linear y axis", Action::FlipY),
     ]
 }
 
@@ -115,6 +123,11 @@ impl Component for Cursor {
             Action::MoveSecond(steps) => viewport.move_second(data, steps)?,
             Action::AskPosition => return Ok(ask_position(data, &viewport)),
             Action::GoTo(x) => viewport.point_at(data, x),
+            Action::AskSite => return Ok(ask_site(data, &viewport)?),
+            Action::GoToSite([across, up]) => {
+                viewport.point_at(data, across);
+                viewport.point_second_at(data, up)?;
+            }
             Action::PointNear(x) => viewport.point_at(data, viewport.window(data).stepped(x, 0)),
             Action::AskAlong => {
                 return ask_input(
@@ -136,6 +149,10 @@ impl Component for Cursor {
             Action::SetSecond(input) => viewport.set_second(data, input),
 
             Action::Zoom(step) => viewport.zoom(data, ZOOM.powi(-step as i32)),
+            Action::ZoomPlane(step) => {
+                viewport.zoom(data, ZOOM.powi(-step as i32));
+                viewport.zoom_second(data, ZOOM.powi(-step as i32))?;
+            }
             Action::Pan(step) => {
                 let shift = PAN * step as f64;
                 viewport.show_part(data, shift, 1.0 + shift);
@@ -159,14 +176,31 @@ fn ask_position(data: &Data, viewport: &Viewport) -> Effect {
     let (from, to) = data.span(viewport.along(data));
     let title = format!("Go to {}", input.name);
     let hint = format!(
-        "any value, also outside {}..{}",
+        "any value, also outside {}..{}; or a range FROM..TO to show",
         input.show(from),
         input.show(to)
     );
-    Prompt::new(title, hint, move |text| {
-        parse_value(text, &input).map(Action::GoTo)
+    Prompt::new(title, hint, move |text| match text.contains("..") {
+        true => typed::span(text, &input).map(Action::SetRange),
+        false => parse_value(text, &input).map(Action::GoTo),
     })
     .into()
+}
+
+fn ask_site(data: &Data, viewport: &Viewport) -> Result<Effect> {
+    let inputs =
+        [viewport.along(data), viewport.second(data)?].map(|input| data.inputs[input].clone());
+    let title = format!("Go to {}, {}", inputs[0].name, inputs[1].name);
+    let read = move |text: &str| {
+        let values = text.split_once(',').or(text.split_once(' '));
+        let (across, up) =
+            values.ok_or_else(|| Error::usage("give two values, with a comma between them"))?;
+        Ok(Action::GoToSite([
+            parse_value(across, &inputs[0])?,
+            parse_value(up, &inputs[1])?,
+        ]))
+    };
+    Ok(Prompt::new(title, "two values, with a comma between them", read).into())
 }
 
 fn ask_range(data: &Data, viewport: &Viewport) -> Effect {

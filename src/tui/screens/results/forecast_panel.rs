@@ -1,6 +1,7 @@
 //! What stands beside a forecast: where it ends up, and how such forecasts did.
 
 use super::scene::Scene;
+use super::verdict::{self, draw_marked};
 use super::{heading, panel, track_record};
 use crate::error::Warning;
 use crate::numerics::forecast::{Finding, Horizon, RollingTest};
@@ -10,48 +11,40 @@ use crate::study::TrackRecord;
 use crate::study::explore::Readout;
 use crate::text::to_within;
 use crate::tui::context::Context;
-use crate::tui::widgets::{Surface, fitted, wrapped};
+use crate::tui::widgets::Surface;
 use crate::tui::wording::{error_text, warning_text};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 
-/// The columns that a finding's mark takes.
-const MARK_WIDTH: u16 = 2;
-
 /// Without a forecast, the fit's own panel.
 pub fn draw(scene: &Scene, surface: &mut Surface, whole: Rect) {
-    if scene.context.fits.is_rough() {
-        return panel::draw_rough(scene, surface, whole);
-    }
-    let Some(horizon) = scene.viewport.horizon() else {
-        return panel::draw(scene, surface, whole);
-    };
-    let mut rest = whole;
-    let area = &mut rest;
-    let fit = scene.fit;
+    surface.scrolled(whole, scene.scroll, |surface, area| {
+        match scene.viewport.horizon() {
+            _ if scene.context.fits.is_rough() => panel::draw_rough(scene, surface, area),
+            Some(horizon) => draw_forecast(&horizon, scene, surface, area),
+            None => panel::draw(scene, whole.height, surface, area),
+        }
+    });
+}
+
+fn draw_forecast(horizon: &Horizon, scene: &Scene, surface: &mut Surface, area: &mut Rect) {
     heading::draw(scene, surface, area);
     if scene.asked.is_some() || scene.viewport.has_cursor() {
         panel::draw_at_cursor(scene, surface, area);
     } else {
-        draw_end(&horizon, scene, surface, area);
+        draw_end(horizon, scene, surface, area);
     }
     surface.blank_line(area);
     draw_track_record(scene.context, surface, area);
     // Clean residuals say nothing about a forecast.
-    if !fit.diagnostics().verdict.faults().is_empty() {
+    if !scene.fit.diagnostics().verdict.faults().is_empty() {
         surface.blank_line(area);
-        panel::draw_verdict(scene, surface, area);
-    }
-    if area.is_empty() {
-        say_cut_off(surface, whole);
-    }
-}
-
-/// Over the panel's last row.
-fn say_cut_off(surface: &mut Surface, panel: Rect) {
-    if let Some(mut last) = panel.rows().next_back() {
-        let text = fitted("… i has the rest", usize::from(panel.width));
-        surface.line(&mut last, surface.faint(text));
+        verdict::draw_warnings(
+            scene.context,
+            &|warning| warning.kind().is_verdict(),
+            surface,
+            area,
+        );
     }
 }
 
@@ -104,12 +97,4 @@ fn draw_findings(test: &RollingTest, surface: &mut Surface, area: &mut Rect) {
 
 fn draw_untested(reason: &Warning, surface: &mut Surface, area: &mut Rect) {
     draw_marked("!", Ink::Alert, &warning_text(reason), surface, area);
-}
-
-fn draw_marked(mark: &str, ink: Ink, text: &str, surface: &mut Surface, area: &mut Rect) {
-    let rows = wrapped(text, area.width.saturating_sub(MARK_WIDTH));
-    for (index, row) in rows.iter().enumerate() {
-        let mark = if index == 0 { mark } else { " " };
-        surface.line(area, surface.inked(ink, format!("{mark} {row}")));
-    }
 }

@@ -3,31 +3,20 @@
 use super::scene::Scene;
 use crate::error::Result;
 use crate::numerics::math::stats::min_max;
-use crate::plot::{Axis, Figure, GROUP_MARKS, Ink, Scale};
+use crate::plot::{Axis, Figure, GROUP_MARKS, Multiples};
 use crate::report::groups::{Drawing, points};
 use crate::study::explore::Strand;
-use crate::text::{iso_time, rounded};
-use crate::tui::pictures::{drawing, ready, shows_all_groups};
+use crate::tui::pictures::{
+    capacity, columns_for, draw_multiples, drawing, ready, shows_all_groups, span_text,
+};
 use crate::tui::widgets::Surface;
-use ratatui::layout::{Constraint, Layout, Rect};
-
-/// In cells, with the title. A smaller plot shows no shape.
-const LEAST_WIDTH: u16 = 8;
-const LEAST_HEIGHT: u16 = 4;
-/// A cell is about this many times as high as it is wide, and a plot is best a little wider than high.
-const CELLS_ACROSS_FOR_ONE_DOWN: f64 = 3.0;
+use ratatui::layout::Rect;
 
 /// The plots that fit an area, and the one figure of all the groups that is written to a file.
 pub struct Gallery {
     plots: Vec<Figure>,
     pub together: Figure,
     caption: String,
-}
-
-/// How many plots an area holds, below its line of explanation.
-pub fn capacity(area: Rect) -> usize {
-    usize::from(area.width / LEAST_WIDTH)
-        * usize::from(area.height.saturating_sub(1) / LEAST_HEIGHT)
 }
 
 impl Gallery {
@@ -51,17 +40,12 @@ impl Gallery {
 
     pub fn draw(&self, surface: &mut Surface, mut area: Rect) {
         surface.line(&mut area, surface.faint(&self.caption));
-        let columns = columns_for(self.plots.len(), area);
-        let rows = self.plots.len().div_ceil(columns);
-        let lines = Layout::vertical(vec![Constraint::Fill(1); rows]).split(area);
-        let across = Layout::horizontal(vec![Constraint::Fill(1); columns]).spacing(1);
-        for (line, plots) in lines.iter().zip(self.plots.chunks(columns)) {
-            for (&cell, plot) in across.split(*line).iter().zip(plots) {
-                let mut cell = cell;
-                surface.line(&mut cell, surface.inked(Ink::Data, &plot.title));
-                surface.thumbnail(cell, plot);
-            }
-        }
+        let multiples = Multiples {
+            figures: self.plots.clone(),
+            columns: columns_for(self.plots.len(), area),
+        };
+        draw_multiples(multiples, None, surface, area);
+        surface.multiples = None;
         surface.set_main_figure(&self.together);
     }
 }
@@ -71,34 +55,17 @@ fn caption(strands: &[Strand], drawing: &Drawing, shown: usize) -> String {
     let rows = Vec::from_iter(strands.iter().flat_map(points));
     let span = |axis: &Axis, coordinate: usize| {
         let (from, to) = min_max(&Vec::from_iter(rows.iter().map(|row| row[coordinate])));
-        let (from, to) = axis
-            .range
-            .map_or((from, to), |(left, right)| (from.max(left), to.min(right)));
-        let [from, to] = [from, to].map(|end| match axis.scale {
-            Scale::Time => iso_time(end.round()),
-            _ => rounded(end, 3),
-        });
-        format!("{} {from} to {to}", axis.label)
+        span_text(
+            axis,
+            axis.range
+                .map_or((from, to), |(left, right)| (from.max(left), to.min(right))),
+        )
     };
     let axes = format!("{}, {}", span(&drawing.x, 0), span(&drawing.y, 1));
     match strands.len() {
         all if shown < all => format!("{shown} of {all}; {axes}"),
         _ => axes,
     }
-}
-
-/// The count that makes the plots largest, among those that leave each its least size.
-fn columns_for(plots: usize, area: Rect) -> usize {
-    let size = |columns: &usize| {
-        let width = f64::from(area.width) / *columns as f64;
-        let height = f64::from(area.height) / plots.div_ceil(*columns).max(1) as f64;
-        let fits = width >= f64::from(LEAST_WIDTH) && height >= f64::from(LEAST_HEIGHT);
-        (
-            fits,
-            width.min(CELLS_ACROSS_FOR_ONE_DOWN * height.floor()) as usize,
-        )
-    };
-    (1..=plots).max_by_key(size).unwrap_or(1)
 }
 
 /// Draws a joint fit's groups if they are too many for one plot, and says whether they are.

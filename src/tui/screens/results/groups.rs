@@ -45,7 +45,7 @@ pub fn keys(context: &Context) -> Vec<Binding> {
             Action::Step,
         )
         .hint_if(has_groups(context), "group"),
-        key("G", "Choose a group by its name", Action::Ask),
+        key("g", "Groups: choose one by its name", Action::Ask),
     ]
 }
 

@@ -12,6 +12,7 @@ mod scene;
 mod track_record;
 
 mod heading;
+mod verdict;
 
 pub mod cursor;
 mod gallery;
@@ -26,5 +27,5 @@ mod views;
 
 mod screen;
 
-pub use screen::ResultsScreen;
+pub use screen::{Action, ResultsScreen};
 pub use view::REPORT_WIDTH;

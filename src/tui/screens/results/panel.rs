@@ -1,32 +1,35 @@
-//! The figures beside the plot: how good the fit is, what it says at the cursor, and whether to trust it.
+//! The figures beside the plot: what was found, then whether to trust it, and last the scores.
 
-use super::heading;
 use super::scene::Scene;
-use crate::numerics::data::Transform;
-use crate::numerics::data::categories;
-use crate::numerics::fit::{Coefficient, End, Fit};
+use super::{heading, verdict};
+use crate::numerics::data::{Transform, categories};
+use crate::numerics::fit::{Coefficient, End, Estimate, Fit};
 use crate::numerics::model::{Style, Units};
 use crate::numerics::param::Role;
 use crate::numerics::predict::Prediction;
 use crate::plot::Ink;
 use crate::report::{
-    FitReport, percent, scale_of_values, shown_derived, shown_derived_interval, shown_estimate,
-    shown_interval,
+    FitReport, meaning, percent, scale_of_values, shown_derived, shown_derived_interval,
+    shown_estimate, shown_interval,
 };
-use crate::study::explore::{Readout, has_weights_only};
-use crate::text::{counted, rounded, to_within, with_error};
-use crate::tui::widgets::{Surface, wrapped};
+use crate::study::explore::{Readout, has_weights_only, share_in_band};
+use crate::text::{counted, rounded, to_within, whole_percent, with_error};
+use crate::tui::pictures::referring::{TRUTH_INK, truth};
+use crate::tui::widgets::Surface;
 use crate::tui::wording::{error_text, in_keys};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 
-const WIDEST: u16 = 46;
+const WIDEST: u16 = 52;
 const MOST_GROUPS_LISTED: usize = 4;
 const MOST_COEFFICIENTS: usize = 6;
+/// A kernel's values lead the panel if the user chose it, and it has no more than these.
+const MOST_LEADING_VALUES: usize = 4;
+const ROWS_FOR_VERDICT: u16 = 5;
 
 /// The plot's area, and the panel's to its right.
 pub fn beside(surface: &mut Surface, area: Rect) -> [Rect; 2] {
-    let width = (area.width / 2).min(20 + area.width / 8).min(WIDEST);
+    let width = (area.width / 2).min(21 + area.width / 7).min(WIDEST);
     surface.divide(area, area.width - width)
 }
 
@@ -37,32 +40,63 @@ fn report<'a>(scene: &Scene<'a>) -> FitReport<'a> {
     }
 }
 
-pub fn draw(scene: &Scene, surface: &mut Surface, mut area: Rect) {
-    let area = &mut area;
+/// `height` is the rows that are in sight at once.
+pub fn draw(scene: &Scene, height: u16, surface: &mut Surface, area: &mut Rect) {
     let fit = scene.fit;
     heading::draw(scene, surface, area);
     if scene.asked.is_some() || scene.viewport.has_cursor() {
         draw_at_cursor(scene, surface, area);
+        surface.blank_line(area);
     }
     draw_derived(fit, surface, area);
     draw_coefficients(fit, surface, area);
+    let Listed { found, rest } = Listed::of(scene);
+    let rows_left = usize::from(height.saturating_sub(area.y + ROWS_FOR_VERDICT));
+    draw_parameters(fit, &found, 2 * found.len() <= rows_left, surface, area);
+    draw_truth(scene, surface, area);
+    surface.blank_line(area);
+    verdict::draw(scene, surface, area);
     surface.blank_line(area);
     for (name, value) in report(scene).figures() {
-        surface.spread(area, surface.faint(name), value);
+        surface.spread(area, name, value);
+        surface.paragraph(area, Ink::Faint, meaning(name).unwrap_or_default());
     }
-    draw_parameters(scene, surface, area);
-    surface.blank_line(area);
-    draw_verdict(scene, surface, area);
+    if !rest.is_empty() {
+        surface.blank_line(area);
+        surface.paragraph(area, Ink::Data, &heading::terms(fit));
+        draw_parameters(fit, &rest, false, surface, area);
+    }
+}
+
+/// How much of the true curve lies in the curve's band.
+fn draw_truth(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    let Some(truth) = truth(scene.context).filter(|_| scene.fit.predictor().can_draw()) else {
+        return;
+    };
+    let slice = scene.viewport.line(scene.fit.data());
+    let level = scene.viewport.level;
+    let key = (truth.clone(), slice.clone(), level);
+    let latest = scene.compute("truth", &[&key], move |fit, _| {
+        share_in_band(fit, &slice, &truth, level)
+    });
+    if let Some(Ok(share)) = latest {
+        let text = format!(
+            "The curve's {} band holds {} of the truth in sight.",
+            percent(level),
+            whole_percent(*share)
+        );
+        surface.paragraph(area, TRUTH_INK, &text);
+    }
 }
 
 /// A preview's figures and verdict would be taken for those of the fit that is on its way.
-pub fn draw_rough(scene: &Scene, surface: &mut Surface, mut area: Rect) {
-    surface.paragraph(&mut area, Ink::Accent, "A first fit, being refined…");
+pub fn draw_rough(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
+    surface.paragraph(area, Ink::Accent, "A first fit, being refined…");
     let terms = scene.fit.leading_model().text(Style::Outline);
     let rows = counted(scene.fit.data().len(), "row");
-    surface.paragraph(&mut area, Ink::Faint, &format!("{terms}, on {rows}"));
+    surface.paragraph(area, Ink::Faint, &format!("{terms}, on {rows}"));
     if scene.viewport.has_cursor() {
-        draw_at_cursor(scene, surface, &mut area);
+        draw_at_cursor(scene, surface, area);
     }
 }
 
@@ -102,51 +136,62 @@ fn draw_coefficients(fit: &Fit, surface: &mut Surface, area: &mut Rect) {
 }
 
 /// With its error, or else to so many digits.
-pub fn coefficient_value(coefficient: &Coefficient, digits: usize) -> String {
+fn coefficient_value(coefficient: &Coefficient, digits: usize) -> String {
     match coefficient.sd {
         Some(sd) if sd.is_finite() => with_error(coefficient.value, sd),
         _ => rounded(coefficient.value, digits),
     }
 }
 
-/// A formula's values are what its user came for. The others have a screen of their own, and need room to spare.
-fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
-    let fit = scene.fit;
-    let by_hand = scene.context.document.version().by_hand.as_ref();
-    let model = by_hand.unwrap_or(fit.leading_model());
-    let verdict = report(scene).verdict().join("\n");
-    let verdict_rows = wrapped(&verdict, area.width).len();
-    let rows_needed = model.learned().count() + verdict_rows + 2;
-    let has_room = usize::from(area.height) > rows_needed;
-    // Least squares has its residual sd among the figures.
-    let least_squares = fit.summary().least_squares;
-    let has_residual_sd = least_squares.is_some_and(|least| least.residual_sd.is_some());
-    let hides_noise = has_residual_sd || !fit.has_evidence();
+/// The learned values, each under the name that it is shown by.
+struct Listed<'a> {
+    /// What the user came for.
+    found: Vec<(&'a str, &'a Estimate)>,
+    rest: Vec<(&'a str, &'a Estimate)>,
+}
 
-    let is_in_columns_units =
-        (model.mean.as_ref()).is_some_and(|mean| mean.units == Units::Columns);
-
-    let mut listed = Vec::new();
-    for estimate in fit.parameters() {
-        let Some(param) = model.param(estimate.id).filter(|param| param.learned) else {
-            continue;
-        };
-        match param.role {
-            Role::Free if is_of_other_group(&param.name, scene) => {}
-            Role::Free | Role::Spread => listed.push((&*param.name, estimate)),
-            Role::Noise if hides_noise => {}
-            _ if has_room => listed.push((&estimate.name, estimate)),
-            _ => {}
+impl<'a> Listed<'a> {
+    fn of(scene: &Scene<'a>) -> Self {
+        let fit = scene.fit;
+        let by_hand = scene.context.document.version().by_hand.as_ref();
+        let model = by_hand.unwrap_or(fit.leading_model());
+        // Least squares has its residual sd among the figures.
+        let least_squares = fit.summary().least_squares;
+        let has_residual_sd = least_squares.is_some_and(|least| least.residual_sd.is_some());
+        let hides_noise = has_residual_sd || !fit.has_evidence();
+        let is_chosen = fit.inferred().is_chosen();
+        let mut found = Vec::new();
+        let mut rest = Vec::new();
+        for estimate in fit.parameters() {
+            let Some(param) = model.param(estimate.id).filter(|param| param.learned) else {
+                continue;
+            };
+            match param.role {
+                Role::Free if is_of_other_group(&param.name, scene) => {}
+                Role::Free | Role::Spread if !is_chosen => found.push((&*param.name, estimate)),
+                Role::Noise if hides_noise => {}
+                _ => rest.push((&*estimate.name, estimate)),
+            }
         }
+        if !is_chosen && !has_weights_only(model) && rest.len() <= MOST_LEADING_VALUES {
+            found.append(&mut rest);
+        }
+        Self { found, rest }
     }
-    // Where the intervals do not fit, one that is open is still shown: its ± alone would mislead.
-    let rows_with_intervals = 2 * listed.len() + verdict_rows + 1;
-    let has_room_for_intervals = usize::from(area.height) >= rows_with_intervals;
-    if !listed.is_empty() && usize::from(area.height) != rows_with_intervals {
-        surface.blank_line(area);
-    }
+}
+
+/// Where the intervals are not wanted, one that is open is still shown: its ± alone would mislead.
+fn draw_parameters(
+    fit: &Fit,
+    listed: &[(&str, &Estimate)],
+    with_intervals: bool,
+    surface: &mut Surface,
+    area: &mut Rect,
+) {
+    let mean = fit.leading_model().mean.as_ref();
+    let is_in_columns_units = mean.is_some_and(|mean| mean.units == Units::Columns);
     let mut scale = scale_of_values(fit);
-    for (name, estimate) in listed {
+    for &(name, estimate) in listed {
         let is_formulas = name != estimate.name;
         if !(is_formulas && is_in_columns_units)
             && let Some(scale) = scale.take()
@@ -158,7 +203,7 @@ fn draw_parameters(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
             (value, None) => value,
         };
         surface.spread(area, surface.faint(name), value);
-        if has_room_for_intervals || (is_formulas && estimate.interval.has(End::Open)) {
+        if is_formulas && (with_intervals || estimate.interval.has(End::Open)) {
             draw_interval(shown_interval(fit, estimate), surface, area);
         }
     }
@@ -176,22 +221,6 @@ fn is_of_other_group(name: &str, scene: &Scene) -> bool {
         None => variable
             .labels()
             .is_some_and(|labels| labels.len() > MOST_GROUPS_LISTED),
-    }
-}
-
-pub fn draw_verdict(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
-    if scene.context.fits.is_rough() {
-        return;
-    }
-    let report = report(scene);
-    let has_faults = !scene.fit.diagnostics().verdict.faults().is_empty();
-    let fails_backtest = report.backtest.is_some_and(|test| test.warning().is_some());
-    for sentence in report.verdict() {
-        if has_faults || fails_backtest {
-            surface.paragraph(area, Ink::Alert, &format!("! {sentence}"));
-        } else {
-            surface.paragraph(area, Ink::Faint, &sentence);
-        }
     }
 }
 

@@ -31,7 +31,7 @@ impl Component for Peaks {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         if !context.viewport.has_cursor() {
-            return refuse("first put the cursor on the peak, with ← and → or g");
+            return refuse("first put the cursor on the peak, with ← and → or J");
         }
         let fitted = fitted_formula(context)?;
         let addends = fitted

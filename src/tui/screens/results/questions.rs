@@ -3,19 +3,18 @@
 use super::answer::Asked;
 use super::unknowns;
 use crate::error::Result;
-use crate::numerics::data::Data;
-use crate::numerics::data::categories;
+use crate::numerics::data::{Data, categories};
 use crate::numerics::fit::Fit;
-use crate::numerics::predict::{Goal, Question};
-use crate::study::parse_value;
+use crate::numerics::predict::{Extreme, Goal, Question};
+use crate::study::{parse_count, parse_value};
+use crate::tui::bindings::{Binding, key};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
 use crate::tui::navigation::Sight;
-use crate::tui::typed;
 use crate::tui::viewport::Viewport;
-use crate::tui::vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt};
+use crate::tui::{typed, vocabulary};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -25,7 +24,7 @@ pub struct Questions {
 
 #[derive(Clone)]
 pub enum Action {
-    OpenMenu,
+    OpenMenu(Space),
     /// With its title.
     Pose(String, Question),
     /// A formula of the parameters.
@@ -35,6 +34,18 @@ pub enum Action {
 }
 
 impl effect::Action for Action {}
+
+/// How many inputs the plot in sight has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Space {
+    Line,
+    Plane,
+}
+
+pub fn binding(space: Space) -> Binding {
+    let help = "Ask: slope, area, peak, invert, the best setting, where to measure next";
+    key("a", help, Action::OpenMenu(space)).hint("ask")
+}
 
 impl Questions {
     /// The last answer, while the fit and the cursor are still its own.
@@ -50,7 +61,7 @@ impl Component for Questions {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         match action {
-            Action::OpenMenu => Ok(menu(context.fit()?, &context.viewport)),
+            Action::OpenMenu(space) => Ok(menu(context.fit()?, &context.viewport, space)),
             Action::Pose(title, question) => answer(context, move |fit, revision, viewport| {
                 Asked::new(title.clone(), question, fit, revision, viewport)
             }),
@@ -60,6 +71,7 @@ impl Component for Questions {
             Action::Answered(asked) if asked.revision == context.fits.revision() => {
                 let data = context.fit()?.data();
                 let look = context.look(|viewport| {
+                    viewport.point_at(data, asked.slice.held[asked.slice.along]);
                     viewport.set_cursor(asked.slice.held.clone());
                     for category in categories(&data.inputs) {
                         viewport.set_group(category, Some(asked.slice.held[category] as usize));
@@ -92,7 +104,7 @@ fn answer(
     }))
 }
 
-fn menu(fit: &Arc<Fit>, viewport: &Viewport) -> Effect {
+fn menu(fit: &Arc<Fit>, viewport: &Viewport, space: Space) -> Effect {
     let data = fit.data();
     let x = viewport.position(data);
     let input = viewport.across(data);
@@ -100,8 +112,12 @@ fn menu(fit: &Arc<Fit>, viewport: &Viewport) -> Effect {
     let plain = |name: &str, detail: &str, question| {
         Choice::new(name, detail, Action::Pose(name.into(), question))
     };
-    let next = |name, detail, goal| plain(name, detail, Question::Next(goal));
-    let choices = vec![
+    let next = |name: &'static str, detail, goal| Choice::new(name, detail, ask_count(name, goal));
+    let peak = match (space, viewport.second(data)) {
+        (Space::Plane, Ok(second)) => Question::PeakOfPlane(second),
+        _ => Question::Peak,
+    };
+    let mut choices = vec![
         Choice::new(
             "slope",
             &at_cursor,
@@ -112,7 +128,7 @@ fn menu(fit: &Arc<Fit>, viewport: &Viewport) -> Effect {
             "under the curve, between two x",
             ask_area(data, viewport),
         ),
-        plain("peak", "where the curve is highest", Question::Peak),
+        plain("peak", "where the curve is highest", peak),
         plain(
             "steepest",
             "where it rises or falls fastest",
@@ -149,7 +165,38 @@ fn menu(fit: &Arc<Fit>, viewport: &Viewport) -> Effect {
             Goal::Min,
         ),
     ];
+    let best = [
+        plain(
+            "best: highest",
+            "the setting of all the inputs, and y there",
+            Question::Best(Extreme::Highest),
+        ),
+        plain(
+            "best: lowest",
+            "the setting of all the inputs, and y there",
+            Question::Best(Extreme::Lowest),
+        ),
+    ];
+    // With several inputs, that is what most people come for.
+    let place = if data.axis().is_none() {
+        0
+    } else {
+        choices.len()
+    };
+    choices.splice(place..place, best);
     Picker::new("Ask", choices).into()
+}
+
+fn ask_count(title: &'static str, goal: Goal) -> Prompt<Effect> {
+    let hint = "Enter alone for one. Each further point allows for those before it.";
+    Prompt::new("How many points", hint, move |text| {
+        let count = if text.is_empty() {
+            1
+        } else {
+            parse_count(text)?
+        };
+        Ok(Action::Pose(title.into(), Question::Next(goal, count)))
+    })
 }
 
 fn ask_area(data: &Data, viewport: &Viewport) -> Prompt<Effect> {

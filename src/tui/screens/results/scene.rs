@@ -6,11 +6,13 @@ use crate::numerics::control::Control;
 use crate::numerics::fit::Fit;
 use crate::plot::{Figure, Ink, Shape};
 use crate::report::figure::held_note;
+use crate::tui::component::Component;
 use crate::tui::context::Context;
+use crate::tui::effect::{self, Effect, Response};
 use crate::tui::memo::Latest;
 use crate::tui::pictures::{Lines, fit_figure};
 use crate::tui::viewport::Viewport;
-use crate::tui::widgets::Surface;
+use crate::tui::widgets::{Scroll, Surface};
 use ratatui::layout::Rect;
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -22,6 +24,8 @@ pub struct Scene<'a> {
     pub fit: &'a Arc<Fit>,
     /// The last answer, while the fit and the cursor are still its own.
     pub asked: Option<&'a Asked>,
+    /// Of the panel beside the plot.
+    pub scroll: &'a Scroll,
 }
 
 impl Scene<'_> {
@@ -60,5 +64,20 @@ impl Scene<'_> {
             figure.add("", Ink::Accent, Shape::Upright(position));
         }
         surface.figure(area, &figure);
+    }
+}
+
+/// By so many pages.
+#[derive(Clone)]
+pub struct ScrollPanel(pub isize);
+
+impl effect::Action for ScrollPanel {}
+
+impl Component for Scroll {
+    type Action = ScrollPanel;
+
+    fn update(&mut self, ScrollPanel(step): ScrollPanel, _: &Context) -> Response {
+        self.page(step);
+        Ok(Effect::Nothing)
     }
 }

@@ -6,12 +6,11 @@ use super::derived::{self, DerivedValues};
 use super::forecast::Forecasts;
 use super::groups::{self, Groups};
 use super::peaks::Peaks;
-use super::questions::Questions;
-use super::scene::Scene;
+use super::questions::{self, Questions, Space};
+use super::scene::{Scene, ScrollPanel};
 use super::track_record;
 use super::unknowns::ReadingUnknowns;
-use super::view::REPORT_WIDTH;
-use super::view::{Entry, Frame, View};
+use super::view::{Entry, Frame, REPORT_WIDTH, View};
 use super::views::VIEWS;
 use crate::error::Warning;
 use crate::numerics::data::Data;
@@ -19,25 +18,28 @@ use crate::numerics::fit::Fit;
 use crate::report::{FitReport, forecast};
 use crate::study::TrackRecord;
 use crate::text::counted;
-use crate::tui::bindings::{Group, TABS, key, pair};
+use crate::tui::bindings::{Group, PAGES, key, pair};
 use crate::tui::component::{Component, deliver};
 use crate::tui::context::Context;
-use crate::tui::effect::Batched;
-use crate::tui::effect::{self, Effect, Envelope, Response};
+use crate::tui::effect::{self, Batched, Effect, Envelope, Response};
 use crate::tui::list::cycled;
 use crate::tui::navigation::{ScreenId, Sight};
 use crate::tui::pictures::{fit_to_draw, say_held};
 use crate::tui::screens::screen::Screen;
-use crate::tui::widgets::{Reader, Surface};
+use crate::tui::tabs;
+use crate::tui::widgets::{Reader, Scroll, Surface};
 use crate::tui::wording::{in_keys, method_name, warning_text};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
+
+const MORE_TABS: [&str; 2] = ["‹", "›"];
 
 pub struct ResultsScreen {
     /// One for each entry of the table.
     views: Vec<Box<dyn View>>,
     current: usize,
     questions: Questions,
+    scroll: Scroll,
 }
 
 #[derive(Clone)]
@@ -46,18 +48,18 @@ pub enum Action {
     Select(usize),
     Step(isize),
     ReadReport,
+    /// From an answer, or else from any view but the first, or else from the screen.
+    Back,
 }
 
 impl effect::Action for Action {}
 
 impl ResultsScreen {
-    /// Starts on the overview that comes last in the table, and so suits the data most particularly.
     pub fn new(context: &Context) -> Self {
-        let is_overview =
-            |entry: &Entry| entry.sights.contains(&Sight::Overview) && entry.applies(context);
         Self {
             views: VIEWS.iter().map(|entry| (entry.create)()).collect(),
-            current: VIEWS.iter().rposition(is_overview).unwrap_or(0),
+            current: overview(context),
+            scroll: Scroll::default(),
             questions: Questions::default(),
         }
     }
@@ -75,6 +77,7 @@ impl ResultsScreen {
         deliver(
             &mut [
                 &mut self.questions,
+                &mut self.scroll,
                 &mut Cursor,
                 &mut Groups,
                 &mut ReadingUnknowns,
@@ -108,6 +111,45 @@ impl ResultsScreen {
         self.views[self.current].when_idle(context)
     }
 
+    fn shows_answer(&self, context: &Context) -> bool {
+        let fit = context
+            .fits
+            .shown()
+            .filter(|_| VIEWS[self.current].sights.contains(&Sight::Answer));
+        fit.is_some_and(|fit| self.questions.current(fit, context).is_some())
+    }
+
+    /// Those that fit, with the current one among them, and a sign at an end that has more.
+    fn tabs(&self, context: &Context, surface: &Surface, width: usize) -> Line<'static> {
+        let mut tabs = Line::default();
+        let mut current = 0;
+        for (index, entry) in VIEWS.iter().enumerate() {
+            if index == self.current {
+                current = tabs.spans.len();
+            }
+            if index == self.current || entry.applies(context) {
+                tabs.push_span(surface.tab(entry.name, index == self.current));
+            }
+        }
+        if tabs.width() <= width {
+            return tabs;
+        }
+        let mut signs = ["", ""];
+        while tabs.width() + MORE_TABS.len() > width && tabs.spans.len() > 1 {
+            if current + 1 < tabs.spans.len() {
+                tabs.spans.pop();
+                signs[1] = MORE_TABS[1];
+            } else {
+                tabs.spans.remove(0);
+                current -= 1;
+                signs[0] = MORE_TABS[0];
+            }
+        }
+        tabs.spans.insert(0, surface.faint(signs[0]));
+        tabs.push_span(surface.faint(signs[1]));
+        tabs
+    }
+
     fn step(&mut self, step: isize, context: &Context) {
         for _ in VIEWS {
             self.current = cycled(self.current, step, VIEWS.len());
@@ -118,6 +160,13 @@ impl ResultsScreen {
     }
 }
 
+/// The index of the overview that comes last in the table, and so suits the data most particularly.
+fn overview(context: &Context) -> usize {
+    let is_overview =
+        |entry: &Entry| entry.sights.contains(&Sight::Overview) && entry.applies(context);
+    VIEWS.iter().rposition(is_overview).unwrap_or(0)
+}
+
 impl Component for ResultsScreen {
     type Action = Action;
 
@@ -126,6 +175,11 @@ impl Component for ResultsScreen {
             Action::Select(index) => self.current = index,
             Action::Step(step) => self.step(step, context),
             Action::ReadReport => return read_report(context),
+            Action::Back if self.shows_answer(context) => {
+                return Ok(questions::Action::Forget.into());
+            }
+            Action::Back if self.current != overview(context) => self.current = overview(context),
+            Action::Back => return Ok(Effect::Go(ScreenId::Results.previous())),
         }
         Ok(Effect::Nothing)
     }
@@ -154,9 +208,16 @@ fn read_report(context: &Context) -> Response {
 impl Screen for ResultsScreen {
     fn keys(&self, context: &Context) -> Vec<Group> {
         let group = |bindings| Group::new(ScreenId::Results.name(), bindings);
+        let offered = VIEWS
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.applies(context));
+        let views = offered.map(|(index, entry)| (entry.name, Action::Select(index).into()));
+        let [step, choose] = tabs::keys(Action::Step, views.collect());
         let mut groups = vec![group(vec![
-            pair(TABS, "Go to the next view", Action::Step).hint("view"),
-            key("i", "Read the full report", Action::ReadReport),
+            step,
+            choose,
+            key("i", "Inspect: read the full report", Action::ReadReport).spare_hint("report"),
             key(
                 "t",
                 "Back-test: hold out some rows and predict them",
@@ -178,26 +239,32 @@ impl Screen for ResultsScreen {
             ));
         }
         let frame = VIEWS[self.current].frame;
+        let space = if frame == Frame::Plane {
+            Space::Plane
+        } else {
+            Space::Line
+        };
+        let scroll = vec![pair(PAGES, "Scroll the panel", ScrollPanel)];
         let to_curve = || Effect::Show(Sight::Curve);
         groups.extend([
             group(groups::keys(context)).within("the groups", frame >= Frame::Cursor, to_curve()),
-            group(cursor::cursor_keys()).within("the cursor", frame >= Frame::Cursor, to_curve()),
-            group(cursor::window_keys()).within("the window", frame >= Frame::Window, to_curve()),
+            group(cursor::cursor_keys(space)).within(
+                "the cursor",
+                frame >= Frame::Cursor,
+                to_curve(),
+            ),
+            group(cursor::window_keys(space)).within(
+                "the window",
+                frame >= Frame::Window,
+                to_curve(),
+            ),
+            group(scroll).within("the panel", frame >= Frame::Window, to_curve()),
         ]);
         groups
     }
 
     fn draw(&self, context: &Context, surface: &mut Surface, mut area: Rect) {
-        let mut tabs = Line::default();
-        for (index, entry) in VIEWS.iter().enumerate() {
-            let is_current = index == self.current;
-            if is_current || entry.applies(context) {
-                tabs.push_span(surface.tab(entry.name, is_current));
-            }
-            while is_current && tabs.spans.len() > 1 && tabs.width() > usize::from(area.width) {
-                tabs.spans.remove(0);
-            }
-        }
+        let tabs = self.tabs(context, surface, usize::from(area.width));
         surface.views(&mut area, tabs);
         if let Some(batch) = &context.batch
             && self.views[self.current].draw_batch(batch, context, surface, area)
@@ -213,6 +280,7 @@ impl Screen for ResultsScreen {
                 viewport: &context.viewport,
                 fit,
                 asked: self.questions.current(fit, context),
+                scroll: &self.scroll,
             };
             self.views[self.current].draw(&scene, surface, area);
         }

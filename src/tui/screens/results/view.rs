@@ -2,11 +2,11 @@
 
 use super::scene::Scene;
 use crate::error::Warning;
+use crate::numerics::fit::Fit;
 use crate::tui::bindings::Binding;
 use crate::tui::component::Recipient;
 use crate::tui::context::Context;
-use crate::tui::effect::Batched;
-use crate::tui::effect::Effect;
+use crate::tui::effect::{Batched, Effect};
 use crate::tui::navigation::Sight;
 use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
@@ -43,6 +43,8 @@ pub enum Frame {
     None,
     Window,
     Cursor,
+    /// Its cursor and its window have two inputs.
+    Plane,
     /// It says where the other inputs are held.
     Slice,
 }
@@ -54,6 +56,7 @@ pub struct Entry {
     /// What other keys may come to it for.
     pub sights: &'static [Sight],
     is_offered: fn(&Context) -> bool,
+    suits: Option<fn(&Fit) -> bool>,
     pub create: fn() -> Box<dyn View>,
 }
 
@@ -65,6 +68,7 @@ impl Entry {
             frame,
             sights: &[],
             is_offered: |_| true,
+            suits: None,
             create: || Box::new(V::default()),
         }
     }
@@ -84,22 +88,22 @@ impl Entry {
         self
     }
 
+    /// Once there is a fit that it has something to show of.
+    pub const fn for_fits(mut self, suits: fn(&Fit) -> bool) -> Self {
+        self.suits = Some(suits);
+        self
+    }
+
     pub const fn for_a_forecast(mut self) -> Self {
         self.is_offered = |context| context.viewport.horizon().is_some();
         self
     }
 
-    pub const fn for_peaks(mut self) -> Self {
-        self.is_offered = |context| {
-            context
-                .fits
-                .shown()
-                .is_some_and(|fit| !fit.peaks().is_empty())
-        };
-        self
-    }
-
     pub fn applies(&self, context: &Context) -> bool {
+        let fit = context.fits.shown();
         (self.is_offered)(context)
+            && self
+                .suits
+                .is_none_or(|suits| fit.is_some_and(|fit| suits(fit)))
     }
 }

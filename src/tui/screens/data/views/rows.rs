@@ -30,11 +30,15 @@ impl View for Rows {
             }),
             key(
                 "d Delete",
-                "Exclude or restore this row, or the range",
+                "Drop this row or the range from the fit, or restore it",
                 Action::ToggleExcluded,
             )
             .hint("exclude"),
-            key("v", "Begin a range of rows here", Action::ToggleRange),
+            key(
+                "m",
+                "Mark the start of a range of rows",
+                Action::ToggleRange,
+            ),
         ]
     }
 

@@ -13,8 +13,8 @@ use crate::tui::pictures::{notice, ready, with_rows};
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::screens::results::{forecast, forecast_panel, panel, track_record};
-use crate::tui::viewport::Window;
 use crate::tui::widgets::{Surface, fitted, right_aligned};
+use crate::tui::window::Window;
 use crate::tui::wording::warning_text;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
@@ -59,7 +59,7 @@ impl View for PastForecasts {
         vec![
             pair(UP_DOWN, "Show the forecast from another origin", Highlight).hint("origin"),
             key(
-                "f",
+                "F",
                 "Forecast and test another distance",
                 forecast::Action::Ask,
             )

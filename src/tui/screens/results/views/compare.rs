@@ -1,17 +1,16 @@
 //! The Compare view: the ranking, error and evidence against degree, and the average over models.
 
-use crate::error::Result;
-use crate::error::{Warning, WarningKind};
+use crate::error::{Result, Warning, WarningKind};
 use crate::numerics::fit::{Ranked, Ranking};
 use crate::numerics::inference::Method;
 use crate::numerics::kernel::{POLYNOMIAL, Use, offers};
-use crate::numerics::model::Model;
-use crate::numerics::model::{READY_FORMULAS, Style};
+use crate::numerics::model::{Model, READY_FORMULAS, Style};
+use crate::numerics::thresholds::MOST_SEARCH_ROWS;
 use crate::plot::{Axis, Figure, Ink, Mark, Point, Scale, Shape};
 use crate::report::ranking::test_text;
 use crate::study::explore::{Degrees, readable};
 use crate::study::{self, Comparison, check_models};
-use crate::text::{counted, rounded};
+use crate::text::{counted, grouped, rounded};
 use crate::tui::bindings::{Binding, UP_DOWN, key, pair};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
@@ -22,10 +21,9 @@ use crate::tui::pictures::Lines;
 use crate::tui::screens::model::usual_kernel;
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
-use crate::tui::typed;
-use crate::tui::vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt, Surface, bar, fitted};
 use crate::tui::wording::warning_text;
+use crate::tui::{typed, vocabulary};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
 
@@ -42,7 +40,9 @@ struct Compare {
 }
 
 #[derive(Clone)]
-enum Action {
+pub enum Action {
+    /// An example's own comparison, unless it has been run on these rows.
+    RunPreset,
     Highlight(isize),
     Adopt,
     AdoptAverage,
@@ -88,6 +88,14 @@ impl Component for Compare {
             }
             Action::Adopt => return adopt(&self.highlighted_entry(context)?, context),
             Action::AdoptAverage => return adopt_average(context),
+            Action::RunPreset => {
+                let texts = context.settings().example_comparison();
+                let occasion = (context.document.data_revision(), context.settings().method);
+                if !texts.is_empty() && !self.presets_run.contains(&occasion) {
+                    self.presets_run.push(occasion);
+                    return add(texts, context);
+                }
+            }
             Action::OpenMenu => return Ok(menu(context)),
             Action::AddWaysToDiffer => return add(ways_to_differ(context)?, context),
             Action::Add(texts) => return add(texts, context),
@@ -109,7 +117,7 @@ impl Component for Compare {
     }
 }
 
-fn adopt(entry: &study::Entry, context: &Context) -> Response {
+pub fn adopt(entry: &study::Entry, context: &Context) -> Response {
     let text = readable(&entry.ranked.model_free, context.data()?);
     let edit = context.edit(|settings| {
         settings.model = text;
@@ -215,10 +223,10 @@ impl View for Compare {
             pair(UP_DOWN, "Highlight a model", Action::Highlight),
             key(
                 "+",
-                "Compare more models: degrees, kernels, formulas",
+                "Add models to compare: degrees, kernels, formulas",
                 Action::OpenMenu,
             )
-            .hint("add models"),
+            .hint("add"),
             key(
                 "Space",
                 "Use the average of these models, weighed by their probabilities",
@@ -226,8 +234,8 @@ impl View for Compare {
             )
             .hint("average"),
             key(
-                "p",
-                "Set the highlighted model's prior weight",
+                "=",
+                "Type the highlighted model's prior weight",
                 Action::AskPrior,
             )
             .hint("prior"),
@@ -245,6 +253,15 @@ impl View for Compare {
             }
         }
         let ranking = ranking(scene.context);
+        let rows = scene.context.data().map_or(0, |data| data.len());
+        if !scene.context.fits.leaders().is_empty() && rows > MOST_SEARCH_ROWS {
+            let note = format!(
+                "Until the search ends, these are for {} of the {} rows.",
+                grouped(MOST_SEARCH_ROWS),
+                grouped(rows)
+            );
+            surface.paragraph(&mut area, Ink::Accent, &note);
+        }
         let highlighted = clamped(self.highlighted, ranking.len());
         let rows = (ranking.len() as u16 + 2).min(area.height * 2 / 5).max(3);
         let [table, mut plots] =
@@ -278,14 +295,8 @@ impl View for Compare {
     }
 
     /// An example's own comparison is run when it is first looked for.
-    fn when_idle(&mut self, context: &Context) -> Effect {
-        let texts = context.settings().example_comparison();
-        let occasion = (context.document.data_revision(), context.settings().method);
-        if texts.is_empty() || self.presets_run.contains(&occasion) {
-            return Effect::Nothing;
-        }
-        self.presets_run.push(occasion);
-        Action::Add(texts).into()
+    fn when_idle(&mut self, _: &Context) -> Effect {
+        Action::RunPreset.into()
     }
 }
 

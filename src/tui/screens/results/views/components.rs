@@ -18,7 +18,11 @@ use crate::tui::widgets::{Surface, bar};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
 
-pub const ENTRY: Entry = Entry::of::<Components>("Components", Frame::Slice);
+pub const ENTRY: Entry = Entry::of::<Components>("Components", Frame::Slice).for_fits(|fit| {
+    let model = fit.leading_model();
+    let has_formula = model.mean.as_ref().is_some_and(|mean| mean.uses_inputs());
+    model.kernel.addends().len() + usize::from(has_formula) > 1
+});
 
 const LEAST_PLOT_HEIGHT: u16 = 8;
 /// About the rows that a component takes in the list.

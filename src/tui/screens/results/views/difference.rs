@@ -15,12 +15,14 @@ use crate::tui::pictures::{DRAW_GRID, notice, ready};
 use crate::tui::screens::results::groups::labels;
 use crate::tui::screens::results::panel;
 use crate::tui::screens::results::scene::Scene;
+use crate::tui::screens::results::verdict;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::widgets::{Choice, Picker, Surface};
 use ratatui::layout::Rect;
 
 pub const ENTRY: Entry = Entry::of::<Difference>("Difference", Frame::Cursor)
-    .offered_if(|context| labels(context).len() > 1);
+    .offered_if(|context| labels(context).len() > 1)
+    .for_fits(Fit::has_curves_of_groups);
 
 #[derive(Default)]
 struct Difference {
@@ -72,7 +74,7 @@ impl View for Difference {
     fn keys(&self) -> Vec<Binding> {
         vec![
             key(
-                "r",
+                "Space",
                 "Choose the group that is subtracted",
                 Action::AskReference,
             )
@@ -104,7 +106,7 @@ impl View for Difference {
             return;
         };
         let (figure, contrasted) = &*found;
-        let [plot, mut side] = panel::beside(surface, area);
+        let [plot, side] = panel::beside(surface, area);
         let mut figure = figure.clone();
         if scene.viewport.has_cursor() {
             figure.add(
@@ -115,19 +117,21 @@ impl View for Difference {
         }
         surface.figure(plot, &figure);
 
-        let side = &mut side;
-        surface.paragraph(side, Ink::Mean, &contrasted.name);
-        let slice = scene.viewport.slice(data);
-        let key = (contrast, slice.clone(), level);
-        let at_cursor = move |fit: &Fit, _: &_| at_cursor(fit, contrast, &slice, level);
-        if let Some(Ok(answer)) = scene.compute("difference at the cursor", &[&key], at_cursor) {
-            draw_answer(&answer, scene, surface, side);
-        }
-        for answer in &contrasted.of_parameters {
-            draw_answer(answer, scene, surface, side);
-        }
-        surface.blank_line(side);
-        panel::draw_verdict(scene, surface, side);
+        surface.scrolled(side, scene.scroll, |surface, side| {
+            surface.paragraph(side, Ink::Mean, &contrasted.name);
+            let slice = scene.viewport.slice(data);
+            let key = (contrast, slice.clone(), level);
+            let at_cursor = move |fit: &Fit, _: &_| at_cursor(fit, contrast, &slice, level);
+            if let Some(Ok(answer)) = scene.compute("difference at the cursor", &[&key], at_cursor)
+            {
+                draw_answer(&answer, scene, surface, side);
+            }
+            for answer in &contrasted.of_parameters {
+                draw_answer(answer, scene, surface, side);
+            }
+            surface.blank_line(side);
+            verdict::draw(scene, surface, side);
+        });
     }
 }
 

@@ -6,17 +6,16 @@ use crate::plot::{Figure, Ink, Shape};
 use crate::report::rows::point;
 use crate::study::Cell;
 use crate::study::explore::{means_along, means_by_method};
-use crate::tui::bindings::{Binding, DOWN_UP, key, pair};
+use crate::tui::bindings::{Binding, DOWN_UP, key, pair, unbound};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response, refuse};
 use crate::tui::navigation::Sight;
-use crate::tui::pictures::{GRID, Lines, fit_figure};
-use crate::tui::screens::results::gallery;
+use crate::tui::pictures::{GRID, Lines, fit_figure, referring};
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
-use crate::tui::screens::results::{cursor, forecast_panel, panel};
-use crate::tui::widgets::Surface;
+use crate::tui::screens::results::{cursor, forecast_panel, gallery, panel};
+use crate::tui::widgets::{Choice, Picker, Surface};
 use crate::tui::wording::method_name;
 use ratatui::layout::Rect;
 
@@ -44,7 +43,7 @@ struct FitView {
 enum Action {
     PlaceWhatIf,
     MoveUp(isize),
-    RemoveWhatIf,
+    OpenMenu,
     Toggle(Extra),
 }
 
@@ -57,11 +56,56 @@ impl Component for FitView {
         match action {
             Action::PlaceWhatIf => return place_what_if(context),
             Action::MoveUp(step) => return move_up(step, context),
-            Action::RemoveWhatIf => return Ok(context.edit(|settings| settings.added.clear())),
+            Action::OpenMenu => return Ok(self.menu(context)),
             Action::Toggle(extra) if self.extra == Some(extra) => self.extra = None,
             Action::Toggle(extra) => self.extra = Some(extra),
         }
         Ok(Effect::Nothing)
+    }
+}
+
+impl FitView {
+    fn menu(&self, context: &Context) -> Effect {
+        let state = |extra| {
+            if self.extra == Some(extra) {
+                "hide"
+            } else {
+                "show"
+            }
+        };
+        let toggle = |name, about: &str, extra| {
+            Choice::new(
+                name,
+                format!("{} {about}", state(extra)),
+                Action::Toggle(extra),
+            )
+        };
+        let choices = vec![
+            toggle("errors", "each row's, as a segment", Extra::Errors),
+            toggle(
+                "methods",
+                "least squares, MAP and Bayes together",
+                Extra::Methods,
+            ),
+            Choice::new(
+                "known function",
+                "lay a formula over the data",
+                referring::Action::AskFunction,
+            ),
+            Choice::new("x axis", "log or linear", cursor::Action::FlipX),
+            Choice::new("y axis", "log or linear", cursor::Action::FlipY),
+            Choice::new(
+                "no pins",
+                "remove the pinned fits",
+                referring::Action::RemovePins,
+            ),
+            Choice::new(
+                "no what-if",
+                "remove the what-if points",
+                context.edit(|settings| settings.added.clear()),
+            ),
+        ];
+        Picker::new("Plot", choices).numbered().into()
     }
 }
 
@@ -79,7 +123,7 @@ fn place_what_if(context: &Context) -> Response {
         settings.added.pop();
         settings.added.push(row.collect());
     });
-    let news = "↑ and ↓ move the what-if point, p brings it to the cursor, P removes it";
+    let news = "↑ and ↓ move the what-if point, p brings it to the cursor, K pins the fit";
     let look = context.look(|viewport| viewport.point_at(fit.data(), x));
     Ok(look.then(add).then_say(news))
 }
@@ -111,14 +155,17 @@ impl View for FitView {
                 "Move the what-if point, or else the other input",
                 Action::MoveUp,
             ),
-            key("P", "Remove the what-if points", Action::RemoveWhatIf),
             key(
-                "e",
-                "Show each point's error as a segment",
+                "P",
+                "Plot: errors, methods, a known function, log axes; clear pins and points",
+                Action::OpenMenu,
+            )
+            .spare_hint("plot"),
+            unbound(
+                "Show each row's error as a segment",
                 Action::Toggle(Extra::Errors),
             ),
-            key(
-                "M",
+            unbound(
                 "Overlay least squares, MAP and Bayes",
                 Action::Toggle(Extra::Methods),
             ),
@@ -177,6 +224,7 @@ fn overlay_methods(figure: &mut Figure, scene: &Scene) {
         )
     };
     figure.layers.retain(|layer| !is_of_fit(layer.ink));
+    referring::add_references(figure, scene.context);
     figure.title = if curves.len() < Method::ALL.len() {
         "least squares needs poly, bumps or a formula".into()
     } else {

@@ -11,8 +11,8 @@ use crate::tui::context::Context;
 use crate::tui::effect::{self, Batched, Effect, Response, refuse};
 use crate::tui::list::cycled;
 use crate::tui::navigation::Sight;
-use crate::tui::pictures::{notice, ready};
-use crate::tui::screens::results::gallery::{self, Gallery};
+use crate::tui::pictures::{capacity, notice, ready};
+use crate::tui::screens::results::gallery::Gallery;
 use crate::tui::screens::results::groups::BRACKETS;
 use crate::tui::screens::results::panel;
 use crate::tui::screens::results::scene::Scene;
@@ -130,7 +130,7 @@ impl View for Fits {
 
 fn draw_all(batch: &Arc<Batched>, context: &Context, surface: &mut Surface, area: Rect) {
     let level = context.viewport.level;
-    let capacity = gallery::capacity(area);
+    let capacity = capacity(area);
     let key = (batch.ended, capacity, level);
     let are_few = batch.tabulation.rows.len() <= GROUP_MARKS;
     let batch = batch.clone();

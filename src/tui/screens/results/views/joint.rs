@@ -13,7 +13,8 @@ use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::widgets::Surface;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-pub const ENTRY: Entry = Entry::of::<Joint>("Joint", Frame::Slice);
+pub const ENTRY: Entry =
+    Entry::of::<Joint>("Joint", Frame::Slice).for_fits(|fit| fit.predictor().can_draw());
 
 // All in sds.
 const PLOT_REACH: f64 = 3.5;
@@ -77,7 +78,7 @@ impl View for Joint {
                 Action::Suppose,
             )
             .hint("value at A"),
-            pair([",", "."], "Move the second place, B", Action::MoveSecond).hint("B"),
+            pair([",", "."], "Nudge the second place, B", Action::MoveSecond).hint("B"),
             key(
                 "Space",
                 "Show the pair before or after the data",

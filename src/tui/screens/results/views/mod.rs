@@ -14,6 +14,7 @@ mod residuals;
 mod samples;
 mod weights;
 
+mod side_by_side;
 mod table;
 
 use super::view::Entry;
@@ -21,6 +22,8 @@ use super::view::Entry;
 /// In the order of the tabs.
 pub static VIEWS: &[Entry] = &[
     fit::ENTRY,
+    inputs::ENTRY,
+    map::ENTRY,
     peaks::ENTRY,
     table::ENTRY,
     fits::ENTRY,
@@ -30,8 +33,7 @@ pub static VIEWS: &[Entry] = &[
     residuals::ENTRY,
     components::ENTRY,
     compare::ENTRY,
+    side_by_side::ENTRY,
     weights::ENTRY,
     joint::ENTRY,
-    inputs::ENTRY,
-    map::ENTRY,
 ];

@@ -16,7 +16,8 @@ use crate::tui::widgets::{Surface, fitted};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Span;
 
-pub const ENTRY: Entry = Entry::of::<PeaksView>("Peaks", Frame::Slice).for_peaks();
+pub const ENTRY: Entry =
+    Entry::of::<PeaksView>("Peaks", Frame::Slice).for_fits(|fit| !fit.peaks().is_empty());
 
 /// A peak has a row for its values, and one for their intervals.
 const ROWS_PER_PEAK: u16 = 2;

@@ -16,12 +16,14 @@ use crate::tui::pictures::{notice, ready, some_rows};
 use crate::tui::screens::data;
 use crate::tui::screens::results::panel;
 use crate::tui::screens::results::scene::Scene;
+use crate::tui::screens::results::verdict;
 use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::widgets::Surface;
 use crate::tui::wording::error_text;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-pub const ENTRY: Entry = Entry::of::<ResidualsView>("Residuals", Frame::Window);
+pub const ENTRY: Entry = Entry::of::<ResidualsView>("Residuals", Frame::Window)
+    .for_fits(|fit| fit.diagnostics().left_out.is_some());
 
 const MOST_LISTED: usize = 4;
 
@@ -55,8 +57,8 @@ fn table_row(data: &Data, index: usize) -> Option<usize> {
 
 impl View for ResidualsView {
     fn keys(&self) -> Vec<Binding> {
-        let help = "Exclude the rows that look like outliers";
-        vec![key("d Delete", help, ExcludeOutliers).hint("exclude outliers")]
+        let help = "Drop the rows that look like outliers from the fit";
+        vec![key("d Delete", help, ExcludeOutliers).hint("drop outliers")]
     }
 
     fn draw(&self, scene: &Scene, surface: &mut Surface, area: Rect) {
@@ -66,7 +68,7 @@ impl View for ResidualsView {
         let latest = scene.compute("residuals", &[&key], move |fit, _| Plots::of(fit, x, along));
         if let Some(Err(error)) = &latest {
             let text = format!(
-                "{} On the Fit view, e shows the plain errors.",
+                "{} On the Fit view, P shows the plain errors.",
                 error_text(error)
             );
             return notice(surface, area, Ink::Data, &text);
@@ -74,7 +76,7 @@ impl View for ResidualsView {
         let Some(plots) = ready(surface, area, latest) else {
             return;
         };
-        let [figures, mut side] = panel::beside(surface, area);
+        let [figures, side] = panel::beside(surface, area);
         let [top, bottom] =
             Layout::vertical([Constraint::Fill(5), Constraint::Fill(4)]).areas(figures);
         let halves = Layout::horizontal([Constraint::Fill(1); 2]).spacing(1);
@@ -82,8 +84,10 @@ impl View for ResidualsView {
         surface.figure(top, &plots.against_x);
         surface.figure(left, &plots.quantiles);
         surface.figure(right, &plots.autocorrelations);
-        draw_outliers(&plots.outliers, scene.context, surface, &mut side);
-        panel::draw_verdict(scene, surface, &mut side);
+        surface.scrolled(side, scene.scroll, |surface, area| {
+            draw_outliers(&plots.outliers, scene.context, surface, area);
+            verdict::draw(scene, surface, area);
+        });
     }
 }
 

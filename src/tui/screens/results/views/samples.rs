@@ -12,7 +12,9 @@ use crate::tui::screens::results::{forecast_panel, panel};
 use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
 
-pub const ENTRY: Entry = Entry::of::<Samples>("Samples", Frame::Slice).showing(&[Sight::Answer]);
+pub const ENTRY: Entry = Entry::of::<Samples>("Samples", Frame::Slice)
+    .showing(&[Sight::Answer])
+    .for_fits(|fit| fit.predictor().can_draw());
 
 const FIRST_COUNT: usize = 5;
 const MOST_DRAWS: usize = 60;
@@ -58,7 +60,12 @@ impl Component for Samples {
 impl View for Samples {
     fn keys(&self) -> Vec<Binding> {
         vec![
-            key("r", "Draw other curves from the posterior", Action::Redraw).hint("redraw"),
+            key(
+                "r",
+                "Redraw: other curves from the posterior",
+                Action::Redraw,
+            )
+            .hint("redraw"),
             pair(DOWN_UP, "Show fewer or more draws", Action::StepCount).hint("count"),
         ]
     }

@@ -1,13 +1,13 @@
 //! The Weights view: prior × likelihood = posterior, over two weights with the others at their best.
 
-use crate::numerics::fit::Fit;
 use crate::plot::{Axis, Figure, Ink, Mark, Range, Shape};
 use crate::study::explore::{Gaussian2, WeightPair, weight_count};
+use crate::text::rounded;
 use crate::tui::bindings::{Binding, DOWN_UP, LEFT_RIGHT, key, pair};
 use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
-use crate::tui::list::cycled;
+use crate::tui::list::{cycled, scrolled};
 use crate::tui::pictures::{density_map, ready};
 use crate::tui::screens::results::panel;
 use crate::tui::screens::results::scene::Scene;
@@ -15,7 +15,8 @@ use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::widgets::Surface;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-pub const ENTRY: Entry = Entry::of::<Weights>("Weights", Frame::None);
+pub const ENTRY: Entry =
+    Entry::of::<Weights>("Weights", Frame::None).for_fits(|fit| weight_count(fit).is_ok());
 
 /// The plots reach this many of the posterior's sds past both modes, or else this many of the prior's.
 const POSTERIOR_REACH: f64 = 4.0;
@@ -64,7 +65,7 @@ impl View for Weights {
                 Action::StepAcross,
             )
             .hint("weight"),
-            pair(DOWN_UP, "Choose the weight up the plots", Action::StepUp).hint("weight"),
+            pair(DOWN_UP, "Choose the weight up the plots", Action::StepUp).hint("other"),
             key(
                 "Space",
                 "Show the whole prior, or the posterior up close",
@@ -94,7 +95,7 @@ impl View for Weights {
         surface.figure(first, &plots.prior);
         surface.blank_line(&mut note);
         surface.paragraph(&mut note, Ink::Faint, &plots.note);
-        draw_coefficients(scene.fit, surface, side);
+        draw_weights(&plots, surface, side);
     }
 }
 
@@ -103,6 +104,8 @@ struct Plots {
     likelihood: Figure,
     posterior: Figure,
     note: String,
+    /// Each with whether it is on an axis.
+    weights: Vec<(String, f64, bool)>,
 }
 
 impl Weights {
@@ -131,11 +134,13 @@ impl Weights {
                 Ink::Data,
                 Shape::Marks(Mark::Cross, vec![pair.likelihood.mode]),
             );
-            figure.add(
-                "MAP",
-                Ink::Data,
-                Shape::Marks(Mark::Ring, vec![pair.posterior.mode]),
-            );
+            if pair.prior_sds.is_some() {
+                figure.add(
+                    "MAP",
+                    Ink::Data,
+                    Shape::Marks(Mark::Ring, vec![pair.posterior.mode]),
+                );
+            }
             figure
         };
         let mut note = String::from(
@@ -155,18 +160,28 @@ impl Weights {
             likelihood: plot("× likelihood", &pair.likelihood),
             posterior: plot("= posterior", &pair.posterior),
             note,
+            weights: (pair.all.iter())
+                .map(|(name, value)| (name.clone(), *value, pair.names.contains(name)))
+                .collect(),
         }
     }
 }
 
-fn draw_coefficients(fit: &Fit, surface: &mut Surface, mut area: Rect) {
-    let Some(coefficients) = fit.telling_coefficients() else {
-        let text = "Other terms share the work of these weights, so they mean little alone.";
-        return surface.paragraph(&mut area, Ink::Faint, text);
+fn draw_weights(plots: &Plots, surface: &mut Surface, mut area: Rect) {
+    let weights = &plots.weights;
+    let across = weights.iter().position(|(_, _, is_plotted)| *is_plotted);
+    let shown = scrolled(
+        across.unwrap_or(0),
+        weights.len(),
+        area.height.saturating_sub(1),
+    );
+    let heading = match shown.len() < weights.len() {
+        true => format!("{} of {} best weights", shown.len(), weights.len()),
+        false => "The best weights".into(),
     };
-    surface.line(&mut area, "Coefficients");
-    for coefficient in &coefficients.plain {
-        let value = panel::coefficient_value(coefficient, 4);
-        surface.spread(&mut area, surface.faint(&coefficient.name), value);
+    surface.line(&mut area, heading);
+    for (name, value, is_plotted) in &weights[shown] {
+        let ink = if *is_plotted { Ink::Accent } else { Ink::Faint };
+        surface.spread(&mut area, surface.inked(ink, name), rounded(*value, 4));
     }
 }
