@@ -38,12 +38,12 @@ pub fn statistics(fit: &Fit, backtest: Option<&Backtest>) -> Vec<Statistic> {
 /// What a statistic says, for one whose name does not.
 pub fn meaning(name: &str) -> Option<&'static str> {
     Some(match name {
-        "log evidence" => "how well the model foresaw the data; higher is better",
-        "log likelihood" => "how near the best curve comes; higher is better",
-        "score" => "the evidence, less a charge for each tuned value",
-        "chi-square / dof" => "near 1 if the error bars explain the scatter",
-        "leave-one-out RMSE" => "the typical error on a row that was left out",
-        "95% band holds" => "of the rows, each left out in turn",
+        "log evidence" => "how well it foresaw the data",
+        "log likelihood" => "how near the best curve is",
+        "score" => "that, less a tuning penalty",
+        "chi-square / dof" => "near 1 if error bars suffice",
+        "leave-one-out RMSE" => "typical error on a new row",
+        "95% band holds" => "of rows left out in turn",
         _ => return None,
     })
 }

@@ -86,9 +86,15 @@ pub fn series(names: &[&'static str], help: &'static str, effect: fn(usize) -> E
 
 impl Binding {
     /// Puts it in the footer, if there is room after the hints that are needed.
-    pub fn spare_hint(mut self, hint: &'static str) -> Self {
-        self.is_spare = true;
-        self.hint(hint)
+    pub fn spare_hint(self, hint: &'static str) -> Self {
+        self.hint(hint).spare()
+    }
+
+    pub fn spare(self) -> Self {
+        Self {
+            is_spare: true,
+            ..self
+        }
     }
 
     /// Puts it in the footer.

@@ -293,6 +293,11 @@ impl Viewport {
         self.range = self.window(data).part(from, to).or(self.range);
     }
 
+    pub fn pan(&mut self, data: &Data, steps: isize) {
+        let shift = PAN * steps as f64;
+        self.show_part(data, shift, 1.0 + shift);
+    }
+
     /// Multiplies the window's width by `factor`, and leaves the cursor where it is on the screen.
     pub fn zoom(&mut self, data: &Data, factor: f64) {
         self.range = self

@@ -112,8 +112,8 @@ mod tests {
             .advice("measure again");
         assert_eq!(
             error_text(&Error::usage(message)),
-            "the column '--log-y' is odd; use least squares (key m), \
-             or use log y (keys 1 Y), or measure again"
+            "the column '--log-y' is odd; use least squares (press M), \
+             or use log y (press 1, then Y), or measure again"
         );
     }
 }

@@ -68,7 +68,7 @@ fn faults_name_their_cause_and_set_the_status() {
         ),
         ("ask line.json area 1", 2, "area FROM TO"),
         ("ask line.json peak --goal min", 2, "only for next"),
-        ("ask plane.json next --hold z=1", 2, "moves every input"),
+        ("ask plane.json next --hold z=1", 2, "move every input"),
         (
             "ask plane.json slope 3 --hold x=1",
             2,
@@ -144,7 +144,7 @@ fn a_slope_along_dates_is_per_day_for_people_and_per_second_for_programs() {
     folder.json("fit days.csv -m 'poly(1) + noise(0.01)' --method ls --save fit.json");
     let said = folder.run("ask fit.json slope 2020-01-05").done().out;
     assert!(
-        said.starts_with("slope = 2,") && said.contains("counts in days"),
+        said.starts_with("slope = 2.000000,") && said.contains("counts in days"),
         "{said}"
     );
     assert!(

@@ -40,6 +40,7 @@ fn mend_thin_bands(figure: &mut Figure, projection: &Projection) {
     let scale = figure.y.scale;
     let range = projection.ranges[1];
     let dots = |&[_, lower, upper]: &Interval| projection.y(lower) - projection.y(upper);
+    let mut note = "a band too thin to see";
     for layer in &mut figure.layers {
         let Shape::Band(intervals) = &mut layer.shape else {
             continue;
@@ -54,7 +55,8 @@ fn mend_thin_bands(figure: &mut Figure, projection: &Projection) {
             LEAST_DOTS
         };
         if !layer.label.is_empty() && intervals.iter().all(|it| dots(it) < least) {
-            layer.label += " (too thin)";
+            // One entry of the legend says so for all.
+            layer.label = std::mem::take(&mut note).into();
         }
         for interval in intervals {
             let [x, lower, upper] = *interval;
@@ -91,7 +93,7 @@ fn outline_fast_cycles(figure: &mut Figure, projection: &Projection, columns: f6
             .iter()
             .filter_map(|&point| Some(projection.visible(point)?[1])),
     ) as f64;
-    if turns <= MOST_TURNS_PER_COLUMN * columns {
+    if columns == 0.0 || turns <= MOST_TURNS_PER_COLUMN * columns {
         return;
     }
     let cycles_per_column = turns / 2.0 / columns;
@@ -105,7 +107,7 @@ fn outline_fast_cycles(figure: &mut Figure, projection: &Projection, columns: f6
     let mean = &mut figure.layers[index];
     mean.shape = edge(2);
     if !mean.label.is_empty() {
-        mean.label += "'s highs, lows";
+        mean.label += "'s highs and lows; zoom in";
     }
     figure.add("", Ink::Mean, edge(1));
 
@@ -180,7 +182,7 @@ mod tests {
 
     #[test]
     fn a_band_within_the_line_is_said_to_be() {
-        assert_eq!(wave(2.0, 0.01).layers[0].label, "band (too thin)");
+        assert_eq!(wave(2.0, 0.01).layers[0].label, "a band too thin to see");
         assert_eq!(wave(2.0, 0.3).layers[0].label, "band");
     }
 }

@@ -70,6 +70,8 @@ pub enum Shade {
 #[derive(Clone, Copy, Default)]
 pub struct Patch {
     dots: u8,
+    /// Those of the highest stroke alone. In colour only they are shown, or a point would pass for a piece of a line.
+    own_dots: u8,
     stroke: Stroke,
     ink: Option<Ink>,
     /// Shown in place of the dots.
@@ -87,9 +89,13 @@ impl Patch {
             self.dots = 0;
             self.symbol = None;
         }
+        if stroke > self.stroke {
+            self.own_dots = 0;
+        }
         if stroke >= self.stroke {
             self.stroke = stroke;
             self.ink = Some(ink);
+            self.own_dots |= dots;
         }
         if stroke == self.stroke || !stroke.gives_way() {
             self.dots |= dots;
@@ -111,7 +117,12 @@ impl Patch {
 
     pub fn paint(&self, cell: &mut Cell, theme: Theme) {
         cell.reset();
-        let glyph = self.glyph(theme.glyphs);
+        let dots = if theme.palette == Palette::Plain {
+            self.dots
+        } else {
+            self.own_dots
+        };
+        let glyph = Self { dots, ..*self }.glyph(theme.glyphs);
         if theme.palette == Palette::Plain {
             let shading = match self.middle_shade() {
                 Some(Shade::Heat(level)) => heat_symbol(level),

@@ -11,9 +11,11 @@ use crate::numerics::math::stats::{mean, quantile};
 use crate::numerics::math::{column, linalg, spaced};
 
 /// A joint draw costs the cube of the rows times the positions.
-const ROWS: usize = 16;
-const POSITIONS: usize = 25;
+const ROWS: usize = 12;
+const POSITIONS: usize = 21;
 const DRAWS: usize = 600;
+/// An average is stood for by so many of its members, since each takes a joint draw of its own.
+const MOST_MEMBERS: usize = 8;
 
 /// In the columns' own units.
 pub struct EffectCurve {
@@ -45,7 +47,7 @@ impl EffectCurve {
             Vec::from_iter(averages.into_iter().map(|average| average - usual))
         };
 
-        let predictor = fit.predictor();
+        let predictor = fit.predictor().heaviest(MOST_MEMBERS)?;
         let means = effect_of(&predictor.means_at(&points)?);
         if !predictor.can_draw() {
             return Ok(Self {

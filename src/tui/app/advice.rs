@@ -24,7 +24,7 @@ impl App {
         });
     }
 
-    /// Finding a remedy can take a pass over the rows, so it is done only when the warnings or the settings are others.
+    /// Finding a remedy can take a pass over the rows, so it is done only when the warnings, the settings or the fit are others.
     pub(super) fn renew_advice(&mut self) {
         let mut warnings = self.screens.warnings(&self.context);
         warnings.sort_by_key(|warning| !warning.kind().is_verdict());
@@ -34,8 +34,9 @@ impl App {
             .iter()
             .map(|advice| &advice.warning)
             .eq(&warnings);
-        if !are_same || self.advised != *context.settings() {
-            self.advised = context.settings().clone();
+        let (settings, revision) = &self.advised;
+        if !are_same || settings != context.settings() || *revision != context.fits.revision() {
+            self.advised = (context.settings().clone(), context.fits.revision());
             context.advice = Advice::on(warnings, &context.document);
         }
     }

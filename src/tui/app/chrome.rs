@@ -42,7 +42,7 @@ impl App {
         ]);
         let [header, above, body, below, status_area, footer_area] = layout.areas(area);
 
-        self.draw_header(&mut surface, header);
+        self.draw_header(&mut surface, header.inner(MARGIN));
         surface.rule(above, '─');
         surface.rule(below, '─');
         self.screens
@@ -66,13 +66,13 @@ impl App {
             tabs.push_span(surface.tab(&name, screen == self.context.screen));
         }
         surface.targets.add_screens(area, &tabs);
-        let room = usize::from(area.width).saturating_sub(tabs.width() + 3);
+        let room = usize::from(area.width).saturating_sub(tabs.width() + 1);
         let document = &self.context.document;
         let mut title = format!("{} · {}", document.file_name(), document.selection().brief);
         if title.width() > room {
             title = fitted(&document.selection().brief, room).trim_end().into();
         }
-        surface.spread(&mut area, tabs, surface.faint(title + " "));
+        surface.spread(&mut area, tabs, surface.faint(title));
     }
 
     /// An error, or else the running job, or else what just happened, or else what the screen has to say.

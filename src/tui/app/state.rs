@@ -29,8 +29,8 @@ pub struct App {
     pub(super) notice: Option<Notice>,
     /// The remedy of the error that the key now being handled has cleared away.
     pub(super) offered: Option<Mend>,
-    /// The settings for which the context's advice was found.
-    pub(super) advised: Settings,
+    /// The settings, and the revision of the fit, for which the context's advice was found.
+    pub(super) advised: (Settings, u64),
     /// An action that waits for the fit.
     pub(super) deferred: Option<Envelope>,
     pub(super) request: Option<Request>,
@@ -65,7 +65,7 @@ impl App {
             targets: Targets::default(),
             notice: None,
             offered: None,
-            advised: Settings::default(),
+            advised: Default::default(),
             deferred: None,
             request: None,
             jobs: Jobs::new(post.clone()),

@@ -83,7 +83,8 @@ fn about_the_fit(screen: ScreenId) -> Vec<Binding> {
             "Method: Bayes, MAP or least squares",
             Action::AskMethod,
         )
-        .spare_hint("method"),
+        .hint_if(screen.shows_fit(), "method")
+        .spare(),
         unbound("Bayes as the method", Action::SetMethod(Method::Bayes)),
         unbound("MAP as the method", Action::SetMethod(Method::Map)),
         unbound(
@@ -118,7 +119,8 @@ fn about_the_fit(screen: ScreenId) -> Vec<Binding> {
             "Keep this fit on the plots while others are tried, or stop",
             referring::Action::TogglePin,
         )
-        .spare_hint("pin"),
+        .hint_if(screen.shows_fit(), "pin")
+        .spare(),
         unbound(
             "Lay a known function over the data",
             referring::Action::AskFunction,

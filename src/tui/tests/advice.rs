@@ -27,7 +27,7 @@ fn a_failed_fit_offers_its_remedy() {
     session.press("M").enter("least");
     session
         .press("4")
-        .shows("(key m)")
+        .shows("(press M)")
         .shows("Press A to use Bayes");
     assert_eq!(session.press("A").fit().options().method, Method::Bayes);
 }

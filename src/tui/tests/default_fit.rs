@@ -59,7 +59,7 @@ fn moving_a_value_takes_the_leading_model_with_its_logarithms() {
     let evidence = session.fit().log_evidence();
     assert!(leading.logs.output.is_some());
     session.shows("▸ linear.sd").shows("more");
-    for keys in [".", "f"] {
+    for keys in [".", "Space"] {
         let fit = session.press(keys).fit();
         assert_eq!(fit.structures().len(), 1);
         assert_eq!(fit.leading_model().logs, leading.logs);

@@ -64,7 +64,7 @@ fn a_forecast_is_written_at_the_datas_own_step() {
 #[test]
 fn a_good_forecast_is_shown_with_its_track_record() {
     let (mut session, _folder) = monthly("linear + periodic(period=1y)");
-    let steps = [("forecast", "f Enter"), ("forecast_backtest", "Tab ↓")];
+    let steps = [("forecast", "F Enter"), ("forecast_backtest", "Tab ↓")];
     tour(&mut session, &steps);
     assert!(!session.screen().contains("warning"));
     session
@@ -84,7 +84,7 @@ fn a_bad_forecast_is_a_warning_that_goes_when_the_forecast_does() {
 fn the_track_record_of_another_forecast_is_never_shown() {
     let (mut session, _folder) = monthly("linear");
     session.press("F Enter").shows("Back-test, 2 years");
-    for name in ["f", "6", "Enter"] {
+    for name in ["F", "6", "Enter"] {
         session.send(key_named(name));
     }
     session.draw();

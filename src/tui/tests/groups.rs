@@ -96,7 +96,7 @@ fn the_ways_to_differ_are_told_apart_and_tested() {
         .press("4 M")
         .enter("least")
         .press(":")
-        .enter("compare more")
+        .enter("add models compare")
         .enter("groups");
     session
         .shows("each=[vmax])")

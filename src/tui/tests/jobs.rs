@@ -231,7 +231,7 @@ fn an_error_column_is_taken_up_and_a_formula_is_previewed_fitted() {
     let mut session = Session::open(file.path().to_str().unwrap());
     session.shows("y counts").shows("e err");
     session
-        .press("Enter F")
+        .press("Enter / d e c a y Enter")
         .shows("▸ exponential decay")
         .shows("the formula, fitted");
 }
@@ -241,8 +241,7 @@ fn least_squares_shows_its_coefficients_and_advises_keys() {
     let mut session = Session::with_model("@calibration", "poly(2)");
     session
         .press("4")
-        .shows("m method")
-        .shows("g go to")
+        .shows("a ask")
         .press(":")
         .enter("least")
         .shows("coefficients");
@@ -328,7 +327,7 @@ fn formulas_likelihoods_and_kernels_take_each_others_places() {
     let formula = "curve(a*exp(-x/tau) + c)";
     let model = |session: &mut Session, keys| session.press(keys).settings().model.clone();
     assert_eq!(
-        model(&mut session, "2 f +"),
+        model(&mut session, "2 / d e c a y Enter +"),
         format!("{formula} + rbf + student")
     );
     assert_eq!(

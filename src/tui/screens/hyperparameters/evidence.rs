@@ -19,7 +19,7 @@ const CUT_DEPTH: f64 = 40.0;
 /// It goes deeper if need be to show this share of the window, however sharp the peak.
 const CUT_SHARE: f64 = 1.0 / 3.0;
 /// A landscape's colours are spent on its best part, which is this share of it and at least this deep.
-const LANDSCAPE_SHARE: f64 = 0.4;
+const LANDSCAPE_SHARE: f64 = 0.25;
 const LEAST_LANDSCAPE_DEPTH: f64 = 3.0;
 
 /// All that the evidence over `varied` depends on. Their own values are not part of it.

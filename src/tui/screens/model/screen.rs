@@ -16,8 +16,8 @@ use crate::tui::effect::{self, Effect, Response};
 use crate::tui::list::{clamped, cycled, moved, scrolled};
 use crate::tui::navigation::ScreenId;
 use crate::tui::pictures::{notice, show};
-use crate::tui::screens::results::cursor;
 use crate::tui::screens::screen::Screen;
+use crate::tui::viewport::{Viewport, ZOOM};
 use crate::tui::vocabulary;
 use crate::tui::widgets::{Choice, Picker, Prompt, Surface, fitted, wrapped};
 use crate::tui::wording::error_text;
@@ -28,7 +28,7 @@ use unicode_width::UnicodeWidthStr;
 
 const PAGE: isize = 10;
 const WIDEST_MENU: u16 = 50;
-const TERM_NAME_WIDTH: usize = 12;
+const TERM_NAME_WIDTH: usize = 13;
 const FORMULA_NAME_WIDTH: usize = 18;
 /// A part whose text is longer is shown without its values.
 const LONGEST_PART: usize = 36;
@@ -58,6 +58,9 @@ pub enum Action {
     MovePart(isize),
     SwitchView,
     Redraw,
+    Zoom(isize),
+    Pan(isize),
+    ResetWindow,
     /// Uses the highlighted entry, and goes on.
     Accept,
     Join(Join),
@@ -99,6 +102,15 @@ impl Component for ModelScreen {
                 self.seed += 1;
                 self.view = View::Draws;
             }
+            Action::Zoom(step) => {
+                let data = context.data()?;
+                return Ok(context.look(|viewport| viewport.zoom(data, ZOOM.powi(-step as i32))));
+            }
+            Action::Pan(step) => {
+                let data = context.data()?;
+                return Ok(context.look(|viewport| viewport.pan(data, step)));
+            }
+            Action::ResetWindow => return Ok(context.look(Viewport::reset)),
             Action::Accept => return self.accept(context),
             Action::Join(join) => return self.join(join, context),
             Action::Delete => return set(edit::without_part(self.underlined, context)?, context),
@@ -281,9 +293,9 @@ impl Screen for ModelScreen {
             })
             .spare_hint("view"),
             key("r", "Redraw: other curves from the prior", Action::Redraw).spare_hint("redraw"),
-            pair(ZOOM_KEYS, "Zoom out or in", cursor::Action::Zoom).hint("zoom"),
-            pair(PAN_KEYS, "Pan", cursor::Action::Pan),
-            key("0", "Reset the window", cursor::Action::Reset),
+            pair(ZOOM_KEYS, "Zoom out or in", Action::Zoom).hint("zoom"),
+            pair(PAN_KEYS, "Pan", Action::Pan),
+            key("0", "Reset the window", Action::ResetWindow),
         ];
         vec![Group::new(ScreenId::Model.name(), bindings)]
     }

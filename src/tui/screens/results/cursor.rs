@@ -11,7 +11,7 @@ use crate::tui::component::Component;
 use crate::tui::context::Context;
 use crate::tui::effect::{self, Effect, Response};
 use crate::tui::typed;
-use crate::tui::viewport::{PAN, Viewport, ZOOM};
+use crate::tui::viewport::{Viewport, ZOOM};
 use crate::tui::widgets::{Choice, Picker, Prompt};
 
 pub struct Cursor;
@@ -153,10 +153,7 @@ impl Component for Cursor {
                 viewport.zoom(data, ZOOM.powi(-step as i32));
                 viewport.zoom_second(data, ZOOM.powi(-step as i32))?;
             }
-            Action::Pan(step) => {
-                let shift = PAN * step as f64;
-                viewport.show_part(data, shift, 1.0 + shift);
-            }
+            Action::Pan(step) => viewport.pan(data, step),
             Action::AskRange => return Ok(ask_range(data, &viewport)),
             Action::SetRange(range) => viewport.set_range(range),
             Action::Reset => {

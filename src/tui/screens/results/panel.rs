@@ -29,7 +29,7 @@ const ROWS_FOR_VERDICT: u16 = 5;
 
 /// The plot's area, and the panel's to its right.
 pub fn beside(surface: &mut Surface, area: Rect) -> [Rect; 2] {
-    let width = (area.width / 2).min(21 + area.width / 7).min(WIDEST);
+    let width = (area.width / 2).min(18 + area.width / 7).min(WIDEST);
     surface.divide(area, area.width - width)
 }
 

@@ -276,7 +276,7 @@ fn variogram(pair: [usize; 2], scene: &Scene) -> Latest<Figure> {
         );
         figure.add(
             "data",
-            Ink::Data,
+            Ink::Series(0),
             Shape::points(bins.iter().map(|bin| [bin.distance, bin.empirical])),
         );
         figure.keep_in_sight([0.0]);

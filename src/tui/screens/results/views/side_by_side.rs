@@ -38,7 +38,7 @@ const CURVE_POINTS: usize = 240;
 const DRAW_POINTS: usize = 100;
 /// Of a process, and of a model whose posterior is the draws that were accepted.
 const FEW_DRAWS: usize = 3;
-const MANY_DRAWS: usize = 15;
+const MANY_DRAWS: usize = 8;
 /// A plot after the data reaches this share of the rows' range above and below them.
 const HEADROOM: f64 = 0.4;
 
@@ -358,6 +358,10 @@ impl Sheet {
                 } else {
                     Bands::Curve
                 };
+            }
+            // The bands of least squares would hide what its curve does.
+            Stage::Prediction if !fit.options().method.has_weight_prior() => {
+                request.bands = Bands::Neither
             }
             Stage::Posterior | Stage::Prediction => {}
         }
