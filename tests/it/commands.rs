@@ -152,7 +152,7 @@ fn a_slope_along_dates_is_per_day_for_people_and_per_second_for_programs() {
             .run("ask fit.json area 2020-01-01 2020-01-11")
             .done()
             .out
-            .starts_with("area = 100,")
+            .starts_with("area = 100.0")
     );
     assert_close(
         &each(

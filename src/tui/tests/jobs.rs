@@ -256,9 +256,9 @@ fn least_squares_shows_its_coefficients_and_advises_keys() {
     );
     assert!(
         !session
-            .shows("! warnings")
+            .shows("! 1 warning")
             .press("!")
-            .shows("(key m)")
+            .shows("(press M)")
             .screen()
             .contains("--method")
     );
@@ -331,7 +331,7 @@ fn formulas_likelihoods_and_kernels_take_each_others_places() {
         format!("{formula} + rbf + student")
     );
     assert_eq!(
-        model(&mut session, "f Space"),
+        model(&mut session, "/ d e c a y Enter Space"),
         format!("{formula} + student")
     );
     assert_eq!(model(&mut session, "↓ ↓ Space"), "rbf + student");
