@@ -256,7 +256,7 @@ fn least_squares_shows_its_coefficients_and_advises_keys() {
     );
     assert!(
         !session
-            .shows("! 1 warning")
+            .shows("! 3 warnings")
             .press("!")
             .shows("(press M)")
             .screen()
