@@ -23,6 +23,7 @@ pub fn flag(setting: Setting) -> &'static str {
         Setting::Inputs => "-x",
         Setting::Output => "-y",
         Setting::ErrorBars => "--yerr",
+        Setting::XErrorBars => "--xerr",
         Setting::Group => "--group",
         Setting::Split => "--by",
         Setting::LogX => "--log-x",

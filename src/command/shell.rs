@@ -89,6 +89,10 @@ impl Call {
             let name = settings.yerr.as_deref().unwrap_or_default();
             self.option(flag(Setting::ErrorBars), name);
         }
+        if settings.xerr.is_some() || defaults.xerr.is_some() {
+            let name = settings.xerr.as_deref().unwrap_or_default();
+            self.option(flag(Setting::XErrorBars), name);
+        }
     }
 
     fn rows(&mut self, settings: &Settings) {

@@ -57,6 +57,10 @@ pub enum WarningKind {
     NarrowBands,
     ExcessScatter,
     LooseErrorBars,
+    ImpossibleBand,
+    Overdispersed,
+    MixedLikelihoods,
+    Limits,
     Surprise,
     Extrapolation,
     NewGroup,
@@ -86,6 +90,8 @@ impl WarningKind {
                 | Self::NarrowBands
                 | Self::ExcessScatter
                 | Self::LooseErrorBars
+                | Self::ImpossibleBand
+                | Self::Overdispersed
         )
     }
 
@@ -102,6 +108,7 @@ impl WarningKind {
                 | Self::FewRows
                 | Self::AtBound
                 | Self::NarrowBands
+                | Self::Overdispersed
                 | Self::Clustered
                 | Self::RowsAdded
         )

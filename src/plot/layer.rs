@@ -45,6 +45,9 @@ pub enum Mark {
     Dash,
     /// A short upright stroke, such as a median.
     Tick,
+    /// The reading lay below this point.
+    Down,
+    Up,
 }
 
 /// This many groups can be told apart, by colour and by mark.
@@ -64,6 +67,8 @@ pub enum Shape {
     Blocks(Mark, Vec<[Point; 2]>),
     /// Error bars, or any other upright segments.
     Bars(Vec<Interval>),
+    /// Error bars in x, each `[y, left, right]`.
+    Spans(Vec<[f64; 3]>),
     Line(Vec<Point>),
     /// In order of x. A later band covers an earlier one.
     Band(Vec<Interval>),

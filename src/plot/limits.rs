@@ -107,6 +107,10 @@ fn outline(shape: &Shape, window: [Range; 2]) -> Vec<Point> {
             .iter()
             .flat_map(|&[x, lower, upper]| [[x, lower], [x, upper]])
             .collect(),
+        Shape::Spans(spans) => spans
+            .iter()
+            .flat_map(|&[y, left, right]| [[left, y], [right, y]])
+            .collect(),
         Shape::Heat(_) | Shape::Upright(_) | Shape::Level(_) => Vec::new(),
     }
 }

@@ -106,6 +106,13 @@ impl Projection {
     }
 
     /// The visible parts of upright bars, each `[x, lower y, upper y]`.
+    pub fn spans(&self, spans: &[[f64; 3]]) -> Vec<Segment> {
+        spans
+            .iter()
+            .filter_map(|&[y, left, right]| self.clip([left, y], [right, y]))
+            .collect()
+    }
+
     pub fn bars(&self, bars: &[[f64; 3]]) -> Vec<Segment> {
         bars.iter()
             .filter_map(|&[x, lower, upper]| self.clip([x, lower], [x, upper]))

@@ -2,6 +2,7 @@
 
 use super::groups::{Drawing, add_points, marked};
 use super::layout::percent;
+use super::rows::add_x_errors;
 use super::rows::error_bar;
 use super::rows::{MOST_BARS, axis, point};
 use crate::error::Result;
@@ -22,6 +23,8 @@ const LEVEL: f64 = 0.95;
 const MOST_NAMED_ADDENDS: usize = 5;
 /// A low panel needs more than the usual margin, or its outermost points would be cut.
 const PANEL_HEADROOM: f64 = 1.15;
+/// Counts and limits have these in place of distances from the curve.
+const QUANTILE_RESIDUAL: &str = "residual (z)";
 
 /// The bands, which hold `level`, and the mean.
 pub fn add_curve(
@@ -132,7 +135,16 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
         Some(along) => point(data, along, row)[0],
         None => data.output.to_natural(data.y[row] - residuals[row]),
     };
-    let mut figure = empty_panel(!data.output.transform.is_linear());
+    if let Some(z) = &fit.diagnostics().quantile_residuals {
+        let mut figure = empty_panel(QUANTILE_RESIDUAL);
+        figure.add(
+            "",
+            Ink::Data,
+            Shape::points((0..data.len()).map(|row| [position(row), z[row]])),
+        );
+        return as_panel(figure, z.to_vec());
+    }
+    let mut figure = empty_panel(residual_label(!data.output.transform.is_linear()));
     if let Some(sds) = data.error_bars().filter(|_| data.len() <= MOST_BARS) {
         let bar = |row| {
             [
@@ -156,16 +168,26 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
 pub fn residual_panel_of_all(strands: &[Strand]) -> Figure {
     let is_in_logs = |strand: &Strand| !strand.fit.data().output.transform.is_linear();
     let are_in_logs = strands.iter().all(is_in_logs);
-    let mut figure = empty_panel(are_in_logs);
+    let quantile_residuals =
+        |strand: &Strand| strand.fit.diagnostics().quantile_residuals.is_some();
+    let are_standardised = strands.iter().any(quantile_residuals);
+    let mut figure = empty_panel(if are_standardised {
+        QUANTILE_RESIDUAL
+    } else {
+        residual_label(are_in_logs)
+    });
     let mut heights = Vec::new();
     for strand in strands {
         let data = strand.fit.data();
+        let standardised = are_standardised
+            .then(|| strand.fit.diagnostics().standardised_residuals())
+            .flatten();
         let place = |&row: &usize| {
+            if let Some(z) = &standardised {
+                return [point(data, 0, row)[0], z[row]];
+            }
             let residual = strand.fit.diagnostics().residuals[row];
-            let in_own_units = data
-                .output
-                .transform
-                .inverse_difference(data.y[row], residual);
+            let in_own_units = data.error_of_residual(row, residual);
             [
                 point(data, 0, row)[0],
                 if are_in_logs { residual } else { in_own_units },
@@ -178,12 +200,15 @@ pub fn residual_panel_of_all(strands: &[Strand]) -> Figure {
     as_panel(figure, heights)
 }
 
-fn empty_panel(is_in_logs: bool) -> Figure {
-    let label = if is_in_logs {
+fn residual_label(is_in_logs: bool) -> &'static str {
+    if is_in_logs {
         "residual (ln)"
     } else {
         "residual"
-    };
+    }
+}
+
+fn empty_panel(label: &str) -> Figure {
     let mut figure = Figure::new(Axis::default(), Axis::named(label));
     figure.add("", Ink::Faint, Shape::Level(0.0));
     figure
@@ -222,6 +247,7 @@ pub fn overview(fit: &Fit) -> Result<Figure> {
         figure.add("", Ink::Data, bars);
     }
     let rows = Vec::from_iter(0..data.len());
+    add_x_errors(&mut figure, Ink::Data, data, &rows);
     add_points(
         &mut figure,
         "data",
@@ -275,11 +301,14 @@ pub fn predicted_against_observed(fit: &Fit) -> Figure {
         ..axis(output)
     };
     let mut figure = Figure::new(predicted, axis(output));
-    let (min, max) = min_max(&data.y);
-    let diagonal = [min, max].map(|y| [output.to_natural(y); 2]);
+    let diagonal = <[f64; 2]>::from(data.reading_range()).map(|y| [y; 2]);
     figure.add("equal", Ink::Faint, Shape::Line(diagonal.to_vec()));
-    let pair =
-        |row: usize| [data.y[row] - residuals[row], data.y[row]].map(|y| output.to_natural(y));
+    let pair = |row: usize| {
+        [
+            output.to_natural(data.y[row] - residuals[row]),
+            data.reading(row),
+        ]
+    };
     let rows = Vec::from_iter(0..data.len());
     add_points(
         &mut figure,

@@ -121,12 +121,15 @@ pub fn effects(fit: &Fit) -> Result<Option<String>> {
     }
     let effects = fit.effects()?;
     let shown = |share: f64| format!("{:.1}%", 100.0 * share);
-    let mut table = TextTable::of_figures(&["input", "relevance"]);
+    let mut table = TextTable::of_figures(&["input", "total effect"]);
     for (input, &share) in data.inputs.iter().zip(&effects.shares) {
         table.push(vec![input.label(), shown(share)]);
     }
     for pair in effects.notable_interactions() {
-        table.push(vec![pair.name(data), shown(pair.share)]);
+        table.push(vec![
+            format!("of which {}", pair.name(data)),
+            shown(pair.share),
+        ]);
     }
     Ok(Some(table.text()))
 }

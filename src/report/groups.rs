@@ -2,6 +2,7 @@
 
 use super::layout::percent;
 use super::rows::{MOST_BARS, axis, error_bar, point};
+use super::rows::{add_limits, add_x_errors, readings_among};
 use crate::error::{Error, Result};
 use crate::numerics::data::{Data, Variable, rows_by_group};
 use crate::parallel;
@@ -191,11 +192,13 @@ fn add_rows(figure: &mut Figure, strand: &Strand) {
             .filter_map(|&row| error_bar(data, 0, row));
         figure.add("", Ink::Series(index), Shape::Bars(bars.collect()));
     }
-    figure.add(
-        &strand.label,
-        Ink::Series(index),
-        marked(index, points(strand)),
-    );
+    add_x_errors(figure, Ink::Series(index), data, &strand.rows);
+    let place = |row: usize| point(data, 0, row);
+    add_limits(figure, Ink::Series(index), data, &strand.rows, &|row| {
+        Some(place(row))
+    });
+    let readings = readings_among(data, &strand.rows).into_iter().map(place);
+    figure.add(&strand.label, Ink::Series(index), marked(index, readings));
 }
 
 pub(super) fn marked(group: usize, points: impl IntoIterator<Item = Point>) -> Shape {
@@ -212,6 +215,8 @@ pub fn add_points(
     rows: &[usize],
     place: &dyn Fn(usize) -> Option<Point>,
 ) {
+    add_limits(figure, Ink::Data, data, rows, place);
+    let rows = &readings_among(data, rows);
     let is_few = |&category: &usize| {
         data.inputs[category]
             .labels()

@@ -5,6 +5,7 @@
 
 use super::format2::{self, Accepted, Member, read_model};
 use super::matrix::Columns;
+use super::observed::Observed;
 use super::tuning::{SavedWarning, Tuning};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
@@ -60,6 +61,7 @@ impl Saved {
             x: self.x,
             y: self.y,
             yerr: self.yerr,
+            observed: Observed::default(),
             members: Vec::new(),
             automatic: false,
             plug_in: false,

@@ -1,8 +1,9 @@
 //! Format 2, which is the one that is written. It has every field of format 1, and adds `members`, `accepted`,
-//! `intervals`, `provenance`, `figure`, `source`, the `labels` of a category, and the `parts` of a warning.
+//! `intervals`, `observed`, `provenance`, `figure`, `source`, the `labels` of a category, and the `parts` of a warning.
 
 use super::intervals::Intervals;
 use super::matrix::{Columns, from_columns, to_columns, uneven_columns};
+use super::observed::Observed;
 use super::source::Source;
 use super::tuning::{SavedWarning, Tuning};
 use crate::error::{Error, Result, Warning};
@@ -39,6 +40,8 @@ pub struct Saved {
     pub x: Columns,
     pub y: Vec<f64>,
     pub yerr: Option<Vec<f64>>,
+    #[serde(default, skip_serializing_if = "Observed::is_plain")]
+    pub observed: Observed,
     /// What predictions average over. Empty if `model_free` alone predicts.
     pub members: Vec<Member>,
     /// The model was chosen by `auto`.
@@ -118,6 +121,7 @@ pub fn contents(
         x: to_columns(&data.x),
         y: data.y.clone(),
         yerr: data.error_bars(),
+        observed: Observed::of(data),
         members: inferred.ensemble.iter().map(Member::of).collect(),
         automatic: inferred.is_automatic,
         plug_in: options.plug_in,
@@ -143,7 +147,8 @@ impl Saved {
             self.inputs.iter().map(Column::variable).collect(),
             self.output.variable(),
             from_columns(&self.x)?,
-            Observations::readings(self.y.clone(), self.yerr.clone()),
+            self.observed
+                .restore(Observations::readings(self.y.clone(), self.yerr.clone()))?,
             self.row_names()?,
         )?;
         Ok(data.with_provenance(self.provenance.clone()))
@@ -205,6 +210,7 @@ impl Saved {
                 sample: sample.map(Arc::new),
                 is_automatic: self.automatic,
                 average,
+                tangents: self.observed.tangents,
             },
             data,
             options,
@@ -219,7 +225,7 @@ impl Saved {
 
 pub fn read_model(text: &str, data: &Arc<Data>, options: &Options) -> Result<Model> {
     let model = Model::parse(text, data)?;
-    ready(&model, &*data.under(&model.logs)?, options)
+    ready(&model, &*model.rows(data)?, options)
 }
 
 fn read_average(text: &str) -> Result<Average> {

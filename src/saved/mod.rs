@@ -5,6 +5,7 @@
 
 mod intervals;
 mod matrix;
+mod observed;
 mod source;
 mod tuning;
 

@@ -1,6 +1,7 @@
 //! The table that a fit's rows were chosen from, so that the fit reopens with its other columns and rows.
 
 use crate::error::{Error, Result};
+use crate::table::Limit;
 use crate::table::{Column, Kind, Table};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,8 @@ pub struct Choice {
     pub x: Option<Vec<String>>,
     pub y: Option<String>,
     pub yerr: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub xerr: Option<String>,
     pub group: Option<String>,
     #[serde(rename = "where")]
     pub condition: Option<String>,
@@ -40,6 +43,9 @@ struct SourceColumn {
     /// The cells as written, if they tell more labels apart than their values do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     spellings: Option<Vec<String>>,
+    /// The row and the limit of each cell such as `<0.05`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    limits: Vec<(usize, Limit)>,
 }
 
 /// A missing cell is null, or empty text.
@@ -105,6 +111,7 @@ impl SourceColumn {
             unit: column.unit().map(String::from),
             cells,
             spellings,
+            limits: column.censored().clone().into_iter().collect(),
         }
     }
 
@@ -119,6 +126,7 @@ impl SourceColumn {
         column
             .with_unit(self.unit.as_deref().unwrap_or_default())
             .spelt(spellings)
+            .with_censored(self.limits.iter().copied().collect())
     }
 
     fn has_length(&self, rows: usize) -> bool {
@@ -126,6 +134,9 @@ impl SourceColumn {
             Cells::Numbers(values) | Cells::Times(values) => values.len(),
             Cells::Text(cells) => cells.len(),
         };
-        length == rows && self.spellings.iter().all(|cells| cells.len() == rows)
+        let is_numbers = matches!(self.cells, Cells::Numbers(_));
+        length == rows
+            && self.limits.iter().all(|(row, _)| is_numbers && *row < rows)
+            && self.spellings.iter().all(|cells| cells.len() == rows)
     }
 }

@@ -65,6 +65,13 @@ impl Study {
         self
     }
 
+    /// Chooses the column of each row's standard deviation in x.
+    #[must_use]
+    pub fn xerr(mut self, column: impl Into<String>) -> Self {
+        self.settings.xerr = Some(column.into());
+        self
+    }
+
     /// Sets the model, in the model language. The default is `auto`.
     #[must_use]
     pub fn model(mut self, text: impl Into<String>) -> Self {

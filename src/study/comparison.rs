@@ -12,6 +12,7 @@ use crate::numerics::fit::{
     self, Fit, Naming, Ranked, Ranking, ranking_warnings, set_probabilities,
 };
 use crate::numerics::inference::Method;
+use crate::numerics::model::trials_named_in;
 use crate::numerics::model::{AUTO_MODEL, Average, Member, Style, expand_ranges, named_models};
 use crate::numerics::search::Found;
 use crate::numerics::thresholds::LEAST_AVERAGED_WEIGHT;
@@ -31,7 +32,8 @@ impl Study {
         prior: &[f64],
         control: &Control,
     ) -> Result<Ranking> {
-        self.ranking_of(&self.fit_each(texts, prior, control)?, control)
+        let study = self.for_models(texts);
+        study.ranking_of(&study.fit_each(texts, prior, control)?, control)
     }
 
     /// The same, with a fit to report.
@@ -42,15 +44,25 @@ impl Study {
         kept: Kept,
         control: &Control,
     ) -> Result<Found> {
-        let fitted = self.fit_each(texts, prior, control)?;
+        let study = self.for_models(texts);
+        let fitted = study.fit_each(texts, prior, control)?;
         let best = match kept {
             Kept::MostProbable => fitted.most_probable(control)?,
             Kept::Average => fitted.average(control)?,
         };
         Ok(Found {
-            ranking: self.ranking_of(&fitted, control)?,
+            ranking: study.ranking_of(&fitted, control)?,
             best: best.with_intervals(control)?,
         })
+    }
+
+    /// All are fitted to the same rows, so the trials that one names are those of all.
+    fn for_models(&self, texts: &[String]) -> Self {
+        let mut study = self.clone();
+        if let Some(text) = texts.iter().find(|text| trials_named_in(text).is_some()) {
+            study.settings.model.clone_from(text);
+        }
+        study
     }
 
     fn fit_each(
@@ -59,13 +71,13 @@ impl Study {
         prior: &[f64],
         control: &Control,
     ) -> Result<fit::Comparison> {
-        fit::compare(
-            &self.data()?,
-            texts,
-            prior,
-            &self.settings.options()?,
-            control,
-        )
+        let data = self.data()?;
+        for text in texts {
+            for expanded in expand_ranges(text)? {
+                self.check_counts(&expanded, &data)?;
+            }
+        }
+        fit::compare(&data, texts, prior, &self.settings.options()?, control)
     }
 
     fn ranking_of(&self, fitted: &fit::Comparison, control: &Control) -> Result<Ranking> {

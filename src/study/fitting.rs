@@ -1,6 +1,7 @@
 //! Fits of a study: of its own model, of values set by hand, and of the best model that a search finds.
 
 use super::builder::Study;
+use crate::error::Error;
 use crate::error::{Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
@@ -48,8 +49,9 @@ impl Study {
         for model in named_models(text, &data)? {
             data = self.data_for(&model, &data);
         }
+        self.check_counts(text, &data)?;
         let fit = fit_text(&data, text, &options, control)?.with_intervals(control)?;
-        Ok(self.with_clusters_tested(fit, text))
+        Ok(self.with_clusters_tested(self.with_trials_offered(fit), text))
     }
 
     /// The fit at the values that `model` has: nothing is optimised or integrated out.
@@ -86,6 +88,13 @@ impl Study {
         on_leaders: &mut dyn FnMut(&[Ranked]),
     ) -> Result<Found> {
         let data = self.data()?;
+        if let Some(name) = Self::counting_likelihood(&self.settings.model, &data)? {
+            let message =
+                Message::new(format!("the search tries Gaussian noise alone, not {name}"))
+                    .when("to have the curve chosen")
+                    .remedy(Remedy::UseModel(name));
+            return Err(Error::unsupported(message));
+        }
         let found = search::search(
             &data,
             budget,

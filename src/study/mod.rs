@@ -21,7 +21,9 @@ mod categories;
 
 mod outputs;
 
+mod counts;
 mod roles;
+mod selection;
 
 mod computed;
 mod suggestion;

@@ -3,12 +3,15 @@
 use super::builder::Study;
 use super::settings::Settings;
 use crate::error::Result;
+use crate::numerics::data::Side;
 use crate::numerics::data::{Data, InputKind, Transform, Variable};
 use crate::numerics::fit::Fit;
 use crate::numerics::math::column;
 use crate::saved::Opened;
+use crate::table::{Censored, Limit};
 use crate::table::{Column, ReadOptions, Table};
 use crate::text::printable;
+use crate::text::to_digits;
 use std::sync::Arc;
 
 impl Study {
@@ -37,7 +40,8 @@ impl Study {
             x: Some(x),
             group,
             y: names.next(),
-            yerr: names.next(),
+            yerr: data.error_bars().and_then(|_| names.next()),
+            xerr: names.next().filter(|_| data.has_x_errors()),
             log_x: data.inputs[0].transform == Transform::Log,
             log_y: data.output.transform == Transform::Log,
             model: fit.repeating_text(),
@@ -54,7 +58,7 @@ impl Study {
     }
 }
 
-/// The inputs, y, and the error bars if there are any, in their own units.
+/// The inputs, y, and any error bars in y, errors in x and trials, in their own units.
 fn columns_of(data: &Data) -> Vec<Column> {
     let mut columns = Vec::new();
     for (index, input) in data.inputs.iter().enumerate() {
@@ -62,7 +66,8 @@ fn columns_of(data: &Data) -> Vec<Column> {
         push_column(&mut columns, input, values);
     }
     let output = &data.output;
-    push_column(&mut columns, output, natural(output, &data.y));
+    let trials: Option<Vec<f64>> = data.kinds.iter().map(|kind| kind.trials()).collect();
+    push_output(&mut columns, data, trials.as_deref());
     if let Some(mut sds) = data.error_bars() {
         for (sd, z) in sds.iter_mut().zip(&data.y) {
             *sd *= output.transform.inverse_derivative(*z);
@@ -73,7 +78,37 @@ fn columns_of(data: &Data) -> Vec<Column> {
         };
         push_column(&mut columns, &error_bars, sds);
     }
+    if let Some(name) = &data.provenance.xerr {
+        push_column(&mut columns, &Variable::named(name), data.x_sds.clone());
+    }
+    if let Some((named, trials)) = data.provenance.trials.as_ref().zip(trials) {
+        push_column(&mut columns, &Variable::named(&named.column), trials);
+    }
     columns
+}
+
+/// As it was written: in words, as successes, or with limits.
+fn push_output(columns: &mut Vec<Column>, data: &Data, trials: Option<&[f64]>) {
+    let mut output = data.output.clone();
+    let mut values = natural(&output, &data.y);
+    if let Some(words) = &data.provenance.outcomes {
+        output.kind = InputKind::Category(words[..].into());
+    }
+    for (value, trials) in values.iter_mut().zip(trials.unwrap_or_default()) {
+        *value = to_digits(*value * trials, 13);
+    }
+    let mut censored = Censored::new();
+    for (row, kind) in data.kinds.iter().enumerate() {
+        let limit = match kind.side() {
+            Some(Side::Below) => Limit::Below,
+            Some(Side::Above) => Limit::Above,
+            None => continue,
+        };
+        censored.insert(row, limit(std::mem::replace(&mut values[row], f64::NAN)));
+    }
+    push_column(columns, &output, values);
+    let column = columns.pop().map(|column| column.with_censored(censored));
+    columns.extend(column);
 }
 
 fn natural(variable: &Variable, values: &[f64]) -> Vec<f64> {

@@ -4,9 +4,11 @@ use super::builder::Study;
 use super::fitting::completed_model;
 use super::settings::Settings;
 use crate::error::{Remedy, Result};
+use crate::numerics::inference::Method;
 use crate::numerics::inference::setup::adapt;
 use crate::numerics::likelihood::GAUSSIAN;
 use crate::numerics::model::{Model, Style, named_models};
+use crate::numerics::model::{Units, is_auto};
 use crate::numerics::solver::AUTO;
 
 impl Study {
@@ -16,8 +18,16 @@ impl Study {
         match remedy {
             Remedy::AddInput(name) => self.set_input(&mut settings, name, true)?,
             Remedy::DropInput(name) => self.set_input(&mut settings, name, false)?,
+            Remedy::UseLikelihood(name) if is_auto(&settings.model) && is_auto(name) => {
+                settings.model.clone_from(name);
+                settings.method = Method::Bayes;
+            }
             Remedy::UseLikelihood(_) | Remedy::AddNoise if settings.leaves_a_choice() => {
                 return Ok(None);
+            }
+            Remedy::UseLikelihood(name) if is_auto(name) => {
+                settings.model = self.model_of_counts(name)?;
+                settings.method = Method::Bayes;
             }
             Remedy::UseLikelihood(name) => settings.model = self.model_with_likelihood(name)?,
             Remedy::AddNoise => {
@@ -28,7 +38,9 @@ impl Study {
             _ => return Ok(None),
         }
         // A column that has lost its role would otherwise be a default input.
-        if settings.yerr != self.settings.yerr && !matches!(remedy, Remedy::SetAll(_)) {
+        let has_other_errors =
+            settings.yerr != self.settings.yerr || settings.xerr != self.settings.xerr;
+        if has_other_errors && !matches!(remedy, Remedy::SetAll(_)) {
             self.name_roles(&mut settings, &self.roles()?);
         }
         Ok(Some(settings))
@@ -40,7 +52,14 @@ impl Study {
         if !options.method.has_weight_prior() || options.solver.name != AUTO.name {
             return Ok(false);
         }
-        let models = named_models(&self.settings.model, &*self.data()?)?;
+        let data = self.data()?;
+        if Self::counting_likelihood(&self.settings.model, &data)?.is_some()
+            || data.has_x_errors()
+            || data.provenance.outcomes.is_some()
+        {
+            return Ok(false);
+        }
+        let models = named_models(&self.settings.model, &data)?;
         Ok(!models.iter().any(Model::has_curve_formula))
     }
 
@@ -57,6 +76,26 @@ impl Study {
         }
         self.name_roles(settings, &roles);
         Ok(())
+    }
+
+    /// With this likelihood of counts. A formula that bends was written for y itself, and so stays one of the rate.
+    fn model_of_counts(&self, likelihood: &str) -> Result<String> {
+        let data = self.data()?;
+        let model = Model::parse(&self.settings.model, &data)?;
+        let mut terms = model.curve_text(Style::Written);
+        let bends = model.mean.as_ref().is_some_and(|mean| !mean.is_linear());
+        let is_of_y = model.seen_output().is_linear() && data.inputs[0].transform.is_linear();
+        if let Some(rest) = terms
+            .strip_prefix(Units::Model.keyword())
+            .filter(|_| bends && is_of_y)
+        {
+            terms = format!("{}{rest}", Units::Columns.keyword());
+        }
+        Ok(if terms.is_empty() {
+            likelihood.into()
+        } else {
+            format!("{terms} + {likelihood}")
+        })
     }
 
     fn model_with_likelihood(&self, name: &str) -> Result<String> {

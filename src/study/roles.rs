@@ -1,6 +1,7 @@
 //! Which columns are the inputs, y, the error bars and the group.
 
 use super::builder::Study;
+use super::counts::outcomes_of;
 use super::outputs::COLUMN_CATEGORY;
 use super::settings::Settings;
 use crate::error::Setting;
@@ -22,6 +23,9 @@ pub struct Roles {
     /// The further columns that are y.
     pub more_y: Vec<usize>,
     pub yerr: Option<usize>,
+    pub xerr: Option<usize>,
+    /// The trials that the model names.
+    pub trials: Option<usize>,
     pub group: Option<usize>,
     /// The inputs that hold text.
     pub text_x: Vec<usize>,
@@ -46,6 +50,8 @@ impl Roles {
             &self.x,
             &self.outputs(),
             self.yerr.as_slice(),
+            self.xerr.as_slice(),
+            self.trials.as_slice(),
             &self.categories(),
         ]
         .concat()
@@ -61,14 +67,24 @@ impl Study {
     pub(super) fn roles_without(&self, reserved: &[usize]) -> Result<Roles> {
         let x = self.named_inputs()?;
         let yerr = self.named_column(self.settings.yerr.as_deref())?;
+        let xerr = self.named_column(self.settings.xerr.as_deref())?;
+        let trials = self.named_column(self.settings.trials().as_deref())?;
         let group = self.named_group()?;
-        let mut reserved = [reserved, yerr.as_slice(), group.as_slice()].concat();
+        let mut reserved = [
+            reserved,
+            yerr.as_slice(),
+            xerr.as_slice(),
+            trials.as_slice(),
+            group.as_slice(),
+        ]
+        .concat();
         let outputs =
             self.named_outputs(&[&reserved, x.as_deref().unwrap_or_default()].concat())?;
         let more_y = outputs.get(1..).unwrap_or_default().to_vec();
         reserved.extend(self.table.computed_columns().chain(more_y.clone()));
 
         let (mut x, y) = (self.table).default_roles(x, outputs.first().copied(), &reserved)?;
+        x.retain(|&input| Some(input) != trials);
         let has_inputs = !x.is_empty();
         x.retain(|&input| Some(input) != group);
         let is_text = |input: &mut usize| self.table.columns()[*input].kind() == Kind::Text;
@@ -78,6 +94,8 @@ impl Study {
             y,
             more_y,
             yerr,
+            xerr,
+            trials,
             group,
             text_x,
         };
@@ -174,6 +192,18 @@ impl Study {
                 message.remedy(Remedy::Disable(Setting::ErrorBars)),
             ));
         }
+        if let Some(statement) = roles.xerr.and(self.objection_to_x_errors(roles)) {
+            let message = Message::new(statement).remedy(Remedy::Disable(Setting::XErrorBars));
+            return Err(Error::usage(message));
+        }
+        if roles.yerr.is_some() && roles.trials.is_some() {
+            let message = Message::new(
+                "successes among trials set their own scatter, and take no error bars",
+            );
+            return Err(Error::usage(
+                message.remedy(Remedy::Disable(Setting::ErrorBars)),
+            ));
+        }
         let used = roles.in_use();
         for (position, &index) in used.iter().enumerate() {
             let column = &self.table.columns()[index];
@@ -188,6 +218,7 @@ impl Study {
                 (Some(InputKind::Real), _) => continue,
                 (Some(_), _) if is_input => continue,
                 (_, kind) if kind != Kind::Empty && roles.categories().contains(&index) => continue,
+                _ if roles.outputs() == [index] && outcomes_of(column).is_some() => continue,
                 // One of several y columns that holds no readings costs only its own group.
                 (None, _) if roles.is_wide() && roles.outputs().contains(&index) => continue,
                 (_, Kind::Datetime) => "holds dates, which can only be an input",
@@ -198,6 +229,16 @@ impl Study {
             return Err(Error::data(message.remedy(Remedy::Inspect)));
         }
         Ok(())
+    }
+
+    fn objection_to_x_errors(&self, roles: &Roles) -> Option<&'static str> {
+        match roles.x[..] {
+            [input] if self.table.columns()[input].kind() == Kind::Datetime => Some(
+                "errors in x need an input of numbers, whose unit they share, and not of dates",
+            ),
+            [_] => None,
+            _ => Some("one column of errors in x serves exactly one input column"),
+        }
     }
 
     /// A column as a model's variable; None is the row number.

@@ -2,20 +2,17 @@
 
 use super::builder::Study;
 use super::categories::Labelled;
+use super::counts::{as_shares, outcomes_of};
 use super::outputs::COLUMN_CATEGORY;
 use super::roles::Roles;
+use super::selection::{Selection, Series};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
-use crate::numerics::data::{Data, Observations, Points, Transform, Variable};
-use crate::table::{Column, Kind, Table};
-use crate::text::{counted, line_list};
+use crate::numerics::data::{Data, Observations, Points, Provenance, Side, Trials, Variable};
+use crate::numerics::math::stats::quantile;
+use crate::table::{Column, Kind, Limit};
+use crate::text::counted;
 use std::borrow::Cow;
 use std::sync::Arc;
-
-/// A variable, with its value on every row of the table, in its column's units.
-struct Series<'a> {
-    variable: Variable,
-    values: Cow<'a, [f64]>,
-}
 
 /// The usable values of y, one column's after another's.
 #[derive(Default)]
@@ -23,48 +20,12 @@ struct Readings {
     values: Vec<f64>,
     /// The table's row of each.
     rows: Vec<usize>,
+    /// The index and the side of each that is a limit.
+    limits: Vec<(usize, Side)>,
     /// The column of each, if there are several.
     columns: Labelled,
     /// Why the others were left out.
     reasons: Vec<String>,
-}
-
-/// The rows still in use, and why the others are not.
-struct Selection<'a> {
-    table: &'a Table,
-    rows: Vec<usize>,
-    reasons: Vec<String>,
-}
-
-impl Selection<'_> {
-    fn drop_where(&mut self, why: &str, is_unusable: impl Fn(usize) -> bool) {
-        let dropped = self.rows.extract_if(.., |row| is_unusable(*row));
-        let lines: Vec<usize> = dropped.map(|row| self.table.line_of(row)).collect();
-        if !lines.is_empty() {
-            let count = counted(lines.len(), "row");
-            let lines = line_list(&lines);
-            self.reasons
-                .push(format!("{count} left out because {why}: {lines}"));
-        }
-    }
-
-    fn drop_unusable_values(&mut self, Series { variable, values }: &Series) {
-        let name = &variable.name;
-        self.drop_where(&format!("'{name}' is missing"), |row| {
-            !values.get(row).is_some_and(|value| value.is_finite())
-        });
-        if variable.transform == Transform::Log {
-            let why = format!("'{name}' is not positive, so it has no logarithm");
-            self.drop_where(&why, |row| values[row] <= 0.0);
-        }
-    }
-
-    fn drop_unusable_error_bars(&mut self, error_bars: &Column) {
-        let name = error_bars.name();
-        let why = format!("the error bar '{name}' is zero, negative or missing");
-        let sds = error_bars.values();
-        self.drop_where(&why, |row| !sds[row].is_finite() || sds[row] <= 0.0);
-    }
 }
 
 impl Study {
@@ -79,7 +40,11 @@ impl Study {
             )
         }));
         let error_bars = roles.yerr.map(|index| &self.table.columns()[index]);
-        let readings = self.readings(&roles, &series, &categories, error_bars)?;
+        let mut readings = self.readings(&roles, &series, &categories, error_bars)?;
+        let trials = self.trials_of(&roles, &readings.rows)?;
+        if let Some(trials) = &trials {
+            as_shares(&mut readings.values, trials);
+        }
         let rows = || readings.rows.iter().copied();
 
         let mut columns: Vec<(Variable, Vec<f64>)> = Vec::new();
@@ -106,9 +71,24 @@ impl Study {
         names.resize(count, Data::ADDED_ROW);
 
         let x = Points::from_vec(count, inputs.len(), x.concat());
-        let data = Data::new(inputs, output, x, Observations::readings(y, sds), names)?;
-        let data =
-            data.with_provenance(self.provenance(&[roles.x.clone(), roles.categories()].concat()));
+        let provenance = self.provenance_of(&roles, trials.as_deref());
+        // A what-if row has the usual trials, and an exact x.
+        let padded = |mut values: Vec<f64>, padding: f64| {
+            values.resize(count, padding);
+            values
+        };
+        let trials = trials
+            .zip(provenance.trials.as_ref())
+            .map(|(each, all)| padded(each, all.usual));
+        let x_sds = roles
+            .xerr
+            .map(|column| padded(self.values_on(column, &readings.rows), 0.0));
+        let observations = Observations::readings(y, sds)
+            .with_limits(readings.limits)
+            .with_trials(trials)
+            .with_x_sds(x_sds);
+        let data = Data::new(inputs, output, x, observations, names)?
+            .with_provenance(Arc::new(provenance));
         Ok(Arc::new(
             data.with_warnings(self.warnings(&roles, readings.reasons)),
         ))
@@ -175,6 +155,43 @@ impl Study {
         }
     }
 
+    /// A limit has its own value, and two words are 0 and 1.
+    fn output_series(&self, index: usize, is_only_output: bool) -> Series<'_> {
+        let column = &self.table.columns()[index];
+        let mut series = self.series(Some(index), self.settings.log_y);
+        for (&row, limit) in column.censored() {
+            series.values.to_mut()[row] = limit.value();
+        }
+        if let Some(words) = outcomes_of(column).filter(|_| is_only_output) {
+            let value = |row: usize| {
+                words
+                    .iter()
+                    .position(|word| *word == column.cell(row))
+                    .map_or(f64::NAN, |place| place as f64)
+            };
+            series.values = (0..self.table.rows()).map(value).collect();
+        }
+        series
+    }
+
+    pub(super) fn values_on(&self, column: usize, rows: &[usize]) -> Vec<f64> {
+        let values = self.table.columns()[column].values();
+        rows.iter().map(|&row| values[row]).collect()
+    }
+
+    fn provenance_of(&self, roles: &Roles, trials: Option<&[f64]>) -> Provenance {
+        let named = |(column, trials): (usize, &[f64])| Trials {
+            column: self.column_name(column),
+            usual: quantile(&mut trials.to_vec(), 0.5).round(),
+        };
+        Provenance {
+            outcomes: outcomes_of(&self.table.columns()[roles.y]).filter(|_| !roles.is_wide()),
+            trials: roles.trials.zip(trials).map(named),
+            xerr: roles.xerr.map(|column| self.column_name(column)),
+            ..Arc::unwrap_or_clone(self.provenance(&[roles.x.clone(), roles.categories()].concat()))
+        }
+    }
+
     fn input_series(&self, roles: &Roles) -> Result<Vec<Series<'_>>> {
         let log = self.settings.log_x;
         if roles.x.is_empty() {
@@ -217,14 +234,26 @@ impl Study {
             selection.drop_where(&why, |row| labelled.indices[row].is_none());
         }
 
+        if let Some(column) = roles.xerr {
+            selection.drop_unusable_x_errors(&self.table.columns()[column]);
+        }
+        if let Some(column) = roles.trials {
+            selection.drop_rows_without_trials(&self.table.columns()[column]);
+        }
         let mut readings = Readings::default();
         let with_inputs = selection.rows.clone();
         for (index, column) in roles.outputs().into_iter().enumerate() {
-            let output = self.series(Some(column), self.settings.log_y);
+            let output = self.output_series(column, !roles.is_wide());
             selection.rows.clone_from(&with_inputs);
             selection.drop_unusable_values(&output);
             if let Some(error_bars) = error_bars {
                 selection.drop_unusable_error_bars(error_bars);
+            }
+            let censored = self.table.columns()[column].censored();
+            for (index, row) in (readings.rows.len()..).zip(&selection.rows) {
+                readings
+                    .limits
+                    .extend(censored.get(row).map(|&limit| (index, side_of(limit))));
             }
             readings
                 .values
@@ -328,6 +357,13 @@ impl Study {
             .when("counting the lines of the file from 1")
             .remedy(Remedy::Choose(Setting::Exclusions));
         Some(Warning::new(WarningKind::NothingExcluded, message))
+    }
+}
+
+fn side_of(limit: Limit) -> Side {
+    match limit {
+        Limit::Below(_) => Side::Below,
+        Limit::Above(_) => Side::Above,
     }
 }
 

@@ -6,6 +6,7 @@ use crate::error::{Remedy, Result, Setting};
 use crate::machine::default_memory_limit;
 use crate::numerics::fit::Definition;
 use crate::numerics::inference::{DEFAULT_SAMPLES, Method, Options, solver_named};
+use crate::numerics::model::trials_named_in;
 use crate::numerics::model::{AUTO_MODEL, leaves_a_choice};
 use crate::numerics::solver::AUTO;
 use crate::plot::FigureOptions;
@@ -33,6 +34,7 @@ pub struct Settings {
     /// One column, or several as a list, a range or a pattern.
     pub y: Option<String>,
     pub yerr: Option<String>,
+    pub xerr: Option<String>,
     /// The column whose labels put the rows into groups.
     pub group: Option<String>,
     pub log_x: bool,
@@ -65,6 +67,7 @@ impl Default for Settings {
             x: None,
             y: None,
             yerr: None,
+            xerr: None,
             group: None,
             log_x: false,
             log_y: false,
@@ -137,6 +140,11 @@ impl Settings {
         leaves_a_choice(&self.model)
     }
 
+    /// The column of trials that the model names.
+    pub fn trials(&self) -> Option<String> {
+        trials_named_in(&self.model)
+    }
+
     pub fn max_memory(&self) -> u64 {
         self.read.max_memory.unwrap_or_else(default_memory_limit)
     }
@@ -179,6 +187,7 @@ impl Settings {
             Setting::Inputs => self.x = Some(vec![value.into()]),
             Setting::Output => self.y = Some(value.into()),
             Setting::ErrorBars => self.yerr = Some(value.into()),
+            Setting::XErrorBars => self.xerr = Some(value.into()),
             Setting::Group => self.group = Some(value.into()),
             Setting::Model => self.model = value.into(),
             Setting::Filter => self.condition = Some(value.into()),
@@ -235,6 +244,7 @@ impl Settings {
             Setting::Inputs => self.x = None,
             Setting::Output => self.y = None,
             Setting::ErrorBars => self.yerr = None,
+            Setting::XErrorBars => self.xerr = None,
             Setting::Group => self.group = None,
             Setting::Filter => self.condition = None,
             Setting::Exclusions => self.excluded.clear(),

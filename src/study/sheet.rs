@@ -84,7 +84,7 @@ impl Sheet {
         let points = asked.points.clone();
         let data = Data::placeholder(asked.inputs.clone(), points.clone())?;
         let model = Model::parse(text, &data)?;
-        let data = Arc::new(data).under(&model.logs)?;
+        let data = model.rows(&Arc::new(data))?;
         let model = prepared(&model, &data);
         asked.warnings.extend(assumed_values(&model));
         let draws = prior_draws(&model, &data, &points, count, seed, max_memory)?;
@@ -219,9 +219,7 @@ fn assumed_values(model: &Model) -> Option<Warning> {
     if !model.params().take(in_curve).any(is_open) {
         return None;
     }
-    let mut pieces = model.pieces(Style::Fixed);
-    pieces.pop();
-    Some(assuming(&pieces.join(" + ")))
+    Some(assuming(&model.curve_text(Style::Fixed)))
 }
 
 pub(super) fn assuming(model: &str) -> Warning {

@@ -46,7 +46,7 @@ impl Simulation {
         let mut data = Data::placeholder(asked.inputs.clone(), asked.points.clone())?;
         data.output.name = output.into();
         let model = Model::parse(text, &data)?;
-        let data = Arc::new(data).under(&model.logs)?;
+        let data = model.rows(&Arc::new(data))?;
         let model = prepared(&model, &data);
         if model.params().any(is_open) {
             asked.warnings.push(assuming(&model.text(Style::Fixed)));
@@ -97,8 +97,9 @@ fn readings_of(
             dof: f64::INFINITY,
         });
         let share: f64 = random.sample(rand_distr::Open01);
-        let readings = likelihood.family.readings(likelihood, &known, &[noise]);
-        output.to_natural(readings.quantiles(share)[0])
+        let readings =
+            likelihood.new_readings(&known, &[noise], output.transform, model.usual_trials());
+        readings.quantiles(share)[0]
     };
     truth
         .iter()

@@ -1,6 +1,7 @@
 //! The table that goes with a saved fit: keeping it, and opening the fit on it again.
 
 use super::builder::Study;
+use super::roles::ROW_NUMBER;
 use super::settings::Settings;
 use super::values::Cell;
 use crate::error::Result;
@@ -17,6 +18,16 @@ impl Study {
             return None;
         }
         let group = self.group.as_deref();
+        // Alone, a group's rows would be numbered anew.
+        let reads_row_number = self.roles().ok()?.x.is_empty()
+            || self
+                .settings
+                .computed
+                .iter()
+                .any(|text| text.contains(ROW_NUMBER));
+        if group.is_some() && reads_row_number {
+            return None;
+        }
         let own_rows = group.map(|rows| self.table.with_rows(rows));
         let place = |&row: &u32| match group {
             _ if row == Data::ADDED_ROW => None,
@@ -38,6 +49,7 @@ impl Study {
             x: settings.x,
             y: settings.y,
             yerr: settings.yerr,
+            xerr: settings.xerr,
             group: settings.group,
             condition: settings.condition,
             exclude: settings.excluded.into_iter().collect(),
@@ -56,6 +68,7 @@ impl Study {
             x,
             y,
             yerr,
+            xerr,
             group,
             condition,
             exclude,
@@ -66,6 +79,7 @@ impl Study {
             x,
             y,
             yerr,
+            xerr,
             group,
             condition,
             excluded: exclude.into_iter().collect(),

@@ -2,6 +2,7 @@
 
 use super::notation::unit;
 use super::statistics::{self, Summary};
+use super::storage::Censored;
 use super::storage::{Buffer, Strays, Strings};
 use crate::error::Warning;
 use crate::text::{exact, iso_time, printable};
@@ -48,6 +49,7 @@ pub struct Column {
     recipe: Option<Recipe>,
     summary: OnceLock<Summary>,
     strays: Strays,
+    censored: Censored,
     /// Those of the table's warnings that are about its cells alone.
     warnings: Vec<Warning>,
 }
@@ -95,12 +97,21 @@ impl Column {
             recipe: None,
             summary: OnceLock::new(),
             strays: Strays::default(),
+            censored: Censored::new(),
             warnings: Vec::new(),
         }
     }
 
     pub(super) fn with_strays(self, strays: Strays) -> Self {
         Self { strays, ..self }
+    }
+
+    pub(crate) fn with_censored(self, censored: Censored) -> Self {
+        Self { censored, ..self }
+    }
+
+    pub(crate) fn censored(&self) -> &Censored {
+        &self.censored
     }
 
     pub(super) fn with_warnings(self, warnings: Vec<Warning>) -> Self {
@@ -198,6 +209,9 @@ impl Column {
 
     /// A cell that is safe to print; empty where missing.
     pub(crate) fn cell(&self, row: usize) -> String {
+        if let Some(limit) = self.censored.get(&row) {
+            return format!("{}{}", limit.sign(), exact(limit.value()));
+        }
         match (&self.content, &self.spellings) {
             _ if self.is_missing(row) => String::new(),
             (Content::Text(cells), _) | (_, Some(cells)) => printable(cells.get(row)).into(),
@@ -253,6 +267,9 @@ impl Column {
             recipe: self.recipe.clone(),
             summary: OnceLock::new(),
             strays: self.strays.among(rows),
+            censored: (rows.iter().enumerate())
+                .filter_map(|(new, old)| Some((new, *self.censored.get(old)?)))
+                .collect(),
             warnings: self.warnings.clone(),
         }
     }

@@ -178,6 +178,33 @@ pub const EXAMPLES: &[Example] = &[
         preset: DEFAULTS,
     },
     Example {
+        name: "photons",
+        about: "A glow that fades to a few counts: what is its lifetime?",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/photons.csv"),
+        preset: Preset {
+            model: Some("curve(a*exp(-x/tau) + c) + poisson"),
+            compare: &[
+                "curve(a*exp(-x/tau)) + poisson",
+                "curve(a*exp(-x/tau) + c) + poisson",
+                "curve(a*exp(-x/tau) + c) + negbin",
+            ],
+            ..DEFAULTS
+        },
+    },
+    Example {
+        name: "larvae",
+        about: "Deaths among larvae at each dose: which dose kills half?",
+        credit: SYNTHETIC,
+        csv: include_str!("../../data/larvae.csv"),
+        preset: Preset {
+            x: &["dose"],
+            y: Some("dead"),
+            model: Some("mean(slope*ln(x/ld50), ld50~1..1000) + binomial(of=total)"),
+            ..DEFAULTS
+        },
+    },
+    Example {
         name: "enzyme",
         about: "An enzyme in two states: do they share a Km?",
         credit: SYNTHETIC,

@@ -32,3 +32,4 @@ pub(crate) use options::{OVERRIDES, Override};
 pub(crate) use query::MISSING_LABEL;
 pub(crate) use read::{name_of, read_source};
 pub(crate) use statistics::{Binning, BoxPlot, Levels, Summary, correlation_ratio, cramers_v};
+pub(crate) use storage::{Censored, Limit};

@@ -1,6 +1,7 @@
 //! What a fit is seen against: earlier fits that were pinned, and the truth.
 
 use crate::command::shell_word;
+use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::plot::Point;
 use std::sync::Arc;
@@ -54,9 +55,14 @@ pub struct References {
 }
 
 impl References {
-    /// For when the inputs or y are others.
-    pub fn clear_curves(&mut self) {
-        self.pins.clear();
+    /// For when the inputs or y have changed. A pin stays if only their logarithms did.
+    pub fn keep_curves_of(&mut self, data: Option<&Data>) {
+        let columns = |data: &Data| {
+            let variables = data.inputs.iter().chain([&data.output]);
+            Vec::from_iter(variables.map(|variable| (variable.name.clone(), variable.kind.clone())))
+        };
+        self.pins
+            .retain(|pin| data.map(columns) == Some(columns(pin.fit.given_rows())));
         self.known_function = None;
     }
 }

@@ -55,8 +55,8 @@ impl Bands {
 pub struct Viewport {
     /// The input across the plot.
     along: usize,
-    /// The input that ↑ and ↓ move, counted on from the one after `along`.
-    second_offset: usize,
+    /// The input that ↑ and ↓ move, if one was chosen. Otherwise it is the one after `along`.
+    second: Option<usize>,
     /// Whether those two were chosen, and are not just the first.
     has_chosen_inputs: bool,
     /// Up a map. None shows all of that input.
@@ -82,7 +82,7 @@ impl Default for Viewport {
     fn default() -> Self {
         Self {
             along: 0,
-            second_offset: 0,
+            second: None,
             has_chosen_inputs: false,
             second_range: None,
             has_equal_scales: None,
@@ -136,7 +136,11 @@ impl Viewport {
             let message = "this needs several inputs; Space on the Data screen adds one";
             return Err(Error::usage(message));
         }
-        Ok((self.along(data) + 1 + self.second_offset % (count - 1)) % count)
+        let along = self.along(data);
+        let chosen = self
+            .second
+            .filter(|&second| second < count && second != along);
+        Ok(chosen.unwrap_or((along + 1) % count))
     }
 
     /// Through the cursor, or else the forecast's end, or else the middle of the data; in the chosen group, or else
@@ -241,7 +245,7 @@ impl Viewport {
     pub fn reset(&mut self) {
         *self = Self {
             along: self.along,
-            second_offset: self.second_offset,
+            second: self.second,
             has_chosen_inputs: self.has_chosen_inputs,
             level: self.level,
             groups: std::mem::take(&mut self.groups),
@@ -262,6 +266,9 @@ impl Viewport {
     }
 
     pub fn set_along(&mut self, input: usize) {
+        if self.second == Some(input) {
+            self.second = Some(self.along);
+        }
         self.along = input;
         self.has_chosen_inputs = true;
         self.second_range = None;
@@ -270,8 +277,10 @@ impl Viewport {
     }
 
     pub fn set_second(&mut self, data: &Data, input: usize) {
-        let count = data.continuous().len();
-        self.second_offset = (input + count - self.along(data) - 1) % count;
+        if input == self.along(data) {
+            self.set_along(self.second(data).unwrap_or(input));
+        }
+        self.second = Some(input);
         self.has_chosen_inputs = true;
         self.second_range = None;
     }
@@ -373,8 +382,7 @@ impl Viewport {
     }
 
     pub fn flip_y(&mut self, data: &Data) -> Result<()> {
-        let lowest = data.y.iter().copied().fold(f64::MAX, f64::min);
-        check_flip(self.y_axis(data).scale, data.output.to_natural(lowest))?;
+        check_flip(self.y_axis(data).scale, data.reading_range().0)?;
         self.flips_y = !self.flips_y;
         Ok(())
     }

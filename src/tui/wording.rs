@@ -80,6 +80,7 @@ fn way_to_set(setting: Setting) -> &'static str {
         Setting::Inputs => "press 1, then x",
         Setting::Output => "press 1, then y",
         Setting::ErrorBars => "press 1, then E",
+        Setting::XErrorBars => "press 1, then Ctrl-E",
         Setting::Group => "press 1, then g",
         Setting::Split => "press B",
         Setting::LogX => "press 1, then X",

@@ -11,7 +11,7 @@ use clap::{Args, Command};
 const EXAMPLES: &str = "\
 Examples:
   krige simulate -m 'curve(sin(x)) + noise(0.2)' --grid 0:10:30
-  krige simulate -m 'rbf(length=1, sd=2) + student(sd=0.1, df=3)' --grid 0:10:80 --seed 4";
+  krige simulate -m 'rbf(length=1, sd=2) + student(sd=0.1, dof=3)' --grid 0:10:80 --seed 4";
 
 /// Write made-up data as CSV: a formula or a draw from a model's prior, and noisy readings of it
 #[derive(Args)]

@@ -19,6 +19,9 @@ pub struct DataFlags {
     /// The column of each row's standard deviation
     #[arg(long, value_name = "COLUMN")]
     yerr: Option<String>,
+    /// The column of each row's standard deviation in x
+    #[arg(long, value_name = "COLUMN")]
+    xerr: Option<String>,
     /// The column whose labels put the rows into groups, for one joint fit; with several y, `column`
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
@@ -65,6 +68,9 @@ impl DataFlags {
         if self.yerr.is_some() {
             // An empty name drops the error bars that an example or a saved fit has.
             settings.yerr = self.yerr.clone().filter(|name| !name.is_empty());
+        }
+        if self.xerr.is_some() {
+            settings.xerr = self.xerr.clone().filter(|name| !name.is_empty());
         }
         if self.group.is_some() {
             settings.group = self.group.clone().filter(|name| !name.is_empty());

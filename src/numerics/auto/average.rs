@@ -35,8 +35,10 @@ const FEWEST_LEADER_EVALUATIONS: usize = 4;
 const MOST_LEADER_EVALUATIONS: usize = 60;
 
 /// With each structure that ran to the end, at its mode, the heaviest first. The rows must vary in x and in y.
+/// `counts` is the text of a likelihood of counts, to take the place of Gaussian noise.
 pub fn infer(
     data: &Arc<Data>,
+    counts: Option<&str>,
     options: &Options,
     control: &Control,
 ) -> Result<(Inferred, Vec<Model>)> {
@@ -45,7 +47,7 @@ pub fn infer(
         options,
         control: silent,
     };
-    let field = final_field(data, context, control)?;
+    let field = final_field(data, counts, context, control)?;
     control.report(STAGE, 0.8);
     let leader = field.leader();
     let optimum = polished(leader, options, silent)?;
@@ -63,9 +65,14 @@ pub fn infer(
     Ok((inferred, modes.collect()))
 }
 
-fn final_field(data: &Arc<Data>, context: Context, progress: &Control) -> Result<Field> {
+fn final_field(
+    data: &Arc<Data>,
+    counts: Option<&str>,
+    context: Context,
+    progress: &Control,
+) -> Result<Field> {
     progress.report(STAGE, 0.0);
-    let scales = scales(data);
+    let scales = scales(data, counts)?;
     let ladder = &scales[0].ladder;
     let structures: Vec<Structure> = scales.iter().flat_map(Structure::all_on).collect();
     let field = Field::start(&structures, context)?;

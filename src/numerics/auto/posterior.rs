@@ -54,13 +54,14 @@ impl<'a> Posterior<'a> {
 
     /// The model with all its amplitudes multiplied by the best factor c, and about ln p(y, θ) there.
     ///
-    /// With Q = rᵀC⁻¹r on n rows, c² = Q/n, and the log evidence rises by ½ (Q − n) − n ln c. Error bars do not scale,
-    /// so beside them nothing does.
+    /// With Q = rᵀC⁻¹r on n rows, c² = Q/n, and the log evidence rises by ½ (Q − n) − n ln c. Error bars, counts and
+    /// limits do not scale, so beside them nothing does.
     pub fn rescaled(&mut self, mut model: Model) -> Result<(Model, f64)> {
         let evaluated = self.objective.afresh().evaluate(&model, Want::Evidence)?;
         let mut log_evidence = evaluated.log_evidence;
         let misfit = evaluated.solution.gram[(0, 0)];
-        if !self.objective.data.has_error_bars() && misfit > 0.0 {
+        let data = self.objective.data;
+        if !data.has_known_scatter() && !data.has_limits() && misfit > 0.0 {
             let rows = self.objective.data.len() as f64;
             let factor = (misfit / rows).sqrt();
             log_evidence += 0.5 * (misfit - rows) - rows * factor.ln();

@@ -2,9 +2,12 @@
 
 use super::design::Design;
 use super::ladder::Ladder;
+use crate::error::Result;
 use crate::numerics::data::{Data, Logs, Transform};
 use crate::numerics::math::column;
 use crate::numerics::math::stats::{min_max, quantile, sort};
+use crate::numerics::model::{Model, Part, Style};
+use crate::numerics::param::{Prior, Role, Written};
 use crate::text::to_digits;
 use std::sync::Arc;
 
@@ -19,6 +22,9 @@ const POWER_LAW_RATIO: f64 = 3.0;
 /// at these odds. They are long, since such a curve has no value at or below zero.
 const POWER_LAW_ODDS: f64 = 0.05;
 
+/// The sd of the logarithm of a dispersion: from rates that scatter by a few percent to ones that scatter threefold.
+const DISPERSION_SPREAD: f64 = 2.0;
+
 /// The rows under one choice of logarithms.
 pub struct Scale {
     pub logs: Logs,
@@ -27,6 +33,8 @@ pub struct Scale {
     pub design: Design,
     pub odds: f64,
     pub bends: Bends,
+    /// The text of the likelihood, if the rows are counts.
+    pub counts: Option<String>,
 }
 
 /// Which bases a scale is tried with.
@@ -38,7 +46,12 @@ pub enum Bends {
 }
 
 /// The rows as they are given come first.
-pub fn scales(data: &Arc<Data>) -> Vec<Arc<Scale>> {
+pub fn scales(data: &Arc<Data>, counts: Option<&str>) -> Result<Vec<Arc<Scale>>> {
+    let counted = counts.map(|text| Model::parse(text, data)).transpose()?;
+    let data = &counted
+        .as_ref()
+        .map_or(Ok(data.clone()), |model| model.rows(data))?;
+    let counts = counted.and_then(likelihood_with_priors);
     let design = Design::of(data);
     let mut outputs = vec![(None, 1.0)];
     if can_log_output(data) {
@@ -55,10 +68,28 @@ pub fn scales(data: &Arc<Data>) -> Vec<Arc<Scale>> {
                 design,
                 odds: input_odds * output_odds,
                 bends,
+                counts: counts.clone(),
             }));
         }
     }
-    scales.into_iter().map(Arc::new).collect()
+    Ok(scales.into_iter().map(Arc::new).collect())
+}
+
+/// Every learned value of a structure needs a prior.
+fn likelihood_with_priors(mut model: Model) -> Option<String> {
+    for param in model.learned_mut() {
+        if let Role::Shape { start, .. } = param.role {
+            let prior = param.written.prior.or(Some(Prior::LogNormal {
+                median: start,
+                sd: DISPERSION_SPREAD,
+            }));
+            param.rewrite(Written {
+                prior,
+                ..param.explicit_rule()
+            });
+        }
+    }
+    model.part_text(Part::Likelihood, Style::Written)
 }
 
 fn can_log_output(data: &Data) -> bool {

@@ -139,7 +139,9 @@ impl Structure {
         let shape = self.base.shape;
         addends.extend(self.cycles.iter().map(|cycle| cycle.text(shape, rows)));
         addends.extend(categories(&rows.inputs).flat_map(|category| self.of_groups(category)));
-        if self.has_noise {
+        if let Some(counts) = &self.scale.counts {
+            addends.push(counts.clone());
+        } else if self.has_noise {
             addends.push(format!("noise(sd{})", (self.base.noise)(rows)));
         }
         addends.join(" + ")

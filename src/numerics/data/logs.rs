@@ -68,7 +68,9 @@ impl Data {
             rows.output.is_drawn_linear = is_narrow(&rows.y);
             // To first order, an error bar σ on y is one of σ g′(y) on g(y).
             for (kind, &z) in rows.kinds.iter_mut().zip(&rows.y) {
-                if let ObservationKind::ReadingWithError { sd } = kind {
+                if let ObservationKind::ReadingWithError { sd }
+                | ObservationKind::Limit { sd, .. } = kind
+                {
                     *sd /= output.inverse_derivative(z);
                 }
             }

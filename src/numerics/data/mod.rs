@@ -10,18 +10,21 @@ mod variable;
 mod rows;
 mod ties;
 
+mod counts;
 mod logs;
 mod slice;
 mod spacing;
+mod tangent;
 mod thinning;
 
 pub use extent::Extent;
 pub use logs::Logs;
-pub use observation::Observations;
-pub use provenance::Provenance;
+pub use observation::{Count, ObservationKind, Observations, Side};
+pub use provenance::{Provenance, Trials};
 pub use rows::Data;
 pub use slice::Slice;
 pub use spacing::even_step;
+pub use tangent::{Shifted, Tangent};
 pub use ties::{Ties, count_locations};
 pub use transform::Transform;
 pub use variable::{InputKind, Points, Variable, categories, continuous, rows_by_group, to_model};

@@ -18,4 +18,20 @@ pub struct Provenance {
     /// Its labels in the whole file, in the order of their marks in plots, if each has one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub marked_labels: Vec<String>,
+    /// The words for 0 and for 1, if y was written in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcomes: Option<[String; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trials: Option<Trials>,
+    /// The column of each row's sd in x.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub xerr: Option<String>,
+}
+
+/// The trials of which y is a share.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trials {
+    pub column: String,
+    /// Their median. The band for a new reading is for so many.
+    pub usual: f64,
 }

@@ -3,6 +3,7 @@
 use super::extent::Extent;
 use super::observation::{ObservationKind, Observations};
 use super::provenance::Provenance;
+use super::tangent::Tangent;
 use super::variable::{self, Points, Variable, continuous};
 use crate::error::{Error, Result, Warning};
 use crate::numerics::math::column;
@@ -23,6 +24,10 @@ pub struct Data {
     pub y: Vec<f64>,
     /// How each value of `y` is to be taken.
     pub kinds: Vec<ObservationKind>,
+    /// Each row's sd in the first input, in that column's own units. Empty if it is exact.
+    pub x_sds: Vec<f64>,
+    /// Where x has errors: the curve of a fit near each row. Empty until there is one.
+    pub tangents: Vec<Tangent>,
     /// The caller's name for each row.
     pub rows: Vec<u32>,
     /// One for each input.
@@ -51,6 +56,8 @@ impl Data {
             x,
             y: observations.values,
             kinds: observations.kinds,
+            x_sds: observations.x_sds,
+            tangents: Vec::new(),
             rows,
             extents: Vec::new(),
             y_mean: 0.0,
@@ -88,7 +95,8 @@ impl Data {
         let n = self.len();
         let lengths_agree = self.x.shape() == (n, self.inputs.len())
             && self.rows.len() == n
-            && self.kinds.len() == n;
+            && self.kinds.len() == n
+            && [0, n].contains(&self.x_sds.len());
         let categories_come_last = self
             .inputs
             .is_sorted_by_key(|input| !input.kind.is_continuous());
@@ -106,7 +114,10 @@ impl Data {
         }
         check_column(&self.output, &self.y)?;
         let mut error_bars = self.kinds.iter().filter_map(|kind| kind.error_bar());
-        if error_bars.all(|sd| USABLE_SIZES.contains(&sd)) {
+        let mut x_sds = self.x_sds.iter();
+        if error_bars.all(|sd| USABLE_SIZES.contains(&sd))
+            && x_sds.all(|sd| (0.0..USABLE_SIZES.end).contains(sd))
+        {
             return Ok(());
         }
         Err(Error::data(
@@ -128,7 +139,9 @@ impl Data {
     /// These rows. They keep the scales of the whole, so that a model means the same on both.
     pub fn subset(&self, rows: &[usize]) -> Self {
         fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
-            rows.iter().map(|&row| values[row]).collect()
+            rows.iter()
+                .filter_map(|&row| values.get(row).copied())
+                .collect()
         }
         Self {
             inputs: self.inputs.clone(),
@@ -136,6 +149,8 @@ impl Data {
             x: self.x.select_rows(rows),
             y: pick(&self.y, rows),
             kinds: pick(&self.kinds, rows),
+            x_sds: pick(&self.x_sds, rows),
+            tangents: pick(&self.tangents, rows),
             rows: pick(&self.rows, rows),
             extents: self.extents.clone(),
             y_mean: self.y_mean,
@@ -181,6 +196,52 @@ impl Data {
         self.kinds.iter().any(|kind| kind.error_bar().is_some())
     }
 
+    /// Whether something other than the likelihood's noise sets a part of the scatter: error bars, or the counts.
+    pub fn has_known_scatter(&self) -> bool {
+        self.has_x_errors() || self.is_counted() || self.has_error_bars()
+    }
+
+    pub fn has_limits(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.side().is_some())
+    }
+
+    /// A row's y in its own units: a reading, a limit, a count or a proportion.
+    pub fn reading(&self, row: usize) -> f64 {
+        match self.kinds[row] {
+            ObservationKind::Count(count) => count.reading(),
+            _ => self.output.to_natural(self.y[row]),
+        }
+    }
+
+    /// The least and the greatest [`Self::reading`].
+    pub fn reading_range(&self) -> (f64, f64) {
+        min_max(&Vec::from_iter(
+            (0..self.len()).map(|row| self.reading(row)),
+        ))
+    }
+
+    /// A reading less a prediction of it, in y's own units. A limit is missed only by a prediction on its wrong side.
+    pub fn error(&self, row: usize, predicted: f64) -> f64 {
+        let error = self.reading(row) - predicted;
+        match self.kinds[row].side() {
+            Some(side) if side.sign() * error < 0.0 => 0.0,
+            _ => error,
+        }
+    }
+
+    /// The same for the prediction that lies `residual` under the row's value on the model's scale.
+    pub fn error_of_residual(&self, row: usize, residual: f64) -> f64 {
+        match self.kinds[row] {
+            ObservationKind::Count(_) | ObservationKind::Limit { .. } => {
+                self.error(row, self.output.to_natural(self.y[row] - residual))
+            }
+            _ => self
+                .output
+                .transform
+                .inverse_difference(self.y[row], residual),
+        }
+    }
+
     /// Each row's own standard deviation, if every row has one.
     pub fn error_bars(&self) -> Option<Vec<f64>> {
         self.kinds.iter().map(|kind| kind.error_bar()).collect()
@@ -214,8 +275,15 @@ impl Data {
     }
 
     /// What turns a log density of y on the model's scale into one in y's own units.
+    /// A count or a limit has a probability, which is the same on any scale.
     pub fn log_jacobian(&self) -> f64 {
-        self.output.transform.log_jacobian(&self.y)
+        let transform = self.output.transform;
+        if transform.is_linear() || self.is_counted() {
+            return 0.0;
+        }
+        let rows = self.y.iter().zip(&self.kinds);
+        let readings = rows.filter(|(_, kind)| kind.side().is_none());
+        readings.map(|(&z, _)| transform.log_derivative(z)).sum()
     }
 }
 

@@ -3,6 +3,7 @@
 //! A model of z = g(y) is a warped Gaussian process (Snelson, Rasmussen and Ghahramani 2004). Its density in y's own
 //! units is p(y) = p(z) g′(y), and its quantiles are those of z mapped back, as g rises.
 
+use crate::numerics::math::distribution::{logistic, normal_expectation};
 use crate::text::rounded;
 
 /// g
@@ -14,6 +15,8 @@ pub enum Transform {
     Log,
     /// ln(y + c), which gives a zero a place among values that span decades.
     ShiftedLog(f64),
+    /// ln(y / (1 − y)), the log odds of a proportion.
+    Logit,
 }
 
 impl Transform {
@@ -27,6 +30,7 @@ impl Transform {
             Self::Identity => y,
             Self::Log => y.ln(),
             Self::ShiftedLog(shift) => (y + shift).ln(),
+            Self::Logit => (y / (1.0 - y)).ln(),
         }
     }
 
@@ -36,6 +40,7 @@ impl Transform {
             Self::Identity => z,
             Self::Log => z.exp(),
             Self::ShiftedLog(shift) => unshifted(z.exp(), shift),
+            Self::Logit => logistic(z),
         }
     }
 
@@ -44,6 +49,7 @@ impl Transform {
         match self {
             Self::Identity => 1.0,
             Self::Log | Self::ShiftedLog(_) => z.exp(),
+            Self::Logit => logistic(z) * logistic(-z),
         }
     }
 
@@ -52,38 +58,60 @@ impl Transform {
         match self {
             Self::Identity => difference,
             Self::Log | Self::ShiftedLog(_) => z.exp() - (z - difference).exp(),
+            Self::Logit => logistic(z) - logistic(z - difference),
         }
     }
 
-    /// Σ log g′(yᵢ), from the zᵢ: what turns a log density of z into one of y.
-    pub fn log_jacobian(self, z: &[f64]) -> f64 {
+    /// log g′(y), from z: what turns a log density of z into one of y.
+    pub fn log_derivative(self, z: f64) -> f64 {
         match self {
             Self::Identity => 0.0,
-            Self::Log | Self::ShiftedLog(_) => -z.iter().sum::<f64>(),
+            Self::Log | Self::ShiftedLog(_) => -z,
+            Self::Logit => -self.inverse_derivative(z).ln(),
         }
     }
 
     /// E\[y\] for a normal z of this mean and variance; the median, if the variance is unknown.
     pub fn mean(self, mean: f64, variance: f64) -> f64 {
-        self.inverse(mean + self.mean_shift(variance))
-    }
-
-    /// The shift s with E\[y\] = g⁻¹(E\[z\] + s), for a normal z of this variance.
-    pub fn mean_shift(self, variance: f64) -> f64 {
         match self {
-            Self::Log | Self::ShiftedLog(_) if variance.is_finite() => 0.5 * variance,
-            Self::Log | Self::ShiftedLog(_) | Self::Identity => 0.0,
+            Self::Logit => normal_expectation(mean, variance, &logistic),
+            _ => self.inverse(mean + self.mean_shift(mean, variance)),
         }
     }
 
-    /// Cov\[y₁, y₂\] for jointly normal z₁ and z₂ of this covariance, given E\[y₁\] and E\[y₂\].
-    pub fn covariance(self, means: [f64; 2], covariance: f64) -> f64 {
+    /// The shift s with E\[y\] = g⁻¹(E\[z\] + s), for the same z.
+    pub fn mean_shift(self, mean: f64, variance: f64) -> f64 {
         match self {
-            Self::Identity => covariance,
-            Self::Log => means[0] * means[1] * covariance.exp_m1(),
-            Self::ShiftedLog(shift) => {
-                Self::Log.covariance(means.map(|mean| mean + shift), covariance)
-            }
+            Self::Log | Self::ShiftedLog(_) if variance.is_finite() => 0.5 * variance,
+            Self::Log | Self::ShiftedLog(_) | Self::Identity => 0.0,
+            // The smaller of the two chances keeps its digits.
+            Self::Logit => -mean.signum() * self.forward(self.mean(-mean.abs(), variance)) - mean,
+        }
+    }
+
+    /// Var\[y\], for the same z.
+    pub fn variance(self, mean: f64, variance: f64) -> f64 {
+        if self != Self::Logit {
+            return self.covariance_by_gains([self.gain(mean, variance); 2], variance);
+        }
+        let centre = self.mean(mean, variance);
+        normal_expectation(mean, variance, &|z| (logistic(z) - centre).powi(2))
+    }
+
+    /// E\[dy/dz\], for the same z.
+    pub fn gain(self, mean: f64, variance: f64) -> f64 {
+        match self {
+            Self::Logit => normal_expectation(mean, variance, &|z| self.inverse_derivative(z)),
+            _ => self.inverse_derivative(mean + self.mean_shift(mean, variance)),
+        }
+    }
+
+    /// Cov\[y₁, y₂\] for jointly normal z₁ and z₂ of this covariance, given the [`Self::gain`] of each. For the log odds
+    /// it is the first term of Mehler's series.
+    pub fn covariance_by_gains(self, gains: [f64; 2], covariance: f64) -> f64 {
+        match self {
+            Self::Identity | Self::Logit => gains[0] * gains[1] * covariance,
+            Self::Log | Self::ShiftedLog(_) => gains[0] * gains[1] * covariance.exp_m1(),
         }
     }
 
@@ -108,6 +136,23 @@ impl Transform {
                     + variances[1];
                 [level * rate, level * level * excess]
             }
+            Self::Logit => {
+                let gain = if variances[0] > 0.0 {
+                    covariance / variances[0]
+                } else {
+                    0.0
+                };
+                let unexplained = variances[1] - gain * covariance;
+                let rate = |z: f64| means[1] + gain * (z - means[0]);
+                let expected =
+                    |term: &dyn Fn(f64) -> f64| normal_expectation(means[0], variances[0], term);
+                let mean = expected(&|z| self.inverse_derivative(z) * rate(z));
+                let variance = expected(&|z| {
+                    let derivative = self.inverse_derivative(z);
+                    (derivative * rate(z) - mean).powi(2) + derivative * derivative * unexplained
+                });
+                [mean, variance]
+            }
         }
     }
 
@@ -116,6 +161,7 @@ impl Transform {
         match self {
             Self::Identity => "a finite number".into(),
             Self::Log => "positive, as its logarithm is taken".into(),
+            Self::Logit => "between 0 and 1, as it is a proportion".into(),
             Self::ShiftedLog(shift) => {
                 format!("above {}, as its logarithm is taken", rounded(-shift, 5))
             }
@@ -127,6 +173,7 @@ impl Transform {
         match self {
             Self::Identity => name.into(),
             Self::Log => format!("log({name})"),
+            Self::Logit => format!("logit({name})"),
             Self::ShiftedLog(shift) => format!("log({name} + {})", rounded(shift, 5)),
         }
     }

@@ -14,10 +14,13 @@ pub struct ChiSquare {
 }
 
 impl ChiSquare {
-    /// None unless every row has an error bar.
+    /// None unless every row is a reading with an error bar.
     pub fn of(conditioned: &ConditionedModel, data: &Data) -> Option<Self> {
-        let rows = conditioned.residuals.iter().zip(data.error_bars()?);
-        let chi2 = rows.map(|(residual, sd)| (residual / sd).powi(2)).sum();
+        data.error_bars().filter(|_| !data.has_limits())?;
+        let rows = conditioned.residuals.iter().enumerate();
+        let chi2 = rows
+            .map(|(row, residual)| residual * residual / data.known_variance(row))
+            .sum();
         let dof = conditioned.residual_dof.round() as usize;
         let p_value = (dof > 0).then(|| chi_square_survival(chi2, dof));
         Some(Self { chi2, dof, p_value })

@@ -2,7 +2,7 @@
 
 use super::subject::{FALSE_ALARM, Subject};
 use crate::error::{Message, Warning, WarningKind};
-use crate::numerics::likelihood::{Departure, remedy_for};
+use crate::numerics::likelihood::Departure;
 use crate::numerics::math::distribution::normal_quantile;
 
 const LEVEL: f64 = 0.95;
@@ -26,10 +26,12 @@ pub fn test(subject: &Subject) -> Option<Warning> {
         100.0 * held
     );
     let mut message = Message::new(statement);
-    if !subject.model.likelihood.noise_sizes().any(|sd| sd.learned) {
+    if !subject.data.is_counted() && !subject.model.likelihood.noise_sizes().any(|sd| sd.learned) {
         message = message.advice("let the noise be learned");
     }
-    message.remedies.extend(remedy_for(Departure::Outliers));
+    message
+        .remedies
+        .extend(subject.remedy_for(Departure::Outliers));
     Some(Warning::new(WarningKind::NarrowBands, message))
 }
 

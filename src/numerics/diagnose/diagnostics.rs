@@ -2,10 +2,12 @@
 
 use super::chi_square::ChiSquare;
 use super::loo::Loo;
+use super::outcomes::Outcomes;
 use super::subject::Subject;
 use super::unrounded::Unrounded;
 use super::verdict::Verdict;
 use super::{autocorrelation, coverage, error_bars, outliers, scatter};
+use super::{overdispersion, support};
 use crate::error::Warning;
 use crate::numerics::data::Data;
 use crate::numerics::inference::condition::ConditionedModel;
@@ -29,6 +31,8 @@ pub struct Diagnostics {
     pub residuals: Arc<[f64]>,
     /// None where some row cannot be predicted from the others, and under rejection sampling.
     pub left_out: Option<Arc<LeftOut>>,
+    /// Where some rows are counts or limits: the standardised residuals of all.
+    pub quantile_residuals: Option<Arc<[f64]>>,
     pub loo: Option<Loo>,
     pub verdict: Verdict,
     outliers: Vec<usize>,
@@ -43,9 +47,13 @@ impl Diagnostics {
             ..
         } = conditioned;
         let likelihood = &curve.model.likelihood;
-        let loo = left_out
-            .as_ref()
-            .map(|left_out| Loo::of(left_out, &curve, data));
+        let mut loo = None;
+        let mut quantile_residuals = None;
+        if let Some(left_out) = &left_out {
+            let outcomes = Outcomes::of(left_out, likelihood, data);
+            loo = Some(Loo::of(left_out, &outcomes, &curve, data));
+            quantile_residuals = (!outcomes.is_empty()).then(|| outcomes.standardised(left_out));
+        }
 
         let mut faults = Vec::new();
         if !likelihood.adds_scatter() {
@@ -58,7 +66,11 @@ impl Diagnostics {
                     Verdict::TooFewRows
                 } else {
                     let is_exact = are_rounding(&residuals, data);
-                    let findings = Findings::of(&curve.model, loo, left_out, is_exact, data);
+                    let findings = match &quantile_residuals {
+                        Some(z) => Findings::of_quantile_residuals(&curve.model, loo, z, data),
+                        None => Findings::of(&curve.model, loo, left_out, is_exact, data),
+                    };
+                    faults.extend(support::test(left_out, data));
                     faults.extend(findings.faults);
                     outliers = findings.outliers;
                     findings.otherwise
@@ -69,6 +81,7 @@ impl Diagnostics {
         Self {
             residuals: residuals.into(),
             left_out: left_out.map(Arc::new),
+            quantile_residuals: quantile_residuals.map(Arc::from),
             loo,
             verdict: if faults.is_empty() {
                 without_faults
@@ -84,9 +97,10 @@ impl Diagnostics {
         are_rounding(&self.residuals, data)
     }
 
-    /// Each row's leave-one-out error in units of its predicted sd.
+    /// Each row's leave-one-out error in units of its predicted sd, or its quantile residual.
     pub fn standardised_residuals(&self) -> Option<Vec<f64>> {
-        self.left_out.as_deref().map(standardised)
+        let quantile_residuals = self.quantile_residuals.as_deref().map(Vec::from);
+        quantile_residuals.or_else(|| self.left_out.as_deref().map(standardised))
     }
 
     /// The rows that lie implausibly far out, the farthest first.
@@ -104,6 +118,32 @@ struct Findings {
 }
 
 impl Findings {
+    /// Counts that scatter too much would fail the other tests too, for that reason alone.
+    fn of_quantile_residuals(model: &Model, loo: Loo, z: &[f64], data: &Data) -> Self {
+        let subject = Subject {
+            data,
+            model,
+            loo,
+            z,
+            is_unrounded: false,
+        };
+        let outliers = outliers::find(z, data);
+        let overdispersed =
+            overdispersion::test(&subject).filter(|_| !outliers::dominate(&outliers, z));
+        let faults = match overdispersed {
+            Some(fault) => [autocorrelation::test(&subject), Some(fault)]
+                .into_iter()
+                .flatten()
+                .collect(),
+            None => run_tests(&subject, &outliers),
+        };
+        Self {
+            faults,
+            outliers,
+            otherwise: Verdict::Clean,
+        }
+    }
+
     /// `is_exact` if the curve passes through every row.
     fn of(model: &Model, loo: Loo, left_out: &LeftOut, is_exact: bool, data: &Data) -> Self {
         let z = standardised(left_out);
@@ -147,7 +187,7 @@ fn standardised(left_out: &LeftOut) -> Vec<f64> {
 fn run_tests(subject: &Subject, outlying_rows: &[usize]) -> Vec<Warning> {
     let mut faults = Vec::new();
     if !subject.model.likelihood.expects(Departure::Outliers) {
-        faults.extend(outliers::warning(outlying_rows, subject.data));
+        faults.extend(outliers::warning(outlying_rows, subject));
         if outliers::dominate(outlying_rows, subject.z) {
             return faults;
         }

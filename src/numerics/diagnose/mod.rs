@@ -2,6 +2,8 @@
 
 mod chi_square;
 mod held_out;
+mod outcomes;
+
 mod loo;
 mod resolution;
 mod verdict;
@@ -13,7 +15,9 @@ mod clusters;
 mod coverage;
 mod error_bars;
 mod outliers;
+mod overdispersion;
 mod scatter;
+mod support;
 mod unrounded;
 
 mod diagnostics;

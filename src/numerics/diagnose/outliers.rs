@@ -2,10 +2,10 @@
 //!
 //! Outliers inflate the fitted noise and hide behind it, so z is measured against its median absolute size (Hampel 1974).
 
-use super::subject::{FALSE_ALARM, robust_sd, rows_in_order};
+use super::subject::{FALSE_ALARM, Subject, robust_sd, rows_in_order};
 use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::data::Data;
-use crate::numerics::likelihood::{Departure, remedy_for};
+use crate::numerics::likelihood::Departure;
 use crate::numerics::math::distribution::critical_value;
 use crate::numerics::math::stats::argsort;
 use crate::text::counted;
@@ -52,15 +52,23 @@ pub fn dominate(rows: &[usize], z: &[f64]) -> bool {
     own > DOMINANT_SHARE * z.iter().map(|z| z * z).sum::<f64>()
 }
 
-pub fn warning(rows: &[usize], data: &Data) -> Option<Warning> {
-    let worst = data.locate(*rows.first()?);
+pub fn warning(rows: &[usize], subject: &Subject) -> Option<Warning> {
+    let data = subject.data;
+    let &row = rows.first()?;
+    let mut worst = data.locate(row);
+    if data.axis().is_none() {
+        // Many rows of a design share their first input.
+        worst += &format!(" with {}", data.output.equals(data.reading(row)));
+    }
     let verb = if rows.len() == 1 {
         "looks like an outlier,"
     } else {
         "look like outliers, the worst"
     };
     let mut message = Message::new(format!("{} {verb} at {worst}", counted(rows.len(), "row")));
-    message.remedies.extend(remedy_for(Departure::Outliers));
+    message
+        .remedies
+        .extend(subject.remedy_for(Departure::Outliers));
     Some(Warning::new(
         WarningKind::Outliers,
         message.advice("exclude them"),

@@ -5,7 +5,7 @@
 use super::subject::{Series, Subject};
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::numerics::data::{Data, Transform};
-use crate::numerics::likelihood::{Departure, remedy_for};
+use crate::numerics::likelihood::Departure;
 use crate::numerics::math::distribution::chi_square_survival;
 use crate::numerics::math::stats::{argmax, mean, min_max, ranks};
 use crate::text::rounded;
@@ -26,7 +26,7 @@ pub fn test(subject: &Subject) -> Option<Warning> {
     let mut message = Message::new(statement);
     message
         .remedies
-        .extend(remedy_for(Departure::ChangingScatter));
+        .extend(subject.remedy_for(Departure::ChangingScatter));
     if could_take_logarithm(subject.data) && subject.model.means_the_same_of_log_y() {
         message = message.remedy(Remedy::Enable(Setting::LogY));
     }

@@ -1,7 +1,9 @@
 //! What a test of the residuals is given.
 
 use super::loo::Loo;
+use crate::error::Remedy;
 use crate::numerics::data::Data;
+use crate::numerics::likelihood::{Departure, remedy_for};
 use crate::numerics::math::column;
 use crate::numerics::math::distribution::normal_quantile;
 use crate::numerics::math::random::random;
@@ -38,6 +40,11 @@ pub struct Series {
 }
 
 impl Subject<'_> {
+    /// A likelihood that expects this departure, if one could take these rows.
+    pub fn remedy_for(&self, departure: Departure) -> Option<Remedy> {
+        remedy_for(departure, &self.model.likelihood, self.data)
+    }
+
     pub fn series(&self) -> impl Iterator<Item = Series> {
         let inputs = self.data.continuous().take(MOST_TESTED_INPUTS);
         inputs.map(|input| self.along(input))

@@ -25,9 +25,15 @@ impl Verdict {
         }
     }
 
-    /// With a fault that was found elsewhere, which comes first.
+    /// With a fault that was found elsewhere, which comes first, and in the place of any of its kind.
     pub fn with_fault(&self, fault: Warning) -> Self {
-        Self::Faults([&[fault], self.faults()].concat())
+        let kind = fault.kind();
+        let others = self
+            .faults()
+            .iter()
+            .filter(|other| other.kind() != kind)
+            .cloned();
+        Self::Faults([fault].into_iter().chain(others).collect())
     }
 
     /// What speaks against the model, or that nothing does.

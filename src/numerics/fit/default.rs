@@ -1,6 +1,7 @@
 //! The default model: an average of structures or, under least squares, the best degree of a polynomial.
 
 use super::ranking::{Ranked, set_probabilities};
+use super::tangents::with_tangents_settled;
 use super::whole::Fit;
 use crate::error::{Cause, Error, Result};
 use crate::numerics::auto;
@@ -9,7 +10,9 @@ use crate::numerics::data::Data;
 use crate::numerics::inference::optimise::successes;
 use crate::numerics::inference::{Options, setup};
 use crate::numerics::kernel::{self, Kernel};
+use crate::numerics::likelihood::BINOMIAL;
 use crate::numerics::math::stats::argmax;
+use crate::numerics::model::counts_for_auto;
 use crate::numerics::model::{Formula, Model, default_term, is_auto};
 use std::sync::Arc;
 
@@ -23,7 +26,12 @@ pub fn fit_one(data: &Arc<Data>, text: &str, options: &Options, control: &Contro
     if !is_auto(text) {
         Fit::learn(data, &Model::parse(text, data)?, options, control)
     } else if options.method.has_weight_prior() {
-        default_average(data, options, control).map(|(fit, _)| fit)
+        let average =
+            |data: &Arc<Data>| default_average(data, counts_for_auto(text), options, control);
+        with_tangents_settled(data, &|data| Ok(average(data)?.0))
+    } else if let Some(counts) = counts_for_auto(text) {
+        // Least squares refuses it, and says why.
+        Fit::learn(data, &Model::parse(counts, data)?, options, control)
     } else {
         best_polynomial(data, options, control)
     }
@@ -51,9 +59,11 @@ fn polynomial(degree: u32, data: &Data) -> Result<Model> {
     Model::of_kernel(Kernel::Term(term), data)
 }
 
-/// The average that `auto` stands for, and the structures that it weighed, the heaviest first.
+/// The average that `auto` stands for, and the structures that it weighed, the heaviest first. `counts` is the
+/// text of a likelihood of counts to use.
 pub fn default_average(
     data: &Arc<Data>,
+    counts: Option<&str>,
     options: &Options,
     control: &Control,
 ) -> Result<(Fit, Vec<Model>)> {
@@ -62,7 +72,12 @@ pub fn default_average(
         let level = Fit::learn(data, &level_alone(data)?, options, control)?;
         return Ok((level, Vec::new()));
     }
-    let (inferred, structures) = auto::infer(data, options, control)?;
+    let for_words = data
+        .provenance
+        .outcomes
+        .as_ref()
+        .map(|_| BINOMIAL.signature().names[0]);
+    let (inferred, structures) = auto::infer(data, counts.or(for_words), options, control)?;
     Ok((Fit::new(data, inferred, options, control)?, structures))
 }
 

@@ -3,6 +3,7 @@
 use super::least_squares::r_squared;
 use super::whole::Fit;
 use crate::error::Result;
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Data, Variable};
 use crate::numerics::likelihood::Scatter;
 use crate::numerics::math::random::low_discrepancy;
@@ -128,7 +129,21 @@ impl Fit {
             sds: &sds,
             distance: &|sd| distance(self.data(), sd),
         };
-        Some(likelihood.family.describe(likelihood, &scatter))
+        let sentence = likelihood.family.describe(likelihood, &scatter);
+        let more = self.describe_trials().filter(|_| likelihood.has_trials());
+        Some(more.map_or(sentence.clone(), |more| format!("{sentence} {more}")))
+    }
+
+    fn describe_trials(&self) -> Option<String> {
+        let provenance = &self.data().provenance;
+        if let Some([_, success]) = &provenance.outcomes {
+            return Some(format!("A success is '{}'.", printable(success)));
+        }
+        let trials = provenance.trials.as_ref()?;
+        Some(format!(
+            "The band for a new reading is for {} trials.",
+            trials.usual
+        ))
     }
 
     /// The logarithms that the model took for itself.
@@ -207,6 +222,8 @@ fn level(data: &Data, height: f64) -> String {
 fn distance(data: &Data, value: f64) -> String {
     if data.output.transform.is_linear() {
         with_unit(data, value)
+    } else if data.output.transform == Transform::Logit {
+        format!("a factor of {} in the odds", rounded(value.exp(), 3))
     } else if value <= LARGEST_PERCENTAGE {
         format!("{}%", rounded(100.0 * value, 2))
     } else {

@@ -45,6 +45,7 @@ pub fn ranking_warnings(models: &[Ranked], least_squares: bool, naming: Naming) 
             warnings.push(Warning::new(WarningKind::ModelFailed, message));
         }
     }
+    warnings.extend(counts_beside_densities(models, naming));
     warnings.extend(approximate_evidence(models, naming));
     if least_squares {
         warnings.push(evidence_without_prior());
@@ -94,6 +95,23 @@ fn overfit(models: &[Ranked], naming: Naming) -> Vec<Warning> {
     warnings
 }
 
+/// A density can pass 1, and grows without limit as a curve closes in on repeated whole numbers. A probability cannot.
+fn counts_beside_densities(models: &[Ranked], naming: Naming) -> Option<Warning> {
+    let first = |is_of_counts: bool| {
+        let index = models
+            .iter()
+            .position(|model| model.score.is_some() && model.is_of_counts == is_of_counts)?;
+        Some(naming.label(index, &models[index].name))
+    };
+    let statement = format!(
+        "{} gives the probability of counts and {} a density, so their scores are not on one scale",
+        first(true)?,
+        first(false)?
+    );
+    let message = Message::new(statement).advice("judge them by their errors on the rows left out");
+    Some(Warning::new(WarningKind::MixedLikelihoods, message))
+}
+
 /// Names the models whose log evidence is not exact, each with the reason.
 pub fn approximate_evidence(models: &[Ranked], naming: Naming) -> Option<Warning> {
     let mut named = Vec::new();
@@ -108,6 +126,8 @@ pub fn approximate_evidence(models: &[Ranked], naming: Naming) -> Option<Warning
         };
         let reason = if model.is_lower_bound {
             "a lower bound"
+        } else if model.is_propagated {
+            "expectation propagation"
         } else {
             model.solver.unwrap_or_default()
         };

@@ -57,7 +57,7 @@ impl Fit {
             (None, cycles) if cycles.is_empty() => "shows no clear trend".into(),
             (None, cycles) => format!("has {cycles}"),
             (Some(course), cycles) if cycles.is_empty() => course,
-            (Some(course), cycles) if data.output.transform.is_linear() => {
+            (Some(course), cycles) if data.output.transform != Transform::Log => {
                 format!("{course}, with {cycles}")
             }
             (Some(course), cycles) => format!("{course}, with {cycles} in proportion to the level"),
@@ -118,7 +118,8 @@ impl Trend<'_> {
                         "follows a power law in {name}, with an exponent of about {exponent}"
                     ))
                 }
-                (Transform::ShiftedLog(_), _) | (_, Transform::ShiftedLog(_)) => None,
+                (Transform::ShiftedLog(_) | Transform::Logit, _)
+                | (_, Transform::ShiftedLog(_) | Transform::Logit) => None,
             };
         }
         let rate = match transforms {

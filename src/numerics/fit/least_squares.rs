@@ -23,8 +23,9 @@ impl LeastSquares {
         let fitted_values = conditioned.optimised_weights + model.learned_in_mean();
         let dof = data.len().saturating_sub(fitted_values);
 
-        let has_one_noise_level =
-            !data.has_error_bars() && model.likelihood.is_homoscedastic_gaussian();
+        let has_one_noise_level = !data.has_known_scatter()
+            && !data.has_limits()
+            && model.likelihood.is_homoscedastic_gaussian();
         // A population's rows are not independent, and its groups take their own share of the degrees of freedom.
         let is_population = model.population().is_some();
         let dof = if is_population {
@@ -39,8 +40,9 @@ impl LeastSquares {
         };
         Self {
             sse,
-            residual_sd: finite((sse / dof).sqrt()),
-            r_squared: finite(r_squared(residuals, data)),
+            // A limit has no residual to square.
+            residual_sd: finite((sse / dof).sqrt()).filter(|_| !data.has_limits()),
+            r_squared: finite(r_squared(residuals, data)).filter(|_| !data.has_limits()),
             log_likelihood: finite(log_likelihood).filter(|_| conditioned.curve.noise.exists()),
         }
     }

@@ -17,6 +17,10 @@ mod symbols;
 
 mod whole;
 
+mod tangents;
+
+mod learn;
+
 mod peaks;
 mod ranking;
 

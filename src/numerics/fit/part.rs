@@ -19,7 +19,7 @@ impl Pooled {
         let Some(mut formula) = model.mean.clone().filter(is_guided) else {
             return Ok(None);
         };
-        let rows = all.under(&model.logs)?;
+        let rows = model.rows(all)?;
         let rows = rows.thinned(PURSUED_ROWS);
         match fit_formula(&mut formula, &rows, control, Heuristics::ALL) {
             Ok(_) => Ok(Some(Self(formula))),
@@ -33,7 +33,7 @@ impl Pooled {
     /// could trade places keep the roles that they have in the pooled fit.
     pub fn started(&self, model: &Model, part: &Arc<Data>, control: &Control) -> Result<Model> {
         let mut model = model.clone();
-        let rows = part.under(&model.logs)?;
+        let rows = model.rows(part)?;
         if let Some(formula) = &mut model.mean {
             *formula = fit_near(formula, &self.0, &rows, control)?;
             for param in formula.params.iter_mut().filter(|param| param.learned) {

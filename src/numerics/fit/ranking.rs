@@ -68,6 +68,12 @@ pub struct Ranked {
     /// Its likelihood gives only a lower bound on the log evidence.
     #[serde(skip)]
     pub is_lower_bound: bool,
+    /// Its sites are from expectation propagation.
+    #[serde(skip)]
+    pub is_propagated: bool,
+    /// Its evidence is a probability of counts, and not a density.
+    #[serde(skip)]
+    pub is_of_counts: bool,
     /// It has too few rows to each value that has no prior for its score to be taken on trust.
     #[serde(skip)]
     pub is_crowded: bool,
@@ -95,6 +101,7 @@ impl SumOfSquares {
             true => !model.likelihood.adds_scatter(),
             false => model.likelihood.is_homoscedastic_gaussian(),
         };
+        let has_given_weights = has_given_weights && !data.has_limits() && !data.has_x_errors();
         if summary.least_squares.is_none() || !has_given_weights || model.population().is_some() {
             return None;
         }
@@ -118,6 +125,8 @@ impl Ranked {
             loo_rmse: fit.diagnostics().loo.as_ref().map(|loo| loo.rmse),
             solver: Some(summary.solver),
             exact: Some(summary.exact),
+            is_propagated: fit.leading_model().likelihood.conditioning_on(fit.data())
+                == Conditioning::Propagation,
             is_crowded: fit.data().len() < FEWEST_ROWS_PER_VALUE * summary.fitted_values,
             log_evidence_se: summary.sampling.as_ref().map(|draws| draws.log_evidence_se),
             sum_of_squares: SumOfSquares::of(fit),
@@ -152,6 +161,7 @@ impl Ranked {
             model_free: model.text(Style::Free),
             text: model.text(Style::Free),
             is_lower_bound: model.likelihood.conditioning() == Conditioning::Variational,
+            is_of_counts: model.likelihood.link().is_some(),
             ..Self::default()
         }
     }

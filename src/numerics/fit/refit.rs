@@ -6,7 +6,7 @@ use super::whole::Fit;
 use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::Logs;
-use crate::numerics::model::{AUTO_MODEL, Average, Model, Style};
+use crate::numerics::model::{Average, Model, Style};
 use crate::numerics::param::Written;
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ impl Fit {
             return Comparison::of(&data, members, self.options(), control)?.average(control);
         }
         if self.inferred().is_automatic {
-            let chosen = fit_one(&data, AUTO_MODEL, self.options(), control)?;
+            let chosen = fit_one(&data, &self.leading_text(), self.options(), control)?;
             if self.is_within_reach_of(&chosen) {
                 return Ok(chosen);
             }

@@ -57,9 +57,15 @@ impl Fit {
         });
         let (values, jacobian) = formula.with_jacobian(&x);
         let residual = |row: &usize| {
-            seen.output
-                .to_model(grouped.output.to_natural(grouped.y[*row]))
-                - values[*row]
+            let reading = grouped.reading(*row);
+            let seen_reading = seen.output.to_model(reading);
+            if seen_reading.is_finite() {
+                return seen_reading - values[*row];
+            }
+            // A count of 0 has no logarithm, so its residual is taken to first order.
+            let fitted = values[*row];
+            (reading - seen.output.to_natural(fitted))
+                / seen.output.transform.inverse_derivative(fitted)
         };
         let score = |symbol: usize| {
             let of_group = |(_, rows): &(usize, Vec<usize>)| {

@@ -94,10 +94,7 @@ impl Sampling {
 }
 
 fn training_rmse(residuals: &[f64], data: &Data) -> f64 {
-    let transform = data.output.transform;
-    let rows = data.y.iter().zip(residuals);
-    let errors: Vec<f64> = rows
-        .map(|(&y, &residual)| transform.inverse_difference(y, residual))
-        .collect();
+    let rows = residuals.iter().enumerate();
+    let errors = Vec::from_iter(rows.map(|(row, &residual)| data.error_of_residual(row, residual)));
     rms_about(&errors, 0.0)
 }

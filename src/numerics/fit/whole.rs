@@ -3,21 +3,18 @@
 use super::data_warnings::{data_warnings, few_rows_warning};
 use super::definition::Derived;
 use super::interval::{Estimated, Profiler};
-use super::level::{needs_level, with_level};
 use super::parameters::Estimate;
 use super::summary::Summary;
 use super::widened::{Widened, widened};
-use crate::error::WarningKind;
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points};
 use crate::numerics::diagnose::Diagnostics;
 use crate::numerics::inference::condition::{ConditionedModel, by_solver, curve_alone, on_sample};
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::{CurvePosterior, Inferred, Options, Tuning, WeightedModel, prior};
-use crate::numerics::model::{AUTO_MODEL, Average, Model, Style};
-use crate::numerics::predict::new_groups;
-use crate::numerics::predict::{Member, Predictor, extrapolation};
+use crate::numerics::model::{AUTO_MODEL, Average, Model, Part, Style};
+use crate::numerics::predict::{Member, Predictor, extrapolation, new_groups};
 use crate::parallel;
 use std::sync::Arc;
 
@@ -38,30 +35,6 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// Optimises what the model leaves to be learned, and its level if no term can move that.
-    pub(crate) fn learn(
-        data: &Arc<Data>,
-        model: &Model,
-        options: &Options,
-        control: &Control,
-    ) -> Result<Self> {
-        let seen = &data.under(&model.logs)?;
-        let levelled = needs_level(model, seen, options.method).then(|| with_level(model, seen));
-        let inferred = Inferred::learn(levelled.as_ref().unwrap_or(model), seen, options, control)?;
-        Self::new(data, inferred, options, control)
-    }
-
-    /// Optimises nothing: learned values stay at their starts, or at the first start that the data suggests.
-    pub(crate) fn hold(
-        data: &Arc<Data>,
-        model: &Model,
-        options: &Options,
-        control: &Control,
-    ) -> Result<Self> {
-        let inferred = Inferred::hold(model, &*data.under(&model.logs)?, options, control)?;
-        Self::new(data, inferred, options, control)
-    }
-
     /// A fit again, with the warnings that it had. Only its verdict is found anew.
     pub(crate) fn restore(
         data: &Arc<Data>,
@@ -90,7 +63,8 @@ impl Fit {
         control: &Control,
     ) -> Result<Self> {
         control.report("conditioning", 0.0);
-        let data = &given_rows.under(&inferred.model.logs)?;
+        let given_rows = &given_rows.with_tangents(&inferred.tangents);
+        let data = &inferred.model.rows(given_rows)?;
         let mut objective = Objective::new(data, options, control);
         let conditioned = conditioned(&inferred, &mut objective)?;
         let widened = widened(&conditioned, data)?;
@@ -209,7 +183,7 @@ impl Fit {
     /// The text that makes the leader of an average again, and any other fit whole.
     pub(super) fn leading_text(&self) -> String {
         if self.inferred.is_automatic {
-            AUTO_MODEL.into()
+            auto_text(self.leading_model())
         } else {
             self.model_free()
         }
@@ -330,7 +304,8 @@ fn predictor(
 ) -> Result<Predictor> {
     let member = |weight, curve: CurvePosterior| Member {
         weight,
-        output: curve.model.logs.seen_output(&given_rows.output),
+        output: (curve.model.likelihood.link())
+            .unwrap_or(curve.model.logs.seen_output(&given_rows.output)),
         curve,
     };
     let leading_text = leading.model.text(Style::Fixed);
@@ -339,7 +314,7 @@ fn predictor(
         if model.text(Style::Fixed) == leading_text {
             return Ok(member(*weight, leading.clone()));
         }
-        let rows = given_rows.under(&model.logs)?;
+        let rows = model.rows(given_rows)?;
         let curve = member_curve(model, &mut Objective::new(&rows, options, control))?;
         Ok(member(*weight, curve))
     };
@@ -353,4 +328,18 @@ fn predictor(
     } else {
         predictor
     })
+}
+
+/// `auto`, or the likelihood of counts whose curve it chose. The prior that it gave a dispersion is left out.
+fn auto_text(leader: &Model) -> String {
+    let is_given = leader.likelihood.params.iter().any(|param| !param.learned);
+    let style = if is_given {
+        Style::Fixed
+    } else {
+        Style::Outline
+    };
+    let likelihood = leader.part_text(Part::Likelihood, style);
+    likelihood
+        .filter(|_| leader.likelihood.link().is_some())
+        .unwrap_or(AUTO_MODEL.into())
 }

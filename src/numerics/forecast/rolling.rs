@@ -136,7 +136,7 @@ impl Tester<'_> {
             let [lower, median, upper] = [0, 1, 2].map(|share| quantiles[(point, share)]);
             Outcome {
                 x: points[(point, 0)],
-                y: data.output.to_natural(data.y[row]),
+                y: data.reading(row),
                 median,
                 lower,
                 upper,
@@ -155,13 +155,13 @@ impl Tester<'_> {
 /// In y's own units, which the members of an average share. Each side of the band has its own width. A row's error bar
 /// is known, and widens it in quadrature.
 fn standardised(data: &Data, row: usize, [lower, median, upper]: [f64; 3]) -> f64 {
-    let error = data.output.to_natural(data.y[row]) - median;
+    let error = data.error(row, median);
     if error.abs() <= NEGLIGIBLE_OF_SIZE * median.abs() {
         return 0.0;
     }
     let end = if error < 0.0 { lower } else { upper };
     let stretch = data.output.transform.inverse_derivative(data.y[row]);
-    let own_sd = stretch * data.kinds[row].known_variance().sqrt();
+    let own_sd = stretch * data.known_variance(row).sqrt();
     error.abs() / own_sd.hypot((end - median) / CRITICAL_VALUE)
 }
 

@@ -9,7 +9,7 @@ use super::tuning::Tuning;
 use super::{integrate, setup};
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::data::Data;
+use crate::numerics::data::{Data, Tangent};
 use crate::numerics::kernel::Basis;
 use crate::numerics::model::{Average, Model};
 use std::sync::Arc;
@@ -28,6 +28,8 @@ pub struct Inferred {
     pub is_automatic: bool,
     /// The models that were fitted and weighed, if `model` is the most probable of several.
     pub average: Option<Average>,
+    /// Where x has errors: the curve near each row, as the rows were weighed by it.
+    pub tangents: Vec<Tangent>,
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +112,7 @@ impl Inferred {
             sample: sample.map(Arc::new),
             is_automatic: false,
             average: None,
+            tangents: data.tangents.clone(),
         })
     }
 }

@@ -13,12 +13,13 @@ use super::population::{self, Individual};
 use super::prior;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::control::Control;
-use crate::numerics::data::Data;
-use crate::numerics::likelihood::{Cavities, Normaliser, Sites};
+use crate::numerics::data::{Data, Points, Shifted};
+use crate::numerics::likelihood::{Cavities, Conditioning, Normaliser, Settled, Sites, propagate};
 use crate::numerics::math::optimise::QuadraticModel;
+use crate::numerics::math::vector::add_scaled;
 use crate::numerics::math::{Matrix, Vector, column_mut, linalg};
 use crate::numerics::model::Model;
-use crate::numerics::solver::{Memo, Problem, Solution, Want};
+use crate::numerics::solver::{Kept, Memo, Problem, Solution, WEIGHTS, Want};
 use std::sync::Arc;
 
 pub struct Objective<'a> {
@@ -26,7 +27,12 @@ pub struct Objective<'a> {
     pub options: Options,
     pub control: &'a Control,
     pub memo: Memo,
+    /// Where x has errors, and the rows have been moved to their likeliest inputs.
+    shifted: Option<Shifted>,
 }
+
+/// They only start the sweeps, but those end within a tolerance, and so the start shows in the last digits.
+impl Kept for Settled {}
 
 /// A Gaussian regression on the likelihood's sites.
 pub struct Evaluated {
@@ -34,6 +40,8 @@ pub struct Evaluated {
     pub solution: Solution,
     /// The variance that each site was given, with any jitter.
     pub noise: Vec<f64>,
+    /// The mean of each site, if the posterior was wanted.
+    pub site_means: Vec<f64>,
     /// The rows that were given jitter.
     pub jittered_rows: Vec<usize>,
     /// Of a population whose posterior was wanted: one for each label, and then one for a new group.
@@ -41,11 +49,19 @@ pub struct Evaluated {
 }
 
 impl Evaluated {
+    /// Turns distances from the curve to the sites' means into distances to the rows' own values.
+    pub fn measure_from_rows(&self, residuals: &mut [f64], data: &Data) {
+        for (row, residual) in residuals.iter_mut().enumerate() {
+            *residual += data.y[row] - self.site_means[row];
+        }
+    }
+
     fn new(solution: Solution, noise: Noise, jittered_rows: Vec<usize>) -> Self {
         Self {
             log_evidence: solution.log_evidence(noise.variances.len()),
             solution,
             noise: noise.variances,
+            site_means: Vec::new(),
             jittered_rows,
             individuals: Arc::default(),
         }
@@ -59,6 +75,7 @@ impl<'a> Objective<'a> {
             options: *options,
             control,
             memo: Memo::default(),
+            shifted: data.shifted(),
         }
     }
 
@@ -128,6 +145,9 @@ impl<'a> Objective<'a> {
         let with_jacobian = want != Want::Evidence;
         let mut evaluated = self.regress(model, &sites.means, noise, want, with_jacobian)?;
         add_normaliser(&mut evaluated, &sites.normaliser);
+        if want == Want::Posterior {
+            evaluated.site_means = sites.means.into_owned();
+        }
         evaluated.log_evidence += self.data.log_jacobian();
         if !evaluated.log_evidence.is_finite() {
             return Err(linalg::overflow());
@@ -144,16 +164,30 @@ impl<'a> Objective<'a> {
         if want == Want::Gradient {
             gaussian.variance_derivatives = family.variance_derivatives(likelihood, &data.x);
         }
-        family.refine_sites(likelihood, data, gaussian, &mut |sites| {
-            self.cavities(model, sites)
-        })
+        let earlier = self.memo.take::<Settled>();
+        let find_cavities = &mut |sites: &Sites| self.cavities(model, sites);
+        if likelihood.conditioning_on(data) != Conditioning::Propagation {
+            return family.refine_sites(likelihood, data, gaussian, find_cavities);
+        }
+        let (sites, settled) = propagate(likelihood, data, gaussian, earlier, find_cavities)?;
+        self.memo.keep(settled);
+        Ok(sites)
     }
 
     /// A cavity is the leave-one-out prediction of a site, less that site's own variance.
     fn cavities(&mut self, model: &Model, sites: &Sites) -> Result<Cavities> {
+        self.control.check()?;
         let noise = Noise::without_derivatives(sites.variances.clone());
         let mut solved = self.regress(model, &sites.means, noise, Want::Posterior, false)?;
         let left_out = solved.solution.take_conditioned()?.left_out;
+        if !model.kernel.is_zero() && !self.options.method.has_weight_prior() {
+            // Weights with no prior are optimised, so the curve is certain, and each sweep is a step of Newton's method.
+            return Ok(Cavities {
+                residuals: left_out.fitted_residuals(&solved.noise),
+                variances: vec![0.0; solved.noise.len()],
+                site_variances: solved.noise,
+            });
+        }
         let rows = left_out.variances.iter().zip(&solved.noise);
         let variances = rows.map(|(total, own)| (total - own).clamp(0.0, 1e300));
         Ok(Cavities {
@@ -189,15 +223,36 @@ impl<'a> Objective<'a> {
         self.targets_at(model, &self.data.y, with_jacobian)
     }
 
-    fn targets_at(&self, model: &Model, readings: &[f64], with_jacobian: bool) -> Result<Matrix> {
+    /// A sum of formulas and basis functions is evaluated at each row's likeliest true input. A process is not: its
+    /// solvers need sorted rows.
+    fn shifted_for(&self, model: &Model) -> Option<&Shifted> {
+        self.shifted.as_ref().filter(|_| model.follows_shifts())
+    }
+
+    /// Where the model is evaluated for each row.
+    pub fn points(&self, model: &Model) -> &Points {
+        self.shifted_for(model)
+            .map_or(&self.data.x, |shifted| &shifted.x)
+    }
+
+    /// The same for other readings, such as the means of sites.
+    pub fn targets_at(
+        &self,
+        model: &Model,
+        readings: &[f64],
+        with_jacobian: bool,
+    ) -> Result<Matrix> {
         let rows = self.data.len();
         let (mut entries, jacobian) = if with_jacobian {
-            mean_with_jacobian(model, &self.data.x)
+            mean_with_jacobian(model, self.points(model))
         } else {
-            (model.mean_at(&self.data.x), Matrix::zeros(rows, 0))
+            (model.mean_at(self.points(model)), Matrix::zeros(rows, 0))
         };
         for (entry, reading) in entries.iter_mut().zip(readings) {
             *entry = reading - *entry;
+        }
+        if let Some(shifted) = self.shifted_for(model) {
+            add_scaled(&mut entries, 1.0, &shifted.rises);
         }
         entries.extend_from_slice(jacobian.as_slice());
         if let Some(entry) = entries.iter().position(|entry| !entry.is_finite()) {
@@ -250,9 +305,11 @@ impl<'a> Objective<'a> {
         noise: &Noise,
         want: Want,
     ) -> Result<Solution> {
+        let shifted = self.shifted.as_ref().filter(|_| model.follows_shifts());
+        let solver = shifted.map_or(self.options.solver, |_| &WEIGHTS);
         let problem = Problem {
             kernel: &model.kernel,
-            x: &self.data.x,
+            x: shifted.map_or(&self.data.x, |shifted| &shifted.x),
             targets,
             noise: &noise.variances,
             noise_derivatives: &noise.derivatives,
@@ -260,7 +317,7 @@ impl<'a> Objective<'a> {
             max_memory: self.options.max_memory,
             control: self.control,
         };
-        self.options.solver.run(&problem, want, &mut self.memo)
+        solver.run(&problem, want, &mut self.memo)
     }
 
     /// Whether the curve is a formula or a least-squares sum, whose residuals are good to rounding.

@@ -7,6 +7,7 @@ use super::starts::prepared;
 use crate::error::{Error, Message, Remedy, Result, Setting};
 use crate::numerics::data::{Data, Extent};
 use crate::numerics::data::{Ties, rows_by_group};
+use crate::numerics::likelihood::{Conditioning, GAUSSIAN};
 use crate::numerics::model::Scope;
 use crate::numerics::model::{Model, Style};
 use crate::numerics::param::Role;
@@ -34,6 +35,7 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
         check_rejection_options(model, data, options)?;
         check_rejection_values(model, data, limit)?;
     }
+    check_observations(model, data)?;
     if model.population().is_some() {
         check_population(model, options)?;
     }
@@ -54,6 +56,24 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
         )?;
     }
     Ok(model)
+}
+
+/// Limits and errors in x are worked out for Gaussian noise, and errors in x for Student's too.
+fn check_observations(model: &Model, data: &Data) -> Result<()> {
+    let likelihood = &model.likelihood;
+    let (unusable, remedy) =
+        if data.has_limits() && likelihood.conditioning() != Conditioning::Conjugate {
+            (
+                "limits in y, such as <0.05",
+                Remedy::UseLikelihood(GAUSSIAN.signature().names[0].into()),
+            )
+        } else if data.has_x_errors() && likelihood.hard_limit().is_some() {
+            ("errors in x", Remedy::Disable(Setting::XErrorBars))
+        } else {
+            return Ok(());
+        };
+    let statement = format!("{} noise cannot take {unusable}", likelihood.name());
+    Err(Error::unsupported(Message::new(statement).remedy(remedy)))
 }
 
 /// A group with fewer points than values of its own has many curves that fit it alike, and no band could show them.

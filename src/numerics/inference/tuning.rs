@@ -106,7 +106,7 @@ fn learned_values(model: &Model) -> Vec<f64> {
 fn is_noiseless(model: &Model, data: &Data) -> bool {
     let mut sds = model.likelihood.noise_sizes();
     let learned_no_noise = sds.all(|sd| sd.learned && sd.value < NEGLIGIBLE_NOISE * data.y_sd);
-    data.y_sd == 0.0 || (learned_no_noise && !model.kernel.is_zero() && !data.has_error_bars())
+    data.y_sd == 0.0 || (learned_no_noise && !model.kernel.is_zero() && !data.has_known_scatter())
 }
 
 fn not_converged(model: &Model, data: &Data) -> Warning {

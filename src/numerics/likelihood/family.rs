@@ -1,9 +1,12 @@
 //! The contract of a likelihood.
 
+use super::counting::{Counting, Departure};
+use super::law::Law;
+use super::new_counts::NewCounts;
 use super::sites::{Cavities, Sites};
 use crate::error::Result;
-use crate::numerics::data::{Data, Points};
-use crate::numerics::marginal::{Latent, Marginals};
+use crate::numerics::data::{Data, Points, Transform};
+use crate::numerics::marginal::{Latent, Marginals, Warped};
 use crate::numerics::math::distribution::critical_value;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::param::{Descriptor, Param, Role};
@@ -25,15 +28,17 @@ pub enum Conditioning {
     Conjugate,
     /// The sites are refined by repeated solves, and the log evidence is a lower bound.
     Variational,
+    /// The sites of counts and limits are refined by expectation propagation, which is exact for a formula alone.
+    Propagation,
     /// Draws from the prior are kept if they pass within `limit` of every row. Nothing can be optimised.
     Rejection { limit: f64 },
 }
 
-/// A way in which scatter can differ from Gaussian scatter of one size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Departure {
-    Outliers,
-    ChangingScatter,
+impl Conditioning {
+    /// Whether one evaluation takes several solves.
+    pub fn sweeps(self) -> bool {
+        matches!(self, Self::Variational | Self::Propagation)
+    }
 }
 
 /// What a sentence about the scatter is made from.
@@ -123,6 +128,39 @@ pub trait Family: Declared {
     fn expects(&self) -> Option<Departure> {
         None
     }
+
+    /// None unless its readings are counts.
+    fn counting(&self) -> Option<&dyn Counting> {
+        None
+    }
+}
+
+/// Counts have no noise on the scale of their link. Their sites come from the counts themselves.
+impl<T: Counting> Family for T {
+    fn variances(&self, _: &Likelihood, x: &Points) -> Vec<f64> {
+        vec![0.0; x.nrows()]
+    }
+
+    fn variance_derivatives(&self, likelihood: &Likelihood, x: &Points) -> Vec<Vec<f64>> {
+        let learned = likelihood.params.iter().filter(|param| param.learned);
+        learned.map(|_| vec![0.0; x.nrows()]).collect()
+    }
+
+    fn conditioning(&self, _: &Likelihood) -> Conditioning {
+        Conditioning::Propagation
+    }
+
+    fn describe(&self, likelihood: &Likelihood, _: &Scatter) -> String {
+        self.sentence(likelihood.dispersion())
+    }
+
+    fn expects(&self) -> Option<Departure> {
+        self.allows()
+    }
+
+    fn counting(&self) -> Option<&dyn Counting> {
+        Some(self)
+    }
 }
 
 impl Likelihood {
@@ -134,14 +172,72 @@ impl Likelihood {
     /// Var\[y | f\] at each row, with its error bar.
     pub fn row_variances(&self, data: &Data) -> Vec<f64> {
         let mut variances = self.variances(&data.x);
-        for (variance, kind) in variances.iter_mut().zip(&data.kinds) {
-            *variance += kind.known_variance();
+        for (row, variance) in variances.iter_mut().enumerate() {
+            *variance += data.known_variance(row);
         }
         variances
     }
 
     pub fn conditioning(&self) -> Conditioning {
         self.family.conditioning(self)
+    }
+
+    /// Limits among the rows take even Gaussian noise out of closed form.
+    pub fn conditioning_on(&self, data: &Data) -> Conditioning {
+        match self.conditioning() {
+            Conditioning::Conjugate if data.has_limits() => Conditioning::Propagation,
+            own => own,
+        }
+    }
+
+    /// None unless its readings are counts.
+    pub fn law(&self) -> Option<Law> {
+        let family: &'static dyn Family = self.family;
+        Some(Law {
+            family: family.counting()?,
+            dispersion: self.dispersion(),
+        })
+    }
+
+    fn dispersion(&self) -> f64 {
+        self.params.first().map_or(0.0, |param| param.value)
+    }
+
+    /// From the rate or the proportion to the curve. None unless its readings are counts.
+    pub fn link(&self) -> Option<Transform> {
+        self.law().map(Law::link)
+    }
+
+    /// Whether its readings are successes among trials.
+    pub fn has_trials(&self) -> bool {
+        self.link() == Some(Transform::Logit)
+    }
+
+    /// p(y* | data) in y's own units, for a curve on the scale of `output`. A proportion is of so many `trials`.
+    pub fn new_readings(
+        &self,
+        latent: &Latent,
+        noise: &[f64],
+        output: Transform,
+        trials: f64,
+    ) -> Box<dyn Marginals> {
+        let Some(law) = self.law() else {
+            let inner = self.family.readings(self, latent, noise);
+            return Box::new(Warped {
+                inner,
+                transform: output,
+            });
+        };
+        let trials = if self.has_trials() {
+            trials
+        } else {
+            f64::INFINITY
+        };
+        Box::new(NewCounts {
+            law,
+            curve: latent.moments().clone(),
+            trials,
+        })
     }
 
     pub fn expects(&self, departure: Departure) -> bool {
@@ -152,7 +248,7 @@ impl Likelihood {
     pub fn hard_limit(&self) -> Option<f64> {
         match self.conditioning() {
             Conditioning::Rejection { limit } => Some(limit),
-            Conditioning::Conjugate | Conditioning::Variational => None,
+            Conditioning::Conjugate | Conditioning::Variational | Conditioning::Propagation => None,
         }
     }
 

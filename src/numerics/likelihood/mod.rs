@@ -1,11 +1,22 @@
 //! Likelihoods p(y | f): how readings scatter about the curve. One file for each family.
 
+mod counting;
 mod sites;
+mod tilted;
+
+mod law;
+
+mod new_counts;
 
 mod family;
 
+mod propagation;
+
+mod binomial;
 mod error_bars;
 mod gaussian;
+mod negative_binomial;
+mod poisson;
 mod student;
 mod uniform;
 mod varying;
@@ -14,14 +25,23 @@ mod varying;
 mod tests;
 
 use crate::error::Remedy;
+use crate::numerics::data::Data;
 
-pub use family::{Conditioning, Departure, Family, Likelihood, Scatter};
+pub use counting::Departure;
+pub use family::{Conditioning, Family, Likelihood, Scatter};
+pub use propagation::{Settled, propagate};
 pub use sites::{Cavities, Normaliser, Sites};
+pub use tilted::{Normal, Tilted};
 
 /// The likelihood of a model whose text names none.
 pub static GAUSSIAN: &dyn Family = &gaussian::Gaussian;
 /// The same, where the rows have error bars.
 pub static ERROR_BARS: &dyn Family = &error_bars::ErrorBars;
+
+/// The same, where y is one of two words.
+pub static BINOMIAL: &dyn Family = &binomial::Binomial;
+/// What is offered for counts that were taken as Gaussian.
+pub static POISSON: &dyn Family = &poisson::Poisson;
 
 /// Every likelihood of the model language, in the order of the menus.
 pub static LIKELIHOODS: &[&dyn Family] = &[
@@ -29,6 +49,9 @@ pub static LIKELIHOODS: &[&dyn Family] = &[
     &student::Student,
     &varying::Varying,
     &uniform::Uniform,
+    &poisson::Poisson,
+    &negative_binomial::NegativeBinomial,
+    &binomial::Binomial,
 ];
 
 pub fn family(name: &str) -> Option<&'static dyn Family> {
@@ -36,9 +59,12 @@ pub fn family(name: &str) -> Option<&'static dyn Family> {
     families.find(|family| family.signature().is_named(name))
 }
 
-/// The first likelihood that expects this departure, and so would mend it.
-pub fn remedy_for(departure: Departure) -> Option<Remedy> {
+/// The first likelihood that expects this departure, and could take the place of `own` on these rows.
+pub fn remedy_for(departure: Departure, own: &Likelihood, data: &Data) -> Option<Remedy> {
     let mut families = LIKELIHOODS.iter();
     let family = families.find(|family| family.expects() == Some(departure))?;
-    Some(Remedy::UseLikelihood(family.signature().names[0].into()))
+    let has_same_link = family.counting().map(|counting| counting.link()) == own.link();
+    let takes_rows = !data.has_limits() || family.conditioning(own) == Conditioning::Conjugate;
+    let name = family.signature().names[0];
+    (has_same_link && takes_rows).then(|| Remedy::UseLikelihood(name.into()))
 }

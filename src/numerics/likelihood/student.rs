@@ -7,9 +7,8 @@
 //!
 //! The result is a lower bound on the log evidence. It is stationary in w, so its gradient needs no derivative of w.
 
-use super::family::{
-    Conditioning, Departure, Family, FindCavities, Likelihood, LogDensity, SD, Scatter,
-};
+use super::counting::Departure;
+use super::family::{Conditioning, Family, FindCavities, Likelihood, LogDensity, SD, Scatter};
 use super::sites::{Cavities, Normaliser, Sites};
 use crate::error::Result;
 use crate::numerics::data::{Data, Points};

@@ -3,7 +3,8 @@
 //! The Bₖ are uniform quadratic B-splines, one centred on each of the evenly spaced knots. Beyond the end knots s
 //! levels off.
 
-use super::family::{Departure, Family, Likelihood, SD, Scatter};
+use super::counting::Departure;
+use super::family::{Family, Likelihood, SD, Scatter};
 use crate::numerics::data::Points;
 use crate::numerics::math::column;
 use crate::numerics::param::{Arity, Descriptor, Role};

@@ -16,6 +16,11 @@ pub trait Marginals {
     /// For each point, the value at which the cdf reaches `probability`.
     fn quantiles(&self, probability: f64) -> Vec<f64>;
 
+    /// Of distributions on 0, s, 2s and so on: s.
+    fn step(&self) -> Option<f64> {
+        None
+    }
+
     /// The central intervals that hold this share of the probability.
     fn intervals(&self, level: f64) -> Intervals {
         Intervals {

@@ -4,6 +4,7 @@
 //! of Σ wₖ Fₖ(x) − p, which lies between the least and the greatest of the components' own quantiles.
 
 use super::contract::Marginals;
+use super::lattice::lattice_quantiles;
 use crate::numerics::math::roots::brent;
 use crate::numerics::math::stats::min_max;
 
@@ -61,7 +62,18 @@ impl Marginals for Mixture {
         self.expectation(|component| component.cdf(point, value))
     }
 
+    fn step(&self) -> Option<f64> {
+        let step = self.components[0].1.step()?;
+        let mut components = self.components.iter();
+        components
+            .all(|(_, component)| component.step() == Some(step))
+            .then_some(step)
+    }
+
     fn quantiles(&self, probability: f64) -> Vec<f64> {
+        if let Some(step) = self.step() {
+            return lattice_quantiles(self, step, probability);
+        }
         let components = self.components.iter();
         let own: Vec<Vec<f64>> = components
             .map(|(_, component)| component.quantiles(probability))

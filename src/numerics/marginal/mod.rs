@@ -6,6 +6,8 @@
 
 mod contract;
 
+mod lattice;
+
 mod empirical;
 mod location_scale;
 mod mixture;
@@ -20,6 +22,7 @@ mod tests;
 pub use contract::Marginals;
 pub use empirical::Empirical;
 pub use latent::Latent;
+pub use lattice::lattice_quantiles;
 pub use location_scale::{LocationScale, signed_critical_value};
 pub use mixture::Mixture;
 pub use robust::Robust;

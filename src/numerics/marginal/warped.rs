@@ -23,16 +23,15 @@ impl Marginals for Warped {
     }
 
     fn variance(&self, point: usize) -> f64 {
-        let mean = self.mean(point);
         let variance = self.inner.variance(point);
-        self.transform.covariance([mean, mean], variance)
+        self.transform.variance(self.inner.mean(point), variance)
     }
 
     fn cdf(&self, point: usize, value: f64) -> f64 {
         let z = self.transform.forward(value);
         if z.is_nan() {
-            // The value lies below g's domain.
-            return 0.0;
+            // The value lies outside g's domain.
+            return f64::from(value > self.transform.inverse(0.0));
         }
         self.inner.cdf(point, z)
     }

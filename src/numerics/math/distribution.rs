@@ -9,6 +9,8 @@ use std::f64::consts::{SQRT_2, TAU};
 /// Above this many degrees of freedom the incomplete beta function loses digits, and a series in 1/ν about the
 /// normal is exact to rounding.
 const NEARLY_NORMAL_DOF: f64 = 1e4;
+/// From this shape on, a cube root is normal to a few parts in a million, and the exact series is slow.
+const LARGE_SHAPE: f64 = 2000.0;
 
 pub fn normal_density(z: f64) -> f64 {
     (-0.5 * z * z).exp() / TAU.sqrt()
@@ -16,6 +18,67 @@ pub fn normal_density(z: f64) -> f64 {
 
 pub fn normal_cdf(z: f64) -> f64 {
     0.5 * libm::erfc(-z / SQRT_2)
+}
+
+/// 1 / (1 + e⁻ᶻ)
+pub fn logistic(z: f64) -> f64 {
+    (1.0 + (-z).exp()).recip()
+}
+
+/// ln(1 + eᶻ), which does not overflow.
+pub fn softplus(z: f64) -> f64 {
+    z.max(0.0) + (-z.abs()).exp().ln_1p()
+}
+
+/// E\[term(z)\] for a normal z, and a bounded term that bends over distances of about 1. With an unknown variance it is
+/// the term at the mean.
+///
+/// The trapezoidal rule converges exponentially for such integrands (Trefethen and Weideman 2014).
+pub fn normal_expectation(mean: f64, variance: f64, term: &dyn Fn(f64) -> f64) -> f64 {
+    const REACH_IN_SDS: f64 = 7.0;
+    /// The least and the greatest step, in sds.
+    const STEPS: (f64, f64) = (0.01, 0.7);
+    const WIDEST_STEP: f64 = 0.7;
+    if !variance.is_normal() || variance < 0.0 {
+        return term(mean);
+    }
+    let sd = variance.sqrt();
+    let step = (WIDEST_STEP / sd).clamp(STEPS.0, STEPS.1);
+    let reach = (REACH_IN_SDS / step) as i32;
+    let mut sum = 0.0;
+    let mut total = 0.0;
+    for z in (-reach..=reach).map(|node| f64::from(node) * step) {
+        let weight = (-0.5 * z * z).exp();
+        sum += weight * term(mean + sd * z);
+        total += weight;
+    }
+    sum / total
+}
+
+/// The chance that a gamma variable of this shape and unit scale exceeds `value`.
+pub fn gamma_survival(shape: f64, value: f64) -> f64 {
+    if shape < LARGE_SHAPE {
+        return checked_gamma_ur(shape, value).unwrap_or(f64::from(value <= 0.0));
+    }
+    // The cube root is nearly normal (Wilson and Hilferty 1931).
+    let variance = (9.0 * shape).recip();
+    normal_cdf((1.0 - variance - (value / shape).cbrt()) / variance.sqrt())
+}
+
+/// The chance that a beta variable with these shapes has log odds under `log_odds`.
+pub fn beta_cdf(shapes: [f64; 2], log_odds: f64) -> f64 {
+    let [a, b] = shapes;
+    if log_odds > 0.0 {
+        // Near 1 the share loses its digits, and its complement keeps them.
+        return 1.0 - beta_cdf([b, a], -log_odds);
+    }
+    if a.min(b) < LARGE_SHAPE {
+        return checked_beta_reg(a, b, logistic(log_odds)).unwrap_or(f64::NAN);
+    }
+    // The odds are a ratio of two gamma variables, each with a nearly normal cube root (Paulson 1942).
+    let [above, below] = shapes.map(|shape| (9.0 * shape).recip());
+    let root = (log_odds.exp() * b / a).cbrt();
+    normal_cdf((root * (1.0 - below) - (1.0 - above)) / (root * root * below + above).sqrt())
 }
 
 pub fn normal_quantile(share: f64) -> f64 {

@@ -2,9 +2,12 @@
 
 use super::formula::{Formula, Grouping, Scope};
 use super::terms::omitted_likelihood;
-use crate::numerics::data::{Data, Logs, Points, Variable};
-use crate::numerics::kernel::Kernel;
+use crate::error::{Error, Result};
+use crate::numerics::data::{Data, Logs, Points, Transform, Trials, Variable};
+use crate::numerics::kernel::{Basis, Kernel};
 use crate::numerics::likelihood::{self, Likelihood};
+use crate::text::printable;
+use std::sync::Arc;
 
 /// y ~ likelihood(f), with f ~ GP(mean, kernel).
 #[derive(Clone, Debug)]
@@ -12,8 +15,12 @@ pub struct Model {
     /// As it sees them, under its logarithms.
     pub inputs: Vec<Variable>,
     pub logs: Logs,
-    /// The rows have error bars, which are scatter enough for a model that names no likelihood.
-    pub has_error_bars: bool,
+    /// Of y, before any link.
+    pub output: Transform,
+    /// The likelihood of a text that names none.
+    pub implied: &'static dyn likelihood::Family,
+    /// What a proportion is of.
+    pub trials: Option<Trials>,
     pub mean: Option<Formula>,
     /// The mean when none is written: that of the data's y.
     pub level: f64,
@@ -43,15 +50,21 @@ pub enum Piece {
 impl Model {
     /// The level, and the implied likelihood.
     pub(super) fn empty(data: &Data) -> Self {
-        let has_error_bars = data.has_error_bars();
+        let implied = implied_family(data);
         Self {
             inputs: data.inputs.clone(),
             logs: Logs::default(),
-            has_error_bars,
+            output: if data.is_counted() {
+                Transform::Identity
+            } else {
+                data.output.transform
+            },
+            implied,
+            trials: data.provenance.trials.clone(),
             mean: None,
             level: 0.0,
             kernel: Kernel::sum(Vec::new()),
-            likelihood: implied_likelihood(has_error_bars),
+            likelihood: omitted_likelihood(implied),
             is_likelihood_implied: true,
         }
     }
@@ -66,14 +79,62 @@ impl Model {
     /// `None` stands for the implied one.
     pub(super) fn set_likelihood(&mut self, likelihood: Option<Likelihood>) {
         self.is_likelihood_implied = likelihood.is_none();
-        self.likelihood = likelihood.unwrap_or_else(|| implied_likelihood(self.has_error_bars));
+        let link = self.likelihood.link();
+        self.likelihood = likelihood.unwrap_or_else(|| omitted_likelihood(self.implied));
+        if self.likelihood.link() != link {
+            self.rescale_mean();
+        }
+    }
+
+    /// From y's own units to the scale of the curve.
+    pub fn seen_output(&self) -> Transform {
+        self.likelihood.link().unwrap_or(self.output)
+    }
+
+    /// Puts a formula that is written in the columns' own units on the scale that the model sees.
+    pub(super) fn rescale_mean(&mut self) {
+        let output = self.seen_output();
+        self.mean = (self.mean.take()).map(|mean| mean.on_scale_of(&self.inputs, output));
+    }
+
+    /// The rows as it sees them: under its logarithms, and as counts if its likelihood takes them so.
+    pub fn rows(&self, data: &Arc<Data>) -> Result<Arc<Data>> {
+        let rows = data.under(&self.logs)?;
+        let Some(link) = self.likelihood.link() else {
+            return Ok(rows);
+        };
+        rows.check_countable(self.likelihood.name())?;
+        if let Some(trials) = self
+            .trials
+            .as_ref()
+            .filter(|_| self.likelihood.has_trials())
+            && data.provenance.trials.as_ref() != Some(trials)
+        {
+            let column = printable(&trials.column);
+            return Err(Error::usage(format!(
+                "these rows were not read with the trials in '{column}'"
+            )));
+        }
+        rows.linked(link)
+    }
+
+    /// The trials of a new proportion.
+    pub fn usual_trials(&self) -> f64 {
+        self.trials.as_ref().map_or(1.0, |trials| trials.usual)
+    }
+
+    /// Whether it can be fitted at each row's likeliest true input, where x has errors.
+    pub fn follows_shifts(&self) -> bool {
+        Basis::covers_all(&self.kernel) && self.population().is_none()
     }
 
     /// For a model of `data` that has taken none yet.
     pub fn take_logs(&mut self, logs: Logs, data: &Data) {
         self.inputs = logs.seen_inputs(&data.inputs);
-        let output = logs.seen_output(&data.output);
-        self.mean = (self.mean.take()).map(|mean| mean.on_scale_of(&self.inputs, output));
+        if logs.output.is_some() {
+            self.output = Transform::Log;
+        }
+        self.rescale_mean();
         self.logs = logs;
     }
 
@@ -125,10 +186,13 @@ impl Model {
     }
 }
 
-fn implied_likelihood(has_error_bars: bool) -> Likelihood {
-    if has_error_bars {
-        omitted_likelihood(likelihood::ERROR_BARS)
+/// Error bars are scatter enough.
+fn implied_family(data: &Data) -> &'static dyn likelihood::Family {
+    if data.provenance.outcomes.is_some() {
+        likelihood::BINOMIAL
+    } else if data.has_error_bars() {
+        likelihood::ERROR_BARS
     } else {
-        omitted_likelihood(likelihood::GAUSSIAN)
+        likelihood::GAUSSIAN
     }
 }

@@ -39,6 +39,9 @@ impl Model {
         }
         let mut model = self.clone();
         model.mean = mean;
+        if model.likelihood.link().is_some() {
+            model.rescale_mean();
+        }
         model.rebuilt()
     }
 
@@ -124,8 +127,11 @@ impl Model {
         for (input, _) in std::mem::take(&mut model.logs).inputs {
             model.inputs[input].transform = Transform::Identity;
         }
-        let on_own_scale = |mean: Formula| mean.on_scale_of(&model.inputs, Transform::Identity);
-        model.with_mean(model.mean.clone().map(on_own_scale))
+        if self.logs.output.is_some() {
+            model.output = Transform::Identity;
+        }
+        model.rescale_mean();
+        model.rebuilt()
     }
 
     fn with_node(&self, path: &Path, change: impl FnOnce(&Kernel) -> Kernel) -> Result<Self> {

@@ -101,7 +101,7 @@ pub fn logs_text(logs: &Logs, inputs: &[Variable]) -> Option<String> {
         let name = quote_name(&inputs[input].name);
         match transform {
             Transform::ShiftedLog(shift) => format!("{name} + {}", exact(shift)),
-            Transform::Identity | Transform::Log => name,
+            Transform::Identity | Transform::Log | Transform::Logit => name,
         }
     };
     let mut columns: Vec<String> = logs.inputs.iter().map(input_text).collect();

@@ -24,6 +24,9 @@ mod ids;
 
 mod computation;
 mod expression;
+mod telling;
+mod trials;
+
 mod parse;
 mod print;
 mod ranges;
@@ -55,10 +58,12 @@ pub use formula::{
 };
 pub use ids::{NamedParam, ParamId};
 pub use named::{is_reserved, spelt_out, unknown_names};
-pub use parse::{AUTO_MODEL, AVERAGE, is_auto, parse_kernel};
+pub use parse::{AUTO_MODEL, AVERAGE, counts_for_auto, is_auto, parse_kernel};
 pub use path::Path;
 pub use print::Style;
 pub use ranges::expand_ranges;
 pub use scanner::quote_name;
+pub use telling::telling_names;
 pub use terms::{default_term, recast_term};
+pub use trials::{of_trials, trials_named_in};
 pub use words::{words_of_formulas, words_of_models};

@@ -9,10 +9,12 @@
 //! atom    = "(" sum ")" | KERNEL ["(" arguments ")"] | SWITCH "(" sum "," sum ["," arguments] ")"
 //! ```
 //!
-//! Beside those for parameters, the arguments are `on=INPUTS` and `shared=BOOLEAN`. The first may omit its name.
+//! Beside those for parameters, the arguments are `on=INPUTS` and `shared=BOOLEAN`. The first may omit its name. A
+//! likelihood of successes takes `of=COLUMN` alone.
 
 use super::argument::{Argument, expect_assignment};
 use super::definition::{Model, Piece};
+use super::draft::{as_call, split};
 use super::formula::needs_groups;
 use super::formula::{Units, read_formula};
 use super::limits::{HIGHEST_POWER, MOST_TERMS, power_out_of_range, too_many_terms};
@@ -23,7 +25,9 @@ use super::terms::{
     build_term, default_inputs, objection_to_inputs, objection_to_kind, objection_to_size,
     signatures,
 };
+use super::trials::read_trials;
 use crate::error::{Error, Result};
+use crate::numerics::data::Trials;
 use crate::numerics::data::categories;
 use crate::numerics::data::{Data, Variable};
 use crate::numerics::kernel::{self, Kernel};
@@ -42,7 +46,18 @@ const SHARED: &str = "shared";
 const AFTER_A_TERM: &str = "'+', '*' or the end";
 
 pub fn is_auto(text: &str) -> bool {
-    text.trim().eq_ignore_ascii_case(AUTO_MODEL)
+    text.trim().eq_ignore_ascii_case(AUTO_MODEL) || counts_for_auto(text).is_some()
+}
+
+/// The likelihood in a text that leaves the curve of counts to be chosen: `poisson`, or `auto + poisson`.
+pub fn counts_for_auto(text: &str) -> Option<&str> {
+    let likelihood = match split(text, "+")[..] {
+        [only] => only,
+        [first, second] if first.eq_ignore_ascii_case(AUTO_MODEL) => second,
+        _ => return None,
+    };
+    let name = as_call(likelihood).map_or(likelihood, |(name, _)| name);
+    likelihood::family(name)?.counting().map(|_| likelihood)
 }
 
 impl Model {
@@ -79,6 +94,8 @@ struct Parser<'a> {
     scanner: Scanner<'a>,
     inputs: &'a [Variable],
     term_count: usize,
+    /// The column that `of` named.
+    trials: Option<String>,
 }
 
 /// What stands between a term's brackets, apart from the two sides of a switch.
@@ -101,6 +118,7 @@ impl<'a> Parser<'a> {
             scanner: Scanner::new(text),
             inputs,
             term_count: 0,
+            trials: None,
         }
     }
 
@@ -128,6 +146,16 @@ impl<'a> Parser<'a> {
         model.kernel.settle_scales();
         if let Some(logs) = logs {
             model.take_logs(logs, data);
+        } else if model.likelihood.link().is_some() {
+            model.rescale_mean();
+        }
+        if let Some(column) = self.trials.take()
+            && model
+                .trials
+                .as_ref()
+                .is_none_or(|trials| !trials.column.eq_ignore_ascii_case(&column))
+        {
+            model.trials = Some(Trials { column, usual: 1.0 });
         }
         Ok(())
     }
@@ -165,6 +193,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         };
         self.scanner.take(name.len());
+        self.trials = read_trials(&mut self.scanner, family)?;
         Ok(Some(Piece::Likelihood(self.term(family, offset)?)))
     }
 

@@ -5,7 +5,9 @@ use super::formula::{CATEGORY_KEYWORD, Grouping, Scope, Symbol, Units, subscript
 use super::logs::logs_text;
 use super::scanner::quote_name;
 use super::terms::default_inputs;
+use super::trials::of_trials;
 use crate::numerics::data::categories;
+use crate::numerics::data::{Data, Logs};
 use crate::numerics::kernel::Kernel;
 use crate::numerics::param::{Param, Prior, Written};
 use crate::numerics::term::{Declared, Term};
@@ -32,6 +34,34 @@ impl Model {
         }
         pieces.splice(..0, self.part_text(Part::Logs, style));
         pieces.join(" + ")
+    }
+
+    /// For rows that are made up in the place of `data`, with no logarithms of their own. The likelihood is left out
+    /// where y is on its own scale, so that an sd in y's units can be added.
+    pub fn text_to_simulate(&self, data: &Data) -> String {
+        let mut model = self.clone();
+        let inputs = self.inputs.iter().map(|input| input.transform).enumerate();
+        model.logs = Logs {
+            inputs: inputs
+                .filter(|(_, transform)| !transform.is_linear())
+                .collect(),
+            output: (!self.output.is_linear()).then(|| data.output.name.clone()),
+        };
+        if self.seen_output().is_linear() {
+            model.curve_text(Style::Fixed)
+        } else {
+            model.text(Style::Fixed)
+        }
+    }
+
+    /// All but the likelihood. It is empty for noise alone, unless the style writes the level.
+    pub fn curve_text(&self, style: Style) -> String {
+        let of_curve = self
+            .parts()
+            .into_iter()
+            .filter(|part| matches!(part, Part::Addend(_)));
+        let parts = [Part::Logs, Part::Mean].into_iter().chain(of_curve);
+        Vec::from_iter(parts.filter_map(|part| self.part_text(part, style))).join(" + ")
     }
 
     /// The text of the mean, of each addend and of the likelihood, where this style shows them.
@@ -107,7 +137,16 @@ impl Model {
         if stays_implied || !self.likelihood.adds_scatter() {
             return None;
         }
-        Some(self.term_text(&self.likelihood, &[], style))
+        Some(
+            match self
+                .trials
+                .as_ref()
+                .filter(|_| self.likelihood.has_trials())
+            {
+                Some(trials) => of_trials(self.likelihood.name(), &trials.column),
+                None => self.term_text(&self.likelihood, &[], style),
+            },
+        )
     }
 
     /// The text of a kernel on this model's inputs.

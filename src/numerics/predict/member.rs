@@ -63,10 +63,11 @@ impl Member {
         let likelihood = &self.curve.model.likelihood;
         let latent = self.curve.marginals(&at)?;
         let noise = self.curve.noise_variances(&at);
-        let readings = likelihood.family.readings(likelihood, &latent, &noise);
+        let trials = self.curve.model.usual_trials();
+        let readings = likelihood.new_readings(&latent, &noise, self.output, trials);
         Ok(Predictive {
             curve: self.warped(latent.into_marginals()),
-            readings: self.warped(readings),
+            readings,
         })
     }
 
@@ -81,11 +82,14 @@ impl Member {
             mut means,
             covariance,
         } = self.curve.joint(&self.to_model(points)?)?;
+        let mut gains = Vec::new();
         for (point, mean) in means.iter_mut().enumerate() {
+            gains.push(self.output.gain(*mean, covariance[(point, point)]));
             *mean = self.output.mean(*mean, covariance[(point, point)]);
         }
         let covariance = covariance.map_with_location(|row, column, entry| {
-            self.output.covariance([means[row], means[column]], entry)
+            self.output
+                .covariance_by_gains([gains[row], gains[column]], entry)
         });
         Ok(Joint { means, covariance })
     }

@@ -6,7 +6,7 @@
 
 use super::member::Member;
 use crate::error::{Cause, Error, Message, Result};
-use crate::numerics::data::{Points, Variable};
+use crate::numerics::data::{Points, Transform, Variable};
 use crate::numerics::inference::{DrawSet, Joint, Method};
 use crate::numerics::marginal::{Marginals, Mixture, Robust};
 use crate::numerics::math::random::low_discrepancy;
@@ -75,8 +75,9 @@ pub(super) enum Moments {
 impl Moments {
     pub(super) fn of(self, mixture: Mixture) -> Box<dyn Marginals> {
         match self {
-            Self::Exact => Box::new(mixture),
-            Self::Robust => Box::new(Robust::of(Box::new(mixture))),
+            // The quantiles of small counts are too coarse to give an sd.
+            Self::Robust if mixture.step().is_none() => Box::new(Robust::of(Box::new(mixture))),
+            Self::Exact | Self::Robust => Box::new(mixture),
         }
     }
 }
@@ -104,7 +105,7 @@ impl Predictor {
     /// For members that the rows chose. One in log y has the mean exp(μ + σ²/2), so however little it weighs, a wide
     /// one would carry the mean of them all far outside their band.
     pub fn into_model_average(mut self) -> Self {
-        let is_in_logs = |member: &Member| !member.output.is_linear();
+        let is_in_logs = |member: &Member| member.output == Transform::Log;
         if self.members.len() > 1 && self.members.iter().any(is_in_logs) {
             self.moments = Moments::Robust;
         }
@@ -223,11 +224,14 @@ impl Predictor {
         Ok(Matrix::from_vec(points.nrows(), columns.len(), entries))
     }
 
-    /// This costs far less than bands, whose quantiles are each a search of the cdf.
+    /// This costs far less than bands, whose quantiles are each a search of the cdf. A proportion, such as the half that
+    /// a dose kills, is a chance and not a reading, so it stands among the curves.
     pub fn standing_at(&self, points: &Points, value: f64) -> Result<Vec<Standing>> {
+        let is_proportion = self.models().all(|model| model.likelihood.has_trials());
         let mut standings = Vec::with_capacity(points.nrows());
         for batch in self.batches(points) {
             let (curve, readings) = self.predictive(&batch)?;
+            let readings = if is_proportion { &curve } else { &readings };
             standings.extend((0..batch.nrows()).map(|point| Standing {
                 mean: curve.mean(point),
                 sd_y: readings.variance(point).sqrt(),
@@ -235,6 +239,15 @@ impl Predictor {
             }));
         }
         Ok(standings)
+    }
+
+    /// The sd of a new reading at each point.
+    pub fn reading_sds_at(&self, points: &Points) -> Result<Vec<f64>> {
+        let mut spread = Spread::default();
+        for batch in self.batches(points) {
+            spread.extend(&*self.predictive(&batch)?.1);
+        }
+        Ok(spread.sds)
     }
 
     /// The curve's mean and sd alone, which cost less than bands.

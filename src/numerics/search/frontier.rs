@@ -100,7 +100,7 @@ impl<'a> Frontier<'a> {
     /// for all that might be there, and each would otherwise take a whole round of neighbours to shed.
     pub fn start_from(&mut self, seed: &Model) -> Result<()> {
         if self.samples.iter().all(|(logs, _)| *logs != seed.logs) {
-            let rows = self.data.under(&seed.logs)?.thinned(MOST_SEARCH_ROWS);
+            let rows = seed.rows(self.data)?.thinned(MOST_SEARCH_ROWS);
             self.samples.push((seed.logs.clone(), Arc::new(rows)));
         }
         let mut best = self.tuned(seed);

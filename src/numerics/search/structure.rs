@@ -6,6 +6,7 @@
 //! out of a dead end.
 
 use super::frontier::Frontier;
+use super::seeds::check_rows;
 use super::{pool, seeds};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::control::Control;
@@ -58,6 +59,7 @@ pub fn search(
     if !options.method.has_weight_prior() {
         return Err(needs_evidence());
     }
+    check_rows(data)?;
     let search = Search {
         began: Instant::now(),
         data,
@@ -100,7 +102,7 @@ impl Search<'_> {
         }
         // The default model is fitted however short the time.
         let (default, structures) =
-            default_average(self.data, &self.for_finalists(), self.control)?;
+            default_average(self.data, None, &self.for_finalists(), self.control)?;
         let logs = &default.leading_model().logs;
         let exploring = self.until(self.budget.mul_f64(share)).silent();
         let mut finalists = self.explore(&structures, logs, &exploring, on_leaders)?;
@@ -198,7 +200,7 @@ impl Search<'_> {
         let method = self.options.method;
         if (finalists.first()).is_some_and(|leader| needs_level(leader, self.data, method)) {
             for model in finalists.iter_mut().filter(|model| model.mean.is_none()) {
-                *model = with_level(model, &*self.data.under(&model.logs)?);
+                *model = with_level(model, &*model.rows(self.data)?);
             }
         }
         Ok(finalists)

@@ -38,14 +38,14 @@ impl Memo {
     }
 
     /// Takes out the entry of this type. [`Self::keep`] puts it back.
-    pub(super) fn take<T: Kept>(&mut self) -> Option<T> {
+    pub fn take<T: Kept>(&mut self) -> Option<T> {
         let mut entries = self.entries.iter().map(|entry| &**entry as &dyn Any);
         let index = entries.position(|entry| entry.is::<T>())?;
         let entry: Box<dyn Any> = self.entries.swap_remove(index);
         entry.downcast().ok().map(|entry| *entry)
     }
 
-    pub(super) fn keep(&mut self, entry: impl Kept) {
+    pub fn keep(&mut self, entry: impl Kept) {
         self.entries.push(Box::new(entry));
     }
 }

@@ -44,7 +44,7 @@ mod tests;
 pub use contract::Solver;
 pub use cost::afford;
 pub use dense::DENSE;
-pub use memo::Memo;
+pub use memo::{Kept, Memo};
 pub use problem::{Problem, Want, WeightPrior};
 pub use solution::{
     Conditioned, Derivatives, LeftOut, Moments, Posterior, Projection, Solution, Weights,

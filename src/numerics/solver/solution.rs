@@ -136,3 +136,15 @@ pub struct Weights {
     /// Their covariance is root·rootᵀ; it has one column for each direction that the data determines.
     pub root: Matrix,
 }
+
+impl LeftOut {
+    /// Each row less the curve that was fitted to them all, given their own variances. A row with a leverage of 1 has no
+    /// leave-one-out residual, and the curve passes through it.
+    pub fn fitted_residuals(&self, noise: &[f64]) -> Vec<f64> {
+        let residual = |row: usize| match noise[row] / self.variances[row] {
+            share if share > 0.0 => share * self.residuals[row],
+            _ => 0.0,
+        };
+        (0..noise.len()).map(residual).collect()
+    }
+}

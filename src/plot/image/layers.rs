@@ -87,6 +87,7 @@ pub fn elements(layer: &Layer, projection: &Projection) -> Vec<Element> {
             .map(|centre| marker(*mark, centre, colour))
             .collect(),
         Shape::Bars(bars) => lines(projection.bars(bars), BAR_WIDTH),
+        Shape::Spans(spans) => lines(projection.spans(spans), BAR_WIDTH),
         Shape::Line(points) if layer.ink == Ink::Mean => {
             lines(projection.polyline(points), MEAN_WIDTH)
         }
@@ -108,6 +109,21 @@ pub fn marker(mark: Mark, centre: Position, colour: Colour) -> Element {
         segments: arms.iter().copied().map(through).collect(),
         colour,
         width: MARKER_LINE_WIDTH,
+    };
+    // From a bar at the limit. The page's y grows downwards.
+    let arrow = |direction: f64| {
+        let tip = [x, y + 3.0 * CROSS_ARM * direction];
+        let barb = |side: f64| [tip, [x + side * CROSS_ARM, tip[1] - CROSS_ARM * direction]];
+        Element::Lines {
+            segments: vec![
+                through([CROSS_ARM, 0.0]),
+                [centre, tip],
+                barb(-1.0),
+                barb(1.0),
+            ],
+            colour,
+            width: MARKER_LINE_WIDTH,
+        }
     };
     match mark {
         Mark::Group(group) => group_marker(group, centre, colour),
@@ -131,6 +147,8 @@ pub fn marker(mark: Mark, centre: Position, colour: Colour) -> Element {
         Mark::Cursor => crossed(&[[CURSOR_ARM, 0.0], [0.0, CURSOR_ARM]]),
         Mark::Dash => crossed(&[[CURSOR_ARM, 0.0]]),
         Mark::Tick => crossed(&[[0.0, CURSOR_ARM]]),
+        Mark::Down => arrow(1.0),
+        Mark::Up => arrow(-1.0),
     }
 }
 

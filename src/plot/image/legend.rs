@@ -101,7 +101,7 @@ fn swatch(layer: &Layer, [left, y]: Position) -> Vec<Element> {
         Shape::Bars(_) | Shape::Upright(_) => {
             vec![line([[middle, top], [middle, bottom]], BAR_WIDTH)]
         }
-        Shape::Line(_) | Shape::Level(_) => {
+        Shape::Line(_) | Shape::Level(_) | Shape::Spans(_) => {
             vec![line([[left, y], [left + SWATCH_WIDTH, y]], MEAN_WIDTH)]
         }
         Shape::Band(_) | Shape::Strips(..) | Shape::Blocks(..) => {

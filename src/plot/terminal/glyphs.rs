@@ -104,6 +104,8 @@ pub fn mark_symbol(mark: Mark) -> char {
         Mark::Solid => '■',
         Mark::Dash => '─',
         Mark::Tick => '┃',
+        Mark::Down => '↓',
+        Mark::Up => '↑',
     }
 }
 

@@ -57,6 +57,7 @@ fn swatch(layer: &Layer, Theme { glyphs, palette }: Theme) -> Vec<Span<'static>>
         }
         Shape::Strips(mark, _) => strip_symbol(*mark, palette).to_string(),
         Shape::Bars(_) => "│".to_owned(),
+        Shape::Spans(_) => "─".to_owned(),
         Shape::Upright(_) => upright_symbol(layer.ink).to_string(),
         Shape::Line(_) => "─".to_owned(),
     };

@@ -92,6 +92,7 @@ impl Raster {
             Shape::Strips(mark, strips) => self.strips(strips, *mark, ink),
             Shape::Blocks(mark, blocks) => self.blocks(blocks, *mark, ink),
             Shape::Bars(bars) => self.segments(&self.projection.bars(bars), Stroke::Bar, ink),
+            Shape::Spans(spans) => self.segments(&self.projection.spans(spans), Stroke::Bar, ink),
             Shape::Line(points) => {
                 let stroke = match ink {
                     Ink::Mean => Stroke::Mean,

@@ -32,7 +32,7 @@ impl Prior {
     pub fn of(text: &str, data: &Data) -> Result<Self> {
         let data = Arc::new(data.thinned(MOST_ROWS));
         let model = Model::parse(text, &data)?;
-        let data = data.under(&model.logs)?;
+        let data = model.rows(&data)?;
         Ok(Self {
             model: prepared(&model, &data),
             data,

@@ -5,7 +5,9 @@
 //! the same pairs keeps them comparable when the kernel has a length for each input, or reads other inputs too.
 
 use super::inputs::are_coordinates;
+use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
+use crate::numerics::kernel::Kernel;
 
 /// These make half a million pairs.
 const MOST_ROWS: usize = 1000;
@@ -35,8 +37,16 @@ pub struct Bin {
 impl Variogram {
     /// By the distance over two inputs.
     pub fn of(fit: &Fit, pair: [usize; 2]) -> Self {
-        let data = fit.data().thinned(MOST_ROWS);
-        let model = fit.leading_model();
+        let mut model = fit.leading_model().clone();
+        let mut data = Data::clone(fit.data());
+        if !fit.options().method.has_weight_prior() {
+            // The whole curve of least squares is a trend, about which it expects noise alone.
+            data.y = fit.diagnostics().residuals.to_vec();
+            model.mean = None;
+            model.level = 0.0;
+            model.kernel = Kernel::sum(Vec::new());
+        }
+        let data = data.thinned(MOST_ROWS);
         let is_in_units = are_coordinates(&data, pair);
         let ranges = pair.map(|input| data.extents[input].range());
         let units = if is_in_units { [1.0; 2] } else { ranges };

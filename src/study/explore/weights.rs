@@ -82,7 +82,8 @@ impl WeightPair {
             prior: gaussian([0.0; 2], prior),
             likelihood: gaussian(most_likely, likelihood),
             posterior: gaussian(most_probable, posterior),
-            is_exact: fit.leading_model().likelihood.conditioning() == Conditioning::Conjugate,
+            is_exact: fit.leading_model().likelihood.conditioning_on(fit.data())
+                == Conditioning::Conjugate,
         })
     }
 }

@@ -30,11 +30,9 @@ impl Origin {
     pub fn provenance(&self) -> Provenance {
         match self {
             Self::File(reading) => Provenance {
-                group: None,
-                marked_labels: Vec::new(),
-                computed: Vec::new(),
                 date_order: reading.date_order.map(|order| order.name().into()),
                 decimal: Some(reading.decimal.name().into()),
+                ..Provenance::default()
             },
             Self::Columns => Provenance::default(),
             Self::SavedFit(provenance) => Provenance::clone(provenance),

@@ -2,11 +2,13 @@
 
 mod budget;
 mod buffer;
+mod censored;
 pub mod limits;
 mod strays;
 mod strings;
 
 pub use budget::Budget;
 pub use buffer::Buffer;
+pub use censored::{Censored, Limit};
 pub use strays::Strays;
 pub use strings::Strings;

@@ -150,7 +150,10 @@ impl App {
             }
             self.context.fits.forget();
             self.context.viewport = Viewport::default();
-            self.context.references.clear_curves();
+            let data = self.context.document.data().ok();
+            self.context
+                .references
+                .keep_curves_of(data.map(|data| &**data));
             self.context.memo.clear();
         }
         if change.data {

@@ -44,6 +44,7 @@ pub fn reread(mut settings: Settings, before: &Version, control: &Control) -> Re
         study.settings.x = None;
         study.settings.y = None;
         study.settings.yerr = None;
+        study.settings.xerr = None;
         study.settings.condition = None;
     }
     if study.group_column().is_none() {

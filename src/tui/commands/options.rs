@@ -134,7 +134,7 @@ fn read_level(text: &str) -> Result<Action> {
 
 fn ask_whole(title: &str, hint: &str, now: u64, set: fn(u64) -> Action) -> Effect {
     Prompt::new(title, hint, move |text| typed::whole(text).map(set))
-        .holding(now.to_string())
+        .suggesting(now.to_string())
         .into()
 }
 

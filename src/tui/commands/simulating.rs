@@ -45,9 +45,9 @@ impl Component for Simulating {
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         let data = context.data()?;
-        let [input] = &data.inputs[..] else {
+        if data.inputs.len() > 1 {
             return refuse("data are simulated along one input, with no groups");
-        };
+        }
         Ok(match action {
             Action::OpenMenu => menu(data, context)?,
             Action::AskRows(curve) => {
@@ -56,14 +56,19 @@ impl Component for Simulating {
                     move |text: &str| Ok(Action::AskNoise(curve.clone(), parse_count(text)?));
                 let hint = format!("evenly spaced over {}", context.viewport.window_text(data));
                 Prompt::new("How many rows", hint, read)
-                    .holding(usual.to_string())
+                    .suggesting(usual.to_string())
                     .into()
+            }
+            Action::AskNoise(model, rows) if !Model::parse(&model, data)?.is_likelihood_implied => {
+                run(recipe(model, rows, data, context), context)
             }
             Action::AskNoise(curve, rows) => {
                 let read =
                     move |text: &str| Ok(Action::Begin(curve.clone(), rows, typed::value(text)?));
                 let prompt = Prompt::new("The sd of the noise", "0 for exact readings", read);
-                prompt.holding(rounded(USUAL_NOISE * data.y_sd, 1)).into()
+                prompt
+                    .suggesting(rounded(USUAL_NOISE * data.y_sd, 1))
+                    .into()
             }
             Action::Begin(curve, rows, noise) => {
                 let model = format!(
@@ -72,17 +77,20 @@ impl Component for Simulating {
                     exact(noise)
                 );
                 Model::parse(&model, data)?;
-                let recipe = Recipe {
-                    model,
-                    grid: format!("{}..{rows}", context.viewport.window_text(data)),
-                    x: input.name.clone(),
-                    y: data.output.name.clone(),
-                    seed: context.settings().seed,
-                };
-                run(recipe, context)
+                run(recipe(model, rows, data, context), context)
             }
             Action::Run(recipe) => run(recipe, context),
         })
+    }
+}
+
+fn recipe(model: String, rows: usize, data: &Data, context: &Context) -> Recipe {
+    Recipe {
+        model,
+        grid: format!("{}..{rows}", context.viewport.window_text(data)),
+        x: data.inputs[0].name.clone(),
+        y: data.output.name.clone(),
+        seed: context.settings().seed,
     }
 }
 
@@ -96,7 +104,7 @@ fn menu(data: &Arc<Data>, context: &Context) -> Result<Effect> {
         )))
     };
     let formula: Prompt<Effect> = Prompt::new("The true curve", "such as sin(2*x) + 0.3*x", read);
-    let prior = prior_curve(data, context)?;
+    let prior = prior_model(data, context)?;
     let mut choices = Vec::new();
     if let Some(Simulated { recipe, .. }) = context.simulated().map(Arc::as_ref) {
         let seed = recipe.seed.wrapping_add(1);
@@ -117,25 +125,22 @@ fn menu(data: &Arc<Data>, context: &Context) -> Result<Effect> {
     ));
     choices.push(Choice::new(
         "from the prior",
-        prior.clone(),
-        Action::AskRows(prior),
+        prior.text(Style::Outline),
+        Action::AskRows(prior.text_to_simulate(data)),
     ));
     Ok(Picker::new("Simulate data", choices).numbered().into())
 }
 
-/// The model less its noise: at the values that were fitted, or else at those that the Model screen draws with.
-fn prior_curve(data: &Data, context: &Context) -> Result<String> {
+/// At the values that were fitted, or else at those that the Model screen draws with.
+fn prior_model(data: &Data, context: &Context) -> Result<Model> {
     let fit = context
         .fits
         .current()
         .filter(|fit| fit.options().method.has_weight_prior());
-    let model = match (fit, context.document.explicit_model()) {
+    Ok(match (fit, context.document.explicit_model()) {
         (Some(fit), _) => fit.leading_model().clone(),
         (None, text) => Prior::of(text.as_deref().unwrap_or(usual_kernel()), data)?.model,
-    };
-    let mut pieces = model.pieces(Style::Fixed);
-    pieces.pop();
-    Ok(pieces.join(" + "))
+    })
 }
 
 /// The model and the method stay, so that they can be tried against the truth.

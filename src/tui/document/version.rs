@@ -110,6 +110,8 @@ impl Version {
             "computed columns"
         } else if own.group != others.group {
             "groups"
+        } else if own.trials() != others.trials() {
+            "model"
         } else if !same_columns(own, others) {
             "columns"
         } else if !same_rows(own, others) {
@@ -135,6 +137,8 @@ fn same_columns(a: &Settings, b: &Settings) -> bool {
         && a.x == b.x
         && a.y == b.y
         && a.yerr == b.yerr
+        && a.xerr == b.xerr
+        && a.trials() == b.trials()
         && a.log_x == b.log_x
         && a.log_y == b.log_y
 }

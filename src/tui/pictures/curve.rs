@@ -312,17 +312,26 @@ impl RowsOnSlice<'_> {
 
     fn add_bars(&self, figure: &mut Figure, lines: Lines) {
         if lines == Lines::Errors {
-            let residuals = &self.fit.diagnostics().residuals;
-            figure.add(
-                "errors",
-                Ink::Alert,
-                self.bars(&|row| [residuals[row], 0.0]),
-            );
+            figure.add("errors", Ink::Alert, self.errors());
         } else if let Some(errors) = self.fit.data().error_bars() {
             figure.add("", Ink::Faint, self.bars(&|row| [errors[row]; 2]));
         } else if let Some(limit) = self.fit.leading_model().likelihood.hard_limit() {
             figure.add("±limit", Ink::Data, self.bars(&|_| [limit; 2]));
         }
+    }
+
+    /// From the curve to each row.
+    fn errors(&self) -> Shape {
+        let data = self.fit.data();
+        let residuals = &self.fit.diagnostics().residuals;
+        if data.axis().is_none() {
+            return self.bars(&|row| [residuals[row], 0.0]);
+        }
+        let bar = |row: usize| {
+            let [x, y] = point(data, self.along, row);
+            [x, y - data.error_of_residual(row, residuals[row]), y]
+        };
+        Shape::Bars((0..data.len()).map(bar).collect())
     }
 
     /// `reach` gives how far a row's bar goes down and up, on the model's scale.

@@ -85,14 +85,14 @@ fn toggle_pin(fit: &Arc<Fit>, context: &Context) -> Response {
     let is_free = |number: &usize| pins.iter().all(|pin| pin.number != *number);
     let Some(number) = (1..=PIN_SERIES.len()).find(is_free) else {
         return refuse(format!(
-            "{} fits are pinned already; P removes them",
+            "{} fits are pinned already; on the Fit view, P removes them",
             pins.len()
         ));
     };
     let fit = fit.clone();
     let pin = context.refer(|references| references.pins.push(Pin { number, fit }));
     Ok(pin.then_say(format!(
-        "Pinned as {number}: its curve stays while you change the fit. P removes it"
+        "Pinned as {number}: its curve stays while you change the fit. K again unpins it"
     )))
 }
 

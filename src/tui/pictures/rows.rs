@@ -5,6 +5,7 @@ use crate::numerics::data::Data;
 use crate::plot::{Cloud, Figure, Ink, Mark, Shape};
 use crate::report::groups::add_points;
 use crate::report::rows::point;
+use crate::report::rows::{add_limits, add_x_errors, readings_among};
 use crate::study::Cell;
 use crate::tui::context::Context;
 use std::sync::Arc;
@@ -25,7 +26,9 @@ pub fn cloud(context: &Context, data: &Arc<Data>) -> Option<Arc<Cloud>> {
     let revision = context.document.data_revision();
     let latest = context.memo.get("points", &[&revision, &along], move |_| {
         Ok(Cloud::new(
-            (0..data.len()).map(|row| point(&data, along, row)),
+            (0..data.len())
+                .filter(|&row| data.kinds[row].side().is_none())
+                .map(|row| point(&data, along, row)),
         ))
     });
     latest?.ok()
@@ -47,21 +50,26 @@ pub fn with_rows(figure: &Figure, context: &Context) -> Figure {
 /// A group that is chosen stands out from the rest.
 fn add_rows(figure: &mut Figure, context: &Context, data: &Arc<Data>) {
     let place = |row: usize| point(data, 0, row);
+    let some = some_rows(data);
+    add_x_errors(figure, Ink::Faint, data, &some);
     let Some(category) = context.category() else {
+        add_limits(figure, Ink::Data, data, &some, &|row| Some(place(row)));
         if let Some(cloud) = cloud(context, data) {
             figure.add("", Ink::Data, Shape::Points(cloud));
         }
         return;
     };
     let Some(group) = context.viewport.group(category) else {
-        return add_points(figure, "", data, Some(category), &some_rows(data), &|row| {
+        return add_points(figure, "", data, Some(category), &some, &|row| {
             Some(place(row))
         });
     };
     let is_own = |row: &usize| data.x[(*row, category)] as usize == group;
-    let others = some_rows(data).into_iter().filter(|row| !is_own(row));
+    let others = some.into_iter().filter(|row| !is_own(row));
     figure.add("", Ink::Faint, Shape::points(others.map(place)));
-    let own = (0..data.len()).filter(is_own).map(place);
+    let own = Vec::from_iter((0..data.len()).filter(is_own));
+    add_limits(figure, Ink::Data, data, &own, &|row| Some(place(row)));
+    let own = readings_among(data, &own).into_iter().map(place);
     let label = data.inputs[category].show(group as f64);
     figure.add(label, Ink::Data, Shape::points(own));
 }

@@ -26,6 +26,8 @@ pub struct Prompt<T> {
     /// What was wrong with the last answer. It takes the place of the hint.
     objection: Option<String>,
     input: Input,
+    /// The line is a suggestion, which typing replaces.
+    is_suggested: bool,
     parse: Parse<T>,
     /// Reads the line whenever it changes, and an empty one when the prompt is left.
     preview: Option<Parse<T>>,
@@ -50,6 +52,7 @@ impl<T> Prompt<T> {
             hint: hint.into(),
             objection: None,
             input: Input::default(),
+            is_suggested: false,
             parse: Arc::new(move |text| parse(text).map(V::into)),
             preview: None,
             vocabulary: Vocabulary::None,
@@ -63,6 +66,14 @@ impl<T> Prompt<T> {
     pub fn holding(mut self, text: impl Into<String>) -> Self {
         self.input = Input::new(text.into());
         self
+    }
+
+    /// Starts with `text`, which Enter accepts, an arrow edits and typing replaces.
+    pub fn suggesting(self, text: impl Into<String>) -> Self {
+        Self {
+            is_suggested: true,
+            ..self.holding(text)
+        }
     }
 
     pub fn completing(self, vocabulary: Vocabulary) -> Self {
@@ -108,6 +119,11 @@ impl<T> Prompt<T> {
     pub(super) fn press(&mut self, key: KeyEvent) -> Reply<T> {
         let before = self.input.value().to_owned();
         self.candidates.clear();
+        let is_typed = matches!(key.code, KeyCode::Char(_))
+            && (key.modifiers - KeyModifiers::SHIFT).is_empty();
+        if std::mem::take(&mut self.is_suggested) && is_typed {
+            self.input.reset();
+        }
         match (key.code, key.modifiers) {
             (KeyCode::Esc, _) | (KeyCode::Char('c'), KeyModifiers::CONTROL) => {
                 return Reply::Closed;
@@ -128,6 +144,9 @@ impl<T> Prompt<T> {
     }
 
     pub(super) fn paste(&mut self, text: &str) -> Reply<T> {
+        if std::mem::take(&mut self.is_suggested) {
+            self.input.reset();
+        }
         line::insert(&mut self.input, text);
         self.changed()
     }

@@ -188,7 +188,8 @@ impl<'a> Profiler<'a> {
         is_least_squares
             && model.population().is_none()
             && model.likelihood.is_homoscedastic_gaussian()
-            && !data.has_error_bars()
+            && !data.has_known_scatter()
+            && !data.has_limits()
             && sds.all(|sd| sd.learned && sd.written.prior.is_none() && sd.written.bounds.is_none())
     }
 
@@ -196,7 +197,8 @@ impl<'a> Profiler<'a> {
     pub fn is_quadratic(&self) -> bool {
         let hyperparameters = self.landscape.peak.len() - self.model.learned_in_mean();
         let has_no_others = hyperparameters == usize::from(self.has_plain_noise());
-        let is_gaussian = self.model.likelihood.conditioning() == Conditioning::Conjugate;
+        let is_gaussian =
+            self.model.likelihood.conditioning_on(self.data) == Conditioning::Conjugate;
         self.bend < STRAIGHT && self.model.population().is_none() && has_no_others && is_gaussian
     }
 
@@ -208,7 +210,7 @@ impl<'a> Profiler<'a> {
     pub fn is_rough(&self) -> bool {
         let mut sds = self.model.likelihood.noise_sizes();
         let has_no_noise = sds.all(|sd| sd.value <= NEGLIGIBLE_NOISE * self.data.y_sd);
-        self.data.y_sd == 0.0 || (has_no_noise && !self.data.has_error_bars())
+        self.data.y_sd == 0.0 || (has_no_noise && !self.data.has_known_scatter())
     }
 
     /// Whether all of the formula's parameters can be profiled. More is spent where Wald's ends would be wrong.
@@ -338,8 +340,10 @@ fn operations(model: &Model, data: &Data) -> f64 {
         };
     }
     per_row *= population::linearisations(model);
-    match model.likelihood.conditioning() {
-        Conditioning::Variational => SWEEPS * n * per_row,
-        Conditioning::Conjugate | Conditioning::Rejection { .. } => n * per_row,
-    }
+    let solves = if model.likelihood.conditioning_on(data).sweeps() {
+        SWEEPS
+    } else {
+        1.0
+    };
+    solves * n * per_row
 }

@@ -39,7 +39,7 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         noise.dof = noise.dof.min(residual_dof.max(1.0));
     }
 
-    let approximation = approximation(model, &evaluated);
+    let approximation = approximation(model, &evaluated, objective);
     let exact = approximation.is_none();
     let warnings = [
         approximation,
@@ -48,7 +48,8 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         mean.warning(model, &objective.options),
         (!noise.exists()).then(no_residual_warning),
     ];
-    let residuals = residuals(&unleveraged, &left_out);
+    let mut residuals = left_out.fitted_residuals(&evaluated.noise);
+    evaluated.measure_from_rows(&mut residuals, data);
     let curve = CurvePosterior {
         model: model.clone(),
         process: Process::Gaussian(conditioned.posterior.into()),
@@ -56,9 +57,9 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         noise,
         has_band: method.has_curve_band(),
     };
-    let left_out = left_out::of_readings(left_out, &curve, &evaluated.noise, objective)?;
+    let left_out = left_out::of_readings(left_out, &curve, &evaluated, objective)?;
     let weights = match own_weights {
-        None => weights::beside_a_process(model, &evaluated.noise, objective)?,
+        None => weights::beside_a_process(model, &evaluated, objective)?,
         own => own,
     };
     Ok(ConditionedModel {
@@ -96,15 +97,8 @@ fn one_minus_leverages(site_variances: &[f64], left_out: &LeftOut) -> Vec<f64> {
     rows.map(|(own, total)| own / total).collect()
 }
 
-/// A row with a leverage of 1 has no leave-one-out residual, and the curve passes through it.
-fn residuals(one_minus_leverages: &[f64], left_out: &LeftOut) -> Vec<f64> {
-    let rows = one_minus_leverages.iter().zip(&left_out.residuals);
-    rows.map(|(&share, error)| if share > 0.0 { share * error } else { 0.0 })
-        .collect()
-}
-
 fn learns_noise(model: &Model, data: &Data) -> bool {
-    model.likelihood.noise_sizes().all(|sd| sd.learned) && !data.has_error_bars()
+    model.likelihood.noise_sizes().all(|sd| sd.learned) && !data.has_known_scatter()
 }
 
 /// A level and a few weights. The evidence allows for the rows that those use up in the size of the noise, but that
@@ -132,13 +126,28 @@ fn inflated(mut left_out: LeftOut, noise: NoiseEstimate) -> Option<LeftOut> {
     numbers.all(|number| number.is_finite()).then_some(left_out)
 }
 
-fn approximation(model: &Model, evaluated: &Evaluated) -> Option<Warning> {
+fn approximation(model: &Model, evaluated: &Evaluated, objective: &Objective) -> Option<Warning> {
+    let data = objective.data;
     let mut parts = Vec::new();
     if model.likelihood.conditioning() == Conditioning::Variational {
         let name = model.likelihood.name();
         parts.push(format!(
             "with {name} noise the posterior is variational, and the log evidence is a lower bound"
         ));
+    }
+    let is_integrated = model.population().is_some() || !objective.curve_is_exact(model);
+    if is_integrated && model.likelihood.conditioning_on(data) == Conditioning::Propagation {
+        let rows = if data.is_counted() {
+            "counts"
+        } else {
+            "limits"
+        };
+        parts.push(format!("with {rows} the posterior and the log evidence are approximate, by expectation propagation"));
+    }
+    if data.has_x_errors() && !model.follows_shifts() {
+        parts.push(
+            "the errors in x are taken as more scatter in y, through the curve's slope".into(),
+        );
     }
     parts.extend(evaluated.solution.approximation.clone());
     (!parts.is_empty()).then(|| Warning::new(WarningKind::Approximate, parts.join("; ")))

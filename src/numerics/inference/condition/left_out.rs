@@ -12,9 +12,9 @@
 
 use super::mean::MeanCovariance;
 use crate::error::{Cause, Result};
-use crate::numerics::data::Points;
+use crate::numerics::data::{Data, Points};
 use crate::numerics::inference::jitter::Noise;
-use crate::numerics::inference::objective::{Objective, mean_with_jacobian};
+use crate::numerics::inference::objective::{Evaluated, Objective, mean_with_jacobian};
 use crate::numerics::inference::posterior::{CurvePosterior, NoiseEstimate, Process};
 use crate::numerics::kernel::Basis;
 use crate::numerics::likelihood::Conditioning;
@@ -43,9 +43,10 @@ const REFITTING: Stopping = Stopping {
 pub fn of_readings(
     mut left_out: LeftOut,
     curve: &CurvePosterior,
-    site_variances: &[f64],
+    evaluated: &Evaluated,
     objective: &mut Objective,
 ) -> Result<LeftOut> {
+    let site_variances = &evaluated.noise;
     let CurvePosterior {
         model, mean_root, ..
     } = curve;
@@ -58,13 +59,14 @@ pub fn of_readings(
         };
         moves = release_mean(&mut left_out, squares);
     }
-    if model.likelihood.conditioning() != Conditioning::Conjugate {
+    if model.likelihood.conditioning_on(data) != Conditioning::Conjugate {
+        evaluated.measure_from_rows(&mut left_out.residuals, data);
         let own = model.likelihood.row_variances(data);
         for (row, variance) in left_out.variances.iter_mut().enumerate() {
             *variance = (*variance - site_variances[row]).max(0.0) + own[row];
         }
     }
-    for row in rows_to_refit(model, &moves) {
+    for row in rows_to_refit(model, data, &moves) {
         match refitted(model, mean_root, row, objective) {
             Ok(prediction) => {
                 left_out.residuals[row] = data.y[row] - prediction.mean;
@@ -89,7 +91,7 @@ fn squared_influences(
     mean_root: &Matrix,
     objective: &mut Objective,
 ) -> Result<Vec<f64>> {
-    let (_, jacobian) = mean_with_jacobian(model, &objective.data.x);
+    let (_, jacobian) = mean_with_jacobian(model, objective.points(model));
     let columns = linalg::product(&jacobian, mean_root);
     if model.kernel.is_zero() {
         return Ok(linalg::row_squares(&columns));
@@ -140,13 +142,13 @@ fn release_mean(left_out: &mut LeftOut, squared_influences: Vec<f64>) -> Vec<f64
     moves
 }
 
-fn rows_to_refit(model: &Model, moves: &[f64]) -> Vec<usize> {
+fn rows_to_refit(model: &Model, data: &Data, moves: &[f64]) -> Vec<usize> {
     let most_rows = if Basis::covers_all(&model.kernel) && model.population().is_none() {
         MOST_ROWS_TO_REFIT
     } else {
         MOST_ROWS_TO_REFIT_A_PROCESS
     };
-    if moves.len() > most_rows || is_linear_and_gaussian(model) {
+    if moves.len() > most_rows || is_linear_and_gaussian(model, data) {
         return Vec::new();
     }
     let farthest = argsort(moves).into_iter().rev().take(MOST_REFITS);
@@ -154,13 +156,13 @@ fn rows_to_refit(model: &Model, moves: &[f64]) -> Vec<usize> {
 }
 
 /// A bound counts against that, and a log-normal prior sets one.
-fn is_linear_and_gaussian(model: &Model) -> bool {
+fn is_linear_and_gaussian(model: &Model, data: &Data) -> bool {
     let Some(mean) = &model.mean else {
         return true;
     };
     let is_unbounded = |param: &Param| param.range == (f64::NEG_INFINITY, f64::INFINITY);
     let mut learned = mean.params.iter().filter(|param| param.learned);
-    model.likelihood.conditioning() == Conditioning::Conjugate
+    model.likelihood.conditioning_on(data) == Conditioning::Conjugate
         && learned.all(is_unbounded)
         && mean.is_linear()
 }

@@ -4,7 +4,7 @@
 
 use crate::error::Result;
 use crate::numerics::inference::jitter::Noise;
-use crate::numerics::inference::objective::Objective;
+use crate::numerics::inference::objective::{Evaluated, Objective};
 use crate::numerics::kernel::Basis;
 use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::model::Model;
@@ -15,20 +15,20 @@ const MOST_WEIGHTS: usize = 200;
 
 pub fn beside_a_process(
     model: &Model,
-    noise: &[f64],
+    sites: &Evaluated,
     objective: &mut Objective,
 ) -> Result<Option<Weights>> {
     let basis = Basis::of(&model.kernel);
     if !has_coefficients(model) || basis.len() > MOST_WEIGHTS {
         return Ok(None);
     }
-    let own = objective.targets(model, true)?;
+    let own = objective.targets_at(model, &sites.site_means, true)?;
     let first = own.ncols();
     let design = basis.design(&objective.data.x, None);
     let entries = [own.as_slice(), design.as_slice()].concat();
     let targets = Matrix::from_vec(own.nrows(), first + basis.len(), entries);
 
-    let noise = Noise::without_derivatives(noise.to_vec());
+    let noise = Noise::without_derivatives(sites.noise.clone());
     let evaluated = objective
         .afresh()
         .solve(model, &targets, noise, Want::Evidence)?;

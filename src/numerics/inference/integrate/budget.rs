@@ -6,7 +6,6 @@ use super::mcmc::Length;
 use crate::numerics::data::{Data, count_locations};
 use crate::numerics::inference::options::Options;
 use crate::numerics::inference::population;
-use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::MOST_ROWS_FOR_MANY_MEMBERS;
 
@@ -56,9 +55,10 @@ impl Budget {
         let n = locations as f64;
         let linear = options.solver.linear_operations(&model.kernel, &data.x);
         let solve = linear.unwrap_or(n * n * (n + OPERATIONS_PER_PAIR));
-        let solves = match model.likelihood.conditioning() {
-            Conditioning::Variational => VARIATIONAL_SOLVES,
-            _ => 1.0,
+        let solves = if model.likelihood.conditioning_on(data).sweeps() {
+            VARIATIONAL_SOLVES
+        } else {
+            1.0
         };
         let solves = solves * population::linearisations(model);
         let evaluation = solves * (solve + OPERATIONS_PER_ROW * rows);

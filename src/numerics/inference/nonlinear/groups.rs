@@ -6,6 +6,7 @@
 use super::fit::{finite, first_unless_beaten, fit_one_curve, settle};
 use super::levenberg_marquardt::{Minimum, descend};
 use super::near::fit_near;
+use super::own_units::with_error_bars;
 use super::problem::{Point, Problem};
 use crate::error::Result;
 use crate::numerics::control::Control;
@@ -23,6 +24,12 @@ pub fn fit_formula(
     control: &Control,
     heuristics: Heuristics,
 ) -> Result<bool> {
+    if data.is_counted() {
+        // Weighted least squares on the working values comes near the likeliest values, where the search goes on.
+        let sds = data.kinds.iter().map(|kind| kind.known_variance().sqrt());
+        let weighted = with_error_bars(data.clone(), sds.collect());
+        return fit_formula(formula, &weighted, control, heuristics);
+    }
     let Some(grouping) = formula.grouping_with(Scope::Each) else {
         return fit_one_curve(formula, data, control, heuristics);
     };

@@ -63,7 +63,7 @@ pub fn within_domain(
 }
 
 pub fn with_error_bars(rows: Data, error_bars: Vec<f64>) -> Data {
-    let Observations { values, kinds } = Observations::readings(rows.y, Some(error_bars));
+    let Observations { values, kinds, .. } = Observations::readings(rows.y, Some(error_bars));
     Data {
         y: values,
         kinds,

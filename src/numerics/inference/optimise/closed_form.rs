@@ -42,6 +42,9 @@ fn has_closed_form(model: &Model, task: &Task) -> bool {
         && model.population().is_none()
         && model.kernel.learned() == 0
         && model.learned().all(|param| param.written.prior.is_none());
+    if task.data.has_limits() || task.data.has_x_errors() {
+        return false;
+    }
     let noise_is_known = !model.likelihood.adds_scatter();
     let noise_is_one_sd =
         model.likelihood.is_homoscedastic_gaussian() && !task.data.has_error_bars();

@@ -9,7 +9,6 @@ use super::task::Task;
 use crate::error::Result;
 use crate::numerics::data::{Data, count_locations};
 use crate::numerics::inference::starts::{Heuristic, Proposer, is_open};
-use crate::numerics::likelihood::Conditioning;
 use crate::numerics::model::Model;
 use crate::numerics::solver::{condenses, is_cheap_per_row};
 use crate::numerics::thresholds::{
@@ -19,7 +18,7 @@ use crate::numerics::thresholds::{
 
 /// How many rows this model's starts can be tried on.
 pub fn explored_rows(model: &Model, data: &Data) -> ExploredRows {
-    let solves_once = model.likelihood.conditioning() != Conditioning::Variational;
+    let solves_once = !model.likelihood.conditioning_on(data).sweeps();
     if solves_once && is_cheap_per_row(&model.kernel, &data.x) {
         return EXPLORED_AT_LINEAR_COST;
     }

@@ -1,6 +1,7 @@
 //! A formula with its parameters' values.
 
 use super::functions::{ADD, ANTILOGARITHM, Dependence, Form, LOGARITHM};
+use super::functions::{LOGISTIC, LOGIT};
 use super::grouping::Grouping;
 use super::tape::{Source, Step, Tape};
 use crate::numerics::data::{Points, Transform, Variable};
@@ -208,6 +209,7 @@ fn forward(transform: Transform, step: usize, tape: &mut Tape) -> usize {
     match transform {
         Transform::Identity => step,
         Transform::Log => tape.call(&LOGARITHM, &[step]),
+        Transform::Logit => tape.call(&LOGIT, &[step]),
         Transform::ShiftedLog(shift) => forward(Transform::Log, plus(shift, step, tape), tape),
     }
 }
@@ -217,6 +219,7 @@ fn inverse(transform: Transform, step: usize, tape: &mut Tape) -> usize {
     match transform {
         Transform::Identity => step,
         Transform::Log => tape.call(&ANTILOGARITHM, &[step]),
+        Transform::Logit => tape.call(&LOGISTIC, &[step]),
         Transform::ShiftedLog(shift) => plus(-shift, inverse(Transform::Log, step, tape), tape),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A new function, of one argument or of two, is one entry in [`FUNCTIONS`].
 
+use crate::numerics::math::distribution::logistic;
 use crate::numerics::math::voigt::{voigt, voigt_slopes};
 use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10, PI};
 
@@ -147,6 +148,8 @@ pub fn constant(name: &str) -> Option<f64> {
 pub const LOGARITHM: Function = unary(f64::ln, f64::recip);
 /// An input in its own units, from its logarithm.
 pub const ANTILOGARITHM: Function = unary(antilogarithm, f64::exp);
+pub const LOGIT: Function = unary(|p| (p / (1.0 - p)).ln(), |p| (p * (1.0 - p)).recip());
+pub const LOGISTIC: Function = unary(logistic, |z| logistic(z) * logistic(-z));
 pub const SQUARE_ROOT: Function = of_form(Form::Root, f64::sqrt, |a| 0.5 / a.sqrt());
 pub const ABSOLUTE: Function = of_form(Form::Fold, f64::abs, f64::signum);
 

@@ -9,6 +9,7 @@ use super::panels::{Panels, subdivided};
 use super::tail::tail_end;
 use crate::error::{Cause, Error, Message, Result, Warning, WarningKind};
 use crate::numerics::data::Points;
+use crate::numerics::data::Transform;
 use crate::numerics::kernel::WeightedSum;
 use crate::numerics::marginal::{Marginals, Warped};
 use crate::numerics::math::Matrix;
@@ -160,24 +161,28 @@ impl Sum {
         })
     }
 
-    /// A = Σ wᵢ g⁻¹(zᵢ) has an exact mean. Its spread comes from taking g(A) as linear in the zᵢ, so that under a
-    /// logarithm the area is log-normal (Fenton 1960), and cannot be negative.
+    /// A = Σ wᵢ g⁻¹(zᵢ) has an exact mean. Its spread comes from taking ln A as linear in the zᵢ, so that the
+    /// area is log-normal (Fenton 1960), and cannot be negative.
     fn warped(line: &Line, mut rule: WeightedSum, nodes: &[f64]) -> Result<Self> {
         let curve = &line.member.curve;
         let transform = line.member.output;
         let mut levels = Vec::new();
+        let mut gains = Vec::new();
         let mut variances = Vec::new();
         for batch in nodes.chunks(line.member.batch_size()) {
             let latent = curve.marginals(&line.points(batch))?;
             let latent = latent.moments();
             let points = latent.means.iter().zip(&latent.variances);
-            levels.extend(points.map(|(&mean, &variance)| transform.mean(mean, variance)));
+            for (&mean, &variance) in points {
+                levels.push(transform.mean(mean, variance));
+                gains.push(transform.gain(mean, variance));
+            }
             variances.extend(&latent.variances);
         }
-        let derivative = |y: f64| transform.inverse_derivative(transform.forward(y));
+
         let area = dot(&rule.weights, &levels);
-        for (weight, &level) in rule.weights.iter_mut().zip(&levels) {
-            *weight *= derivative(level) / derivative(area);
+        for (weight, gain) in rule.weights.iter_mut().zip(gains) {
+            *weight *= gain / area;
         }
         let known = curve.noise.exists();
         let variance = if known {
@@ -193,14 +198,14 @@ impl Sum {
             return Err(Error::new(Cause::NoResult, message));
         }
         let linearised = curve.sum(&rule)?;
-        let centre = transform.forward(area) - transform.mean_shift(linearised.variance(0));
+        let centre = area.ln() - Transform::Log.mean_shift(0.0, linearised.variance(0));
         let inner = linearised.marginal(0, centre - linearised.joint.means[0], 1.0);
         let is_rough = variance > LARGEST_VARIANCE;
         let message = "the curve is so uncertain there that this area's interval is only rough";
         Ok(Self {
             distribution: Box::new(Warped {
                 inner: inner.into_marginals(),
-                transform,
+                transform: Transform::Log,
             }),
             size: area,
             doubt: is_rough.then(|| Warning::new(WarningKind::RoughInterval, message)),

@@ -2,6 +2,8 @@
 //!
 //! The best few of an even spread and of the rows each climb by searches along one input after another (Wright 2015,
 //! cyclic coordinate ascent). The lines shorten as the steps do.
+//!
+//! Under a logarithm of y they climb the median, since the mean also rises wherever the curve is merely uncertain.
 
 use super::answer::{Answer, Answers};
 use super::asker::Asker;

@@ -1,7 +1,8 @@
 //! Where to measure next: the point in the data's box at which an acquisition function is greatest.
 //!
 //! To explore, that is the curve's sd s. To find a maximum it is the expected improvement s (z Φ(z) + φ(z)), where
-//! z = (mean − incumbent)/s (Jones, Schonlau and Welch 1998, eq. 15).
+//! z = (mean − incumbent)/s (Jones, Schonlau and Welch 1998, eq. 15). Where the model is of log y, the curve is taken
+//! as log-normal with the same mean and sd, so that no gain needs a y below 0.
 //!
 //! Each further point of a batch is chosen as if those before it had been measured, and had come out as predicted
 //! (the kriging believer of Ginsbourger, Le Riche and Carraro 2010). A reading at a, with noise σ², leaves the means
@@ -11,6 +12,7 @@ use super::answer::{Answers, Proposal};
 use super::asker::Asker;
 use super::region::{LEADING_ROWS, WHOLE_REACH, fill_box, leading_rows, middle};
 use crate::error::{Cause, Error, Message, Result};
+use crate::numerics::data::Transform;
 use crate::numerics::data::{Points, categories};
 use crate::numerics::inference::Method;
 use crate::numerics::math::distribution::{normal_cdf, normal_density};
@@ -24,6 +26,8 @@ const ROUNDS: [usize; 5] = [3000, 200, 200, 200, 200];
 const POINTS_KEPT: f64 = 4.0;
 /// The further points of a batch come from so many of the most promising, and as many that are evenly spread.
 const POOL: usize = 300;
+/// A third as many more come from this share of the box, about the first point.
+const NEARBY: f64 = 0.25;
 pub const LARGEST_BATCH: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,7 @@ enum Acquisition {
     ExpectedImprovement {
         sign: f64,
         incumbent: f64,
+        is_in_logs: bool,
     },
 }
 
@@ -59,7 +64,12 @@ impl Acquisition {
             .iter()
             .map(|mean| sign * mean)
             .fold(f64::NEG_INFINITY, f64::max);
-        Ok(Self::ExpectedImprovement { sign, incumbent })
+        let is_in_logs = asker.data.output.transform == Transform::Log;
+        Ok(Self::ExpectedImprovement {
+            sign,
+            incumbent,
+            is_in_logs,
+        })
     }
 
     /// Points that an even spread could miss, on the model's scale: the best rows, or the middles of the widest gaps.
@@ -95,7 +105,10 @@ impl Acquisition {
 
     /// Takes a point's mean for one that has been reached.
     fn believe(&mut self, mean: f64) {
-        if let Self::ExpectedImprovement { sign, incumbent } = self {
+        if let Self::ExpectedImprovement {
+            sign, incumbent, ..
+        } = self
+        {
             *incumbent = incumbent.max(*sign * mean);
         }
     }
@@ -109,7 +122,21 @@ impl Acquisition {
     fn value(&self, mean: f64, sd: f64) -> f64 {
         match self {
             Self::Uncertainty => sd,
-            Self::ExpectedImprovement { sign, incumbent } => {
+            Self::ExpectedImprovement {
+                sign,
+                incumbent,
+                is_in_logs: true,
+            } if mean > 0.0 && sign * incumbent > 0.0 => {
+                let best = sign * incumbent;
+                let spread = (sd / mean).powi(2).ln_1p().sqrt().max(1e-300);
+                let z = (mean / best).ln() / spread;
+                let [of_mean, of_best] =
+                    [0.5, -0.5].map(|half| normal_cdf(sign * (z + half * spread)));
+                (sign * (mean * of_mean - best * of_best)).max(0.0)
+            }
+            Self::ExpectedImprovement {
+                sign, incumbent, ..
+            } => {
                 let z = (sign * mean - incumbent) / sd.max(1e-300);
                 sd * (z * normal_cdf(z) + normal_density(z))
             }
@@ -135,7 +162,8 @@ pub fn next(asker: &Asker, goal: Goal, count: usize) -> Result<Answers> {
     let acquisition = Acquisition::new(goal, asker)?;
     let mut pool = Points::from_row_slice(1, data.inputs.len(), &best_point(asker, &acquisition)?);
     if count > 1 {
-        pool = linalg::stacked(&[pool, candidates(asker, &acquisition)?]);
+        let nearby = fill_box(data, pool.as_slice(), NEARBY * WHOLE_REACH, POOL / 3);
+        pool = linalg::stacked(&[pool, nearby, candidates(asker, &acquisition)?]);
     }
     let batch = believed(asker, acquisition, &data.to_natural(&pool), count)?;
     Ok(Answers {
@@ -170,7 +198,7 @@ fn candidates(asker: &Asker, acquisition: &Acquisition) -> Result<Points> {
     Ok(spread.select_rows(&Vec::from_iter((0..POOL).chain(promising))))
 }
 
-/// From a pool in the columns' own units, starting with its first point.
+/// From a pool in the columns' own units, starting with its first point. None is taken twice.
 fn believed(
     asker: &Asker,
     mut acquisition: Acquisition,
@@ -178,18 +206,29 @@ fn believed(
     count: usize,
 ) -> Result<Vec<Proposal>> {
     let Spread { means, sds } = asker.predictor.spread_at(pool)?;
-    let readings = asker.predictor.standing_at(pool, 0.0)?;
+    let readings = asker.predictor.reading_sds_at(pool)?;
     // Scaled to those sds, which an average in logarithms reports in place of its own.
     let joint = asker.predictor.joint(pool)?.covariance;
     let scale =
         |point: usize| sds[point] / joint[(point, point)].sqrt().max(f64::MIN_POSITIVE.sqrt());
     let mut covariance = joint.map_with_location(|i, j, entry| entry * scale(i) * scale(j));
     let mut batch = Vec::new();
+    let mut is_taken = vec![false; pool.nrows()];
     while batch.len() < count {
         let sd = |point: usize| covariance[(point, point)].max(0.0).sqrt();
-        let values = (0..pool.nrows()).map(|point| acquisition.value(means[point], sd(point)));
+        let value = |point: usize| {
+            if is_taken[point] {
+                f64::NEG_INFINITY
+            } else {
+                acquisition.value(means[point], sd(point))
+            }
+        };
+        let values = (0..pool.nrows()).map(value);
         let chosen = if batch.is_empty() { 0 } else { argmax(values) };
-        let noise = (readings[chosen].sd_y.powi(2) - sds[chosen].powi(2)).max(0.0);
+        for (point, is_taken) in is_taken.iter_mut().enumerate() {
+            *is_taken |= pool.row(point) == pool.row(chosen);
+        }
+        let noise = (readings[chosen].powi(2) - sds[chosen].powi(2)).max(0.0);
         let position = |input: usize| asker.position_on(input, pool[(chosen, input)]);
         batch.push(Proposal {
             answers: (0..pool.ncols()).map(position).collect(),

@@ -30,7 +30,7 @@ fn a_column_must_exist_and_be_named_once() {
 fn a_value_with_no_logarithm_is_named_with_its_place() {
     let data = positive();
     let model = Model::parse("logs(b) + rbf", &data).unwrap();
-    let refusal = data.under(&model.logs).err().unwrap().to_string();
+    let refusal = model.rows(&data).err().unwrap().to_string();
     assert!(refusal.starts_with("b must be"), "{refusal}");
     assert!(refusal.contains("b = 0 at"), "{refusal}");
 }

@@ -100,6 +100,7 @@ impl<'a> Draft<'a> {
         };
         let column = column
             .with_strays(self.read.strays)
+            .with_censored(self.read.censored)
             .with_warnings(self.read.warnings);
         let from_row = Some(unit::bare(unit_cell)).filter(|unit| !unit.is_empty());
         let from_cells = self.read.unit.as_deref();

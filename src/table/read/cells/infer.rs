@@ -36,9 +36,14 @@ pub fn infer(cells: &Cells, context: Context) -> Interpretation {
     for (row, value) in best.values.iter_mut().enumerate() {
         if missing[row] {
             *value = f64::NAN;
-        } else if value.is_nan() {
+        } else if value.is_nan() && !best.censored.contains_key(&row) {
             strays.push(row);
         }
+    }
+    if let Some(&first) = best.censored.keys().next() {
+        let rows = Vec::from_iter(best.censored.keys().copied());
+        best.warnings
+            .push(limit_cells(&rows, shown.get(first), context));
     }
     let mut words: Vec<&str> = strays.iter().map(|&row| shown.get(row)).collect();
     words.retain(|word| !cell::is_failed_reading(word));
@@ -88,6 +93,16 @@ fn mostly_text(word: &str, context: Context) -> Warning {
     .when("if such words mean that there is no reading")
     .remedy(Remedy::Choose(Setting::Missing));
     context.warning(WarningKind::StrayText, message)
+}
+
+fn limit_cells(rows: &[usize], first: &str, context: Context) -> Warning {
+    let message = Message::new(format!(
+        "read {} such as {}, on {}; a limit counts as a row in y, and as missing elsewhere",
+        counted(rows.len(), "limit"),
+        excerpt(first),
+        context.lines_of(rows),
+    ));
+    context.warning(WarningKind::Limits, message)
 }
 
 fn stray_cells(rows: &[usize], first: &str, meaning: Meaning, context: Context) -> Warning {

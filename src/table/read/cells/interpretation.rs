@@ -5,6 +5,7 @@ use crate::table::notation::DateOrder;
 use crate::table::options::ReadOptions;
 use crate::table::read::header::Decimal;
 use crate::table::storage::Buffer;
+use crate::table::storage::Censored;
 use crate::table::storage::Strays;
 use crate::text::line_list;
 
@@ -31,6 +32,7 @@ pub struct Interpretation {
     pub date_order: Option<DateOrder>,
     pub warnings: Vec<Warning>,
     pub strays: Strays,
+    pub censored: Censored,
 }
 
 impl Interpretation {
@@ -42,6 +44,7 @@ impl Interpretation {
             date_order: None,
             warnings: Vec::new(),
             strays: Strays::default(),
+            censored: Censored::new(),
         }
     }
 

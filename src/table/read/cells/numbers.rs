@@ -7,6 +7,7 @@ use crate::table::notation::number::{self, Quantity};
 use crate::table::notation::{Mark, MarkEvidence, cell};
 use crate::table::read::records::Stored;
 use crate::table::read::rows::Cells;
+use crate::table::storage::Limit;
 use crate::text::{exact, excerpt};
 
 /// A column's unit is judged from about this many cells, evenly spread.
@@ -39,7 +40,12 @@ pub fn as_numbers(cells: &Cells, context: Context) -> Option<Interpretation> {
         }
     }
     warnings.extend(column.doubt_accounting_signs(&values));
+    let unread = (0..cells.len()).filter(|&row| values[row].is_nan());
+    let censored = unread
+        .filter_map(|row| Some((row, column.limit(row, mark)?)))
+        .collect();
     Some(Interpretation {
+        censored,
         unit: column.unit.map(String::from),
         warnings,
         ..Interpretation::new(Meaning::Numbers, values)
@@ -90,6 +96,30 @@ impl<'a> NumberCells<'a> {
             Some(_) => None,
             None => number::parse(self.digits(row), mark),
         }
+    }
+
+    /// A limit may leave out the column's unit, as instruments do.
+    fn limit(&self, row: usize, mark: Mark) -> Option<Limit> {
+        let cell = self.cells.written(row);
+        let bound = cell
+            .strip_prefix(['<', '≤', '>', '≥'])?
+            .trim_start_matches('=')
+            .trim_start();
+        let digits = match Quantity::split(bound) {
+            Some(quantity) if Some(quantity.unit) == self.unit => quantity.number,
+            _ => bound,
+        };
+        let other_mark = || {
+            number::parse(digits, mark.other()).filter(|_| self.context.options.decimal.is_none())
+        };
+        let value = number::parse(digits, mark).or_else(other_mark)?;
+        let is_missing = cell::is_missing(cell, &self.context.options.na);
+        let limit = if cell.starts_with(['<', '≤']) {
+            Limit::Below(value)
+        } else {
+            Limit::Above(value)
+        };
+        (value.is_finite() && !is_missing).then_some(limit)
     }
 
     /// Fills in the cells that are numbers only under `mark`, and warns of them.

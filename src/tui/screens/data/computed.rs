@@ -68,7 +68,12 @@ impl Existing {
         let mut settings = self.settings.clone();
         settings.computed[self.position] = text.into();
         let inputs = settings.x.iter_mut().flatten();
-        let others = [&mut settings.y, &mut settings.yerr, &mut settings.group];
+        let others = [
+            &mut settings.y,
+            &mut settings.yerr,
+            &mut settings.xerr,
+            &mut settings.group,
+        ];
         for role in inputs.chain(others.into_iter().flatten()) {
             if *role == self.name {
                 role.clone_from(&name);
@@ -83,6 +88,7 @@ impl Existing {
         settings.computed.remove(self.position);
         settings.y.take_if(|name| *name == self.name);
         settings.yerr.take_if(|name| *name == self.name);
+        settings.xerr.take_if(|name| *name == self.name);
         settings.group.take_if(|name| *name == self.name);
         settings.x.take_if(|names| *names == [self.name.as_str()]);
         if let Some(names) = &mut settings.x {

@@ -58,6 +58,11 @@ pub fn everywhere() -> Vec<Binding> {
             Assignment::ToggleErrors,
         ),
         assign(
+            "Ctrl-E",
+            "Take x's error bars from this column (xerr)",
+            Assignment::ToggleXErrors,
+        ),
+        assign(
             "Space",
             "Add this column as another input, or drop it",
             Assignment::ToggleInput,

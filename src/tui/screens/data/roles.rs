@@ -20,6 +20,7 @@ pub enum Assignment {
     /// One more input, or one fewer.
     ToggleInput,
     ToggleErrors,
+    ToggleXErrors,
 }
 
 /// The letter beside a column, when `group` is the column of the groups.
@@ -27,6 +28,8 @@ pub fn role_letter(context: &Context, column: usize, group: Option<usize>) -> &'
     match context.document.roles() {
         Some(roles) if roles.outputs().contains(&column) => "y",
         Some(roles) if roles.yerr == Some(column) => "e",
+        Some(roles) if roles.xerr == Some(column) => "h",
+        Some(roles) if roles.trials == Some(column) => "n",
         Some(roles) if roles.x.contains(&column) || roles.text_x.contains(&column) => "x",
         _ if group == Some(column) => "g",
         _ => " ",
@@ -67,11 +70,22 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
             return refuse("this is the only input; press x on another column to replace it");
         }
         Assignment::ToggleInput => toggle_input(&mut roles, column),
+        Assignment::ToggleXErrors if roles.x == [column] => {
+            return refuse("this column is x; press Ctrl-E on the column of its errors");
+        }
+        Assignment::ToggleXErrors => {
+            toggle_x_errors(&mut roles, column, measured_before(context, column))
+        }
         Assignment::ToggleErrors => {
             toggle_errors(&mut roles, column, measured_before(context, column));
         }
     }
-    if roles.x.contains(&roles.y) || roles.yerr == Some(roles.y) {
+    if !matches!(assignment, Assignment::ToggleXErrors) {
+        roles
+            .xerr
+            .take_if(|xerr| *xerr == column || roles.x.len() != 1);
+    }
+    if roles.x.contains(&roles.y) || [roles.yerr, roles.xerr].contains(&Some(roles.y)) {
         return refuse("this column is y; press y on another column first");
     }
     let name = |index: usize| context.table().columns()[index].name().to_owned();
@@ -86,6 +100,7 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
         };
         settings.group.take_if(is_spent);
         settings.yerr = roles.yerr.map(name);
+        settings.xerr = roles.xerr.map(name);
         if before.is_none_or(|before| before.x != roles.x || before.text_x != roles.text_x) {
             settings.added.clear();
         }
@@ -170,4 +185,13 @@ fn toggle_errors(roles: &mut Roles, column: usize, measured: Option<usize>) {
     }
     roles.x.retain(|input| ![column, roles.y].contains(input));
     roles.yerr = (roles.yerr != Some(column)).then_some(column);
+}
+
+fn toggle_x_errors(roles: &mut Roles, column: usize, measured: Option<usize>) {
+    if roles.y == column {
+        roles.y = measured.unwrap_or(column);
+    }
+    roles.x.retain(|input| ![column, roles.y].contains(input));
+    roles.yerr.take_if(|yerr| [column, roles.y].contains(yerr));
+    roles.xerr = (roles.xerr != Some(column)).then_some(column);
 }

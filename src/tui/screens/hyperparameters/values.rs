@@ -156,7 +156,7 @@ fn written_model(context: &Context) -> Response<Model> {
     }
     let data = context.data()?;
     let model = Model::parse(text, data)?;
-    let seen = data.under(&model.logs)?;
+    let seen = model.rows(data)?;
     if needs_level(&model, &seen, context.settings().method) {
         return Ok(with_level(&model, &seen));
     }

@@ -55,6 +55,7 @@ pub enum Action {
     Find(String),
     /// The entry with this index.
     Highlight(usize),
+    Found(usize),
     MovePart(isize),
     SwitchView,
     Redraw,
@@ -94,6 +95,11 @@ impl Component for ModelScreen {
                 if let Some(fault) = &context.formulas.fault {
                     return Err(fault.clone().into());
                 }
+            }
+            Action::Found(entry) => {
+                let highlight = Effect::from(Action::Highlight(entry));
+                return Ok(highlight
+                    .then_say("This is a preview. Enter uses it, and + adds it to the model"));
             }
             Action::MovePart(step) => self.underlined = cycled(self.underlined, step, parts()),
             Action::SwitchView if self.view == View::Draws => self.view = View::Covariance,
@@ -329,7 +335,7 @@ fn find(start: &str, context: &Context) -> Effect {
         Choice::new(
             entry.name,
             format!("{kind}: {}", entry.summary),
-            Action::Highlight(index),
+            Action::Found(index),
         )
     };
     let choices = menu(context).iter().enumerate().map(choice).collect();

@@ -72,9 +72,14 @@ impl Asked {
                 .map(|proposal| [proposal.answers[0].value, proposal.mean]);
             marks.push(Shape::Marks(Mark::Diamond, sites.collect()));
         }
+        let mut answers = Vec::from_iter(found.shown().cloned());
+        if let Question::Best(_) = question {
+            // The y that a setting gives comes before its many inputs.
+            answers.sort_by_key(|answer| answer.input().is_some());
+        }
         Ok(Self {
             title,
-            answers: found.shown().cloned().collect(),
+            answers,
             batch: found.batch,
             warnings: found.warnings,
             marks,

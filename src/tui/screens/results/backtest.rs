@@ -34,7 +34,7 @@ impl Component for Backtests {
                             or with several inputs a random part";
                 let prompt =
                     Prompt::new("Hold out", hint, |text| parse_share(text).map(Action::Run));
-                Ok(prompt.holding("20%").into())
+                Ok(prompt.suggesting("20%").into())
             }
             Action::Run(share) => {
                 let fit = context.fit()?.clone();

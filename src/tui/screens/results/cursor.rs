@@ -204,7 +204,7 @@ fn ask_range(data: &Data, viewport: &Viewport) -> Effect {
     let input = viewport.across(data).clone();
     let read = move |text: &str| typed::span(text, &input).map(Action::SetRange);
     Prompt::new("Show the range", "FROM..TO", read)
-        .holding(viewport.window_text(data))
+        .suggesting(viewport.window_text(data))
         .into()
 }
 

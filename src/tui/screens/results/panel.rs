@@ -70,9 +70,14 @@ pub fn draw(scene: &Scene, height: u16, surface: &mut Surface, area: &mut Rect) 
 
 /// How much of the true curve lies in the curve's band.
 fn draw_truth(scene: &Scene, surface: &mut Surface, area: &mut Rect) {
-    let Some(truth) = truth(scene.context).filter(|_| scene.fit.predictor().can_draw()) else {
+    let Some(mut truth) = truth(scene.context).filter(|_| scene.fit.predictor().can_draw()) else {
         return;
     };
+    let (left, right) = scene.viewport.window(scene.fit.data()).range;
+    truth.retain(|[x, _]| (left..=right).contains(x));
+    if truth.is_empty() {
+        return;
+    }
     let slice = scene.viewport.line(scene.fit.data());
     let level = scene.viewport.level;
     let key = (truth.clone(), slice.clone(), level);

@@ -208,7 +208,7 @@ fn ask_area(data: &Data, viewport: &Viewport) -> Prompt<Effect> {
             Question::Area(from, to),
         ))
     });
-    prompt.holding(viewport.window_text(data))
+    prompt.suggesting(viewport.window_text(data))
 }
 
 fn ask_reading(data: &Data) -> Prompt<Effect> {

@@ -1,8 +1,10 @@
 //! One column of numbers against another.
 
 use super::easel::{Easel, Picture};
+use crate::plot::Mark;
 use crate::plot::{Cloud, Figure, Ink, Shape};
 use crate::report::rows::MOST_BARS;
+use crate::table::{Censored, Limit};
 use std::sync::Arc;
 
 /// No column across is the row number.
@@ -29,6 +31,23 @@ pub fn picture(across: Option<usize>, up: usize, easel: &Easel) -> Picture {
             Shape::Bars(complete.clone().map(bar).collect()),
         );
     }
+    if let Some(errors) = roles
+        .filter(|roles| roles.x.first() == across.as_ref())
+        .and_then(|roles| roles.xerr)
+        && subset.count() <= MOST_BARS
+    {
+        let errors = subset.column(errors).values();
+        let span = |position: usize| {
+            let [x, y] = point(position);
+            [y, x - errors[position], x + errors[position]]
+        };
+        figure.add(
+            "",
+            Ink::Faint,
+            Shape::Spans(complete.clone().map(span).collect()),
+        );
+    }
+    add_limits(&mut figure, subset.column(up).censored(), &xs);
     let mut clouds = Vec::new();
     match easel.grouping(easel.group) {
         None => {
@@ -58,5 +77,24 @@ pub fn picture(across: Option<usize>, up: usize, easel: &Easel) -> Picture {
         columns: Some((across, up)),
         clouds,
         ..easel.picture(figure, across)
+    }
+}
+
+fn add_limits(figure: &mut Figure, censored: &Censored, xs: &[f64]) {
+    let mut below = Vec::new();
+    let mut above = Vec::new();
+    for (&position, &limit) in censored {
+        match limit {
+            Limit::Below(y) => below.push([xs[position], y]),
+            Limit::Above(y) => above.push([xs[position], y]),
+        }
+    }
+    for (label, mark, points) in [
+        ("under a limit", Mark::Down, below),
+        ("over a limit", Mark::Up, above),
+    ] {
+        if !points.is_empty() {
+            figure.add(label, Ink::Data, Shape::Marks(mark, points));
+        }
     }
 }

@@ -19,7 +19,9 @@ impl Subject {
     pub fn with_y(column: usize, roles: Option<&Roles>) -> Self {
         match roles {
             None => Self::Spread(column),
-            Some(roles) if column == roles.y || Some(column) == roles.yerr => {
+            Some(roles)
+                if column == roles.y || [roles.yerr, roles.xerr].contains(&Some(column)) =>
+            {
                 Self::Relation(roles.x.first().copied(), roles.y)
             }
             Some(roles) => Self::Relation(Some(column), roles.y),

@@ -265,7 +265,14 @@ fn variogram(pair: [usize; 2], scene: &Scene) -> Latest<Figure> {
         } else {
             "distance, in ranges"
         });
-        let mut figure = Figure::new(x, Axis::named("semivariance"));
+        let output = &fit.data().output;
+        let mut figure = Figure::new(
+            x,
+            Axis::named(format!(
+                "semivariance of {}",
+                output.transform.applied_to(&output.label())
+            )),
+        );
         if rows < fit.data().len() {
             figure.title = format!("of {}", counted(rows, "row"));
         }
@@ -279,7 +286,7 @@ fn variogram(pair: [usize; 2], scene: &Scene) -> Latest<Figure> {
             Ink::Series(0),
             Shape::points(bins.iter().map(|bin| [bin.distance, bin.empirical])),
         );
-        figure.keep_in_sight([0.0]);
+        figure.keep_in_sight(bins.iter().map(|bin| bin.fitted).chain([0.0]));
         Ok(figure)
     })
 }

@@ -15,6 +15,7 @@ mod samples;
 mod weights;
 
 mod side_by_side;
+mod stages;
 mod table;
 
 use super::view::Entry;
