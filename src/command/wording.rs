@@ -20,9 +20,11 @@ pub fn in_flags(remedy: &Remedy) -> String {
         Remedy::DropInput(column) => format!("leave {} out of -x", shell_word(column)),
         Remedy::Inspect => "`krige describe` shows how the file was read".into(),
         Remedy::Search => "try `krige search`".into(),
-        Remedy::UseLikelihood(_) | Remedy::AddNoise | Remedy::UseModel(_) | Remedy::Advice(_) => {
-            remedy.in_plain_words()
-        }
+        Remedy::UseLikelihood(_)
+        | Remedy::UseCounts(_)
+        | Remedy::AddNoise
+        | Remedy::UseModel(_)
+        | Remedy::Advice(_) => remedy.in_plain_words(),
     }
 }
 

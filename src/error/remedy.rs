@@ -118,6 +118,8 @@ pub enum Remedy {
     DropInput(String),
     /// Change the model's likelihood to the one of this name.
     UseLikelihood(String),
+    /// Take y as counts, under the likelihood with this text.
+    UseCounts(String),
     /// Let Gaussian noise add to the rows' error bars.
     AddNoise,
     /// Replace the model with this text.
@@ -161,6 +163,7 @@ impl Remedy {
             Self::AddInput(column) => format!("make '{column}' an input"),
             Self::DropInput(column) => format!("take '{column}' from the inputs"),
             Self::UseLikelihood(name) => format!("use {name} noise"),
+            Self::UseCounts(text) => format!("use {text}"),
             Self::AddNoise => "add + noise".into(),
             Self::UseModel(text) => format!("fit {text}"),
             Self::Inspect => "see how the file was read".into(),

@@ -126,8 +126,15 @@ pub(super) fn parameter_table(fit: &Fit) -> String {
     let Some(scale) = scale_of_values(fit) else {
         return table.text();
     };
-    let units = fit.leading_model().mean.as_ref().map(|mean| mean.units);
-    let which = match units {
+    let model = fit.leading_model();
+    let has_others = model
+        .kernel
+        .params()
+        .chain(model.likelihood.noise_sizes())
+        .next()
+        .is_some();
+    let which = match model.mean.as_ref().map(|mean| mean.units) {
+        Some(Units::Columns) if !has_others => return table.text(),
         Some(Units::Columns) => "Values other than the curve's",
         Some(Units::Model) | None => "Values",
     };

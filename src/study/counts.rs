@@ -1,41 +1,21 @@
-//! Counts and successes in a table: words as outcomes, the column of trials, and errors that name a line.
+//! Counts and successes in a table: the column of trials, and errors that name a line.
 
 use super::Study;
 use super::roles::Roles;
-use crate::error::Error;
-use crate::error::{Message, Remedy, Result, Warning, WarningKind};
+use crate::error::{Error, Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::numerics::likelihood::BINOMIAL;
 use crate::numerics::model::{Model, Part, Style, counts_for_auto, named_models, of_trials};
-use crate::table::{Column, Kind};
+use crate::table::Column;
 use crate::text::exact;
 
-/// Of two outcomes, one of these is the success, in any case.
-const SUCCESSES: [&str; 2] = ["yes", "true"];
 /// A column with one of these among the words of its name may hold trials.
 const TRIAL_WORDS: [&str; 7] = [
     "n", "total", "trials", "size", "tested", "exposed", "attempts",
 ];
 /// A proportion that was rounded for print lies within this of the true one.
 const PRINTED_ROUNDING: f64 = 0.005_000_1;
-
-/// The words for 0 and for 1, if a column of text has just two. Unless one says so, the later in order is 1.
-pub(super) fn outcomes_of(column: &Column) -> Option<[String; 2]> {
-    let levels = (column.kind() == Kind::Text).then(|| column.levels(2))??;
-    let words = Vec::from_iter(
-        levels
-            .all()
-            .iter()
-            .map(|level| column.cell(level.first_row)),
-    );
-    let mut words: [String; 2] = words.try_into().ok()?;
-    words.sort_by_key(|word| {
-        let word = word.to_lowercase();
-        (SUCCESSES.contains(&&*word), word)
-    });
-    Some(words)
-}
 
 /// Successes as shares of their trials. Values that are all within 0 to 1, and not all whole, are shares already, and
 /// each is moved to the nearest that its trials allow if it can be that one rounded.
@@ -124,7 +104,7 @@ impl Study {
         };
         let likelihood = of_trials(BINOMIAL.signature().names[0], column.name());
         let message =
-            Message::new(fault.parts().statement.clone()).remedy(Remedy::UseLikelihood(likelihood));
+            Message::new(fault.parts().statement.clone()).remedy(Remedy::UseCounts(likelihood));
         fit.with_fault(Warning::new(WarningKind::ImpossibleBand, message))
     }
 

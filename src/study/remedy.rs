@@ -7,8 +7,7 @@ use crate::error::{Remedy, Result};
 use crate::numerics::inference::Method;
 use crate::numerics::inference::setup::adapt;
 use crate::numerics::likelihood::GAUSSIAN;
-use crate::numerics::model::{Model, Style, named_models};
-use crate::numerics::model::{Units, is_auto};
+use crate::numerics::model::{Model, Style, Units, named_models};
 use crate::numerics::solver::AUTO;
 
 impl Study {
@@ -18,14 +17,14 @@ impl Study {
         match remedy {
             Remedy::AddInput(name) => self.set_input(&mut settings, name, true)?,
             Remedy::DropInput(name) => self.set_input(&mut settings, name, false)?,
-            Remedy::UseLikelihood(name) if is_auto(&settings.model) && is_auto(name) => {
+            Remedy::UseCounts(name) if settings.leaves_a_choice() => {
                 settings.model.clone_from(name);
                 settings.method = Method::Bayes;
             }
             Remedy::UseLikelihood(_) | Remedy::AddNoise if settings.leaves_a_choice() => {
                 return Ok(None);
             }
-            Remedy::UseLikelihood(name) if is_auto(name) => {
+            Remedy::UseCounts(name) => {
                 settings.model = self.model_of_counts(name)?;
                 settings.method = Method::Bayes;
             }

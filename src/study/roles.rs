@@ -1,7 +1,7 @@
 //! Which columns are the inputs, y, the error bars and the group.
 
 use super::builder::Study;
-use super::counts::outcomes_of;
+
 use super::outputs::COLUMN_CATEGORY;
 use super::settings::Settings;
 use crate::error::Setting;
@@ -13,6 +13,9 @@ use crate::table::{Column, Kind};
 pub(super) const ROW_NUMBER: &str = "row";
 /// How the row number is chosen as the input: the column before the first.
 pub(super) const ROW_NUMBER_CHOICE: &str = "0";
+
+/// Of two outcomes, one of these is the success, in any case.
+const SUCCESSES: [&str; 2] = ["yes", "true"];
 
 /// The columns in use, as indices.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -275,4 +278,21 @@ fn variable_of(column: &Column) -> Variable {
         kind,
         ..Variable::named(column.name())
     }
+}
+
+/// The words for 0 and for 1, if a column of text has just two. Unless one says so, the later in order is 1.
+pub(super) fn outcomes_of(column: &Column) -> Option<[String; 2]> {
+    let levels = (column.kind() == Kind::Text).then(|| column.levels(2))??;
+    let words = Vec::from_iter(
+        levels
+            .all()
+            .iter()
+            .map(|level| column.cell(level.first_row)),
+    );
+    let mut words: [String; 2] = words.try_into().ok()?;
+    words.sort_by_key(|word| {
+        let word = word.to_lowercase();
+        (SUCCESSES.contains(&&*word), word)
+    });
+    Some(words)
 }

@@ -2,9 +2,10 @@
 
 use super::builder::Study;
 use super::categories::Labelled;
-use super::counts::{as_shares, outcomes_of};
+use super::counts::as_shares;
 use super::outputs::COLUMN_CATEGORY;
 use super::roles::Roles;
+use super::roles::outcomes_of;
 use super::selection::{Selection, Series};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::data::{Data, Observations, Points, Provenance, Side, Trials, Variable};
@@ -55,7 +56,10 @@ impl Study {
             columns.push((readings.columns).category(COLUMN_CATEGORY, 0..readings.rows.len()));
         }
         columns.extend((categories.iter()).map(|(name, labelled)| labelled.category(name, rows())));
-        columns.push((self.output_variable(&roles.outputs()), readings.values));
+        let provenance = self.provenance_of(&roles, trials.as_deref());
+        let mut output = self.output_variable(&roles.outputs());
+        output.unit = provenance.unit_of_share().or(output.unit);
+        columns.push((output, readings.values));
         self.add_what_if_rows(&mut columns)?;
 
         let on_model_scale = |(variable, values): (Variable, Vec<f64>)| {
@@ -71,7 +75,6 @@ impl Study {
         names.resize(count, Data::ADDED_ROW);
 
         let x = Points::from_vec(count, inputs.len(), x.concat());
-        let provenance = self.provenance_of(&roles, trials.as_deref());
         // A what-if row has the usual trials, and an exact x.
         let padded = |mut values: Vec<f64>, padding: f64| {
             values.resize(count, padding);

@@ -53,7 +53,10 @@ fn way_to(remedy: &Remedy) -> Option<&'static str> {
         }
         Remedy::SetAll(_) => Some("on screen 1"),
         Remedy::AddInput(_) | Remedy::DropInput(_) => Some("press 1, then Space"),
-        Remedy::UseLikelihood(_) | Remedy::AddNoise | Remedy::UseModel(_) => Some("on screen 2"),
+        Remedy::UseLikelihood(_)
+        | Remedy::UseCounts(_)
+        | Remedy::AddNoise
+        | Remedy::UseModel(_) => Some("on screen 2"),
         Remedy::Inspect => Some("press 1, then i"),
         Remedy::Search => Some("press S"),
         Remedy::Advice(_) => None,

@@ -6,6 +6,7 @@ mod architecture;
 mod averaging;
 mod commands;
 mod computed;
+mod counts;
 mod derived;
 mod describe;
 mod docs;

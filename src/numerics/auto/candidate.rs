@@ -41,6 +41,10 @@ const FEWEST_LATER_EVALUATIONS: usize = 2;
 /// A run that was cut short is credited with what its quadratic model promises within this distance.
 const TRUSTED_DISTANCE: f64 = 0.5;
 
+/// A rough evaluation of counts or limits takes about this many solves, each with this much work on each row's site.
+const ROUGH_SOLVES: f64 = 4.0;
+const OPERATIONS_PER_SITE: f64 = 4000.0;
+
 /// What all the work on candidates is given.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -58,7 +62,7 @@ impl<'a> Context<'a> {
             solver: &AUTO,
             ..*self.options
         };
-        Objective::new(rows, &options, self.control)
+        Objective::new(rows, &options, self.control).rough()
     }
 }
 
@@ -151,7 +155,12 @@ pub fn operations(model: &Model, rows: &Data) -> f64 {
     let is_hard = rows.axis().is_none() || has_few_groups(model, rows);
     let approximated = n * UNSTATED_OPERATIONS_PER_ROW[usize::from(is_hard)];
     let stated = AUTO.linear_operations(&model.kernel, &rows.x);
-    stated.unwrap_or((n.powi(3) + entries).min(approximated))
+    let solve = stated.unwrap_or((n.powi(3) + entries).min(approximated));
+    if model.likelihood.conditioning_on(rows).sweeps() {
+        ROUGH_SOLVES * (solve + OPERATIONS_PER_SITE * n)
+    } else {
+        solve
+    }
 }
 
 /// A rough curve that a few groups share gets no landmarks, so it costs what one on several inputs does.

@@ -19,12 +19,12 @@ mod thinning;
 
 pub use extent::Extent;
 pub use logs::Logs;
-pub use observation::{Count, ObservationKind, Observations, Side};
+pub use observation::{Count, ObservationKind, Observations, Side, Tangent};
 pub use provenance::{Provenance, Trials};
 pub use rows::Data;
 pub use slice::Slice;
 pub use spacing::even_step;
-pub use tangent::{Shifted, Tangent};
+pub use tangent::Shifted;
 pub use ties::{Ties, count_locations};
 pub use transform::Transform;
 pub use variable::{InputKind, Points, Variable, categories, continuous, rows_by_group, to_model};

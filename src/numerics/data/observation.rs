@@ -155,3 +155,12 @@ impl Observations {
         }
     }
 }
+
+/// The curve near a row whose x has an error. It is in the columns' own units, to serve a model under any logarithms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tangent {
+    /// At the likeliest true input.
+    pub slope: f64,
+    /// From x to that input.
+    pub shift: f64,
+}

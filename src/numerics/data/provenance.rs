@@ -28,6 +28,21 @@ pub struct Provenance {
     pub xerr: Option<String>,
 }
 
+impl Provenance {
+    /// What y is a share of, if it is one, as a unit.
+    pub fn unit_of_share(&self) -> Option<String> {
+        let of_trials = self
+            .trials
+            .as_ref()
+            .map(|trials| format!("of {}", trials.column));
+        of_trials.or_else(|| {
+            self.outcomes
+                .as_ref()
+                .map(|[_, success]| format!("chance of {success}"))
+        })
+    }
+}
+
 /// The trials of which y is a share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trials {

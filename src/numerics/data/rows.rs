@@ -1,9 +1,9 @@
 //! A data set: finite rows on the model's scale, sorted by the first input.
 
 use super::extent::Extent;
+use super::observation::Tangent;
 use super::observation::{ObservationKind, Observations};
 use super::provenance::Provenance;
-use super::tangent::Tangent;
 use super::variable::{self, Points, Variable, continuous};
 use crate::error::{Error, Result, Warning};
 use crate::numerics::math::column;

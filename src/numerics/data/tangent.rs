@@ -3,19 +3,10 @@
 //! Near a row the curve is its tangent, of slope s at the row's likeliest true input x + δ. An error of sd σₓ in x is
 //! then one of sd s σₓ in y (McHutchon and Rasmussen 2011), about the height f(x + δ) − s δ (Britt and Luecke 1973).
 
+use super::observation::Tangent;
 use super::rows::Data;
 use super::variable::Points;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-
-/// In the columns' own units, so that it serves a model under any logarithms.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tangent {
-    /// s
-    pub slope: f64,
-    /// δ
-    pub shift: f64,
-}
 
 /// The rows at their likeliest true inputs, on the model's scale.
 pub struct Shifted {

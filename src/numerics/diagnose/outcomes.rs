@@ -3,7 +3,6 @@
 //! Such a row fills a stretch of its predicted cdf. A point drawn evenly from that stretch is uniform if the model is
 //! right, and its normal quantile is the row's *randomised quantile residual* (Dunn and Smyth 1996).
 
-use super::subject::SEED;
 use crate::numerics::data::{Count, Data, ObservationKind, Side};
 use crate::numerics::likelihood::{Likelihood, Normal, Tilted};
 use crate::numerics::math::distribution::{normal_cdf, normal_quantile};
@@ -12,7 +11,8 @@ use crate::numerics::solver::LeftOut;
 use crate::parallel;
 use rand::RngExt;
 
-const STREAM: u64 = 2;
+/// Not the user's, so that the same fit always has the same residuals.
+const SEED: u64 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Outcome {
@@ -77,7 +77,7 @@ impl Outcomes {
 
     /// Each row's leave-one-out error in units of its predicted sd, or its quantile residual.
     pub fn standardised(&self, left_out: &LeftOut) -> Vec<f64> {
-        let mut stream = random(SEED, STREAM);
+        let mut stream = random(SEED, 0);
         let z = |row: usize| match self.get(row) {
             Some(outcome) => outcome.quantile_residual(stream.random()),
             None => left_out.residuals[row] / left_out.variances[row].sqrt(),

@@ -38,7 +38,7 @@ pub fn test(left_out: &LeftOut, data: &Data) -> Option<Warning> {
     let are_whole = data.y.iter().all(|y| y.fract() == 0.0);
     let are_small = || 2 * data.y.iter().filter(|&&y| y <= SMALL).count() >= data.len();
     let name = printable(&data.output.name);
-    let using = |family: &dyn Family| Remedy::UseLikelihood(family.signature().names[0].into());
+    let using = |family: &dyn Family| Remedy::UseCounts(family.signature().names[0].into());
 
     let message = if greatest <= 1.0 && leaves(-PROPORTION_MARGIN, 1.0 + PROPORTION_MARGIN) {
         if are_whole {

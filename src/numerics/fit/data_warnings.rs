@@ -56,7 +56,7 @@ fn constant_output(data: &Data) -> Option<Warning> {
         return None;
     }
     let name = printable(&data.output.name);
-    let value = data.output.show(data.output.to_natural(data.y_mean));
+    let value = data.output.show(data.reading(0));
     let message = Message::new(format!(
         "'{name}' is {value} in every row, so the bands say nothing"
     ))

@@ -69,7 +69,11 @@ pub fn default_average(
 ) -> Result<(Fit, Vec<Model>)> {
     check_a_line_fits(data, options)?;
     if data.y_sd == 0.0 {
-        let level = Fit::learn(data, &level_alone(data)?, options, control)?;
+        let mut level = level_alone(data)?;
+        if let Some(counts) = counts {
+            level = Model::parse(counts, data)?.with_mean(Some(Formula::constant(&data.inputs)))?;
+        }
+        let level = Fit::learn(data, &level, options, control)?;
         return Ok((level, Vec::new()));
     }
     let for_words = data

@@ -62,6 +62,10 @@ impl Fit {
         components.sort_by(|a, b| b.share.total_cmp(&a.share));
 
         let sentence = |component: &Component| {
+            if self.data().is_counted() {
+                // Counts have no variance on the scale of their link.
+                return format!("{name} has {}.", component.description);
+            }
             let share = percent(component.share);
             format!(
                 "{name} has {} ({share}% of the variance).",

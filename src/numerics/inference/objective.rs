@@ -14,6 +14,7 @@ use super::prior;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Points, Shifted};
+use crate::numerics::likelihood::Settling;
 use crate::numerics::likelihood::{Cavities, Conditioning, Normaliser, Settled, Sites, propagate};
 use crate::numerics::math::optimise::QuadraticModel;
 use crate::numerics::math::vector::add_scaled;
@@ -27,6 +28,7 @@ pub struct Objective<'a> {
     pub options: Options,
     pub control: &'a Control,
     pub memo: Memo,
+    settling: Settling,
     /// Where x has errors, and the rows have been moved to their likeliest inputs.
     shifted: Option<Shifted>,
 }
@@ -75,7 +77,16 @@ impl<'a> Objective<'a> {
             options: *options,
             control,
             memo: Memo::default(),
+            settling: Settling::Fully,
             shifted: data.shifted(),
+        }
+    }
+
+    /// One that spends fewer sweeps on counts and limits.
+    pub fn rough(self) -> Self {
+        Self {
+            settling: Settling::Roughly,
+            ..self
         }
     }
 
@@ -165,11 +176,13 @@ impl<'a> Objective<'a> {
             gaussian.variance_derivatives = family.variance_derivatives(likelihood, &data.x);
         }
         let earlier = self.memo.take::<Settled>();
+        let settling = self.settling;
         let find_cavities = &mut |sites: &Sites| self.cavities(model, sites);
         if likelihood.conditioning_on(data) != Conditioning::Propagation {
             return family.refine_sites(likelihood, data, gaussian, find_cavities);
         }
-        let (sites, settled) = propagate(likelihood, data, gaussian, earlier, find_cavities)?;
+        let (sites, settled) =
+            propagate(likelihood, data, gaussian, earlier, settling, find_cavities)?;
         self.memo.keep(settled);
         Ok(sites)
     }

@@ -3,7 +3,7 @@
 
 use super::counting::{Counting, LogMass};
 use crate::numerics::data::{Count, Transform};
-use crate::numerics::math::distribution::{beta_cdf, logistic, softplus};
+use crate::numerics::math::distribution::{Chances, beta_cdf};
 use crate::numerics::term::{Declared, Signature};
 use libm::lgamma;
 
@@ -29,16 +29,11 @@ impl Counting for Binomial {
 
     fn log_mass(&self, _: f64, count: Count, f: f64) -> LogMass {
         let failures = count.trials - count.events;
-        let chance = logistic(f);
-        let rest = logistic(-f);
-        // −ln of the likelier outcome's chance. That of the other is |f| more.
-        let surprise_of_likelier = softplus(-f.abs());
+        let chances = Chances::at(f);
         LogMass {
-            value: count.events * f.min(0.0)
-                - failures * f.max(0.0)
-                - count.trials * surprise_of_likelier,
-            slope: count.events * rest - failures * chance,
-            curvature: count.trials * chance * rest,
+            value: count.events * chances.log_success + failures * chances.log_failure,
+            slope: count.events * chances.failure - failures * chances.success,
+            curvature: count.trials * chances.success * chances.failure,
         }
     }
 

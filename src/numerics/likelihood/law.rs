@@ -14,8 +14,8 @@ use std::f64::consts::TAU;
 const STEP_IN_SDS: f64 = 0.9;
 /// and at most this on the scale of the link, over which eᶠ bends.
 const WIDEST_STEP: f64 = 0.5;
-/// A belief that is wider than this many steps gets longer ones.
-const MOST_STEPS_PER_SD: f64 = 100.0;
+/// a: within this distance of a bend, the nodes under a wide belief are about evenly spaced.
+const EVEN_STRETCH: f64 = 4.0;
 /// A sum ends where its terms have fallen to this.
 const NEGLIGIBLE: f64 = 1e-9;
 /// That is this many sds from a normal's centre.
@@ -54,6 +54,59 @@ impl Sums {
     }
 }
 
+/// The nodes about a mode. Under a wide belief they are f = bend + a sinh(u) for evenly spaced u, which are close where the
+/// likelihood bends and ever sparser away from there.
+struct Grid {
+    mode: f64,
+    /// None if the nodes are evenly spaced in f.
+    bend: Option<f64>,
+    /// In f or in u.
+    step: f64,
+}
+
+struct Node {
+    f: f64,
+    /// The stretch of f that it stands for.
+    step: f64,
+}
+
+impl Grid {
+    /// `width` is that of the integrand at its mode, and `sd` that of the belief.
+    fn new(mode: f64, width: f64, bend: f64, sd: f64) -> Self {
+        let step = STEP_IN_SDS * width;
+        if step <= WIDEST_STEP || (mode - bend).abs() > REACH_IN_SDS * sd {
+            return Self {
+                mode,
+                bend: None,
+                step,
+            };
+        }
+        let step = (WIDEST_STEP / EVEN_STRETCH).min(step / EVEN_STRETCH.hypot(mode - bend));
+        Self {
+            mode,
+            bend: Some(bend),
+            step,
+        }
+    }
+
+    /// Node 0 is the mode.
+    fn node(&self, index: i32) -> Node {
+        let offset = f64::from(index) * self.step;
+        let Some(bend) = self.bend else {
+            return Node {
+                f: self.mode + offset,
+                step: self.step,
+            };
+        };
+        let from_bend =
+            EVEN_STRETCH * (((self.mode - bend) / EVEN_STRETCH).asinh() + offset).sinh();
+        Node {
+            f: bend + from_bend,
+            step: self.step * EVEN_STRETCH.hypot(from_bend),
+        }
+    }
+}
+
 impl Law {
     pub fn link(self) -> Transform {
         self.family.link()
@@ -78,22 +131,23 @@ impl Law {
         let peak = self.log_mass(count, mode);
         let log_weight = |f: f64, at: LogMass| at.value - 0.5 * (f - mean).powi(2) / variance;
         let log_peak = log_weight(mode, peak);
-        let step = step_for((peak.curvature + variance.recip()).powf(-0.5));
+        let width = (peak.curvature + variance.recip()).powf(-0.5);
+        let grid = Grid::new(mode, width, self.centre(count, 0.5), variance.sqrt());
 
         let mut sums = Sums::default();
-        sums.add(1.0, 0.0, peak);
-        for direction in [-step, step] {
-            for distance in (1..).map(|node| f64::from(node) * direction) {
-                let at = self.log_mass(count, mode + distance);
-                let weight = (log_weight(mode + distance, at) - log_peak).exp();
-                if weight < NEGLIGIBLE || !weight.is_finite() {
+        sums.add(grid.node(0).step, 0.0, peak);
+        for direction in [-1, 1] {
+            for node in (1..).map(|index| grid.node(direction * index)) {
+                let at = self.log_mass(count, node.f);
+                let height = (log_weight(node.f, at) - log_peak).exp();
+                if height < NEGLIGIBLE || !height.is_finite() {
                     break;
                 }
-                sums.add(weight, distance, at);
+                sums.add(height * node.step, node.f - mode, at);
             }
         }
 
-        let log_mass = constant + log_peak + (sums.mass * step / (TAU * variance).sqrt()).ln();
+        let log_mass = constant + log_peak + (sums.mass / (TAU * variance).sqrt()).ln();
         // Each form of the moments loses its digits where the other keeps them.
         if variance * peak.curvature < 1.0 {
             let slope = sums.slope / sums.mass;
@@ -163,7 +217,7 @@ impl Law {
         let centre = self.centre(count, 1.0);
         let width = fall_variance.sqrt();
         let sd = variance.sqrt();
-        let step = step_for(sd * width / sd.hypot(width));
+        let step = (STEP_IN_SDS * sd * width / sd.hypot(width)).min(WIDEST_STEP);
         let start = centre.clamp(mean - REACH_IN_SDS * sd, mean + REACH_IN_SDS * sd);
 
         let mut sum = 0.0;
@@ -181,10 +235,4 @@ impl Law {
         }
         (normal_cdf((centre - mean) / sd.hypot(width)) + sum * step / sd).clamp(0.0, 1.0)
     }
-}
-
-fn step_for(sd: f64) -> f64 {
-    (STEP_IN_SDS * sd)
-        .min(WIDEST_STEP)
-        .max(sd / MOST_STEPS_PER_SD)
 }

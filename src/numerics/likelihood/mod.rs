@@ -29,7 +29,7 @@ use crate::numerics::data::Data;
 
 pub use counting::Departure;
 pub use family::{Conditioning, Family, Likelihood, Scatter};
-pub use propagation::{Settled, propagate};
+pub use propagation::{Settled, Settling, propagate};
 pub use sites::{Cavities, Normaliser, Sites};
 pub use tilted::{Normal, Tilted};
 
@@ -66,5 +66,10 @@ pub fn remedy_for(departure: Departure, own: &Likelihood, data: &Data) -> Option
     let has_same_link = family.counting().map(|counting| counting.link()) == own.link();
     let takes_rows = !data.has_limits() || family.conditioning(own) == Conditioning::Conjugate;
     let name = family.signature().names[0];
-    (has_same_link && takes_rows).then(|| Remedy::UseLikelihood(name.into()))
+    let remedy = if own.link().is_some() {
+        Remedy::UseCounts
+    } else {
+        Remedy::UseLikelihood
+    };
+    (has_same_link && takes_rows).then(|| remedy(name.into()))
 }

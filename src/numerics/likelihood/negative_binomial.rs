@@ -5,7 +5,7 @@
 
 use super::counting::{Counting, Departure, LogMass};
 use crate::numerics::data::{Count, Transform};
-use crate::numerics::math::distribution::{beta_cdf, logistic, softplus};
+use crate::numerics::math::distribution::{Chances, beta_cdf};
 use crate::numerics::param::{Descriptor, Role};
 use crate::numerics::term::{Declared, Signature};
 use crate::text::rounded;
@@ -43,14 +43,12 @@ impl Counting for NegativeBinomial {
     }
 
     fn log_mass(&self, dispersion: f64, count: Count, f: f64) -> LogMass {
-        let log_odds = f + dispersion.ln();
+        let chances = Chances::at(f + dispersion.ln());
         let size = dispersion.recip();
-        let share = logistic(log_odds);
-        let rest = logistic(-log_odds);
         LogMass {
-            value: -count.events * softplus(-log_odds) - size * softplus(log_odds),
-            slope: count.events * rest - size * share,
-            curvature: (count.events + size) * share * rest,
+            value: count.events * chances.log_success + size * chances.log_failure,
+            slope: count.events * chances.failure - size * chances.success,
+            curvature: (count.events + size) * chances.success * chances.failure,
         }
     }
 

@@ -19,8 +19,10 @@ const MOST_SWEEPS: usize = 200;
 /// The sweeps end when the squared changes, each in its own sds, average less than this times √n. The log evidence errs
 /// only by their square, and on many rows the optimiser asks for fewer digits of it.
 const TOLERANCE: f64 = 1e-9;
-/// Sweeps that have stalled with changes this many times as large are still accepted.
-const STALLED: f64 = 1e4;
+/// For a rough result, they end when the squared changes add up to less than this.
+const ROUGH_TOLERANCE: f64 = 0.03;
+/// Sweeps that have stalled are still accepted if they add up to less than this.
+const STALLED: f64 = 0.1;
 /// After a sweep that gained too little, the later ones go this share as far,
 const DAMPING: f64 = 0.7;
 /// but at least this share of the way.
@@ -42,6 +44,14 @@ pub struct Site {
 
 /// The sites of an evaluation, from which the next on the same rows can start.
 pub struct Settled(Vec<Site>);
+
+/// How far the sweeps go.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Settling {
+    Fully,
+    /// To about a hundredth in the log evidence, which is enough to weigh models by.
+    Roughly,
+}
 
 /// What a sweep finds for one row.
 #[derive(Clone, Copy)]
@@ -66,6 +76,7 @@ pub fn propagate<'a>(
     data: &Data,
     mut sites: Sites<'a>,
     earlier: Option<Settled>,
+    settling: Settling,
     find_cavities: &mut FindCavities,
 ) -> Result<(Sites<'a>, Settled)> {
     let is_factor = |&row: &usize| data.is_counted() || data.kinds[row].side().is_some();
@@ -78,7 +89,7 @@ pub fn propagate<'a>(
     if let Some(Settled(earlier)) = earlier {
         factors.place(earlier, &mut sites);
     }
-    let updates = factors.settle(&mut sites, find_cavities)?;
+    let updates = factors.settle(&mut sites, settling, find_cavities)?;
     sites.normaliser = factors.normaliser(&updates, &mut sites.variance_derivatives);
     Ok((
         sites,
@@ -95,8 +106,16 @@ impl Factors<'_> {
         }
     }
 
-    fn settle(&self, sites: &mut Sites, find_cavities: &mut FindCavities) -> Result<Vec<Update>> {
-        let tolerance = TOLERANCE * (self.rows.len() as f64).powf(1.5);
+    fn settle(
+        &self,
+        sites: &mut Sites,
+        settling: Settling,
+        find_cavities: &mut FindCavities,
+    ) -> Result<Vec<Update>> {
+        let mut tolerance = TOLERANCE * (self.rows.len() as f64).powf(1.5);
+        if settling == Settling::Roughly {
+            tolerance = tolerance.max(ROUGH_TOLERANCE);
+        }
         let mut stride = 1.0;
         let mut last_change = f64::INFINITY;
         for sweep in 1..=MOST_SWEEPS {
@@ -123,7 +142,7 @@ impl Factors<'_> {
             if !change.is_finite() {
                 break;
             }
-            if change < tolerance || (sweep == MOST_SWEEPS && change < STALLED * tolerance) {
+            if change < tolerance || (sweep == MOST_SWEEPS && change < STALLED) {
                 self.place(updates.iter().map(|update| update.site), sites);
                 return Ok(updates);
             }

@@ -1,9 +1,12 @@
 //! One conformance suite, which every likelihood in the table passes.
 
+use super::law::Law;
 use super::*;
 use crate::numerics::data::Points;
+use crate::numerics::data::{Count, Side};
 use crate::numerics::marginal::{Empirical, Latent, LocationScale};
 use crate::numerics::math::Matrix;
+use crate::numerics::math::distribution::normal_density;
 use crate::numerics::param::{Arity, Param, Role, Written};
 use crate::numerics::term::Term;
 
@@ -39,8 +42,247 @@ fn example(family: &'static dyn Family) -> Likelihood {
     }
 }
 
+/// Those whose readings are the curve plus noise.
 fn examples() -> impl Iterator<Item = Likelihood> {
-    LIKELIHOODS.iter().map(|family| example(*family))
+    let all = LIKELIHOODS.iter().map(|family| example(*family));
+    all.filter(|likelihood| likelihood.law().is_none())
+}
+
+/// The others, each with the trials of one reading.
+fn counting_examples() -> impl Iterator<Item = (Likelihood, Law, f64)> {
+    LIKELIHOODS.iter().filter_map(|family| {
+        let likelihood = example(*family);
+        let trials = if likelihood.has_trials() {
+            12.0
+        } else {
+            f64::INFINITY
+        };
+        Some((likelihood.clone(), likelihood.law()?, trials))
+    })
+}
+
+/// From a certain curve to one far wider than any likelihood's bend.
+const BELIEFS: [Normal; 5] = [
+    Normal {
+        mean: 1.2,
+        variance: 0.0,
+    },
+    Normal {
+        mean: -2.0,
+        variance: 1e-6,
+    },
+    Normal {
+        mean: 2.0,
+        variance: 0.05,
+    },
+    Normal {
+        mean: 0.3,
+        variance: 0.6,
+    },
+    Normal {
+        mean: -1.0,
+        variance: 60.0,
+    },
+];
+
+fn mass(law: Law, count: Count, f: f64) -> f64 {
+    let Law { family, dispersion } = law;
+    (family.log_constant(dispersion, count) + family.log_mass(dispersion, count, f).value).exp()
+}
+
+/// ∫ term(f) p(k | f) N(f) df, by a fine midpoint rule.
+fn brute_force(law: Law, count: Count, belief: Normal, term: impl Fn(f64) -> f64) -> f64 {
+    let weighted = |node: i32| {
+        let z = f64::from(node) / 200.0;
+        let f = belief.mean + z * belief.variance.sqrt();
+        term(f) * mass(law, count, f) * normal_density(z) / 200.0
+    };
+    (-1800..=1800).map(weighted).sum()
+}
+
+#[test]
+fn each_law_sums_to_one_and_its_moments_and_quantiles_agree() {
+    for (likelihood, law, trials) in counting_examples() {
+        for belief in &BELIEFS[..4] {
+            let curve = LocationScale {
+                means: vec![belief.mean],
+                variances: vec![belief.variance],
+                dof: f64::INFINITY,
+            };
+            let readings =
+                likelihood.new_readings(&Latent::Analytic(curve), &[0.0], law.link(), trials);
+            let mut sums = [0.0; 3];
+            let mut quantiles = Vec::new();
+            for events in 0..=trials.min(900.0) as u32 {
+                let count = Count {
+                    events: events.into(),
+                    trials,
+                };
+                let own = law.tilted(count, *belief).log_mass.exp();
+                let before = sums[0];
+                for (power, sum) in (0..).zip(&mut sums) {
+                    *sum += own * count.reading().powi(power);
+                }
+                assert!(
+                    (readings.cdf(0, count.reading()) - sums[0]).abs() < 1e-6,
+                    "{likelihood:?} {belief:?} {events}"
+                );
+                let reached = [0.025, 0.5, 0.975]
+                    .into_iter()
+                    .filter(|&share| before < share && share <= sums[0]);
+                quantiles.extend(reached.map(|share| (share, count.reading())));
+            }
+            assert!((sums[0] - 1.0).abs() < 1e-6, "{likelihood:?}: {}", sums[0]);
+            assert!(
+                (readings.mean(0) / sums[1] - 1.0).abs() < 1e-4,
+                "{likelihood:?}"
+            );
+            assert!(
+                (readings.variance(0) / (sums[2] - sums[1] * sums[1]) - 1.0).abs() < 1e-3,
+                "{likelihood:?} {belief:?}"
+            );
+            assert_eq!(quantiles.len(), 3);
+            for (share, quantile) in quantiles {
+                assert_eq!(
+                    readings.quantiles(share),
+                    [quantile],
+                    "{likelihood:?} {belief:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn each_laws_derivatives_match_finite_differences() {
+    for (likelihood, law, trials) in counting_examples() {
+        for (events, f) in [(0.0, -3.0), (1.0, 0.0), (7.0, 1.5), (12.0, 4.0)] {
+            let at = |f: f64| {
+                law.family
+                    .log_mass(law.dispersion, Count { events, trials }, f)
+            };
+            let [above, here, below] = [f + 1e-6, f, f - 1e-6].map(at);
+            assert!(
+                ((above.value - below.value) / 2e-6 - here.slope).abs() < 1e-5,
+                "{likelihood:?}"
+            );
+            assert!(
+                ((below.slope - above.slope) / 2e-6 - here.curvature).abs() < 1e-5,
+                "{likelihood:?}"
+            );
+            assert!(here.curvature > 0.0);
+        }
+    }
+}
+
+#[test]
+fn each_laws_site_matches_the_moments_of_a_fine_sum() {
+    for (likelihood, law, trials) in counting_examples() {
+        for (events, belief) in [0.0, 1.0, 7.0, 12.0]
+            .into_iter()
+            .flat_map(|k| BELIEFS[2..].iter().map(move |b| (k, *b)))
+        {
+            let count = Count { events, trials };
+            let total = brute_force(law, count, belief, |_| 1.0);
+            let mean = brute_force(law, count, belief, |f| f) / total;
+            let variance = brute_force(law, count, belief, |f| (f - mean).powi(2)) / total;
+            let tilted = law.tilted(count, belief);
+            let what = format!("{likelihood:?} {belief:?} {events}");
+            assert!((tilted.log_mass - total.ln()).abs() < 1e-5, "{what}");
+            assert!(
+                (belief.mean + belief.variance * tilted.slope - mean).abs() < 1e-4,
+                "{what}"
+            );
+            assert!(
+                ((belief.variance.recip() + tilted.precision) * variance - 1.0).abs() < 1e-4,
+                "{what}"
+            );
+            let fewer = (0..events as u32).map(|k| {
+                brute_force(
+                    law,
+                    Count {
+                        events: k.into(),
+                        trials,
+                    },
+                    belief,
+                    |_| 1.0,
+                )
+            });
+            assert!(
+                (law.cdf(count, belief) - total - fewer.sum::<f64>()).abs() < 1e-5,
+                "{what}"
+            );
+        }
+    }
+}
+
+/// Where the exact series give way to cube roots.
+#[test]
+fn large_counts_have_the_cdf_of_their_masses() {
+    for (likelihood, law, trials) in counting_examples() {
+        let law = Law {
+            dispersion: law.dispersion.min(1e-4),
+            ..law
+        };
+        let trials = 1000.0 * trials;
+        let f = law.link().forward(
+            Count {
+                events: 5000.0,
+                trials,
+            }
+            .reading(),
+        );
+        let sum: f64 = (0..=5030)
+            .map(|k| {
+                mass(
+                    law,
+                    Count {
+                        events: k.into(),
+                        trials,
+                    },
+                    f,
+                )
+            })
+            .sum();
+        let cdf = law.family.cdf(
+            law.dispersion,
+            Count {
+                events: 5030.0,
+                trials,
+            },
+            f,
+        );
+        assert!(
+            (cdf - sum).abs() < 1e-5,
+            "{likelihood:?}: {cdf} against {sum}"
+        );
+    }
+}
+
+#[test]
+fn a_limits_site_is_smooth_into_the_far_tail() {
+    let at = |z: f64| {
+        Tilted::of_limit(
+            Side::Above,
+            0.0,
+            1.0,
+            Normal {
+                mean: z,
+                variance: 0.0,
+            },
+        )
+    };
+    for z in [-40.0, -30.0, -5.0, 0.0, 3.0] {
+        let [above, here, below] = [z + 1e-3, z, z - 1e-3].map(at);
+        assert!(
+            ((above.log_mass - below.log_mass) / 2e-3 - here.slope).abs() < 1e-4,
+            "{z}"
+        );
+        assert!(
+            ((below.slope - above.slope) / 2e-3 - here.precision).abs() < 1e-4,
+            "{z}"
+        );
+    }
 }
 
 /// ∫ term(z) p(z) dz from −reach to reach, by the midpoint rule.

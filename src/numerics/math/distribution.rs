@@ -25,9 +25,27 @@ pub fn logistic(z: f64) -> f64 {
     (1.0 + (-z).exp()).recip()
 }
 
-/// ln(1 + eᶻ), which does not overflow.
-pub fn softplus(z: f64) -> f64 {
-    z.max(0.0) + (-z.abs()).exp().ln_1p()
+/// A chance and its complement, with their logarithms, each to full precision.
+pub struct Chances {
+    pub success: f64,
+    pub failure: f64,
+    pub log_success: f64,
+    pub log_failure: f64,
+}
+
+impl Chances {
+    pub fn at(log_odds: f64) -> Self {
+        let odds_against_likelier = (-log_odds.abs()).exp();
+        let likelier = (1.0 + odds_against_likelier).recip();
+        let log_likelier = -odds_against_likelier.ln_1p();
+        let rarer = odds_against_likelier * likelier;
+        Self {
+            success: if log_odds > 0.0 { likelier } else { rarer },
+            failure: if log_odds > 0.0 { rarer } else { likelier },
+            log_success: log_likelier + log_odds.min(0.0),
+            log_failure: log_likelier - log_odds.max(0.0),
+        }
+    }
 }
 
 /// E\[term(z)\] for a normal z, and a bounded term that bends over distances of about 1. With an unknown variance it is

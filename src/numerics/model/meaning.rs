@@ -25,7 +25,9 @@ impl Model {
         let variables = self.inputs.iter().chain([output]);
         let logged = variables.filter(|variable| variable.transform != Transform::Identity);
         let names: Vec<String> = logged.map(|it| it.transform.applied_to(&it.name)).collect();
-        if mean.units == Units::Columns || !mean.uses_inputs() || names.is_empty() {
+        // A formula of the log rate or the log odds is what such a likelihood is known for.
+        let is_linked = self.likelihood.link().is_some() && names.len() == 1;
+        if mean.units == Units::Columns || !mean.uses_inputs() || names.is_empty() || is_linked {
             return None;
         }
         let mut as_curve = self.clone();

@@ -3,6 +3,7 @@
 mod averaging;
 mod consistency;
 mod corpus;
+mod counts;
 mod describing;
 mod fitting;
 mod groups;
@@ -13,11 +14,13 @@ mod language;
 mod left_out;
 mod levels;
 mod likelihoods;
+mod limits;
 mod predicting;
 mod questions;
 mod searching;
 mod solvers;
 mod trust;
+mod x_errors;
 
 use super::control::Control;
 use super::data::{Data, InputKind, Observations, Points, Variable};
@@ -112,6 +115,30 @@ fn value(fit: &Fit, name: &str) -> f64 {
         .find(|estimate| estimate.name == name)
         .unwrap()
         .value
+}
+
+/// Whether a parameter's interval holds the truth.
+fn holds(fit: Fit, name: &str, truth: f64) -> bool {
+    let fit = fit.with_intervals(&Control::default()).unwrap();
+    let estimate = fit
+        .parameters()
+        .iter()
+        .find(|estimate| estimate.name == name)
+        .unwrap();
+    estimate.lower.is_none_or(|lower| lower <= truth)
+        && estimate.upper.is_none_or(|upper| truth <= upper)
+}
+
+/// The same rows, observed otherwise.
+fn observed(data: &Data, observations: Observations) -> Arc<Data> {
+    let Data {
+        inputs,
+        output,
+        x,
+        rows,
+        ..
+    } = data.clone();
+    Arc::new(Data::new(inputs, output, x, observations, rows).unwrap())
 }
 
 fn warns(fit: &Fit, code: &str) -> bool {

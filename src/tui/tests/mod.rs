@@ -4,6 +4,7 @@ mod advice;
 mod bindings;
 mod computed;
 mod concepts;
+mod counts;
 mod data;
 mod default_fit;
 mod derived;

@@ -44,11 +44,11 @@ fn the_second_input_is_never_the_one_across() {
     let data = data(&["a", "b", "c"]);
     let mut viewport = Viewport::default();
     for along in 0..3 {
-        viewport.set_along(along);
         for wanted in 0..3 {
+            viewport.set_along(along);
             viewport.set_second(&data, wanted);
-            let second = viewport.second(&data).unwrap();
-            assert_eq!(second == wanted, wanted != along);
+            assert_eq!(viewport.second(&data).unwrap(), wanted);
+            assert_ne!(viewport.along(&data), wanted);
         }
     }
 }

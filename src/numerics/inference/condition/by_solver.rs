@@ -21,6 +21,9 @@ use crate::text::rounded;
 /// Jitter matters once a row that has it keeps more than this share of its reading in its residual.
 const NOTICEABLE_JITTER: f64 = 1e-3;
 
+/// A log likelihood above this gives every count a probability of 1, which no finite values do.
+const CERTAINTY: f64 = -1e-2;
+
 pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<ConditionedModel> {
     let data = objective.data;
     let method = objective.options.method;
@@ -41,12 +44,17 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
 
     let approximation = approximation(model, &evaluated, objective);
     let exact = approximation.is_none();
+    let is_separated = data.is_counted()
+        && exact
+        && evaluated.log_evidence > CERTAINTY
+        && model.learned_in_mean() > 0;
     let warnings = [
         approximation,
         jitter_warning(model, &evaluated, &unleveraged, objective),
         optimised.and_then(rank_warning),
         mean.warning(model, &objective.options),
         (!noise.exists()).then(no_residual_warning),
+        is_separated.then(separation_warning),
     ];
     let mut residuals = left_out.fitted_residuals(&evaluated.noise);
     evaluated.measure_from_rows(&mut residuals, data);
@@ -71,7 +79,7 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         },
         residuals,
         residual_dof,
-        left_out: inflated(left_out, noise),
+        left_out: inflated(left_out, noise).filter(|_| !is_separated),
         weights,
         optimised_weights,
         undetermined: mean.undetermined,
@@ -186,6 +194,14 @@ fn rank_warning(weights: &Weights) -> Option<Warning> {
         .advice("use fewer")
         .remedy(Method::Bayes.as_remedy());
     Some(Warning::new(WarningKind::RankDeficient, message))
+}
+
+/// Complete separation (Albert and Anderson 1984).
+fn separation_warning() -> Warning {
+    let message = Message::new("the formula predicts every count for certain, so its values grow without limit and only one end of each interval means anything")
+        .advice("give them priors")
+        .advice("use linear, which has one");
+    Warning::new(WarningKind::RankDeficient, message)
 }
 
 fn no_residual_warning() -> Warning {

@@ -51,6 +51,7 @@ fn set_term_bounds<F: Declared + ?Sized>(
             extent: extent_of(param, term, data),
             scales,
             is_ard: term.inputs.len() > 1,
+            is_counted: data.is_counted(),
             has_basis,
         };
         param.scale = match param.role {
@@ -69,6 +70,8 @@ struct Context {
     scales: ResidualScales,
     /// Its term sees several inputs.
     is_ard: bool,
+    /// The curve is a link of a rate or of a chance.
+    is_counted: bool,
     /// Its term is a weighted sum of finitely many basis functions.
     has_basis: bool,
 }
@@ -89,6 +92,8 @@ impl Context {
         match role {
             // The weights of overlapping basis functions can be huge, and cancel.
             Role::Scale if self.has_basis => (typical / 1e7, typical * 1e7),
+            // Log odds that are any larger only repeat that an outcome is certain.
+            Role::Scale if self.is_counted => (1e-6 * typical * sd / rms, 100.0 * typical),
             // From a term that does nothing to one that a long lengthscale has made a polynomial.
             Role::Scale => (1e-6 * typical * sd / rms, 1e4 * typical),
             // From exact readings to far more than there is to explain.

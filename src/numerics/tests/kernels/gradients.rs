@@ -10,7 +10,7 @@ use crate::numerics::model::{Model, Style};
 use crate::numerics::tests::{data_of, model, wave};
 
 /// Against central differences, each to within `tolerance` times its size, or times 1 if it is smaller.
-fn assert_gradient(model: &Model, data: &Data, options: &Options, tolerance: f64) {
+pub fn assert_gradient(model: &Model, data: &Data, options: &Options, tolerance: f64) {
     const STEP: f64 = 1e-5;
     let control = Control::default();
     let mut objective = Objective::new(data, options, &control);

@@ -5,6 +5,6 @@ mod conformance;
 mod filtering;
 mod form_claims;
 mod formulas;
-mod gradients;
+pub mod gradients;
 mod liar;
 mod samples;
