@@ -80,6 +80,17 @@ fn a_formula_is_the_maximum_likelihood_fit() {
 }
 
 #[test]
+fn counts_that_a_formula_meets_exactly_are_fitted_or_doubted() {
+    let level = fit(&along_rows(&[3.0; 12]), "poisson");
+    assert_near(&[value(&level, "mean.y0").exp()], &[3.0], 1e-4, "rate");
+    let separated = along_rows(&[0., 0., 0., 0., 1., 1., 1., 1.]);
+    assert!(warns(
+        &fit(&separated, "mean(a + b*x) + binomial"),
+        "rank_deficient"
+    ));
+}
+
+#[test]
 fn a_curve_is_of_the_rate_or_the_chance_itself() {
     let of_rate = fit(&along_rows(&CLUMPED), "curve(a*exp(b*x)) + poisson");
     assert_near(

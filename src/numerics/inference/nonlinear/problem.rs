@@ -234,13 +234,15 @@ impl<'a> Problem<'a> {
         Linearised::of(triangle)
     }
 
-    /// The roots of the diagonal of (JᵀJ)⁻¹ S / n. Zero where the data does not determine a value.
+    /// The roots of the diagonal of (JᵀJ)⁻¹ S / n. Zero where the data does not determine a value. Beside error bars,
+    /// S / n is at least 1, however well the formula happens to fit.
     pub fn standard_errors(&self, at: &Point) -> Option<Vec<f64>> {
         let jacobian = self.linearise(&at.values)?.jacobian();
         let information = linalg::gram(&jacobian);
         let inverse = linalg::pseudo_inverse(&information).ok()?.inverse;
-        let rows = self.data.len() as f64;
-        let error = |j: usize| (inverse[(j, j)] * at.sum_of_squares / rows).sqrt();
+        let least_variance = f64::from(self.data.has_error_bars());
+        let variance = (at.sum_of_squares / self.data.len() as f64).max(least_variance);
+        let error = |j: usize| (inverse[(j, j)] * variance).sqrt();
         Some((0..at.values.len()).map(error).collect())
     }
 }
