@@ -145,7 +145,8 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
         return as_panel(figure, z.to_vec());
     }
     let mut figure = empty_panel(residual_label(!data.output.transform.is_linear()));
-    if let Some(sds) = data.error_bars().filter(|_| data.len() <= MOST_BARS) {
+    let sds = Vec::from_iter((0..data.len()).map(|row| data.known_variance(row).sqrt()));
+    if data.has_known_scatter() && data.len() <= MOST_BARS {
         let bar = |row| {
             [
                 position(row),
@@ -160,7 +161,7 @@ pub fn residual_panel(fit: &Fit, along: Option<usize>) -> Figure {
     add_points(&mut figure, "", data, fit.main_category(), &rows, &|row| {
         Some([position(row), residuals[row]])
     });
-    let reach = |row: &usize| residuals[*row].abs() + data.kinds[*row].error_bar().unwrap_or(0.0);
+    let reach = |row: &usize| residuals[*row].abs() + sds[*row];
     as_panel(figure, rows.iter().map(reach).collect())
 }
 

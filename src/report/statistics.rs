@@ -51,7 +51,7 @@ pub fn meaning(name: &str) -> Option<&'static str> {
 fn of_least_squares(least_squares: LeastSquares) -> Vec<Statistic> {
     let values = [
         ("log likelihood", least_squares.log_likelihood),
-        ("SSE", Some(least_squares.sse)),
+        ("SSE", Some(least_squares.sse).filter(|sse| sse.is_finite())),
         ("residual sd", least_squares.residual_sd),
         ("R-squared", least_squares.r_squared),
     ];

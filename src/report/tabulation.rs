@@ -61,7 +61,12 @@ fn record(row: &Tabulated, names: &[&str], wording: Wording) -> Vec<String> {
     let mut codes = Vec::from_iter(row.warnings.iter().map(|warning| warning.code.as_str()));
     codes.dedup();
     cells.extend([
-        number(summary.ok().map(|summary| summary.residual_sd)),
+        number(
+            summary
+                .ok()
+                .map(|summary| summary.residual_sd)
+                .filter(|sd| !sd.is_nan()),
+        ),
         codes.join(" "),
         summary.err().map_or(String::new(), |error| {
             csv_safe(&error.worded(wording)).into()

@@ -35,7 +35,8 @@ impl Observed {
 
     pub fn restore(&self, readings: Observations) -> Result<Observations> {
         let rows = readings.values.len();
-        let is_whole = self.limits.iter().all(|(row, _)| *row < rows)
+        let is_whole = self.trials.iter().all(|trials| trials.len() == rows)
+            && self.limits.iter().all(|(row, _)| *row < rows)
             && self
                 .trials
                 .iter()

@@ -1,12 +1,12 @@
 //! Counts and successes in a table: the column of trials, and errors that name a line.
 
-use super::Study;
+use super::builder::Study;
 use super::roles::Roles;
 use crate::error::{Error, Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::fit::Fit;
 use crate::numerics::likelihood::BINOMIAL;
-use crate::numerics::model::{Model, Part, Style, counts_for_auto, named_models, of_trials};
+use crate::numerics::model::{Model, counts_for_auto, named_models, of_trials};
 use crate::table::Column;
 use crate::text::exact;
 
@@ -17,10 +17,10 @@ const TRIAL_WORDS: [&str; 7] = [
 /// A proportion that was rounded for print lies within this of the true one.
 const PRINTED_ROUNDING: f64 = 0.005_000_1;
 
-/// Successes as shares of their trials. Values that are all within 0 to 1, and not all whole, are shares already, and
-/// each is moved to the nearest that its trials allow if it can be that one rounded.
-pub(super) fn as_shares(values: &mut [f64], trials: &[f64]) {
-    let are_shares = are_shares(values);
+/// Successes as shares of their trials. A column that lies within 0 to 1, and is not all whole, holds shares already. Each
+/// of those is moved to the nearest that its trials allow, if it can be that one rounded.
+pub(super) fn as_shares(values: &mut [f64], trials: &[f64], whole_column: &[f64]) {
+    let are_shares = are_shares(whole_column);
     for (value, &trials) in values.iter_mut().zip(trials) {
         *value = if are_shares {
             nearest_share(*value, trials).unwrap_or(*value)
@@ -31,8 +31,9 @@ pub(super) fn as_shares(values: &mut [f64], trials: &[f64]) {
 }
 
 fn are_shares(values: &[f64]) -> bool {
-    values.iter().all(|value| (0.0..=1.0).contains(value))
-        && values.iter().any(|value| value.fract() != 0.0)
+    let present = || values.iter().filter(|value| !value.is_nan());
+    present().all(|value| (0.0..=1.0).contains(value))
+        && present().any(|value| value.fract() != 0.0)
 }
 
 fn nearest_share(share: f64, trials: f64) -> Option<f64> {
@@ -73,19 +74,17 @@ impl Study {
         Ok(models)
     }
 
-    /// The text of the first likelihood of counts in a model text.
-    pub(super) fn counting_likelihood(text: &str, data: &Data) -> Result<Option<String>> {
-        let models = Self::counting_models(text, data)?;
-        Ok(models
-            .first()
-            .and_then(|model| model.part_text(Part::Likelihood, Style::Outline)))
-    }
-
     /// The numerics would refuse the same row, but do not know its line.
     pub(super) fn check_counts(&self, text: &str, data: &Data) -> Result<()> {
         for model in Self::counting_models(text, data)? {
-            data.check_countable(model.likelihood.name())?;
-            data.counts(model.seen_output()).map_err(|impossible| {
+            data.check_countable(model.likelihood.name(), model.seen_output())?;
+            data.counts(model.seen_output()).map_err(|mut impossible| {
+                if model.likelihood.has_trials()
+                    && model.trials.is_none()
+                    && let Some(remedy) = self.trials_remedy(data)
+                {
+                    impossible = impossible.remedy(remedy);
+                }
                 let line = self.table.line_of(data.rows[impossible.row] as usize);
                 impossible.error(&format!("on line {line}"))
             })?;
@@ -99,13 +98,36 @@ impl Study {
         let Some(fault) = faults.find(|fault| fault.kind() == WarningKind::ImpossibleBand) else {
             return fit;
         };
-        let Some(column) = self.likely_trials(fit.given_rows()) else {
+        let Some(remedy) = self.trials_remedy(fit.given_rows()) else {
             return fit;
         };
-        let likelihood = of_trials(BINOMIAL.signature().names[0], column.name());
-        let message =
-            Message::new(fault.parts().statement.clone()).remedy(Remedy::UseCounts(likelihood));
+
+        let message = Message::new(fault.parts().statement.clone()).remedy(remedy);
         fit.with_fault(Warning::new(WarningKind::ImpossibleBand, message))
+    }
+
+    fn trials_remedy(&self, data: &Data) -> Option<Remedy> {
+        let column = self.likely_trials(data)?;
+        Some(Remedy::UseCounts(of_trials(
+            BINOMIAL.signature().names[0],
+            column.name(),
+        )))
+    }
+
+    /// Refuses what the search cannot take: it scores thousands of models, each with Gaussian noise on rows of fixed weight.
+    pub(super) fn check_searchable(&self, data: &Data) -> Result<()> {
+        let statement = if data.provenance.outcomes.is_some()
+            || !Self::counting_models(&self.settings.model, data)?.is_empty()
+        {
+            "the search tries Gaussian noise alone, which does not suit counts"
+        } else if data.has_x_errors() {
+            "the search cannot weigh the rows by the slope of each model that it tries, as errors in x need"
+        } else {
+            return Ok(());
+        };
+        Err(Error::unsupported(
+            Message::new(statement).advice("let auto choose the curve"),
+        ))
     }
 
     /// A column that is named like trials, is not the only input, and could have given every row's y.

@@ -1,15 +1,13 @@
 //! Fits of a study: of its own model, of values set by hand, and of the best model that a search finds.
 
 use super::builder::Study;
-use crate::error::Error;
 use crate::error::{Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::fit::{Backtest, Fit, Ranked, fit_text};
 use crate::numerics::inference::Options;
 use crate::numerics::inference::setup::with_suggested_values;
-use crate::numerics::model::AUTO_MODEL;
-use crate::numerics::model::{Model, Style, named_models};
+use crate::numerics::model::{AUTO_MODEL, Model, Style, named_models};
 use crate::numerics::search::{self, Found};
 use crate::plot::FigureOptions;
 use std::sync::Arc;
@@ -88,13 +86,7 @@ impl Study {
         on_leaders: &mut dyn FnMut(&[Ranked]),
     ) -> Result<Found> {
         let data = self.data()?;
-        if let Some(name) = Self::counting_likelihood(&self.settings.model, &data)? {
-            let message =
-                Message::new(format!("the search tries Gaussian noise alone, not {name}"))
-                    .when("to have the curve chosen")
-                    .remedy(Remedy::UseModel(name));
-            return Err(Error::unsupported(message));
-        }
+        self.check_searchable(&data)?;
         let found = search::search(
             &data,
             budget,

@@ -52,10 +52,7 @@ impl Study {
             return Ok(false);
         }
         let data = self.data()?;
-        if Self::counting_likelihood(&self.settings.model, &data)?.is_some()
-            || data.has_x_errors()
-            || data.provenance.outcomes.is_some()
-        {
+        if self.check_searchable(&data).is_err() {
             return Ok(false);
         }
         let models = named_models(&self.settings.model, &data)?;

@@ -1,6 +1,7 @@
 //! Which columns are the inputs, y, the error bars and the group.
 
 use super::builder::Study;
+use crate::numerics::model::is_of_single_trials;
 
 use super::outputs::COLUMN_CATEGORY;
 use super::settings::Settings;
@@ -13,9 +14,6 @@ use crate::table::{Column, Kind};
 pub(super) const ROW_NUMBER: &str = "row";
 /// How the row number is chosen as the input: the column before the first.
 pub(super) const ROW_NUMBER_CHOICE: &str = "0";
-
-/// Of two outcomes, one of these is the success, in any case.
-const SUCCESSES: [&str; 2] = ["yes", "true"];
 
 /// The columns in use, as indices.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -86,7 +84,11 @@ impl Study {
         let more_y = outputs.get(1..).unwrap_or_default().to_vec();
         reserved.extend(self.table.computed_columns().chain(more_y.clone()));
 
-        let (mut x, y) = (self.table).default_roles(x, outputs.first().copied(), &reserved)?;
+        let y = outputs
+            .first()
+            .copied()
+            .or_else(|| self.outcomes_for_the_model(&reserved));
+        let (mut x, y) = (self.table).default_roles(x, y, &reserved)?;
         x.retain(|&input| Some(input) != trials);
         let has_inputs = !x.is_empty();
         x.retain(|&input| Some(input) != group);
@@ -107,6 +109,14 @@ impl Study {
         }
         self.check(&roles)?;
         Ok(roles)
+    }
+
+    /// The last column, if it has two words and the model is of single trials.
+    fn outcomes_for_the_model(&self, reserved: &[usize]) -> Option<usize> {
+        let columns = self.table.columns();
+        let last = (0..columns.len()).rfind(|column| !reserved.contains(column))?;
+        (is_of_single_trials(&self.settings.model) && columns[last].outcomes().is_some())
+            .then_some(last)
     }
 
     /// Names every role in the settings, as the default of each depends on the others.
@@ -221,11 +231,12 @@ impl Study {
                 (Some(InputKind::Real), _) => continue,
                 (Some(_), _) if is_input => continue,
                 (_, kind) if kind != Kind::Empty && roles.categories().contains(&index) => continue,
-                _ if roles.outputs() == [index] && outcomes_of(column).is_some() => continue,
+                _ if roles.outputs() == [index] && column.outcomes().is_some() => continue,
                 // One of several y columns that holds no readings costs only its own group.
                 (None, _) if roles.is_wide() && roles.outputs().contains(&index) => continue,
                 (_, Kind::Datetime) => "holds dates, which can only be an input",
                 (_, Kind::Empty) => "is empty",
+                _ if column.holds_limits_alone() => "holds limits alone, and no reading",
                 _ => "holds text, not numbers",
             };
             let message = Message::new(format!("column '{name}' {fault}"));
@@ -278,21 +289,4 @@ fn variable_of(column: &Column) -> Variable {
         kind,
         ..Variable::named(column.name())
     }
-}
-
-/// The words for 0 and for 1, if a column of text has just two. Unless one says so, the later in order is 1.
-pub(super) fn outcomes_of(column: &Column) -> Option<[String; 2]> {
-    let levels = (column.kind() == Kind::Text).then(|| column.levels(2))??;
-    let words = Vec::from_iter(
-        levels
-            .all()
-            .iter()
-            .map(|level| column.cell(level.first_row)),
-    );
-    let mut words: [String; 2] = words.try_into().ok()?;
-    words.sort_by_key(|word| {
-        let word = word.to_lowercase();
-        (SUCCESSES.contains(&&*word), word)
-    });
-    Some(words)
 }

@@ -5,7 +5,6 @@ use super::categories::Labelled;
 use super::counts::as_shares;
 use super::outputs::COLUMN_CATEGORY;
 use super::roles::Roles;
-use super::roles::outcomes_of;
 use super::selection::{Selection, Series};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::data::{Data, Observations, Points, Provenance, Side, Trials, Variable};
@@ -44,7 +43,11 @@ impl Study {
         let mut readings = self.readings(&roles, &series, &categories, error_bars)?;
         let trials = self.trials_of(&roles, &readings.rows)?;
         if let Some(trials) = &trials {
-            as_shares(&mut readings.values, trials);
+            as_shares(
+                &mut readings.values,
+                trials,
+                self.table.columns()[roles.y].values(),
+            );
         }
         let rows = || readings.rows.iter().copied();
 
@@ -165,11 +168,11 @@ impl Study {
         for (&row, limit) in column.censored() {
             series.values.to_mut()[row] = limit.value();
         }
-        if let Some(words) = outcomes_of(column).filter(|_| is_only_output) {
+        if let Some(words) = column.outcomes().filter(|_| is_only_output) {
             let value = |row: usize| {
                 words
                     .iter()
-                    .position(|word| *word == column.cell(row))
+                    .position(|word| word.to_lowercase() == column.cell(row).to_lowercase())
                     .map_or(f64::NAN, |place| place as f64)
             };
             series.values = (0..self.table.rows()).map(value).collect();
@@ -188,7 +191,9 @@ impl Study {
             usual: quantile(&mut trials.to_vec(), 0.5).round(),
         };
         Provenance {
-            outcomes: outcomes_of(&self.table.columns()[roles.y]).filter(|_| !roles.is_wide()),
+            outcomes: self.table.columns()[roles.y]
+                .outcomes()
+                .filter(|_| !roles.is_wide()),
             trials: roles.trials.zip(trials).map(named),
             xerr: roles.xerr.map(|column| self.column_name(column)),
             ..Arc::unwrap_or_clone(self.provenance(&[roles.x.clone(), roles.categories()].concat()))

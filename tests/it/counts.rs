@@ -19,9 +19,12 @@ fn assert_survives_saving(folder: &Folder, flags: &str) {
         number(&folder.json(&format!("fit rows.csv {flags} --save fit.json"))["log_evidence"]);
     let saved = krige::Fit::from_json(&folder.read("fit.json")).unwrap();
     assert_close(&[saved.log_evidence()], &[evidence], 1e-6);
-    for again in ["fit fit.json", "fit fit.json --whole-table"] {
+    for again in [
+        "fit fit.json".into(),
+        format!("fit fit.json --whole-table {flags}"),
+    ] {
         assert_close(
-            &[number(&folder.json(again)["log_evidence"])],
+            &[number(&folder.json(&again)["log_evidence"])],
             &[evidence],
             1e-3,
         );
@@ -48,7 +51,6 @@ fn an_impossible_count_is_named_by_its_line() {
         ),
         ("9.5,1", "linear + binomial(of=n)", "'n' is 9.5 on line 8"),
         ("10,2", "linear + binomial", "binomial(of=total)"),
-        ("10,<5", "poisson", "cannot take limits"),
     ] {
         let folder = with_rows("x,n,k", |x| {
             if x == 7 {
@@ -64,6 +66,44 @@ fn an_impossible_count_is_named_by_its_line() {
 }
 
 #[test]
+fn what_counts_cannot_take_is_refused() {
+    let folder = with_rows("x,n,k,j", |x| {
+        format!("10,{},{}", if x == 7 { "<5" } else { "3" }, x % 4)
+    });
+    for (call, reason) in [
+        ("fit rows.csv -x x -y k -m poisson", "cannot take limits"),
+        (
+            "fit rows.csv -x x -y k -m 'linear + binomial(of=n)'",
+            "cannot take limits",
+        ),
+        (
+            "fit rows.csv -x x -y j -m poisson --log-y",
+            "a logarithm of y",
+        ),
+        (
+            "compare rows.csv -x x -y j -m 'linear + binomial(of=n)' -m 'linear + poisson'",
+            "shares of trials",
+        ),
+    ] {
+        folder.run(call).refused(2, reason);
+    }
+}
+
+#[test]
+fn a_curve_that_runs_up_to_certainty_stays_there_and_says_so() {
+    let folder = with_rows("x,n,k", |x| {
+        format!("20,{}", (x + x % 3).saturating_sub(4).min(20))
+    });
+    let report = folder.json("fit rows.csv -y k -m 'curve(a + b*x, a~0.1, b~0.03) + binomial(of=n)' --where 'x > 4' --save fit.json");
+    assert!(warns(&report, "at_bound"), "{}", report["warnings"]);
+    assert!(folder.predict("fit.json --grid 24:24:1")[0] > 0.95);
+    folder.json(
+        "fit rows.csv -y k -m 'curve(1/(1 + exp(-(x - m)/s))) + binomial(of=n)' --save far.json",
+    );
+    assert!(folder.predict("far.json --grid 500:500:1")[0] > 0.999);
+}
+
+#[test]
 fn successes_and_their_printed_shares_give_one_fit() {
     let folder = with_rows("x,total,k,share", |x| {
         format!("21,{},{:.2}", successes(x), successes(x) as f64 / 21.0)
@@ -75,6 +115,11 @@ fn successes_and_their_printed_shares_give_one_fit() {
     };
     assert_eq!(fit("k")["parameters"], fit("share")["parameters"]);
     assert_survives_saving(&folder, "-x x -y k -m 'binomial(of=total)'");
+    // Only shares of 0 are left, and one of 1 that is no single success.
+    let ends = with_rows("x,total,y", |x| format!("20,{}", [0.0, 1.0, 0.35][x % 3]));
+    let level =
+        ends.json("fit rows.csv -y y --where 'y != 0.35' -m 'mean(a) + binomial(of=total)'");
+    assert!(each(&level["parameters"], "value")[0].abs() < 1e-3);
     let offered = folder.json("fit rows.csv -x x -y share -m linear")["warnings"].to_string();
     assert!(offered.contains("use binomial(of=total)"), "{offered}");
 }
@@ -119,7 +164,7 @@ fn limits_count_as_rows_however_they_are_written() {
         assert_survives_saving(&folder, "-m rbf --log-y");
         folder
             .run("fit rows.csv -m 'linear + student'")
-            .refused(1, "cannot take limits");
+            .refused(2, "cannot take limits");
         number(&report["log_evidence"])
     };
     assert_close(
@@ -142,7 +187,7 @@ fn errors_in_x_are_saved_with_the_fit() {
     assert_survives_saving(&folder, "--xerr sx -m 'curve(a*sin(x/b) + c)'");
     folder
         .run("search rows.csv --xerr sx")
-        .refused(1, "errors in x");
+        .refused(2, "errors in x");
 }
 
 #[test]

@@ -28,6 +28,17 @@ pub struct Impossible {
 }
 
 impl Impossible {
+    /// In the place of its advice.
+    pub fn remedy(self, remedy: Remedy) -> Self {
+        Self {
+            why: Message {
+                remedies: vec![remedy],
+                ..self.why
+            },
+            ..self
+        }
+    }
+
     /// `place` is such as "on line 7".
     pub fn error(self, place: &str) -> Error {
         Error::data(self.why.within(format!("{} {place}", self.what)))
@@ -115,7 +126,7 @@ impl Data {
     }
 
     /// Refuses what a likelihood of counts, which has this name, has no use for.
-    pub fn check_countable(&self, likelihood: &str) -> Result<()> {
+    pub fn check_countable(&self, likelihood: &str, link: Transform) -> Result<()> {
         let (unusable, remedy) = if self.is_counted() {
             return Ok(());
         } else if !self.output.transform.is_linear() {
@@ -132,6 +143,11 @@ impl Data {
             (
                 "errors in x, which would add to a Gaussian scatter",
                 Remedy::Disable(Setting::XErrorBars),
+            )
+        } else if self.provenance.trials.is_some() && link != Transform::Logit {
+            (
+                "shares of trials, which another model makes of y",
+                Remedy::Choose(Setting::Model),
             )
         } else if self.has_limits() {
             (

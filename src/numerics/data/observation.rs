@@ -1,4 +1,4 @@
-//! What each row says about y. A likelihood reads the kind, and nothing else needs to.
+//! What each row says about y, and how well its x is known.
 
 use serde::{Deserialize, Serialize};
 
@@ -92,10 +92,12 @@ impl ObservationKind {
         }
     }
 
-    /// None unless it is a share.
+    /// None unless it is a share, as given or as counted.
     pub fn trials(self) -> Option<f64> {
         match self {
-            Self::Share { trials } => Some(trials),
+            Self::Share { trials } | Self::Count(Count { trials, .. }) => {
+                trials.is_finite().then_some(trials)
+            }
             _ => None,
         }
     }
@@ -136,14 +138,12 @@ impl Observations {
         self
     }
 
-    /// With every value taken as a share of its trials, if there are any.
+    /// With every value but a limit taken as a share of its trials, if there are any.
     pub fn with_trials(mut self, trials: Option<Vec<f64>>) -> Self {
-        if let Some(trials) = trials {
-            self.kinds = Vec::from_iter(
-                trials
-                    .into_iter()
-                    .map(|trials| ObservationKind::Share { trials }),
-            );
+        for (kind, trials) in self.kinds.iter_mut().zip(trials.unwrap_or_default()) {
+            if kind.side().is_none() {
+                *kind = ObservationKind::Share { trials };
+            }
         }
         self
     }

@@ -201,6 +201,11 @@ impl Data {
         self.has_x_errors() || self.is_counted() || self.has_error_bars()
     }
 
+    /// Whether each row has a distance from the curve, which a count and a limit lack.
+    pub fn has_plain_residuals(&self) -> bool {
+        !self.is_counted() && !self.has_limits()
+    }
+
     pub fn has_limits(&self) -> bool {
         self.kinds.iter().any(|kind| kind.side().is_some())
     }

@@ -15,7 +15,9 @@ pub struct HeldOut {
 }
 
 pub fn held_out(predictor: &Predictor, data: &Data, rows: &[usize]) -> Result<Vec<HeldOut>> {
-    let predictions = predictor.predict_at(&data.natural_points(rows), LEVEL)?;
+    let predictions = predictor.at_rows(data, rows, |predictor, points| {
+        predictor.predict_at(points, LEVEL)
+    })?;
     let judge = |(&row, prediction): (&usize, Prediction)| HeldOut {
         error: data.error(row, prediction.mean),
         is_in_band: is_in_band(&prediction, data, row),
@@ -23,21 +25,20 @@ pub fn held_out(predictor: &Predictor, data: &Data, rows: &[usize]) -> Result<Ve
     Ok(rows.iter().zip(predictions).map(judge).collect())
 }
 
-/// A row's own error bar is known, and widens its band in quadrature.
 fn is_in_band(prediction: &Prediction, data: &Data, row: usize) -> bool {
-    if data.kinds[row].error_bar().is_none() && data.tangents.is_empty() {
-        let nearest = data
-            .reading(row)
-            .max(prediction.lower_y)
-            .min(prediction.upper_y);
-        return data.error(row, nearest) == 0.0;
-    }
+    let [lower, upper] = band_of_row(prediction, data, row);
+    data.error(row, data.reading(row).max(lower).min(upper)) == 0.0
+}
+
+/// A row's own error bar is known, and widens its band in quadrature.
+fn band_of_row(prediction: &Prediction, data: &Data, row: usize) -> [f64; 2] {
     let lower = data.output.to_model(prediction.lower_y);
     let upper = data.output.to_model(prediction.upper_y);
-    if !upper.is_finite() {
-        return true;
+    let has_own_error = data.kinds[row].error_bar().is_some() || !data.tangents.is_empty();
+    if !has_own_error || !upper.is_finite() {
+        return [prediction.lower_y, prediction.upper_y];
     }
     let own = CRITICAL_VALUE * data.known_variance(row).sqrt();
-    let distance = (data.y[row] - 0.5 * (lower + upper)).abs();
-    distance <= own.hypot(0.5 * (upper - lower))
+    let reach = own.hypot(0.5 * (upper - lower));
+    [-reach, reach].map(|offset| data.output.to_natural(lower.midpoint(upper) + offset))
 }

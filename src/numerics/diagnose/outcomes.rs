@@ -46,7 +46,7 @@ pub struct Outcomes(Vec<Option<Outcome>>);
 
 impl Outcomes {
     pub fn of(left_out: &LeftOut, likelihood: &Likelihood, data: &Data) -> Self {
-        if !data.is_counted() && !data.has_limits() {
+        if data.has_plain_residuals() {
             return Self(Vec::new());
         }
         let own_variances = likelihood.row_variances(data);

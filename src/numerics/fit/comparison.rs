@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::inference::{Inferred, Options};
+use crate::numerics::math::stats::argmax;
 use crate::numerics::model::{Average, Member, Model, expand_ranges, is_auto};
 use crate::text::counted;
 use std::sync::Arc;
@@ -92,7 +93,12 @@ impl Comparison {
 
     /// One of the models, conditioned again.
     pub(super) fn fit(&self, index: usize, control: &Control) -> Result<Fit> {
-        let inferred = self.learned[index].clone()?;
+        let mut inferred = self.learned[index].clone()?;
+        // An average is saved with one set of tangents, so all its members weigh the rows as the most probable does.
+        let leader = argmax(self.ranking.models.iter().map(|model| model.probability));
+        if let Ok(leader) = &self.learned[leader] {
+            inferred.tangents.clone_from(&leader.tangents);
+        }
         Fit::new(&self.data, inferred, &self.options, control)
     }
 }

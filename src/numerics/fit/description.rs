@@ -62,8 +62,7 @@ impl Fit {
         components.sort_by(|a, b| b.share.total_cmp(&a.share));
 
         let sentence = |component: &Component| {
-            if self.data().is_counted() {
-                // Counts have no variance on the scale of their link.
+            if !self.data().has_plain_residuals() {
                 return format!("{name} has {}.", component.description);
             }
             let share = percent(component.share);

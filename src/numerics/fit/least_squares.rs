@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct LeastSquares {
-    /// Σ residual²
+    /// Σ residual², which is NaN if some rows are limits.
     pub sse: f64,
     /// √(SSE/(n − p))
     pub residual_sd: Option<f64>,
@@ -19,7 +19,12 @@ impl LeastSquares {
     pub fn of(conditioned: &ConditionedModel, data: &Data) -> Self {
         let model = &conditioned.curve.model;
         let residuals = &conditioned.residuals;
-        let sse: f64 = residuals.iter().map(|residual| residual * residual).sum();
+        let squares = residuals.iter().map(|residual| residual * residual);
+        let sse = if data.has_plain_residuals() {
+            squares.sum()
+        } else {
+            f64::NAN
+        };
         let fitted_values = conditioned.optimised_weights + model.learned_in_mean();
         let dof = data.len().saturating_sub(fitted_values);
 
@@ -40,8 +45,7 @@ impl LeastSquares {
         };
         Self {
             sse,
-            // A limit has no residual to square.
-            residual_sd: finite((sse / dof).sqrt()).filter(|_| !data.has_limits()),
+            residual_sd: finite((sse / dof).sqrt()),
             r_squared: finite(r_squared(residuals, data)).filter(|_| !data.has_limits()),
             log_likelihood: finite(log_likelihood).filter(|_| conditioned.curve.noise.exists()),
         }

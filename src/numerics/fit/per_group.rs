@@ -90,7 +90,11 @@ impl Fit {
         }
     }
 
+    /// NaN for counts and limits.
     fn residual_sd(&self, rows: &[usize]) -> f64 {
+        if !self.data().has_plain_residuals() {
+            return f64::NAN;
+        }
         let inflation = (self.data().len() as f64 / self.summary().residual_dof).sqrt();
         let residuals = rows.iter().map(|&row| self.diagnostics().residuals[row]);
         inflation * rms_about(&residuals.collect::<Vec<f64>>(), 0.0)

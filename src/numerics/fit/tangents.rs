@@ -130,7 +130,12 @@ impl<'a> Rows<'a> {
     }
 
     fn largest_fall(&self, row: usize, shift: f64) -> f64 {
-        let least = self.data.inputs[0].to_natural(f64::NEG_INFINITY);
+        let floors = self
+            .fit
+            .predictor()
+            .models()
+            .map(|model| model.inputs[0].to_natural(f64::NEG_INFINITY));
+        let least = floors.fold(f64::NEG_INFINITY, f64::max);
         LARGEST_FALL * (self.points[(row, 0)] + shift - least)
     }
 
@@ -150,10 +155,16 @@ impl<'a> Rows<'a> {
                 .collect())
         };
         let before = heights(-1.0)?;
+        let here = heights(0.0)?;
         let after = heights(1.0)?;
-        let local = |row: usize| Local {
-            height: before[row].midpoint(after[row]),
-            slope: (after[row] - before[row]) / (2.0 * step(row)),
+        // At an end of a formula's domain, the slope is from the one side that has a value.
+        let local = |row: usize| {
+            let rises = [here[row] - before[row], after[row] - here[row]];
+            let known = Vec::from_iter(rises.into_iter().filter(|rise| rise.is_finite()));
+            Local {
+                height: here[row],
+                slope: known.iter().sum::<f64>() / (known.len() as f64 * step(row)),
+            }
         };
         Ok((0..shifts.len()).map(local).collect())
     }

@@ -323,11 +323,15 @@ fn predictor(
         members.push(member(1.0, leading.clone()));
     }
     let predictor = Predictor::new(members, given_rows.len(), options.max_memory)?;
-    Ok(if inferred.is_chosen() {
-        predictor.into_model_average()
-    } else {
-        predictor
-    })
+    Ok(
+        if leading.model.is_formula_of_rate() && inferred.ensemble.is_empty() {
+            predictor.with_medians()
+        } else if inferred.is_chosen() {
+            predictor.into_model_average()
+        } else {
+            predictor
+        },
+    )
 }
 
 /// `auto`, or the likelihood of counts whose curve it chose. The prior that it gave a dispersion is left out.

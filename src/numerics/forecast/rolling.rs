@@ -128,12 +128,19 @@ impl Tester<'_> {
         let held = rows_to_score(self.series, origin, self.steps);
         let points = data.natural_points(&held);
         let shares = [0.5 * (1.0 - LEVEL), 0.5, 0.5 * (1.0 + LEVEL)];
-        let quantiles = refit.predictor().quantiles_at(&points, &shares)?;
-        if !quantiles.iter().all(|value| value.is_finite()) {
+        let quantiles = refit
+            .predictor()
+            .at_rows(data, &held, |predictor, points| {
+                let quantiles = predictor.quantiles_at(points, &shares)?;
+                Ok(Vec::from_iter(
+                    quantiles.row_iter().map(|row| [row[0], row[1], row[2]]),
+                ))
+            })?;
+        if !quantiles.iter().flatten().all(|value| value.is_finite()) {
             return Err(Error::data("the forecast passes the largest number"));
         }
         let outcome = |(point, &row): (usize, &usize)| {
-            let [lower, median, upper] = [0, 1, 2].map(|share| quantiles[(point, share)]);
+            let [lower, median, upper] = quantiles[point];
             Outcome {
                 x: points[(point, 0)],
                 y: data.reading(row),

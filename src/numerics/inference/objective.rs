@@ -33,7 +33,7 @@ pub struct Objective<'a> {
     shifted: Option<Shifted>,
 }
 
-/// They only start the sweeps, but those end within a tolerance, and so the start shows in the last digits.
+/// Settled sites only start the next sweeps. But those end within a tolerance, so the start shows in the last digits.
 impl Kept for Settled {}
 
 /// A Gaussian regression on the likelihood's sites.
@@ -240,6 +240,10 @@ impl<'a> Objective<'a> {
     /// solvers need sorted rows.
     fn shifted_for(&self, model: &Model) -> Option<&Shifted> {
         self.shifted.as_ref().filter(|_| model.follows_shifts())
+    }
+
+    pub fn shifts_rows_of(&self, model: &Model) -> bool {
+        self.shifted_for(model).is_some()
     }
 
     /// Where the model is evaluated for each row.

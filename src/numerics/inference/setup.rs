@@ -5,11 +5,9 @@ use super::method::Method;
 use super::options::Options;
 use super::starts::prepared;
 use crate::error::{Error, Message, Remedy, Result, Setting};
-use crate::numerics::data::{Data, Extent};
-use crate::numerics::data::{Ties, rows_by_group};
-use crate::numerics::likelihood::{Conditioning, GAUSSIAN};
-use crate::numerics::model::Scope;
-use crate::numerics::model::{Model, Style};
+use crate::numerics::data::{Data, Extent, Ties, rows_by_group};
+use crate::numerics::likelihood::GAUSSIAN;
+use crate::numerics::model::{Model, Scope, Style};
 use crate::numerics::param::Role;
 use crate::numerics::solver::{AUTO, afford};
 use crate::numerics::thresholds::MOST_LEARNED;
@@ -58,20 +56,18 @@ pub fn adapt(model: &Model, data: &Data, options: &Options) -> Result<Model> {
     Ok(model)
 }
 
-/// Limits and errors in x are worked out for Gaussian noise, and errors in x for Student's too.
 fn check_observations(model: &Model, data: &Data) -> Result<()> {
     let likelihood = &model.likelihood;
-    let (unusable, remedy) =
-        if data.has_limits() && likelihood.conditioning() != Conditioning::Conjugate {
-            (
-                "limits in y, such as <0.05",
-                Remedy::UseLikelihood(GAUSSIAN.signature().names[0].into()),
-            )
-        } else if data.has_x_errors() && likelihood.hard_limit().is_some() {
-            ("errors in x", Remedy::Disable(Setting::XErrorBars))
-        } else {
-            return Ok(());
-        };
+    let (unusable, remedy) = if data.has_limits() && !likelihood.family.takes_limits() {
+        (
+            "limits in y, such as <0.05",
+            Remedy::UseLikelihood(GAUSSIAN.signature().names[0].into()),
+        )
+    } else if data.has_x_errors() && likelihood.hard_limit().is_some() {
+        ("errors in x", Remedy::Disable(Setting::XErrorBars))
+    } else {
+        return Ok(());
+    };
     let statement = format!("{} noise cannot take {unusable}", likelihood.name());
     Err(Error::unsupported(Message::new(statement).remedy(remedy)))
 }

@@ -119,6 +119,11 @@ pub trait Family: Declared {
         true
     }
 
+    /// Whether rows may be limits. Among limits alone, a scatter that can change would shrink to nothing.
+    fn takes_limits(&self) -> bool {
+        self.is_homoscedastic_gaussian() || !self.adds_scatter()
+    }
+
     /// Whether it is Gaussian with one sd for all rows, which least squares gives in closed form.
     fn is_homoscedastic_gaussian(&self) -> bool {
         false

@@ -211,7 +211,7 @@ impl Law {
         let Normal { mean, variance } = belief;
         let fall_variance =
             (count.events + 1.0).recip() + (count.trials - count.events).recip() + self.dispersion;
-        if variance < CERTAIN * fall_variance {
+        if variance < CERTAIN * fall_variance || !(mean + variance).is_finite() {
             return exact(mean);
         }
         let centre = self.centre(count, 1.0);

@@ -64,7 +64,7 @@ pub fn remedy_for(departure: Departure, own: &Likelihood, data: &Data) -> Option
     let mut families = LIKELIHOODS.iter();
     let family = families.find(|family| family.expects() == Some(departure))?;
     let has_same_link = family.counting().map(|counting| counting.link()) == own.link();
-    let takes_rows = !data.has_limits() || family.conditioning(own) == Conditioning::Conjugate;
+    let takes_rows = !data.has_limits() || family.takes_limits();
     let name = family.signature().names[0];
     let remedy = if own.link().is_some() {
         Remedy::UseCounts

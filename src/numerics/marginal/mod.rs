@@ -25,5 +25,5 @@ pub use latent::Latent;
 pub use lattice::lattice_quantiles;
 pub use location_scale::{LocationScale, signed_critical_value};
 pub use mixture::Mixture;
-pub use robust::Robust;
+pub use robust::{Restated, Robust};
 pub use warped::Warped;

@@ -49,3 +49,32 @@ impl Marginals for Robust {
         self.inner.quantiles(probability)
     }
 }
+
+/// The same distributions, with a centre and a spread that were found elsewhere.
+pub struct Restated {
+    pub inner: Box<dyn Marginals>,
+    pub means: Vec<f64>,
+    pub variances: Vec<f64>,
+}
+
+impl Marginals for Restated {
+    fn len(&self) -> usize {
+        self.inner.len()
+    }
+
+    fn mean(&self, point: usize) -> f64 {
+        self.means[point]
+    }
+
+    fn variance(&self, point: usize) -> f64 {
+        self.variances[point]
+    }
+
+    fn cdf(&self, point: usize, value: f64) -> f64 {
+        self.inner.cdf(point, value)
+    }
+
+    fn quantiles(&self, probability: f64) -> Vec<f64> {
+        self.inner.quantiles(probability)
+    }
+}

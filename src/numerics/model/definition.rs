@@ -1,6 +1,6 @@
 //! The model, and the parts that it is the sum of.
 
-use super::formula::{Formula, Grouping, Scope};
+use super::formula::{Formula, Grouping, Scope, Units};
 use super::terms::omitted_likelihood;
 use crate::error::{Error, Result};
 use crate::numerics::data::{Data, Logs, Points, Transform, Trials, Variable};
@@ -103,7 +103,7 @@ impl Model {
         let Some(link) = self.likelihood.link() else {
             return Ok(rows);
         };
-        rows.check_countable(self.likelihood.name())?;
+        rows.check_countable(self.likelihood.name(), link)?;
         if let Some(trials) = self
             .trials
             .as_ref()
@@ -112,10 +112,19 @@ impl Model {
         {
             let column = printable(&trials.column);
             return Err(Error::usage(format!(
-                "these rows were not read with the trials in '{column}'"
+                "of={column} takes its trials from the rows of a fit, and these have none"
             )));
         }
         rows.linked(link)
+    }
+
+    /// Whether the curve is a formula of the rate or the chance itself, which nothing keeps within their range.
+    pub fn is_formula_of_rate(&self) -> bool {
+        let is_in_own_units = self
+            .mean
+            .as_ref()
+            .is_some_and(|mean| mean.units == Units::Columns);
+        is_in_own_units && self.is_mean_alone() && self.likelihood.link().is_some()
     }
 
     /// The trials of a new proportion.

@@ -65,5 +65,5 @@ pub use ranges::expand_ranges;
 pub use scanner::quote_name;
 pub use telling::telling_names;
 pub use terms::{default_term, recast_term};
-pub use trials::{of_trials, trials_named_in};
+pub use trials::{is_of_single_trials, of_trials, trials_named_in};
 pub use words::{words_of_formulas, words_of_models};

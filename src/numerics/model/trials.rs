@@ -4,6 +4,7 @@
 //! trials = "(" "of" "=" COLUMN ")"
 //! ```
 
+use super::draft::split;
 use super::scanner::{Scanner, quote_name};
 use crate::error::Result;
 use crate::numerics::data::Transform;
@@ -18,11 +19,8 @@ pub fn of_trials(likelihood: &str, column: &str) -> String {
 
 /// Reads them, if they come next after the name of a family that has trials.
 pub fn read_trials(scanner: &mut Scanner, family: &dyn Family) -> Result<Option<String>> {
-    let has_trials = family
-        .counting()
-        .is_some_and(|counting| counting.link() == Transform::Logit);
     let mut ahead = scanner.clone();
-    if !has_trials || !ahead.eat("(") || ahead.sees(")") {
+    if !has_trials(family) || !ahead.eat("(") || ahead.sees(")") {
         return Ok(None);
     }
     *scanner = ahead;
@@ -42,6 +40,20 @@ pub fn read_trials(scanner: &mut Scanner, family: &dyn Family) -> Result<Option<
     };
     scanner.expect(")")?;
     Ok(Some(column))
+}
+
+fn has_trials(family: &dyn Family) -> bool {
+    family
+        .counting()
+        .is_some_and(|counting| counting.link() == Transform::Logit)
+}
+
+/// Whether a model text has a likelihood of successes with no trials named.
+pub fn is_of_single_trials(text: &str) -> bool {
+    split(text, "+")
+        .into_iter()
+        .filter_map(likelihood::family)
+        .any(has_trials)
 }
 
 /// The first column of trials that any model text names. It is needed to choose the rows, before the text can be parsed.

@@ -4,6 +4,7 @@ use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::{Points, Transform, Variable, to_model};
 use crate::numerics::inference::{CurvePosterior, DrawSet, Joint, Process};
 use crate::numerics::marginal::{Marginals, Warped};
+use crate::numerics::marginal::{Mixture, Restated};
 use crate::numerics::math::{Matrix, column};
 use crate::numerics::model::Style;
 use crate::text::{name_list, printable};
@@ -125,4 +126,37 @@ pub fn draws_in_natural_units(draws: Matrix, output: Transform) -> Result<Matrix
     }
     let message = "the curve has no finite value at some of these points";
     Err(Error::new(Cause::NotFinite, message))
+}
+
+/// New counts about a curve whose moments are robust. Their own quantiles are too coarse to give an sd, so that is from
+/// the curve's and their scatter about it.
+pub fn counts_about(
+    members: &[Member],
+    curve: &dyn Marginals,
+    readings: Mixture,
+) -> Box<dyn Marginals> {
+    let means = Vec::from_iter((0..curve.len()).map(|point| curve.mean(point)));
+    let variance = |point: usize| {
+        let mean_square = means[point].powi(2) + curve.variance(point);
+        let scatter = |member: &Member| {
+            let model = &member.curve.model;
+            let law = model.likelihood.law()?;
+            Some(
+                member.weight
+                    * law.family.scatter(
+                        law.dispersion,
+                        model.usual_trials(),
+                        means[point],
+                        mean_square,
+                    ),
+            )
+        };
+        curve.variance(point) + members.iter().filter_map(scatter).sum::<f64>()
+    };
+    let variances = (0..means.len()).map(variance).collect();
+    Box::new(Restated {
+        inner: Box::new(readings),
+        means,
+        variances,
+    })
 }

@@ -6,6 +6,8 @@ mod prior;
 
 mod predictor;
 
+mod own_trials;
+
 mod new_groups;
 
 mod components;

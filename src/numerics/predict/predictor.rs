@@ -5,6 +5,7 @@
 //! A plain fit is the case of one member.
 
 use super::member::Member;
+use super::member::counts_about;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::{Points, Transform, Variable};
 use crate::numerics::inference::{DrawSet, Joint, Method};
@@ -75,9 +76,8 @@ pub(super) enum Moments {
 impl Moments {
     pub(super) fn of(self, mixture: Mixture) -> Box<dyn Marginals> {
         match self {
-            // The quantiles of small counts are too coarse to give an sd.
-            Self::Robust if mixture.step().is_none() => Box::new(Robust::of(Box::new(mixture))),
-            Self::Exact | Self::Robust => Box::new(mixture),
+            Self::Exact => Box::new(mixture),
+            Self::Robust => Box::new(Robust::of(Box::new(mixture))),
         }
     }
 }
@@ -110,6 +110,20 @@ impl Predictor {
             self.moments = Moments::Robust;
         }
         self
+    }
+
+    /// For a formula that can come so near the edge of its link that the mean on that scale runs wild. The median is
+    /// the formula's own value.
+    pub fn with_medians(self) -> Self {
+        Self {
+            moments: Moments::Robust,
+            ..self
+        }
+    }
+
+    /// Whether the curve is the chance of a success.
+    pub fn is_of_chance(&self) -> bool {
+        self.models().all(|model| model.likelihood.has_trials())
     }
 
     /// Of predictors of one y from the same inputs. The first one's components stand for the whole.
@@ -227,11 +241,14 @@ impl Predictor {
     /// This costs far less than bands, whose quantiles are each a search of the cdf. A proportion, such as the half that
     /// a dose kills, is a chance and not a reading, so it stands among the curves.
     pub fn standing_at(&self, points: &Points, value: f64) -> Result<Vec<Standing>> {
-        let is_proportion = self.models().all(|model| model.likelihood.has_trials());
         let mut standings = Vec::with_capacity(points.nrows());
         for batch in self.batches(points) {
             let (curve, readings) = self.predictive(&batch)?;
-            let readings = if is_proportion { &curve } else { &readings };
+            let readings = if self.is_of_chance() {
+                &curve
+            } else {
+                &readings
+            };
             standings.extend((0..batch.nrows()).map(|point| Standing {
                 mean: curve.mean(point),
                 sd_y: readings.variance(point).sqrt(),
@@ -317,7 +334,13 @@ impl Predictor {
         }
         let curve = self.moments.of(curve);
         self.check_finite(&*curve, points)?;
-        Ok((curve, self.moments.of(readings)))
+        let readings = match self.moments {
+            Moments::Robust if readings.step().is_some() => {
+                counts_about(&self.members, &*curve, readings)
+            }
+            moments => moments.of(readings),
+        };
+        Ok((curve, readings))
     }
 
     fn check_finite(&self, curve: &dyn Marginals, points: &Points) -> Result<()> {
@@ -327,7 +350,13 @@ impl Predictor {
         let coordinates = points.row(point);
         let inputs = self.inputs().iter().zip(&coordinates);
         let location: Vec<String> = inputs.map(|(input, &value)| input.equals(value)).collect();
-        let message = format!("the curve has no finite value at {}", location.join(", "));
+        let is_linked = self.models().any(|model| model.likelihood.link().is_some());
+        let lack = if is_linked {
+            "is no possible rate or chance"
+        } else {
+            "has no finite value"
+        };
+        let message = format!("the curve {lack} at {}", location.join(", "));
         Err(Error::new(Cause::NotFinite, message))
     }
 

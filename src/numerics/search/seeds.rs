@@ -1,25 +1,10 @@
 //! The models that the search starts from.
 
 use crate::error::Result;
-use crate::error::{Error, Message, Remedy};
 use crate::numerics::data::{Data, Logs};
 use crate::numerics::fit::level_alone;
-use crate::numerics::model::AUTO_MODEL;
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::SEARCH_SEEDS;
-
-/// The search scores thousands of models, each with Gaussian noise about rows of fixed weight.
-pub fn check_rows(data: &Data) -> Result<()> {
-    let statement = if data.provenance.outcomes.is_some() || data.provenance.trials.is_some() {
-        "the search tries Gaussian noise alone, which does not suit successes"
-    } else if data.has_x_errors() {
-        "the search cannot weigh the rows by the slope of each model that it tries, as errors in x need"
-    } else {
-        return Ok(());
-    };
-    let message = Message::new(statement).remedy(Remedy::UseModel(AUTO_MODEL.into()));
-    Err(Error::unsupported(message))
-}
 
 /// The leading structures of the default model, with their values as starts. Their priors go, since the score is of the
 /// best likelihood and the new terms have none.

@@ -6,7 +6,6 @@
 //! out of a dead end.
 
 use super::frontier::Frontier;
-use super::seeds::check_rows;
 use super::{pool, seeds};
 use crate::error::{Error, Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::control::Control;
@@ -59,7 +58,7 @@ pub fn search(
     if !options.method.has_weight_prior() {
         return Err(needs_evidence());
     }
-    check_rows(data)?;
+
     let search = Search {
         began: Instant::now(),
         data,

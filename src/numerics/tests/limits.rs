@@ -53,7 +53,7 @@ fn gradients_match_finite_differences() {
     let data = censored(&wave(50, 1), 0.0);
     for text in [
         "rbf + noise",
-        "mean(a + b*x, a~0.3, b~0.1) + matern32 + varying(3)",
+        "mean(a + b*x, a~0.3, b~0.1) + matern32 + noise",
     ] {
         assert_gradient(&model(text, &data), &data, &Options::default(), 5e-3);
     }

@@ -39,9 +39,14 @@ impl Variogram {
     pub fn of(fit: &Fit, pair: [usize; 2]) -> Self {
         let mut model = fit.leading_model().clone();
         let mut data = Data::clone(fit.data());
-        if !fit.options().method.has_weight_prior() {
-            // The whole curve of least squares is a trend, about which it expects noise alone.
-            data.y = fit.diagnostics().residuals.to_vec();
+        let diagnostics = fit.diagnostics();
+        let quantile_residuals = diagnostics.quantile_residuals.as_ref();
+        if quantile_residuals.is_some() || !fit.options().method.has_weight_prior() {
+            // The whole curve of least squares is a trend, about which it expects noise alone. Counts and limits have
+            // only their quantile residuals, which should be noise of variance 1.
+            data.y = quantile_residuals
+                .unwrap_or(&diagnostics.residuals)
+                .to_vec();
             model.mean = None;
             model.level = 0.0;
             model.kernel = Kernel::sum(Vec::new());
@@ -55,7 +60,10 @@ impl Variogram {
         let means = model.mean_at(&data.x);
         let residual = |row: usize| data.y[row] - means[row];
         let kernel = model.kernel.cross(&data.x, &data.x);
-        let noise = model.likelihood.row_variances(&data);
+        let noise = quantile_residuals.map_or_else(
+            || model.likelihood.row_variances(&data),
+            |_| vec![1.0; data.len()],
+        );
         let variance = |row: usize| kernel[(row, row)] + noise[row];
         let mut sums = [Bin::default(); BINS];
         for i in 0..data.len() {

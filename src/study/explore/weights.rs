@@ -35,6 +35,11 @@ pub struct WeightPair {
 
 /// Fails unless the model is made of two or more weights.
 pub fn weight_count(fit: &Fit) -> Result<usize> {
+    if !fit.data().has_plain_residuals() || fit.data().has_x_errors() {
+        return Err(Error::unsupported(
+            "the weights are drawn for plain readings, and not for counts, limits or errors in x",
+        ));
+    }
     let kernel = &fit.leading_model().kernel;
     if Basis::covers_all(kernel) && Basis::size(kernel) > 1 {
         return Ok(Basis::of(kernel).len());

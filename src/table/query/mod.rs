@@ -2,6 +2,7 @@
 
 mod condition;
 mod lookup;
+mod outcomes;
 mod roles;
 mod rows;
 

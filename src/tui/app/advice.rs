@@ -20,7 +20,7 @@ impl App {
         let message = still_open(error.message(), subject, document);
         self.notice = Some(Notice::Alert {
             text: message.worded(in_keys),
-            mend: Mend::first(&message, subject, document),
+            mend: Mend::first(&message, subject, document).map(Box::new),
         });
     }
 

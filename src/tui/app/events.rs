@@ -64,7 +64,7 @@ impl App {
     pub(super) fn press(&mut self, key: KeyEvent) {
         self.deferred = None;
         self.offered = match self.notice.take() {
-            Some(Notice::Alert { mend, .. }) => mend,
+            Some(Notice::Alert { mend, .. }) => mend.map(|mend| *mend),
             Some(Notice::News(_)) | None => None,
         };
         match self

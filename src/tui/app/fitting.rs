@@ -3,6 +3,7 @@
 use super::state::App;
 use crate::error::{Error, Result};
 use crate::numerics::fit::{Fit, Ranked};
+use crate::numerics::model::counts_for_auto;
 use crate::numerics::model::{Style, is_auto};
 use crate::numerics::search::{Found, leaders_text};
 use crate::study::explore::{leader_preview, quick_fit, readable, sketch};
@@ -70,7 +71,8 @@ impl App {
         let text = self
             .warm_start(reason)
             .unwrap_or_else(|| study.settings.model.clone());
-        let is_averaging = is_auto(&text) && options.method.has_weight_prior();
+        let is_averaging =
+            is_auto(&text) && counts_for_auto(&text).is_none() && options.method.has_weight_prior();
         // An earlier average of the same columns stands in better than a sketch would.
         let shown = self.context.fits.shown();
         let has_stand_in = shown.is_some_and(|fit| fit.inferred().is_automatic);

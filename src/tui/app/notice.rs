@@ -7,7 +7,10 @@ use crate::tui::mending::Mend;
 /// It stands on the status line until the next key.
 pub enum Notice {
     News(String),
-    Alert { text: String, mend: Option<Mend> },
+    Alert {
+        text: String,
+        mend: Option<Box<Mend>>,
+    },
 }
 
 /// Why an effect was not applied.

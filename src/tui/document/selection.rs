@@ -57,8 +57,13 @@ fn brief(study: &Study, roles: Option<&Roles>, data: &Data) -> String {
     }
     let (inputs, categories) = data.inputs.split_at(data.continuous().len());
     let list = |variables: &[Variable]| Vec::from_iter(variables.iter().map(as_fitted)).join(", ");
+    let x_errors = data
+        .provenance
+        .xerr
+        .as_ref()
+        .map_or(String::new(), |name| format!(" ± {name}"));
     match categories {
-        [] => format!("{text} ~ {}", list(inputs)),
+        [] => format!("{text} ~ {}{x_errors}", list(inputs)),
         _ => format!("{text} ~ {} | {}", list(inputs), list(categories)),
     }
 }

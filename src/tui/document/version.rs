@@ -2,6 +2,7 @@
 
 use crate::numerics::fit::Fit;
 use crate::numerics::model::Model;
+use crate::numerics::model::is_of_single_trials;
 use crate::study::{Loaded, Settings, Study};
 use std::sync::Arc;
 
@@ -139,6 +140,7 @@ fn same_columns(a: &Settings, b: &Settings) -> bool {
         && a.yerr == b.yerr
         && a.xerr == b.xerr
         && a.trials() == b.trials()
+        && (a.y.is_some() || is_of_single_trials(&a.model) == is_of_single_trials(&b.model))
         && a.log_x == b.log_x
         && a.log_y == b.log_y
 }

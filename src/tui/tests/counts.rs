@@ -22,6 +22,30 @@ fn one_key_turns_a_gaussian_fit_of_counts_into_a_poisson_one() {
 }
 
 #[test]
+fn a_file_of_yes_and_no_opens_on_their_chance() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tests.csv");
+    let row = |row: usize| {
+        format!(
+            "{},{}\n",
+            row * 7 % 30,
+            ["no", "yes"][usize::from(row * 7 % 30 + row % 4 * 3 > 19)]
+        )
+    };
+    std::fs::write(
+        &path,
+        format!("load,broke\n{}", String::from_iter((0..30).map(row))),
+    )
+    .unwrap();
+    let mut session = Session::open(path.to_str().unwrap());
+    session
+        .shows("broke ~ load")
+        .press("4")
+        .shows("chance of yes");
+    assert!(!session.press("1 #").screen().contains("a fault"));
+}
+
+#[test]
 fn every_view_opens_on_counts_and_on_proportions() {
     for example in ["@photons", "@larvae"] {
         let mut session = Session::open(example);
@@ -49,7 +73,7 @@ fn limits_are_arrows_and_a_column_becomes_the_errors_in_x() {
     )
     .unwrap();
     let mut session = Session::with_model(path.to_str().unwrap(), "mean(a + b*x)");
-    session.press("1 End Ctrl-E");
+    session.press("1 Down Down Ctrl-E");
     assert_eq!(session.settings().xerr.as_deref(), Some("sx"));
     session.press("4").shows("↓ under a limit").shows("↑");
     assert!(session.fit().data().has_x_errors() && session.fit().data().len() == 6);

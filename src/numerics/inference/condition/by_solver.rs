@@ -5,7 +5,7 @@
 
 use super::conditioned::{ConditionedModel, Evidence};
 use super::mean::MeanCovariance;
-use super::{left_out, weights};
+use super::{edges, left_out, weights};
 use crate::error::{Message, Result, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::inference::method::Method;
@@ -20,9 +20,6 @@ use crate::text::rounded;
 
 /// Jitter matters once a row that has it keeps more than this share of its reading in its residual.
 const NOTICEABLE_JITTER: f64 = 1e-3;
-
-/// A log likelihood above this gives every count a probability of 1, which no finite values do.
-const CERTAINTY: f64 = -1e-2;
 
 pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<ConditionedModel> {
     let data = objective.data;
@@ -44,17 +41,12 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
 
     let approximation = approximation(model, &evaluated, objective);
     let exact = approximation.is_none();
-    let is_separated = data.is_counted()
-        && exact
-        && evaluated.log_evidence > CERTAINTY
-        && model.learned_in_mean() > 0;
     let warnings = [
         approximation,
         jitter_warning(model, &evaluated, &unleveraged, objective),
         optimised.and_then(rank_warning),
         mean.warning(model, &objective.options),
         (!noise.exists()).then(no_residual_warning),
-        is_separated.then(separation_warning),
     ];
     let mut residuals = left_out.fitted_residuals(&evaluated.noise);
     evaluated.measure_from_rows(&mut residuals, data);
@@ -65,6 +57,7 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         noise,
         has_band: method.has_curve_band(),
     };
+    let at_edge = edges::warning(&curve, evaluated.log_evidence, data)?;
     let left_out = left_out::of_readings(left_out, &curve, &evaluated, objective)?;
     let weights = match own_weights {
         None => weights::beside_a_process(model, &evaluated, objective)?,
@@ -79,12 +72,12 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         },
         residuals,
         residual_dof,
-        left_out: inflated(left_out, noise).filter(|_| !is_separated),
+        left_out: inflated(left_out, noise).filter(|_| at_edge.is_none()),
         weights,
         optimised_weights,
         undetermined: mean.undetermined,
         individuals: evaluated.individuals,
-        warnings: warnings.into_iter().flatten().collect(),
+        warnings: warnings.into_iter().flatten().chain(at_edge).collect(),
     })
 }
 
@@ -152,7 +145,7 @@ fn approximation(model: &Model, evaluated: &Evaluated, objective: &Objective) ->
         };
         parts.push(format!("with {rows} the posterior and the log evidence are approximate, by expectation propagation"));
     }
-    if data.has_x_errors() && !model.follows_shifts() {
+    if data.x_sds.iter().any(|&sd| sd > 0.0) && !objective.shifts_rows_of(model) {
         parts.push(
             "the errors in x are taken as more scatter in y, through the curve's slope".into(),
         );
@@ -194,14 +187,6 @@ fn rank_warning(weights: &Weights) -> Option<Warning> {
         .advice("use fewer")
         .remedy(Method::Bayes.as_remedy());
     Some(Warning::new(WarningKind::RankDeficient, message))
-}
-
-/// Complete separation (Albert and Anderson 1984).
-fn separation_warning() -> Warning {
-    let message = Message::new("the formula predicts every count for certain, so its values grow without limit and only one end of each interval means anything")
-        .advice("give them priors")
-        .advice("use linear, which has one");
-    Warning::new(WarningKind::RankDeficient, message)
 }
 
 fn no_residual_warning() -> Warning {

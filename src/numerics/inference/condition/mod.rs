@@ -1,6 +1,7 @@
 //! Conditions a model with known values on its rows. There is no search for an optimum here, and no chance.
 
 mod conditioned;
+mod edges;
 mod mean;
 mod weights;
 

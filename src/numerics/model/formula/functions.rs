@@ -148,7 +148,11 @@ pub fn constant(name: &str) -> Option<f64> {
 pub const LOGARITHM: Function = unary(f64::ln, f64::recip);
 /// An input in its own units, from its logarithm.
 pub const ANTILOGARITHM: Function = unary(antilogarithm, f64::exp);
-pub const LOGIT: Function = unary(|p| (p / (1.0 - p)).ln(), |p| (p * (1.0 - p)).recip());
+/// A chance that has rounded to 0 or to 1 keeps finite log odds.
+pub const LOGIT: Function = unary(
+    |p| (short_of_certain(p) / (1.0 - short_of_certain(p))).ln(),
+    |p| (short_of_certain(p) * (1.0 - short_of_certain(p))).recip(),
+);
 pub const LOGISTIC: Function = unary(logistic, |z| logistic(z) * logistic(-z));
 pub const SQUARE_ROOT: Function = of_form(Form::Root, f64::sqrt, |a| 0.5 / a.sqrt());
 pub const ABSOLUTE: Function = of_form(Form::Fold, f64::abs, f64::signum);
@@ -265,6 +269,15 @@ fn nonlinear(argument: Dependence) -> Dependence {
     match argument {
         Dependence::Constant => Dependence::Constant,
         Dependence::Linear | Dependence::Nonlinear => Dependence::Nonlinear,
+    }
+}
+
+fn short_of_certain(chance: f64) -> f64 {
+    const RAREST: f64 = 1e-100;
+    if (0.0..=1.0).contains(&chance) {
+        chance.clamp(RAREST, 1.0 - f64::EPSILON)
+    } else {
+        chance
     }
 }
 

@@ -8,6 +8,7 @@ use super::answer::{Answer, Answers, OutOfRange};
 use super::asker::Asker;
 use super::grid::{Gap, Grid};
 use super::heights::Heights;
+use crate::error::Error;
 use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
 use crate::numerics::math::stats::{argmax, min_max};
 use crate::numerics::predict::predictor::Standing;
@@ -20,6 +21,11 @@ const ROUNDING: f64 = 64.0 * f64::EPSILON;
 const LARGEST_MISS: f64 = 1e-6;
 
 pub fn invert(asker: &Asker, reading: f64) -> Result<Answers> {
+    if asker.predictor.is_of_chance() && !(0.0..=1.0).contains(&reading) {
+        return Err(Error::usage(
+            "the curve is a chance, so give a share from 0 to 1, such as 0.5",
+        ));
+    }
     let inversion = Inversion { asker, reading };
     let grid = inversion.grid()?;
     let Crossed { samples, jumps } =

@@ -45,6 +45,9 @@ const EVIDENCE: [(f64, Evidence); 15] = [
 /// None if nothing was measured, or if the only measurement is an input by its looks.
 pub fn choose(columns: &Columns) -> Option<usize> {
     let all = columns.of(&[Nature::Measurement]);
+    if let Some(outcome) = outcome(columns, &all) {
+        return Some(outcome);
+    }
     let candidate = |own| Candidate {
         own,
         all: &all,
@@ -55,6 +58,21 @@ pub fn choose(columns: &Columns) -> Option<usize> {
     let looks_like_input = candidate(best).is_axis() || candidate(best).is_named_as_input();
     let has_other_input = all.len() > 1 || candidate(best).has_time();
     (has_other_input || !looks_like_input).then_some(best.index)
+}
+
+/// A last column of two values, if its name says that it is the output. A yes or no needs no such name where the only
+/// measurement would have nothing to be drawn against.
+fn outcome(columns: &Columns, measurements: &[&Profile]) -> Option<usize> {
+    let last = *columns
+        .of(&[Nature::Flag, Nature::Label, Nature::Measurement])
+        .last()?;
+    let is_named = |column: &Profile| column.name.is(words::OUTPUT);
+    let is_alone = measurements.len() == 1 && columns.of(&[Nature::Time]).is_empty();
+    let is_two_valued =
+        last.distinct == 2 && (last.column.is_yes_or_no() || last.column.outcomes().is_some());
+    let is_output = is_named(last) || (is_alone && last.column.is_yes_or_no());
+    let has_rival = measurements.iter().any(|column| is_named(column));
+    (is_two_valued && is_output && !has_rival && !measurements.is_empty()).then_some(last.index)
 }
 
 impl Candidate<'_> {

@@ -74,7 +74,7 @@ pub fn assign(assignment: Assignment, column: usize, context: &Context) -> Respo
             return refuse("this column is x; press Ctrl-E on the column of its errors");
         }
         Assignment::ToggleXErrors => {
-            toggle_x_errors(&mut roles, column, measured_before(context, column))
+            toggle_x_errors(&mut roles, column, measured_before(context, column));
         }
         Assignment::ToggleErrors => {
             toggle_errors(&mut roles, column, measured_before(context, column));

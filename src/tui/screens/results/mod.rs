@@ -15,7 +15,7 @@ mod heading;
 mod verdict;
 
 pub mod cursor;
-mod gallery;
+mod group_plots;
 mod panel;
 mod peaks;
 mod unknowns;

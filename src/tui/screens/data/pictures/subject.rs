@@ -49,6 +49,7 @@ impl Subject {
             Self::Relation(Some(across), up) if is_text(up) && has_levels(across) => {
                 counts::picture(across, Some(up), easel)
             }
+            Self::Relation(None, up) if is_text(up) => return Self::Spread(up).picture(easel),
             Self::Relation(Some(across), up) if is_text(up) => boxes::picture(up, across, easel),
             Self::Relation(Some(across), up)
                 if has_levels(across) && (is_text(across) || !easel.is_input(Some(across))) =>

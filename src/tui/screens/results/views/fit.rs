@@ -14,7 +14,7 @@ use crate::tui::navigation::Sight;
 use crate::tui::pictures::{GRID, Lines, fit_figure, referring};
 use crate::tui::screens::results::scene::Scene;
 use crate::tui::screens::results::view::{Entry, Frame, View};
-use crate::tui::screens::results::{cursor, forecast_panel, gallery, panel};
+use crate::tui::screens::results::{cursor, forecast_panel, group_plots, panel};
 use crate::tui::widgets::{Choice, Picker, Surface};
 use crate::tui::wording::method_name;
 use ratatui::layout::Rect;
@@ -176,7 +176,7 @@ impl View for FitView {
         let [plot, side] = panel::beside(surface, area);
         forecast_panel::draw(scene, surface, side);
         let data = scene.fit.data();
-        if self.extra.is_none() && gallery::draw_of_fit(scene, surface, plot) {
+        if self.extra.is_none() && group_plots::draw_of_fit(scene, surface, plot) {
             return;
         }
         // With several inputs the rows that are held out are no stretch of the plot.

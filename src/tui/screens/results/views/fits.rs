@@ -12,7 +12,7 @@ use crate::tui::effect::{self, Batched, Effect, Response, refuse};
 use crate::tui::list::cycled;
 use crate::tui::navigation::Sight;
 use crate::tui::pictures::{capacity, notice, ready};
-use crate::tui::screens::results::gallery::Gallery;
+use crate::tui::screens::results::group_plots::GroupPlots;
 use crate::tui::screens::results::groups::BRACKETS;
 use crate::tui::screens::results::panel;
 use crate::tui::screens::results::scene::Scene;
@@ -136,14 +136,14 @@ fn draw_all(batch: &Arc<Batched>, context: &Context, surface: &mut Surface, area
     let batch = batch.clone();
     let latest = context.memo.get("all the fits", &[&key], move |_| {
         let strands = Strand::of_outcomes(&batch.outcomes);
-        let gallery = Gallery::of(&strands, &Drawing::of(&strands, level)?, capacity)?;
-        Ok((gallery, figure::residual_panel_of_all(&strands)))
+        let plots = GroupPlots::of(&strands, &Drawing::of(&strands, level)?, capacity)?;
+        Ok((plots, figure::residual_panel_of_all(&strands)))
     });
-    if let Some((gallery, residuals)) = ready(surface, area, latest).as_deref() {
+    if let Some((plots, residuals)) = ready(surface, area, latest).as_deref() {
         if are_few {
-            surface.figure(area, &gallery.together);
+            surface.figure(area, &plots.together);
         } else {
-            gallery.draw(surface, area);
+            plots.draw(surface, area);
         }
         surface.residuals = Some(residuals.clone());
     }

@@ -93,7 +93,7 @@ impl Component for Inputs {
         };
         match action {
             Action::Highlight(step) => {
-                self.highlighted = moved(self.highlighted, step, items.len())
+                self.highlighted = moved(self.highlighted, step, items.len());
             }
             Action::Open => {
                 return Ok(open(
@@ -214,7 +214,7 @@ fn draw_list(
     }
     surface.blank_line(&mut area);
     surface.scrolled(area, scene.scroll, |surface, area| {
-        verdict::draw(scene, surface, area)
+        verdict::draw(scene, surface, area);
     });
 }
 

@@ -266,13 +266,11 @@ fn variogram(pair: [usize; 2], scene: &Scene) -> Latest<Figure> {
             "distance, in ranges"
         });
         let output = &fit.data().output;
-        let mut figure = Figure::new(
-            x,
-            Axis::named(format!(
-                "semivariance of {}",
-                output.transform.applied_to(&output.label())
-            )),
-        );
+        let subject = match fit.diagnostics().quantile_residuals {
+            Some(_) => "residuals".into(),
+            None => output.transform.applied_to(&output.label()),
+        };
+        let mut figure = Figure::new(x, Axis::named(format!("semivariance of {subject}")));
         if rows < fit.data().len() {
             figure.title = format!("of {}", counted(rows, "row"));
         }

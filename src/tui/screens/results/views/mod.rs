@@ -14,7 +14,7 @@ mod residuals;
 mod samples;
 mod weights;
 
-mod side_by_side;
+mod gallery;
 mod stages;
 mod table;
 
@@ -34,7 +34,7 @@ pub static VIEWS: &[Entry] = &[
     residuals::ENTRY,
     components::ENTRY,
     compare::ENTRY,
-    side_by_side::ENTRY,
+    gallery::ENTRY,
     weights::ENTRY,
     joint::ENTRY,
 ];

@@ -129,7 +129,7 @@ impl Stages {
             }
             // The bands of least squares would hide what its curve does.
             Stage::Prediction if !fit.options().method.has_weight_prior() => {
-                request.bands = Bands::Neither
+                request.bands = Bands::Neither;
             }
             Stage::Posterior | Stage::Prediction => {}
         }

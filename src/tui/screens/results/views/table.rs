@@ -102,7 +102,7 @@ impl Column<'_> {
             Self::Label => None,
             Self::Value(_) => self.value(row)?.value,
             Self::Rows => Some(summary.rows as f64),
-            Self::ResidualSd => Some(summary.residual_sd),
+            Self::ResidualSd => Some(summary.residual_sd).filter(|sd| !sd.is_nan()),
         }
     }
 

@@ -19,7 +19,7 @@ use crate::tui::screens::results::view::{Entry, Frame, View};
 use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
 
-pub const ENTRY: Entry = Entry::of::<SideBySide>("Gallery", Frame::None);
+pub const ENTRY: Entry = Entry::of::<Gallery>("Gallery", Frame::None);
 
 /// In cells, for a column of one model's stages.
 const COLUMN_WIDTH: u16 = 15;
@@ -28,7 +28,7 @@ const CURVE_POINTS: usize = 240;
 const DRAW_POINTS: usize = 100;
 
 #[derive(Default)]
-struct SideBySide {
+struct Gallery {
     highlighted: usize,
     /// Whether the user has asked for the other layout than the one that suits the models.
     is_switched: bool,
@@ -49,14 +49,14 @@ fn entries(context: &Context) -> Vec<study::Entry> {
     context.comparison.listed(context.settings().method)
 }
 
-impl Component for SideBySide {
+impl Component for Gallery {
     type Action = Action;
 
     fn update(&mut self, action: Action, context: &Context) -> Response {
         let entries = entries(context);
         match action {
             Action::Highlight(step) => {
-                self.highlighted = moved(self.highlighted, step, entries.len())
+                self.highlighted = moved(self.highlighted, step, entries.len());
             }
             Action::Adopt => match entries.get(clamped(self.highlighted, entries.len())) {
                 Some(entry) => return compare::adopt(entry, context),
@@ -72,7 +72,7 @@ impl Component for SideBySide {
     }
 }
 
-impl SideBySide {
+impl Gallery {
     /// The rows of plots. Models that fit in one row are shown before the data and after, and more only after.
     fn stages(
         &self,
@@ -94,7 +94,7 @@ impl SideBySide {
     }
 }
 
-impl View for SideBySide {
+impl View for Gallery {
     fn keys(&self) -> Vec<Binding> {
         vec![
             key("Enter", "Go to the highlighted model", Action::Adopt).hint("use"),

@@ -13,13 +13,13 @@ use crate::tui::widgets::Surface;
 use ratatui::layout::Rect;
 
 /// The plots that fit an area, and the one figure of all the groups that is written to a file.
-pub struct Gallery {
+pub struct GroupPlots {
     plots: Vec<Figure>,
     pub together: Figure,
     caption: String,
 }
 
-impl Gallery {
+impl GroupPlots {
     /// Of more strands than its `capacity`, an even spread.
     pub fn of(strands: &[Strand], drawing: &Drawing, capacity: usize) -> Result<Self> {
         let together = drawing.together(strands)?;
@@ -84,11 +84,11 @@ pub fn draw_of_fit(scene: &Scene, surface: &mut Surface, area: Rect) -> bool {
     let capacity = capacity(area);
     let slice = scene.viewport.line(data);
     let key = (drawing.clone(), slice.clone(), capacity, fit.data().len());
-    let latest = scene.compute("gallery", &[&key], move |fit, _| {
-        Gallery::of(&Strand::all_on(fit, slice, None), &drawing, capacity)
+    let latest = scene.compute("plots", &[&key], move |fit, _| {
+        GroupPlots::of(&Strand::all_on(fit, slice, None), &drawing, capacity)
     });
-    if let Some(gallery) = ready(surface, area, latest) {
-        gallery.draw(surface, area);
+    if let Some(plots) = ready(surface, area, latest) {
+        plots.draw(surface, area);
     }
     true
 }
