@@ -50,7 +50,7 @@ fn an_impossible_count_is_named_by_its_line() {
             "'k' is 11 on line 8: that is more than its 10 trials",
         ),
         ("9.5,1", "linear + binomial(of=n)", "'n' is 9.5 on line 8"),
-        ("10,2", "linear + binomial", "binomial(of=total)"),
+        ("10,2", "linear + binomial", "use binomial(of=n)"),
     ] {
         let folder = with_rows("x,n,k", |x| {
             if x == 7 {

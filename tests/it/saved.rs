@@ -6,11 +6,18 @@ use krige::Fit;
 use serde_json::{Value, json};
 
 const FORMAT_1: [&str; 4] = ["dates", "formula", "uniform", "integrated"];
-const FORMAT_2: [&str; 4] = [
+const FORMAT_2: [&str; 11] = [
     "format2/logs",
     "format2/student",
     "format2/uniform",
     "format2/process",
+    "format2/varying",
+    "format2/poisson",
+    "format2/negbin",
+    "format2/binomial",
+    "format2/limits",
+    "format2/xerr",
+    "format2/groups",
 ];
 
 fn frozen(name: &str, extension: &str) -> String {
@@ -28,7 +35,13 @@ fn assert_predicts_as_frozen(saved: &str, name: &str) {
     folder.write("fit.json", saved);
     folder.write("frozen.csv", &expected);
     let predicted = folder.run("predict fit.json --at frozen.csv").done().out;
-    for column in expected.lines().next().unwrap().split(',').skip(1) {
+    for column in expected
+        .lines()
+        .next()
+        .unwrap()
+        .split(',')
+        .skip_while(|name| *name != "mean")
+    {
         assert_close(
             &csv_column(&predicted, column),
             &csv_column(&expected, column),

@@ -17,7 +17,7 @@ use std::ops::Range;
 /// Up to this many points get a whole cell each, since a lone dot is easy to miss.
 pub const FEW_POINTS: usize = 40;
 /// Up to this many points for each column of cells, every point shows through the curves.
-const SPARSE_PER_COLUMN: usize = 1;
+const SPARSE_PER_COLUMN: usize = 2;
 
 const CELL_WIDTH: f64 = DOTS_ACROSS as f64;
 const CELL_HEIGHT: f64 = DOTS_DOWN as f64;

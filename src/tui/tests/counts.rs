@@ -73,7 +73,7 @@ fn limits_are_arrows_and_a_column_becomes_the_errors_in_x() {
     )
     .unwrap();
     let mut session = Session::with_model(path.to_str().unwrap(), "mean(a + b*x)");
-    session.press("1 Down Down Ctrl-E");
+    session.press("1 ↓ ↓ Ctrl-E");
     assert_eq!(session.settings().xerr.as_deref(), Some("sx"));
     session.press("4").shows("↓ under a limit").shows("↑");
     assert!(session.fit().data().has_x_errors() && session.fit().data().len() == 6);

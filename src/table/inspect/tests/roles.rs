@@ -173,10 +173,18 @@ fn a_table_made_for_regression_keeps_every_input() {
 fn nothing_is_suggested_where_nothing_was_measured() {
     assert_eq!(suggested([cycling("a", &["p", "q"], ROWS)]), "none");
     assert_eq!(
-        suggested([noise("dose"), by_row("died", |row| row % 2.0)]),
+        suggested([noise("dose"), by_row("lane", |row| 1.0 + row % 2.0)]),
         "none"
     );
     assert_eq!(suggested([noise("level")]), "level ~ row");
+}
+
+#[test]
+fn a_yes_or_no_beside_one_measurement_is_its_outcome() {
+    assert_eq!(
+        suggested([noise("dose"), by_row("died", |row| row % 2.0)]),
+        "died ~ dose"
+    );
 }
 
 #[test]
