@@ -1,5 +1,6 @@
 //! The ranges that show a figure's layers best, when its axes name none.
 
+use super::layer::Mark;
 use super::layer::{Layer, Shape};
 use super::projection::Point;
 use super::scale::{Range, Scale, contains, extent, union};
@@ -80,7 +81,10 @@ impl Coordinates {
         let mut found = Self::default();
         for Layer { shape, .. } in layers {
             let values = match shape {
-                Shape::Points(_) | Shape::Marked(..) | Shape::Strips(..) => &mut found.data,
+                Shape::Points(_)
+                | Shape::Marked(..)
+                | Shape::Strips(..)
+                | Shape::Marks(Mark::Down | Mark::Up, _) => &mut found.data,
                 _ => &mut found.curves,
             };
             for point in outline(shape, [x_range, y_scale.domain()]) {

@@ -71,7 +71,11 @@ impl Fit {
         let condition = |wider: &Widened| by_solver(&wider.model, objective.afresh());
         let wider = widened.as_ref().map(condition).transpose()?;
         let predicting = wider.as_ref().unwrap_or(&conditioned);
-        let predictor = predictor(&inferred, &predicting.curve, given_rows, options, control)?;
+        let mut predictor = predictor(&inferred, &predicting.curve, given_rows, options, control)?;
+        let is_at_edge = data.is_counted() && conditioned.left_out.is_none();
+        if inferred.ensemble.is_empty() && (is_at_edge || inferred.model.is_formula_of_rate()) {
+            predictor = predictor.with_medians();
+        }
         let summary = Summary::of(&conditioned, predicting, &inferred, data, options.method);
 
         let mut warnings = data.warnings.clone();
@@ -323,15 +327,11 @@ fn predictor(
         members.push(member(1.0, leading.clone()));
     }
     let predictor = Predictor::new(members, given_rows.len(), options.max_memory)?;
-    Ok(
-        if leading.model.is_formula_of_rate() && inferred.ensemble.is_empty() {
-            predictor.with_medians()
-        } else if inferred.is_chosen() {
-            predictor.into_model_average()
-        } else {
-            predictor
-        },
-    )
+    Ok(if inferred.is_chosen() {
+        predictor.into_model_average()
+    } else {
+        predictor
+    })
 }
 
 /// `auto`, or the likelihood of counts whose curve it chose. The prior that it gave a dispersion is left out.

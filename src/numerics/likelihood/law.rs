@@ -22,6 +22,8 @@ const NEGLIGIBLE: f64 = 1e-9;
 const REACH_IN_SDS: f64 = 6.5;
 /// A belief whose variance is a smaller share of the likelihood's is taken as certain.
 const CERTAIN: f64 = 1e-11;
+/// Added to w², so that the nodes for a vast count are still different numbers.
+const SHARPEST_FALL: f64 = 1e-18;
 /// The nodes are centred to within this many sds of the mode.
 const MODE_TOLERANCE: f64 = 0.1;
 const MOST_MODE_STEPS: usize = 200;
@@ -209,8 +211,10 @@ impl Law {
         }
         let exact = |f: f64| self.family.cdf(self.dispersion, count, f);
         let Normal { mean, variance } = belief;
-        let fall_variance =
-            (count.events + 1.0).recip() + (count.trials - count.events).recip() + self.dispersion;
+        let fall_variance = (count.events + 1.0).recip()
+            + (count.trials - count.events).recip()
+            + self.dispersion
+            + SHARPEST_FALL;
         if variance < CERTAIN * fall_variance || !(mean + variance).is_finite() {
             return exact(mean);
         }

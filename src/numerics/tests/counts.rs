@@ -83,6 +83,12 @@ fn a_formula_is_the_maximum_likelihood_fit() {
 fn counts_that_a_formula_meets_exactly_are_fitted_or_doubted() {
     let level = fit(&along_rows(&[3.0; 12]), "poisson");
     assert_near(&[value(&level, "mean.y0").exp()], &[3.0], 1e-4, "rate");
+    let none = fit(&along_rows(&[0.0; 12]), "poisson");
+    let at = none.predictor().predict_at(&scattered(1, 1), 0.95).unwrap()[0];
+    assert!(
+        at.mean < 1e-3 && at.lower_y == 0.0 && warns(&none, "constant_y"),
+        "{at:?}"
+    );
     let separated = along_rows(&[0., 0., 0., 0., 1., 1., 1., 1.]);
     assert!(warns(
         &fit(&separated, "mean(a + b*x) + binomial"),

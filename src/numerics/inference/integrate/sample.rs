@@ -43,7 +43,7 @@ pub fn sample(optima: &[Optimum], objective: &Objective) -> Result<Sampled> {
     };
     let for_a_chain = || -> Result<LogDensity> {
         // An approximate solver keeps the structure that it first chose, which must be the same for every chain.
-        let mut objective = objective.fresh();
+        let mut objective = objective.fresh().rough();
         target.log_density(&parts[0].centre, &mut objective)?;
         Ok(Box::new(move |theta| log_density(theta, &mut objective)))
     };
