@@ -210,7 +210,8 @@ impl<'a> Profiler<'a> {
     pub fn is_rough(&self) -> bool {
         let mut sds = self.model.likelihood.noise_sizes();
         let has_no_noise = sds.all(|sd| sd.value <= NEGLIGIBLE_NOISE * self.data.y_sd);
-        self.data.y_sd == 0.0 || (has_no_noise && !self.data.has_known_scatter())
+        let is_constant = self.data.y_sd == 0.0 && !self.data.is_counted();
+        is_constant || (has_no_noise && !self.data.has_known_scatter())
     }
 
     /// Whether all of the formula's parameters can be profiled. More is spent where Wald's ends would be wrong.
