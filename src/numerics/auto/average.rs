@@ -1,7 +1,8 @@
 //! From the rows to the average: the race, the search for cycles, and the members of those that are left.
 
-use super::candidate::{Candidate, Context, operations};
-use super::posterior::recentred;
+use super::budget::operations;
+use super::candidate::{Candidate, Context};
+use super::leader::{polished, sample_warning};
 use super::race::Field;
 use super::scales::scales;
 use super::structure::Structure;
@@ -9,14 +10,10 @@ use super::{cycles, importance};
 use crate::error::{Result, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
-use crate::numerics::inference::objective::Objective;
-use crate::numerics::inference::optimise::Optimum;
 use crate::numerics::inference::{Inferred, Options, WeightedModel};
-use crate::numerics::math::optimise::Stopping;
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::{
-    MOST_MEMBERS, MOST_PROPOSALS, OPERATIONS_FOR_A_CANDIDATE, OPERATIONS_FOR_PROPOSALS,
-    ROWS_OF_ALL_MEMBERS,
+    MOST_MEMBERS, MOST_PROPOSALS, OPERATIONS_FOR_PROPOSALS, ROWS_OF_ALL_MEMBERS,
 };
 use std::sync::Arc;
 
@@ -28,12 +25,6 @@ const RESERVE_WEIGHT: f64 = 1e-9;
 /// With fewer members, or fewer proposals for each, draws stand for a posterior less well than its mode does.
 const FEWEST_MEMBERS: usize = 3;
 const FEWEST_PROPOSALS_PER_MEMBER: usize = 3;
-/// The leader's values are reported, so they are tuned further than those of its rivals.
-const LEADER_GAIN: f64 = 1e-5;
-const LEADER_GAIN_PER_ROW: f64 = 1e-5;
-const FEWEST_LEADER_EVALUATIONS: usize = 4;
-const MOST_LEADER_EVALUATIONS: usize = 60;
-
 /// With each structure that ran to the end, at its mode, the heaviest first. The rows must vary in x and in y.
 /// `counts` is the text of a likelihood of counts, to take the place of Gaussian noise.
 pub fn infer(
@@ -51,13 +42,15 @@ pub fn infer(
     control.report(STAGE, 0.8);
     let leader = field.leader();
     let optimum = polished(leader, options, silent)?;
-    let mut inferred = Inferred::at_optima(&[optimum], leader.rows(), options, control)?;
+    let mut inferred =
+        Inferred::at_optima(&[optimum], leader.structure.all_rows(), options, control)?;
     inferred.is_automatic = true;
     // The user wrote none of these bounds and starts, and the other members make up for a rough optimum.
     let is_about_the_optimum =
         |kind| matches!(kind, WarningKind::AtBound | WarningKind::NotConverged);
     let warnings = &mut inferred.tuning.warnings;
     warnings.retain(|warning| !is_about_the_optimum(warning.kind()));
+    warnings.extend(sample_warning(leader));
     if options.averages_by_default() {
         inferred.ensemble = ensemble(&field, &inferred.model, context)?;
     }
@@ -82,18 +75,6 @@ fn final_field(
     let cyclic = cycles::search(&field, &scales, context)?;
     progress.report(STAGE, 0.7);
     field.joined_by(cyclic).climbed_to(ladder.top(), context)
-}
-
-/// The leader as a model that could have been typed, at its optimum under the chosen solver.
-fn polished(leader: &Candidate, options: &Options, control: &Control) -> Result<Optimum> {
-    let rows = leader.rows();
-    let affordable = (OPERATIONS_FOR_A_CANDIDATE / operations(&leader.model, rows)) as usize;
-    let stopping = Stopping {
-        gain: LEADER_GAIN.max(LEADER_GAIN_PER_ROW * rows.len() as f64),
-        evaluations: affordable.clamp(FEWEST_LEADER_EVALUATIONS, MOST_LEADER_EVALUATIONS),
-    };
-    let objective = &mut Objective::new(rows, options, control);
-    Optimum::reached_from(&recentred(&leader.model), objective, stopping, &mut || ())
 }
 
 /// The members of the leading structure come first.

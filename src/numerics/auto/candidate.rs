@@ -6,11 +6,13 @@
 //!
 //! for k values, where H is the information at the mode θ̂ (Kass and Raftery 1995, eq. 4).
 
+use super::budget::Tuner;
+use super::posterior::log_density_of_values;
 use super::posterior::{Posterior, is_amplitude};
 use super::structure::Structure;
 use crate::error::Result;
 use crate::numerics::control::Control;
-use crate::numerics::data::{Data, rows_by_group};
+use crate::numerics::data::Data;
 use crate::numerics::inference::Options;
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::optimise::successes;
@@ -21,10 +23,8 @@ use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Prior, Role};
 use crate::numerics::solver::AUTO;
-use crate::numerics::thresholds::{
-    FEWEST_GROUPS_FOR_LANDMARKS, OPERATIONS_FOR_A_CANDIDATE, OPERATIONS_PER_PAIR_AND_TERM,
-    UNSTATED_OPERATIONS_PER_ROW,
-};
+use crate::numerics::solver::Solver;
+use crate::numerics::thresholds::OPERATIONS_FOR_A_CANDIDATE;
 use std::f64::consts::TAU;
 
 /// Starts put every length this many spreads from its prior's median,
@@ -41,10 +41,6 @@ const FEWEST_LATER_EVALUATIONS: usize = 2;
 /// A run that was cut short is credited with what its quadratic model promises within this distance.
 const TRUSTED_DISTANCE: f64 = 0.5;
 
-/// A rough evaluation of counts or limits takes about this many solves, each with this much work on each row's site.
-const ROUGH_SOLVES: f64 = 4.0;
-const OPERATIONS_PER_SITE: f64 = 4000.0;
-
 /// What all the work on candidates is given.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -58,8 +54,15 @@ impl<'a> Context<'a> {
     where
         'a: 'b,
     {
+        self.objective_by(&AUTO, rows)
+    }
+
+    fn objective_by<'b>(&self, solver: &'static Solver, rows: &'b Data) -> Objective<'b>
+    where
+        'a: 'b,
+    {
         let options = Options {
-            solver: &AUTO,
+            solver,
             ..*self.options
         };
         Objective::new(rows, &options, self.control).rough()
@@ -74,6 +77,8 @@ pub struct Candidate {
     /// H
     pub information: Matrix,
     pub rung: usize,
+    /// ln p(y | θ̂, s), for the rows on its rung.
+    pub log_evidence: f64,
     /// ln p(s) + ln p(y | s), for the rows on its rung.
     pub log_weight: f64,
 }
@@ -111,36 +116,25 @@ impl Candidate {
         context: Context,
     ) -> Result<Self> {
         let rows = structure.scale.ladder.rung(rung);
-        let affordable = (OPERATIONS_FOR_A_CANDIDATE / operations(start, rows)) as usize;
+        let tuner = Tuner::of(start, rows);
+        let affordable = (OPERATIONS_FOR_A_CANDIDATE / tuner.operations) as usize;
         let stopping = Stopping {
             gain: LEAST_GAIN,
             evaluations: affordable.clamp(fewest_evaluations, MOST_EVALUATIONS),
         };
-        let mut posterior = Posterior::new(context.objective(rows));
-        let mut local =
-            |theta: &Vector| posterior.quadratic_model(&start.with_unconstrained(theta));
-        let bounds = start.unconstrained_bounds();
-        let mut candidate = Self {
-            structure: structure.clone(),
-            model: start.clone(),
-            information: Matrix::zeros(0, 0),
-            rung,
-            log_weight: structure.log_prior(),
-        };
-        if bounds.is_empty() {
-            candidate.log_weight += local(&start.unconstrained())?.value;
-            return Ok(candidate);
+        let mut posterior = Posterior::new(context.objective_by(tuner.solver, rows));
+        let mut mode = Mode::reached_from(start, &mut posterior, stopping)?;
+        if tuner.stands_in && rung == structure.scale.ladder.top() {
+            mode.value = Posterior::new(context.objective(rows)).value(&mode.model)?;
         }
-        let run = maximise(local, &start.unconstrained(), &bounds, stopping)?;
-        let information = run.local.curvature;
-        let gradient = run.local.gradient;
-        let promised = best_step(&run.at, &gradient, &information, &bounds, TRUSTED_DISTANCE).gain;
-        let log_det = linalg::log_det(&linalg::covariance_root(&information)?);
-        let log_volume = 0.5 * (bounds.len() as f64 * TAU.ln() - log_det);
-        candidate.log_weight += run.local.value + promised + log_volume;
-        candidate.model = start.with_unconstrained(&run.at);
-        candidate.information = information;
-        Ok(candidate)
+        Ok(Self {
+            structure: structure.clone(),
+            rung,
+            log_evidence: mode.value - log_density_of_values(&mode.model),
+            log_weight: structure.log_prior() + mode.value + mode.log_volume,
+            model: mode.model,
+            information: mode.information,
+        })
     }
 
     pub fn rows(&self) -> &Data {
@@ -148,28 +142,45 @@ impl Candidate {
     }
 }
 
-/// About what one evaluation of the evidence costs.
-pub fn operations(model: &Model, rows: &Data) -> f64 {
-    let n = rows.len() as f64;
-    let entries = OPERATIONS_PER_PAIR_AND_TERM * model.kernel.terms().len() as f64 * n * n;
-    let is_hard = rows.axis().is_none() || has_few_groups(model, rows);
-    let approximated = n * UNSTATED_OPERATIONS_PER_ROW[usize::from(is_hard)];
-    let stated = AUTO.linear_operations(&model.kernel, &rows.x);
-    let solve = stated.unwrap_or((n.powi(3) + entries).min(approximated));
-    if model.likelihood.conditioning_on(rows).sweeps() {
-        ROUGH_SOLVES * (solve + OPERATIONS_PER_SITE * n)
-    } else {
-        solve
-    }
+struct Mode {
+    model: Model,
+    /// ln p(y, θ̂)
+    value: f64,
+    information: Matrix,
+    /// What Laplace's method adds to that.
+    log_volume: f64,
 }
 
-/// A rough curve that a few groups share gets no landmarks, so it costs what one on several inputs does.
-fn has_few_groups(model: &Model, rows: &Data) -> bool {
-    let categories = model.kernel.categories().into_iter();
-    let counts = categories.map(|category| rows_by_group(&rows.x, category).len());
-    counts
-        .max()
-        .is_some_and(|most| most < FEWEST_GROUPS_FOR_LANDMARKS)
+impl Mode {
+    fn reached_from(start: &Model, posterior: &mut Posterior, stopping: Stopping) -> Result<Self> {
+        let bounds = start.unconstrained_bounds();
+        if bounds.is_empty() {
+            return Ok(Self {
+                value: posterior.value(start)?,
+                model: start.clone(),
+                information: Matrix::zeros(0, 0),
+                log_volume: 0.0,
+            });
+        }
+        let local = |theta: &Vector| posterior.quadratic_model(&start.with_unconstrained(theta));
+        let run = maximise(local, &start.unconstrained(), &bounds, stopping)?;
+        let information = run.local.curvature;
+        let promised = best_step(
+            &run.at,
+            &run.local.gradient,
+            &information,
+            &bounds,
+            TRUSTED_DISTANCE,
+        )
+        .gain;
+        let log_det = linalg::log_det(&linalg::covariance_root(&information)?);
+        Ok(Self {
+            model: start.with_unconstrained(&run.at),
+            value: run.local.value,
+            information,
+            log_volume: promised + 0.5 * (bounds.len() as f64 * TAU.ln() - log_det),
+        })
+    }
 }
 
 /// Each value starts at its prior's median, but for the lengths and the noise, which decide between the usual optima.
@@ -218,22 +229,4 @@ fn inheriting(model: &Model, parent: &Model) -> Model {
         }
     }
     child
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::numerics::tests::grouped;
-
-    #[test]
-    fn a_few_large_groups_are_budgeted_as_dense_and_many_small_ones_are_not() {
-        let rows = 3000;
-        let share_of_dense = |groups: usize| {
-            let data = grouped(groups, rows / groups, 0.1, 1, |_, x| x.sin());
-            let model = Model::parse("matern32 + group * matern32", &data).unwrap();
-            operations(&model, &data) / (rows as f64).powi(3)
-        };
-        assert!(share_of_dense(4) >= 1.0);
-        assert!(share_of_dense(100) < 0.1);
-    }
 }

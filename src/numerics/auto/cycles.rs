@@ -78,10 +78,7 @@ impl Search<'_> {
         let best = self.best();
         let mut objective = (self.context).objective(best.structure().scale.ladder.rung(self.top));
         let mut solution = objective.evaluate(best.model(), Want::Posterior)?.solution;
-        let left_out = solution.take_conditioned()?.left_out;
-        let weighted = |(residual, variance): (&f64, &f64)| residual / variance;
-        let rows = left_out.residuals.iter().zip(&left_out.variances);
-        Ok(rows.map(weighted).collect())
+        Ok(solution.take_conditioned()?.left_out.alpha())
     }
 
     fn accepts_one_of(&mut self, cycles: &[Cycle]) -> Result<bool> {

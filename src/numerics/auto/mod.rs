@@ -28,6 +28,8 @@ mod structure;
 
 mod posterior;
 
+mod budget;
+
 mod candidate;
 
 mod contender;
@@ -38,6 +40,8 @@ mod periods;
 mod cycles;
 
 mod importance;
+
+mod leader;
 
 mod average;
 

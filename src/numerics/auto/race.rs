@@ -1,9 +1,12 @@
 //! The candidates climb the ladder together, and those that fall far behind are dropped (Maron and Moore 1994).
 
-use super::candidate::{Candidate, Context, operations};
+use super::budget::{Tuner, operations};
+use super::candidate::{Candidate, Context};
 use super::structure::Structure;
 use crate::error::Result;
 use crate::numerics::inference::optimise::successes;
+use crate::numerics::thresholds::MOST_OPERATIONS;
+use crate::numerics::thresholds::MOST_ROWS_FOR_CYCLES;
 use crate::numerics::thresholds::OPERATIONS_FOR_RIVALS;
 use crate::parallel;
 
@@ -41,6 +44,9 @@ impl Field {
 
     pub fn climbed_to(mut self, top: usize, context: Context) -> Result<Self> {
         for rung in self.leader().rung + 1..=top {
+            if self.has_settled() {
+                break;
+            }
             let survivors = self.survivors(rung);
             let climb = |index: usize| survivors[index].climbed_to(rung, context);
             self = Self::of(successes(parallel::map(survivors.len(), climb))?);
@@ -48,22 +54,37 @@ impl Field {
         Ok(self)
     }
 
-    /// The leader, the best with each base that sees detail while some is hidden, and as many close rivals as the next rung affords.
+    /// Whether the leader has had rows enough to settle its values, and one step on more would take many seconds.
+    fn has_settled(&self) -> bool {
+        let leader = self.leader();
+        let next = leader.structure.scale.ladder.rung(leader.rung + 1);
+        leader.rows().len() > MOST_ROWS_FOR_CYCLES
+            && Tuner::of(&leader.model, next).operations > MOST_OPERATIONS
+    }
+
+    /// The leader, those that may yet find hidden detail, and as many close rivals as the next rung affords.
     fn survivors(&self, rung: usize) -> Vec<&Candidate> {
         let mut survivors = vec![self.leader()];
         let mut rivals = Rivals::of(self.leader(), rung);
-        let is_detail_hidden = !self.leader().structure.scale.ladder.shows_detail(rung - 1);
         for candidate in &self.0[1..] {
-            let base = candidate.structure.base;
-            let is_first_of_base = !survivors.iter().any(|it| it.structure.has_base(base));
-            if (base.sees_detail && is_first_of_base && is_detail_hidden)
-                || rivals.admits(candidate)
-            {
+            if may_find_detail(candidate, &survivors, rung) || rivals.admits(candidate) {
                 survivors.push(candidate);
             }
         }
         survivors
     }
+}
+
+/// The best with each base that sees detail goes on while some is hidden. On very many rows, one such base is enough.
+fn may_find_detail(candidate: &Candidate, survivors: &[&Candidate], rung: usize) -> bool {
+    let Structure { base, scale, .. } = &candidate.structure;
+    let are_very_many = scale.ladder.rung(rung).len() > MOST_ROWS_FOR_CYCLES;
+    let does_its_work = |other: &&Candidate| {
+        let others_base = other.structure.base;
+        other.structure.has_base(base)
+            || (are_very_many && (others_base.sees_detail || others_base.wanders()))
+    };
+    base.sees_detail && !scale.ladder.shows_detail(rung - 1) && !survivors.iter().any(does_its_work)
 }
 
 /// The allowance for those that follow a leader to a rung.

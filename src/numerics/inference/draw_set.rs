@@ -2,6 +2,7 @@
 //! model's values are changed.
 
 use crate::numerics::math::Matrix;
+use crate::numerics::math::random::Random;
 use crate::numerics::math::random::{normals, random};
 use rand::RngExt;
 use rand_distr::ChiSquared;
@@ -36,6 +37,12 @@ impl DrawSet {
     /// Standard normals: a row for each point and a column for each draw.
     pub fn normals(&self) -> &Matrix {
         &self.normals
+    }
+
+    /// For each draw, the random numbers that its column of normals begins.
+    pub fn streams(&self) -> Vec<Random> {
+        let stream = |&draw: &usize| random(self.seed, draw as u64);
+        self.draws.iter().map(stream).collect()
     }
 
     /// For each draw, which of `available` stored curves it is. The next seed goes on where this one stops.

@@ -20,6 +20,7 @@ pub mod rejection;
 pub mod setup;
 
 pub mod optimise;
+mod pathwise;
 mod posterior;
 
 mod bounds;

@@ -13,6 +13,7 @@ use crate::numerics::marginal::{Empirical, Latent, LocationScale};
 use crate::numerics::math::vector::add_scaled;
 use crate::numerics::math::{Matrix, column, column_mut, linalg};
 use crate::numerics::model::Model;
+use crate::numerics::solver::Pathwise;
 use crate::numerics::solver::{Moments, Posterior};
 use std::sync::Arc;
 
@@ -79,6 +80,8 @@ pub struct CurvePosterior {
     pub noise: NoiseEstimate,
     /// False if the curve's mode is plugged in as though it were certain.
     pub has_band: bool,
+    /// What draws at many points need, if g is a process that allows them.
+    pub pathwise: Option<Arc<Pathwise>>,
 }
 
 /// A multivariate normal, or a t with this scale matrix.
@@ -134,17 +137,25 @@ impl CurvePosterior {
             Process::Sampled(sampled) => {
                 Ok(shifted(sampled.draws(at, set)?, &self.model.mean_at(at)))
             }
+            Process::Gaussian(_) if self.draws_pathwise(at.nrows()) => {
+                let departures = self.pathwise_departures(at, set)?;
+                Ok(self.about(&self.centres(at)?, departures, set))
+            }
             Process::Gaussian(_) => {
                 let joint = self.joint(at)?;
                 let root = linalg::covariance_root(&joint.covariance)?;
-                let mut draws = linalg::product(&root, set.normals());
-                for (mut draw, factor) in draws.column_iter_mut().zip(set.t_factors(self.noise.dof))
-                {
-                    draw *= factor;
-                }
-                Ok(shifted(draws, &joint.means))
+                Ok(self.about(&joint.means, linalg::product(&root, set.normals()), set))
             }
         }
+    }
+
+    /// Turns normal departures into draws of the t.
+    fn about(&self, means: &[f64], mut departures: Matrix, set: &DrawSet) -> Matrix {
+        let factors = set.t_factors(self.noise.dof);
+        for (mut draw, factor) in departures.column_iter_mut().zip(factors) {
+            draw *= factor;
+        }
+        shifted(departures, means)
     }
 
     /// m(x) alone.

@@ -3,6 +3,7 @@
 use super::family::Term;
 use super::sde::{Block, Form, Markov, Parameters, Real, StateSpace};
 use super::tree::Kernel;
+use crate::numerics::kernel::sde::Support;
 use std::iter::repeat_n;
 
 /// The counts that decide what a form costs. Each saturates.
@@ -61,34 +62,38 @@ impl StateShape {
 }
 
 impl Kernel {
-    /// None if it has no form. Builds no product and no basis.
-    pub fn state_shape(&self) -> Option<StateShape> {
-        let children = self.children().iter().map(Kernel::state_shape);
+    /// On rows in this many groups. None if it has no form. Builds no product and no basis.
+    pub fn state_shape(&self, groups: usize) -> Option<StateShape> {
+        let children = self
+            .children()
+            .iter()
+            .map(|child| child.state_shape(groups));
         match self {
-            Kernel::Term(term) => term.state_shape(),
+            Kernel::Term(term) => term.state_shape(groups),
             Kernel::Sum(_) => StateShape::sum(children),
             Kernel::Product(_) => StateShape::product(children),
             Kernel::Power(base, power) => {
-                StateShape::product(repeat_n(base.state_shape(), *power as usize))
+                StateShape::product(repeat_n(base.state_shape(groups), *power as usize))
             }
             Kernel::Change(..) => None,
         }
     }
 
+    /// On rows that are all of one group.
     pub fn state_size(&self) -> Option<usize> {
-        Some(self.state_shape()?.size)
+        Some(self.state_shape(1)?.size)
     }
 
     /// The form of each addend. Lane 0 holds derivatives by learned parameter number `first`, lane 1 by the next,
-    /// and so on. `anchor` is an x among the rows.
-    pub fn forms<T: Real>(&self, first: usize, anchor: f64) -> Option<Vec<Form<T>>>
+    /// and so on.
+    pub fn forms<T: Real>(&self, first: usize, support: Support) -> Option<Vec<Form<T>>>
     where
         dyn StateSpace: Markov<T>,
     {
         let mut seeder = Seeder {
             first,
             next: 0,
-            anchor,
+            support,
         };
         let addends = self.addends().iter();
         addends.map(|addend| form(addend, &mut seeder)).collect()
@@ -96,10 +101,11 @@ impl Kernel {
 }
 
 impl Term {
-    fn state_shape(&self) -> Option<StateShape> {
+    fn state_shape(&self, groups: usize) -> Option<StateShape> {
         match self.family.state_space() {
             Some(markov) => {
-                let params = Seeder::default().parameters::<f64>(self);
+                let mut params = Seeder::default().parameters::<f64>(self);
+                params.support.groups = groups;
                 let blocks = markov.form(&params).blocks;
                 StateShape::sum(
                     blocks
@@ -117,7 +123,7 @@ impl Term {
 struct Seeder {
     first: usize,
     next: usize,
-    anchor: f64,
+    support: Support,
 }
 
 impl Seeder {
@@ -135,7 +141,7 @@ impl Seeder {
         Parameters {
             params: &term.params,
             seeds,
-            anchor: self.anchor,
+            support: self.support,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Polynomial interpolation at the Chebyshev nodes of an interval.
+//! Polynomial interpolation at the Chebyshev nodes of an interval, or at others.
 
 use super::stats::min_max;
 use super::vector::vectorised;
@@ -82,6 +82,36 @@ pub fn interpolate(samples: &[f64], x: &[f64]) -> Vec<f64> {
         }
     }
     values
+}
+
+/// The polynomial through `values` at any distinct `nodes`, evaluated at `x` by the barycentric formula (Berrut and
+/// Trefethen 2004, eq. 4.2):
+///
+/// ```text
+/// f(t) = Σⱼ fⱼ wⱼ/(t − tⱼ) / Σⱼ wⱼ/(t − tⱼ),   wⱼ = 1/Πₖ (tⱼ − tₖ) over k ≠ j
+/// ```
+pub fn through_nodes(nodes: &[f64], values: &[f64], x: &[f64]) -> Vec<f64> {
+    let interval = Interval::around(x);
+    let nodes = Vec::from_iter(nodes.iter().map(|&node| interval.standardise(node)));
+    let t = Vec::from_iter(x.iter().map(|&x| interval.standardise(x)));
+    let mut sums = vec![0.0; x.len()];
+    let mut totals = vec![0.0; x.len()];
+    for (&node, &value) in nodes.iter().zip(values) {
+        let others = nodes.iter().filter(|&&other| other != node);
+        let weight = others.map(|other| node - other).product::<f64>().recip();
+        vectorised! {
+            for ((sum, total), t) in sums.iter_mut().zip(&mut totals).zip(&t) {
+                // On a node its own term outweighs the rest.
+                let distance = if *t == node { f64::EPSILON.powi(2) } else { t - node };
+                *sum += weight / distance * value;
+                *total += weight / distance;
+            }
+        }
+    }
+    sums.iter()
+        .zip(totals)
+        .map(|(sum, total)| sum / total)
+        .collect()
 }
 
 #[cfg(test)]

@@ -362,7 +362,7 @@ impl Predictor {
 
     /// The mean and covariance of the curve's values at these points, by the law of total covariance.
     pub fn joint(&self, points: &Points) -> Result<Joint> {
-        self.afford_joint(points.nrows(), 0)?;
+        self.afford(points.nrows(), 0, self.joint_numbers(points.nrows()))?;
         let size = points.nrows();
         let mut covariance = Matrix::zeros(size, size);
         let mut own_means = Matrix::zeros(size, self.members.len());
@@ -384,7 +384,13 @@ impl Predictor {
 
     /// Draws of the curve, one in each column. The same seed gives the same random numbers under any values.
     pub fn draws_at(&self, points: &Points, count: usize, seed: u64) -> Result<Matrix> {
-        self.afford_joint(points.nrows(), count)?;
+        let is_pathwise = |member: &Member| member.curve.draws_pathwise(points.nrows());
+        let joint_numbers = if self.members.iter().all(is_pathwise) {
+            0.0
+        } else {
+            self.joint_numbers(points.nrows())
+        };
+        self.afford(points.nrows(), count, joint_numbers)?;
         if !self.knows_noise() {
             let statement =
                 "no rows are left over to measure the noise, so there is nothing to draw from";
@@ -421,16 +427,20 @@ impl Predictor {
         shares
     }
 
-    /// At once there are up to four matrices of points × points, four of points × draws, and two of points × rows.
-    fn afford_joint(&self, points: usize, draws: usize) -> Result<()> {
-        let per_point =
-            4.0 * points as f64 + 4.0 * draws as f64 + 2.0 * self.rows.min(MOST_ROWS_HELD) as f64;
+    /// A joint covariance takes up to four matrices of points × points at once, and two of points × rows.
+    fn joint_numbers(&self, points: usize) -> f64 {
+        points as f64 * (4 * points + 2 * self.rows.min(MOST_ROWS_HELD)) as f64
+    }
+
+    /// Draws take up to four matrices of points × draws, beside the other numbers.
+    fn afford(&self, points: usize, draws: usize, other_numbers: f64) -> Result<()> {
+        let numbers = 4.0 * points as f64 * draws as f64 + other_numbers;
         let work = format!(
             "drawing {} at {}",
             counted(draws, "curve"),
             counted(points, "point")
         );
-        afford(&work, points as f64 * per_point, self.max_memory)
+        afford(&work, numbers, self.max_memory)
     }
 }
 

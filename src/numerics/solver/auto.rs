@@ -13,6 +13,7 @@ use super::memo::Memo;
 use super::problem::{Problem, Shape, Want};
 use super::solution::Solution;
 use crate::error::{Error, Result};
+use crate::numerics::thresholds::MOST_OPERATIONS_PER_ROW;
 use crate::numerics::thresholds::NEGLIGIBLE_OPERATIONS_IN_GROUPS;
 use crate::numerics::thresholds::{
     CHEAP_OPERATIONS_PER_ROW, MOST_OPERATIONS, NEGLIGIBLE_OPERATIONS_ONCE,
@@ -69,7 +70,8 @@ pub fn plan<'a>(
         return Ok(at_once(offer));
     }
 
-    exact.retain(|offer| offer.cost.fits(max_memory) && offer.cost.operations < MOST_OPERATIONS);
+    let most_operations = MOST_OPERATIONS.max(MOST_OPERATIONS_PER_ROW * shape.rows() as f64);
+    exact.retain(|offer| offer.cost.fits(max_memory) && offer.cost.operations < most_operations);
     // A steep solver suits only the rows on which it is the quicker, overheads included.
     if first_with(&exact, Growth::Steep).is_some() {
         exact.retain(|offer| offer.cost.growth != Growth::Superlinear);
@@ -92,7 +94,7 @@ pub fn plan<'a>(
     if let Some(offer) = exact.first() {
         return Ok(Plan {
             attempts,
-            budget: offer.cost.operations,
+            budget: offer.cost.operations.min(MOST_OPERATIONS),
             solver: offer.solver,
         });
     }

@@ -38,6 +38,9 @@ mod auto;
 
 mod table;
 
+// What is built on that choice.
+mod paths;
+
 #[cfg(test)]
 mod tests;
 
@@ -45,9 +48,11 @@ pub use contract::Solver;
 pub use cost::afford;
 pub use dense::DENSE;
 pub use memo::{Kept, Memo};
+pub use neighbours::NEIGHBOURS;
+pub use paths::Pathwise;
 pub use problem::{Problem, Want, WeightPrior};
 pub use solution::{
     Conditioned, Derivatives, LeftOut, Moments, Posterior, Projection, Solution, Weights,
 };
-pub use table::{AUTO, SOLVERS, condenses, is_cheap_per_row};
+pub use table::{AUTO, AUTO_WITHOUT_DENSE, SOLVERS, condenses, is_cheap_per_row};
 pub use weights::WEIGHTS;

@@ -20,7 +20,7 @@ pub fn unless_paused(
     solver: &'static str,
     memo: &mut Memo,
     rival: &Rival,
-    attempt: impl FnOnce() -> Result<Option<Solution>>,
+    attempt: impl FnOnce(&mut Memo) -> Result<Option<Solution>>,
 ) -> Result<Option<Solution>> {
     let mut pauses = memo.take::<Pauses>().unwrap_or_default();
     let left = pauses.0.entry(solver).or_default();
@@ -28,7 +28,7 @@ pub fn unless_paused(
         *left -= 1;
         Ok(None)
     } else {
-        let outcome = attempt();
+        let outcome = attempt(memo);
         if matches!(outcome, Ok(None)) {
             // An objective that moved between an accurate and a rough solver would jump, so that choice is for good.
             *left = if rival.is_exact {

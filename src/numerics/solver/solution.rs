@@ -99,6 +99,11 @@ pub trait Posterior: Send + Sync {
         self.project(sum)
     }
 
+    /// A sentence, from a solver that can only estimate its error, and takes some time over that.
+    fn estimated_error(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// Where the solver has them: the weights of the kernel's basis functions.
     fn weights(&self) -> Option<Weights> {
         None
@@ -138,6 +143,13 @@ pub struct Weights {
 }
 
 impl LeftOut {
+    /// α = C⁻¹r
+    pub fn alpha(&self) -> Vec<f64> {
+        let rows = self.residuals.iter().zip(&self.variances);
+        rows.map(|(residual, variance)| residual / variance)
+            .collect()
+    }
+
     /// Each row less the curve that was fitted to them all, given their own variances. A row with a leverage of 1 has no
     /// leave-one-out residual, and the curve passes through it.
     pub fn fitted_residuals(&self, noise: &[f64]) -> Vec<f64> {

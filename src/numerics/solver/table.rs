@@ -14,6 +14,7 @@ pub const SOLVERS: &[&Solver] = &[
     &state_space::STATE_SPACE,
     &banded::BANDED,
     &low_rank::LOW_RANK,
+    &low_rank::COARSE,
     &groups::GROUPS,
     &neighbours::NEIGHBOURS,
 ];
@@ -24,6 +25,15 @@ pub static AUTO: Solver = Solver {
     accuracy: Accuracy::Unknown,
     cost: |shape| Ok(auto::cost(choices(), shape)),
     solve: |problem, want, memo| auto::solve(choices(), problem, want, memo),
+};
+
+/// `auto` as it is on more rows than the dense solver suits. It finds nearly the same optimum in a fraction of the time.
+pub static AUTO_WITHOUT_DENSE: Solver = Solver {
+    solve: |problem, want, memo| {
+        let others = choices().iter().filter(|it| it.name != dense::DENSE.name);
+        auto::solve(&Vec::from_iter(others.copied()), problem, want, memo)
+    },
+    ..AUTO
 };
 
 pub fn choices() -> &'static [&'static Solver] {

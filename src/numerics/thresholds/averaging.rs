@@ -13,6 +13,19 @@ pub const MOST_ROWS_FOR_CYCLES: usize = 90_000;
 
 /// For tuning one structure on one rung. A gradient costs several times what is counted, so this is under a second.
 pub const OPERATIONS_FOR_A_CANDIDATE: f64 = 4e9;
+/// For tuning the leader further, on all the rows: one or two seconds.
+pub const OPERATIONS_FOR_THE_LEADER: f64 = 2.5e10;
+
+/// On several inputs and more rows than this, one dense evaluation would spend all that a candidate has. A low rank or
+/// the nearest neighbours then find its mode.
+pub const MOST_ROWS_TO_TUNE_DENSELY: usize = 1600;
+
+/// The cost of one input's share in the covariances among a row's nearest neighbours.
+pub const OPERATIONS_PER_NEIGHBOURHOOD_AND_INPUT: f64 = 15_000.0;
+
+/// A filter takes one row at a time, so even that of a small state takes as long as this many operations.
+pub const FEWEST_OPERATIONS_PER_FILTERED_ROW: f64 = 1e4;
+
 /// Rivals of the leader go on to the next rung while one evaluation of them all costs no more than this.
 pub const OPERATIONS_FOR_RIVALS: f64 = 3e9;
 /// For all the proposals of importance sampling,

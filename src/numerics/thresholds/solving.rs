@@ -12,6 +12,9 @@ pub const NEGLIGIBLE_OPERATIONS_IN_GROUPS: f64 = 1e6;
 /// even if its error is not known.
 pub const MOST_OPERATIONS: f64 = 1e11;
 
+/// Unless it costs no more than this for each row (a state of 200), and is dear only because the rows are so many.
+pub const MOST_OPERATIONS_PER_ROW: f64 = 1e6;
+
 /// Up to this cost for each row (40 weights, or a state of 7), every start can be tried on thousands of rows.
 pub const CHEAP_OPERATIONS_PER_ROW: f64 = 1600.0;
 
@@ -100,3 +103,23 @@ pub const FEWEST_LANDMARKS: usize = 64;
 pub const FEWEST_GROUPS_FOR_LANDMARKS: usize = 8;
 /// On more inputs, so few landmarks lie too far apart.
 pub const MOST_INPUTS_FOR_LANDMARKS: usize = 2;
+
+/// Up to this many points, draws come from a root of their covariance, which takes a tenth of a second. Such draws move
+/// smoothly as the model's values do.
+pub const MOST_POINTS_FOR_JOINT_DRAWS: usize = 2000;
+
+/// An addend is solved as a band only if the input is this many of its reaches long. The band then costs a fifth of
+/// what the dense solver does.
+pub const FEWEST_REACHES_FOR_A_BAND: f64 = 8.0;
+
+/// On fewer rows, a low rank is found and used a column at a time as quickly as by blocks or through a skeleton.
+pub const FEWEST_ROWS_FOR_BLOCKS_OF_PIVOTS: usize = 1500;
+
+/// A rough curve is taken at a few nodes only on this many rows or more,
+pub const FEWEST_ROWS_TO_COARSEN: usize = 10_000;
+
+/// and only if the exact answer would cost more than this, which is about a second,
+pub const OPERATIONS_TO_COARSEN_ONCE: f64 = 2e10;
+
+/// or each of the optimiser's evaluations a tenth of that.
+pub const OPERATIONS_TO_COARSEN_REPEATED: f64 = 2e9;

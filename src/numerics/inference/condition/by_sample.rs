@@ -42,6 +42,7 @@ pub fn on_sample(
             mean_root: Matrix::zeros(0, 0),
             noise: NoiseEstimate::KNOWN,
             has_band: true,
+            pathwise: None,
         },
     })
 }

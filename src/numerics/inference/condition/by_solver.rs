@@ -15,8 +15,11 @@ use crate::numerics::kernel::{Basis, roughest_with_slope};
 use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::Matrix;
 use crate::numerics::model::Model;
+use crate::numerics::solver::Pathwise;
+use crate::numerics::solver::WEIGHTS;
 use crate::numerics::solver::{LeftOut, Want, Weights};
 use crate::text::rounded;
+use std::sync::Arc;
 
 /// Jitter matters once a row that has it keeps more than this share of its reading in its residual.
 const NOTICEABLE_JITTER: f64 = 1e-3;
@@ -39,7 +42,8 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         noise.dof = noise.dof.min(residual_dof.max(1.0));
     }
 
-    let approximation = approximation(model, &evaluated, objective);
+    let estimated_error = conditioned.posterior.estimated_error()?;
+    let approximation = approximation(model, &evaluated, estimated_error, objective);
     let exact = approximation.is_none();
     let warnings = [
         approximation,
@@ -56,6 +60,7 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
         mean_root: mean.root,
         noise,
         has_band: method.has_curve_band(),
+        pathwise: pathwise(model, &evaluated, objective),
     };
     let at_edge = edges::warning(&curve, evaluated.log_evidence, data)?;
     let left_out = left_out::of_readings(left_out, &curve, &evaluated, objective)?;
@@ -83,14 +88,30 @@ pub fn by_solver(model: &Model, objective: &mut Objective) -> Result<Conditioned
 
 /// The posterior of a model whose values are all fixed, with no figures.
 pub fn curve_alone(model: &Model, objective: &mut Objective) -> Result<CurvePosterior> {
-    let mut solution = objective.evaluate(model, Want::Posterior)?.solution;
+    let mut evaluated = objective.evaluate(model, Want::Posterior)?;
     Ok(CurvePosterior {
         model: model.clone(),
-        process: Process::Gaussian(solution.take_conditioned()?.posterior.into()),
+        process: Process::Gaussian(evaluated.solution.take_conditioned()?.posterior.into()),
+        pathwise: pathwise(model, &evaluated, objective),
         mean_root: Matrix::zeros(0, 0),
         noise: NoiseEstimate::KNOWN,
         has_band: objective.options.method.has_curve_band(),
     })
+}
+
+/// A sum of basis functions needs none of this: its weights are drawn.
+fn pathwise(model: &Model, evaluated: &Evaluated, objective: &Objective) -> Option<Arc<Pathwise>> {
+    if objective.curve_is_exact(model) || evaluated.solution.solver == WEIGHTS.name {
+        return None;
+    }
+    let x = &objective.data.x;
+    Pathwise::new(
+        &model.kernel,
+        x,
+        &evaluated.noise,
+        objective.options.max_memory,
+    )
+    .map(Arc::new)
 }
 
 fn one_minus_leverages(site_variances: &[f64], left_out: &LeftOut) -> Vec<f64> {
@@ -127,7 +148,12 @@ fn inflated(mut left_out: LeftOut, noise: NoiseEstimate) -> Option<LeftOut> {
     numbers.all(|number| number.is_finite()).then_some(left_out)
 }
 
-fn approximation(model: &Model, evaluated: &Evaluated, objective: &Objective) -> Option<Warning> {
+fn approximation(
+    model: &Model,
+    evaluated: &Evaluated,
+    estimated_error: Option<String>,
+    objective: &Objective,
+) -> Option<Warning> {
     let data = objective.data;
     let mut parts = Vec::new();
     if model.likelihood.conditioning() == Conditioning::Variational {
@@ -151,6 +177,7 @@ fn approximation(model: &Model, evaluated: &Evaluated, objective: &Objective) ->
         );
     }
     parts.extend(evaluated.solution.approximation.clone());
+    parts.extend(estimated_error);
     (!parts.is_empty()).then(|| Warning::new(WarningKind::Approximate, parts.join("; ")))
 }
 

@@ -202,6 +202,7 @@ fn refitted(
         process: Process::Gaussian(posterior.into()),
         noise: NoiseEstimate::KNOWN,
         has_band: true,
+        pathwise: None,
     };
     let joint = curve.joint(&data.x.rows(row, 1).into_owned())?;
     Ok(Prediction {

@@ -6,6 +6,9 @@
 use crate::numerics::kernel::block::{Derivatives, Pairs};
 use crate::numerics::kernel::ends::Ends;
 use crate::numerics::kernel::family::{Family, SD, Smoothness, Term};
+use crate::numerics::kernel::sde::{
+    Block, Dynamics, Form, Markov, Parameters, Quantity, Real, StateSpace, Step, Table,
+};
 use crate::numerics::kernel::words::Words;
 use crate::numerics::math::Jet;
 use crate::numerics::term::{Declared, Signature};
@@ -69,11 +72,58 @@ impl Family for Group {
         0.0
     }
 
+    fn state_space(&self) -> Option<&(dyn StateSpace + 'static)> {
+        Some(self)
+    }
+
     fn describe(&self, term: &Term, words: &Words) -> String {
         format!("an offset for each {}", words.name(term.inputs[0]))
     }
 
     fn describe_as_factor(&self, term: &Term, words: &Words) -> Option<String> {
         Some(format!("for each {}", words.name(term.inputs[0])))
+    }
+}
+
+impl<T: Real> Markov<T> for Group {
+    fn form(&self, params: &Parameters<T>) -> Form<T> {
+        Form::of_block(Offsets {
+            sd: params.get("sd"),
+            groups: params.support.groups,
+        })
+    }
+}
+
+/// A constant state with an offset for each group of the rows, and a last one for any other. h picks one.
+struct Offsets<T> {
+    sd: T,
+    groups: usize,
+}
+
+impl<T: Real> Block<T> for Offsets<T> {
+    fn order(&self) -> usize {
+        1
+    }
+
+    fn copies(&self) -> usize {
+        self.groups + 1
+    }
+
+    fn dynamics(&self) -> Dynamics {
+        Dynamics::Constant
+    }
+
+    fn tabulate(&self, quantity: Quantity, steps: &[Step], mut out: Table<T>) {
+        for (k, step) in steps.iter().enumerate() {
+            match quantity {
+                Quantity::Transition | Quantity::Covariance => out.row(k, 0, 1)[0] = T::ONE,
+                Quantity::ProcessNoise => out.row(k, 0, 1)[0] = T::ZERO,
+                Quantity::Observation => {
+                    let h = out.row(k, 0, self.size());
+                    h.fill(T::ZERO);
+                    h[step.group.min(self.groups)] = self.sd;
+                }
+            }
+        }
     }
 }

@@ -25,8 +25,16 @@ pub struct Parameters<'a, T> {
     pub params: &'a [Param],
     /// For each, zero with the derivatives of its unconstrained value.
     pub seeds: Vec<T>,
-    /// An x among the rows. A phase that is measured from it loses no digits, however far the rows are from zero.
+    pub support: Support,
+}
+
+/// What a form must know of the rows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Support {
+    /// An x among them. A phase that is measured from it loses no digits, however far the rows are from zero.
     pub anchor: f64,
+    /// Every row's label is below this.
+    pub groups: usize,
 }
 
 impl<T: Real> Parameters<'_, T> {

@@ -11,6 +11,6 @@ mod real;
 mod weight;
 
 pub use block::{Block, Quantity, Table};
-pub use form::{Form, Markov, Parameters, StateSpace};
+pub use form::{Form, Markov, Parameters, StateSpace, Support};
 pub use process::{Dynamics, Process, Step};
 pub use real::{Dual, LANES, Real, dot};

@@ -14,12 +14,18 @@ use std::array;
 pub struct Step {
     pub from: f64,
     pub to: f64,
+    /// The label of the group that is observed at its end, or 0 if there are no groups.
+    pub group: usize,
 }
 
 impl Step {
     /// A step of no length.
     pub fn at(x: f64) -> Self {
-        Self { from: x, to: x }
+        Self {
+            from: x,
+            to: x,
+            group: 0,
+        }
     }
 
     #[inline(always)]

@@ -15,13 +15,13 @@ mod spectral;
 pub use cholesky::{cholesky, covariance_root};
 pub use failure::overflow;
 pub use products::{
-    add_outer, gram, inner, outer, product, row_squares, stacked, subtract_combination,
+    add_outer, gram, inner, outer, product, row_squares, stacked, subtract_combinations,
 };
 pub use qr::qr_triangle;
 pub use spectral::{Eigen, PseudoInverse, Svd, pseudo_inverse, symmetric_eigen, thin_svd};
 pub use triangular::{
-    inverse_root, invert_lower, log_det, lower_gram, solve_lower, solve_lower_by_rows,
-    solve_lower_transposed,
+    divide_by_lower, inverse_root, invert_lower, log_det, lower_gram, solve_lower,
+    solve_lower_by_rows, solve_lower_transposed,
 };
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::backend::{threads, view, view_mut};
 use crate::numerics::math::matrix::{Matrix, column};
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef};
 
 /// AB
 pub fn product(a: &Matrix, b: &Matrix) -> Matrix {
@@ -53,13 +53,12 @@ pub fn gram(a: &Matrix) -> Matrix {
     out
 }
 
-/// target −= A·weights, where `columns` holds A column by column.
-pub fn subtract_combination(target: &mut [f64], columns: &[f64], weights: &[f64]) {
-    let rows = target.len();
-    let a = MatRef::from_column_major_slice(columns, rows, weights.len());
-    let weights = MatRef::from_column_major_slice(weights, weights.len(), 1);
-    let target = MatMut::from_column_major_slice_mut(target, rows, 1);
-    matmul(target, Accum::Add, a, weights, -1.0, Par::Seq);
+/// target −= A·weights. The target and A are given column by column, and have this many rows.
+pub fn subtract_combinations(target: &mut [f64], columns: &[f64], rows: usize, weights: &Matrix) {
+    let a = MatRef::from_column_major_slice(columns, rows, weights.nrows());
+    let target = MatMut::from_column_major_slice_mut(target, rows, weights.ncols());
+    let threads = threads(rows, weights.nrows(), weights.ncols());
+    matmul(target, Accum::Add, a, view(weights), -1.0, threads);
 }
 
 /// Σⱼ Aᵢⱼ² for each row: the diagonal of AAᵀ.

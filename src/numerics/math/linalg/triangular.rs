@@ -29,6 +29,17 @@ pub fn solve_lower_by_rows(lower: &Matrix, mut b: Matrix) -> Matrix {
     b
 }
 
+/// BL⁻¹
+pub fn divide_by_lower(mut b: Matrix, lower: &Matrix) -> Matrix {
+    let threads = threads(lower.nrows(), lower.nrows(), b.nrows());
+    solve_upper_triangular_in_place(
+        view(lower).transpose(),
+        view_mut(&mut b).transpose_mut(),
+        threads,
+    );
+    b
+}
+
 /// L⁻ᵀB
 pub fn solve_lower_transposed(lower: &Matrix, mut b: Matrix) -> Matrix {
     let threads = threads(lower.nrows(), lower.nrows(), b.ncols());

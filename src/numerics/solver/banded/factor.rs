@@ -38,7 +38,7 @@ pub struct Block {
     /// Mₖᵀ, which links this block to the next.
     link: Matrix,
     /// Zₖₖ above Zₖ₊₁,ₖ, once [`Factor::invert`] has run.
-    inverse: Matrix,
+    pub inverse: Matrix,
 }
 
 impl Block {
@@ -157,8 +157,13 @@ impl Factor {
 
     /// Column j of Z, from the diagonal to the edge of the band.
     pub fn inverse_column(&self, j: usize) -> &[f64] {
-        let block = &self.blocks[self.blocks.partition_point(|block| block.rows.end <= j)];
-        let offset = j - block.rows.start;
-        &column(&block.inverse, offset)[offset..]
+        let (block, offset) = self.locate(j);
+        &column(&self.blocks[block].inverse, offset)[offset..]
+    }
+
+    /// The block that has this row, and the row's place in it.
+    pub fn locate(&self, row: usize) -> (usize, usize) {
+        let block = self.blocks.partition_point(|block| block.rows.end <= row);
+        (block, row - self.blocks[block].rows.start)
     }
 }

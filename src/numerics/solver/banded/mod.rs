@@ -4,6 +4,7 @@
 
 mod factor;
 
+mod base;
 mod posterior;
 
 use super::contract::{Accuracy, Solver, refusal};
@@ -16,6 +17,8 @@ use crate::error::Result;
 use crate::numerics::math::{column, linalg};
 use factor::{Factor, cut};
 use posterior::BandedPosterior;
+
+pub use base::Band;
 
 pub static BANDED: Solver = Solver {
     name: "banded",

@@ -153,7 +153,7 @@ fn attempt(
         return Ok(None);
     }
     let highest_rank = rank_within(rival.operations, problem.rows(), 1);
-    unless_paused(GROUPS.name, memo, rival, || {
+    unless_paused(GROUPS.name, memo, rival, |_| {
         division.solve(problem, want, highest_rank)
     })
 }

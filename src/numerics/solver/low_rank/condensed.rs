@@ -7,6 +7,8 @@
 //! log |C| = log |C′| + log_det + d log c          rᵀC⁻¹r = r′ᵀC′⁻¹r′ + leftover/c
 //! ```
 
+use super::dropped::{add_dropped_rows, common_ratio, noise_rates};
+use super::pseudo_rows::Curve;
 use super::pseudo_rows::{NODES, PseudoRows, cut, isolating};
 use crate::error::Result;
 use crate::numerics::math::stats::min_max;
@@ -31,12 +33,27 @@ const NARROWEST_WIDTH: f64 = 0.6;
 /// A row is left out by way of 1 − leverage, of which interpolation leaves too few digits below this. Such a row
 /// outweighs all those near it, and is solved as a row of its own.
 const LEAST_UNEXPLAINED_SHARE: f64 = 0.01;
-/// Two ratios that differ by less than this share are the same but for rounding.
-const RATIO_TOLERANCE: f64 = 1e-14;
-
 /// Whether the kernel is on one input, and so smooth that a short stretch of its curve is a polynomial.
 pub fn can_condense(shape: &Shape) -> bool {
     shape.is_series() && shape.kernel.bandwidth().is_finite()
+}
+
+/// How finely the rows are condensed.
+#[derive(Clone, Copy)]
+pub struct Resolution {
+    /// Of the widest panel that will do.
+    pub width: f64,
+    pub curve: Curve,
+}
+
+impl Resolution {
+    pub fn of_smooth_curve(problem: &Problem) -> Option<Self> {
+        let width = widest_panel(problem)?;
+        Some(Self {
+            width,
+            curve: Curve::Smooth,
+        })
+    }
 }
 
 /// None unless condensing at least halves the rows.
@@ -44,15 +61,14 @@ pub fn solve(
     problem: &Problem,
     want: Want,
     memo: &mut Memo,
+    resolution: Resolution,
     inner: Solve,
 ) -> Result<Option<Solution>> {
-    let Some(widest) = widest_panel(problem) else {
-        return Ok(None);
-    };
+    let widest = resolution.width;
     let kept = memo.take::<Condensed>();
-    let mut condensed = match kept.filter(|kept| kept.serves(problem, widest)) {
+    let mut condensed = match kept.filter(|kept| kept.serves(problem, resolution)) {
         Some(kept) => kept,
-        None => match Condensed::new(problem, want, widest)? {
+        None => match Condensed::new(problem, want, resolution)? {
             Some(condensed) => condensed,
             None => return Ok(None),
         },
@@ -72,7 +88,7 @@ pub fn solve(
     if finer == panels {
         return Ok(Some(solution));
     }
-    let condensed = Condensed::on(problem, finer, widest)?;
+    let condensed = Condensed::on(problem, finer, resolution)?;
     (condensed.map(|mut condensed| condensed.solve(problem, want, inner))).transpose()
 }
 
@@ -93,19 +109,10 @@ fn widest_panel(problem: &Problem) -> Option<f64> {
     widest.is_normal().then_some(widest)
 }
 
-/// The c with values = c·reference, if there is one.
-fn common_ratio(values: &[f64], reference: &[f64]) -> Option<f64> {
-    let ratio = values[0] / reference[0];
-    let agrees = |(value, reference): (&f64, &f64)| {
-        (value - ratio * reference).abs() <= RATIO_TOLERANCE * value.abs()
-    };
-    values.iter().zip(reference).all(agrees).then_some(ratio)
-}
-
 struct Condensed {
     pseudo: PseudoRows,
     // What they were made from.
-    width: f64,
+    resolution: Resolution,
     targets: Matrix,
     noise: Vec<f64>,
     /// For the solver of the pseudo-rows.
@@ -115,30 +122,38 @@ struct Condensed {
 impl Kept for Condensed {}
 
 impl Condensed {
-    fn new(problem: &Problem, want: Want, widest: f64) -> Result<Option<Self>> {
-        let width = match want {
-            Want::Gradient => WIDTH_WHILE_OPTIMISING * widest,
-            Want::Evidence | Want::Posterior => widest,
-        };
-        Self::on(problem, cut(column(problem.x, 0), width), width)
+    fn new(problem: &Problem, want: Want, mut resolution: Resolution) -> Result<Option<Self>> {
+        if want == Want::Gradient {
+            resolution.width *= WIDTH_WHILE_OPTIMISING;
+        }
+        Self::on(
+            problem,
+            cut(column(problem.x, 0), resolution.width),
+            resolution,
+        )
     }
 
-    fn on(problem: &Problem, panels: Vec<Range<usize>>, width: f64) -> Result<Option<Self>> {
+    fn on(
+        problem: &Problem,
+        panels: Vec<Range<usize>>,
+        resolution: Resolution,
+    ) -> Result<Option<Self>> {
         let pseudo_rows: usize = panels.iter().map(|panel| panel.len().min(NODES)).sum();
         if 2 * pseudo_rows > problem.rows() {
             return Ok(None);
         }
         Ok(Some(Self {
-            pseudo: PseudoRows::new(problem, panels)?,
-            width,
+            pseudo: PseudoRows::new(problem, panels, resolution.curve)?,
+            resolution,
             targets: problem.targets.clone(),
             noise: problem.noise.to_vec(),
             memo: Memo::default(),
         }))
     }
 
-    fn serves(&self, problem: &Problem, widest: f64) -> bool {
-        (NARROWEST_WIDTH * widest..=widest).contains(&self.width)
+    fn serves(&self, problem: &Problem, widest: Resolution) -> bool {
+        (NARROWEST_WIDTH * widest.width..=widest.width).contains(&self.resolution.width)
+            && self.resolution.curve == widest.curve
             && self.targets == *problem.targets
             && common_ratio(problem.noise, &self.noise).is_some()
     }
@@ -177,30 +192,18 @@ impl Condensed {
         if let Some(conditioned) = &mut solution.conditioned {
             conditioned.left_out = pseudo.left_out(problem, conditioned)?;
         }
-        solution.approximation = Some(describe(problem, &small, solution.approximation));
+        solution.approximation = Some(describe(
+            problem,
+            &small,
+            pseudo.curve,
+            solution.approximation,
+        ));
         Ok(solution)
     }
 }
 
 fn scaled(values: &[f64], factor: f64) -> Vec<f64> {
     values.iter().map(|value| value * factor).collect()
-}
-
-/// d log c for each parameter of the noise, if all of them only scale it.
-fn noise_rates(problem: &Problem) -> Option<Vec<f64>> {
-    let rate = |d_noise: &Vec<f64>| common_ratio(d_noise, problem.noise);
-    problem.noise_derivatives.iter().map(rate).collect()
-}
-
-/// The derivatives of −½ (d log c + leftover/c), for the parameters of the noise, which come last.
-fn add_dropped_rows(derivatives: &mut Derivatives, rates: &[f64], leftover: f64, dropped: f64) {
-    let first = derivatives.gradient.len() - rates.len();
-    for (i, rate) in rates.iter().enumerate() {
-        derivatives.gradient[first + i] += 0.5 * rate * (leftover - dropped);
-        for (j, other) in rates.iter().enumerate() {
-            derivatives.information[(first + i, first + j)] += 0.5 * rate * other * leftover;
-        }
-    }
 }
 
 /// For noise whose shape is learned, the gradient is ½ Σ dnoiseᵢ (αᵢ² − [C⁻¹]ᵢᵢ) over the rows themselves. The
@@ -228,12 +231,16 @@ fn append_noise_derivatives(derivatives: &mut Derivatives, problem: &Problem, le
         .copy_from(&information);
 }
 
-fn describe(problem: &Problem, small: &Problem, inner: Option<String>) -> String {
+fn describe(problem: &Problem, small: &Problem, curve: Curve, inner: Option<String>) -> String {
     let from = grouped(problem.rows());
     let to = grouped(small.rows());
-    let own = format!(
-        "{from} rows were condensed to {to}, which resolve the curve to a millionth of its sd or better"
-    );
+    let accuracy = match curve {
+        Curve::Smooth => "which resolve the curve to a millionth of its sd or better",
+        Curve::Rough => {
+            "between which the curve's detail has under 1% of the variance of their noise"
+        }
+    };
+    let own = format!("{from} rows were condensed to {to}, {accuracy}");
     match inner {
         Some(inner) => format!("{own}; {inner}"),
         None => own,

@@ -6,10 +6,14 @@ mod pseudo_rows;
 
 mod error;
 
+mod dropped;
+
 mod condensed;
 mod reduced;
+mod skeleton;
 
-mod filtered;
+mod coarse;
+mod division;
 
 use super::contract::{Accuracy, Rival, Solve, Solver, refusal};
 use super::cost::{Cost, Growth};
@@ -18,9 +22,13 @@ use super::pause::unless_paused;
 use super::problem::{Problem, Shape, Want};
 use super::solution::Solution;
 use crate::error::Result;
+use condensed::Resolution;
+use division::Division;
 
+pub use coarse::COARSE;
 pub use condensed::can_condense;
 pub use pivoted::PivotedCholesky;
+pub use pseudo_rows::{NODES, cut, points_along};
 pub use reduced::{Reduced, Split, affordable_rank};
 
 pub static LOW_RANK: Solver = Solver {
@@ -35,14 +43,19 @@ pub static LOW_RANK: Solver = Solver {
 pub const OPERATIONS_PER_ROW_AND_SQUARED_RANK: f64 = 16.0;
 /// When the user names this solver, it goes on to this rank.
 pub const HIGHEST_RANK: usize = 2000;
-/// The rank grows exponentially with the inputs. Beyond this many it seldom beats an exact solver.
-const MOST_INPUTS_AGAINST_EXACT: usize = 2;
+/// The rank grows exponentially with the inputs. Beyond this many,
+const MOST_INPUTS_FOR_ANY_RANK: usize = 2;
+
+/// it is seldom below this.
+const LEAST_LIKELY_RANK: usize = 150;
+
 /// A smooth curve of each group's own takes about this rank.
 const RANK_PER_GROUP: f64 = 8.0;
 
 /// The least that it can cost, which is at rank 1 if there are no groups.
 fn cost(shape: &Shape) -> Result<Cost> {
-    let split = filtered::split(shape);
+    let division = Division::of(shape);
+    let split = &division.split;
     if split.factorised.bandwidth().is_infinite()
         || (split.factorised.is_zero() && !split.exact.is_zero())
     {
@@ -58,14 +71,21 @@ fn cost(shape: &Shape) -> Result<Cost> {
         .sum();
     let rank = (RANK_PER_GROUP * groups as f64).max(1.0);
     let operations = OPERATIONS_PER_ROW_AND_SQUARED_RANK * n * rank * rank;
-    Ok(Cost::new(operations, 10.0 * n, Growth::Variable))
+    let exact = division.cost(shape)?;
+    Ok(Cost::new(
+        operations + exact.operations,
+        10.0 * n + exact.numbers,
+        Growth::Variable,
+    ))
 }
 
 fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
     if let Some(solution) = condense(problem, want, memo, &solve)? {
         return Ok(solution);
     }
-    filtered::solve(problem, want, HIGHEST_RANK, LOW_RANK.name)?.ok_or_else(|| {
+    let division = Division::of(&problem.shape());
+    let solution = division.solve(problem, want, memo, HIGHEST_RANK, LOW_RANK.name)?;
+    solution.ok_or_else(|| {
         refusal("this model has too much detail for the low-rank solver's rank or memory")
     })
 }
@@ -80,12 +100,17 @@ fn attempt(
         return Ok(Some(solution));
     }
     let inputs = problem.kernel.inputs().len() - problem.kernel.categories().len();
-    if inputs > MOST_INPUTS_AGAINST_EXACT && rival.is_exact {
+    let division = Division::of(&problem.shape());
+    let exact = division.cost(&problem.shape())?;
+    if exact.operations > rival.operations || !exact.fits(problem.max_memory) {
         return Ok(None);
     }
     let highest_rank = rank_within(rival.operations, problem.rows(), inputs);
-    unless_paused(LOW_RANK.name, memo, rival, || {
-        filtered::solve(problem, want, highest_rank, LOW_RANK.name)
+    if inputs > MOST_INPUTS_FOR_ANY_RANK && rival.is_exact && highest_rank < LEAST_LIKELY_RANK {
+        return Ok(None);
+    }
+    unless_paused(LOW_RANK.name, memo, rival, |memo| {
+        division.solve(problem, want, memo, highest_rank, LOW_RANK.name)
     })
 }
 
@@ -103,7 +128,10 @@ fn condense(
     memo: &mut Memo,
     inner: Solve,
 ) -> Result<Option<Solution>> {
-    condensed::solve(problem, want, memo, &|smaller, want, memo| {
+    let Some(resolution) = Resolution::of_smooth_curve(problem) else {
+        return Ok(None);
+    };
+    condensed::solve(problem, want, memo, resolution, &|smaller, want, memo| {
         let mut solution = inner(smaller, want, memo)?;
         if solution.approximation.is_none() {
             solution.solver = LOW_RANK.name;

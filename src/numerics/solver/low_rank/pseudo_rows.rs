@@ -5,10 +5,12 @@
 
 use crate::error::Result;
 use crate::numerics::data::Points;
+use crate::numerics::math::chebyshev::through_nodes;
 use crate::numerics::math::chebyshev::{chebyshev_nodes, interpolate};
 use crate::numerics::math::quadrature::{GaussRule, gauss_rule};
 use crate::numerics::math::vector::sum_of_logs;
 use crate::numerics::math::{Matrix, column, linalg};
+use crate::numerics::solver::Posterior;
 use crate::numerics::solver::problem::Problem;
 use crate::numerics::solver::solution::{Conditioned, LeftOut};
 use crate::numerics::thresholds::MOST_PANEL_ROWS;
@@ -53,6 +55,15 @@ pub fn isolating(panels: &[Range<usize>], is_chosen: &dyn Fn(usize) -> bool) -> 
     finer
 }
 
+/// What the curve is like on a panel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Curve {
+    /// A polynomial, but for rounding.
+    Smooth,
+    /// A polynomial, but for detail that the noise hides.
+    Rough,
+}
+
 struct Panel {
     rows: Range<usize>,
     pseudo_rows: Range<usize>,
@@ -62,6 +73,7 @@ struct Panel {
 }
 
 pub struct PseudoRows {
+    pub curve: Curve,
     panels: Vec<Panel>,
     pub x: Points,
     pub targets: Matrix,
@@ -73,7 +85,7 @@ pub struct PseudoRows {
 }
 
 impl PseudoRows {
-    pub fn new(problem: &Problem, ranges: Vec<Range<usize>>) -> Result<Self> {
+    pub fn new(problem: &Problem, ranges: Vec<Range<usize>>, curve: Curve) -> Result<Self> {
         let rules = parallel::try_map(ranges.len(), |k| rule(problem, ranges[k].clone()))?;
         let columns = problem.targets.ncols();
         let mut panels = Vec::new();
@@ -98,8 +110,9 @@ impl PseudoRows {
             leftover += rule.leftover;
         }
         Ok(Self {
+            curve,
             panels,
-            x: points_along(nodes, problem),
+            x: points_along(nodes, problem.x.ncols()),
             targets: linalg::stacked(&targets),
             leftover,
             log_det: sum_of_logs(problem.noise) - sum_of_logs(&noise),
@@ -108,32 +121,21 @@ impl PseudoRows {
     }
 
     /// Each of the problem's rows as the others predict it, given the solution on the pseudo-rows.
-    ///
-    /// The curve's posterior mean and variance are polynomials on a panel too, so they are sampled at a few points
-    /// and interpolated to the rows.
     pub fn left_out(&self, problem: &Problem, pseudo: &Conditioned) -> Result<LeftOut> {
         let x = column(problem.x, 0);
-        let mut nodes = Vec::new();
-        for panel in &self.panels {
-            if panel.first_sample.is_some() {
-                nodes.extend(chebyshev_nodes(&x[panel.rows.clone()], VARIANCE_NODES));
-            }
-        }
-        let sampled = pseudo
-            .posterior
-            .moments(&points_along(nodes, problem), None)?;
+        let moments_on = match self.curve {
+            Curve::Smooth => self.by_sampling(x, &*pseudo.posterior)?,
+            Curve::Rough => self.by_nodes(x, &pseudo.left_out),
+        };
         let parts = parallel::map(self.panels.len(), |k| {
             let panel = &self.panels[k];
-            let Some(first) = panel.first_sample else {
+            if panel.first_sample.is_none() {
                 return LeftOut {
                     residuals: pseudo.left_out.residuals[panel.pseudo_rows.clone()].to_vec(),
                     variances: pseudo.left_out.variances[panel.pseudo_rows.clone()].to_vec(),
                 };
-            };
-            let samples = first..first + VARIANCE_NODES;
-            let x = &x[panel.rows.clone()];
-            let means = interpolate(&sampled.means.as_slice()[samples.clone()], x);
-            let variances = interpolate(&sampled.variances[samples], x);
+            }
+            let (means, variances) = moments_on(panel);
             left_out_from_moments(problem, panel.rows.clone(), means, variances)
         });
         let mut left_out = LeftOut {
@@ -146,7 +148,51 @@ impl PseudoRows {
         }
         Ok(left_out)
     }
+
+    /// The curve's posterior mean and variance are polynomials on a panel too, so they are sampled at a few points
+    /// and interpolated to the rows.
+    fn by_sampling<'a>(&self, x: &'a [f64], posterior: &dyn Posterior) -> Result<PanelMoments<'a>> {
+        let mut nodes = Vec::new();
+        for panel in &self.panels {
+            if panel.first_sample.is_some() {
+                nodes.extend(chebyshev_nodes(&x[panel.rows.clone()], VARIANCE_NODES));
+            }
+        }
+        let sampled = posterior.moments(&points_along(nodes, self.x.ncols()), None)?;
+        Ok(Box::new(move |panel| {
+            let first = panel.first_sample.unwrap_or_default();
+            let samples = first..first + VARIANCE_NODES;
+            let x = &x[panel.rows.clone()];
+            let means = interpolate(&sampled.means.as_slice()[samples.clone()], x);
+            (means, interpolate(&sampled.variances[samples], x))
+        }))
+    }
+
+    /// A rough curve has too many panels to sample. But the solution gives its moments at the pseudo-rows, and its
+    /// variance is so small beside a row's noise that the value at the next of them will do.
+    fn by_nodes<'a>(&'a self, x: &'a [f64], pseudo: &'a LeftOut) -> PanelMoments<'a> {
+        let unexplained = |node: usize| self.noise[node] / pseudo.variances[node];
+        let mean =
+            move |node: usize| self.targets[node] - unexplained(node) * pseudo.residuals[node];
+        Box::new(move |panel| {
+            let nodes = &column(&self.x, 0)[panel.pseudo_rows.clone()];
+            let x = &x[panel.rows.clone()];
+            let variance = |x: &f64| {
+                let next = nodes.partition_point(|node| node < x).min(nodes.len() - 1);
+                let node = panel.pseudo_rows.start + next;
+                self.noise[node] * (1.0 - unexplained(node))
+            };
+            let means = Vec::from_iter(panel.pseudo_rows.clone().map(mean));
+            (
+                through_nodes(nodes, &means, x),
+                x.iter().map(variance).collect(),
+            )
+        })
+    }
 }
+
+/// The curve's posterior means and variances at the rows of a panel.
+type PanelMoments<'a> = Box<dyn Fn(&Panel) -> (Vec<f64>, Vec<f64>) + Sync + 'a>;
 
 fn rule(problem: &Problem, rows: Range<usize>) -> Result<GaussRule> {
     let x = &column(problem.x, 0)[rows.clone()];
@@ -165,10 +211,10 @@ fn rule(problem: &Problem, rows: Range<usize>) -> Result<GaussRule> {
 }
 
 /// Points at these values of the first input. The kernel does not read the other columns.
-fn points_along(mut values: Vec<f64>, problem: &Problem) -> Points {
+pub fn points_along(mut values: Vec<f64>, columns: usize) -> Points {
     let count = values.len();
-    values.resize(count * problem.x.ncols(), 0.0);
-    Points::from_vec(count, problem.x.ncols(), values)
+    values.resize(count * columns, 0.0);
+    Points::from_vec(count, columns, values)
 }
 
 /// A row's leverage is h = variance/noise. Leaving it out divides both its residual and its noise by 1 − h.

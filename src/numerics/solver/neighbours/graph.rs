@@ -12,6 +12,9 @@ use crate::parallel;
 
 /// More neighbours add little to the accuracy of the evidence, and the cost grows as their cube.
 pub const EVIDENCE_NEIGHBOURS: usize = 24;
+/// A point is predicted once, where the evidence is evaluated hundreds of times, so it can have more neighbours.
+pub const PREDICTION_NEIGHBOURS: usize = 120;
+
 /// The first tree holds this many rows.
 const FIRST_TREE_ROWS: usize = 64;
 /// Neighbours are found again once the metric is distorted by this much, a factor of 1.6.

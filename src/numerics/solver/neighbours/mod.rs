@@ -9,6 +9,8 @@ mod pooled;
 
 mod graph;
 
+mod shortfall;
+
 mod posterior;
 
 use super::contract::{Accuracy, Solver};
@@ -20,8 +22,8 @@ use super::solution::{Conditioned, Solution};
 use crate::error::Result;
 use crate::parallel;
 use conditional::Conditional;
-use graph::{EVIDENCE_NEIGHBOURS, Graph};
-use posterior::{LocalPosterior, PREDICTION_NEIGHBOURS};
+use graph::{EVIDENCE_NEIGHBOURS, Graph, PREDICTION_NEIGHBOURS};
+use posterior::LocalPosterior;
 
 pub static NEIGHBOURS: Solver = Solver {
     name: "neighbours",
@@ -55,7 +57,7 @@ fn solve_on(graph: &Graph, problem: &Problem, want: Want) -> Result<Solution> {
     let mut solution = innovations(graph, problem, want)?.solution(NEIGHBOURS.name);
     let mut approximation = format!(
         "the evidence and leave-one-out figures use each row's {EVIDENCE_NEIGHBOURS} nearest neighbours, and \
-         predictions {PREDICTION_NEIGHBOURS}; the error is not known, and the dense solver is exact"
+         predictions {PREDICTION_NEIGHBOURS}"
     );
     if want == Want::Posterior {
         let (posterior, left_out) = LocalPosterior::new(problem, graph.metric.clone())?;

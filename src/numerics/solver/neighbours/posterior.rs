@@ -2,8 +2,10 @@
 
 use super::conditional::Conditional;
 use super::graph::EVIDENCE_NEIGHBOURS;
+use super::graph::PREDICTION_NEIGHBOURS;
 use super::metric::Metric;
 use super::pooled::{Rows, pooled};
+use super::shortfall::Shortfall;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Functionals, Kernel, WeightedSum};
@@ -14,8 +16,6 @@ use crate::numerics::solver::solution::{LeftOut, Moments, Posterior, Projection}
 use crate::parallel;
 use std::collections::BTreeSet;
 
-/// A point is predicted once, where the evidence is evaluated hundreds of times, so it can have more neighbours.
-pub const PREDICTION_NEIGHBOURS: usize = 120;
 /// A joint covariance is one dense fit to at most this many rows, which takes under a second.
 const MOST_JOINT_NEIGHBOURS: usize = 3000;
 /// An area needs at least this many of the rows nearest to each of its points.
@@ -73,6 +73,26 @@ impl LocalPosterior {
         }
         linalg::cholesky(&mut lower)?;
         Ok(lower)
+    }
+
+    /// The curve's variance at a row, given none of the allowed rows, then the nearest, the nearest two, and so on.
+    fn nested_variances(
+        &self,
+        row: usize,
+        count: usize,
+        is_allowed: &dyn Fn(usize) -> bool,
+    ) -> Result<Vec<f64>> {
+        let at = self.x.select_rows(&[row]);
+        let rows = self
+            .tree
+            .nearest(self.metric.embed(&at).as_slice(), count, is_allowed);
+        let x = self.x.select_rows(&rows);
+        let v = linalg::solve_lower(&self.factorise(&rows, &x)?, self.kernel.cross(&x, &at));
+        let mut variances = self.kernel.diagonal(&at);
+        for (known, entry) in v.iter().enumerate() {
+            variances.push((variances[known] - entry * entry).max(0.0));
+        }
+        Ok(variances)
     }
 
     /// By one exact fit to these rows.
@@ -143,6 +163,13 @@ impl Posterior for LocalPosterior {
             means: linalg::stacked(&means),
             variances,
         })
+    }
+
+    fn estimated_error(&self) -> Result<Option<String>> {
+        let shortfall = Shortfall::of(&self.noise, &|row, count, is_allowed| {
+            self.nested_variances(row, count, is_allowed)
+        })?;
+        Ok(Some(shortfall.sentence()))
     }
 
     /// One exact fit to all the points' neighbours together.

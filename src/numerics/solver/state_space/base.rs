@@ -6,6 +6,7 @@ use super::choice::with_layout;
 use super::entry::STATE_SPACE;
 use super::filter::{FilterState, Pass, Readings};
 use super::layout::Layout;
+use super::places::Places;
 use super::products::{derivative_forms, derivative_products};
 use super::system::System;
 use crate::error::Result;
@@ -70,14 +71,15 @@ struct Filtered<L: Layout> {
 }
 
 fn filtered<L: Layout>(problem: &Problem) -> Result<Box<dyn Base>> {
-    let system = System::<L, f64>::new(problem.kernel, 0, problem.x[0])?;
+    let places = Places::of(problem.kernel, problem.x);
+    let system = System::<L, f64>::new(problem.kernel, 0, places)?;
     let readings = Readings {
-        x: column(problem.x, 0),
+        places,
         y: column(problem.targets, 0),
         noise: problem.noise,
     };
     let mut pass = Pass::new();
-    let mut state = FilterState::prior(&system, readings.x[0]);
+    let mut state = FilterState::prior(&system, places.x[0]);
     pass.run(&system, &mut state, readings);
     let variances = pass.updates().iter().map(|update| update.variance);
     Ok(Box::new(Filtered {

@@ -14,7 +14,7 @@ macro_rules! with_layout {
     ($kernel:expr, $function:ident($($argument:expr),*)) => {{
         use $crate::numerics::solver::state_space::storage::{AnySize, Fixed};
         use $crate::numerics::solver::state_space::wide::Wide;
-        let narrow = $kernel.state_shape().filter(|state| !state.has_copies());
+        let narrow = $kernel.state_shape(1).filter(|state| !state.has_copies());
         match narrow.map(|state| state.size) {
             Some(0..=2) => $function::<Fixed<2>>($($argument),*),
             Some(3) => $function::<Fixed<3>>($($argument),*),

@@ -3,6 +3,7 @@
 
 use super::filter::{FilterState, Pass, Readings};
 use super::layout::Layout;
+use super::places::Places;
 use super::system::System;
 use std::ops::Range;
 
@@ -24,7 +25,7 @@ impl<'a, L: Layout> Cursor<'a, L> {
             system,
             readings,
             row: 0,
-            state: FilterState::prior(system, readings.x[0]),
+            state: FilterState::prior(system, readings.places.x[0]),
             recorded: 0..0,
             record: Pass::new(),
         }
@@ -49,13 +50,13 @@ impl<'a, L: Layout> Cursor<'a, L> {
         }
     }
 
-    /// The state at an x that lies before the next row. Leaves that one step in `pass`.
-    pub fn state_at(&self, x: f64, pass: &mut Pass<L, f64>) -> FilterState<L, f64> {
+    /// The state at one place that lies before the next row. Leaves that one step in `pass`.
+    pub fn state_at(&self, place: Places, pass: &mut Pass<L, f64>) -> FilterState<L, f64> {
         let mut state = match self.row {
-            0 => FilterState::prior(self.system, x),
+            0 => FilterState::prior(self.system, place.x[0]),
             _ => self.state.clone(),
         };
-        pass.advance(self.system, &mut state, x);
+        pass.advance(self.system, &mut state, place);
         state
     }
 
@@ -69,6 +70,6 @@ impl<'a, L: Layout> Cursor<'a, L> {
             self.recorded = rows.clone();
         }
         let updates = &self.record.updates()[rows.start - self.recorded.start..][..rows.len()];
-        pass.repeat(self.system, x, &self.readings.x[rows], updates);
+        pass.repeat(self.system, x, self.readings.places.rows(rows), updates);
     }
 }

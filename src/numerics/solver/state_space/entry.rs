@@ -4,9 +4,11 @@ use super::choice::{is_wide, with_layout};
 use super::chunked;
 use super::evidence::innovations;
 use super::layout::Layout;
+use super::places::{Places, reads_places_alone};
 use super::smoother::Smoother;
 use crate::error::{Error, Result};
 use crate::numerics::kernel::FAMILIES;
+use crate::numerics::kernel::StateShape;
 use crate::numerics::kernel::sde::Dual;
 use crate::numerics::solver::contract::{Accuracy, Solver, refusal};
 use crate::numerics::solver::cost::Cost;
@@ -16,24 +18,29 @@ use crate::numerics::solver::solution::{Conditioned, Solution};
 
 pub static STATE_SPACE: Solver = Solver {
     name: "state-space",
-    about: "exact, for sums and products of Matérn terms, walks, trends, cycles and basis functions on one input; time grows with the rows",
+    about: "exact, for sums and products of Matérn terms, walks, trends, cycles and basis functions on one input, also in groups; time grows with the rows",
     accuracy: Accuracy::Exact,
     cost,
     solve,
 };
 
 fn cost(shape: &Shape) -> Result<Cost> {
-    if !shape.is_series() {
+    if !reads_places_alone(shape.kernel) {
         let inputs = shape.x.ncols();
         return Err(needs(&format!("one input, and there are {inputs}")));
     }
-    let Some(state) = shape.kernel.state_shape() else {
+    let Some(state) = state_shape(shape) else {
         return Err(needs(&format!(
             "sums and products of {} terms",
             families_taken()
         )));
     };
     Ok(super::cost::cost(shape, state))
+}
+
+fn state_shape(shape: &Shape) -> Option<StateShape> {
+    let support = Places::of(shape.kernel, shape.x).support();
+    shape.kernel.state_shape(support.groups)
 }
 
 fn needs(need: &str) -> Error {
@@ -52,7 +59,7 @@ fn families_taken() -> String {
 }
 
 fn solve(problem: &Problem, want: Want, _: &mut Memo) -> Result<Solution> {
-    if problem.kernel.state_shape().is_some_and(is_wide) {
+    if state_shape(&problem.shape()).is_some_and(is_wide) {
         return by_chunks(problem, want);
     }
     with_layout!(problem.kernel, by_rows(problem, want))

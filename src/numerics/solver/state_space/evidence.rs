@@ -2,6 +2,7 @@
 
 use super::filter::{BATCH, FilterState, Pass, Readings, batches};
 use super::layout::Layout;
+use super::places::Places;
 use super::system::System;
 use crate::error::Result;
 use crate::numerics::kernel::sde::{LANES, Markov, Real, StateSpace};
@@ -21,11 +22,11 @@ struct Filter<L: Layout, T: Real> {
 }
 
 impl<L: Layout, T: Real> Filter<L, T> {
-    fn new(problem: &Problem, first_param: usize) -> Result<Self>
+    fn new(problem: &Problem, places: Places, first_param: usize) -> Result<Self>
     where
         dyn StateSpace: Markov<T>,
     {
-        let system = System::new(problem.kernel, first_param, problem.x[0])?;
+        let system = System::new(problem.kernel, first_param, places)?;
         Ok(Self {
             first_param,
             state: FilterState::prior(&system, problem.x[0]),
@@ -37,7 +38,13 @@ impl<L: Layout, T: Real> Filter<L, T> {
 
     /// The parameters of the noise are numbered from `first_of_noise`.
     #[inline(always)]
-    fn run(&mut self, problem: &Problem, rows: Range<usize>, first_of_noise: usize) {
+    fn run(
+        &mut self,
+        problem: &Problem,
+        places: Places,
+        rows: Range<usize>,
+        first_of_noise: usize,
+    ) {
         let noise = &problem.noise[rows.clone()];
         self.noise.clear();
         self.noise
@@ -53,7 +60,7 @@ impl<L: Layout, T: Real> Filter<L, T> {
             }
         }
         let readings = Readings {
-            x: &column(problem.x, 0)[rows.clone()],
+            places: places.rows(rows.clone()),
             y: &column(problem.targets, 0)[rows],
             noise: &self.noise,
         };
@@ -66,9 +73,10 @@ pub fn innovations<L: Layout, T: Real>(problem: &Problem, params: usize) -> Resu
 where
     dyn StateSpace: Markov<T>,
 {
+    let places = Places::of(problem.kernel, problem.x);
     let mut filters = Vec::new();
     for first_param in (0..params.max(1)).step_by(LANES) {
-        filters.push(Filter::<L, T>::new(problem, first_param)?);
+        filters.push(Filter::<L, T>::new(problem, places, first_param)?);
     }
     let first_of_noise = problem.kernel.learned();
     let targets = problem.targets.ncols();
@@ -79,7 +87,7 @@ where
         problem.control.check()?;
         vectorised! {
             for filter in &mut filters {
-                filter.run(problem, rows.clone(), first_of_noise);
+                filter.run(problem, places, rows.clone(), first_of_noise);
             }
         }
         let Filter { system, pass, .. } = &filters[0];

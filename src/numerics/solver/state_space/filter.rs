@@ -4,6 +4,7 @@
 //! the prediction of E needs no process noise for them. On dual numbers, the same code gives the derivatives.
 
 use super::layout::Layout;
+use super::places::Places;
 use super::storage::{Square, Vector};
 use super::system::{Discretised, System};
 use crate::numerics::kernel::sde::{Real, dot};
@@ -128,7 +129,7 @@ impl<L: Layout, T: Real> FilterState<L, T> {
 /// Rows for the filter, in rising order of x.
 #[derive(Clone, Copy)]
 pub struct Readings<'a, T> {
-    pub x: &'a [f64],
+    pub places: Places<'a>,
     pub y: &'a [f64],
     /// R
     pub noise: &'a [T],
@@ -137,7 +138,7 @@ pub struct Readings<'a, T> {
 impl<T> Readings<'_, T> {
     pub fn rows(self, rows: Range<usize>) -> Self {
         Self {
-            x: &self.x[rows.clone()],
+            places: self.places.rows(rows.clone()),
             y: &self.y[rows.clone()],
             noise: &self.noise[rows],
         }
@@ -165,9 +166,9 @@ impl<L: Layout, T: Real> Pass<L, T> {
         &self.updates[..self.rows]
     }
 
-    /// Makes room for the steps from `from` through the points, and discretises them.
-    fn prepare(&mut self, system: &System<L, T>, from: f64, points: &[f64]) {
-        self.rows = points.len();
+    /// Makes room for the steps from `from` through the places, and discretises them.
+    fn prepare(&mut self, system: &System<L, T>, from: f64, places: Places) {
+        self.rows = places.len();
         while self.updates.len() < self.rows {
             self.updates.push(Update {
                 innovation: T::ZERO,
@@ -175,7 +176,7 @@ impl<L: Layout, T: Real> Pass<L, T> {
                 gain: system.layout.zero_vector(),
             });
         }
-        system.discretise(from, points, &mut self.model);
+        system.discretise(from, places, &mut self.model);
     }
 
     /// Becomes the record of rows whose updates are known already.
@@ -183,10 +184,10 @@ impl<L: Layout, T: Real> Pass<L, T> {
         &mut self,
         system: &System<L, T>,
         from: f64,
-        points: &[f64],
+        places: Places,
         known: &[Update<L, T>],
     ) {
-        self.prepare(system, from, points);
+        self.prepare(system, from, places);
         for (update, known) in self.updates.iter_mut().zip(known) {
             update.innovation = known.innovation;
             update.variance = known.variance;
@@ -202,7 +203,7 @@ impl<L: Layout, T: Real> Pass<L, T> {
         readings: Readings<T>,
     ) {
         let layout = &system.layout;
-        self.prepare(system, state.x, readings.x);
+        self.prepare(system, state.x, readings.places);
         let model = &self.model;
         let updates = &mut self.updates[..self.rows];
         vectorised! {
@@ -221,15 +222,15 @@ impl<L: Layout, T: Real> Pass<L, T> {
             }
             *state = current;
         }
-        if let Some(&last) = readings.x.last() {
+        if let Some(&last) = readings.places.x.last() {
             state.x = last;
         }
     }
 
-    /// Moves the state on to `x`, as by a row whose noise is infinite.
-    pub fn advance(&mut self, system: &System<L, T>, state: &mut FilterState<L, T>, x: f64) {
+    /// Moves the state on to one place, as by a row whose noise is infinite.
+    pub fn advance(&mut self, system: &System<L, T>, state: &mut FilterState<L, T>, place: Places) {
         let uninformative = Readings {
-            x: &[x],
+            places: place,
             y: &[0.0],
             noise: &[T::from(f64::INFINITY)],
         };

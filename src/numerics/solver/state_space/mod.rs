@@ -13,9 +13,11 @@ mod entry;
 mod evidence;
 mod filter;
 mod layout;
+mod places;
 mod point;
 mod products;
 mod projection;
+mod simulation;
 mod smoother;
 mod storage;
 mod system;
@@ -23,3 +25,5 @@ mod wide;
 
 pub use base::{LARGEST_BASE, base, base_sums, filtered_addends};
 pub use entry::STATE_SPACE;
+pub use places::reads_places_alone;
+pub use simulation::MarkovPaths;

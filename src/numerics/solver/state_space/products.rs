@@ -12,13 +12,14 @@ use super::block_diagonal::BlockDiagonal;
 use super::choice::with_layout;
 use super::filter::batches;
 use super::layout::Layout;
+use super::places::Places;
 use super::storage::Vector;
 use super::system::{Discretised, System};
 use crate::error::Result;
 use crate::numerics::kernel::Kernel;
 use crate::numerics::kernel::sde::{Dual, LANES, Real, dot};
+use crate::numerics::math::Matrix;
 use crate::numerics::math::vector::vectorised;
-use crate::numerics::math::{Matrix, column};
 use crate::numerics::solver::problem::Problem;
 use crate::parallel;
 use std::ops::Range;
@@ -27,20 +28,20 @@ use std::ops::Range;
 const COLUMNS_PER_TASK: usize = 16;
 
 /// The system on one batch of rows.
-struct Sweep<'a, L: Layout> {
-    system: &'a System<L, Dual>,
-    x: &'a [f64],
-    model: Discretised<Dual>,
-    covariances: Vec<Dual>,
+pub struct Sweep<'a, L: Layout, T: Real> {
+    system: &'a System<L, T>,
+    places: Places<'a>,
+    model: Discretised<T>,
+    covariances: Vec<T>,
     /// u for each row.
-    loadings: Vec<Vector<L, Dual>>,
+    loadings: Vec<Vector<L, T>>,
 }
 
-impl<'a, L: Layout> Sweep<'a, L> {
-    fn new(system: &'a System<L, Dual>, x: &'a [f64]) -> Self {
+impl<'a, L: Layout, T: Real> Sweep<'a, L, T> {
+    pub fn new(system: &'a System<L, T>, places: Places<'a>) -> Self {
         Self {
             system,
-            x,
+            places,
             model: Discretised::new(),
             covariances: Vec::new(),
             loadings: Vec::new(),
@@ -49,9 +50,10 @@ impl<'a, L: Layout> Sweep<'a, L> {
 
     fn load(&mut self, rows: Range<usize>) {
         let layout = &self.system.layout;
-        let from = self.x[rows.start.saturating_sub(1)];
+        let from = self.places.before(rows.start);
         self.loadings.resize(rows.len(), layout.zero_vector());
-        self.system.discretise(from, &self.x[rows], &mut self.model);
+        self.system
+            .discretise(from, self.places.rows(rows), &mut self.model);
         self.system.covariances(&self.model, &mut self.covariances);
         vectorised! {
             for (k, u) in self.loadings.iter_mut().enumerate() {
@@ -62,7 +64,7 @@ impl<'a, L: Layout> Sweep<'a, L> {
     }
 
     /// Carries f over the batch, and writes each hᵢ·fᵢ.
-    fn forward(&self, f: &mut Vector<L, Dual>, v: &[f64], out: &mut [Dual]) {
+    fn forward(&self, f: &mut Vector<L, T>, v: &[f64], out: &mut [T]) {
         let layout = &self.system.layout;
         vectorised! {
             let mut current = f.clone();
@@ -79,7 +81,7 @@ impl<'a, L: Layout> Sweep<'a, L> {
     }
 
     /// Carries b back over the batch, and adds each uᵢ·bᵢ.
-    fn backward(&self, b: &mut Vector<L, Dual>, v: &[f64], out: &mut [Dual]) {
+    fn backward(&self, b: &mut Vector<L, T>, v: &[f64], out: &mut [T]) {
         let layout = &self.system.layout;
         let mut included = layout.zero_vector();
         vectorised! {
@@ -95,8 +97,8 @@ impl<'a, L: Layout> Sweep<'a, L> {
     }
 
     /// K v
-    fn product(mut self, v: &[f64]) -> Vec<Dual> {
-        let mut out = vec![Dual::ZERO; v.len()];
+    pub fn product(mut self, v: &[f64]) -> Vec<T> {
+        let mut out = vec![T::ZERO; v.len()];
         let mut f = self.system.layout.zero_vector();
         for rows in batches(0..v.len()) {
             self.load(rows.clone());
@@ -111,14 +113,14 @@ impl<'a, L: Layout> Sweep<'a, L> {
     }
 
     /// Σ vᵀK v over some columns. By symmetry it needs one sweep: vᵀK v = Σᵢ vᵢ (2 hᵢ·fᵢ − Kᵢᵢ vᵢ).
-    fn quadratic_forms(mut self, columns: &[f64]) -> Dual {
+    fn quadratic_forms(mut self, columns: &[f64]) -> T {
         let layout = &self.system.layout;
-        let n = self.x.len();
+        let n = self.places.len();
         let mut carried = vec![layout.zero_vector(); columns.len() / n];
-        let mut sum = Dual::ZERO;
+        let mut sum = T::ZERO;
         for rows in batches(0..n) {
             self.load(rows.clone());
-            let mut lower = vec![Dual::ZERO; rows.len()];
+            let mut lower = vec![T::ZERO; rows.len()];
             let mut squares = vec![0.0; rows.len()];
             for (f, column) in carried.iter_mut().zip(columns.chunks(n)) {
                 let v = &column[rows.clone()];
@@ -138,11 +140,11 @@ impl<'a, L: Layout> Sweep<'a, L> {
 
 /// (∂K/∂θ) v as a column, for each learned parameter θ.
 pub fn derivative_products(problem: &Problem, v: &[f64]) -> Result<Matrix> {
-    let x = column(problem.x, 0);
+    let places = Places::of(problem.kernel, problem.x);
     let mut products = Vec::new();
     for (addend, params) in lane_groups(problem.kernel) {
         problem.control.check()?;
-        let product = with_layout!(addend, product(addend, params.start, x, v))?;
+        let product = with_layout!(addend, product(addend, params.start, places, v))?;
         for lane in 0..params.len() {
             products.extend(product.iter().map(|entry| entry.derivatives()[lane]));
         }
@@ -153,10 +155,10 @@ pub fn derivative_products(problem: &Problem, v: &[f64]) -> Result<Matrix> {
 
 /// tr(Vᵀ (∂K/∂θ) V) for each learned parameter θ.
 pub fn derivative_forms(problem: &Problem, v: &Matrix) -> Result<Vec<f64>> {
-    let x = column(problem.x, 0);
+    let places = Places::of(problem.kernel, problem.x);
     let mut forms = Vec::new();
     for (addend, params) in lane_groups(problem.kernel) {
-        let form = with_layout!(addend, form(addend, params.start, x, v))?;
+        let form = with_layout!(addend, form(addend, params.start, places, v))?;
         forms.extend(&form.derivatives()[..params.len()]);
     }
     Ok(forms)
@@ -175,19 +177,24 @@ fn lane_groups(kernel: &Kernel) -> impl Iterator<Item = (&Kernel, Range<usize>)>
 fn product<L: Layout>(
     addend: &Kernel,
     first_param: usize,
-    x: &[f64],
+    places: Places,
     v: &[f64],
 ) -> Result<Vec<Dual>> {
-    let system = System::<L, Dual>::new(addend, first_param, x[0])?;
-    Ok(Sweep::new(&system, x).product(v))
+    let system = System::<L, Dual>::new(addend, first_param, places)?;
+    Ok(Sweep::new(&system, places).product(v))
 }
 
 /// tr(VᵀK V), likewise.
-fn form<L: Layout>(addend: &Kernel, first_param: usize, x: &[f64], v: &Matrix) -> Result<Dual> {
-    let system = System::<L, Dual>::new(addend, first_param, x[0])?;
-    let tasks = v.as_slice().chunks(COLUMNS_PER_TASK * x.len());
+fn form<L: Layout>(
+    addend: &Kernel,
+    first_param: usize,
+    places: Places,
+    v: &Matrix,
+) -> Result<Dual> {
+    let system = System::<L, Dual>::new(addend, first_param, places)?;
+    let tasks = v.as_slice().chunks(COLUMNS_PER_TASK * places.len());
     let forms = parallel::map_items(tasks, |columns| {
-        Sweep::new(&system, x).quadratic_forms(columns)
+        Sweep::new(&system, places).quadratic_forms(columns)
     });
     Ok(forms.into_iter().fold(Dual::ZERO, |sum, form| sum + form))
 }

@@ -2,6 +2,7 @@
 
 use super::filter::{FilterState, Pass, Readings, batches};
 use super::layout::Layout;
+use super::places::Places;
 use super::storage::Vector;
 use super::system::System;
 use crate::numerics::kernel::sde::dot;
@@ -12,7 +13,7 @@ use std::ops::Range;
 
 pub struct Rows<'a, L: Layout> {
     pub system: &'a System<L, f64>,
-    pub x: &'a [f64],
+    pub places: Places<'a>,
     pub noise: &'a [f64],
     pub targets: &'a Matrix,
 }
@@ -22,9 +23,9 @@ impl<L: Layout> Rows<'_, L> {
     pub fn whiten(&self, mut columns: Matrix) -> Matrix {
         let layout = &self.system.layout;
         let mut pass = Pass::new();
-        let mut state = FilterState::prior(self.system, self.x[0]);
+        let mut state = FilterState::prior(self.system, self.places.x[0]);
         let mut means = vec![layout.zero_vector(); columns.ncols()];
-        for rows in batches(0..self.x.len()) {
+        for rows in batches(0..self.places.len()) {
             pass.run(self.system, &mut state, self.readings(rows.clone()));
             for (j, mean) in means.iter_mut().enumerate() {
                 let values = &mut column_mut(&mut columns, j)[rows.clone()];
@@ -35,16 +36,17 @@ impl<L: Layout> Rows<'_, L> {
     }
 
     /// Σ wⱼ f(uⱼ) for rising uⱼ, in time linear in the rows and the nodes.
-    pub fn sum(&self, nodes: &[f64], weights: &[f64]) -> Projection {
-        let mut sum = RunningSum::new(self, nodes[0].min(self.x[0]));
+    pub fn sum(&self, nodes: Places, weights: &[f64]) -> Projection {
+        let mut sum = RunningSum::new(self, nodes.x[0].min(self.places.x[0]));
         let mut next = 0;
-        for (&node, &weight) in nodes.iter().zip(weights) {
-            let end = next + self.x[next..].iter().take_while(|&&x| x <= node).count();
+        for (node, &weight) in weights.iter().enumerate() {
+            let later = self.places.x[next..].iter();
+            let end = next + later.take_while(|&&x| x <= nodes.x[node]).count();
             sum.observe(next..end);
-            sum.add(node, weight);
+            sum.add(nodes.row(node), weight);
             next = end;
         }
-        sum.observe(next..self.x.len());
+        sum.observe(next..self.places.len());
         Projection {
             means: Matrix::from_vec(1, sum.means.len(), sum.means),
             covariance: Matrix::from_element(1, 1, sum.variance),
@@ -53,7 +55,7 @@ impl<L: Layout> Rows<'_, L> {
 
     fn readings(&self, rows: Range<usize>) -> Readings<'_, f64> {
         let all = Readings {
-            x: self.x,
+            places: self.places,
             y: column(self.targets, 0),
             noise: self.noise,
         };
@@ -112,7 +114,7 @@ impl<'a, L: Layout> RunningSum<'a, L> {
     }
 
     /// s += w h·state
-    fn add(&mut self, node: f64, weight: f64) {
+    fn add(&mut self, node: Places, weight: f64) {
         let system = self.rows.system;
         self.pass.advance(system, &mut self.state, node);
         for vector in self.state_means.iter_mut().chain([&mut self.covariance]) {

@@ -5,6 +5,7 @@ use super::adjoint::{Adjoint, Solved};
 use super::cursor::Cursor;
 use super::filter::{FilterState, Pass, Readings, batches};
 use super::layout::Layout;
+use super::places::{Places, category_of};
 use super::point::Point;
 use super::projection::Rows;
 use super::storage::{Square, Vector};
@@ -13,6 +14,7 @@ use crate::error::Result;
 use crate::numerics::data::Points;
 use crate::numerics::kernel::sde::dot;
 use crate::numerics::kernel::{Functionals, Kernel, WeightedSum};
+use crate::numerics::math::column_mut;
 use crate::numerics::math::stats::argsort;
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::math::{Matrix, column};
@@ -58,6 +60,7 @@ pub struct Smoother<L: Layout> {
     kernel: Kernel,
     system: System<L, f64>,
     points: Points,
+    category: Option<usize>,
     noise: Vec<f64>,
     targets: Matrix,
     /// For each target, one for each segment.
@@ -71,7 +74,8 @@ impl<L: Layout> Smoother<L> {
         checkpoints: Vec<Vec<Checkpoint<L>>>,
     ) -> Result<Self> {
         Ok(Self {
-            system: System::new(problem.kernel, 0, problem.x[0])?,
+            system: System::new(problem.kernel, 0, Places::of(problem.kernel, problem.x))?,
+            category: category_of(problem.kernel),
             kernel: problem.kernel.clone(),
             points: problem.x.clone(),
             noise: problem.noise.to_vec(),
@@ -126,10 +130,14 @@ impl<L: Layout> Smoother<L> {
         column(&self.points, 0)
     }
 
+    fn places<'a>(&self, points: &'a Points) -> Places<'a> {
+        Places::new(points, self.category)
+    }
+
     fn rows(&self) -> Rows<'_, L> {
         Rows {
             system: &self.system,
-            x: self.x(),
+            places: self.places(&self.points),
             noise: &self.noise,
             targets: &self.targets,
         }
@@ -151,7 +159,7 @@ impl<L: Layout> Smoother<L> {
 
     fn readings(&self, target: usize, rows: Range<usize>) -> Readings<'_, f64> {
         let all = Readings {
-            x: self.x(),
+            places: self.places(&self.points),
             y: column(&self.targets, target),
             noise: &self.noise,
         };
@@ -170,7 +178,7 @@ impl<L: Layout> Smoother<L> {
     /// made twice as long until the point is accurate.
     fn locate(
         &self,
-        x: f64,
+        place: Places,
         target: usize,
         part: Option<usize>,
         cursor: &mut Cursor<L>,
@@ -178,6 +186,7 @@ impl<L: Layout> Smoother<L> {
     ) -> Located<L> {
         let system = &self.system;
         let checkpoints = &self.checkpoints[target];
+        let x = place.x[0];
         let next = self.first_row_after(x);
         let segment = self.segment_of(next);
         cursor.seek(
@@ -185,7 +194,7 @@ impl<L: Layout> Smoother<L> {
             &checkpoints[segment].state,
             pass,
         );
-        let state = cursor.state_at(x, pass);
+        let state = cursor.state_at(place, pass);
         let mut observation = system.layout.zero_vector();
         let seen = part.map_or(0..observation.len(), |part| system.parts[part].clone());
         let whole = pass.model.observation(&system.layout, 0);
@@ -214,12 +223,25 @@ impl<L: Layout> Smoother<L> {
         }
     }
 
+    /// All the groups that have no rows share one place in the state, as if they had one label. The rows say the same of
+    /// each, so only the prior's part of their covariance needs mending.
+    fn separate_new_groups(&self, covariance: &mut Matrix, at: &Points, category: usize) {
+        let first_new = self.places(&self.points).support().groups as f64;
+        let mut merged = at.clone();
+        for label in column_mut(&mut merged, category) {
+            *label = label.min(first_new);
+        }
+        if merged != *at {
+            *covariance += self.kernel.cross(at, at) - self.kernel.cross(&merged, &merged);
+        }
+    }
+
     /// The columns of Ψ = ∏ (I − K hᵀ) A, which takes the filter's error in `state` to its error at `to`.
     /// That is the recursion of the mean, with all targets zero.
     fn error_transition(
         &self,
         mut state: FilterState<L, f64>,
-        to: f64,
+        to: Places,
         pass: &mut Pass<L, f64>,
     ) -> Square<L, f64> {
         let layout = &self.system.layout;
@@ -232,7 +254,7 @@ impl<L: Layout> Smoother<L> {
                 pass.follow(layout, column, &mut vec![0.0; pass.updates().len()]);
             }
         };
-        for rows in batches(self.first_row_after(state.x)..self.first_row_after(to)) {
+        for rows in batches(self.first_row_after(state.x)..self.first_row_after(to.x[0])) {
             pass.run(&self.system, &mut state, self.readings(0, rows));
             follow(pass);
         }
@@ -262,15 +284,15 @@ impl<L: Layout> Posterior for Smoother<L> {
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments> {
         let mut means = Matrix::zeros(at.nrows(), self.targets.ncols());
         let mut variances = vec![0.0; at.nrows()];
-        let x = column(at, 0);
-        let rising = argsort(x);
+        let places = self.places(at);
+        let rising = argsort(places.x);
         for target in 0..self.targets.ncols() {
             let tasks = parallel::map_items(rising.chunks(POINTS_PER_TASK), |points| {
                 let mut cursor = self.cursor(target);
                 let mut pass = Pass::new();
                 let at_point = |&point: &usize| {
                     let point = self
-                        .locate(x[point], target, part, &mut cursor, &mut pass)
+                        .locate(places.row(point), target, part, &mut cursor, &mut pass)
                         .point;
                     (point.mean, point.variance)
                 };
@@ -289,9 +311,9 @@ impl<L: Layout> Posterior for Smoother<L> {
     ///
     /// De Jong and Mackinnon (1988), "Covariances for smoothed estimates in state space models".
     fn covariance(&self, at: &Points) -> Result<Matrix> {
-        let x = column(at, 0);
-        let rising = argsort(x);
-        let mut out = Matrix::zeros(x.len(), x.len());
+        let places = self.places(at);
+        let rising = argsort(places.x);
+        let mut out = Matrix::zeros(at.nrows(), at.nrows());
         let mut pass = Pass::new();
         let mut cursor = self.cursor(0);
         let mut scratch = self.system.layout.zero_vector();
@@ -300,14 +322,14 @@ impl<L: Layout> Posterior for Smoother<L> {
         let mut previous = None;
         for &t in &rising {
             if let Some(state) = previous {
-                let transition = self.error_transition(state, x[t], &mut pass);
+                let transition = self.error_transition(state, places.row(t), &mut pass);
                 vectorised! {
                     for vector in &mut carried {
                         apply::<L>(&transition, vector, &mut scratch);
                     }
                 }
             }
-            let located = self.locate(x[t], 0, None, &mut cursor, &mut pass);
+            let located = self.locate(places.row(t), 0, None, &mut cursor, &mut pass);
             let corrected =
                 (located.point).corrected(&self.system.layout, &located.observation, &pass);
             carried.push(located.point.p_h);
@@ -316,6 +338,9 @@ impl<L: Layout> Posterior for Smoother<L> {
                 out[(t, s)] = out[(s, t)];
             }
             previous = Some(located.state);
+        }
+        if let Some(category) = self.category {
+            self.separate_new_groups(&mut out, at, category);
         }
         Ok(out)
     }
@@ -329,6 +354,6 @@ impl<L: Layout> Posterior for Smoother<L> {
     }
 
     fn project_sum(&self, sum: &WeightedSum) -> Result<Projection> {
-        Ok(self.rows().sum(column(&sum.nodes, 0), &sum.weights))
+        Ok(self.rows().sum(self.places(&sum.nodes), &sum.weights))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::block_diagonal::BlockDiagonal;
 use super::layout::Layout;
+use super::places::Places;
 use super::storage::{Corner, Span, Square};
 use crate::error::{Error, Result};
 use crate::numerics::kernel::Kernel;
@@ -45,13 +46,12 @@ pub struct Discretised<T> {
 }
 
 impl<L: Layout, T: Real> System<L, T> {
-    /// Dual numbers carry the derivatives by the learned parameters from number `first_param` on. `anchor` is an x
-    /// among the rows.
-    pub fn new(kernel: &Kernel, first_param: usize, anchor: f64) -> Result<Self>
+    /// Dual numbers carry the derivatives by the learned parameters from number `first_param` on.
+    pub fn new(kernel: &Kernel, first_param: usize, rows: Places) -> Result<Self>
     where
         dyn StateSpace: Markov<T>,
     {
-        let Some(forms) = kernel.forms::<T>(first_param, anchor) else {
+        let Some(forms) = kernel.forms::<T>(first_param, rows.support()) else {
             return Err(Error::unsupported("the model has no state-space form"));
         };
         let mut blocks = Vec::new();
@@ -97,11 +97,11 @@ impl<L: Layout, T: Real> System<L, T> {
         self.covariance_of(&[Constant, Nonstationary], x)
     }
 
-    /// Overwrites `out`, which must be new or from this system, with the steps from `from` through the points.
-    pub fn discretise(&self, mut from: f64, points: &[f64], out: &mut Discretised<T>) {
+    /// Overwrites `out`, which must be new or from this system, with the steps from `from` through the places.
+    pub fn discretise(&self, mut from: f64, places: Places, out: &mut Discretised<T>) {
         out.steps.clear();
-        for &to in points {
-            out.steps.push(Step { from, to });
+        for (row, &to) in places.x.iter().enumerate() {
+            out.steps.push(places.step(from, row));
             from = to;
         }
         let steps = &out.steps;
@@ -115,6 +115,11 @@ impl<L: Layout, T: Real> System<L, T> {
     /// Π at the end of each step, as the entries of [`BlockDiagonal`] matrices.
     pub fn covariances(&self, model: &Discretised<T>, out: &mut Vec<T>) {
         self.tabulate(Covariance, ALL, &model.steps, out);
+    }
+
+    /// Q of all the blocks for each step, likewise.
+    pub fn process_noises(&self, model: &Discretised<T>, out: &mut Vec<T>) {
+        self.tabulate(ProcessNoise, ALL, &model.steps, out);
     }
 
     /// Whether the state of this addend never changes.

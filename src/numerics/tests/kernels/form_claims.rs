@@ -3,6 +3,7 @@
 use super::samples::{DIFFERENCING, ROUNDING, STEP, agree, difference, gram, on_axis};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::Kernel;
+use crate::numerics::kernel::sde::Support;
 use crate::numerics::kernel::sde::{Block, Dual, Dynamics, LANES, Quantity, Real, Step, Table};
 use crate::numerics::math::Matrix;
 use crate::numerics::thresholds::OMITTED_VARIANCE;
@@ -22,6 +23,8 @@ impl Chain {
         let step = |k: usize| Step {
             from: x[k.saturating_sub(1)],
             to: x[k],
+            // To a group term, each distinct x is a label.
+            group: x.partition_point(|&other| other < x[k]),
         };
         let steps: Vec<Step> = (0..x.len()).map(step).collect();
         let identity = Matrix::identity(block.copies(), block.copies());
@@ -79,7 +82,11 @@ fn chains(
     if x.ncols() > 1 {
         return None;
     }
-    let forms = kernel.forms::<Dual>(first_param, RISING[3])?;
+    let support = Support {
+        anchor: RISING[3],
+        groups: RISING.len(),
+    };
+    let forms = kernel.forms::<Dual>(first_param, support)?;
     let blocks = forms.iter().flat_map(|form| &form.blocks);
     Some(
         blocks
@@ -100,13 +107,15 @@ pub fn has_its_state_space_form(kernel: &Kernel, x: &Points) -> bool {
     let Some(chains) = chains(kernel, x, 0, &Dual::value) else {
         return x.ncols() > 1 || kernel.state_size().is_none();
     };
-    let size = chains
+    let size: usize = chains
         .iter()
         .map(|chain| chain.transitions[0].nrows())
         .sum();
     let want = gram(kernel, &on_axis(&RISING));
     let tolerance = ROUNDING + OMITTED_VARIANCE;
-    kernel.state_size() == Some(size) && agree(&gram_of_chains(&chains), &want, tolerance)
+    let shape = kernel.state_shape(RISING.len());
+    shape.is_some_and(|shape| shape.size == size)
+        && agree(&gram_of_chains(&chains), &want, tolerance)
 }
 
 /// Moving every matrix of the form along its derivative changes the covariance as moving the parameter does.

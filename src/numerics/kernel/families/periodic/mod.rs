@@ -134,7 +134,7 @@ impl Family for Periodic {
 impl<T: Real> Markov<T> for Periodic {
     fn form(&self, params: &Parameters<T>) -> Form<T> {
         let [period, length, sd] = ["period", "length", "sd"].map(|name| params.get(name));
-        Form::of_block(Harmonics::new(period, length, sd, params.anchor))
+        Form::of_block(Harmonics::new(period, length, sd, params.support.anchor))
     }
 }
 

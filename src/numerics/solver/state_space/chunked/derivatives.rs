@@ -9,6 +9,7 @@
 //! Before the first row, f is the constant addends' Π b.
 
 use super::backward::Sensitivity;
+use super::forward::Filter;
 use super::generators::{Generators, chunks};
 use crate::error::Result;
 use crate::numerics::kernel::sde::Dynamics::Constant;
@@ -18,6 +19,7 @@ use crate::numerics::math::{column, column_mut};
 use crate::numerics::solver::gradient::KernelSums;
 use crate::numerics::solver::problem::Problem;
 use crate::numerics::solver::state_space::layout::Layout;
+use crate::numerics::solver::state_space::places::Places;
 use crate::numerics::solver::state_space::storage::{Storage, Vector};
 use crate::numerics::solver::state_space::system::System;
 use crate::numerics::solver::state_space::wide::Wide;
@@ -26,6 +28,7 @@ use std::ops::Range;
 /// One addend in dual numbers, for as many of its parameters as those have lanes.
 pub struct Group<'a> {
     problem: &'a Problem<'a>,
+    places: Places<'a>,
     system: System<Wide, Dual>,
     generators: Generators<Dual>,
     /// Their numbers in the whole kernel.
@@ -38,15 +41,20 @@ pub struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    pub fn all(problem: &'a Problem<'a>, whole: &System<Wide, f64>) -> Result<Vec<Self>> {
+    pub fn all(filter: &Filter<'a>) -> Result<Vec<Self>> {
+        let Filter {
+            problem, places, ..
+        } = *filter;
+        let whole = &filter.system;
         let mut groups = Vec::new();
         let mut first_of_addend = 0;
         for (addend, entries) in problem.kernel.addends().iter().zip(&whole.parts) {
             for first in (0..addend.learned()).step_by(LANES) {
                 let end = addend.learned().min(first + LANES);
-                let system = System::<Wide, Dual>::new(addend, first, problem.x[0])?;
+                let system = System::<Wide, Dual>::new(addend, first, places)?;
                 groups.push(Self {
                     problem,
+                    places,
                     generators: Generators::default(),
                     params: first_of_addend + first..first_of_addend + end,
                     entries: entries.clone(),
@@ -69,7 +77,7 @@ impl<'a> Group<'a> {
         sums: &mut KernelSums,
     ) {
         let layout = &self.system.layout;
-        (self.generators).load(&self.system, column(self.problem.x, 0), rows.clone());
+        (self.generators).load(&self.system, self.places, rows.clone());
         let generators = &self.generators;
         let mut products = Vec::with_capacity(rows.len());
         let mut earlier = layout.zero_vector();
@@ -96,14 +104,14 @@ impl<'a> Group<'a> {
     /// Once b has come back to the first row, adds G f for every chunk.
     pub fn sweep_forward(mut self, alpha: &[f64], sums: &mut KernelSums) -> Result<()> {
         let layout = &self.system.layout;
-        let x = column(self.problem.x, 0);
+        let places = self.places;
         let mut f = layout.zero_vector();
         let mut later = layout.zero_vector();
-        let prior = self.system.covariance_of(&[Constant], x[0]);
+        let prior = self.system.covariance_of(&[Constant], places.x[0]);
         Wide::times(&prior, &self.b, &mut f);
-        for rows in chunks(0..x.len()) {
+        for rows in chunks(0..places.len()) {
             self.problem.control.check()?;
-            self.generators.load(&self.system, x, rows.clone());
+            self.generators.load(&self.system, places, rows.clone());
             let mut products = Vec::with_capacity(rows.len());
             vectorised! {
                 self.generators.transition(layout).times(&f, &mut later);

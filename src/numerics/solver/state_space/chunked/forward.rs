@@ -16,9 +16,10 @@ use super::transition::Transition;
 use super::within::Within;
 use crate::error::Result;
 use crate::numerics::kernel::sde::Dynamics::Constant;
-use crate::numerics::math::{Matrix, column, linalg};
+use crate::numerics::math::{Matrix, linalg};
 use crate::numerics::solver::problem::Problem;
 use crate::numerics::solver::state_space::block_diagonal::BlockDiagonal;
+use crate::numerics::solver::state_space::places::Places;
 use crate::numerics::solver::state_space::storage::Storage;
 use crate::numerics::solver::state_space::system::System;
 use crate::numerics::solver::state_space::wide::Wide;
@@ -57,15 +58,18 @@ impl Chunk {
 
 pub struct Filter<'a> {
     pub problem: &'a Problem<'a>,
+    pub places: Places<'a>,
     pub system: System<Wide, f64>,
     pub within: Within<'a>,
 }
 
 impl<'a> Filter<'a> {
     pub fn new(problem: &'a Problem<'a>) -> Result<Self> {
-        let system = System::new(problem.kernel, 0, problem.x[0])?;
+        let places = Places::of(problem.kernel, problem.x);
+        let system = System::new(problem.kernel, 0, places)?;
         Ok(Self {
             problem,
+            places,
             within: Within::new(problem.kernel, &system, problem.x),
             system,
         })
@@ -88,7 +92,7 @@ impl<'a> Filter<'a> {
         let mut generators = Generators::default();
         for rows in chunks(rows) {
             self.problem.control.check()?;
-            generators.load(&self.system, column(self.problem.x, 0), rows.clone());
+            generators.load(&self.system, self.places, rows.clone());
             let chunk = self.factorise(rows, excess, &generators)?;
             excess = chunk.next_excess(&self.system.layout);
             visit(chunk);

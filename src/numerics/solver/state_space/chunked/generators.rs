@@ -14,6 +14,7 @@ use crate::numerics::kernel::sde::Quantity::{Covariance, Observation, Transition
 use crate::numerics::kernel::sde::{Real, Step};
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::solver::state_space::block_diagonal::BlockDiagonal;
+use crate::numerics::solver::state_space::places::Places;
 use crate::numerics::solver::state_space::storage::Storage;
 use crate::numerics::solver::state_space::system::{ALL, System};
 use crate::numerics::solver::state_space::wide::Wide;
@@ -44,9 +45,9 @@ pub struct Generators<T> {
 }
 
 impl<T: Real> Generators<T> {
-    /// Becomes those of a chunk of the rows at `x`.
-    pub fn load(&mut self, system: &System<Wide, T>, x: &[f64], rows: Range<usize>) {
-        self.tabulate(system, x[rows.start.saturating_sub(1)], &x[rows]);
+    /// Becomes those of a chunk of the rows at these places.
+    pub fn load(&mut self, system: &System<Wide, T>, places: Places, rows: Range<usize>) {
+        self.tabulate(system, places.before(rows.start), places.rows(rows));
         self.observations.resize(self.h.len(), T::ZERO);
         self.loadings.resize(self.h.len(), T::ZERO);
         let layout = &system.layout;
@@ -77,10 +78,10 @@ impl<T: Real> Generators<T> {
         observations.zip(self.loadings.chunks(layout.size()))
     }
 
-    fn tabulate(&mut self, system: &System<Wide, T>, start: f64, x: &[f64]) {
-        let end = x[x.len() - 1];
-        let arriving: Vec<Step> = x.iter().map(|&to| Step { from: start, to }).collect();
-        let departing: Vec<Step> = x.iter().map(|&from| Step { from, to: end }).collect();
+    fn tabulate(&mut self, system: &System<Wide, T>, start: f64, places: Places) {
+        let last = places.len() - 1;
+        let arriving: Vec<Step> = (0..=last).map(|row| places.step(start, row)).collect();
+        let departing: Vec<Step> = places.x.iter().map(|&x| places.step(x, last)).collect();
         let moving = &[Stationary, Nonstationary];
         system.tabulate(Observation, ALL, &arriving, &mut self.h);
         system.tabulate(Transition, ALL, &arriving, &mut self.arrivals);

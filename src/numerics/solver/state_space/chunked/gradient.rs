@@ -24,7 +24,7 @@ fn derivatives(filter: &Filter, record: &Record, whitened: &Matrix) -> Result<De
     let problem = filter.problem;
     let layout = &filter.system.layout;
     let mut adjoint = Adjoint::zero(layout, whitened);
-    let mut groups = Group::all(problem, &filter.system)?;
+    let mut groups = Group::all(filter)?;
     let mut sums = KernelSums::zeros(problem.rows(), problem.kernel.learned());
     for stretch in record.stretches().rev() {
         for chunk in stretch?.iter().rev() {
