@@ -2,12 +2,12 @@
 
 use super::budget::operations;
 use super::candidate::{Candidate, Context};
-use super::leader::{polished, sample_warning};
+use super::leader;
 use super::race::Field;
 use super::scales::scales;
 use super::structure::Structure;
 use super::{cycles, importance};
-use crate::error::{Result, WarningKind};
+use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::inference::{Inferred, Options, WeightedModel};
@@ -40,17 +40,8 @@ pub fn infer(
     };
     let field = final_field(data, counts, context, control)?;
     control.report(STAGE, 0.8);
-    let leader = field.leader();
-    let optimum = polished(leader, options, silent)?;
-    let mut inferred =
-        Inferred::at_optima(&[optimum], leader.structure.all_rows(), options, control)?;
+    let mut inferred = leader::inferred(field.leader(), options, control)?;
     inferred.is_automatic = true;
-    // The user wrote none of these bounds and starts, and the other members make up for a rough optimum.
-    let is_about_the_optimum =
-        |kind| matches!(kind, WarningKind::AtBound | WarningKind::NotConverged);
-    let warnings = &mut inferred.tuning.warnings;
-    warnings.retain(|warning| !is_about_the_optimum(warning.kind()));
-    warnings.extend(sample_warning(leader));
     if options.averages_by_default() {
         inferred.ensemble = ensemble(&field, &inferred.model, context)?;
     }

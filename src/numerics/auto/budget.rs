@@ -4,7 +4,6 @@ use crate::numerics::data::{Data, rows_by_group};
 use crate::numerics::kernel::Basis;
 use crate::numerics::model::Model;
 use crate::numerics::solver::{AUTO, AUTO_WITHOUT_DENSE, NEIGHBOURS, Solver};
-use crate::numerics::thresholds::MOST_DENSE_ROWS;
 use crate::numerics::thresholds::{
     FEWEST_GROUPS_FOR_LANDMARKS, FEWEST_OPERATIONS_PER_FILTERED_ROW, MOST_ROWS_TO_TUNE_DENSELY,
     OPERATIONS_PER_NEIGHBOURHOOD_AND_INPUT, OPERATIONS_PER_PAIR_AND_TERM,
@@ -35,8 +34,6 @@ pub struct Tuner {
     pub solver: &'static Solver,
     /// Of one evaluation.
     pub operations: f64,
-    /// Whether `auto` would weigh that mode more exactly than this solver does.
-    pub stands_in: bool,
 }
 
 impl Tuner {
@@ -48,7 +45,6 @@ impl Tuner {
             return Self {
                 solver: &AUTO,
                 operations: operations(model, rows),
-                stands_in: false,
             };
         }
         let factorising = NEIGHBOURS
@@ -58,7 +54,6 @@ impl Tuner {
         Self {
             solver: &AUTO_WITHOUT_DENSE,
             operations: with_sweeps(factorising + filling, model, rows),
-            stands_in: rows.len() <= MOST_DENSE_ROWS,
         }
     }
 }

@@ -7,7 +7,6 @@
 //! for k values, where H is the information at the mode θ̂ (Kass and Raftery 1995, eq. 4).
 
 use super::budget::Tuner;
-use super::posterior::log_density_of_values;
 use super::posterior::{Posterior, is_amplitude};
 use super::structure::Structure;
 use crate::error::Result;
@@ -77,8 +76,6 @@ pub struct Candidate {
     /// H
     pub information: Matrix,
     pub rung: usize,
-    /// ln p(y | θ̂, s), for the rows on its rung.
-    pub log_evidence: f64,
     /// ln p(s) + ln p(y | s), for the rows on its rung.
     pub log_weight: f64,
 }
@@ -123,14 +120,11 @@ impl Candidate {
             evaluations: affordable.clamp(fewest_evaluations, MOST_EVALUATIONS),
         };
         let mut posterior = Posterior::new(context.objective_by(tuner.solver, rows));
-        let mut mode = Mode::reached_from(start, &mut posterior, stopping)?;
-        if tuner.stands_in && rung == structure.scale.ladder.top() {
-            mode.value = Posterior::new(context.objective(rows)).value(&mode.model)?;
-        }
+        let mode = Mode::reached_from(start, &mut posterior, stopping)?;
         Ok(Self {
             structure: structure.clone(),
             rung,
-            log_evidence: mode.value - log_density_of_values(&mode.model),
+
             log_weight: structure.log_prior() + mode.value + mode.log_volume,
             model: mode.model,
             information: mode.information,

@@ -5,13 +5,12 @@ use super::candidate::Candidate;
 use super::posterior::recentred;
 use crate::error::{Result, Warning, WarningKind};
 use crate::numerics::control::Control;
+use crate::numerics::inference::Inferred;
 use crate::numerics::inference::Options;
 use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::optimise::Optimum;
-use crate::numerics::inference::prior::log_prior;
-use crate::numerics::math::Vector;
-use crate::numerics::math::optimise::{QuadraticModel, Run, Stopping};
-use crate::numerics::thresholds::{OPERATIONS_FOR_A_CANDIDATE, OPERATIONS_FOR_THE_LEADER};
+use crate::numerics::math::optimise::Stopping;
+use crate::numerics::thresholds::OPERATIONS_FOR_A_CANDIDATE;
 use crate::text::grouped;
 
 /// The leader's values are reported, so they are tuned further than those of its rivals.
@@ -21,51 +20,38 @@ const FEWEST_EVALUATIONS: usize = 4;
 const MOST_EVALUATIONS: usize = 60;
 
 /// Under the chosen solver. Where a few more steps would be dear, the rows are so many that they would change little.
-pub fn polished(leader: &Candidate, options: &Options, control: &Control) -> Result<Optimum> {
+pub fn inferred(leader: &Candidate, options: &Options, control: &Control) -> Result<Inferred> {
     let rows = leader.structure.all_rows();
-    let objective = &mut Objective::new(rows, options, control);
-    let cost = operations(&leader.model, rows);
-    if cost * FEWEST_EVALUATIONS as f64 > OPERATIONS_FOR_THE_LEADER {
-        return as_it_stands(leader, objective);
+    let model = recentred(&leader.model);
+    let cost = operations(&model, rows);
+    if cost > OPERATIONS_FOR_A_CANDIDATE && !options.integrate {
+        let mut inferred =
+            Inferred::near_optimum(model, &leader.information, rows, options, control)?;
+        inferred.tuning.warnings.extend(sample_warning(leader));
+        return Ok(inferred);
     }
     let affordable = (OPERATIONS_FOR_A_CANDIDATE / cost) as usize;
     let stopping = Stopping {
         gain: LEAST_GAIN.max(LEAST_GAIN_PER_ROW * rows.len() as f64),
         evaluations: affordable.clamp(FEWEST_EVALUATIONS, MOST_EVALUATIONS),
     };
-    Optimum::reached_from(&recentred(&leader.model), objective, stopping, &mut || ())
+    let silent = control.silent();
+    let objective = &mut Objective::new(rows, options, &silent);
+    let optimum = Optimum::reached_from(&model, objective, stopping, &mut || ())?;
+    let mut inferred = Inferred::at_optima(&[optimum], rows, options, control)?;
+    // The user wrote none of these bounds and starts, and the other members make up for a rough optimum.
+    let is_about_the_optimum =
+        |kind| matches!(kind, WarningKind::AtBound | WarningKind::NotConverged);
+    let warnings = &mut inferred.tuning.warnings;
+    warnings.retain(|warning| !is_about_the_optimum(warning.kind()));
+    Ok(inferred)
 }
 
-fn as_it_stands(leader: &Candidate, objective: &mut Objective) -> Result<Optimum> {
-    let model = recentred(&leader.model);
-    let value = if has_all_rows(leader) {
-        leader.log_evidence + log_prior(&model)
-    } else {
-        objective.value(&model)?
-    };
-    let at = model.unconstrained();
-    let local = QuadraticModel {
-        value,
-        gradient: Vector::zeros(at.len()),
-        curvature: leader.information.clone(),
-    };
-    let run = Run {
-        path: vec![at.clone()],
-        at,
-        local,
-        converged: true,
-    };
-    Ok(Optimum { model, run })
-}
-
-fn has_all_rows(leader: &Candidate) -> bool {
-    leader.rung == leader.structure.scale.ladder.top()
-}
-
-pub fn sample_warning(leader: &Candidate) -> Option<Warning> {
+fn sample_warning(leader: &Candidate) -> Option<Warning> {
+    let is_sample = leader.rung < leader.structure.scale.ladder.top();
     let rows = grouped(leader.rows().len());
     let statement = format!(
         "the model's values and their errors were learned from {rows} of the rows, and the curve from them all"
     );
-    (!has_all_rows(leader)).then(|| Warning::new(WarningKind::Approximate, statement))
+    is_sample.then(|| Warning::new(WarningKind::Approximate, statement))
 }

@@ -69,14 +69,9 @@ impl<'a> Posterior<'a> {
                 amplitude.value *= factor;
             }
         }
-        let value = log_evidence + log_density_of_values(&model);
+        let value = log_evidence + log_prior(&model) + SharedFactor::of(&model).correction();
         Ok((model, value))
     }
-}
-
-/// ln p(θ)
-pub fn log_density_of_values(model: &Model) -> f64 {
-    log_prior(model) + SharedFactor::of(model).correction()
 }
 
 /// The model with each amplitude's prior moved by ŝ. Its written priors alone then have the same optimum.

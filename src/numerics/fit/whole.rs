@@ -58,7 +58,7 @@ impl Fit {
 
     pub(crate) fn new(
         given_rows: &Arc<Data>,
-        inferred: Inferred,
+        mut inferred: Inferred,
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
@@ -67,6 +67,7 @@ impl Fit {
         let data = &inferred.model.rows(given_rows)?;
         let mut objective = Objective::new(data, options, control);
         let conditioned = conditioned(&inferred, &mut objective)?;
+        inferred.tuning.complete(conditioned.evidence.log_value);
         let widened = widened(&conditioned, data)?;
         let condition = |wider: &Widened| by_solver(&wider.model, objective.afresh());
         let wider = widened.as_ref().map(condition).transpose()?;

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::numerics::control::Control;
 use crate::numerics::data::{Data, Tangent};
 use crate::numerics::kernel::Basis;
+use crate::numerics::math::Matrix;
 use crate::numerics::model::{Average, Model};
 use std::sync::Arc;
 
@@ -91,6 +92,20 @@ impl Inferred {
             tuning,
             ensemble,
             ..Self::at(best.model.clone(), data, options, control)?
+        })
+    }
+
+    /// At values that a cheaper objective found, with that objective's information.
+    pub fn near_optimum(
+        model: Model,
+        information: &Matrix,
+        data: &Data,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Self> {
+        Ok(Self {
+            tuning: Tuning::near_optimum(&model, information, data)?,
+            ..Self::at(model, data, options, control)?
         })
     }
 

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::numerics::data::Data;
 use crate::numerics::math::Matrix;
 use crate::numerics::math::linalg::{self, PseudoInverse};
+use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Role};
 use crate::numerics::thresholds::{MOST_PARAMETERS_FOR_HESSIAN, MOST_ROWS_FOR_HESSIAN};
 
@@ -19,23 +20,40 @@ const STEP: f64 = 1e-3;
 const SHARP_WIDTH: f64 = 0.2;
 
 pub fn covariance(best: &Optimum, objective: &mut Objective) -> Result<Matrix> {
-    let in_mean = best.model.learned_in_mean();
-    let params: Vec<&Param> = best.model.learned().collect();
-    let is_free = |&index: &usize| !is_at_bound(params[index]);
-    let free: Vec<usize> = (in_mean..params.len()).filter(is_free).collect();
-    let expected = || {
-        best.run
-            .local
-            .curvature
-            .select_rows(&free)
-            .select_columns(&free)
-    };
-    let information = observed_information(best, &free, objective).unwrap_or_else(expected);
+    match observed_information(best, &free_values(&best.model), objective) {
+        Some(observed) => inverted(&best.model, &observed, objective.data),
+        None => covariance_given(&best.model, &best.run.local.curvature, objective.data),
+    }
+}
+
+/// From the information of all the learned values.
+pub fn covariance_given(model: &Model, information: &Matrix, data: &Data) -> Result<Matrix> {
+    let free = free_values(model);
+    inverted(
+        model,
+        &information.select_rows(&free).select_columns(&free),
+        data,
+    )
+}
+
+/// The indices of the learned values that are neither the mean's nor held by a bound.
+fn free_values(model: &Model) -> Vec<usize> {
+    let others = model.learned().enumerate().skip(model.learned_in_mean());
+    others
+        .filter_map(|(index, param)| (!is_at_bound(param)).then_some(index))
+        .collect()
+}
+
+/// From the information of the [`free_values`].
+fn inverted(model: &Model, information: &Matrix, data: &Data) -> Result<Matrix> {
+    let in_mean = model.learned_in_mean();
+    let params: Vec<&Param> = model.learned().collect();
+    let free = free_values(model);
     let PseudoInverse {
         inverse,
         undetermined,
         ..
-    } = linalg::pseudo_inverse(&information)?;
+    } = linalg::pseudo_inverse(information)?;
 
     let size = params.len() - in_mean;
     let mut covariance = Matrix::zeros(size, size);
@@ -50,7 +68,7 @@ pub fn covariance(best: &Optimum, objective: &mut Objective) -> Result<Matrix> {
                 entry.clamp(-f64::MAX, f64::MAX);
         }
     }
-    pin_sharp_changes(&mut covariance, &params[in_mean..], objective.data);
+    pin_sharp_changes(&mut covariance, &params[in_mean..], data);
     Ok(covariance)
 }
 

@@ -74,6 +74,31 @@ impl Tuning {
         })
     }
 
+    /// Its log evidence is not known until [`Self::complete`] gives it.
+    pub fn near_optimum(model: &Model, information: &Matrix, data: &Data) -> Result<Self> {
+        let values = learned_values(model);
+        Ok(Self {
+            covariance: laplace::covariance_given(model, information, data)?,
+            path: vec![values.clone()],
+            optima: vec![OptimumValues {
+                values,
+                log_evidence: f64::NAN,
+            }],
+            ..Self::default()
+        })
+    }
+
+    /// With the log evidence that conditioning found.
+    pub fn complete(&mut self, log_evidence: f64) {
+        if let Some(best) = self
+            .optima
+            .first_mut()
+            .filter(|best| best.log_evidence.is_nan())
+        {
+            best.log_evidence = log_evidence;
+        }
+    }
+
     /// Whether every list has one allowed value for each of the model's learned parameters.
     pub fn suits(&self, model: &Model) -> bool {
         let learned = model.learned().count();

@@ -2,12 +2,16 @@
 
 use super::matrix::{Matrix, column};
 use super::stats::{argmax, min_max};
+use crate::numerics::math::stats::argsort;
 use std::ops::Range;
 
 /// This many points are searched faster one by one than by splitting them.
 const LEAF_POINTS: usize = 16;
 /// The widest axis of a node is judged from about this many of its points.
 const SPREAD_SAMPLE: usize = 64;
+
+/// A distance is summed over this many axes at a time, and given up as soon as it is too long.
+const AXES_AT_ONCE: usize = 8;
 
 /// A balanced tree stored in place. A node is a range of slots, which the point in its middle slot splits.
 pub struct KdTree {
@@ -17,6 +21,8 @@ pub struct KdTree {
     axes: Vec<u16>,
     /// The point in each slot, so that a leaf lies together in memory.
     points: Matrix,
+    /// The order in which those points have their axes.
+    order: Vec<usize>,
 }
 
 struct Neighbour {
@@ -38,6 +44,8 @@ impl KdTree {
     /// Indexes the first `count` columns.
     pub fn new(points: &Matrix, count: usize) -> Self {
         let mut indices: Vec<u32> = (0..count as u32).collect();
+        let order = widest_first(points, &indices);
+        let points = &points.columns(0, count).select_rows(&order);
         let mut axes = vec![0; count];
         split(points, &mut indices, &mut axes);
         let in_slot = |axis: usize, slot: usize| points[(axis, indices[slot] as usize)];
@@ -45,6 +53,7 @@ impl KdTree {
             points: Matrix::from_fn(points.nrows(), count, in_slot),
             indices,
             axes,
+            order,
         }
     }
 
@@ -56,7 +65,7 @@ impl KdTree {
         is_allowed: &dyn Fn(usize) -> bool,
     ) -> Vec<usize> {
         let mut search = Search {
-            target,
+            target: &Vec::from_iter(self.order.iter().map(|&axis| target[axis])),
             count,
             is_allowed,
             found: Vec::with_capacity(count + 1),
@@ -90,8 +99,15 @@ impl KdTree {
 
     #[inline(always)]
     fn consider(&self, slot: usize, search: &mut Search) {
-        let coordinates = column(&self.points, slot).iter().zip(search.target);
-        let squared_distance: f64 = coordinates.map(|(a, b)| (a - b) * (a - b)).sum();
+        let stretches = column(&self.points, slot).chunks(AXES_AT_ONCE);
+        let mut squared_distance = 0.0;
+        for (point, target) in stretches.zip(search.target.chunks(AXES_AT_ONCE)) {
+            let coordinates = point.iter().zip(target);
+            squared_distance += coordinates.map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
+            if squared_distance >= search.bound {
+                return;
+            }
+        }
         let index = self.indices[slot] as usize;
         if squared_distance < search.bound && (search.is_allowed)(index) {
             search.insert(Neighbour {
@@ -114,6 +130,17 @@ impl Search<'_> {
             self.bound = farthest.squared_distance;
         }
     }
+}
+
+/// The order in which a long distance shows soonest. It matters only if there are several stretches of axes.
+fn widest_first(points: &Matrix, indices: &[u32]) -> Vec<usize> {
+    let axes = 0..points.nrows();
+    if axes.len() <= AXES_AT_ONCE {
+        return axes.collect();
+    }
+    argsort(&Vec::from_iter(
+        axes.map(|axis| -spread(points, indices, axis)),
+    ))
 }
 
 /// Splits a node at the median of its widest axis, and then each half.

@@ -13,9 +13,6 @@ pub const MOST_ROWS_FOR_CYCLES: usize = 90_000;
 
 /// For tuning one structure on one rung. A gradient costs several times what is counted, so this is under a second.
 pub const OPERATIONS_FOR_A_CANDIDATE: f64 = 4e9;
-/// For tuning the leader further, on all the rows: one or two seconds.
-pub const OPERATIONS_FOR_THE_LEADER: f64 = 2.5e10;
-
 /// On several inputs and more rows than this, one dense evaluation would spend all that a candidate has. A low rank or
 /// the nearest neighbours then find its mode.
 pub const MOST_ROWS_TO_TUNE_DENSELY: usize = 1600;

@@ -63,6 +63,9 @@ pub const MOST_REFINED_ON_MANY_ROWS: usize = 2;
 /// and only if they start within this of the best.
 pub const REFINING_MARGIN_ON_MANY_ROWS: f64 = 15.0;
 
+/// Up to this many rows on one input, candidates are refined on separate threads. Each takes a solver's memory.
+pub const MOST_ROWS_TO_REFINE_SIDE_BY_SIDE: usize = 3000;
+
 /// Optima this close in value count as one: no decision rests on a Bayes factor of 1.03.
 pub const SAME_OPTIMUM_VALUE: f64 = 0.03;
 

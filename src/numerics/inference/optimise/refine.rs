@@ -8,11 +8,13 @@ use crate::numerics::inference::objective::Objective;
 use crate::numerics::inference::starts::Heuristic;
 use crate::numerics::math::optimise::Stopping;
 use crate::numerics::model::Model;
+use crate::numerics::thresholds::MOST_ROWS_TO_REFINE_SIDE_BY_SIDE;
 use crate::numerics::thresholds::{
     CANDIDATE_MARGIN, DRIFT_CURVATURE, DRIFT_GRADIENT, DRIFT_TOLERANCE, ESCAPE_LEAST_GAIN,
     ESCAPE_TRIAL_EVALUATIONS, MOST_CANDIDATES, MOST_REFINED_ON_MANY_ROWS,
     MOST_ROWS_TO_REFINE_WIDELY, REFINING_MARGIN_ON_MANY_ROWS, REFINING_MARGIN_PER_ROW,
 };
+use crate::parallel;
 
 /// The number of evaluations is not known ahead. Progress is shown as one half after this many.
 const EVALUATIONS_TO_HALF_WAY: f64 = 8.0;
@@ -41,7 +43,17 @@ impl<'a> Refiner<'a> {
             candidates.truncate(1);
         }
         let shortlist = self.shortlist(candidates)?;
-        let outcomes = shortlist.iter().map(|start| self.converge(start));
+        let Self { task, stopping, .. } = *self;
+        // On one input the solvers work along the rows, and leave the other threads idle.
+        let side_by_side =
+            task.data.axis().is_some() && task.data.len() <= MOST_ROWS_TO_REFINE_SIDE_BY_SIDE;
+        let outcomes = if side_by_side && shortlist.len() > 1 {
+            parallel::map_items(&shortlist, |start| {
+                Self::new(task, stopping).converge(start)
+            })
+        } else {
+            shortlist.iter().map(|start| self.converge(start)).collect()
+        };
         Ok(distinct(successes(outcomes)?))
     }
 

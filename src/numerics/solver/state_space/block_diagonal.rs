@@ -147,6 +147,22 @@ impl<'a, L: Storage, T: Real> BlockDiagonal<'a, L, T> {
         });
     }
 
+    /// The stored entries of A B.
+    #[inline(always)]
+    pub fn times_blocks(&self, other: &Self, out: &mut [T]) {
+        let mut first = 0;
+        for_each_block!(block in self => {
+            let b = &other.entries[first..][..block.entries.len()];
+            for i in 0..block.size {
+                for j in 0..block.size {
+                    let entry = block.sum(#[inline(always)] |k| block.row(i)[k] * b[k * block.size + j]);
+                    out[first + i * block.size + j] = entry;
+                }
+            }
+            first += b.len();
+        });
+    }
+
     /// S ← A S Aᵀ, for a symmetric S and blocks with one copy.
     #[inline(always)]
     pub fn sandwich(&self, s: &mut Square<L, T>, scratch: &mut Square<L, T>) {

@@ -86,11 +86,21 @@ impl<'a> Group<'a> {
             let by_transition = &sensitivity.transition[self.first_stored..];
             let mut sum = weighted(transition.entries, by_transition);
             transition.transpose_times(&self.b, &mut earlier);
-            for (j, (g, u)) in generators.rows(layout).enumerate() {
-                sum += weighted(g, &column(&sensitivity.observations, j)[self.entries.clone()]);
-                sum -= weighted(u, &column(&sensitivity.loadings, j)[self.entries.clone()]);
-                products.push(dot(u, &self.b));
-                add_scaled(&mut earlier, alpha[j], g);
+            for (j, row) in generators.rows(layout).enumerate() {
+                let by_g = &column(&sensitivity.observations, j)[self.entries.clone()];
+                let by_u = &column(&sensitivity.loadings, j)[self.entries.clone()];
+                let mut product = Dual::ZERO;
+                for stripe in layout.stripes() {
+                    let arrival = row.arrival.entries[stripe.index];
+                    let h = &row.h[stripe.rows()];
+                    sum += arrival * weighted(h, &by_g[stripe.columns()]);
+                    add_scaled(&mut earlier[stripe.columns()], arrival * alpha[j], h);
+                    let carried = row.carried.entries[stripe.index];
+                    let h = &row.h[stripe.columns()];
+                    sum -= carried * weighted(h, &by_u[stripe.rows()]);
+                    product += carried * dot(h, &self.b[stripe.rows()]);
+                }
+                products.push(product);
             }
             sum
         };
@@ -115,9 +125,15 @@ impl<'a> Group<'a> {
             let mut products = Vec::with_capacity(rows.len());
             vectorised! {
                 self.generators.transition(layout).times(&f, &mut later);
-                for ((g, u), &alpha) in self.generators.rows(layout).zip(&alpha[rows.clone()]) {
-                    products.push(dot(g, &f));
-                    add_scaled(&mut later, alpha, u);
+                for (row, &alpha) in self.generators.rows(layout).zip(&alpha[rows.clone()]) {
+                    let mut product = Dual::ZERO;
+                    for stripe in layout.stripes() {
+                        let arrival = row.arrival.entries[stripe.index];
+                        product += arrival * dot(&row.h[stripe.rows()], &f[stripe.columns()]);
+                        let carried = row.carried.entries[stripe.index];
+                        add_scaled(&mut later[stripe.rows()], carried * alpha, &row.h[stripe.columns()]);
+                    }
+                    products.push(product);
                 }
             }
             std::mem::swap(&mut f, &mut later);
@@ -148,7 +164,7 @@ fn weighted(entries: &[Dual], weights: &[f64]) -> Dual {
 
 /// target += factor × source
 #[inline(always)]
-fn add_scaled(target: &mut [Dual], factor: f64, source: &[Dual]) {
+fn add_scaled(target: &mut [Dual], factor: Dual, source: &[Dual]) {
     for (target, &source) in target.iter_mut().zip(source) {
         *target += source * factor;
     }

@@ -107,9 +107,7 @@ impl<'a> Filter<'a> {
         generators: &Generators<f64>,
     ) -> Result<Chunk> {
         let layout = &self.system.layout;
-        let matrix =
-            |entries: &[f64]| Matrix::from_vec(layout.size(), rows.len(), entries.to_vec());
-        let observations = matrix(&generators.observations);
+        let (observations, loadings) = generators.matrices(layout);
         let transition = Transition(generators.transition(layout));
         let e_g = linalg::product(&excess, &observations);
 
@@ -118,7 +116,7 @@ impl<'a> Filter<'a> {
             lower[(i, i)] += noise;
         }
         linalg::cholesky(&mut lower)?;
-        let with_next_state = matrix(&generators.loadings) + transition.times(&e_g);
+        let with_next_state = loadings + transition.times(&e_g);
         Ok(Chunk {
             rows,
             excess,

@@ -12,6 +12,8 @@
 use crate::numerics::kernel::sde::Dynamics::{Nonstationary, Stationary};
 use crate::numerics::kernel::sde::Quantity::{Covariance, Observation, Transition};
 use crate::numerics::kernel::sde::{Real, Step};
+use crate::numerics::math::Matrix;
+use crate::numerics::math::column_mut;
 use crate::numerics::math::vector::vectorised;
 use crate::numerics::solver::state_space::block_diagonal::BlockDiagonal;
 use crate::numerics::solver::state_space::places::Places;
@@ -30,36 +32,50 @@ pub fn chunks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         .map(move |start| start..end.min(start + CHUNK))
 }
 
-/// For one system, and one chunk at a time.
+/// For one system, and one chunk at a time. It holds what g and u are made from, which is far less than they are where
+/// blocks have copies.
 #[derive(Default)]
 pub struct Generators<T> {
-    /// g for each row: the columns of Gᵀ.
-    pub observations: Vec<T>,
-    /// u for each row: the columns of U.
-    pub loadings: Vec<T>,
-    /// For each row, A(x₀ → xⱼ), A(xⱼ → xₘ), Π and h.
+    /// For each row: A(x₀ → xⱼ), A(xⱼ → xₘ), Π, the product of those two, and h.
     arrivals: Vec<T>,
     departures: Vec<T>,
     covariances: Vec<T>,
+    carried: Vec<T>,
     h: Vec<T>,
+}
+
+/// g = arrivalᵀ h, and u = carried h.
+pub struct Row<'a, T> {
+    pub h: &'a [T],
+    pub arrival: BlockDiagonal<'a, Wide, T>,
+    pub carried: BlockDiagonal<'a, Wide, T>,
+}
+
+impl Generators<f64> {
+    /// Gᵀ and U, with a column for each row.
+    pub fn matrices(&self, layout: &Wide) -> (Matrix, Matrix) {
+        let mut observations = Matrix::zeros(layout.size(), self.h.len() / layout.size());
+        let mut loadings = observations.clone();
+        vectorised! {
+            for (j, row) in self.rows(layout).enumerate() {
+                row.arrival.transpose_times(row.h, column_mut(&mut observations, j));
+                row.carried.times(row.h, column_mut(&mut loadings, j));
+            }
+        }
+        (observations, loadings)
+    }
 }
 
 impl<T: Real> Generators<T> {
     /// Becomes those of a chunk of the rows at these places.
     pub fn load(&mut self, system: &System<Wide, T>, places: Places, rows: Range<usize>) {
         self.tabulate(system, places.before(rows.start), places.rows(rows));
-        self.observations.resize(self.h.len(), T::ZERO);
-        self.loadings.resize(self.h.len(), T::ZERO);
         let layout = &system.layout;
-        let size = layout.size();
-        let mut pi_h = layout.zero_vector();
+        self.carried.resize(self.departures.len(), T::ZERO);
         vectorised! {
-            for (j, h) in self.h.chunks(size).enumerate() {
-                let g = &mut self.observations[j * size..][..size];
-                let u = &mut self.loadings[j * size..][..size];
-                BlockDiagonal::new(layout, &self.arrivals, j).transpose_times(h, g);
-                BlockDiagonal::new(layout, &self.covariances, j).times(h, &mut pi_h);
-                BlockDiagonal::new(layout, &self.departures, j).times(&pi_h, u);
+            for (j, carried) in self.carried.chunks_mut(layout.stored().max(1)).enumerate() {
+                let covariance = BlockDiagonal::new(layout, &self.covariances, j);
+                BlockDiagonal::new(layout, &self.departures, j).times_blocks(&covariance, carried);
             }
         }
     }
@@ -71,11 +87,13 @@ impl<T: Real> Generators<T> {
         BlockDiagonal::new(layout, &self.arrivals, last)
     }
 
-    /// g and u for each row.
     #[inline(always)]
-    pub fn rows(&self, layout: &Wide) -> impl Iterator<Item = (&[T], &[T])> {
-        let observations = self.observations.chunks(layout.size());
-        observations.zip(self.loadings.chunks(layout.size()))
+    pub fn rows<'a>(&'a self, layout: &'a Wide) -> impl Iterator<Item = Row<'a, T>> {
+        self.h.chunks(layout.size()).enumerate().map(|(j, h)| Row {
+            h,
+            arrival: BlockDiagonal::new(layout, &self.arrivals, j),
+            carried: BlockDiagonal::new(layout, &self.carried, j),
+        })
     }
 
     fn tabulate(&mut self, system: &System<Wide, T>, start: f64, places: Places) {
