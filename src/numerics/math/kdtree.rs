@@ -99,15 +99,17 @@ impl KdTree {
 
     #[inline(always)]
     fn consider(&self, slot: usize, search: &mut Search) {
-        let stretches = column(&self.points, slot).chunks(AXES_AT_ONCE);
+        let (point, point_rest) = column(&self.points, slot).as_chunks::<AXES_AT_ONCE>();
+        let (target, target_rest) = search.target.as_chunks::<AXES_AT_ONCE>();
         let mut squared_distance = 0.0;
-        for (point, target) in stretches.zip(search.target.chunks(AXES_AT_ONCE)) {
-            let coordinates = point.iter().zip(target);
-            squared_distance += coordinates.map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
+        for (point, target) in point.iter().zip(target) {
+            squared_distance += sum_of_squares(point, target);
             if squared_distance >= search.bound {
                 return;
             }
         }
+        let rest = point_rest.iter().zip(target_rest);
+        squared_distance += rest.map(|(a, b)| (a - b) * (a - b)).sum::<f64>();
         let index = self.indices[slot] as usize;
         if squared_distance < search.bound && (search.is_allowed)(index) {
             search.insert(Neighbour {
@@ -130,6 +132,16 @@ impl Search<'_> {
             self.bound = farthest.squared_distance;
         }
     }
+}
+
+/// Of the differences. They are added in pairs, so that no addition waits for the last.
+#[inline(always)]
+fn sum_of_squares(a: &[f64; AXES_AT_ONCE], b: &[f64; AXES_AT_ONCE]) -> f64 {
+    let square = |axis: usize| (a[axis] - b[axis]) * (a[axis] - b[axis]);
+    let half = |first: usize| {
+        (square(first) + square(first + 2)) + (square(first + 4) + square(first + 6))
+    };
+    half(0) + half(1)
 }
 
 /// The order in which a long distance shows soonest. It matters only if there are several stretches of axes.

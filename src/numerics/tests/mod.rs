@@ -5,6 +5,7 @@ mod consistency;
 mod corpus;
 mod counts;
 mod describing;
+mod drawing;
 mod fitting;
 mod groups;
 mod integrating;

@@ -20,7 +20,7 @@ pub use products::{
 pub use qr::qr_triangle;
 pub use spectral::{Eigen, PseudoInverse, Svd, pseudo_inverse, symmetric_eigen, thin_svd};
 pub use triangular::{
-    divide_by_lower, inverse_root, invert_lower, log_det, lower_gram, solve_lower,
+    congruence, divide_by_lower, inverse_root, invert_lower, log_det, lower_gram, solve_lower,
     solve_lower_by_rows, solve_lower_transposed,
 };
 

@@ -60,6 +60,38 @@ pub fn inverse_root(lower: &Matrix) -> Matrix {
     inverse.transpose()
 }
 
+/// LᵀSL for a symmetric S, in the lower triangle.
+pub fn congruence(lower: &Matrix, symmetric: &Matrix) -> Matrix {
+    use BlockStructure::{Rectangular, TriangularLower, TriangularUpper};
+    let n = lower.nrows();
+    let threads = threads(n, n, n);
+    let mut right = Matrix::zeros(n, n);
+    matmul(
+        view_mut(&mut right),
+        TriangularLower,
+        Accum::Replace,
+        view(symmetric),
+        Rectangular,
+        view(lower),
+        TriangularLower,
+        1.0,
+        threads,
+    );
+    let mut out = Matrix::zeros(n, n);
+    matmul(
+        view_mut(&mut out),
+        TriangularLower,
+        Accum::Replace,
+        view(lower).transpose(),
+        TriangularUpper,
+        view(&right),
+        TriangularLower,
+        1.0,
+        threads,
+    );
+    out
+}
+
 /// Writes LᵀL into the lower triangle of `out`.
 pub fn lower_gram(lower: &Matrix, out: &mut Matrix) {
     let n = lower.nrows();

@@ -28,7 +28,7 @@ use crate::numerics::thresholds::FEWEST_ROWS_FOR_BLOCKS_OF_PIVOTS;
 const MOST_MISSED: f64 = 1e-4;
 
 /// That sum is estimated from this many rows.
-const CHECKED_ROWS: usize = 256;
+const CHECKED_ROWS: usize = 128;
 
 /// Above this sum of the prior variances in units of the noise, the rounding in RᵀKₘₘR would show beside cI.
 const STIFFEST: f64 = 1e10;
@@ -57,9 +57,16 @@ pub fn solve_again(
     memo: &mut Memo,
     solver: &'static str,
 ) -> Result<Option<Solution>> {
-    let kept = memo.take::<Skeleton>().filter(|kept| kept.serves(problem));
-    kept.map(|kept| kept.solve(problem, want, memo, solver))
-        .transpose()
+    let Some(skeleton) = memo.take::<Skeleton>() else {
+        return Ok(None);
+    };
+    let at_pivots = skeleton.covariance(problem);
+    if !skeleton.serves(problem, &at_pivots) {
+        return Ok(None);
+    }
+    let solution = skeleton.solve(problem, want, &at_pivots, solver);
+    memo.keep(skeleton);
+    solution.map(Some)
 }
 
 pub fn solve_anew(
@@ -69,7 +76,10 @@ pub fn solve_anew(
     cholesky: PivotedCholesky,
     solver: &'static str,
 ) -> Result<Solution> {
-    Skeleton::new(problem, cholesky)?.solve(problem, want, memo, solver)
+    let skeleton = Skeleton::new(problem, cholesky)?;
+    let solution = skeleton.solve(problem, want, &skeleton.covariance(problem), solver);
+    memo.keep(skeleton);
+    solution
 }
 
 struct Skeleton {
@@ -99,8 +109,16 @@ impl Skeleton {
         })
     }
 
+    /// Kₘₘ
+    fn covariance(&self, problem: &Problem) -> Matrix {
+        let mut covariance = Matrix::zeros(self.pivots.nrows(), self.pivots.nrows());
+        problem.kernel.fill_lower(&self.pivots, &mut covariance);
+        covariance.fill_upper_triangle_with_lower_triangle();
+        covariance
+    }
+
     /// Row i is missed by the variance Kᵢᵢ − 2 wᵢ·Kₘᵢ + wᵢ·Kₘₘwᵢ.
-    fn serves(&self, problem: &Problem) -> bool {
+    fn serves(&self, problem: &Problem, at_pivots: &Matrix) -> bool {
         if common_ratio(problem.noise, &self.noise).is_none() {
             return false;
         }
@@ -111,7 +129,7 @@ impl Skeleton {
             self.design[(rows[k], pivot)] * self.noise[rows[k]].sqrt()
         });
         let kernel = problem.kernel;
-        let through_pivots = linalg::product(&kernel.cross(&self.pivots, &self.pivots), &weights);
+        let through_pivots = linalg::product(at_pivots, &weights);
         let change = through_pivots - kernel.cross(&self.pivots, &x) * 2.0;
         let mut missed = 0.0;
         for (k, prior) in kernel.diagonal(&x).into_iter().enumerate() {
@@ -122,18 +140,18 @@ impl Skeleton {
     }
 
     fn solve(
-        self,
+        &self,
         problem: &Problem,
         want: Want,
-        memo: &mut Memo,
+        at_pivots: &Matrix,
         solver: &'static str,
     ) -> Result<Solution> {
         let rank = self.pivots.nrows();
         let factor = problem.noise[0] / self.noise[0];
         let (targets, leftover) = self.project(problem.targets);
         let leftover = leftover / factor;
-        let at_pivots = problem.kernel.cross(&self.pivots, &self.pivots);
-        let mut lower = linalg::inner(&self.root, &linalg::product(&at_pivots, &self.root));
+
+        let mut lower = linalg::congruence(&self.root, at_pivots);
         lower += Matrix::from_diagonal_element(rank, rank, factor);
         linalg::cholesky(&mut lower)?;
         let whitened = linalg::solve_lower(&lower, targets);
@@ -147,7 +165,7 @@ impl Skeleton {
             add_dropped_rows(&mut derivatives, &rates, leftover[(0, 0)], dropped);
             solution.derivatives = Some(derivatives);
         }
-        memo.keep(self);
+
         Ok(solution)
     }
 
@@ -170,8 +188,7 @@ impl Skeleton {
     ) -> Derivatives {
         let inverse_root = linalg::inverse_root(lower);
         let alpha = linalg::product(&inverse_root, &whitened.columns(0, 1).into());
-        let spread = linalg::product(&self.root, &inverse_root);
-        let inverse = linalg::outer(&spread, &spread);
+        let inverse = linalg::gram(&linalg::solve_lower(lower, self.root.transpose()));
         let on_pivots = Problem {
             x: &self.pivots,
             ..*problem

@@ -73,8 +73,14 @@ fn demand(solver: &Solver, rows: usize) -> (usize, f64) {
 /// Out of order, beyond both ends, on a row, and twice the same.
 fn test_points(fixture: &Fixture) -> Points {
     let values = [7.3, -0.4, fixture.x[5], 10.3, 2.0, 2.0, 2.05];
+    let categories = fixture.kernel.categories();
     Points::from_fn(values.len(), fixture.x.ncols(), |i, input| {
-        values[(i + input) % values.len()]
+        let value = values[(i + input) % values.len()];
+        if categories.contains(&input) {
+            value.abs().floor()
+        } else {
+            value
+        }
     })
 }
 

@@ -1,4 +1,4 @@
-//! The groups solver against the dense one.
+//! The solvers that know of groups, against the dense one.
 
 use super::agreement::{answers, assert_agree, assert_gradient};
 use super::fixture::{Fixture, Noise, assert_close, named};
@@ -36,6 +36,32 @@ fn it_agrees_with_the_dense_solver() {
         let want = answers(&fixture, named("dense"));
         assert_agree(&answers(&fixture, named("groups")), &want, 1e-5, kernel);
         assert_gradient(&fixture, named("groups"), kernel);
+    }
+}
+
+#[test]
+fn the_filter_agrees_with_the_dense_solver_in_groups() {
+    let kernels = [
+        "group",
+        "const + linear(origin=5) + group + group * linear(origin=5)",
+        "matern52(length~2) + group * matern32 + group(sd~0.5)",
+        "trend(origin=2) + periodic(period~3, length~2) * matern12 + group * brownian(origin=-1)",
+        "(const + group) * matern12",
+    ];
+    for kernel in kernels {
+        let mut fixture = Fixture::with_category(kernel, 150, 1).learning(Noise::Shaped);
+        // The points that are asked about then have several labels that no row has.
+        for (row, label) in column_mut(&mut fixture.x, 1).iter_mut().enumerate() {
+            *label = [0.0, 4.0, 2.0][row % 3];
+        }
+        let want = answers(&fixture, named("dense"));
+        assert_agree(
+            &answers(&fixture, named("state-space")),
+            &want,
+            1e-8,
+            kernel,
+        );
+        assert_gradient(&fixture, named("state-space"), kernel);
     }
 }
 

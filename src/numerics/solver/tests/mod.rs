@@ -7,6 +7,7 @@ mod choice;
 mod chunks;
 mod failures;
 mod groups;
+mod many_rows;
 mod precise_rows;
 mod reuse;
 mod ties;
