@@ -2,7 +2,7 @@
 """Times krige beside other programs on generated and built-in data, and prints a Markdown table.
 
     cargo build --release
-    pip install numpy scipy pandas scikit-learn GPy matplotlib celerite2
+    pip install numpy scipy pandas scikit-learn GPy matplotlib celerite2 gpboost polars
     benches/peers.py [--bin PATH] [WORKLOAD ...]
 
 krige's time is that of its whole process: starting, reading, every restart and the report. A peer's time runs from
@@ -26,6 +26,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+HELD_OUT = 1000
 # The peak memory of a child counts its parent's too, so a small process stands between.
 MEASURE = (
     "import resource, subprocess, sys, time;"
@@ -118,12 +119,36 @@ class Bench:
         seconds, _ = best_time(lambda: GaussianProcess(term, t=x, yerr=0.2).log_likelihood(y), 5)
         return Row(run, "one celerite2 likelihood", seconds, f"{run.seconds / tenth.seconds:.1f}× a tenth of the rows")
 
-    def many_inputs(self) -> Row:
-        from scipy.linalg import cholesky
+    def beside_gpboost(self, rows: int, inputs: int) -> Row:
+        """Each is fitted to the rows, and then predicts a thousand more."""
+        import gpboost
 
-        run = self.krige("fit", self.write(*self.surface(8600, 4)), "-m", "matern52")
-        seconds, _ = best_time(lambda: cholesky(np.eye(8600) + 1, overwrite_a=True, check_finite=False), 1)
-        return Row(run, "one dense Cholesky", seconds, f"leave-one-out RMSE {run.report['loo']['rmse']:.3f}, noise 0.2")
+        x, y = self.surface(rows + HELD_OUT, inputs)
+        saved = self.folder / "fit.json"
+        run = self.krige("fit", self.write(x[:rows], y[:rows]), "-m", "matern52", "--save", saved, "--force")
+        call = [self.binary, "predict", saved, "--at", self.write(x[rows:]), "--json"]
+        own = json.loads(subprocess.run(call, check=True, capture_output=True, text=True).stdout)["columns"]["mean"]
+        level = y[:rows].mean()
+
+        def vecchia() -> gpboost.GPModel:
+            model = gpboost.GPModel(gp_coords=x[:rows], cov_function="matern_ard", cov_fct_shape=2.5, gp_approx="vecchia")
+            model.fit(y=y[:rows] - level)
+            return model
+
+        seconds, model = best_time(vecchia, 1)
+        theirs = model.predict(gp_coords_pred=x[rows:])["mu"] + level
+        own_error, their_error = (np.sqrt(np.mean((np.array(means) - y[rows:]) ** 2)) for means in (own, theirs))
+        return Row(run, "GPBoost", seconds, f"test RMSE {own_error:.3f}, GPBoost {their_error:.3f}")
+
+    def dense_rate(self) -> Row:
+        """A fit with every value fixed is a Cholesky factor and its inverse, which are 2n³/3 operations."""
+        rows = 4000
+        model = "matern32(length=1, sd=1) + noise(sd=0.2)"
+        run = self.krige("fit", self.write(*self.wave(rows, 100)), "-m", model, "--solver", "dense")
+        square = self.random.normal(size=(rows, rows))
+        seconds, _ = best_time(lambda: square @ square, 3)
+        share = seconds / (3 * run.seconds)
+        return Row(run, "one numpy product of that size", seconds, f"{share:.0%} of its operations a second")
 
     def rejection(self) -> Row:
         x, y = np.array([-0.6, 0.1, 0.8]), np.array([-0.1, 0.05, 0.22])
@@ -138,9 +163,23 @@ class Bench:
         return Row(run, "numpy", seconds, f"{run.report['accepted']} accepted, numpy {accepted}")
 
     def reading(self) -> Row:
+        import polars
+
         path = self.write(self.random.normal(size=(10**6, 8)))
-        seconds, _ = best_time(lambda: pd.read_csv(path).describe(), 3)
-        return Row(self.krige("describe", path), "pandas", seconds, f"the file is {path.stat().st_size / 2**20:.0f} MiB")
+        seconds, _ = best_time(lambda: polars.read_csv(path).describe(), 3)
+        by_pandas, _ = best_time(lambda: pd.read_csv(path).describe(), 3)
+        return Row(self.krige("describe", path), "polars", seconds, f"pandas takes {by_pandas:.3g} s")
+
+    def seasonal(self) -> Row:
+        minutes = np.arange(10.0**6)
+        level = np.cumsum(self.random.normal(0, 0.002, len(minutes)))
+        readings = level + np.sin(2 * np.pi * minutes / 1440) + self.random.normal(0, 0.3, len(minutes))
+        return self.alone(self.write(minutes, readings))
+
+    def draws(self) -> Row:
+        saved = self.folder / "fit.json"
+        self.krige("fit", self.write(*self.wave(2000, 100)), "-m", "matern32", "--save", saved, "--force", repeats=1)
+        return Row(self.krige("sample", saved, "--grid", "0:100:200000", "-n", 3))
 
     def alone(self, *arguments: object) -> Row:
         run = self.krige("fit", *arguments)
@@ -152,10 +191,16 @@ WORKLOADS: dict[str, Callable[[Bench], Row]] = {
     "rbf-1000x8": lambda bench: bench.beside_gp_libraries(*bench.surface(1000, 8)),
     "matern32-million": lambda bench: bench.million("matern32"),
     "rbf-million": lambda bench: bench.million("rbf"),
-    "matern52-8600x4": Bench.many_inputs,
+    "matern52-10000x4": lambda bench: bench.beside_gpboost(10_000, 4),
+    "matern52-100000x2": lambda bench: bench.beside_gpboost(100_000, 2),
+    "dense-4000": Bench.dense_rate,
     "rejection-million": Bench.rejection,
     "describe-million": Bench.reading,
     "auto-500": lambda bench: bench.alone(bench.write(*bench.wave(500, 100))),
+    "auto-4000x4": lambda bench: bench.alone(bench.write(*bench.surface(4000, 4))),
+    "auto-10000x40": lambda bench: bench.alone(bench.write(*bench.surface(10_000, 40))),
+    "auto-million": Bench.seasonal,
+    "draws-200000": Bench.draws,
     "co2-season": lambda bench: bench.alone("@co2", "-m", "rbf + periodic * rbf"),
 }
 

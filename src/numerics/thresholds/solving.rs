@@ -9,7 +9,7 @@ pub const NEGLIGIBLE_OPERATIONS_REPEATED: f64 = 2.7e7;
 /// The same for a model with group terms (dense on 100 rows), where most of the dense solver's work is on zeros.
 pub const NEGLIGIBLE_OPERATIONS_IN_GROUPS: f64 = 1e6;
 /// An evaluation dearer than this takes several seconds, and a fit many minutes. An approximation is then taken
-/// even if its error is not known.
+/// even if its error has no bound.
 pub const MOST_OPERATIONS: f64 = 1e11;
 
 /// Unless it costs no more than this for each row (a state of 200), and is dear only because the rows are so many.

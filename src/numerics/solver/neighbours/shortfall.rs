@@ -1,7 +1,7 @@
 //! What the neighbourhoods cost in accuracy, estimated by widening those of a few rows.
 //!
 //! If more neighbours would take the variance of a row's prediction from S to S′, the model expects them to add
-//! ½ ln(S/S′) to its log density (Guinness 2018, section 4). That needs no readings, so a small sample of rows will do.
+//! ½ ln(S/S′) to its log density (Guinness 2018). That needs no readings, so a small sample of rows will do.
 
 use super::graph::{EVIDENCE_NEIGHBOURS, PREDICTION_NEIGHBOURS};
 use crate::Error;
