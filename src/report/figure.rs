@@ -8,6 +8,7 @@ use super::rows::{MOST_BARS, axis, point};
 use crate::error::Result;
 use crate::numerics::data::{Data, Slice};
 use crate::numerics::fit::Fit;
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::math::spaced;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::predict::Prediction;
@@ -17,8 +18,6 @@ use crate::study::explore::Strand;
 /// A curve has one point for every two rows, within these bounds.
 const FEWEST_CURVE_POINTS: usize = 400;
 const MOST_CURVE_POINTS: usize = 1200;
-/// The share that an overview's bands hold.
-const LEVEL: f64 = 0.95;
 /// More addends than this share an entry of the legend.
 const MOST_NAMED_ADDENDS: usize = 5;
 /// A low panel needs more than the usual margin, or its outermost points would be cut.

@@ -7,7 +7,7 @@ use crate::error::{Cause, Error, Message, Remedy, Result, Setting};
 use crate::numerics::control::Control;
 use crate::numerics::fit::Fit;
 use crate::plot::FigureOptions;
-use crate::table::{ReadOptions, read_source};
+use crate::table::{ReadOptions, read_document, read_source};
 use crate::text::printable;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -49,7 +49,14 @@ pub fn open(path: &Path, max_memory: u64, control: &Control) -> Result<Opened> {
         max_memory: Some(max_memory),
         ..ReadOptions::default()
     };
-    let bytes = read_source(path, &options)?;
+    // A device may give one endless line, which only the limit on a table's lines stops at once.
+    let is_device = path.exists() && !path.is_file();
+    let read = if is_device {
+        read_source
+    } else {
+        read_document
+    };
+    let bytes = read(path, &options)?;
     from_json(&bytes, max_memory, control)
         .map_err(|error| error.within(printable(&path.to_string_lossy())))
 }

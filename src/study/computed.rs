@@ -1,9 +1,9 @@
 //! Columns that are computed from the others, each by `NAME = FORMULA`. They come after those that were read.
 
 use super::builder::Study;
-use super::roles::ROW_NUMBER;
 use super::settings::Settings;
 use crate::error::{Error, Message, Result, Warning, WarningKind};
+use crate::numerics::data::ROW_NUMBER;
 use crate::numerics::data::{InputKind, Provenance, Variable};
 use crate::numerics::model::Computation;
 use crate::numerics::solver::afford;

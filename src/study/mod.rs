@@ -71,7 +71,7 @@ pub use forecast::{Forecast, TrackRecord};
 pub use formulas::OwnFormulas;
 pub use grid::LOG_GRID;
 pub use outputs::{COLUMN_CATEGORY, READINGS};
-pub use overview::Overview;
+pub use overview::{MOST_PAIRED, Overview};
 pub use points::{Asked, PointSource};
 pub use points_file::{open_points, open_unknowns};
 pub use question::{answer, difference, slice_named, value};

@@ -10,7 +10,7 @@ use crate::table::{Census, Kind, Oddity, Suggestion, Table};
 use std::sync::Arc;
 
 /// The closest pairs are sought among this many columns.
-const MOST_PAIRED: usize = 100;
+pub const MOST_PAIRED: usize = 100;
 /// A weaker association explains less than a tenth of the variance.
 const NOTABLE: f64 = 0.3;
 

@@ -8,7 +8,6 @@ use crate::numerics::inference::Method;
 use crate::numerics::inference::setup::adapt;
 use crate::numerics::likelihood::GAUSSIAN;
 use crate::numerics::model::{Model, Style, Units, named_models};
-use crate::numerics::solver::AUTO;
 
 impl Study {
     /// The settings with a remedy carried out, or None if only the user can do that.
@@ -48,7 +47,7 @@ impl Study {
     /// Whether a search could run, and would set aside no formula of the user's.
     pub(crate) fn suits_search(&self) -> Result<bool> {
         let options = self.settings.options()?;
-        if !options.method.has_weight_prior() || options.solver.name != AUTO.name {
+        if !options.method.has_weight_prior() || !options.solver.is_auto() {
             return Ok(false);
         }
         let data = self.data()?;

@@ -7,11 +7,10 @@ use super::outputs::COLUMN_CATEGORY;
 use super::settings::Settings;
 use crate::error::Setting;
 use crate::error::{Error, Message, Remedy, Result};
+use crate::numerics::data::ROW_NUMBER;
 use crate::numerics::data::{InputKind, Transform, Variable};
 use crate::table::{Column, Kind};
 
-/// The name of the row number, from 1, as an input and in a formula.
-pub(super) const ROW_NUMBER: &str = "row";
 /// How the row number is chosen as the input: the column before the first.
 pub(super) const ROW_NUMBER_CHOICE: &str = "0";
 

@@ -1,11 +1,11 @@
 //! The table that goes with a saved fit: keeping it, and opening the fit on it again.
 
 use super::builder::Study;
-use super::roles::ROW_NUMBER;
 use super::settings::Settings;
 use super::values::Cell;
 use crate::error::Result;
 use crate::numerics::data::Data;
+use crate::numerics::data::ROW_NUMBER;
 use crate::numerics::fit::Fit;
 use crate::saved::{Choice, Opened, Source};
 use crate::table::{Column, Table};

@@ -1,9 +1,10 @@
 //! The roles that a person would choose, where the settings leave them open.
 
 use super::builder::Study;
-use super::roles::{ROW_NUMBER, ROW_NUMBER_CHOICE, Roles};
+use super::roles::{ROW_NUMBER_CHOICE, Roles};
 use super::settings::Settings;
 use crate::error::{Message, Remedy, Result, Setting, Warning, WarningKind};
+use crate::numerics::data::ROW_NUMBER;
 use crate::numerics::model::{Model, named_models, quote_name};
 use crate::table::{Column, Given, Inputs, Suggestion, Table};
 use crate::text::{Case, NameMatch, find_name, name_list};

@@ -30,6 +30,6 @@ pub(crate) use notation::parse_time;
 pub use options::ReadOptions;
 pub(crate) use options::{OVERRIDES, Override};
 pub(crate) use query::MISSING_LABEL;
-pub(crate) use read::{name_of, read_source};
+pub(crate) use read::{name_of, read_document, read_source};
 pub(crate) use statistics::{Binning, BoxPlot, Levels, Summary, correlation_ratio, cramers_v};
 pub(crate) use storage::{Censored, Limit};

@@ -4,6 +4,7 @@ use super::window::{STEPS, Window};
 use crate::error::{Error, Result};
 use crate::numerics::data::{Data, Slice, Variable, categories};
 use crate::numerics::forecast::Horizon;
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::math::random::random;
 use crate::plot::{Axis, Range, Scale};
 use crate::report::rows::axis;
@@ -21,7 +22,6 @@ const EDGE: f64 = 0.01;
 const HISTORY: usize = 7;
 /// but at least this many steps.
 const LEAST_HISTORY: usize = 50;
-const DEFAULT_LEVEL: f64 = 0.95;
 
 /// Which bands are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Default for Viewport {
             flips_x: false,
             flips_y: false,
             bands: Bands::Both,
-            level: DEFAULT_LEVEL,
+            level: LEVEL,
         }
     }
 }

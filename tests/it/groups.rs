@@ -1,6 +1,8 @@
 //! Several curves in one call: categories, wide files, tables, differences and unknowns.
 
-use crate::harness::{Folder, Random, assert_close, assert_within, each, number, warns};
+use crate::harness::{
+    Folder, Random, assert_close, assert_within, csv_column, each, number, warns,
+};
 
 /// Two exact lines with one intercept, and alternating errors of 0.1.
 fn two_lines(labels: [&str; 2]) -> String {
@@ -393,4 +395,22 @@ fn a_population_has_one_likelihood_and_warns_of_a_far_origin() {
     let near = fit("x");
     assert_eq!(near["log_likelihood"], near["log_evidence"]);
     assert!(!warns(&near, "ill_conditioned") && warns(&fit("x + 2000"), "ill_conditioned"));
+}
+
+#[test]
+fn treatments_that_follow_one_another_in_a_file_are_not_taken_for_a_trend_in_the_row_number() {
+    let folder = Folder::new();
+    let mut text = String::from("arm,gain\n");
+    for (arm, level) in [("a", 0.0), ("b", 3.0)] {
+        // Each arm is sorted too, which makes the whole look like one rising line.
+        for rank in 0..15 {
+            text += &format!("{arm},{}\n", level + 0.2 * f64::from(rank));
+        }
+    }
+    folder.write("arms.csv", text);
+    folder
+        .run("fit arms.csv -x 0 -y gain --group arm --table table.csv")
+        .done();
+    let levels = csv_column(&folder.read("table.csv"), "curve_at_mean_x");
+    assert_within(levels[1] - levels[0], 3.0, 0.3, "the difference");
 }

@@ -263,3 +263,18 @@ fn a_kept_table_that_does_not_match_the_rows_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_fit_may_be_longer_than_any_line_of_a_table() {
+    let folder = Folder::new();
+    folder
+        .run("fit @seventeen -m 'poly(1)' --save fit.json")
+        .done();
+    let short = folder.predict("fit.json --grid 0:0:1");
+    let padding = format!("{{{}", " ".repeat(17 << 20));
+    folder.write(
+        "long.json",
+        folder.read("fit.json").replacen('{', &padding, 1),
+    );
+    assert_eq!(folder.predict("long.json --grid 0:0:1"), short);
+}

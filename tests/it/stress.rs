@@ -33,7 +33,7 @@ fn many_rows_fit_under_a_memory_cap_or_are_refused_before_they_start() {
         .run("predict fit.json --grid 0:1:1e9 --max-memory 1G")
         .refused(1, "over the limit of 1 GiB");
     folder
-        .run("sample fit.json --grid 0:1:1e5 --max-memory 1G")
+        .run("sample fit.json --grid 0:1:1e5 -n 10000 --max-memory 1G")
         .refused(1, "over the limit of 1 GiB");
     if cfg!(target_os = "linux") {
         let capped =

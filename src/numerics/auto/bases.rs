@@ -38,6 +38,7 @@ impl Base {
             Design::Series => series,
             Design::Curve => curve,
             Design::Surface => surface,
+            Design::Blocks => f64::from(std::ptr::eq(self, &LEVEL)),
         };
         let [plain, in_logs] = self.odds_by_output;
         let is_plain = rows.output.transform.is_linear();

@@ -66,7 +66,7 @@ fn with_sweeps(solve: f64, model: &Model, rows: &Data) -> f64 {
     }
 }
 
-/// A rough curve that a few groups share gets no landmarks, so it costs what one on several inputs does.
+/// A curve with much detail that a few groups share gets no landmarks, so it can cost what one on several inputs does.
 fn has_few_groups(model: &Model, rows: &Data) -> bool {
     let categories = model.kernel.categories().into_iter();
     let counts = categories.map(|category| rows_by_group(&rows.x, category).len());
@@ -84,7 +84,7 @@ mod tests {
         let rows = 3000;
         let share_of_dense = |groups: usize| {
             let data = grouped(groups, rows / groups, 0.1, 1, |_, x| x.sin());
-            let model = Model::parse("matern32 + group * matern32", &data).unwrap();
+            let model = Model::parse("rbf + group * rbf", &data).unwrap();
             operations(&model, &data) / (rows as f64).powi(3)
         };
         assert!(share_of_dense(4) >= 1.0);

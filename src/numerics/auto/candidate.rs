@@ -170,9 +170,9 @@ impl Mode {
         let log_det = linalg::log_det(&linalg::covariance_root(&information)?);
         Ok(Self {
             model: start.with_unconstrained(&run.at),
-            value: run.local.value,
+            value: run.local.value + promised,
             information,
-            log_volume: promised + 0.5 * (bounds.len() as f64 * TAU.ln() - log_det),
+            log_volume: 0.5 * (bounds.len() as f64 * TAU.ln() - log_det),
         })
     }
 }

@@ -6,8 +6,8 @@ use super::structure::Structure;
 use crate::error::Result;
 use crate::numerics::inference::optimise::successes;
 use crate::numerics::thresholds::MOST_OPERATIONS;
-use crate::numerics::thresholds::MOST_ROWS_FOR_CYCLES;
 use crate::numerics::thresholds::OPERATIONS_FOR_RIVALS;
+use crate::numerics::thresholds::ROWS_THAT_SETTLE_A_RACE;
 use crate::parallel;
 
 /// A lead of this much log weight on a sample holds on more rows, except over a candidate that sees detail.
@@ -58,7 +58,7 @@ impl Field {
     fn has_settled(&self) -> bool {
         let leader = self.leader();
         let next = leader.structure.scale.ladder.rung(leader.rung + 1);
-        leader.rows().len() > MOST_ROWS_FOR_CYCLES
+        leader.rows().len() > ROWS_THAT_SETTLE_A_RACE
             && Tuner::of(&leader.model, next).operations > MOST_OPERATIONS
     }
 
@@ -78,7 +78,7 @@ impl Field {
 /// The best with each base that sees detail goes on while some is hidden. On very many rows, one such base is enough.
 fn may_find_detail(candidate: &Candidate, survivors: &[&Candidate], rung: usize) -> bool {
     let Structure { base, scale, .. } = &candidate.structure;
-    let are_very_many = scale.ladder.rung(rung).len() > MOST_ROWS_FOR_CYCLES;
+    let are_very_many = scale.ladder.rung(rung).len() > ROWS_THAT_SETTLE_A_RACE;
     let does_its_work = |other: &&Candidate| {
         let others_base = other.structure.base;
         other.structure.has_base(base)

@@ -27,4 +27,6 @@ pub use spacing::even_step;
 pub use tangent::Shifted;
 pub use ties::{Ties, count_locations};
 pub use transform::Transform;
-pub use variable::{InputKind, Points, Variable, categories, continuous, rows_by_group, to_model};
+pub use variable::{
+    InputKind, Points, ROW_NUMBER, Variable, categories, continuous, rows_by_group, to_model,
+};

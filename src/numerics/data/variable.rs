@@ -8,6 +8,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+/// The name of the row number, from 1, as an input and in a formula.
+pub const ROW_NUMBER: &str = "row";
+
 /// One row for each point, one column for each input.
 pub type Points = Matrix;
 

@@ -3,9 +3,9 @@
 use super::subject::{FALSE_ALARM, Subject};
 use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::likelihood::Departure;
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::math::distribution::normal_quantile;
 
-const LEVEL: f64 = 0.95;
 /// In rows: half for continuity, and a little for the binomial's skew.
 const DISCRETENESS: f64 = 0.7;
 /// A smaller shortfall does little harm, however sure it is.

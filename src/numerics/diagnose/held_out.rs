@@ -2,11 +2,9 @@
 
 use crate::error::Result;
 use crate::numerics::data::Data;
+use crate::numerics::math::distribution::CRITICAL_VALUE;
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::predict::{Prediction, Predictor};
-
-const LEVEL: f64 = 0.95;
-/// The half-width of a normal's 95% interval, in sds.
-const CRITICAL_VALUE: f64 = 1.96;
 
 pub struct HeldOut {
     /// The reading less its prediction, in y's own units.

@@ -1,10 +1,12 @@
-//! Changing scatter: Kruskal and Wallis's (1952) test on the errors' sizes, in k stretches of an input.
+//! Changing scatter: Kruskal and Wallis's (1952) test on the errors' sizes, in k stretches of an input, or in k groups.
 //!
 //! H = 12/(n (n + 1)) Σⱼ nⱼ (mean rank of stretch j − mean rank)² is χ² with k − 1 degrees of freedom.
 
+use super::subject::FALSE_ALARM;
 use super::subject::{Series, Subject};
 use crate::error::{Message, Remedy, Setting, Warning, WarningKind};
 use crate::numerics::data::{Data, Transform};
+use crate::numerics::data::{categories, rows_by_group};
 use crate::numerics::likelihood::Departure;
 use crate::numerics::math::distribution::chi_square_survival;
 use crate::numerics::math::stats::{argmax, mean, min_max, ranks};
@@ -22,6 +24,12 @@ pub fn test(subject: &Subject) -> Option<Warning> {
     if subject.model.likelihood.expects(Departure::ChangingScatter) {
         return None;
     }
+    along_inputs(subject).or_else(|| {
+        categories(&subject.data.inputs).find_map(|category| among_groups(subject, category))
+    })
+}
+
+fn along_inputs(subject: &Subject) -> Option<Warning> {
     let statement = subject.series().find_map(|series| test_along(&series))?;
     let mut message = Message::new(statement);
     message
@@ -44,25 +52,62 @@ fn test_along(series: &Series) -> Option<String> {
     let stretch = |index: usize| index * n / count..(index + 1) * n / count;
     let stretches: Vec<Range<usize>> = (0..count).map(stretch).collect();
 
-    let p_value = chi_square_survival(kruskal_wallis(&sizes, &stretches), count - 1);
-    let levels: Vec<f64> = stretches
-        .into_iter()
-        .map(|rows| mean(&sizes[rows]))
-        .collect();
-    let (narrowest, widest) = min_max(&levels);
-    if p_value >= series.false_alarm || widest <= LEAST_RATIO * narrowest {
-        return None;
-    }
-    let side = match argmax(levels) {
+    let spread = Spread::among(&sizes, &stretches, series.false_alarm)?;
+    let side = match spread.widest {
         0 => "low",
         index if index + 1 == count => "high",
         _ => "middling",
     };
     let name = &series.name;
-    let ratio = rounded((widest / narrowest).min(LARGEST_RATIO), 2);
+    let ratio = rounded(spread.ratio, 2);
     Some(format!(
         "the scatter changes along {name}: it is widest at {side} {name}, {ratio} times its narrowest"
     ))
+}
+
+fn among_groups(subject: &Subject, category: usize) -> Option<Warning> {
+    let data = subject.data;
+    let mut groups = rows_by_group(&data.x, category);
+    groups.retain(|(_, rows)| rows.len() >= ROWS_PER_STRETCH);
+    let mut sizes = Vec::new();
+    let mut stretches = Vec::new();
+    for (_, rows) in &groups {
+        stretches.push(sizes.len()..sizes.len() + rows.len());
+        sizes.extend(rows.iter().map(|&row| subject.z[row].abs()));
+    }
+    let false_alarm = FALSE_ALARM / categories(&data.inputs).len() as f64;
+    let spread = Spread::among(&sizes, &stretches, false_alarm)?;
+    let input = &data.inputs[category];
+    let widest = input.equals(groups[spread.widest].0 as f64);
+    let ratio = rounded(spread.ratio, 2);
+    let statement = format!(
+        "the scatter differs among the groups, which share one noise: at {widest} it is {ratio} times the narrowest"
+    );
+    let message = Message::new(statement).remedy(Remedy::set(Setting::Split, &input.name));
+    Some(Warning::new(WarningKind::ChangingScatter, message))
+}
+
+/// How the errors' mean size differs among some stretches.
+struct Spread {
+    widest: usize,
+    /// Of the widest to the narrowest.
+    ratio: f64,
+}
+
+impl Spread {
+    /// None unless the difference is both sure and large.
+    fn among(sizes: &[f64], stretches: &[Range<usize>], false_alarm: f64) -> Option<Self> {
+        if stretches.len() < 2 {
+            return None;
+        }
+        let p_value = chi_square_survival(kruskal_wallis(sizes, stretches), stretches.len() - 1);
+        let levels = Vec::from_iter(stretches.iter().map(|rows| mean(&sizes[rows.clone()])));
+        let (narrowest, widest) = min_max(&levels);
+        (p_value < false_alarm && widest > LEAST_RATIO * narrowest).then(|| Self {
+            widest: argmax(levels),
+            ratio: (widest / narrowest).min(LARGEST_RATIO),
+        })
+    }
 }
 
 /// H

@@ -3,12 +3,11 @@
 use crate::error::{Message, Remedy, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::likelihood::{BINOMIAL, Family, POISSON};
+use crate::numerics::math::distribution::CRITICAL_VALUE;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::solver::LeftOut;
 use crate::text::printable;
 
-/// The half-width of a normal's 95% interval, in sds.
-const CRITICAL_VALUE: f64 = 1.96;
 /// The band has to leave the range at this share of the rows.
 const LEAST_SHARE: f64 = 0.1;
 /// Whole numbers are small if half of them are at most this. Larger ones are seldom counts of independent events.

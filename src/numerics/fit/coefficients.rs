@@ -3,7 +3,7 @@
 //! The coefficients are c = T w, a linear map of the basis functions' weights w, so Cov\[c\] = T Cov\[w\] Tᵀ. A constant
 //! mean counts as one more weight, after the others.
 
-use super::interval::{Interval, LEVEL};
+use super::interval::Interval;
 use super::parameters::correlations;
 use super::powers::{Frame, Monomial, expand};
 use crate::error::{Message, Warning, WarningKind};
@@ -11,6 +11,7 @@ use crate::numerics::data::Data;
 use crate::numerics::inference::condition::{ConditionedModel, has_coefficients};
 use crate::numerics::inference::objective::mean_with_jacobian;
 use crate::numerics::kernel::{Basis, Shape};
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::math::distribution::critical_value;
 use crate::numerics::math::{Matrix, Vector, linalg};
 use crate::numerics::solver::Weights;

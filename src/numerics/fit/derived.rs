@@ -5,12 +5,13 @@
 //! ratio it is Fieller's interval. Where the values were integrated over, both are from the draws.
 
 use super::definition::{Definition, Derived};
-use super::interval::{Draw, Draws, End, Interval, LEVEL, Profiler, failed_profile, unprofiled};
+use super::interval::{Draw, Draws, End, Interval, Profiler, failed_profile, unprofiled};
 use super::symbols::Symbols;
 use super::whole::Fit;
 use crate::error::{Cause, Error, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
 use crate::numerics::inference::WeightedModel;
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::math::stats::min_max;
 use crate::numerics::math::{Vector, spaced};
 use crate::numerics::model::{Expression, Formula, Scope, Style, subscripted};

@@ -77,7 +77,7 @@ fn overfit(models: &[Ranked], naming: Naming) -> Vec<Warning> {
     let mut warnings = Vec::new();
     if models[top_scorer].is_set_aside {
         let statement = format!(
-            "{} has the best score but overfits: {}, so it is given probability 0",
+            "{} has the best score but overfits, so it is given probability 0: {}",
             label(top_scorer),
             misses(top_scorer)
         );

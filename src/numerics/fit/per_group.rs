@@ -2,13 +2,14 @@
 
 use super::coefficients::Coefficient;
 use super::definition::Derived;
-use super::interval::{Interval, LEVEL, Profiler};
+use super::interval::{Interval, Profiler};
 use super::parameters::Estimate;
 use super::whole::Fit;
 use crate::numerics::data::Slice;
 use crate::numerics::data::categories;
 use crate::numerics::data::rows_by_group;
 use crate::numerics::inference::population::Individual;
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::math::distribution::critical_value;
 use crate::numerics::math::stats::rms_about;
 use crate::numerics::model::{Expression, Model, Scope};

@@ -1,10 +1,11 @@
 //! What only a fit that is reported needs: its intervals and its derived values. One that is only ranked goes without.
 
 use super::definition::{Definition, Derived};
-use super::interval::{Interval, LEVEL, of_learned};
+use super::interval::{Interval, of_learned};
 use super::whole::Fit;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::numerics::control::Control;
+use crate::numerics::math::distribution::LEVEL;
 
 impl Fit {
     /// With an interval for each learned value. Those that were integrated over have theirs already, and those that were

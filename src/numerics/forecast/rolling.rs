@@ -7,12 +7,13 @@ use super::horizon::Horizon;
 use super::naive::Naive;
 use super::origins::{Origins, rows_to_fit, rows_to_score};
 use super::series::Series;
-use super::trial::{CRITICAL_VALUE, LEVEL, Outcome, Scores, Trial};
+use super::trial::{Outcome, Scores, Trial};
 use crate::error::{Error, Result};
 use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::data::rows_by_group;
 use crate::numerics::fit::Fit;
+use crate::numerics::math::distribution::{CRITICAL_VALUE, LEVEL};
 use crate::numerics::math::stats::{mean, sd};
 use std::collections::BTreeMap;
 

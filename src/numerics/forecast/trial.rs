@@ -1,11 +1,7 @@
 //! One forecast from the past, beside what then happened. Values are in the columns' own units.
 
+use crate::numerics::math::distribution::CRITICAL_VALUE;
 use crate::numerics::math::stats::mean;
-
-/// The share that the tested band should hold.
-pub const LEVEL: f64 = 0.95;
-/// The half-width of a normal's 95% interval, in sds.
-pub const CRITICAL_VALUE: f64 = 1.96;
 
 #[derive(Clone, Debug)]
 pub struct Trial {

@@ -17,8 +17,12 @@ impl CurvePosterior {
         let Process::Gaussian(posterior) = &self.process else {
             return false;
         };
-        points > MOST_POINTS_FOR_JOINT_DRAWS
-            && (self.pathwise.is_some() || posterior.weights().is_some())
+        let has_paths = || {
+            self.pathwise
+                .as_ref()
+                .is_some_and(|paths| paths.suits(points))
+        };
+        points > MOST_POINTS_FOR_JOINT_DRAWS && (posterior.weights().is_some() || has_paths())
     }
 
     /// Normal draws of the curve less its mean: those of g, and those that the mean's parameters add.

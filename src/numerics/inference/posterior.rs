@@ -108,7 +108,11 @@ impl CurvePosterior {
     /// E\[f* | data\] alone.
     pub fn centres(&self, at: &Points) -> Result<Vec<f64>> {
         let mut centres = self.model.mean_at(at);
-        add_scaled(&mut centres, 1.0, &self.process.posterior().means(at)?);
+        add_scaled(
+            &mut centres,
+            1.0,
+            column(&self.process.posterior().means(at)?, 0),
+        );
         Ok(centres)
     }
 

@@ -121,7 +121,7 @@ fn check_population(model: &Model, options: &Options) -> Result<()> {
         Message::new(format!(
             "a formula with vary cannot have {likelihood} noise"
         ))
-    } else if options.solver.name != AUTO.name {
+    } else if !options.solver.is_auto() {
         Message::new("a formula with vary has a solver of its own")
             .remedy(Remedy::set(Setting::Solver, AUTO.name))
     } else {
@@ -178,7 +178,7 @@ fn check_rejection_options(model: &Model, data: &Data, options: &Options) -> Res
         ("another method", Method::Bayes.as_remedy())
     } else if options.integrate {
         ("integration", Remedy::Disable(Setting::Integration))
-    } else if options.solver.name != AUTO.name {
+    } else if !options.solver.is_auto() {
         ("a solver", Remedy::set(Setting::Solver, AUTO.name))
     } else if data.has_error_bars() {
         ("error bars", Remedy::Disable(Setting::ErrorBars))

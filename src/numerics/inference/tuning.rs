@@ -8,12 +8,11 @@ use crate::error::{Message, Remedy, Result, Warning, WarningKind};
 use crate::numerics::data::Data;
 use crate::numerics::math::Matrix;
 use crate::numerics::model::{Model, Style};
+use crate::numerics::thresholds::NEGLIGIBLE_NOISE;
 use crate::text::{iso_time, rounded, to_digits};
 
 /// A rival this close in log evidence, a factor of 20, is not ruled out.
 const RIVAL_MARGIN: f64 = 3.0;
-/// Noise under this share of y's sd is rounding.
-const NEGLIGIBLE_NOISE: f64 = 1e-6;
 /// An input is far from zero if its middle is more than this many of its ranges away.
 const FAR_FROM_ZERO: f64 = 5.0;
 

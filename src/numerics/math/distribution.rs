@@ -6,6 +6,12 @@ use statrs::function::erf::erfc_inv;
 use statrs::function::gamma::checked_gamma_ur;
 use std::f64::consts::{SQRT_2, TAU};
 
+/// The share that a band or an interval holds, unless another is asked for.
+pub const LEVEL: f64 = 0.95;
+
+/// The half-width of a normal's interval at that level, in sds.
+pub const CRITICAL_VALUE: f64 = 1.96;
+
 /// Above this many degrees of freedom the incomplete beta function loses digits, and a series in 1/ν about the
 /// normal is exact to rounding.
 const NEARLY_NORMAL_DOF: f64 = 1e4;

@@ -6,7 +6,7 @@ use crate::numerics::data::{Data, Points, categories};
 use crate::numerics::math::column;
 use crate::text::{counted, name_list, printable};
 
-const MOST_LISTED_LABELS: usize = 6;
+pub const MOST_LISTED_LABELS: usize = 6;
 
 /// A warning if any point is for a new group, of a category whose groups have different curves.
 pub fn new_groups(data: &Data, predictor: &Predictor, points: &Points) -> Option<Warning> {

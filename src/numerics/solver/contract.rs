@@ -47,6 +47,10 @@ pub struct Rival<'a> {
 }
 
 impl Solver {
+    pub fn is_auto(&self) -> bool {
+        self.name == AUTO_NAME
+    }
+
     /// Rows that are tied in the inputs which the kernel reads are merged first.
     pub fn run(&self, problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         let shape = problem.shape();
@@ -85,7 +89,7 @@ impl Solver {
 
     /// `auto` states a linear cost only for an exact solver.
     fn exact_linear_cost(&self, shape: &Shape) -> Option<Cost> {
-        let is_exact = matches!(self.accuracy, Accuracy::Exact) || self.name == AUTO_NAME;
+        let is_exact = matches!(self.accuracy, Accuracy::Exact) || self.is_auto();
         let cost = self.cost_of(shape).ok()?;
         (is_exact && cost.growth == Growth::Linear).then_some(cost)
     }

@@ -82,8 +82,8 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
     }
 
     problem.control.check()?;
-    let alpha = linalg::solve_lower_transposed(lower, whitened_targets.columns(0, 1).into());
-    let alpha = alpha.as_slice();
+    let solved = linalg::solve_lower_transposed(lower, whitened_targets.clone());
+    let alpha = column(&solved, 0);
     linalg::invert_lower(lower, lower_inverse);
     let precision = inverse_diagonal(lower_inverse);
 
@@ -103,7 +103,7 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
             x: problem.x.clone(),
             whiten: Box::new(move |columns| linalg::solve_lower(&lower, columns)),
             whitened_targets,
-            alpha: Some(Matrix::from_column_slice(n, 1, alpha)),
+            alpha: Some(solved.clone()),
         };
         solution.conditioned = Some(Conditioned {
             posterior: Box::new(posterior),

@@ -3,7 +3,7 @@
 use crate::error::{Cause, Error, Result};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::{Functionals, WeightedSum};
-use crate::numerics::math::{Matrix, Vector, column, linalg};
+use crate::numerics::math::{Matrix, Vector, linalg};
 use std::f64::consts::TAU;
 
 pub struct Solution {
@@ -85,9 +85,9 @@ pub trait Posterior: Send + Sync {
     /// Of the whole, or of one addend of the kernel.
     fn moments(&self, at: &Points, part: Option<usize>) -> Result<Moments>;
 
-    /// The whole's mean alone, for a solver that has it for less than the variance.
-    fn means(&self, at: &Points) -> Result<Vec<f64>> {
-        Ok(column(&self.moments(at, None)?.means, 0).to_vec())
+    /// The whole's mean alone, with a column for each target, for a solver that has it for less than the variance.
+    fn means(&self, at: &Points) -> Result<Matrix> {
+        Ok(self.moments(at, None)?.means)
     }
 
     fn covariance(&self, at: &Points) -> Result<Matrix>;

@@ -21,7 +21,7 @@ pub struct WhitenedPosterior {
     pub x: Points,
     pub whiten: Box<dyn Fn(Matrix) -> Matrix + Send + Sync>,
     pub whitened_targets: Matrix,
-    /// α = C⁻¹r, if the solver has it. The mean is then kᵀα, with no whitening.
+    /// α = C⁻¹·targets, if the solver has it. The mean is then kᵀα, with no whitening.
     pub alpha: Option<Matrix>,
 }
 
@@ -51,17 +51,17 @@ impl Posterior for WhitenedPosterior {
         })
     }
 
-    fn means(&self, at: &Points) -> Result<Vec<f64>> {
-        let Some(alpha) = &self.alpha else {
-            return Ok(column(&self.moments(at, None)?.means, 0).to_vec());
+    fn means(&self, at: &Points) -> Result<Matrix> {
+        let Some(alpha) = self.alpha.as_ref().filter(|_| !at.is_empty()) else {
+            return Ok(self.moments(at, None)?.means);
         };
         let size = self.batch_size();
-        let mut means = Vec::with_capacity(at.nrows());
+        let mut means = Vec::new();
         for first in (0..at.nrows()).step_by(size) {
             let points = at.rows(first, size.min(at.nrows() - first)).into_owned();
-            means.extend(&linalg::inner(&self.kernel.cross(&self.x, &points), alpha));
+            means.push(linalg::inner(&self.kernel.cross(&self.x, &points), alpha));
         }
-        Ok(means)
+        Ok(linalg::stacked(&means))
     }
 
     fn covariance(&self, at: &Points) -> Result<Matrix> {

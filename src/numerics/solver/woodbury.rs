@@ -112,6 +112,12 @@ impl Woodbury {
         self.base.pull_back(residual.into_owned())
     }
 
+    /// The same for every target.
+    pub fn solved(&self, whitened_targets: &Matrix) -> Matrix {
+        self.base
+            .pull_back(whitened_targets.rows(0, self.design.nrows()).into_owned())
+    }
+
     /// V = B⁻¹Φ·root, for which C⁻¹ = B⁻¹ − VVᵀ.
     pub fn influence(&self) -> Matrix {
         let spread = linalg::product(&self.design, &self.root);

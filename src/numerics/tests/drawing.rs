@@ -1,6 +1,7 @@
 //! Draws at more points than a joint covariance could hold.
 
 use super::{fit, fit_with, grouped, wave};
+use super::{noisy, scattered};
 use crate::error::Cause;
 use crate::numerics::data::Points;
 use crate::numerics::fit::Fit;
@@ -72,6 +73,15 @@ fn smooth_draws_and_those_of_weights_and_formulas_have_the_posterior_covariance(
         assert_draws_follow_the_posterior(&fit(&data, model), &[0, 700, 900]);
     }
     assert_draws_follow_the_posterior(&fit(&wave(200, 2), "poly(2)"), &[0, 700, 900]);
+}
+
+#[test]
+fn draws_stay_as_tight_as_precise_rows_make_the_posterior() {
+    for (rows, sd) in [(50, 1e-5), (1200, 1e-3), (5000, 1e-3)] {
+        let data = noisy(scattered(rows, 1), sd, 1, |x| x[0].sin());
+        let fit = fit(&data, &format!("rbf(length=2.5, sd=1) + noise(sd={sd})"));
+        assert_draws_follow_the_posterior(&fit, &[400, 1000, 1500]);
+    }
 }
 
 #[test]

@@ -11,6 +11,9 @@ pub const ROWS_TO_START_A_CYCLE: usize = 1400;
 /// Cycles are sought in at most this many rows, which show one that is a fiftieth of the noise.
 pub const MOST_ROWS_FOR_CYCLES: usize = 90_000;
 
+/// Beyond this many rows a structure's values are settled to a percent or so, and the race takes fewer chances.
+pub const ROWS_THAT_SETTLE_A_RACE: usize = 90_000;
+
 /// For tuning one structure on one rung. A gradient costs several times what is counted, so this is under a second.
 pub const OPERATIONS_FOR_A_CANDIDATE: f64 = 4e9;
 /// On several inputs and more rows than this, one dense evaluation would spend all that a candidate has. A low rank or

@@ -46,3 +46,9 @@ pub const OPERATIONS_FOR_HYPERPARAMETER_PROFILES: f64 = 5e8;
 pub const OPERATIONS_FOR_SLICES: f64 = 5e9;
 /// How far a formula is from linear in its parameters is measured on this many rows.
 pub const ROWS_FOR_LINEARITY: usize = 20_000;
+
+/// Filling one entry of K, with its exponential, takes as long as this many operations of a factorisation.
+pub const OPERATIONS_PER_PAIR: f64 = 300.0;
+
+/// Noise under this share of y's sd is rounding, which leaves the top of the likelihood rough.
+pub const NEGLIGIBLE_NOISE: f64 = 1e-6;

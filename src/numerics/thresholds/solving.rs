@@ -112,8 +112,11 @@ pub const MOST_POINTS_FOR_JOINT_DRAWS: usize = 2000;
 /// what the dense solver does.
 pub const FEWEST_REACHES_FOR_A_BAND: f64 = 8.0;
 
-/// On fewer rows, a low rank is found and used a column at a time as quickly as by blocks or through a skeleton.
+/// On fewer rows, a low rank is found as quickly a column at a time as in blocks,
 pub const FEWEST_ROWS_FOR_BLOCKS_OF_PIVOTS: usize = 1500;
+
+/// and as quickly anew as from the skeleton of an earlier one.
+pub const FEWEST_ROWS_FOR_A_SKELETON: usize = 1500;
 
 /// A rough curve is taken at a few nodes only on this many rows or more,
 pub const FEWEST_ROWS_TO_COARSEN: usize = 10_000;

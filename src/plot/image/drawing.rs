@@ -62,6 +62,12 @@ pub enum Element {
         corners: Vec<Position>,
         fill: Colour,
     },
+    /// A polygon through which others show.
+    Wash {
+        corners: Vec<Position>,
+        fill: Colour,
+        opacity: f64,
+    },
     /// Segments that share an end are joined roundly. Free ends are cut square.
     Lines {
         segments: Vec<Segment>,

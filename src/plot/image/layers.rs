@@ -26,6 +26,8 @@ const CURSOR_ARM: f64 = 6.0;
 const BIN_SIDE: f64 = 2.0;
 /// With more discs than this, they shrink and show density.
 const CROWD: usize = 600;
+/// On paper this gives a group's tint.
+const TINT_OPACITY: f64 = 0.25;
 const DOT_OPACITY: f64 = 0.85;
 /// In a crowd a disc's opacity is `CROWD_OPACITY + DENSITY_OPACITY √(count / highest count)`.
 const CROWD_OPACITY: f64 = 0.1;
@@ -94,7 +96,7 @@ pub fn elements(layer: &Layer, projection: &Projection) -> Vec<Element> {
         Shape::Line(points) => lines(projection.polyline(points), LINE_WIDTH),
         Shape::Band(intervals) => intervals
             .split(|interval| interval.iter().any(|value| value.is_nan()))
-            .map(|run| band(run, colour, projection))
+            .map(|run| band(run, layer.ink, projection))
             .collect(),
         Shape::Heat(heat) => tiles(heat, projection.size),
         Shape::Upright(x) => lines(projection.polyline(&[[*x, bottom], [*x, top]]), GUIDE_WIDTH),
@@ -186,7 +188,7 @@ fn scatter(cloud: &Cloud, fill: Colour, projection: &Projection) -> Element {
 }
 
 /// Out along the lower edge, and back along the upper one.
-fn band(intervals: &[Interval], fill: Colour, projection: &Projection) -> Element {
+fn band(intervals: &[Interval], ink: Ink, projection: &Projection) -> Element {
     let lower = intervals.iter().map(|&[x, lower, _]| [x, lower]);
     let upper = intervals.iter().map(|&[x, _, upper]| [x, upper]);
     let corner = |point| {
@@ -194,7 +196,18 @@ fn band(intervals: &[Interval], fill: Colour, projection: &Projection) -> Elemen
         position.map(|coordinate| coordinate.clamp(-MAX_COORDINATE, MAX_COORDINATE))
     };
     let corners = lower.chain(upper.rev()).map(corner).collect();
-    Element::Polygon { corners, fill }
+    match ink {
+        // The bands of groups overlap, and how far they do is what a reader looks for.
+        Ink::Tint(group) => Element::Wash {
+            corners,
+            fill: Colour::of(Ink::Series(group)),
+            opacity: TINT_OPACITY,
+        },
+        _ => Element::Polygon {
+            corners,
+            fill: Colour::of(ink),
+        },
+    }
 }
 
 fn tiles(heat: &Heat, [width, height]: [f64; 2]) -> Vec<Element> {

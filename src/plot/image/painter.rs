@@ -43,6 +43,15 @@ impl Painter {
                 self.fill(&rectangle(*corner, *size), *fill, view);
             }
             Element::Polygon { corners, fill } => self.fill(&polygon(corners), *fill, view),
+            Element::Wash {
+                corners,
+                fill,
+                opacity,
+            } => {
+                let path = polygon(corners);
+                self.canvas
+                    .paint(&path, Fill::NonZero.into(), view, *fill, *opacity as f32);
+            }
             Element::Lines {
                 segments,
                 colour,

@@ -32,7 +32,15 @@ fn all(elements: &[Element]) -> String {
 fn element(element: &Element) -> String {
     match element {
         Element::Rectangle { corner, size, fill } => rectangle(*corner, *size, &paint(*fill)),
-        Element::Polygon { corners, fill } => polygon(corners, *fill),
+        Element::Polygon { corners, fill } => polygon(corners, &filled(*fill)),
+        Element::Wash {
+            corners,
+            fill,
+            opacity,
+        } => polygon(
+            corners,
+            &format!(r#"{} opacity="{opacity}""#, filled(*fill)),
+        ),
         Element::Lines {
             segments,
             colour,
@@ -108,14 +116,10 @@ fn rectangle([x, y]: Position, [width, height]: [f64; 2], fill: &str) -> String 
     )
 }
 
-fn polygon(corners: &[Position], fill: Colour) -> String {
+fn polygon(corners: &[Position], attributes: &str) -> String {
     let corner = |[x, y]: &Position| format!("{x:.2},{y:.2}");
     let points: Vec<String> = corners.iter().map(corner).collect();
-    format!(
-        r#"<polygon points="{}" {}/>"#,
-        points.join(" "),
-        filled(fill)
-    )
+    format!(r#"<polygon points="{}" {attributes}/>"#, points.join(" "))
 }
 
 /// Path data that lifts the pen only where the segments do not join.

@@ -295,17 +295,23 @@ impl Raster {
             _ if groups.iter().all(|group| is_trace(group, self.columns)) => max_count,
             _ => most_dotted(&cells),
         };
+        let visible: usize = cells.iter().map(|cell| cell.all.count).sum();
+        let stroke = if self.is_crowd(visible) {
+            Stroke::Crowd
+        } else {
+            Stroke::Point
+        };
         for (patch, cell) in self.patches.iter_mut().zip(cells) {
             match cell.owner.map(|group| styles[group]) {
                 Some((_, ink)) if cell.all.count <= dotted || cell.all.is_fringe(max_count) => {
-                    patch.add_dots(cell.all.dots, Stroke::Point, ink);
+                    patch.add_dots(cell.all.dots, stroke, ink);
                 }
                 Some((mark, ink)) => {
                     let shading = cell
                         .all
                         .shading(max_count)
                         .filter(|_| self.palette != Palette::Plain);
-                    patch.add_symbol(shading.unwrap_or(mark_symbol(mark)), Stroke::Point, ink);
+                    patch.add_symbol(shading.unwrap_or(mark_symbol(mark)), stroke, ink);
                 }
                 None => {}
             }
@@ -318,11 +324,15 @@ impl Raster {
             Stroke::Mark
         } else if visible <= SPARSE_PER_COLUMN * self.columns {
             Stroke::Sparse
-        } else if visible <= self.patches.len() / 2 {
-            Stroke::Point
-        } else {
+        } else if self.is_crowd(visible) {
             Stroke::Crowd
+        } else {
+            Stroke::Point
         }
+    }
+
+    fn is_crowd(&self, visible: usize) -> bool {
+        visible > self.patches.len() / 2
     }
 }
 

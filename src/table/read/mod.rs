@@ -22,7 +22,7 @@ mod pipeline;
 mod open;
 
 pub use bytes::{
-    Container, complete_lines, gunzip_arrived, make_room, name_of, open_file, read_source,
-    unreadable,
+    Container, complete_lines, gunzip_arrived, make_room, name_of, open_file, read_document,
+    read_source, unreadable,
 };
 pub use pipeline::read_table;

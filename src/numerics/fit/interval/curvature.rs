@@ -1,6 +1,7 @@
 //! Intervals that need no search: from a standard error, or from the distribution of a sum of squares.
 
-use super::ends::{Interval, LEVEL};
+use super::ends::Interval;
+use crate::numerics::math::distribution::LEVEL;
 use crate::numerics::math::distribution::{critical_value, normal_quantile};
 use crate::numerics::math::roots::brent;
 use crate::numerics::param::{Param, Role};

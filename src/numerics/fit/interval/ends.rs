@@ -2,9 +2,6 @@
 
 use serde::Serialize;
 
-/// The share that a reported interval holds.
-pub const LEVEL: f64 = 0.95;
-
 /// In JSON, a number or null.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(untagged)]

@@ -19,7 +19,7 @@ mod profiler;
 mod learned;
 
 pub use draws::{Draw, Draws};
-pub use ends::{End, Interval, LEVEL};
+pub use ends::{End, Interval};
 pub use learned::{failed_profile, of_learned, unprofiled};
 pub use profiler::{Estimated, Profiler};
 pub use ridge::Landscape;

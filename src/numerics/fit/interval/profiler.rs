@@ -22,6 +22,8 @@ use crate::numerics::math::{Matrix, Vector};
 use crate::numerics::model::{Model, Scope, Style};
 use crate::numerics::param::Param;
 use crate::numerics::solver::is_cheap_per_row;
+use crate::numerics::thresholds::NEGLIGIBLE_NOISE;
+use crate::numerics::thresholds::OPERATIONS_PER_PAIR;
 use crate::numerics::thresholds::{
     OPERATIONS_FOR_FORMULA_PROFILES, OPERATIONS_FOR_HYPERPARAMETER_PROFILES, ROWS_FOR_LINEARITY,
 };
@@ -43,14 +45,10 @@ const OVERRUN: f64 = 8.0;
 const MOST_EVALUATIONS: f64 = 3000.0;
 /// A formula's unit step, in standard errors.
 const ERRORS_PER_STEP: f64 = 3.0;
-/// Noise under this share of y's sd leaves the top of the likelihood rough with rounding.
-const NEGLIGIBLE_NOISE: f64 = 1e-6;
 /// A smaller gain is within what the optimiser leaves on a plateau.
 const WORTHWHILE_GAIN: f64 = 0.1;
 
-/// What one gradient costs, in the operations of a factorisation: for each pair of rows, with its exponential;
-const OPERATIONS_PER_PAIR: f64 = 300.0;
-/// for each row of a state-space form;
+/// What one gradient costs, in the operations of a factorisation: for each row of a state-space form;
 const OPERATIONS_PER_STATE: f64 = 1e4;
 /// for each row and column of a design matrix;
 const OPERATIONS_PER_ENTRY: f64 = 150.0;

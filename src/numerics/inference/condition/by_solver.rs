@@ -16,7 +16,6 @@ use crate::numerics::likelihood::Conditioning;
 use crate::numerics::math::Matrix;
 use crate::numerics::model::Model;
 use crate::numerics::solver::Pathwise;
-use crate::numerics::solver::WEIGHTS;
 use crate::numerics::solver::{LeftOut, Want, Weights};
 use crate::text::rounded;
 use std::sync::Arc;
@@ -99,9 +98,9 @@ pub fn curve_alone(model: &Model, objective: &mut Objective) -> Result<CurvePost
     })
 }
 
-/// A sum of basis functions needs none of this: its weights are drawn.
+/// A formula or a least-squares sum has no process.
 fn pathwise(model: &Model, evaluated: &Evaluated, objective: &Objective) -> Option<Arc<Pathwise>> {
-    if objective.curve_is_exact(model) || evaluated.solution.solver == WEIGHTS.name {
+    if objective.curve_is_exact(model) {
         return None;
     }
     let x = &objective.data.x;

@@ -8,10 +8,9 @@ use crate::numerics::inference::options::Options;
 use crate::numerics::inference::population;
 use crate::numerics::model::Model;
 use crate::numerics::thresholds::MOST_ROWS_FOR_MANY_MEMBERS;
+use crate::numerics::thresholds::OPERATIONS_PER_PAIR;
 
-/// Filling one entry of K, with its exponential, takes as long as this many operations of a factorisation,
-const OPERATIONS_PER_PAIR: f64 = 300.0;
-/// and one row's residual and noise this many.
+/// One row's residual and noise take as long as this many operations of a factorisation.
 const OPERATIONS_PER_ROW: f64 = 2000.0;
 /// A variational likelihood refines its locations in about this many solves.
 const VARIATIONAL_SOLVES: f64 = 20.0;

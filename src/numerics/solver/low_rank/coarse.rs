@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::numerics::math::chebyshev::{chebyshev_nodes, interpolate};
 use crate::numerics::math::spaced;
 use crate::numerics::math::{Matrix, column, linalg};
-use crate::numerics::solver::contract::{Accuracy, Rival, Solve, Solver, refusal};
+use crate::numerics::solver::contract::{Accuracy, Rival, Solver, refusal};
 use crate::numerics::solver::cost::{Cost, Growth};
 use crate::numerics::solver::memo::Memo;
 use crate::numerics::solver::problem::{Problem, Shape, Want};
@@ -17,7 +17,6 @@ use crate::numerics::thresholds::{
     FEWEST_ROWS_TO_COARSEN, MOST_PANEL_ROWS, OPERATIONS_TO_COARSEN_ONCE,
     OPERATIONS_TO_COARSEN_REPEATED,
 };
-use crate::text::grouped;
 use std::ops::Range;
 
 pub static COARSE: Solver = Solver {
@@ -42,19 +41,36 @@ const NARROWING: f64 = 0.8;
 fn cost(shape: &Shape) -> Result<Cost> {
     let is_rough = shape.kernel.bandwidth().is_infinite();
     let is_filtered = shape.is_series() && shape.kernel.state_size().is_some();
-    if !is_rough || !is_filtered || shape.rows() < FEWEST_ROWS_TO_COARSEN {
-        let fewest = grouped(FEWEST_ROWS_TO_COARSEN);
-        return Err(refusal(format!(
-            "the coarse solver needs {fewest} rows on one input, and a rough model that the state-space solver takes"
-        )));
+    if !is_rough || !is_filtered {
+        return Err(refusal(
+            "the coarse solver needs one input, and a rough model that the state-space solver takes",
+        ));
     }
     let rows = shape.rows() as f64;
-    Ok(Cost::new(rows, 10.0 * rows, Growth::Variable))
+    Ok(Cost {
+        suited_rows: FEWEST_ROWS_TO_COARSEN..usize::MAX,
+        ..Cost::new(rows, 10.0 * rows, Growth::Variable)
+    })
 }
 
 fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
-    condense(problem, want, memo)?
-        .ok_or_else(|| refusal("the curve moves too much between the rows for the coarse solver"))
+    if let Some(solution) = condense(problem, want, memo)? {
+        return Ok(solution);
+    }
+    let approximation =
+        Some("the curve moves too much between the rows for any to be condensed".into());
+    Ok(Solution {
+        approximation,
+        ..filter(problem, want, memo)?
+    })
+}
+
+fn filter(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
+    let solution = STATE_SPACE.run_as_given(problem, want, memo)?;
+    Ok(Solution {
+        solver: COARSE.name,
+        ..solution
+    })
 }
 
 fn attempt(
@@ -77,13 +93,6 @@ fn condense(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Option<Sol
     let Some(width) = widest_panel(problem) else {
         return Ok(None);
     };
-    let filter: Solve = &|smaller, want, memo| {
-        let solution = STATE_SPACE.run_as_given(smaller, want, memo)?;
-        Ok(Solution {
-            solver: COARSE.name,
-            ..solution
-        })
-    };
     condensed::solve(
         problem,
         want,
@@ -92,7 +101,7 @@ fn condense(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Option<Sol
             width,
             curve: Curve::Rough,
         },
-        filter,
+        &filter,
     )
 }
 
@@ -127,7 +136,7 @@ fn resolving_features(problem: &Problem) -> f64 {
         .terms()
         .into_iter()
         .filter(|term| term.has_basis());
-    let bandwidth: f64 = terms.map(|term| term.family.bandwidth(term)).sum();
+    let bandwidth = terms.fold(0.0, |sum, term| sum + term.family.bandwidth(term));
     2.0 * NODES as f64 / bandwidth
 }
 

@@ -32,7 +32,7 @@ const WIDTH_WHILE_OPTIMISING: f64 = 0.85;
 const NARROWEST_WIDTH: f64 = 0.6;
 /// A row is left out by way of 1 − leverage, of which interpolation leaves too few digits below this. Such a row
 /// outweighs all those near it, and is solved as a row of its own.
-const LEAST_UNEXPLAINED_SHARE: f64 = 0.01;
+const DOMINANT_ROWS_SHARE: f64 = 0.01;
 /// Whether the kernel is on one input, and so smooth that a short stretch of its curve is a polynomial.
 pub fn can_condense(shape: &Shape) -> bool {
     shape.is_series() && shape.kernel.bandwidth().is_finite()
@@ -81,9 +81,8 @@ pub fn solve(
         return Ok(Some(solution));
     };
     let panels = cut(column(problem.x, 0), widest);
-    let is_dominant = |row: usize| {
-        problem.noise[row] < LEAST_UNEXPLAINED_SHARE * conditioned.left_out.variances[row]
-    };
+    let is_dominant =
+        |row: usize| problem.noise[row] < DOMINANT_ROWS_SHARE * conditioned.left_out.variances[row];
     let finer = isolating(&panels, &is_dominant);
     if finer == panels {
         return Ok(Some(solution));

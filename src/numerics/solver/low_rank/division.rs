@@ -130,7 +130,7 @@ fn is_short(addend: &Kernel, shape: &Shape) -> bool {
 fn posterior(problem: &Problem, reduced: Reduced) -> WhitenedPosterior {
     let woodbury = reduced.woodbury;
     WhitenedPosterior {
-        alpha: Some(woodbury.alpha(&reduced.whitened_targets)).filter(|_| !woodbury.is_stiff),
+        alpha: (!woodbury.is_stiff).then(|| woodbury.solved(&reduced.whitened_targets)),
         kernel: problem.kernel.clone(),
         x: problem.x.clone(),
         whiten: Box::new(move |columns| woodbury.whiten(columns)),

@@ -22,7 +22,7 @@ use crate::numerics::solver::memo::{Kept, Memo};
 use crate::numerics::solver::problem::{Problem, Want};
 use crate::numerics::solver::solution::{Derivatives, Solution};
 use crate::numerics::solver::woodbury::{Base, Diagonal};
-use crate::numerics::thresholds::FEWEST_ROWS_FOR_BLOCKS_OF_PIVOTS;
+use crate::numerics::thresholds::FEWEST_ROWS_FOR_A_SKELETON;
 
 /// It serves while the variance that it misses, summed over the rows in units of their noise, is below this.
 const MOST_MISSED: f64 = 1e-4;
@@ -36,7 +36,7 @@ const STIFFEST: f64 = 1e10;
 /// The posterior needs the rows themselves, and so does noise whose shape is learned.
 pub fn suits(problem: &Problem, want: Want) -> bool {
     if want == Want::Posterior
-        || problem.rows() < FEWEST_ROWS_FOR_BLOCKS_OF_PIVOTS
+        || problem.rows() < FEWEST_ROWS_FOR_A_SKELETON
         || problem.kernel.is_zero()
     {
         return false;

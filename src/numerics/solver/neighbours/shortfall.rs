@@ -4,7 +4,7 @@
 //! ½ ln(S/S′) to its log density (Guinness 2018). That needs no readings, so a small sample of rows will do.
 
 use super::graph::{EVIDENCE_NEIGHBOURS, PREDICTION_NEIGHBOURS};
-use crate::Error;
+use crate::error::Error;
 use crate::error::Result;
 use crate::numerics::math::random::shuffled;
 use crate::numerics::math::stats::mean;

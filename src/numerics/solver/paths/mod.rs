@@ -10,7 +10,7 @@
 
 mod smooth;
 
-use self::smooth::SmoothPaths;
+use self::smooth::{SmoothPaths, nodes_along};
 use super::cost::afford;
 use super::memo::Memo;
 use super::problem::{Problem, Want, WeightPrior};
@@ -22,11 +22,18 @@ use crate::numerics::data::Points;
 use crate::numerics::kernel::Kernel;
 use crate::numerics::math::random::{Random, normal};
 use crate::numerics::math::stats::argsort;
+use crate::numerics::math::stats::min_max;
 use crate::numerics::math::vector::add_scaled;
 use crate::numerics::math::{Matrix, column, linalg};
 use crate::parallel;
 
-/// Each thread holds about this many numbers for each row and point.
+/// Draws share a solve in batches of up to this many,
+const MOST_DRAWS_AT_ONCE: usize = 32;
+
+/// and of up to this many numbers (32 MiB), unless a single draw has more.
+const MOST_NUMBERS_AT_ONCE: usize = 1 << 22;
+
+/// Sorting the rows and the points together takes about this many numbers for each.
 const WORKING_NUMBERS: f64 = 12.0;
 
 /// The rows that a posterior was conditioned on, without their readings.
@@ -58,47 +65,59 @@ impl Pathwise {
         })
     }
 
+    /// Whether this is less work than a root of the covariance of so many points.
+    pub fn suits(&self, points: usize) -> bool {
+        let range = self.x[self.x.nrows() - 1] - self.x[0];
+        nodes_along(range, &self.smooth) < points as f64
+    }
+
     /// One column for each stream of random numbers.
     pub fn departures(&self, at: &Points, streams: Vec<Random>) -> Result<Matrix> {
         let rows = self.x.nrows();
-        let working = WORKING_NUMBERS * (parallel::threads() * (rows + at.nrows())) as f64;
-        afford("drawing at so many points", working, self.max_memory)?;
+        let length = rows + at.nrows();
+        afford(
+            "drawing at so many points",
+            WORKING_NUMBERS * length as f64,
+            self.max_memory,
+        )?;
         let both = linalg::stacked(&[self.x.clone(), at.clone()]);
         let order = argsort(column(&both, 0));
         let rising = both.select_rows(&order);
-        let mut ranks = vec![0; order.len()];
-        for (rank, &index) in order.iter().enumerate() {
-            ranks[index] = rank;
-        }
-        let (of_rows, of_points) = ranks.split_at(rows);
-        let markov = MarkovPaths::new(&self.markov, &rising)?;
-        let smooth = SmoothPaths::new(&self.smooth, &rising, self.max_memory)?;
+        let markov = MarkovPaths::new(&self.markov, &rising, self.max_memory)?;
+        let (least_noise, _) = min_max(&self.noise);
+        let smooth = SmoothPaths::new(&self.smooth, &rising, least_noise, self.max_memory)?;
 
-        let draw = |mut random: Random| -> Result<Vec<f64>> {
-            let mut path = markov.draw(&mut random);
-            add_scaled(&mut path, 1.0, &smooth.draw(&mut random));
-            let reading =
-                |row: usize, _| path[of_rows[row]] + self.noise[row].sqrt() * normal(&mut random);
-            let alpha = self.solved(Matrix::from_fn(rows, 1, reading))?;
-            let mut spread = vec![0.0; path.len()];
-            for (&rank, &weight) in of_rows.iter().zip(&alpha) {
-                spread[rank] = weight;
+        // g(x) + ε, and then g(x*).
+        let prior_draw = |stream: &Random| {
+            let random = &mut stream.clone();
+            let mut path = markov.draw(random);
+            add_scaled(&mut path, 1.0, &smooth.draw(random));
+            let mut values = vec![0.0; length];
+            for (&index, value) in order.iter().zip(path) {
+                values[index] = value;
             }
-            add_scaled(&mut path, -1.0, &markov.covariance_times(&spread));
-            add_scaled(&mut path, -1.0, &smooth.covariance_times(&self.x, &alpha));
-            Ok(of_points.iter().map(|&rank| path[rank]).collect())
+            for (value, noise) in values.iter_mut().zip(&self.noise) {
+                *value += noise.sqrt() * normal(random);
+            }
+            values
         };
-        let count = streams.len();
-        let draws: Result<Vec<_>> = parallel::map_items(streams, draw).into_iter().collect();
-        Ok(Matrix::from_vec(at.nrows(), count, draws?.concat()))
+        let batch_size = (MOST_NUMBERS_AT_ONCE / length).clamp(1, MOST_DRAWS_AT_ONCE);
+        let mut departures = Vec::with_capacity(at.nrows() * streams.len());
+        for batch in streams.chunks(batch_size) {
+            let draws = parallel::map_items(batch, prior_draw).concat();
+            let draws = Matrix::from_vec(length, batch.len(), draws);
+            let explained = self.posterior_means(&draws.rows(0, rows).into(), at)?;
+            departures.extend(&(draws.rows_range(rows..) - explained));
+        }
+        Ok(Matrix::from_vec(at.nrows(), streams.len(), departures))
     }
 
-    /// C⁻¹·readings, each entry of which is a row's leave-one-out residual over its variance.
-    fn solved(&self, readings: Matrix) -> Result<Vec<f64>> {
+    /// K(x*, x) C⁻¹·readings
+    fn posterior_means(&self, readings: &Matrix, at: &Points) -> Result<Matrix> {
         let problem = Problem {
             kernel: &Kernel::sum(vec![self.markov.clone(), self.smooth.clone()]),
             x: &self.x,
-            targets: &readings,
+            targets: readings,
             noise: &self.noise,
             noise_derivatives: &[],
             weight_prior: WeightPrior::Gaussian,
@@ -106,6 +125,6 @@ impl Pathwise {
             control: &Control::default(),
         };
         let mut solution = AUTO.run(&problem, Want::Posterior, &mut Memo::default())?;
-        Ok(solution.take_conditioned()?.left_out.alpha())
+        solution.take_conditioned()?.posterior.means(at)
     }
 }

@@ -28,17 +28,17 @@ use std::ops::Range;
 const COLUMNS_PER_TASK: usize = 16;
 
 /// The system on one batch of rows.
-pub struct Sweep<'a, L: Layout, T: Real> {
-    system: &'a System<L, T>,
+struct Sweep<'a, L: Layout> {
+    system: &'a System<L, Dual>,
     places: Places<'a>,
-    model: Discretised<T>,
-    covariances: Vec<T>,
+    model: Discretised<Dual>,
+    covariances: Vec<Dual>,
     /// u for each row.
-    loadings: Vec<Vector<L, T>>,
+    loadings: Vec<Vector<L, Dual>>,
 }
 
-impl<'a, L: Layout, T: Real> Sweep<'a, L, T> {
-    pub fn new(system: &'a System<L, T>, places: Places<'a>) -> Self {
+impl<'a, L: Layout> Sweep<'a, L> {
+    fn new(system: &'a System<L, Dual>, places: Places<'a>) -> Self {
         Self {
             system,
             places,
@@ -64,7 +64,7 @@ impl<'a, L: Layout, T: Real> Sweep<'a, L, T> {
     }
 
     /// Carries f over the batch, and writes each hᵢ·fᵢ.
-    fn forward(&self, f: &mut Vector<L, T>, v: &[f64], out: &mut [T]) {
+    fn forward(&self, f: &mut Vector<L, Dual>, v: &[f64], out: &mut [Dual]) {
         let layout = &self.system.layout;
         vectorised! {
             let mut current = f.clone();
@@ -81,7 +81,7 @@ impl<'a, L: Layout, T: Real> Sweep<'a, L, T> {
     }
 
     /// Carries b back over the batch, and adds each uᵢ·bᵢ.
-    fn backward(&self, b: &mut Vector<L, T>, v: &[f64], out: &mut [T]) {
+    fn backward(&self, b: &mut Vector<L, Dual>, v: &[f64], out: &mut [Dual]) {
         let layout = &self.system.layout;
         let mut included = layout.zero_vector();
         vectorised! {
@@ -97,8 +97,8 @@ impl<'a, L: Layout, T: Real> Sweep<'a, L, T> {
     }
 
     /// K v
-    pub fn product(mut self, v: &[f64]) -> Vec<T> {
-        let mut out = vec![T::ZERO; v.len()];
+    fn product(mut self, v: &[f64]) -> Vec<Dual> {
+        let mut out = vec![Dual::ZERO; v.len()];
         let mut f = self.system.layout.zero_vector();
         for rows in batches(0..v.len()) {
             self.load(rows.clone());
@@ -113,14 +113,14 @@ impl<'a, L: Layout, T: Real> Sweep<'a, L, T> {
     }
 
     /// Σ vᵀK v over some columns. By symmetry it needs one sweep: vᵀK v = Σᵢ vᵢ (2 hᵢ·fᵢ − Kᵢᵢ vᵢ).
-    fn quadratic_forms(mut self, columns: &[f64]) -> T {
+    fn quadratic_forms(mut self, columns: &[f64]) -> Dual {
         let layout = &self.system.layout;
         let n = self.places.len();
         let mut carried = vec![layout.zero_vector(); columns.len() / n];
-        let mut sum = T::ZERO;
+        let mut sum = Dual::ZERO;
         for rows in batches(0..n) {
             self.load(rows.clone());
-            let mut lower = vec![T::ZERO; rows.len()];
+            let mut lower = vec![Dual::ZERO; rows.len()];
             let mut squares = vec![0.0; rows.len()];
             for (f, column) in carried.iter_mut().zip(columns.chunks(n)) {
                 let v = &column[rows.clone()];

@@ -7,7 +7,6 @@
 use super::block_diagonal::BlockDiagonal;
 use super::filter::batches;
 use super::places::Places;
-use super::products::Sweep;
 use super::storage::Storage;
 use super::system::{ALL, Discretised, System};
 use super::wide::Wide;
@@ -17,6 +16,7 @@ use crate::numerics::kernel::Kernel;
 use crate::numerics::kernel::sde::{Quantity, Step, dot};
 use crate::numerics::math::random::{Random, normal};
 use crate::numerics::math::stats::argmax;
+use crate::numerics::solver::cost::afford;
 
 /// A kernel with a state-space form, on points that rise along the first input.
 pub struct MarkovPaths<'a> {
@@ -25,15 +25,18 @@ pub struct MarkovPaths<'a> {
 }
 
 impl<'a> MarkovPaths<'a> {
-    pub fn new(kernel: &Kernel, points: &'a Points) -> Result<Self> {
+    pub fn new(kernel: &Kernel, points: &'a Points, max_memory: u64) -> Result<Self> {
         let places = Places::of(kernel, points);
+        let size = kernel
+            .state_shape(places.support().groups)
+            .map_or(0, |state| state.size);
+        afford(
+            "drawing with so large a state",
+            2.0 * (size as f64).powi(2),
+            max_memory,
+        )?;
         let system = System::new(kernel, 0, places)?;
         Ok(Self { system, places })
-    }
-
-    /// K v
-    pub fn covariance_times(&self, v: &[f64]) -> Vec<f64> {
-        Sweep::new(&self.system, self.places).product(v)
     }
 
     pub fn draw(&self, random: &mut Random) -> Vec<f64> {

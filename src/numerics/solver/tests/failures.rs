@@ -16,7 +16,8 @@ fn failure(fixture: &Fixture, solver: &Solver) -> Error {
 #[test]
 fn every_solver_respects_the_memory_limit() {
     for solver in choices() {
-        let mut fixtures = ["const", "rbf", "group"].map(|it| Fixture::with_category(it, 200, 1));
+        let mut fixtures =
+            ["const", "rbf", "matern32", "group"].map(|it| Fixture::with_category(it, 200, 1));
         let is_taken = |fixture: &&mut Fixture| fixture.is_taken_by(solver);
         let fixture = fixtures.iter_mut().find(is_taken).unwrap();
         fixture.max_memory = 1000;

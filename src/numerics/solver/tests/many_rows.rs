@@ -125,12 +125,16 @@ fn a_densely_sampled_rough_curve_is_solved_on_fewer_rows() {
 
 #[test]
 fn a_curve_that_moves_between_the_rows_is_not_coarsened() {
-    let fixture = Fixture::new("matern12(length~0.05)", FEWEST_ROWS_TO_COARSEN, 1);
-    let error = fixture
-        .solve(named("coarse"), Want::Evidence)
-        .err()
-        .unwrap();
-    assert!(error.to_string().contains("moves too much"), "{error}");
+    let is_condensed = |kernel: &str| {
+        let fixture = Fixture::new(kernel, FEWEST_ROWS_TO_COARSEN, 1);
+        let solution = fixture.solve(named("coarse"), Want::Evidence).unwrap();
+        solution
+            .approximation
+            .unwrap()
+            .contains("rows were condensed")
+    };
+    assert!(is_condensed("matern12(length~5000)"));
+    assert!(!is_condensed("matern12(length~0.05)"));
 }
 
 #[test]

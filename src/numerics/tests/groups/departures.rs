@@ -4,6 +4,8 @@ use super::point;
 use crate::numerics::data::Slice;
 use crate::numerics::math::random::normals;
 use crate::numerics::predict::Contrast;
+use crate::numerics::tests::Observations;
+use crate::numerics::tests::observed;
 use crate::numerics::tests::{assert_holds_95_percent, fit, grouped, simulated_sets};
 use crate::parallel;
 
@@ -51,4 +53,23 @@ fn the_bands_of_a_group_a_new_group_and_a_difference_hold() {
         let held = outcomes.iter().filter(|outcome| outcome[kind]).count();
         assert_holds_95_percent(held, sets, what);
     }
+}
+
+#[test]
+fn unequal_scatter_among_groups_is_a_fault_and_equal_scatter_seldom_is() {
+    let is_flagged = |ratio: f64, seed: u64| {
+        let equal = grouped(3, 40, 0.1, seed, |_, _| 0.0);
+        let scale = |row: usize| if row % 3 == 1 { ratio } else { 1.0 };
+        let y = (0..equal.len()).map(|row| equal.y[row] * scale(row));
+        let data = observed(&equal, Observations::readings(y.collect(), None));
+        let fit = fit(&data, "const + group");
+        let mut warnings = fit.warnings().iter();
+        warnings.any(|warning| {
+            warning
+                .message
+                .contains("among the groups, which share one noise: at unit = g1")
+        })
+    };
+    assert!((0..20).all(|seed| is_flagged(4.0, seed)));
+    assert!((0..100).filter(|&seed| is_flagged(1.0, seed)).count() <= 2);
 }

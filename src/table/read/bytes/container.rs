@@ -4,6 +4,7 @@ use super::source::read_stream;
 use crate::error::Result;
 use crate::table::options::ReadOptions;
 use crate::table::storage::Budget;
+use crate::table::storage::limits::LONGEST_LINE;
 use encoding_rs::{Encoding, UTF_16LE};
 use flate2::bufread::GzDecoder;
 use std::io::{self, Read};
@@ -47,7 +48,7 @@ pub fn gunzip_arrived(bytes: &[u8], options: &ReadOptions) -> Result<Vec<u8>> {
 }
 
 fn unpack(stream: &mut dyn Read, budget: Budget) -> Result<Vec<u8>> {
-    read_stream(stream, budget).map_err(|error| error.within("gzip data"))
+    read_stream(stream, budget, LONGEST_LINE).map_err(|error| error.within("gzip data"))
 }
 
 /// The members of a gzip file, end to end. Zeros may follow the last, as they do on a tape or in a block of fixed size.

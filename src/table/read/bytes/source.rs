@@ -31,6 +31,15 @@ pub fn name_of(source: &Path) -> String {
 
 /// The bytes of a file, of standard input (`-`) or of a built-in example (`@NAME`).
 pub fn read_source(source: &Path, options: &ReadOptions) -> Result<Vec<u8>> {
+    read_lines(source, options, LONGEST_LINE)
+}
+
+/// The same, for a document that may be all one line.
+pub fn read_document(source: &Path, options: &ReadOptions) -> Result<Vec<u8>> {
+    read_lines(source, options, usize::MAX)
+}
+
+fn read_lines(source: &Path, options: &ReadOptions, longest_line: usize) -> Result<Vec<u8>> {
     let name = name_of(source);
     if let Some(example) = name.strip_prefix('@')
         && !source.exists()
@@ -39,12 +48,12 @@ pub fn read_source(source: &Path, options: &ReadOptions) -> Result<Vec<u8>> {
     }
     let budget = Budget::new(options.max_memory);
     let bytes = if source == Path::new("-") {
-        read_stream(&mut io::stdin().lock(), budget)
+        read_stream(&mut io::stdin().lock(), budget, longest_line)
     } else {
         let mut file = open_file(source)?;
         budget
             .check(size_of_file(source))
-            .and_then(|()| read_stream(&mut file, budget))
+            .and_then(|()| read_stream(&mut file, budget, longest_line))
     };
     bytes.map_err(|error| error.within(&name))
 }
@@ -78,7 +87,7 @@ fn read_in_blocks(path: &Path, size: u64) -> Option<Buffer<u8>> {
 }
 
 /// Reads to the end, unless the stream shows itself to be too large first.
-pub fn read_stream(stream: &mut dyn Read, budget: Budget) -> Result<Vec<u8>> {
+pub fn read_stream(stream: &mut dyn Read, budget: Budget, longest_line: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut block = vec![0; STREAM_BLOCK];
     let mut line_length = 0;
@@ -95,7 +104,7 @@ pub fn read_stream(stream: &mut dyn Read, budget: Budget) -> Result<Vec<u8>> {
             Some(line_end) => length - line_end - 1,
             None => line_length + length,
         };
-        if line_length > LONGEST_LINE {
+        if line_length > longest_line {
             return Err(line_too_long());
         }
         make_room(&mut bytes, length, budget)?;

@@ -1,13 +1,12 @@
 //! Which columns are paired, and which pairs are the closest.
 
 use super::cursor::Cursor;
+use crate::study::MOST_PAIRED;
 use crate::study::explore::Association;
 use crate::tui::context::Context;
 use crate::tui::list;
 use std::sync::Arc;
 
-/// The closest pairs are sought among this many columns.
-pub const MOST_PAIRED: usize = 100;
 const MOST_LISTED: usize = 40;
 
 /// All but those that name or number the rows, unless such a one is x or y, or is among `kept`.

@@ -1,6 +1,7 @@
 //! Pairs: how closely each column goes with each other, as a map, and the plot of the pair under its cursor.
 
 use crate::plot::Ink;
+use crate::study::MOST_PAIRED;
 use crate::study::explore::{Association, Associations};
 use crate::text::shortened;
 use crate::tui::bindings::{Binding, LEFT_RIGHT, PAGES, UP_DOWN, key, pair};
@@ -8,7 +9,7 @@ use crate::tui::context::Context;
 use crate::tui::list::scrolled;
 use crate::tui::screens::data::action::Action;
 use crate::tui::screens::data::keys::PAGE;
-use crate::tui::screens::data::pairs::{self, MOST_PAIRED, ordered};
+use crate::tui::screens::data::pairs::{self, ordered};
 use crate::tui::screens::data::pictures::Subject;
 use crate::tui::screens::data::view::{Scene, View};
 use crate::tui::widgets::{Surface, bar, fitted, right_aligned};

@@ -104,7 +104,7 @@ fn parts(scene: &Scene) -> Latest<Vec<Part>> {
         y.label = format!("log {}", y.label);
     }
     let slice = viewport.line(data);
-    let xs = viewport.grid(data, GRID);
+    let xs = viewport.uneven_grid(data, GRID);
     let level = viewport.level;
     let key = (x.clone(), slice.clone(), level);
     scene.compute("components", &[&key], move |fit, _| {
