@@ -1,6 +1,5 @@
 //! One model's posterior within a predictor, taken to the columns' own units by that model's own transforms.
 
-use super::new_groups::MOST_LISTED_LABELS;
 use crate::error::{Cause, Error, Message, Result};
 use crate::numerics::data::{Points, Transform, Variable, to_model};
 use crate::numerics::inference::{CurvePosterior, DrawSet, Joint, Process};
@@ -13,6 +12,7 @@ use crate::text::{name_list, printable};
 /// The points that are predicted at once. A sample holds thousands of values for each.
 const BATCH: usize = 4096;
 const SAMPLED_BATCH: usize = 256;
+pub const MOST_LISTED_LABELS: usize = 6;
 
 #[derive(Clone)]
 pub struct Member {

@@ -1,12 +1,11 @@
 //! Points that belong to no group of the data.
 
+use super::member::MOST_LISTED_LABELS;
 use super::predictor::Predictor;
 use crate::error::{Message, Warning, WarningKind};
 use crate::numerics::data::{Data, Points, categories};
 use crate::numerics::math::column;
 use crate::text::{counted, name_list, printable};
-
-pub const MOST_LISTED_LABELS: usize = 6;
 
 /// A warning if any point is for a new group, of a category whose groups have different curves.
 pub fn new_groups(data: &Data, predictor: &Predictor, points: &Points) -> Option<Warning> {

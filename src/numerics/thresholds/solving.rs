@@ -126,3 +126,7 @@ pub const OPERATIONS_TO_COARSEN_ONCE: f64 = 2e10;
 
 /// or each of the optimiser's evaluations a tenth of that.
 pub const OPERATIONS_TO_COARSEN_REPEATED: f64 = 2e9;
+
+/// A longer series is solved in time that is linear in the rows, and soon in less than merging takes. Its ties are
+/// merged only if that saves a tenth of the rows.
+pub const MOST_ROWS_TO_MERGE_ANY_TIES: usize = 20_000;

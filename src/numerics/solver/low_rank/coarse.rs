@@ -58,7 +58,7 @@ fn solve(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Solution> {
         return Ok(solution);
     }
     let approximation =
-        Some("the curve moves too much between the rows for any to be condensed".into());
+        Some("the rows are too few, or too far apart, for any to be condensed".into());
     Ok(Solution {
         approximation,
         ..filter(problem, want, memo)?
@@ -90,7 +90,8 @@ fn attempt(
 }
 
 fn condense(problem: &Problem, want: Want, memo: &mut Memo) -> Result<Option<Solution>> {
-    let Some(width) = widest_panel(problem) else {
+    let has_rows_enough = problem.rows() >= FEWEST_ROWS_TO_COARSEN;
+    let Some(width) = has_rows_enough.then(|| widest_panel(problem)).flatten() else {
         return Ok(None);
     };
     condensed::solve(

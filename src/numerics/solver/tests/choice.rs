@@ -57,7 +57,7 @@ fn a_large_state_gives_way_to_a_cheaper_solver_on_many_rows() {
     let cases = [
         ("periodic * matern12", "?state-space"),
         ("periodic * matern12(0.0001)", "?banded"),
-        ("periodic + matern12", "?state-space"),
+        ("periodic + matern12", "??state-space"),
         ("periodic(length=1e-4) * matern12(100)", "?neighbours"),
     ];
     for (kernel, expected) in cases {

@@ -38,6 +38,8 @@ pub struct Group<'a> {
     /// and where its blocks begin among those that the whole stores.
     first_stored: usize,
     b: Vector<Wide, Dual>,
+    /// Of its own parameters.
+    sums: KernelSums,
 }
 
 impl<'a> Group<'a> {
@@ -60,6 +62,7 @@ impl<'a> Group<'a> {
                     entries: entries.clone(),
                     first_stored: whole.layout.corner(entries.start).index,
                     b: system.layout.zero_vector(),
+                    sums: KernelSums::zeros(problem.rows(), end - first),
                     system,
                 });
             }
@@ -69,13 +72,7 @@ impl<'a> Group<'a> {
     }
 
     /// Takes b back over a chunk with this α. Adds its Uᵀ b, and its share of the traces.
-    pub fn step_back(
-        &mut self,
-        rows: Range<usize>,
-        alpha: &[f64],
-        sensitivity: &Sensitivity,
-        sums: &mut KernelSums,
-    ) {
+    pub fn step_back(&mut self, rows: Range<usize>, alpha: &[f64], sensitivity: &Sensitivity) {
         let layout = &self.system.layout;
         (self.generators).load(&self.system, self.places, rows.clone());
         let generators = &self.generators;
@@ -105,14 +102,14 @@ impl<'a> Group<'a> {
             sum
         };
         self.b = earlier;
-        for (param, derivative) in self.params.clone().zip(half_trace.derivatives()) {
-            sums.traces[param] += 2.0 * derivative;
+        for (trace, derivative) in self.sums.traces.iter_mut().zip(half_trace.derivatives()) {
+            *trace += 2.0 * derivative;
         }
-        self.add_products(rows, &products, sums);
+        add_products(&mut self.sums, rows, &products);
     }
 
     /// Once b has come back to the first row, adds G f for every chunk.
-    pub fn sweep_forward(mut self, alpha: &[f64], sums: &mut KernelSums) -> Result<()> {
+    pub fn sweep_forward(&mut self, alpha: &[f64]) -> Result<()> {
         let layout = &self.system.layout;
         let places = self.places;
         let mut f = layout.zero_vector();
@@ -137,17 +134,26 @@ impl<'a> Group<'a> {
                 }
             }
             std::mem::swap(&mut f, &mut later);
-            self.add_products(rows, &products, sums);
+            add_products(&mut self.sums, rows, &products);
         }
         Ok(())
     }
 
-    fn add_products(&self, rows: Range<usize>, products: &[Dual], sums: &mut KernelSums) {
-        for (lane, param) in self.params.clone().enumerate() {
-            let column = &mut column_mut(&mut sums.products, param)[rows.clone()];
-            for (entry, product) in column.iter_mut().zip(products) {
-                *entry += product.derivatives()[lane];
-            }
+    /// Adds its sums to those of the whole kernel.
+    pub fn add_to(self, whole: &mut KernelSums) {
+        let mut products = whole.products.columns_range_mut(self.params.clone());
+        products += self.sums.products;
+        for (trace, own) in whole.traces[self.params].iter_mut().zip(self.sums.traces) {
+            *trace += own;
+        }
+    }
+}
+
+fn add_products(sums: &mut KernelSums, rows: Range<usize>, products: &[Dual]) {
+    for lane in 0..sums.traces.len() {
+        let column = &mut column_mut(&mut sums.products, lane)[rows.clone()];
+        for (entry, product) in column.iter_mut().zip(products) {
+            *entry += product.derivatives()[lane];
         }
     }
 }

@@ -11,6 +11,7 @@
 //! This is the Cholesky factorisation of a semiseparable matrix (Foreman-Mackey and others 2017, "Fast and scalable
 //! Gaussian process modeling with applications to astronomical time series"), by blocks.
 
+use super::generators::{CHUNKS_IN_A_ROUND, CHUNKS_IN_A_TASK};
 use super::generators::{Generators, chunks};
 use super::transition::Transition;
 use super::within::Within;
@@ -23,6 +24,7 @@ use crate::numerics::solver::state_space::places::Places;
 use crate::numerics::solver::state_space::storage::Storage;
 use crate::numerics::solver::state_space::system::System;
 use crate::numerics::solver::state_space::wide::Wide;
+use crate::parallel;
 use std::ops::Range;
 
 /// What the filter did with a chunk. None of it depends on the targets.
@@ -54,6 +56,19 @@ impl Chunk {
         excess.fill_upper_triangle_with_lower_triangle();
         excess
     }
+}
+
+/// What a chunk is made from. None of it depends on the chunks before, so several threads can work it out.
+struct Prepared {
+    rows: Range<usize>,
+    /// Gᵀ
+    observations: Matrix,
+    /// U
+    loadings: Matrix,
+    /// The entries of Φ.
+    transition: Vec<f64>,
+    /// K
+    covariances: Matrix,
 }
 
 pub struct Filter<'a> {
@@ -89,41 +104,59 @@ impl<'a> Filter<'a> {
         mut excess: Matrix,
         mut visit: impl FnMut(Chunk),
     ) -> Result<()> {
-        let mut generators = Generators::default();
-        for rows in chunks(rows) {
+        for round in Vec::from_iter(chunks(rows)).chunks(CHUNKS_IN_A_ROUND) {
             self.problem.control.check()?;
-            generators.load(&self.system, self.places, rows.clone());
-            let chunk = self.factorise(rows, excess, &generators)?;
-            excess = chunk.next_excess(&self.system.layout);
-            visit(chunk);
+            let prepared =
+                parallel::map_items(round.chunks(CHUNKS_IN_A_TASK), |task| self.prepare(task));
+            for prepared in prepared.into_iter().flatten() {
+                let chunk = self.factorise(prepared, excess)?;
+                excess = chunk.next_excess(&self.system.layout);
+                visit(chunk);
+            }
         }
         Ok(())
     }
 
-    fn factorise(
-        &self,
-        rows: Range<usize>,
-        excess: Matrix,
-        generators: &Generators<f64>,
-    ) -> Result<Chunk> {
+    fn prepare(&self, chunks: &[Range<usize>]) -> Vec<Prepared> {
         let layout = &self.system.layout;
-        let (observations, loadings) = generators.matrices(layout);
-        let transition = Transition(generators.transition(layout));
-        let e_g = linalg::product(&excess, &observations);
+        let mut generators = Generators::default();
+        let prepare = |rows: &Range<usize>| {
+            generators.load(&self.system, self.places, rows.clone());
+            let (observations, loadings) = generators.matrices(layout);
+            Prepared {
+                rows: rows.clone(),
+                observations,
+                loadings,
+                transition: generators.transition(layout).entries.to_vec(),
+                covariances: self.within.covariances(rows.clone()),
+            }
+        };
+        chunks.iter().map(prepare).collect()
+    }
 
-        let mut lower = self.within.covariances(rows.clone()) + linalg::inner(&observations, &e_g);
+    fn factorise(&self, prepared: Prepared, excess: Matrix) -> Result<Chunk> {
+        let Prepared {
+            rows,
+            observations,
+            loadings,
+            transition,
+            covariances,
+        } = prepared;
+        let e_g = linalg::product(&excess, &observations);
+        let mut lower = covariances + linalg::inner(&observations, &e_g);
         for (i, noise) in self.problem.noise[rows.clone()].iter().enumerate() {
             lower[(i, i)] += noise;
         }
         linalg::cholesky(&mut lower)?;
-        let with_next_state = loadings + transition.times(&e_g);
+        let moved = Transition(BlockDiagonal::new(&self.system.layout, &transition, 0)).times(&e_g);
+        let with_next_state = loadings + moved;
         Ok(Chunk {
             rows,
             excess,
             observations,
             gain: linalg::solve_lower_by_rows(&lower, with_next_state),
             lower,
-            transition: transition.0.entries.to_vec(),
+            transition,
         })
     }
 }

@@ -25,6 +25,12 @@ use std::ops::Range;
 /// Longer chunks make the products quicker for each row, but have more covariances within them.
 pub const CHUNK: usize = 32;
 
+/// What need not wait for the filter is shared among the threads this many chunks at a time, which stay in the cache,
+pub const CHUNKS_IN_A_ROUND: usize = 32;
+
+/// and each thread takes this many at once.
+pub const CHUNKS_IN_A_TASK: usize = 8;
+
 /// The rows, in chunks.
 pub fn chunks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let end = rows.end;

@@ -3,6 +3,7 @@
 
 use super::forward::{Chunk, Filter, Whitening};
 use super::generators::CHUNK;
+use super::generators::CHUNKS_IN_A_ROUND;
 use crate::error::Result;
 use crate::numerics::math::Matrix;
 use crate::numerics::solver::state_space::storage::Storage;
@@ -11,7 +12,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 /// The working matrices of a pass take no more than this many chunks do.
-const WORKING_CHUNKS: usize = 8;
+const WORKING_CHUNKS: usize = 8 + CHUNKS_IN_A_ROUND;
 
 /// E, G, W and L
 fn numbers_in_chunk(size: usize) -> f64 {
