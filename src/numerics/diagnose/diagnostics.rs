@@ -185,7 +185,8 @@ fn standardised(left_out: &LeftOut) -> Vec<f64> {
 }
 
 fn run_tests(subject: &Subject, outlying_rows: &[usize]) -> Vec<Warning> {
-    let mut faults = Vec::new();
+    // The rows of a noisy group pass for outliers, so that test comes first. Being of ranks, it is safe from real ones.
+    let mut faults = Vec::from_iter(scatter::test_groups(subject));
     if !subject.model.likelihood.expects(Departure::Outliers) {
         faults.extend(outliers::warning(outlying_rows, subject));
         if outliers::dominate(outlying_rows, subject.z) {

@@ -24,12 +24,6 @@ pub fn test(subject: &Subject) -> Option<Warning> {
     if subject.model.likelihood.expects(Departure::ChangingScatter) {
         return None;
     }
-    along_inputs(subject).or_else(|| {
-        categories(&subject.data.inputs).find_map(|category| among_groups(subject, category))
-    })
-}
-
-fn along_inputs(subject: &Subject) -> Option<Warning> {
     let statement = subject.series().find_map(|series| test_along(&series))?;
     let mut message = Message::new(statement);
     message
@@ -63,6 +57,11 @@ fn test_along(series: &Series) -> Option<String> {
     Some(format!(
         "the scatter changes along {name}: it is widest at {side} {name}, {ratio} times its narrowest"
     ))
+}
+
+/// The same among the groups of each category.
+pub fn test_groups(subject: &Subject) -> Option<Warning> {
+    categories(&subject.data.inputs).find_map(|category| among_groups(subject, category))
 }
 
 fn among_groups(subject: &Subject, category: usize) -> Option<Warning> {

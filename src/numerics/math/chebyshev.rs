@@ -69,11 +69,12 @@ pub fn interpolate(samples: &[f64], x: &[f64]) -> Vec<f64> {
             for (t, &x) in t.iter_mut().zip(chunk) {
                 *t = interval.standardise(x);
             }
+            let twice = t.map(|t| 2.0 * t);
             let mut b1 = [0.0; LANES];
             let mut b2 = [0.0; LANES];
             for c_k in c[1..].iter().rev() {
                 for i in 0..LANES {
-                    let b = 2.0 * t[i] * b1[i] + (c_k - b2[i]);
+                    let b = twice[i] * b1[i] + (c_k - b2[i]);
                     b2[i] = b1[i];
                     b1[i] = b;
                 }

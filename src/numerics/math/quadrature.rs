@@ -7,6 +7,7 @@
 use super::chebyshev::Interval;
 use super::linalg::{Eigen, gram, inner, symmetric_eigen};
 use super::matrix::{Matrix, column_mut};
+use super::vector::vectorised;
 use super::vector::{add_scaled, dot, multiply};
 use crate::error::Result;
 
@@ -110,28 +111,37 @@ impl<'a> Lanczos<'a> {
     fn step(&mut self) -> &[f64] {
         let k = self.basis.len();
         let scale = self.norm.recip();
-        let q: Vec<f64> = self.next.iter().map(|value| value * scale).collect();
+        let mut q = std::mem::replace(&mut self.next, vec![0.0; self.t.len()]);
         let next = &mut self.next[..];
-        next.copy_from_slice(&q);
-        multiply(next, self.t);
-        if let Some(previous) = self.basis.last() {
-            self.jacobi[(k, k - 1)] = self.norm;
-            add_scaled(next, -self.norm, previous);
+        // Before the first vector there is none, and any stands in for it at no weight.
+        let (previous, beta) = self
+            .basis
+            .last()
+            .map_or((self.t, 0.0), |it| (it, self.norm));
+        vectorised! {
+            for ((next, q), (t, previous)) in next.iter_mut().zip(&mut q).zip(self.t.iter().zip(previous)) {
+                *q *= scale;
+                *next = *q * t - beta * previous;
+            }
+        }
+        if k > 0 {
+            self.jacobi[(k, k - 1)] = beta;
         }
         self.jacobi[(k, k)] = project_out(next, &q);
         self.basis.push(q);
 
+        self.norm = dot(next, next).sqrt();
         if !self.reorthogonalises {
             let overlap = dot(next, &self.basis[0]).abs();
-            self.reorthogonalises = overlap > MOST_OVERLAP * dot(next, next).sqrt();
+            self.reorthogonalises = overlap > MOST_OVERLAP * self.norm;
         }
         if self.reorthogonalises {
             // Two passes of Gram–Schmidt are enough.
             for earlier in self.basis.iter().chain(&self.basis) {
                 project_out(next, earlier);
             }
+            self.norm = dot(next, next).sqrt();
         }
-        self.norm = dot(next, next).sqrt();
         &self.basis[k]
     }
 }

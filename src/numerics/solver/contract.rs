@@ -8,7 +8,6 @@ use super::solution::Solution;
 use crate::error::{Error, Message, Remedy, Result, Setting};
 use crate::numerics::data::Points;
 use crate::numerics::kernel::Kernel;
-use crate::numerics::thresholds::MOST_ROWS_TO_MERGE_ANY_TIES;
 
 /// The name of the solver that chooses among the others.
 pub const AUTO_NAME: &str = "auto";
@@ -79,12 +78,10 @@ impl Solver {
     }
 
     /// Always, unless the rows can be solved exactly in about the time that merging takes. Then only if it saves
-    /// half of them, and keeps the solve in the same space. Nor are a few chance ties in a long series worth it.
+    /// half of them, and keeps the solve in the same space.
     fn merges(&self, shape: &Shape, locations: &Locations) -> bool {
         let Some(cost) = self.exact_linear_cost(shape) else {
-            let is_long_series =
-                shape.is_series() && locations.ties.len() > MOST_ROWS_TO_MERGE_ANY_TIES;
-            return !is_long_series || locations.ties.len() < shape.rows() - shape.rows() / 10;
+            return true;
         };
         let merged = self.cost_of(&shape.on(&locations.x));
         locations.ties.are_replicates() && merged.is_ok_and(|merged| merged.space == cost.space)

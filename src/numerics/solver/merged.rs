@@ -27,6 +27,7 @@ use crate::numerics::kernel::Kernel;
 use crate::numerics::math::stats::argmax;
 use crate::numerics::math::vector::sum_of_logs;
 use crate::numerics::math::{Matrix, column, linalg};
+use crate::numerics::thresholds::MOST_ROWS_TO_MERGE_ANY_TIES;
 
 /// The ties among a problem's rows in the inputs that its kernel reads, which are found once.
 pub struct FoundTies {
@@ -58,7 +59,12 @@ impl Kept for FoundTies {
 impl FoundTies {
     pub fn new(kernel: &Kernel, x: &Points) -> Self {
         let inputs = kernel.inputs();
-        let locations = Ties::among(x, &inputs).map(|ties| Locations {
+        let ties = if inputs == [0] && has_only_chance_ties(column(x, 0)) {
+            None
+        } else {
+            Ties::among(x, &inputs)
+        };
+        let locations = ties.map(|ties| Locations {
             x: ties.points(x),
             ties,
             memo: Memo::default(),
@@ -69,6 +75,12 @@ impl FoundTies {
     pub fn suits(&self, kernel: &Kernel) -> bool {
         self.inputs == kernel.inputs()
     }
+}
+
+/// Whether a long series would keep nine tenths of its rows.
+fn has_only_chance_ties(x: &[f64]) -> bool {
+    let ties = x.windows(2).filter(|pair| pair[0] == pair[1]).count();
+    x.len() > MOST_ROWS_TO_MERGE_ANY_TIES && ties < x.len() / 10
 }
 
 impl Locations {
