@@ -411,6 +411,11 @@ fn treatments_that_follow_one_another_in_a_file_are_not_taken_for_a_trend_in_the
     folder
         .run("fit arms.csv -x 0 -y gain --group arm --table table.csv")
         .done();
-    let levels = csv_column(&folder.read("table.csv"), "curve_at_mean_x");
+    let table = folder.read("table.csv");
+    assert!(
+        table.starts_with("file,group,n,curve_at_mean_x,"),
+        "{table}"
+    );
+    let levels = csv_column(&table, "curve_at_mean_x");
     assert_within(levels[1] - levels[0], 3.0, 0.3, "the difference");
 }

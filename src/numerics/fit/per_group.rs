@@ -116,7 +116,13 @@ impl Fit {
                         self.in_individual(name, expression, &self.summary().individuals[group]);
                 }
             }
-            values.extend(self.level_of(category, group, &rows));
+            if let Some(level) = self.level_of(category, group, &rows) {
+                // The hyperparameters of a model that nobody wrote say nothing of any group.
+                if self.inferred().is_automatic {
+                    values.retain(|value| self.parameters().iter().all(|it| it.name != value.name));
+                }
+                values.push(level);
+            }
             GroupSummary {
                 group,
                 rows: rows.len(),

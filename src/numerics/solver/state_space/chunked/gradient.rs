@@ -75,7 +75,7 @@ impl Share<'_, '_> {
                 Self::Within(sums) => {
                     filter
                         .within
-                        .add_to(sums, rows.clone(), alpha, &sensitivity.inverse)
+                        .add_to(sums, rows.clone(), alpha, &sensitivity.inverse);
                 }
                 Self::Group(group) => group.step_back(rows.clone(), alpha, sensitivity),
             }
