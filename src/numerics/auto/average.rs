@@ -2,6 +2,7 @@
 
 use super::budget::operations;
 use super::candidate::{Candidate, Context};
+use super::design::Design;
 use super::leader;
 use super::race::Field;
 use super::scales::scales;
@@ -12,6 +13,7 @@ use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::inference::{Inferred, Options, WeightedModel};
 use crate::numerics::model::Model;
+use crate::numerics::thresholds::MOST_ROWS_TO_TUNE_DENSELY;
 use crate::numerics::thresholds::{
     MOST_MEMBERS, MOST_PROPOSALS, OPERATIONS_FOR_PROPOSALS, ROWS_OF_ALL_MEMBERS,
 };
@@ -59,7 +61,11 @@ fn final_field(
     let scales = scales(data, counts)?;
     let ladder = &scales[0].ladder;
     let structures: Vec<Structure> = scales.iter().flat_map(Structure::all_on).collect();
-    let field = Field::start(&structures, context)?;
+    let mut field = Field::start(&structures, context)?;
+    if scales[0].design == Design::Surface {
+        field = field.climbed_to(ladder.highest_within(MOST_ROWS_TO_TUNE_DENSELY), context)?;
+        field = field.with_inputs_recovered(context)?;
+    }
     progress.report(STAGE, 0.1);
     let field = field.climbed_to(ladder.for_cycles(), context)?;
     progress.report(STAGE, 0.3);

@@ -3,9 +3,9 @@
 use crate::numerics::data::{Data, rows_by_group};
 use crate::numerics::kernel::Basis;
 use crate::numerics::model::Model;
-use crate::numerics::solver::{AUTO, AUTO_WITHOUT_DENSE, NEIGHBOURS, Solver};
+use crate::numerics::solver::{AUTO, NEIGHBOURS, Solver, stand_in};
 use crate::numerics::thresholds::{
-    FEWEST_GROUPS_FOR_LANDMARKS, FEWEST_OPERATIONS_PER_FILTERED_ROW, MOST_ROWS_TO_TUNE_DENSELY,
+    FEWEST_GROUPS_FOR_LANDMARKS, FEWEST_OPERATIONS_PER_FILTERED_ROW,
     OPERATIONS_PER_NEIGHBOURHOOD_AND_INPUT, OPERATIONS_PER_PAIR_AND_TERM,
     UNSTATED_OPERATIONS_PER_ROW,
 };
@@ -39,20 +39,18 @@ pub struct Tuner {
 impl Tuner {
     pub fn of(model: &Model, rows: &Data) -> Self {
         let kernel = &model.kernel;
-        let is_surface =
-            rows.axis().is_none() && kernel.categories().is_empty() && !Basis::covers_all(kernel);
-        if !is_surface || rows.len() <= MOST_ROWS_TO_TUNE_DENSELY {
+        let Some(solver) = stand_in(kernel, &rows.x) else {
             return Self {
                 solver: &AUTO,
                 operations: operations(model, rows),
             };
-        }
+        };
         let factorising = NEIGHBOURS
             .linear_operations(kernel, &rows.x)
             .unwrap_or_default();
         let filling = OPERATIONS_PER_NEIGHBOURHOOD_AND_INPUT * rows.x.len() as f64;
         Self {
-            solver: &AUTO_WITHOUT_DENSE,
+            solver,
             operations: with_sweeps(factorising + filling, model, rows),
         }
     }

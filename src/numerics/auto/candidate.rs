@@ -97,6 +97,17 @@ impl Candidate {
         Self::tuned(structure, best, rung, FEWEST_FIRST_EVALUATIONS, context)
     }
 
+    /// On the same rung.
+    pub fn restarted_from(&self, start: &Model, context: Context) -> Result<Self> {
+        Self::tuned(
+            &self.structure,
+            start,
+            self.rung,
+            FEWEST_FIRST_EVALUATIONS,
+            context,
+        )
+    }
+
     pub fn climbed_to(&self, rung: usize, context: Context) -> Result<Self> {
         if rung == self.rung {
             return Ok(self.clone());

@@ -66,11 +66,12 @@ impl Search<'_> {
     fn add_a_cycle(&mut self) -> Result<bool> {
         let Structure { scale, cycles, .. } = self.best().structure().clone();
         let rows = scale.ladder.rung(self.top);
-        let suggested = periods::suggested(rows, &self.residuals()?, &cycles);
+        let known = &periods::known(scale.ladder.all_rows());
+        let suggested = periods::suggested(rows, known, &self.residuals()?, &cycles);
         if self.accepts_one_of(&suggested)? {
             return Ok(true);
         }
-        self.accepts_one_of(&periods::hidden(rows, &[cycles, suggested].concat()))
+        self.accepts_one_of(&periods::hidden(rows, known, &[cycles, suggested].concat()))
     }
 
     /// C⁻¹r, in which whatever the best model can follow is weak, and whatever it cannot stands out.

@@ -33,6 +33,8 @@ mod budget;
 mod candidate;
 
 mod contender;
+mod overlooked;
+
 mod race;
 
 mod periods;

@@ -26,7 +26,7 @@ const OVERTONE_POWER: f64 = 3.0;
 const LEAST_SCORE: f64 = -5.0;
 
 /// The best known period and the best other one, in what a model with these cycles leaves unexplained.
-pub fn suggested(data: &Data, residuals: &[f64], present: &[Cycle]) -> Vec<Cycle> {
+pub fn suggested(data: &Data, known: &[Cycle], residuals: &[f64], present: &[Cycle]) -> Vec<Cycle> {
     let Some(periodogram) = periodogram(data, residuals) else {
         return Vec::new();
     };
@@ -43,7 +43,7 @@ pub fn suggested(data: &Data, residuals: &[f64], present: &[Cycle]) -> Vec<Cycle
             source: Source::Found,
         }));
     }
-    let best_known = best(known(data));
+    let best_known = best(known.to_vec());
     let is_known = |found: &Cycle| best_known.is_some_and(|known| known.resembles(found, data));
     let best_found = best(found).filter(|found| !is_known(found));
     best_known.into_iter().chain(best_found).collect()
@@ -51,9 +51,10 @@ pub fn suggested(data: &Data, residuals: &[f64], present: &[Cycle]) -> Vec<Cycle
 
 /// A flexible model follows a slow cycle, and leaves no trace of it in its residuals. So the calendar's periods and
 /// the strongest one in y itself are worth a fit whatever the residuals say.
-pub fn hidden(data: &Data, present: &[Cycle]) -> Vec<Cycle> {
-    let (mut cycles, customary): (Vec<Cycle>, Vec<Cycle>) =
-        (known(data).into_iter()).partition(|cycle| cycle.source == Source::Calendar);
+pub fn hidden(data: &Data, known: &[Cycle], present: &[Cycle]) -> Vec<Cycle> {
+    let (mut cycles, customary): (Vec<Cycle>, Vec<Cycle>) = known
+        .iter()
+        .partition(|cycle| cycle.source == Source::Calendar);
     let peaks = periodogram(data, &data.y).map(|periodogram| periodogram.peaks(1));
     for peak in peaks.into_iter().flatten() {
         let found = Cycle {
@@ -79,8 +80,9 @@ fn admissible(mut cycles: Vec<Cycle>, data: &Data, present: &[Cycle]) -> Vec<Cyc
     cycles
 }
 
-/// Plain numbers may count years or days, which repeat after 1, or rows of a customary length.
-fn known(data: &Data) -> Vec<Cycle> {
+/// Plain numbers may count years or days, which repeat after 1, or rows of a customary length. A sample
+/// would not show the step, so this takes all the rows.
+pub fn known(data: &Data) -> Vec<Cycle> {
     let cycle = |source| move |period| Cycle { period, source };
     if data.inputs[0].is_time() {
         return CALENDAR_PERIODS.map(cycle(Source::Calendar)).into();

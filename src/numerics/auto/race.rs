@@ -2,6 +2,7 @@
 
 use super::budget::{Tuner, operations};
 use super::candidate::{Candidate, Context};
+use super::overlooked;
 use super::structure::Structure;
 use crate::error::Result;
 use crate::numerics::inference::optimise::successes;
@@ -52,6 +53,12 @@ impl Field {
             self = Self::of(successes(parallel::map(survivors.len(), climb))?);
         }
         Ok(self)
+    }
+
+    /// With the inputs that its candidates overlooked on the rungs below.
+    pub fn with_inputs_recovered(self, context: Context) -> Result<Self> {
+        let recover = |candidate| overlooked::recovered(candidate, context);
+        Ok(Self::of(successes(parallel::map_items(self.0, recover))?))
     }
 
     /// Whether the leader has had rows enough to settle its values, and one step on more would take many seconds.

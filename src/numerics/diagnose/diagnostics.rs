@@ -100,7 +100,7 @@ impl Diagnostics {
     /// Each row's leave-one-out error in units of its predicted sd, or its quantile residual.
     pub fn standardised_residuals(&self) -> Option<Vec<f64>> {
         let quantile_residuals = self.quantile_residuals.as_deref().map(Vec::from);
-        quantile_residuals.or_else(|| self.left_out.as_deref().map(standardised))
+        quantile_residuals.or_else(|| self.left_out.as_deref().map(LeftOut::standardised))
     }
 
     /// The rows that lie implausibly far out, the farthest first.
@@ -146,7 +146,7 @@ impl Findings {
 
     /// `is_exact` if the curve passes through every row.
     fn of(model: &Model, loo: Loo, left_out: &LeftOut, is_exact: bool, data: &Data) -> Self {
-        let z = standardised(left_out);
+        let z = left_out.standardised();
         if is_exact {
             return Self {
                 faults: Vec::new(),
@@ -176,12 +176,6 @@ impl Findings {
 
 fn are_rounding(residuals: &[f64], data: &Data) -> bool {
     rms_about(residuals, 0.0) <= ROUNDING * data.y_sd
-}
-
-fn standardised(left_out: &LeftOut) -> Vec<f64> {
-    let rows = left_out.residuals.iter().zip(&left_out.variances);
-    rows.map(|(residual, variance)| residual / variance.sqrt())
-        .collect()
 }
 
 fn run_tests(subject: &Subject, outlying_rows: &[usize]) -> Vec<Warning> {

@@ -54,5 +54,5 @@ pub use problem::{Problem, Want, WeightPrior};
 pub use solution::{
     Conditioned, Derivatives, LeftOut, Moments, Posterior, Projection, Solution, Weights,
 };
-pub use table::{AUTO, AUTO_WITHOUT_DENSE, SOLVERS, condenses, is_cheap_per_row};
+pub use table::{AUTO, SOLVERS, condenses, is_cheap_per_row, stand_in};
 pub use weights::WEIGHTS;

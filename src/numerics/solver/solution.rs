@@ -143,6 +143,13 @@ pub struct Weights {
 }
 
 impl LeftOut {
+    /// Each residual over its sd.
+    pub fn standardised(&self) -> Vec<f64> {
+        let rows = self.residuals.iter().zip(&self.variances);
+        rows.map(|(residual, variance)| residual / variance.sqrt())
+            .collect()
+    }
+
     /// α = C⁻¹r
     pub fn alpha(&self) -> Vec<f64> {
         let rows = self.residuals.iter().zip(&self.variances);

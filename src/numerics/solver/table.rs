@@ -4,7 +4,9 @@ use super::contract::{AUTO_NAME, Accuracy, Solver};
 use super::problem::Shape;
 use super::{auto, banded, dense, groups, low_rank, neighbours, state_space, weights};
 use crate::numerics::data::Points;
+use crate::numerics::kernel::Basis;
 use crate::numerics::kernel::Kernel;
+use crate::numerics::thresholds::MOST_ROWS_TO_TUNE_DENSELY;
 
 /// `auto`, and then those that it chooses among.
 pub const SOLVERS: &[&Solver] = &[
@@ -27,14 +29,26 @@ pub static AUTO: Solver = Solver {
     solve: |problem, want, memo| auto::solve(choices(), problem, want, memo),
 };
 
-/// `auto` as it is on more rows than the dense solver suits. It finds nearly the same optimum in a fraction of the time.
-pub static AUTO_WITHOUT_DENSE: Solver = Solver {
+/// `auto`, but with the dense solver only for few distinct rows. It finds nearly the same optimum in a fraction of the
+/// time.
+static STAND_IN: Solver = Solver {
     solve: |problem, want, memo| {
-        let others = choices().iter().filter(|it| it.name != dense::DENSE.name);
-        auto::solve(&Vec::from_iter(others.copied()), problem, want, memo)
+        let are_few = problem.rows() <= MOST_ROWS_TO_TUNE_DENSELY;
+        let allowed = choices()
+            .iter()
+            .filter(|it| are_few || it.name != dense::DENSE.name);
+        auto::solve(&Vec::from_iter(allowed.copied()), problem, want, memo)
     },
     ..AUTO
 };
+
+/// A solver to tune with, for a process on several inputs and on so many rows that dense evaluations would be dear.
+pub fn stand_in(kernel: &Kernel, x: &Points) -> Option<&'static Solver> {
+    let is_surface = !Shape::new(kernel, x).is_series()
+        && kernel.categories().is_empty()
+        && !Basis::covers_all(kernel);
+    (is_surface && x.nrows() > MOST_ROWS_TO_TUNE_DENSELY).then_some(&STAND_IN)
+}
 
 pub fn choices() -> &'static [&'static Solver] {
     &SOLVERS[1..]

@@ -266,3 +266,15 @@ fn a_refit_takes_no_logarithm_that_a_held_out_row_lacks() {
     let refit = whole.refit(&positive, &Control::default()).unwrap();
     assert!(predicted(&refit, 0.0).mean.is_finite());
 }
+
+#[test]
+fn an_input_whose_turns_a_small_sample_hides_is_found() {
+    for seed in 0..4 {
+        let data = noisy(scattered(700, 4), 0.1, seed, |x| {
+            let turning = x[seed as usize];
+            (0.9 * turning).sin().abs() + 0.1 * (x[0] - x[3]).abs() + 0.05 * (x[1] + x[2])
+        });
+        let error = fit(&data, "auto").diagnostics().loo.unwrap().rmse;
+        assert!(error < 0.17, "input {seed}: {error}");
+    }
+}

@@ -4,6 +4,8 @@ use super::*;
 use crate::numerics::inference::solver_named;
 use crate::numerics::math::distribution::normal_cdf;
 use crate::numerics::math::random::{low_discrepancy, normals};
+use crate::numerics::solver::DENSE;
+use crate::numerics::thresholds::MOST_ROWS_TO_TUNE_DENSELY;
 
 /// A solver, a kernel that it takes, the rows, the inputs, and how closely it must agree with the dense one.
 const CASES: &[(&str, &str, usize, usize, f64)] = &[
@@ -141,4 +143,16 @@ fn rejection_matches_the_closed_form_for_one_row() {
         let draws = fit.predictor().draws_at(&data.x, 50, 0).unwrap();
         assert!(draws.iter().all(|draw| (0.0999..=0.5001).contains(draw)));
     }
+}
+
+#[test]
+fn tuning_by_a_stand_in_ends_at_the_dense_optimum() {
+    let data = wave(MOST_ROWS_TO_TUNE_DENSELY + 1, 3);
+    let dense = Options {
+        solver: &DENSE,
+        ..Options::default()
+    };
+    let [quick, dense] =
+        [Options::default(), dense].map(|options| fit_with(&data, "matern32", options));
+    assert!((quick.log_evidence() - dense.log_evidence()).abs() < 0.01);
 }

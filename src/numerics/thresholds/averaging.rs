@@ -16,10 +16,6 @@ pub const ROWS_THAT_SETTLE_A_RACE: usize = 90_000;
 
 /// For tuning one structure on one rung. A gradient costs several times what is counted, so this is under a second.
 pub const OPERATIONS_FOR_A_CANDIDATE: f64 = 4e9;
-/// On several inputs and more rows than this, one dense evaluation would spend all that a candidate has. A low rank or
-/// the nearest neighbours then find its mode.
-pub const MOST_ROWS_TO_TUNE_DENSELY: usize = 1600;
-
 /// The cost of one input's share in the covariances among a row's nearest neighbours.
 pub const OPERATIONS_PER_NEIGHBOURHOOD_AND_INPUT: f64 = 15_000.0;
 

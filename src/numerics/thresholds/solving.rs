@@ -130,3 +130,7 @@ pub const OPERATIONS_TO_COARSEN_REPEATED: f64 = 2e9;
 /// A longer series is solved in time that is linear in the rows, and soon in less than merging takes. Its ties are
 /// merged only if that saves a tenth of the rows.
 pub const MOST_ROWS_TO_MERGE_ANY_TIES: usize = 20_000;
+
+/// On several inputs and more rows than this, a dense gradient takes a tenth of a second. A low rank or the nearest
+/// neighbours then do most of the tuning.
+pub const MOST_ROWS_TO_TUNE_DENSELY: usize = 1600;

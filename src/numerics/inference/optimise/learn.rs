@@ -3,6 +3,7 @@
 use super::aliases::{has_alias, unaliased};
 use super::closed_form;
 use super::effort::Effort;
+use super::effort::ROUGH;
 use super::explore::explore;
 use super::optimum::{Optimum, candidates, distinct};
 use super::refine::Refiner;
@@ -106,9 +107,15 @@ fn search(model: Model, proposer: &Proposer, task: &Task) -> Result<Vec<Optimum>
         stopping.gain = stopping.gain.max(least_gain);
     }
     let mut refiner = Refiner::new(*task, stopping);
-    let mut optima = refiner.refine(starts)?;
-    prepend_rough_path(&mut optima[0], rough_optima);
-    let mut optima = refiner.escape(optima)?;
+    let mut optima = if let Some(cheaper) = task.with_stand_in(&starts[0]) {
+        let mut tuner = Refiner::new(cheaper, ROUGH);
+        let nearly = tuner.refine(starts)?;
+        refiner.refine(candidates(&tuner.escape(nearly)?, CANDIDATE_MARGIN))?
+    } else {
+        let mut optima = refiner.refine(starts)?;
+        prepend_rough_path(&mut optima[0], rough_optima);
+        refiner.escape(optima)?
+    };
     if let Some(longer) = unaliased(&optima[0], task, stopping) {
         optima
             .retain(|rival| rival.value() < longer.value() && !has_alias(&rival.model, task.data));
