@@ -13,7 +13,7 @@ use crate::numerics::control::Control;
 use crate::numerics::data::Data;
 use crate::numerics::inference::{Inferred, Options, WeightedModel};
 use crate::numerics::model::Model;
-use crate::numerics::thresholds::MOST_ROWS_TO_TUNE_DENSELY;
+use crate::numerics::thresholds::ROWS_TO_START_ON_DETAIL;
 use crate::numerics::thresholds::{
     MOST_MEMBERS, MOST_PROPOSALS, OPERATIONS_FOR_PROPOSALS, ROWS_OF_ALL_MEMBERS,
 };
@@ -63,7 +63,7 @@ fn final_field(
     let structures: Vec<Structure> = scales.iter().flat_map(Structure::all_on).collect();
     let mut field = Field::start(&structures, context)?;
     if scales[0].design == Design::Surface {
-        field = field.climbed_to(ladder.highest_within(MOST_ROWS_TO_TUNE_DENSELY), context)?;
+        field = field.climbed_to(ladder.highest_within(ROWS_TO_START_ON_DETAIL), context)?;
         field = field.with_inputs_recovered(context)?;
     }
     progress.report(STAGE, 0.1);

@@ -4,7 +4,7 @@ use super::candidate::{Candidate, Context};
 use super::structure::Structure;
 use crate::error::Result;
 use crate::numerics::model::Model;
-use crate::numerics::thresholds::ROWS_TO_START_A_CYCLE;
+use crate::numerics::thresholds::ROWS_TO_START_ON_DETAIL;
 use crate::parallel;
 
 #[derive(Clone)]
@@ -42,7 +42,10 @@ impl Contender {
 }
 
 fn sample_rung(structure: &Structure) -> usize {
-    structure.scale.ladder.highest_within(ROWS_TO_START_A_CYCLE)
+    structure
+        .scale
+        .ladder
+        .highest_within(ROWS_TO_START_ON_DETAIL)
 }
 
 /// Those that can be fitted to the sample.

@@ -3,7 +3,7 @@
 use crate::numerics::data::Data;
 use crate::numerics::data::{categories, rows_by_group};
 use crate::numerics::thresholds::{LOWEST_RUNG, RUNG_RATIO};
-use crate::numerics::thresholds::{MOST_ROWS_FOR_CYCLES, ROWS_TO_START_A_CYCLE};
+use crate::numerics::thresholds::{MOST_ROWS_FOR_CYCLES, ROWS_TO_START_ON_DETAIL};
 use std::sync::Arc;
 
 /// A rung that has more than this share of all the rows would save too little.
@@ -48,7 +48,7 @@ impl Ladder {
         let rows_in_group =
             |data: &Data| data.len() as f64 / rows_by_group(&data.x, category).len() as f64;
         let rung = self.rung(index);
-        rung.len() > ROWS_TO_START_A_CYCLE
+        rung.len() > ROWS_TO_START_ON_DETAIL
             && rows_in_group(rung) >= WHOLE_GROUP * rows_in_group(self.all_rows())
     }
 

@@ -6,6 +6,7 @@ use crate::numerics::inference::starts::shortest_period;
 use crate::numerics::math::column;
 use crate::numerics::math::spectrum::Periodogram;
 use crate::numerics::math::stats::argmax;
+use crate::numerics::thresholds::MOST_ROWS_TO_TRY_DOUBTFUL_CYCLES;
 use crate::text::{DAY, HOUR, WEEK, YEAR, to_digits};
 use std::f64::consts::LN_2;
 
@@ -25,16 +26,24 @@ const OVERTONE_POWER: f64 = 3.0;
 /// A score is a rough log posterior odds. Below this, a fit is not worth its time.
 const LEAST_SCORE: f64 = -5.0;
 
+/// On many rows a fit takes seconds, and a cycle that matters stands far out of the periodogram.
+const LEAST_SCORE_ON_MANY_ROWS: f64 = 0.0;
+
 /// The best known period and the best other one, in what a model with these cycles leaves unexplained.
 pub fn suggested(data: &Data, known: &[Cycle], residuals: &[f64], present: &[Cycle]) -> Vec<Cycle> {
     let Some(periodogram) = periodogram(data, residuals) else {
         return Vec::new();
     };
+    let least_score = if data.len() > MOST_ROWS_TO_TRY_DOUBTFUL_CYCLES {
+        LEAST_SCORE_ON_MANY_ROWS
+    } else {
+        LEAST_SCORE
+    };
     let best = |cycles: Vec<Cycle>| {
         let cycles = admissible(cycles, data, present);
         let score = |cycle: &Cycle| cycle.log_odds(data) + log_bayes_factor(cycle, &periodogram);
         let best = *cycles.get(argmax(cycles.iter().map(score)))?;
-        (score(&best) > LEAST_SCORE).then_some(best)
+        (score(&best) > least_score).then_some(best)
     };
     let mut found = Vec::new();
     for peak in periodogram.peaks(PEAKS) {

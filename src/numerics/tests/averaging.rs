@@ -269,12 +269,14 @@ fn a_refit_takes_no_logarithm_that_a_held_out_row_lacks() {
 
 #[test]
 fn an_input_whose_turns_a_small_sample_hides_is_found() {
-    for seed in 0..4 {
-        let data = noisy(scattered(700, 4), 0.1, seed, |x| {
-            let turning = x[seed as usize];
-            (0.9 * turning).sin().abs() + 0.1 * (x[0] - x[3]).abs() + 0.05 * (x[1] + x[2])
+    for (input, frequency) in [0.9, 1.5]
+        .into_iter()
+        .flat_map(|it| (0..4).map(move |input| (input, it)))
+    {
+        let data = noisy(scattered(700, 4), 0.1, input as u64, |x| {
+            (frequency * x[input]).sin().abs() + 0.1 * (x[0] - x[3]).abs() + 0.05 * (x[1] + x[2])
         });
         let error = fit(&data, "auto").diagnostics().loo.unwrap().rmse;
-        assert!(error < 0.17, "input {seed}: {error}");
+        assert!(error < 0.14, "input {input} at {frequency}: {error}");
     }
 }

@@ -5,9 +5,12 @@ pub const LOWEST_RUNG: usize = 200;
 /// and the survivors to this many times more, again and again. Each rung then starts within a few steps of its mode.
 pub const RUNG_RATIO: usize = 4;
 
-/// A cycle is first fitted to the highest rung within this many rows: all of a shorter file, and 800 of a longer one.
-/// The rung below would not show its shape beside a trend.
-pub const ROWS_TO_START_A_CYCLE: usize = 1400;
+/// A cycle, or an input that was overlooked, is first fitted to the highest rung within this many rows: all of a shorter
+/// file, and 800 of a longer one. The rung below would not show its shape beside a trend.
+pub const ROWS_TO_START_ON_DETAIL: usize = 1400;
+/// Beyond this many rows, a period is fitted only if the periodogram makes it more likely than not.
+pub const MOST_ROWS_TO_TRY_DOUBTFUL_CYCLES: usize = 10_000;
+
 /// Cycles are sought in at most this many rows, which show one that is a fiftieth of the noise.
 pub const MOST_ROWS_FOR_CYCLES: usize = 90_000;
 

@@ -2,6 +2,7 @@
 
 use super::fixture::{Fixture, assert_close, named};
 use crate::numerics::solver::{Memo, SOLVERS, Solver, Want};
+use crate::numerics::thresholds::MOST_DENSE_ROWS;
 
 fn evidence(fixture: &Fixture, solver: &Solver, memo: &mut Memo) -> f64 {
     let solution = solver.run(&fixture.problem(), Want::Gradient, memo);
@@ -76,4 +77,21 @@ fn neighbours_are_found_again_only_when_the_lengths_change_their_proportions() {
     assert!(memo.refresh(&stretched.kernel, &stretched.x));
     let fresh = evidence(&stretched, solver, &mut Memo::default());
     assert_eq!(evidence(&stretched, solver, &mut memo), fresh);
+}
+
+#[test]
+fn an_attempt_that_lost_to_a_rough_solver_gets_one_more_chance_at_the_optimum() {
+    let [detailed, smooth] =
+        ["rbf(0.3)", "rbf(30)"].map(|it| Fixture::new(it, MOST_DENSE_ROWS + 1000, 4));
+    let solver_of = |fixture: &Fixture, memo: &mut Memo| {
+        let solution = named("auto").run_as_given(&fixture.problem(), Want::Evidence, memo);
+        solution.unwrap().solver
+    };
+    let memo = &mut Memo::default();
+    assert_eq!(solver_of(&detailed, memo), "neighbours");
+    assert_eq!(solver_of(&smooth, memo), "neighbours");
+    assert!(memo.refresh(&smooth.kernel, &smooth.x));
+    assert_eq!(solver_of(&smooth, memo), "low-rank");
+    assert_eq!(solver_of(&detailed, memo), "neighbours");
+    assert!(!memo.refresh(&smooth.kernel, &smooth.x));
 }
