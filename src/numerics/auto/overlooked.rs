@@ -27,7 +27,7 @@ pub fn recovered(mut candidate: Candidate, context: Context) -> Result<Candidate
     while let Some(start) = shortened(&candidate, context)? {
         match candidate.restarted_from(&start, context) {
             Ok(better) if better.log_weight > candidate.log_weight + LEAST_GAIN => {
-                candidate = better
+                candidate = better;
             }
             _ => break,
         }

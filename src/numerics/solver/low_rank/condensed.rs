@@ -28,8 +28,11 @@ const UNSEEN_ERROR: f64 = 0.01;
 /// During optimisation panels are cut to this share of the widest that would do, so that they still serve when the
 /// next step shortens a length.
 const WIDTH_WHILE_OPTIMISING: f64 = 0.85;
-/// Panels narrower than this share of the widest are cut again, as they make needlessly many pseudo-rows.
+/// Panels narrower than this share of the widest are cut again, as they make needlessly many pseudo-rows,
 const NARROWEST_WIDTH: f64 = 0.6;
+
+/// unless each stands for this many rows. Cutting again would then take longer than it saved.
+const ROWS_PER_CHEAP_PSEUDO_ROW: usize = 100;
 /// A row is left out by way of 1 − leverage, of which interpolation leaves too few digits below this. Such a row
 /// outweighs all those near it, and is solved as a row of its own.
 const DOMINANT_ROWS_SHARE: f64 = 0.01;
@@ -151,7 +154,10 @@ impl Condensed {
     }
 
     fn serves(&self, problem: &Problem, widest: Resolution) -> bool {
-        (NARROWEST_WIDTH * widest.width..=widest.width).contains(&self.resolution.width)
+        let width = self.resolution.width;
+        let are_few = ROWS_PER_CHEAP_PSEUDO_ROW * self.pseudo.noise.len() < problem.rows();
+        width <= widest.width
+            && (are_few || width >= NARROWEST_WIDTH * widest.width)
             && self.resolution.curve == widest.curve
             && self.targets == *problem.targets
             && common_ratio(problem.noise, &self.noise).is_some()

@@ -47,7 +47,7 @@ pub const HIGHEST_RANK: usize = 2000;
 const MOST_INPUTS_FOR_ANY_RANK: usize = 2;
 
 /// it is seldom below this.
-const LEAST_LIKELY_RANK: usize = 150;
+const LEAST_LIKELY_RANK: usize = 250;
 
 /// A smooth curve of each group's own takes about this rank.
 const RANK_PER_GROUP: f64 = 8.0;
@@ -114,11 +114,11 @@ fn attempt(
     })
 }
 
-/// The rank that costs these operations. On three inputs and on more, where success is less likely, an attempt
-/// stops at a half and a third of it.
+/// The rank that costs these operations. On three inputs or more, where success is less likely, an attempt stops at
+/// half of it.
 pub fn rank_within(operations: f64, rows: usize, inputs: usize) -> usize {
     let rank = (operations / (OPERATIONS_PER_ROW_AND_SQUARED_RANK * rows as f64)).sqrt();
-    rank as usize / inputs.saturating_sub(1).clamp(1, 3)
+    rank as usize / inputs.saturating_sub(1).clamp(1, 2)
 }
 
 /// The result goes by this solver's name, unless what solved the pseudo-rows approximates them too.
