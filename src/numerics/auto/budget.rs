@@ -37,13 +37,18 @@ pub struct Tuner {
 }
 
 impl Tuner {
-    pub fn of(model: &Model, rows: &Data) -> Self {
+    /// With the solver that the final fit will have.
+    pub fn exact(model: &Model, rows: &Data) -> Self {
+        Self {
+            solver: &AUTO,
+            operations: operations(model, rows),
+        }
+    }
+
+    pub fn quickest(model: &Model, rows: &Data) -> Self {
         let kernel = &model.kernel;
         let Some(solver) = stand_in(kernel, &rows.x) else {
-            return Self {
-                solver: &AUTO,
-                operations: operations(model, rows),
-            };
+            return Self::exact(model, rows);
         };
         let factorising = NEIGHBOURS
             .linear_operations(kernel, &rows.x)

@@ -23,6 +23,8 @@ use crate::numerics::model::Model;
 use crate::numerics::param::{Param, Prior, Role};
 use crate::numerics::solver::AUTO;
 use crate::numerics::solver::Solver;
+use crate::numerics::solver::{NEIGHBOURS, stand_in};
+use crate::numerics::thresholds::MOST_DENSE_ROWS;
 use crate::numerics::thresholds::OPERATIONS_FOR_A_CANDIDATE;
 use std::f64::consts::TAU;
 
@@ -39,6 +41,9 @@ const FEWEST_FIRST_EVALUATIONS: usize = 20;
 const FEWEST_LATER_EVALUATIONS: usize = 2;
 /// A run that was cut short is credited with what its quadratic model promises within this distance.
 const TRUSTED_DISTANCE: f64 = 0.5;
+
+/// Structures whose log evidences are this close for each row predict alike, to within 4% of their errors.
+const MOST_SHORTFALL_PER_ROW: f64 = 0.04;
 
 /// What all the work on candidates is given.
 #[derive(Clone, Copy)]
@@ -94,7 +99,14 @@ impl Candidate {
         let mut posterior = Posterior::new(context.objective(structure.scale.ladder.rung(rung)));
         let rated = successes(starts.into_iter().map(|start| posterior.rescaled(start)))?;
         let (best, _) = &rated[argmax(rated.iter().map(|(_, value)| *value))];
-        Self::tuned(structure, best, rung, FEWEST_FIRST_EVALUATIONS, context)
+        Self::tuned(
+            structure,
+            best,
+            rung,
+            Tuner::exact,
+            FEWEST_FIRST_EVALUATIONS,
+            context,
+        )
     }
 
     /// On the same rung.
@@ -103,6 +115,7 @@ impl Candidate {
             &self.structure,
             start,
             self.rung,
+            Tuner::exact,
             FEWEST_FIRST_EVALUATIONS,
             context,
         )
@@ -112,19 +125,47 @@ impl Candidate {
         if rung == self.rung {
             return Ok(self.clone());
         }
-        let fewest = FEWEST_LATER_EVALUATIONS;
-        Self::tuned(&self.structure, &self.model, rung, fewest, context)
+        let tuner = if self.needs_dense_on(rung, context)? {
+            Tuner::exact
+        } else {
+            Tuner::quickest
+        };
+        Self::tuned(
+            &self.structure,
+            &self.model,
+            rung,
+            tuner,
+            FEWEST_LATER_EVALUATIONS,
+            context,
+        )
+    }
+
+    /// Whether the final fit would be dense, and nearest neighbours would misjudge it. They do where many inputs matter,
+    /// which already shows on its present rung.
+    fn needs_dense_on(&self, rung: usize, context: Context) -> Result<bool> {
+        let has_stand_in = stand_in(
+            &self.model.kernel,
+            &self.structure.scale.ladder.rung(rung).x,
+        )
+        .is_some();
+        if !has_stand_in || self.structure.all_rows().len() > MOST_DENSE_ROWS {
+            return Ok(false);
+        }
+        let value = |solver| context.objective_by(solver, self.rows()).value(&self.model);
+        let shortfall = value(&AUTO)? - value(&NEIGHBOURS)?;
+        Ok(shortfall > MOST_SHORTFALL_PER_ROW * self.rows().len() as f64)
     }
 
     fn tuned(
         structure: &Structure,
         start: &Model,
         rung: usize,
+        tuner: fn(&Model, &Data) -> Tuner,
         fewest_evaluations: usize,
         context: Context,
     ) -> Result<Self> {
         let rows = structure.scale.ladder.rung(rung);
-        let tuner = Tuner::of(start, rows);
+        let tuner = tuner(start, rows);
         let affordable = (OPERATIONS_FOR_A_CANDIDATE / tuner.operations) as usize;
         let stopping = Stopping {
             gain: LEAST_GAIN,

@@ -1,11 +1,14 @@
 //! The candidates climb the ladder together, and those that fall far behind are dropped (Maron and Moore 1994).
 
+use super::bases::LINE;
 use super::budget::{Tuner, operations};
 use super::candidate::{Candidate, Context};
+use super::design::Design;
 use super::overlooked;
 use super::structure::Structure;
 use crate::error::Result;
 use crate::numerics::inference::optimise::successes;
+use crate::numerics::thresholds::MOST_DENSE_ROWS;
 use crate::numerics::thresholds::MOST_OPERATIONS;
 use crate::numerics::thresholds::OPERATIONS_FOR_RIVALS;
 use crate::numerics::thresholds::ROWS_THAT_SETTLE_A_RACE;
@@ -66,7 +69,7 @@ impl Field {
         let leader = self.leader();
         let next = leader.structure.scale.ladder.rung(leader.rung + 1);
         leader.rows().len() > ROWS_THAT_SETTLE_A_RACE
-            && Tuner::of(&leader.model, next).operations > MOST_OPERATIONS
+            && Tuner::quickest(&leader.model, next).operations > MOST_OPERATIONS
     }
 
     /// The leader, those that may yet find hidden detail, and as many close rivals as the next rung affords.
@@ -74,7 +77,9 @@ impl Field {
         let mut survivors = vec![self.leader()];
         let mut rivals = Rivals::of(self.leader(), rung);
         for candidate in &self.0[1..] {
-            if may_find_detail(candidate, &survivors, rung) || rivals.admits(candidate) {
+            let is_needed =
+                may_find_detail(candidate, &survivors, rung) || is_fallback(candidate, &survivors);
+            if is_needed || rivals.admits(candidate) {
                 survivors.push(candidate);
             }
         }
@@ -92,6 +97,15 @@ fn may_find_detail(candidate: &Candidate, survivors: &[&Candidate], rung: usize)
             || (are_very_many && (others_base.sees_detail || others_base.wanders()))
     };
     base.sees_detail && !scale.ladder.shows_detail(rung - 1) && !survivors.iter().any(does_its_work)
+}
+
+/// On more rows than the dense solver takes, a curve on many inputs can be approximated so poorly that a plane is better.
+fn is_fallback(candidate: &Candidate, survivors: &[&Candidate]) -> bool {
+    let structure = &candidate.structure;
+    let may_be_approximated =
+        structure.scale.design == Design::Surface && structure.all_rows().len() > MOST_DENSE_ROWS;
+    let is_plane = |it: &&Candidate| it.structure.has_base(&LINE);
+    may_be_approximated && is_plane(&candidate) && !survivors.iter().any(is_plane)
 }
 
 /// The allowance for those that follow a leader to a rung.

@@ -11,9 +11,8 @@ use crate::numerics::math::random::shuffled;
 use crate::numerics::math::stats::argsort;
 use crate::numerics::predict::Predictor;
 use crate::numerics::thresholds::ROWS_FOR_EFFECTS;
-use crate::numerics::thresholds::ROWS_TO_SCREEN_EFFECTS;
+use crate::numerics::thresholds::{FEWEST_ROWS_FOR_EFFECTS, MOVES_FOR_EFFECTS};
 use crate::text::printable;
-use std::collections::BTreeMap;
 
 /// Tᵢⱼ is at most the lesser of Tᵢ and Tⱼ, so pairs are sought only among so many leading inputs.
 const MOST_PAIRED_INPUTS: usize = 6;
@@ -21,12 +20,6 @@ const MOST_PAIRED_INPUTS: usize = 6;
 const MOST_MEMBERS: usize = 8;
 /// A lesser share would be printed as 0%.
 const LEAST_NOTABLE_SHARE: f64 = 0.005;
-
-/// With more inputs, each is first measured on a small sample,
-const MOST_INPUTS_UNSCREENED: usize = 12;
-
-/// and again on the whole one only if it had this share, a tenth of the least that is printed.
-const SHARE_TO_MEASURE_AGAIN: f64 = 0.1 * LEAST_NOTABLE_SHARE;
 
 #[derive(Clone, Debug)]
 pub struct Effects {
@@ -67,20 +60,14 @@ impl Interaction {
 
 impl Fit {
     pub(crate) fn effects(&self) -> Result<Effects> {
-        let sample = Sample::of(self, ROWS_FOR_EFFECTS)?;
+        let sample = Sample::of(self)?;
         let unmoved = sample.curve_moving(&[])?;
-        let mut totals = self.rough_total_effects()?;
-        let least = SHARE_TO_MEASURE_AGAIN * totals.iter().sum::<f64>();
-        let mut moved = BTreeMap::new();
-        for (input, total) in totals
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, total)| **total >= least)
-        {
-            let own = sample.curve_moving(&[input])?;
-            *total = total_effect(&own, &unmoved);
-            moved.insert(input, own);
-        }
+        let inputs = 0..self.data().inputs.len();
+        let moved = inputs.map(|input| sample.curve_moving(&[input]));
+        let moved: Vec<Vec<f64>> = moved.collect::<Result<_>>()?;
+        let total_effect =
+            |own: &Vec<f64>| mean_square(unmoved.len(), |row| own[row] - unmoved[row]) / 2.0;
+        let totals = Vec::from_iter(moved.iter().map(total_effect));
         let sum = totals.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let mut effects = Effects {
             shares: totals.iter().map(|total| total / sum).collect(),
@@ -88,14 +75,13 @@ impl Fit {
         };
 
         let mut leaders = effects.ranked_inputs();
-        leaders.retain(|input| moved.contains_key(input));
         leaders.truncate(MOST_PAIRED_INPUTS);
         leaders.sort_unstable();
         for (place, &i) in leaders.iter().enumerate() {
             for &j in &leaders[place + 1..] {
                 let both = sample.curve_moving(&[i, j])?;
-                let total = mean_square(both.len(), |row| {
-                    both[row] - moved[&i][row] - moved[&j][row] + unmoved[row]
+                let total = mean_square(unmoved.len(), |row| {
+                    both[row] - moved[i][row] - moved[j][row] + unmoved[row]
                 }) / 4.0;
                 effects.interactions.push(Interaction {
                     inputs: [i, j],
@@ -108,18 +94,6 @@ impl Fit {
             .sort_by(|a, b| b.share.total_cmp(&a.share));
         Ok(effects)
     }
-
-    /// From a small sample, to find the inputs that hardly matter. All zero if the inputs are too few for that to pay.
-    fn rough_total_effects(&self) -> Result<Vec<f64>> {
-        let inputs = self.data().inputs.len();
-        if inputs <= MOST_INPUTS_UNSCREENED {
-            return Ok(vec![0.0; inputs]);
-        }
-        let sample = Sample::of(self, ROWS_TO_SCREEN_EFFECTS)?;
-        let unmoved = sample.curve_moving(&[])?;
-        let of_input = |input| Ok(total_effect(&sample.curve_moving(&[input])?, &unmoved));
-        (0..inputs).map(of_input).collect()
-    }
 }
 
 /// Pairs of rows, in the columns' own units. Where the rows are few, each is in several pairs.
@@ -130,9 +104,11 @@ struct Sample {
 }
 
 impl Sample {
-    fn of(fit: &Fit, count: usize) -> Result<Self> {
+    fn of(fit: &Fit) -> Result<Self> {
         let data = fit.data();
         let order = shuffled(data.len(), 0);
+        let count = (MOVES_FOR_EFFECTS / data.inputs.len())
+            .clamp(FEWEST_ROWS_FOR_EFFECTS, ROWS_FOR_EFFECTS);
         let drawn = Vec::from_iter(order.into_iter().cycle().take(count));
         let rows = data.natural_points(&drawn);
         Ok(Self {
@@ -150,10 +126,6 @@ impl Sample {
         }
         self.predictor.centres_at(&points)
     }
-}
-
-fn total_effect(moved: &[f64], unmoved: &[f64]) -> f64 {
-    mean_square(moved.len(), |row| moved[row] - unmoved[row]) / 2.0
 }
 
 /// Over the sample. A formula may have no value at a mixture of two rows, which then counts for nothing.

@@ -2,6 +2,7 @@
 
 use super::matrix::{Matrix, column};
 use super::stats::{argmax, min_max};
+use super::vector::vectorised;
 use crate::numerics::math::stats::argsort;
 use std::ops::Range;
 
@@ -77,10 +78,11 @@ impl KdTree {
 
     fn visit(&self, node: Range<usize>, search: &mut Search) {
         if node.len() <= LEAF_POINTS {
-            for slot in node {
-                self.consider(slot, search);
-            }
-            return;
+            return vectorised! {
+                for slot in node {
+                    self.consider(slot, search);
+                }
+            };
         }
         let middle = node.start + node.len() / 2;
         let axis = usize::from(self.axes[middle]);

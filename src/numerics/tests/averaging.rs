@@ -6,6 +6,7 @@ use crate::numerics::math::spaced;
 use crate::numerics::model::Style;
 use crate::numerics::param::Role;
 use crate::numerics::predict::Prediction;
+use crate::numerics::thresholds::{MOST_DENSE_ROWS, MOST_ROWS_TO_TUNE_DENSELY};
 use std::f64::consts::TAU;
 
 fn outline(fit: &Fit) -> String {
@@ -278,5 +279,20 @@ fn an_input_whose_turns_a_small_sample_hides_is_found() {
         });
         let error = fit(&data, "auto").diagnostics().loo.unwrap().rmse;
         assert!(error < 0.14, "input {input} at {frequency}: {error}");
+    }
+}
+
+#[test]
+fn many_inputs_that_all_matter_are_fitted_no_worse_than_by_a_plane() {
+    for (rows, most) in [
+        (MOST_ROWS_TO_TUNE_DENSELY + 100, 0.9),
+        (MOST_DENSE_ROWS + 100, 1.001),
+    ] {
+        let data = noisy(normals(rows, 20, 2), 0.2, 1, |x| {
+            x.iter().map(|x| x + 0.3 * x.abs()).sum()
+        });
+        let [auto, plane] =
+            ["auto", "linear"].map(|model| fit(&data, model).diagnostics().loo.unwrap().rmse);
+        assert!(auto < most * plane, "{rows} rows: {auto} against {plane}");
     }
 }

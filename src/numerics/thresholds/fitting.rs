@@ -28,8 +28,10 @@ pub const FEWEST_ROWS_TO_SETTLE: usize = 30;
 pub const ROWS_FOR_SHARES: usize = 300;
 /// The same for the inputs' effects, which take one mean for each input and pair.
 pub const ROWS_FOR_EFFECTS: usize = 300;
-/// This many show whether an input matters at all.
-pub const ROWS_TO_SCREEN_EFFECTS: usize = 50;
+/// With many inputs the rows are fewer, so that rows × inputs stays within this,
+pub const MOVES_FOR_EFFECTS: usize = 3600;
+/// down to this many, which give a share to about a fifth of itself.
+pub const FEWEST_ROWS_FOR_EFFECTS: usize = 80;
 /// The same for the range of the scatter.
 pub const ROWS_FOR_SCATTER: usize = 200;
 
