@@ -42,8 +42,9 @@ const FEWEST_LATER_EVALUATIONS: usize = 2;
 /// A run that was cut short is credited with what its quadratic model promises within this distance.
 const TRUSTED_DISTANCE: f64 = 0.5;
 
-/// Structures whose log evidences are this close for each row predict alike, to within 4% of their errors.
-const MOST_SHORTFALL_PER_ROW: f64 = 0.04;
+/// On up to about eight inputs, nearest neighbours fall short of the log evidence by half of this for each row or less,
+/// and by much the same for every curve. On dozens they fall short by several times this.
+const MOST_SHORTFALL_PER_ROW: f64 = 0.12;
 
 /// What all the work on candidates is given.
 #[derive(Clone, Copy)]
