@@ -33,9 +33,9 @@ use super::model::Model;
 use std::sync::Arc;
 
 fn data_of(x: Points, y: Vec<f64>, errors: Option<Vec<f64>>) -> Arc<Data> {
-    let inputs = ["x", "b", "c"][..x.ncols()]
-        .iter()
-        .map(|name| Variable::named(name))
+    let names = std::iter::once('x').chain('b'..='w').take(x.ncols());
+    let inputs = names
+        .map(|name| Variable::named(&name.to_string()))
         .collect();
     let rows = (0..y.len() as u32).collect();
     Arc::new(
