@@ -3,7 +3,6 @@
 use super::kernels::gradients::assert_gradient;
 use super::*;
 use crate::numerics::data::Side;
-use crate::numerics::inference::Method;
 
 /// Each y at or under `floor` becomes a limit there.
 fn censored(data: &Data, floor: f64) -> Arc<Data> {
@@ -25,14 +24,7 @@ fn a_formula_or_least_squares_is_the_tobit_fit() {
         &data_of(Points::from_fn(14, 1, |row, _| row as f64), y.into(), None),
         1.0,
     );
-    let least_squares = Options {
-        method: Method::LeastSquares,
-        ..Options::default()
-    };
-    for fit in [
-        fit(&data, "mean(a + b*x)"),
-        fit_with(&data, "poly(1)", least_squares),
-    ] {
+    for fit in lines_through(&data) {
         let line = fit
             .predictor()
             .means_at(&Points::from_column_slice(2, 1, &[0.0, 1.0]))

@@ -110,6 +110,18 @@ fn fit_with(data: &Arc<Data>, text: &str, options: Options) -> Fit {
         .unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
+/// A straight line as a formula, and as a polynomial by least squares.
+fn lines_through(data: &Arc<Data>) -> [Fit; 2] {
+    let least_squares = Options {
+        method: crate::numerics::inference::Method::LeastSquares,
+        ..Options::default()
+    };
+    [
+        fit(data, "mean(a + b*x)"),
+        fit_with(data, "poly(1)", least_squares),
+    ]
+}
+
 fn value(fit: &Fit, name: &str) -> f64 {
     fit.parameters()
         .iter()

@@ -1,7 +1,6 @@
 //! Rows whose x has errors.
 
 use super::*;
-use crate::numerics::inference::Method;
 
 fn with_errors(x: &[f64], y: &[f64], x_sds: Vec<f64>, y_sds: Option<Vec<f64>>) -> Arc<Data> {
     let observations = Observations::readings(y.into(), y_sds).with_x_sds(Some(x_sds));
@@ -32,14 +31,7 @@ fn a_line_is_yorks() {
         x_sds,
         Some(sds([1., 1.8, 4., 8., 20., 20., 70., 70., 100., 500.])),
     );
-    let least_squares = Options {
-        method: Method::LeastSquares,
-        ..Options::default()
-    };
-    for fit in [
-        fit(&data, "mean(a + b*x)"),
-        fit_with(&data, "poly(1)", least_squares),
-    ] {
+    for fit in lines_through(&data) {
         let line = fit
             .predictor()
             .spread_at(&Points::from_column_slice(2, 1, &[0.0, 1.0]))
